@@ -1,0 +1,27 @@
+package dev.loadstar.ledger;
+
+import java.time.Duration;
+import java.util.OptionalLong;
+
+/** Hears what a build is doing. Steps do not overlap, but {@link #advanced} may come from another thread. */
+public interface Progress {
+    Progress SILENT = new Progress() {};
+
+    /** What a step counts. */
+    enum Measure {
+        ROWS,
+        BYTES
+    }
+
+    /** A step begins, such as "stage orders" or "load fact_sale". */
+    default void started(String step) {}
+
+    /** The current step has done this much so far, of a total that is empty if it is unknown. */
+    default void advanced(long done, OptionalLong total, Measure measure) {}
+
+    /** The current step ended well. */
+    default void finished(String step, Duration took) {}
+
+    /** Something that the user should read, though the build goes on. */
+    default void warned(String message) {}
+}

@@ -1,0 +1,5 @@
+/** Reads from a warehouse. */
+@NullMarked
+package dev.loadstar.query;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,40 @@
+package dev.loadstar.spi.backend;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Type;
+import java.util.List;
+import java.util.Optional;
+
+/** An engine's SQL, as defaults that it overrides where it differs. It needs no connection. */
+public interface Dialect {
+    /** Renders a typed expression. */
+    Sql render(Expression expression);
+
+    /** The type of a column in a table's definition. Text must compare and sort by code point. */
+    String columnType(Type type);
+
+    /** A text value as a JSON string, quotes included; NULL stays NULL or gives {@code null}. */
+    Sql jsonString(Sql text);
+
+    /** What follows the closing bracket of a table's definition. */
+    default Sql tableOptions(Table table) {
+        return Sql.EMPTY;
+    }
+
+    /** The columns of the primary key that is declared for a table that has one. */
+    default List<String> primaryKey(Table table) {
+        return table.primaryKey();
+    }
+
+    /** Keeps a query's rows for the rest of a build, where no other connection sees them. */
+    default Sql createWorkTable(String name, Sql select) {
+        return Sql.of("create temporary table {} as\n{}", Sql.table(name), select);
+    }
+
+    /** Tells the engine's planner about a table that was just filled, if it needs telling. */
+    default Optional<Sql> analyze(String table) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.loadstar.spi.backend;
+
+import dev.loadstar.spi.source.Rows;
+import dev.loadstar.type.Column;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/** An engine's bulk path into a table. */
+public interface Loader {
+    /** A column that has the same value, a {@code Long} or a {@code String}, in every row of a load. */
+    record Constant(Column column, Object value) {}
+
+    /**
+     * Adds rows inside the connection's open transaction, and commits nothing.
+     *
+     * @param columns the table's columns that {@code rows} gives, in its order
+     * @param progress told the number of rows loaded so far, now and then, where that is known
+     * @return the number of rows added
+     * @throws SQLException classified as {@link SqlFailure#VALUE} if the engine cannot hold a value exactly
+     */
+    long load(
+            Connection connection,
+            String table,
+            List<Column> columns,
+            List<Constant> constants,
+            Rows rows,
+            LongConsumer progress)
+            throws SQLException;
+}

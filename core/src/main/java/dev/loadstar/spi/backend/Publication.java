@@ -1,0 +1,28 @@
+package dev.loadstar.spi.backend;
+
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import java.sql.SQLException;
+
+/** One build's changes to the star, which readers see all at once or never. Steps write only through it. */
+public interface Publication extends AutoCloseable {
+    /** The SQL name under which this build reads and writes a table. */
+    String relation(String table);
+
+    /** Deletes every row. The tables that refer to this one have been emptied first. */
+    void empty(Table table) throws SQLException;
+
+    /**
+     * Adds the rows of a query that gives all of the table's columns in order. A fact is appended to once a run.
+     *
+     * @return the number of rows added
+     */
+    long append(Table table, Sql select) throws SQLException;
+
+    /** Shows the changes to readers. */
+    void commit() throws SQLException;
+
+    /** Abandons the changes, unless they were committed. */
+    @Override
+    void close() throws SQLException;
+}

@@ -1,0 +1,59 @@
+package dev.loadstar.spi.backend;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Set;
+
+/** One place where a star is kept: a file, or a schema on a server. */
+public interface Warehouse {
+    /** What a connection is for. */
+    enum Access {
+        /** The engine itself refuses writes, to files too, and a warehouse that is missing is not created. */
+        READ,
+        WRITE
+    }
+
+    /** Where it is, for a person, with no secret in it. */
+    String description();
+
+    /**
+     * A new connection in auto-commit mode, on which bare names mean this warehouse's tables and rendered expressions
+     * run. With auto-commit off, its results stream.
+     */
+    Connection connect(Access access) throws SQLException;
+
+    /**
+     * Takes the build lock or fails at once, then creates the schema if it is missing. The lock ends with the process
+     * at the latest. The connection is in auto-commit mode here and when the lock is closed.
+     */
+    BuildLock lock(Connection connection) throws SQLException;
+
+    /** The names of its tables and views, whoever made them, as this engine would match a lower-case name. */
+    Set<String> relations(Connection connection) throws SQLException;
+
+    /** Starts one build's changes to the star, on a connection with auto-commit off and no transaction open. */
+    default Publication publish(Connection connection, long run) throws SQLException {
+        return new InPlacePublication(connection);
+    }
+
+    /** The bytes that it takes on disk. */
+    long size() throws SQLException;
+
+    /** An empty warehouse of this engine that touches nothing of this one's; an embedded one lives in the folder. */
+    Scratch scratch(Path folder);
+
+    /** The right to build, held until it is closed. */
+    interface BuildLock extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+
+    /** A throwaway warehouse. Closing it removes whatever it left outside its folder. */
+    interface Scratch extends AutoCloseable {
+        Warehouse warehouse();
+
+        @Override
+        void close() throws SQLException;
+    }
+}

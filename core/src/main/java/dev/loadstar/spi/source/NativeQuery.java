@@ -1,0 +1,8 @@
+package dev.loadstar.spi.source;
+
+/**
+ * A SELECT that needs nothing but the engine that it is written for.
+ *
+ * @param engine the JDBC subprotocol of that engine
+ */
+public record NativeQuery(String engine, String select) {}

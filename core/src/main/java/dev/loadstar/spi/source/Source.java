@@ -1,0 +1,22 @@
+package dev.loadstar.spi.source;
+
+import java.util.List;
+
+/** A source's rows, in units that are read whole. Failures are {@code LoadstarException}s. Not thread-safe. */
+public interface Source extends AutoCloseable {
+    /**
+     * The units there are now, in source order; none if a glob matches nothing. This opens no reader.
+     *
+     * @param known what an earlier build saw: a unit whose stamp is the same keeps its content's fingerprint unread
+     */
+    List<Unit> units(List<Unit> known);
+
+    /** The unit's columns, in its own order and spelling. */
+    List<Field> describe(Unit unit);
+
+    /** Starts to read a unit as the given columns. */
+    Read open(Unit unit, List<Mapping> columns, Pace pace);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,13 @@
+package dev.loadstar.spi.source;
+
+import dev.loadstar.ledger.Progress;
+import java.nio.file.Path;
+import java.time.ZoneId;
+
+/**
+ * The surroundings of a read.
+ *
+ * @param timezone the zone whose local timestamps instants become
+ * @param refresh whether to ask again for what is cached
+ */
+public record SourceContext(Path project, ZoneId timezone, boolean refresh, Progress progress) {}

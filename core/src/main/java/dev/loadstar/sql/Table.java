@@ -1,0 +1,43 @@
+package dev.loadstar.sql;
+
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.util.List;
+
+/**
+ * The logical shape of a table, the same on every backend.
+ *
+ * @param primaryKey empty if there is none
+ * @param naturalKey a dimension's unique columns, which are NULL only in the unknown member; else empty
+ * @param references from each key column, which is never NULL, to the dimension whose key it holds
+ */
+public record Table(
+        String name,
+        Kind kind,
+        List<Column> columns,
+        List<String> primaryKey,
+        List<String> naturalKey,
+        List<ForeignKey> references) {
+    /** In staging and facts: the batch that a row came in. */
+    public static final Column BATCH = new Column("_batch", Type.INTEGER);
+
+    /** In staging: the row's place in its file, from 1, the header not counted. */
+    public static final Column ROW = new Column("_row", Type.INTEGER);
+
+    /** In facts: the run that loaded the row. */
+    public static final Column RUN = new Column("_run", Type.INTEGER);
+
+    /** A table's part in the star. */
+    public enum Kind {
+        STAGING,
+        DIMENSION,
+        FACT
+    }
+
+    /** A column that holds another table's primary key. */
+    public record ForeignKey(String column, String table, String key) {}
+
+    public List<String> columnNames() {
+        return columns.stream().map(Column::name).toList();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.loadstar.type;
+
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The one written form of each value: in output, in messages, and wherever an engine keeps a value as text. */
+public final class Values {
+    private static final int LONGEST_SHOWN = 80;
+
+    private Values() {}
+
+    /** Numbers without an exponent where that is readable; times with a fraction of six digits or of none. */
+    public static String format(Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        }
+        if (value instanceof Double number && Double.isFinite(number)) {
+            BigDecimal written = BigDecimal.valueOf(number).stripTrailingZeros();
+            int exponent = written.precision() - written.scale();
+            return exponent > -7 && exponent < 22 ? written.toPlainString() : written.toString();
+        }
+        if (value instanceof LocalDateTime timestamp) {
+            return timestamp.toLocalDate() + " " + format(timestamp.toLocalTime());
+        }
+        if (value instanceof LocalTime time) {
+            String seconds = DateTimeFormatter.ISO_LOCAL_TIME.format(time.withNano(0));
+            int micros = time.getNano() / 1000;
+            return micros == 0
+                    ? seconds
+                    : seconds + "." + Integer.toString(1_000_000 + micros).substring(1);
+        }
+        return value.toString();
+    }
+
+    /** A value inside a message: text in quotes, on one line, cut short if it is long. */
+    public static String show(@Nullable Object value) {
+        if (value == null) {
+            return "NULL";
+        }
+        if (!(value instanceof String text)) {
+            return format(value);
+        }
+        StringBuilder shown = new StringBuilder("'");
+        text.codePoints().limit(LONGEST_SHOWN).forEach(point -> {
+            if (Character.isISOControl(point)) {
+                shown.append(point == '\n' ? "\\n" : String.format(Locale.ROOT, "\\x%02x", point));
+            } else {
+                shown.appendCodePoint(point);
+            }
+        });
+        return shown + (text.codePointCount(0, text.length()) > LONGEST_SHOWN ? "...'" : "'");
+    }
+}
