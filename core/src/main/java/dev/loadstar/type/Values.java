@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ public final class Values {
         }
         if (value instanceof LocalTime time) {
             String seconds = DateTimeFormatter.ISO_LOCAL_TIME.format(time.withNano(0));
-            int micros = time.getNano() / 1000;
+            int micros = time.get(ChronoField.MICRO_OF_SECOND);
             return micros == 0
                     ? seconds
                     : seconds + "." + Integer.toString(1_000_000 + micros).substring(1);
