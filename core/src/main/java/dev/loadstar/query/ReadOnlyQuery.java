@@ -1,0 +1,58 @@
+package dev.loadstar.query;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Warehouse;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one query of the user's against a warehouse, which it cannot change. */
+public final class ReadOnlyQuery {
+    private static final int ROWS_PER_FETCH = 1000;
+
+    private ReadOnlyQuery() {}
+
+    /** Streams the result into the sink. Anything but a single query is refused before a connection is made. */
+    public static void run(Backend backend, Warehouse warehouse, String sql, RowSink sink) {
+        String query = SingleQuery.of(sql);
+        String failed = "Cannot open " + warehouse.description();
+        // The transaction is never committed: closing the connection ends it.
+        try (Connection connection = warehouse.connect(Warehouse.Access.READ);
+                Statement statement = connection.createStatement()) {
+            failed = "The query failed on " + warehouse.description();
+            connection.setAutoCommit(false);
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(ROWS_PER_FETCH);
+            try (ResultSet rows = statement.executeQuery(query)) {
+                stream(backend, rows, sink);
+            }
+        } catch (SQLException e) {
+            throw new LoadstarException(backend.classify(e).fault(), failed + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static void stream(Backend backend, ResultSet rows, RowSink sink) throws SQLException {
+        ResultSetMetaData columns = rows.getMetaData();
+        List<String> names = new ArrayList<>();
+        List<Cells.Cell> cells = new ArrayList<>();
+        for (int column = 1; column <= columns.getColumnCount(); column++) {
+            names.add(columns.getColumnLabel(column));
+            cells.add(Cells.of(backend, columns, column));
+        }
+        sink.columns(List.copyOf(names));
+        while (rows.next()) {
+            List<@Nullable Object> values = new ArrayList<>(cells.size());
+            for (Cells.Cell cell : cells) {
+                values.add(cell.read(rows, values.size() + 1));
+            }
+            sink.row(Collections.unmodifiableList(values));
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.loadstar.query;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.type.Values;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Holds a user's text to one statement that asks for rows. A read-only transaction alone is not enough, since a driver
+ * may run {@code commit; delete ...} as two. Writes nested in a query are left for the engine to refuse.
+ */
+final class SingleQuery {
+    private static final Set<String> OPENINGS = Set.of(
+            "select",
+            "with",
+            "values",
+            "table",
+            "from",
+            "explain",
+            "show",
+            "describe",
+            "summarize",
+            "pivot",
+            "unpivot");
+    private static final String NAME_START = "[A-Za-z_\\P{ASCII}]";
+    private static final Pattern WORD = Pattern.compile(NAME_START + "[\\w$\\P{ASCII}]*+");
+    private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:" + NAME_START + "[\\w\\P{ASCII}]*+)?\\$");
+
+    private final String text;
+    private int at;
+
+    private SingleQuery(String text) {
+        this.text = text;
+    }
+
+    /** The query without the semicolon and the comments around it. */
+    static String of(String text) {
+        return new SingleQuery(text).read();
+    }
+
+    private String read() {
+        skipBlanks();
+        int start = at;
+        int end = at;
+        String opening = "(";
+        while (at < text.length() && text.charAt(at) != ';') {
+            int token = at;
+            skipToken();
+            end = at;
+            if (opening.equals("(")) {
+                opening = text.substring(token, end);
+            }
+            skipBlanks();
+        }
+        while (text.startsWith(";", at)) {
+            at++;
+            skipBlanks();
+        }
+        if (at < text.length()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "sql is read-only and runs one query at a time, but a second statement begins at "
+                            + Values.show(text.substring(at)) + ".");
+        }
+        if (start == end) {
+            throw new LoadstarException(Fault.MODEL, "The query is empty. Give one such as \"select 1\".");
+        }
+        if (!OPENINGS.contains(opening.toLowerCase(Locale.ROOT))) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "sql is read-only, and " + Values.show(opening) + " does not begin a query. Begin with select,"
+                            + " with or values; to change the star, change the model or its sources and build.");
+        }
+        return text.substring(start, end);
+    }
+
+    private void skipBlanks() {
+        while (at < text.length()) {
+            if (Character.isWhitespace(text.charAt(at))) {
+                at++;
+            } else if (text.startsWith("--", at)) {
+                while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+                    at++;
+                }
+            } else if (text.startsWith("/*", at)) {
+                skipBlockComment();
+            } else {
+                return;
+            }
+        }
+    }
+
+    /** Block comments nest, as in standard SQL. */
+    private void skipBlockComment() {
+        int opened = at;
+        int depth = 0;
+        do {
+            if (at >= text.length()) {
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        "The comment " + Values.show(text.substring(opened)) + " never ends: each /* needs its */.");
+            }
+            int change = text.startsWith("/*", at) ? 1 : text.startsWith("*/", at) ? -1 : 0;
+            depth += change;
+            at += change == 0 ? 1 : 2;
+        } while (depth > 0);
+    }
+
+    private void skipToken() {
+        char first = text.charAt(at);
+        Matcher word = WORD.matcher(text).region(at, text.length());
+        Matcher dollar = DOLLAR_QUOTE.matcher(text).region(at, text.length());
+        if (first == '\'' || first == '"') {
+            skipQuoted(first, false);
+        } else if (text.regionMatches(true, at, "e'", 0, 2)) {
+            at++;
+            skipQuoted('\'', true);
+        } else if (word.lookingAt()) {
+            at = word.end();
+        } else if (dollar.lookingAt()) {
+            int closing = text.indexOf(dollar.group(), dollar.end());
+            at = closing < 0 ? text.length() : closing + dollar.group().length();
+        } else {
+            at++;
+        }
+    }
+
+    /** A quote that never closes takes the rest of the text, and the engine reports it. */
+    private void skipQuoted(char quote, boolean backslashEscapes) {
+        at++;
+        while (at < text.length()) {
+            char next = text.charAt(at++);
+            boolean doubled = next == quote && at < text.length() && text.charAt(at) == quote;
+            if (doubled || (next == '\\' && backslashEscapes)) {
+                at++;
+            } else if (next == quote) {
+                return;
+            }
+        }
+        at = text.length();
+    }
+}
