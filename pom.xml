@@ -115,9 +115,9 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
-        <groupId>me.tongfei</groupId>
-        <artifactId>progressbar</artifactId>
-        <version>0.10.2</version>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal</artifactId>
+        <version>3.30.6</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -198,6 +198,14 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.4</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -11,6 +11,11 @@
   <artifactId>loadstar-cli</artifactId>
   <description>The command line and the distribution.</description>
 
+  <properties>
+    <assembly.kind>distribution</assembly.kind>
+    <assembly.name>loadstar-${project.version}</assembly.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loadstar</groupId>
@@ -41,8 +46,15 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
+      <!-- Only for the width of characters on a terminal. -->
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>jline-native</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -60,4 +72,50 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/${assembly.kind}.xml</descriptor>
+              </descriptors>
+              <finalName>${assembly.name}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- For ./loadstar: bin/ and lib/ in a plain folder, in place of the archive. -->
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <assembly.kind>launcher</assembly.kind>
+        <assembly.name>launcher</assembly.name>
+      </properties>
+    </profile>
+  </profiles>
 </project>

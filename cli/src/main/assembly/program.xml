@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What it takes to run: the start script and the jars, unshaded. -->
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
+  <files>
+    <file>
+      <source>src/main/bin/loadstar</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+  </files>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <scope>runtime</scope>
+      <fileMode>0644</fileMode>
+    </dependencySet>
+  </dependencySets>
+</component>

@@ -1,0 +1,128 @@
+package dev.loadstar.cli;
+
+import dev.loadstar.cli.output.Console;
+import dev.loadstar.cli.output.Results;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+
+/** One run of the command line: finds the command, runs it, and turns what goes wrong into a message and a code. */
+final class Cli {
+    private final Console console;
+    private final Map<String, String> environment;
+    private final List<String> arguments;
+    private final Map<String, Action> commands = new LinkedHashMap<>();
+
+    Cli(Console console, Map<String, String> environment, List<String> arguments) {
+        this.console = console;
+        this.environment = environment;
+        this.arguments = arguments;
+        commands.put("build", new BuildCommand());
+        commands.put("validate", new ValidateCommand());
+        commands.put("sql", new SqlCommand());
+        commands.put("compare", new CompareCommand());
+    }
+
+    /** Returns the exit code. */
+    int run() {
+        Action command = arguments.isEmpty() ? null : commands.get(arguments.get(0));
+        try {
+            if (command == null) {
+                withoutCommand();
+            } else {
+                run(arguments.get(0), command, arguments.subList(1, arguments.size()));
+            }
+            console.results().flush();
+            return 0;
+        } catch (Results.ReaderGone gone) {
+            return 0;
+        } catch (RuntimeException | Error thrown) {
+            LoadstarException failure = Failures.explain(thrown);
+            finishResults(command, failure);
+            report(thrown);
+            return failure.fault().exitCode();
+        }
+    }
+
+    void report(Throwable thrown) {
+        console.messages().error(Failures.explain(thrown).getMessage());
+        if (arguments.contains("--verbose")) {
+            StringWriter trace = new StringWriter();
+            thrown.printStackTrace(new PrintWriter(trace));
+            console.messages().line(trace.toString().stripTrailing());
+        }
+    }
+
+    private void run(String name, Action command, List<String> rest) {
+        // Only this command's annotations are read, which keeps start-up flat as commands are added.
+        CommandLine parser = new CommandLine(command)
+                .setCommandName("loadstar " + name)
+                .setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false)
+                .setOverwrittenOptionsAllowed(true);
+        try {
+            parser.parseArgs(rest.stream().map(Cli::unlikeAnOption).toArray(String[]::new));
+        } catch (ParameterException mistake) {
+            throw Failures.usage(mistake);
+        }
+        if (parser.isUsageHelpRequested()) {
+            help(parser);
+        } else {
+            command.run(console, environment);
+        }
+    }
+
+    /** A query may open with a comment, which begins as an option does. */
+    private static String unlikeAnOption(String argument) {
+        return argument.matches("(?s)--[^=\\s]*\\s.*") ? " " + argument : argument;
+    }
+
+    private void withoutCommand() {
+        String first = arguments.isEmpty() ? "" : arguments.get(0);
+        switch (first) {
+            case "--version", "-V" -> console.results().line("loadstar " + Overview.version());
+            case "--help", "-h", "help" -> {
+                if (arguments.size() == 1) {
+                    help(Overview.of(commands));
+                    return;
+                }
+                Action topic = commands.get(arguments.get(1));
+                if (topic == null) {
+                    throw Failures.unknownCommand(arguments.get(1), commands.keySet());
+                }
+                run(arguments.get(1), topic, List.of("--help"));
+            }
+            case "" ->
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        "A command is needed.\n\n"
+                                + Overview.of(commands)
+                                        .getUsageMessage(Ansi.OFF)
+                                        .stripTrailing());
+            default -> throw Failures.unknownCommand(first, commands.keySet());
+        }
+    }
+
+    private void help(CommandLine parser) {
+        console.results().text(parser.getUsageMessage(console.results().style().coloured() ? Ansi.ON : Ansi.OFF));
+    }
+
+    private void finishResults(@Nullable Action command, LoadstarException failure) {
+        try {
+            if (command != null) {
+                command.failed(console, arguments, failure);
+            }
+            console.results().flush();
+        } catch (Results.ReaderGone | LoadstarException unwritable) {
+            // The first failure is the one to report, and it decides the exit code.
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.loadstar.cli.output;
+
+import dev.loadstar.cli.output.Grid.Cell;
+import dev.loadstar.cli.output.Style.Ink;
+import dev.loadstar.compare.Comparison;
+import dev.loadstar.compare.Comparison.Build;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Ledger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A comparison for a person, with a column per backend. */
+public final class ComparisonText {
+    private static final int CHECKSUM_SHOWN = 12;
+
+    private ComparisonText() {}
+
+    /** Prints it, and then fails with the first differing rows if the backends disagree. */
+    public static void print(Comparison comparison, Results results) {
+        List<Build> builds = comparison.builds();
+        printTimes(builds, results);
+        results.line("");
+        List<String> differing = printChecksums(builds, results);
+        results.line("");
+        if (!comparison.agrees()) {
+            StringBuilder message = new StringBuilder("The backends disagree on " + String.join(", ", differing) + ".");
+            for (Comparison.Difference difference : comparison.differences()) {
+                message.append("\n  " + difference.table() + ": " + difference.backend() + " has a row that "
+                        + difference.lackingBackend() + " lacks: " + difference.row());
+            }
+            throw new LoadstarException(Fault.DATA, message.toString());
+        }
+        results.success(
+                "The backends agree: every table has the same rows on " + String.join(", ", names(builds)) + ".");
+    }
+
+    private static void printTimes(List<Build> builds, Results results) {
+        Grid grid = new Grid(results, header(builds, "step"));
+        builds.stream()
+                .flatMap(build -> build.ledger().steps().stream())
+                .map(Ledger.Timing::step)
+                .distinct()
+                .forEach(step -> grid.add(row(builds, build -> Cell.number(time(build, step)), Cell.text(step))));
+        grid.add(row(
+                builds,
+                build -> new Cell(Amounts.seconds(build.ledger().took()), true, Ink.BOLD),
+                new Cell("total", false, Ink.BOLD)));
+        grid.add(row(builds, build -> Cell.number(Amounts.bytes(build.bytes())), Cell.text("size on disk")));
+        grid.flush();
+    }
+
+    private static String time(Build build, String step) {
+        return build.ledger().steps().stream()
+                .filter(timing -> timing.step().equals(step))
+                .map(Ledger.Timing::took)
+                .reduce(Duration::plus)
+                .map(Amounts::seconds)
+                .orElse("");
+    }
+
+    /** Returns the tables that differ. */
+    private static List<String> printChecksums(List<Build> builds, Results results) {
+        Grid grid = new Grid(results, header(builds, "table", "rows"));
+        List<String> differing = new ArrayList<>();
+        Build first = builds.get(0);
+        first.checksums().forEach((table, expected) -> {
+            boolean same = builds.stream()
+                    .allMatch(build -> expected.equals(build.checksums().get(table)));
+            List<Cell> row = row(
+                    builds,
+                    build -> checksum(build.checksums().getOrDefault(table, ""), same),
+                    Cell.text(table),
+                    Cell.number(Amounts.count(first.ledger().table(table).rows())));
+            grid.add(row);
+            if (!same) {
+                differing.add(table);
+            }
+        });
+        grid.flush();
+        return differing;
+    }
+
+    private static Cell checksum(String checksum, boolean same) {
+        return new Cell(
+                checksum.substring(0, Math.min(CHECKSUM_SHOWN, checksum.length())), false, same ? Ink.PLAIN : Ink.RED);
+    }
+
+    private static List<String> header(List<Build> builds, String... labels) {
+        return Stream.concat(Stream.of(labels), names(builds).stream()).toList();
+    }
+
+    private static List<String> names(List<Build> builds) {
+        return builds.stream().map(build -> build.ledger().backend()).toList();
+    }
+
+    private static List<Cell> row(List<Build> builds, Function<Build, Cell> cell, Cell... labels) {
+        return Stream.concat(Stream.of(labels), builds.stream().map(cell)).toList();
+    }
+}

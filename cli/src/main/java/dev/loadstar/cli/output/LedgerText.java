@@ -1,0 +1,76 @@
+package dev.loadstar.cli.output;
+
+import dev.loadstar.cli.output.Grid.Cell;
+import dev.loadstar.cli.output.Style.Ink;
+import dev.loadstar.failure.Secrets;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.text.Counts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** The ledger for a person: a line per table that reads as the row equation, then where the other rows went. */
+public final class LedgerText {
+    private static final Cell BLANK = Cell.number("");
+
+    private LedgerText() {}
+
+    public static void print(Ledger ledger, Results results) {
+        boolean merges = ledger.tables().stream()
+                .anyMatch(entry -> entry instanceof Ledger.Loaded loaded && loaded.merged() > 0);
+        List<String> header =
+                new ArrayList<>(List.of("table", "rows", "read", "loaded", "filtered", "duplicates", "rejected"));
+        if (merges) {
+            header.add("merged");
+        }
+        Grid grid = new Grid(results, header);
+        ledger.tables().forEach(entry -> grid.add(row(entry).subList(0, header.size())));
+        grid.flush();
+        results.line("");
+        List<String> notes =
+                ledger.tables().stream().flatMap(entry -> notes(entry).stream()).toList();
+        if (!notes.isEmpty()) {
+            notes.forEach(results::line);
+            results.line("");
+        }
+        results.success("Built " + Secrets.mask(ledger.warehouse()) + " in " + Amounts.seconds(ledger.took()) + ".");
+    }
+
+    private static List<Cell> row(Ledger.Entry entry) {
+        List<Cell> row = new ArrayList<>(List.of(
+                Cell.text(entry.table()),
+                new Cell(Amounts.count(entry.rows()), true, Ink.BOLD),
+                count(entry.read(), Ink.PLAIN)));
+        Cell rejected = count(entry.rejected(), Ink.RED);
+        if (entry instanceof Ledger.Loaded loaded) {
+            row.addAll(List.of(
+                    count(loaded.loaded(), Ink.PLAIN),
+                    count(loaded.filteredInAll(), Ink.YELLOW),
+                    count(loaded.duplicates(), Ink.YELLOW),
+                    rejected,
+                    count(loaded.merged(), Ink.PLAIN)));
+        } else {
+            row.addAll(List.of(BLANK, BLANK, BLANK, rejected, BLANK));
+        }
+        return row;
+    }
+
+    private static Cell count(long count, Ink ink) {
+        return new Cell(Amounts.count(count), true, count == 0 ? Ink.FAINT : ink);
+    }
+
+    private static List<String> notes(Ledger.Entry entry) {
+        List<String> notes = new ArrayList<>();
+        BiConsumer<Long, String> note = (rows, what) -> {
+            if (rows > 0) {
+                notes.add(entry.table() + ": " + Counts.of(rows, "row") + " " + what);
+            }
+        };
+        note.accept(entry.rejected(), "rejected; see the table loadstar_rejects");
+        if (entry instanceof Ledger.Loaded loaded) {
+            loaded.filtered().forEach((rule, rows) -> note.accept(rows, "filtered by the rule " + rule));
+            loaded.unknown().forEach((role, rows) -> note.accept(rows, "on the unknown member of " + role));
+        }
+        return notes;
+    }
+}
