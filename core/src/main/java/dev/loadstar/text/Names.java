@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -47,14 +48,29 @@ public final class Names {
         if (valid.isEmpty()) {
             return "There are none to choose from.";
         }
-        String wanted = loose(wrong);
-        String nearest = Collections.min(valid, Comparator.comparingInt(name -> distance(wanted, loose(name))));
-        if (distance(wanted, loose(nearest)) <= Math.max(1, (wanted.length() + 1) / 3)) {
-            return "Did you mean '" + nearest + "'?";
+        Optional<String> meant = meant(wrong, valid);
+        if (meant.isPresent()) {
+            return "Did you mean '" + meant.get() + "'?";
         }
         String listed = valid.stream().limit(MOST_LISTED).collect(Collectors.joining(", "));
-        return "Choose from: " + listed
-                + (valid.size() > MOST_LISTED ? ", ... (the nearest is '" + nearest + "')." : ".");
+        String rest = valid.size() > MOST_LISTED ? ", ... (the nearest is '" + nearest(wrong, valid) + "')." : ".";
+        return "Choose from: " + listed + rest;
+    }
+
+    /** The valid name that a wrong one is a slip of the hand for, if any is that close. */
+    public static Optional<String> meant(String wrong, Collection<String> valid) {
+        if (valid.isEmpty()) {
+            return Optional.empty();
+        }
+        String wanted = loose(wrong);
+        String nearest = nearest(wrong, valid);
+        boolean close = distance(wanted, loose(nearest)) <= Math.max(1, (wanted.length() + 1) / 3);
+        return close ? Optional.of(nearest) : Optional.empty();
+    }
+
+    private static String nearest(String wrong, Collection<String> valid) {
+        String wanted = loose(wrong);
+        return Collections.min(valid, Comparator.comparingInt(name -> distance(wanted, loose(name))));
     }
 
     /** Edits between two names, a swap of neighbours counting as one. */
