@@ -1,0 +1,61 @@
+package dev.loadstar.spi.backend;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The little JDBC that a backend needs for its own settings and catalog. */
+public final class Statements {
+    private Statements() {}
+
+    /** Readies a connection that was just opened. */
+    public interface Setup {
+        void apply(Connection connection) throws SQLException;
+    }
+
+    /** Returns the connection once it is set up, and closes it if that fails. */
+    public static Connection setUp(Connection connection, Setup setup) throws SQLException {
+        try {
+            setup.apply(connection);
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            try {
+                connection.close();
+            } catch (SQLException closing) {
+                e.addSuppressed(closing);
+            }
+            throw e;
+        }
+    }
+
+    public static void execute(Connection connection, String... statements) throws SQLException {
+        for (String sql : statements) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute(sql);
+            }
+        }
+    }
+
+    /** The first column of a small result, without its NULLs. */
+    public static List<String> texts(Connection connection, String query, String... parameters) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(query)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setString(i + 1, parameters[i]);
+            }
+            List<String> texts = new ArrayList<>();
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    String text = rows.getString(1);
+                    if (text != null) {
+                        texts.add(text);
+                    }
+                }
+            }
+            return texts;
+        }
+    }
+}

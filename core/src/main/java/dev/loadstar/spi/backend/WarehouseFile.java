@@ -1,0 +1,172 @@
+package dev.loadstar.spi.backend;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The file of an embedded warehouse.
+ *
+ * @param path absolute
+ * @param options those that followed the path in its URL
+ */
+public record WarehouseFile(Path path, Map<String, String> options) {
+    /** Closing any channel to a file frees the process's locks on it, so this process never opens a held one twice. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    /**
+     * Finds the file that a URL names, or else the project's {@code warehouse.ENGINE}.
+     *
+     * @param engine its name in a JDBC URL
+     * @param separators what starts the options of its URLs, then what stands between two of them
+     */
+    public static WarehouseFile locate(Path project, Optional<String> url, String engine, String separators) {
+        Path folder = project.toAbsolutePath();
+        if (url.isEmpty()) {
+            return new WarehouseFile(folder.resolve("warehouse." + engine), Map.of());
+        }
+        String prefix = "jdbc:" + engine + ":";
+        String wrong = "The URL " + url.get() + " ";
+        String advice = " Write it as " + prefix + "PATH, or choose its engine with --backend.";
+        if (!url.get().startsWith(prefix)) {
+            throw new LoadstarException(Fault.MODEL, wrong + "is not one for the " + engine + " backend." + advice);
+        }
+        String[] parts = url.get().substring(prefix.length()).split(Pattern.quote(separators.substring(0, 1)), 2);
+        Map<String, String> options = new LinkedHashMap<>();
+        if (parts.length == 2) {
+            for (String option : parts[1].split(Pattern.quote(separators.substring(1)), -1)) {
+                String[] pair = option.split("=", 2);
+                if (!option.isBlank()) {
+                    options.put(pair[0].strip(), pair.length == 2 ? pair[1].strip() : "");
+                }
+            }
+        }
+        try {
+            String name = parts[0].startsWith("file:") ? decode(parts[0]) : parts[0];
+            if (name.isBlank()
+                    || name.startsWith(":")
+                    || name.startsWith("memory:")
+                    || "memory".equals(options.get("mode"))) {
+                throw new LoadstarException(
+                        Fault.MODEL, wrong + "names no file, so the star would not outlast the build." + advice);
+            }
+            return new WarehouseFile(folder.resolve(name), options);
+        } catch (IllegalArgumentException e) {
+            throw new LoadstarException(Fault.MODEL, wrong + "has no valid path: " + e.getMessage() + "." + advice, e);
+        }
+    }
+
+    private static String decode(String uri) {
+        URI parsed = URI.create(uri.replace(" ", "%20"));
+        return parsed.isOpaque() ? parsed.getSchemeSpecificPart() : parsed.getPath();
+    }
+
+    /** Readies the file for a connection: a reader needs it to exist, and a writer its folder. */
+    public void prepare(Warehouse.Access access) {
+        if (Files.isDirectory(path)) {
+            throw new LoadstarException(Fault.MODEL, path + " is a folder. Name the warehouse's file in --url.");
+        }
+        if (access == Warehouse.Access.READ) {
+            if (!Files.exists(path)) {
+                throw Refusals.notBuilt(path.toString());
+            }
+            return;
+        }
+        try {
+            Path folder = Objects.requireNonNull(path.getParent());
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+        } catch (IOException e) {
+            throw failed("create the folder of", e);
+        }
+    }
+
+    /** The refusal of a file that holds something else. */
+    public LoadstarException notADatabase(String engine, SQLException cause) {
+        return new LoadstarException(
+                Fault.MODEL,
+                path + " is not a " + engine + " database. Move it away, or name another file with --url.",
+                cause);
+    }
+
+    /** Locks {@code FILE.lock}, which stays behind: were it removed, two builds could each lock a file of that name. */
+    public Warehouse.BuildLock lock() {
+        try {
+            Path lockFile = Path.of((Files.exists(path) ? path.toRealPath() : path) + ".lock");
+            if (!HELD.add(lockFile)) {
+                throw Refusals.building(path.toString());
+            }
+            HeldLock lock = new HeldLock(lockFile);
+            try {
+                lock.take();
+                return lock;
+            } catch (IOException | RuntimeException e) {
+                lock.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw failed("lock", e);
+        }
+    }
+
+    /** The bytes of the file and of its write-ahead log, whose name has this suffix. */
+    public long size(String logSuffix) {
+        return path.toFile().length() + Path.of(path + logSuffix).toFile().length();
+    }
+
+    private LoadstarException failed(String action, IOException cause) {
+        return new LoadstarException(
+                Fault.ENVIRONMENT,
+                "Cannot " + action + " the warehouse " + path + " (" + cause + "). Check that its folder is writable.",
+                cause);
+    }
+
+    private final class HeldLock implements Warehouse.BuildLock {
+        private final Path lockFile;
+        private @Nullable FileChannel channel;
+        private boolean closed;
+
+        HeldLock(Path lockFile) {
+            this.lockFile = lockFile;
+        }
+
+        void take() throws IOException {
+            channel = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (channel.tryLock() == null) {
+                throw Refusals.building(path.toString());
+            }
+        }
+
+        @Override
+        public void close() {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            try {
+                if (channel != null) {
+                    channel.close();
+                }
+            } catch (IOException e) {
+                throw failed("unlock", e);
+            } finally {
+                HELD.remove(lockFile);
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.loadstar.migrations;
+
+import dev.loadstar.sql.Sql;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A build's connection as Flyway may use it: Flyway cannot end the transaction, so its DDL and its history row commit
+ * or roll back with the rest of the build.
+ *
+ * <p>Flyway also knows the schema only by an alias. It puts a schema's name into format strings, scripts and SQL
+ * without escaping it, which fails for a name with {@code %}, {@code ?}, a quote or a placeholder in it, and for one
+ * that a catalog has too.
+ */
+final class BorrowedConnection {
+    private static final Set<String> IGNORED = Set.of("commit", "rollback", "close", "setAutoCommit");
+    private static final String ALIAS = "loadstar_current_schema";
+    private static final Pattern ASKS_FOR_SCHEMA = Pattern.compile("(?i)select current_schema(\\(\\))?");
+
+    private final Connection connection;
+    private final @Nullable String schema;
+    private @Nullable SQLException firstFailure;
+
+    BorrowedConnection(Connection connection) throws SQLException {
+        this.connection = connection;
+        this.schema = connection.getSchema();
+    }
+
+    DataSource dataSource() {
+        Connection borrowed = proxy(
+                Connection.class,
+                (self, method, arguments) ->
+                        IGNORED.contains(method.getName()) ? null : forward(connection, method, arguments));
+        return proxy(DataSource.class, (self, method, arguments) -> switch (method.getName()) {
+            case "getConnection" -> borrowed;
+            case "hashCode" -> System.identityHashCode(self);
+            case "toString" -> "the build's connection";
+            default -> throw new UnsupportedOperationException(method.getName());
+        });
+    }
+
+    void executeAsWritten(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw remember(e);
+        }
+    }
+
+    /** What went wrong first. Flyway goes on to tidy up, and may report only that the transaction is aborted. */
+    Optional<SQLException> firstFailure() {
+        return Optional.ofNullable(firstFailure);
+    }
+
+    private SQLException remember(SQLException failure) {
+        if (firstFailure == null) {
+            firstFailure = failure;
+        }
+        return failure;
+    }
+
+    private @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments) throws Throwable {
+        Object[] translated = arguments == null
+                ? new Object[0]
+                : Stream.of(arguments)
+                        .map(argument -> argument instanceof String text ? translate(text) : argument)
+                        .toArray();
+        try {
+            Object result = method.invoke(target, translated);
+            return result instanceof Statement
+                    ? proxy(method.getReturnType(), (self, called, given) -> forward(result, called, given))
+                    : result;
+        } catch (InvocationTargetException e) {
+            throw e.getCause() instanceof SQLException failure ? remember(failure) : e.getTargetException();
+        }
+    }
+
+    /** Takes the alias out of a statement or a parameter. Bare names mean the warehouse's tables. */
+    private String translate(String text) {
+        if (schema != null && text.equals(ALIAS)) {
+            return schema;
+        }
+        return ASKS_FOR_SCHEMA.matcher(text).matches()
+                ? "select '" + ALIAS + "'"
+                : text.replace(Sql.quote(ALIAS) + ".", "");
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(
+                Proxy.newProxyInstance(BorrowedConnection.class.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.loadstar.migrations;
+
+import dev.loadstar.spi.migration.Migrator.Migration;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.zip.CRC32;
+import org.flywaydb.core.api.MigrationVersion;
+import org.flywaydb.core.api.migration.Context;
+import org.flywaydb.core.api.migration.JavaMigration;
+
+/** Generated statements, run on the build's own connection so that nothing parses them or replaces text in them. */
+record GeneratedMigration(Migration migration, BorrowedConnection connection) implements JavaMigration {
+    @Override
+    public MigrationVersion getVersion() {
+        return MigrationVersion.fromVersion(Integer.toString(migration.version()));
+    }
+
+    @Override
+    public String getDescription() {
+        return migration.description();
+    }
+
+    @Override
+    public Integer getChecksum() {
+        CRC32 checksum = new CRC32();
+        checksum.update(String.join("\0", migration.statements()).getBytes(StandardCharsets.UTF_8));
+        return (int) checksum.getValue();
+    }
+
+    @Override
+    public boolean canExecuteInTransaction() {
+        return true;
+    }
+
+    @Override
+    public void migrate(Context context) throws SQLException {
+        for (String statement : migration.statements()) {
+            connection.executeAsWritten(statement);
+        }
+    }
+}

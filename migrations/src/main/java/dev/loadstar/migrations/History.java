@@ -1,0 +1,76 @@
+package dev.loadstar.migrations;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.migration.Migrator.Migration;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.flywaydb.core.api.exception.FlywayValidateException;
+import org.flywaydb.core.api.migration.JavaMigration;
+
+/** One of Flyway's history tables, and the migrations that it records. */
+final class History {
+    private final BorrowedConnection connection;
+    private final String table;
+
+    History(Connection connection, String table) throws SQLException {
+        this.connection = new BorrowedConnection(connection);
+        this.table = table;
+    }
+
+    void applyScripts(List<String> names, Map<String, String> placeholders) throws SQLException {
+        migrate(configuration().resourceProvider(new Scripts(names)).placeholders(placeholders));
+    }
+
+    void applyGenerated(List<Migration> migrations) throws SQLException {
+        migrate(configuration()
+                .resourceProvider(new Scripts(List.of()))
+                .javaMigrations(migrations.stream()
+                        .map(migration -> new GeneratedMigration(migration, connection))
+                        .toArray(JavaMigration[]::new)));
+    }
+
+    /** Flyway's telemetry is a plugin that flyway-core does not hold, and with no logger it prints nothing. */
+    private FluentConfiguration configuration() {
+        return Flyway.configure(History.class.getClassLoader())
+                .loggers(new String[0])
+                .table(table)
+                .javaMigrationClassProvider(List::of)
+                .skipDefaultCallbacks(true)
+                .createSchemas(false)
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .installedBy("loadstar")
+                // By default a history that is ahead of the migrations passes validation.
+                .ignoreMigrationPatterns(new String[0]);
+    }
+
+    private void migrate(FluentConfiguration configuration) throws SQLException {
+        try {
+            configuration.dataSource(connection.dataSource()).load().migrate();
+        } catch (FlywayValidateException e) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "The warehouse's " + table + " does not match the migrations that loadstar has for it: it was "
+                            + "edited, or written by another version of loadstar. Use that version, or build in a "
+                            + "new warehouse (--url or --schema).\n" + e.getMessage(),
+                    e);
+        } catch (FlywayException e) {
+            throw connection.firstFailure().orElseGet(() -> cause(e));
+        }
+    }
+
+    private static SQLException cause(FlywayException failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SQLException found) {
+                return found;
+            }
+        }
+        return new SQLException(failure.getMessage(), failure);
+    }
+}
