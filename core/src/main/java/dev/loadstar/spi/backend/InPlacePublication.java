@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** Changes the live tables inside one transaction, for engines whose DDL rolls back. */
-public final class InPlacePublication implements Publication {
+public class InPlacePublication implements Publication {
     private final Connection connection;
     private boolean committed;
 

@@ -51,6 +51,19 @@ public interface Warehouse {
 
     /** A throwaway warehouse. Closing it removes whatever it left outside its folder. */
     interface Scratch extends AutoCloseable {
+        /** One that leaves nothing outside its folder. */
+        static Scratch inFolder(Warehouse warehouse) {
+            return new Scratch() {
+                @Override
+                public Warehouse warehouse() {
+                    return warehouse;
+                }
+
+                @Override
+                public void close() {}
+            };
+        }
+
         Warehouse warehouse();
 
         @Override

@@ -124,9 +124,9 @@ public record WarehouseFile(Path path, Map<String, String> options) {
         }
     }
 
-    /** The bytes of the file and of its write-ahead log, whose name has this suffix. */
-    public long size(String logSuffix) {
-        return path.toFile().length() + Path.of(path + logSuffix).toFile().length();
+    /** The bytes of the file and of its write-ahead log. */
+    public long size(Path log) {
+        return path.toFile().length() + log.toFile().length();
     }
 
     private LoadstarException failed(String action, IOException cause) {

@@ -1,0 +1,67 @@
+package dev.loadstar.testkit;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.platform.commons.io.Resource;
+import org.junit.platform.commons.io.ResourceFilter;
+import org.junit.platform.commons.support.ResourceSupport;
+
+/**
+ * A short story of files, builds and the rows that must result. Any resource {@code cases/FOLDER/NAME.case} is one.
+ *
+ * @param name such as {@code star/orphans}
+ */
+record Case(String name, List<Block> blocks) {
+    private static final String ROOT = "cases";
+    private static final String SUFFIX = ".case";
+
+    /** A line {@code == verb argument}, and the lines up to the next such. */
+    record Block(int line, String verb, String argument, List<String> body) {
+        /** The body without its blank lines. */
+        List<String> lines() {
+            return body.stream().filter(text -> !text.isBlank()).toList();
+        }
+    }
+
+    /** The cases of a name, a folder or both, as in {@code orphans}, {@code star} or {@code star/orphans}; "" for all. */
+    static List<Case> find(String wanted) {
+        return ResourceSupport.findAllResourcesInPackage(
+                        ROOT, ResourceFilter.of(resource -> resource.getName().endsWith(SUFFIX)))
+                .stream()
+                .map(Case::read)
+                .filter(found -> wanted.isEmpty() || ("/" + found.name() + "/").contains("/" + wanted + "/"))
+                .sorted(Comparator.comparing(Case::name))
+                .toList();
+    }
+
+    private static Case read(Resource resource) {
+        String path = resource.getName();
+        try (InputStream bytes = resource.getInputStream()) {
+            return parse(
+                    path.substring(ROOT.length() + 1, path.length() - SUFFIX.length()),
+                    new String(bytes.readAllBytes(), StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static Case parse(String name, String text) {
+        List<Block> blocks = new ArrayList<>();
+        List<String> lines = text.lines().toList();
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            if (line.startsWith("== ")) {
+                String[] words = line.substring(3).split(" ", 2);
+                blocks.add(new Block(i + 1, words[0], words.length == 2 ? words[1].strip() : "", new ArrayList<>()));
+            } else if (!blocks.isEmpty()) {
+                blocks.get(blocks.size() - 1).body().add(line);
+            }
+        }
+        return new Case(name, blocks);
+    }
+}

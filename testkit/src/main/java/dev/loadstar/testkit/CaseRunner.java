@@ -1,0 +1,140 @@
+package dev.loadstar.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadstar.compare.Comparison;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.BuildFailure;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.run.BuildOptions;
+import dev.loadstar.sql.Table;
+import dev.loadstar.testkit.Case.Block;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Tells one case to one backend, in process. A new verb is an arm of {@link #step}. */
+final class CaseRunner {
+    private final Target target;
+    private @Nullable Ledger ledger;
+
+    CaseRunner(Target target) {
+        this.target = target;
+    }
+
+    void run(Case story) {
+        for (Block block : story.blocks()) {
+            try {
+                step(block);
+            } catch (AssertionError | IOException | RuntimeException e) {
+                throw new AssertionError(
+                        story.name() + ".case:" + block.line() + ": " + block.verb() + " " + block.argument() + "\n"
+                                + e.getMessage(),
+                        e);
+            }
+        }
+    }
+
+    private void step(Block block) throws IOException {
+        switch (block.verb()) {
+            case "file" ->
+                Files.writeString(file(block), String.join("\n", block.body()).replaceFirst("\n*\\z", "\n"));
+            case "edit" -> edit(file(block), block.lines());
+            case "remove" -> Files.delete(file(block));
+            case "build" -> command(block, this::build);
+            case "validate" -> command(block, this::validate);
+            case "compare" -> command(block, this::compare);
+            case "ledger" -> checkLedger(block);
+            case "sql" ->
+                ExpectedRows.check(
+                        block.lines(),
+                        target.loadstar().sql(expand(block.argument())).rows());
+            default -> throw new AssertionError("the case runner does not know this verb");
+        }
+    }
+
+    private String expand(String text) {
+        return text.replace("{project}", target.project().toString());
+    }
+
+    private Path file(Block block) throws IOException {
+        Path file = target.project().resolve(block.argument());
+        Files.createDirectories(Objects.requireNonNull(file.getParent()));
+        return file;
+    }
+
+    private static void edit(Path file, List<String> changes) throws IOException {
+        String text = Files.readString(file);
+        for (String change : changes) {
+            String[] sides = change.split(" =>", 2);
+            assertThat(text).containsOnlyOnce(sides[0].strip());
+            text = text.replace(sides[0].strip(), sides[1].strip());
+        }
+        Files.writeString(file, text);
+    }
+
+    /** Runs an action that returns what its command would say, and checks the exit code and the block's phrases. */
+    private void command(Block block, Function<Command, String> action) {
+        Command command = new Command(block.argument(), target.project());
+        String said;
+        int exitCode = 0;
+        try {
+            said = action.apply(command);
+        } catch (LoadstarException e) {
+            said = e.getMessage();
+            exitCode = e.fault().exitCode();
+        }
+        assertThat(exitCode).as("the exit code of: %s", said).isEqualTo(command.exitCode());
+        for (String phrase : block.lines()) {
+            assertThat(said.replace(target.project().toString(), "")).containsIgnoringCase(phrase);
+        }
+    }
+
+    private String build(Command command) {
+        BuildOptions options = BuildOptions.DEFAULT
+                .withRebuild(command.flag("--rebuild"))
+                .withRefresh(command.flag("--refresh"))
+                .withAllowLoss(command.flag("--allow-loss"));
+        ledger = null;
+        try {
+            ledger = command.configure(target.loadstar()).build(options);
+            return String.join("\n", ledger.warnings());
+        } catch (BuildFailure e) {
+            ledger = e.ledger();
+            throw e;
+        }
+    }
+
+    private String validate(Command command) {
+        return command.configure(target.anywhere()).validate().stream()
+                .map(Table::name)
+                .collect(Collectors.joining("\n"));
+    }
+
+    /** A backend's tests have no other backend at hand, so it takes the place of each one that the case names. */
+    private String compare(Command command) {
+        command.values("--backends");
+        Comparison comparison = command.configure(target.anywhere())
+                .compare(List.of(target.backend().name()));
+        assertThat(comparison.builds()).hasSize(1);
+        return String.join("\n", comparison.builds().get(0).checksums().keySet());
+    }
+
+    private void checkLedger(Block block) {
+        Ledger last = Objects.requireNonNull(ledger, "no build has given a ledger");
+        for (String claim : String.join(" ", block.lines()).strip().split("\\s+", -1)) {
+            String[] sides = claim.split("=", 2);
+            Object value = last.table(block.argument()).counts();
+            for (String key : sides[0].split("\\.", -1)) {
+                value = value instanceof Map<?, ?> counts ? counts.get(key) : null;
+            }
+            assertThat(Objects.toString(value, "nothing")).as(sides[0]).isEqualTo(sides[1]);
+        }
+    }
+}

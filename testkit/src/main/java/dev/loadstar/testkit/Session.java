@@ -1,0 +1,109 @@
+package dev.loadstar.testkit;
+
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.spi.backend.Warehouse.BuildLock;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** A locked, writing connection, with a star of one dimension and one fact for tests below the level of a model. */
+public final class Session implements AutoCloseable {
+    public static final Table DIMENSION = new Table(
+            "dim_item",
+            Table.Kind.DIMENSION,
+            List.of(new Column("item_key", Type.INTEGER)),
+            List.of("item_key"),
+            List.of(),
+            List.of());
+    public static final Table FACT = new Table(
+            "fact_sale",
+            Table.Kind.FACT,
+            List.of(new Column("item_key", Type.INTEGER), Table.RUN),
+            List.of(),
+            List.of(),
+            List.of(new Table.ForeignKey("item_key", DIMENSION.name(), "item_key")));
+
+    /** Names the star by the sum of its facts' keys, counting only those that have a member. */
+    public static final String TOTAL =
+            "select coalesce(sum(f.item_key), 0) from fact_sale f join dim_item d on d.item_key = f.item_key";
+
+    private final Backend backend;
+    private final Warehouse warehouse;
+    private final Connection connection;
+    private final BuildLock lock;
+    private long run;
+
+    public Session(Target target) throws SQLException {
+        backend = target.backend();
+        warehouse = target.warehouse();
+        connection = warehouse.connect(Access.WRITE);
+        lock = warehouse.lock(connection);
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    public void execute(String... statements) throws SQLException {
+        Statements.execute(connection, statements);
+    }
+
+    public List<String> texts(String query) throws SQLException {
+        return Statements.texts(connection, query);
+    }
+
+    public Session createStar() throws SQLException {
+        Dialect dialect = backend.dialect();
+        String key = "item_key " + dialect.columnType(Type.INTEGER) + " not null";
+        boolean declared = backend.capabilities().declaresKeys();
+        execute(
+                "create table dim_item (" + key + (declared ? " primary key) " : ") ")
+                        + dialect.tableOptions(DIMENSION),
+                "create table fact_sale (" + key + (declared ? " references dim_item" : "") + ", _run "
+                        + dialect.columnType(Type.INTEGER) + " not null) " + dialect.tableOptions(FACT));
+        return this;
+    }
+
+    /** Starts the next run's publication. */
+    public Publication begin() throws SQLException {
+        connection.setAutoCommit(false);
+        return warehouse.publish(connection, ++run);
+    }
+
+    /** Replaces the members, and gives each one fact. */
+    public void replace(Publication publication, long... keys) throws SQLException {
+        publication.empty(FACT);
+        publication.empty(DIMENSION);
+        List<Sql> members = LongStream.of(keys)
+                .mapToObj(key -> Sql.of("({})", Sql.number(key)))
+                .toList();
+        publication.append(DIMENSION, Sql.of("values {}", Sql.list(members)));
+        publication.append(FACT, Sql.of("select item_key, {} from {}", Sql.number(run), Sql.table(DIMENSION.name())));
+    }
+
+    public void publish(long... keys) throws SQLException {
+        try (Publication publication = begin()) {
+            replace(publication, keys);
+            publication.commit();
+        }
+        connection.setAutoCommit(true);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (connection;
+                lock) {
+            connection.setAutoCommit(true);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.loadstar.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.testkit.RandomStar.Item;
+import dev.loadstar.testkit.RandomStar.Sale;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.SplittableRandom;
+
+/** Builds a random star several times, and holds the ledger and the tables to the reference after each. */
+final class StarProperty {
+    private static final int BUILDS = 4;
+
+    /** The joins lose a row whose key has no member. */
+    private static final String FACTS = """
+            select f.item_key, f.placed_key, f.shipped_key, f.id, f.units, cast(round(f.price * 100) as bigint)
+            from fact_sale f
+            join dim_item i on i.item_key = f.item_key
+            join dim_date p on p.date_key = f.placed_key
+            join dim_date s on s.date_key = f.shipped_key""";
+
+    private final Target target;
+    private final Random random;
+    private final RandomStar star;
+    private Optional<ReferenceStar> published = Optional.empty();
+
+    StarProperty(Target target, long seed) {
+        this.target = target;
+        // The first numbers of neighbouring seeds are alike.
+        this.random = new Random(new SplittableRandom(seed).nextLong());
+        this.star = RandomStar.draw(random);
+    }
+
+    void check() throws IOException {
+        StringBuilder story = new StringBuilder();
+        write("loadstar.yaml", star.model(), story);
+        List<Item> items = List.of();
+        List<Sale> sales = List.of();
+        for (int build = 0; build < BUILDS; build++) {
+            if (build == 0 || random.nextInt(3) > 0) {
+                items = star.items(random);
+                write("items.csv", RandomStar.itemsCsv(items), story);
+            }
+            if (build == 0 || random.nextInt(3) > 0) {
+                sales = star.sales(random, items);
+                write("sales.csv", RandomStar.salesCsv(sales), story);
+            }
+            story.append("== build\n");
+            try {
+                build(items, sales);
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError(e.getMessage() + "\nafter this case:\n" + story, e);
+            }
+        }
+    }
+
+    private void write(String name, String text, StringBuilder story) throws IOException {
+        Files.writeString(target.project().resolve(name), text);
+        story.append("== file ").append(name).append('\n').append(text);
+    }
+
+    private void build(List<Item> items, List<Sale> sales) {
+        Optional<ReferenceStar> expected =
+                ReferenceStar.build(star, published.map(ReferenceStar::members).orElse(Map.of()), items, sales);
+        if (expected.isPresent()) {
+            Ledger ledger = target.loadstar().build();
+            checkLedger(ledger, expected.get().itemLedger());
+            checkLedger(ledger, expected.get().saleLedger());
+            published = expected;
+        } else {
+            assertThatExceptionOfType(LoadstarException.class)
+                    .isThrownBy(() -> target.loadstar().build())
+                    .satisfies(failure ->
+                            assertThat(failure.fault()).as("%s", failure).isEqualTo(Fault.DATA));
+        }
+        published.ifPresent(reference -> {
+            assertThat(rows("select item_key, " + star.keyColumns() + ", label from dim_item order by 1"))
+                    .isEqualTo(reference.dimension(star));
+            assertThat(rows(FACTS)).containsExactlyInAnyOrderElementsOf(reference.facts());
+        });
+    }
+
+    private void checkLedger(Ledger ledger, Ledger.Loaded expected) {
+        Ledger.Loaded got = (Ledger.Loaded) ledger.table(expected.table());
+        assertThat(got.loaded() + got.filteredInAll() + got.duplicates() + got.rejected() + got.merged())
+                .as("the row equation of %s", got)
+                .isEqualTo(got.read());
+        if (got.read() == 0 && published.isPresent()) {
+            // The build found nothing to redo in this table.
+            assertThat(got.rows()).isEqualTo(expected.rows());
+            assertThat(got.unknown()).isEqualTo(expected.unknown());
+        } else {
+            assertThat(got).isEqualTo(expected);
+        }
+    }
+
+    private List<String> rows(String query) {
+        return target.loadstar().sql(query).rows().stream()
+                .map(RandomStar::line)
+                .toList();
+    }
+}

@@ -1,0 +1,329 @@
+package dev.loadstar.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Codec;
+import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.SqlFailure;
+import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.spi.migration.Migrator;
+import dev.loadstar.spi.migration.Migrator.Migration;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.text.Json;
+import dev.loadstar.type.Type;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What core relies on in a backend, tested through the SPI alone. */
+public abstract class WarehouseContract {
+    private static final Migrator MIGRATOR =
+            ServiceLoader.load(Migrator.class).findFirst().orElseThrow();
+
+    @TempDir
+    protected Path folder = Path.of("");
+
+    /** The backend's name, under which it must be found as a service. */
+    protected abstract String name();
+
+    /** The URL of a throwaway server, for a backend that needs one. */
+    protected Optional<String> url() {
+        return Optional.empty();
+    }
+
+    protected final Backend backend() {
+        return ServiceLoader.load(Backend.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(backend -> backend.name().equals(name()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    protected final Target target() {
+        return Target.fresh(backend(), folder, url());
+    }
+
+    protected static void assertRefused(ThrowingCallable call, Fault fault, String... phrases) {
+        assertThatExceptionOfType(LoadstarException.class)
+                .isThrownBy(call)
+                .withMessageContainingAll(phrases)
+                .satisfies(refusal -> assertThat(refusal.fault()).isEqualTo(fault));
+    }
+
+    protected final void assertFails(Connection connection, String sql, SqlFailure expected) {
+        assertThatExceptionOfType(SQLException.class)
+                .as(sql)
+                .isThrownBy(() -> Statements.execute(connection, sql))
+                .satisfies(failure -> assertThat(backend().classify(failure))
+                        .as("%s", failure)
+                        .isEqualTo(expected));
+    }
+
+    /** Creates the control tables and a star, publishes twice, and reads the result as {@code sql} would. */
+    protected static void assertUsable(Target target) throws SQLException {
+        try (Session session = new Session(target)) {
+            session.createStar().connection().setAutoCommit(false);
+            MIGRATOR.migrateControl(session.connection(), target.backend().dialect());
+            MIGRATOR.migrateModel(session.connection(), List.of(creating(1, "made")));
+            MIGRATOR.migrateModel(session.connection(), List.of(creating(1, "made")));
+            session.connection().commit();
+            session.publish(1);
+            session.publish(2, 3);
+        }
+        try (Connection reader = target.warehouse().connect(Access.READ)) {
+            assertThat(Statements.texts(reader, Session.TOTAL)).containsExactly("5");
+            assertThat(target.warehouse().relations(reader)).contains("loadstar_runs", "made", Migrator.MODEL_HISTORY);
+        }
+    }
+
+    private static Migration creating(int version, String table) {
+        return new Migration(version, "create " + table, List.of("create table " + table + " (a text)"));
+    }
+
+    @Test
+    void refusesASecondBuildUntilTheFirstEnds() throws SQLException {
+        Target target = target();
+        try (Session first = new Session(target);
+                Publication publication = first.createStar().begin();
+                Connection second = target.warehouse().connect(Access.WRITE)) {
+            first.replace(publication, 1);
+            assertRefused(() -> target.warehouse().lock(second), Fault.ENVIRONMENT, "Another build", "lock");
+            assertRefused(() -> target.warehouse().lock(second), Fault.ENVIRONMENT, "Another build", "lock");
+        }
+        new Session(target).close();
+    }
+
+    @Test
+    void readingCreatesNoWarehouse() {
+        assertRefused(() -> target().warehouse().connect(Access.READ), Fault.MODEL, "loadstar build");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aReaderCannotWrite() throws SQLException {
+        Target target = target();
+        try (Session session = new Session(target)) {
+            session.createStar().publish(1, 2);
+        }
+        try (Connection reader = target.warehouse().connect(Access.READ);
+                Connection other = target.warehouse().connect(Access.READ)) {
+            assertFails(reader, "delete from fact_sale", SqlFailure.STATEMENT);
+            assertFails(reader, "drop table fact_sale", SqlFailure.STATEMENT);
+            assertFails(reader, "create table more (a integer)", SqlFailure.STATEMENT);
+            assertThat(Statements.texts(other, Session.TOTAL)).containsExactly("3");
+        }
+    }
+
+    @Test
+    void refusesTheUrlOfAnotherEngineWithoutShowingItsPassword() {
+        assertThatExceptionOfType(LoadstarException.class)
+                .isThrownBy(() -> backend()
+                        .warehouse(folder, Optional.of("jdbc:other://127.0.0.1/db?password=hush"), Optional.empty()))
+                .withMessageContaining("--backend")
+                .withMessageNotContaining("hush")
+                .satisfies(refusal -> assertThat(refusal.fault()).isEqualTo(Fault.MODEL));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a b", "why?x=1", "a;b=c", "100%20 #'[*", "склад 倉庫"})
+    void worksInAnyProjectFolder(String name) throws SQLException, IOException {
+        assumeTrue(
+                Charset.forName(System.getProperty("sun.jnu.encoding"))
+                        .newEncoder()
+                        .canEncode(name),
+                "this locale cannot name the folder");
+        Path project = Files.createDirectory(folder.resolve(name));
+        assertUsable(Target.fresh(backend(), project, url()));
+    }
+
+    @Test
+    void sortsFailuresByCause() throws SQLException {
+        try (Session session = new Session(target())) {
+            Connection connection = session.createStar().connection();
+            assertFails(connection, "selec 1", SqlFailure.STATEMENT);
+            assertFails(connection, "select * from nowhere", SqlFailure.STATEMENT);
+            assertFails(connection, "insert into fact_sale values (null, 1)", SqlFailure.VALUE);
+            assertFails(connection, "insert into dim_item values ('abc')", SqlFailure.VALUE);
+            assertFails(connection, "select abs(-9223372036854775807 - 1)", SqlFailure.VALUE);
+        }
+    }
+
+    @Test
+    void aPublicationShowsAllOrNothing() throws SQLException {
+        Target target = target();
+        try (Session session = new Session(target);
+                Connection other = target.warehouse().connect(Access.WRITE)) {
+            session.createStar().publish(1, 2);
+            try (Publication abandoned = session.begin()) {
+                session.replace(abandoned, 10, 20);
+                assertThat(session.texts(Session.TOTAL)).containsExactly("30");
+                assertThat(Statements.texts(other, Session.TOTAL)).containsExactly("3");
+            }
+            session.connection().setAutoCommit(true);
+            assertThat(session.texts(Session.TOTAL)).containsExactly("3");
+            session.publish(100, 200);
+            assertThat(Statements.texts(other, Session.TOTAL)).containsExactly("300");
+            assertThat(Statements.texts(other, "select count(*) from fact_sale"))
+                    .containsExactly("2");
+        }
+    }
+
+    @Test
+    void aUsersViewOfAFactSurvivesBuilds() throws SQLException {
+        try (Session session = new Session(target())) {
+            session.createStar().publish(1);
+            session.execute("create view mine as select item_key from fact_sale");
+            for (long key = 2; key < 5; key++) {
+                session.publish(key);
+                assertThat(session.texts("select item_key from mine")).containsExactly(Long.toString(key));
+            }
+        }
+    }
+
+    static Stream<Map.Entry<Type, List<Object>>> values() {
+        return Stream.of(
+                Map.entry(Type.TEXT, List.of("", "007", "B", "Z", "_'\\\"\n", "a", "é", "～", "😀")),
+                Map.entry(Type.INTEGER, List.of(Long.MIN_VALUE, 0L, Long.MAX_VALUE)),
+                Map.entry(Type.decimal(15, 2), List.of(new BigDecimal("-0.10"), new BigDecimal("9999999999999.99"))),
+                Map.entry(Type.DOUBLE, List.of(-1e300, Double.MIN_VALUE, 0.1 + 0.2)),
+                Map.entry(Type.BOOLEAN, List.of(false, true)),
+                Map.entry(
+                        Type.DATE,
+                        List.of(LocalDate.of(1, 1, 1), LocalDate.of(1582, 10, 10), LocalDate.of(9999, 12, 31))),
+                Map.entry(Type.TIME, List.of(LocalTime.MIDNIGHT, LocalTime.parse("23:59:59.999999"))),
+                Map.entry(
+                        Type.TIMESTAMP,
+                        List.of(
+                                LocalDateTime.parse("0001-01-01T00:00"),
+                                LocalDateTime.parse("2024-03-10T02:30"),
+                                LocalDateTime.parse("2024-03-10T02:30:00.000001"),
+                                LocalDateTime.parse("9999-12-31T23:59:59.999999"))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("values")
+    void valuesComeBackUnchangedAndInOrder(Map.Entry<Type, List<Object>> values) throws SQLException {
+        Codec codec = backend().codec(values.getKey());
+        List<@Nullable Object> written = new ArrayList<>(values.getValue());
+        written.add(null);
+        List<@Nullable Object> read = new ArrayList<>();
+        try (Session session = new Session(target())) {
+            session.execute("create table t (v " + backend().dialect().columnType(values.getKey()) + ")");
+            try (PreparedStatement insert = session.connection().prepareStatement("insert into t values (?)")) {
+                for (int i = written.size() - 1; i >= 0; i--) {
+                    codec.bind(insert, 1, written.get(i));
+                    insert.executeUpdate();
+                }
+            }
+            try (Statement statement = session.connection().createStatement();
+                    ResultSet rows = statement.executeQuery("select v from t order by v nulls last")) {
+                while (rows.next()) {
+                    read.add(codec.read(rows, 1));
+                }
+            }
+        }
+        assertThat(read).isEqualTo(written);
+    }
+
+    @Test
+    void writesTextAsJson() throws SQLException {
+        try (Session session = new Session(target())) {
+            String json = session.texts("select " + backend().dialect().jsonString(Sql.raw("'[\"é\\\n'")))
+                    .get(0);
+            assertThat(Json.readObject("{\"v\": " + json + "}")).containsEntry("v", "[\"é\\\n");
+        }
+    }
+
+    @Test
+    void migrationsRollBackWithTheirHistory() throws SQLException {
+        Target target = target();
+        try (Session session = new Session(target)) {
+            Connection connection = session.connection();
+            session.execute("create table theirs (a integer)");
+            connection.setAutoCommit(false);
+            MIGRATOR.migrateControl(connection, backend().dialect());
+            MIGRATOR.migrateModel(connection, List.of(creating(1, "made")));
+            assertThat(session.texts("select max(version) from " + Migrator.CONTROL_HISTORY))
+                    .containsExactly(Integer.toString(MIGRATOR.controlVersion()));
+            connection.rollback();
+            assertThat(target.warehouse().relations(connection)).containsExactly("theirs");
+        }
+    }
+
+    @Test
+    void migrationsApplyOnceAsWrittenAndAreChecked() throws SQLException {
+        String text = "${text}; {fn now()} ? -- \"loadstar_current_schema\".";
+        List<Migration> both = List.of(
+                creating(1, "made"),
+                new Migration(2, "it's ${odd}", List.of("insert into made values ('" + text + "')")));
+        try (Session session = new Session(target())) {
+            Connection connection = session.connection();
+            connection.setAutoCommit(false);
+            MIGRATOR.migrateModel(connection, both.subList(0, 1));
+            MIGRATOR.migrateModel(connection, both);
+            MIGRATOR.migrateModel(connection, both);
+            assertThat(session.texts("select a from made")).containsExactly(text);
+            Migration edited = new Migration(2, both.get(1).description(), List.of("delete from made"));
+            for (List<Migration> wrong : List.of(List.of(both.get(0), edited), both.subList(0, 1))) {
+                assertRefused(() -> MIGRATOR.migrateModel(connection, wrong), Fault.MODEL, Migrator.MODEL_HISTORY);
+            }
+        }
+    }
+
+    @Test
+    void aFailedMigrationGivesTheEnginesOwnError() throws SQLException {
+        try (Session session = new Session(target())) {
+            session.execute("create table taken (a integer)");
+            session.connection().setAutoCommit(false);
+            assertThatExceptionOfType(SQLException.class)
+                    .isThrownBy(() -> MIGRATOR.migrateModel(session.connection(), List.of(creating(1, "taken"))))
+                    .withMessageContaining("already exists")
+                    .satisfies(
+                            failure -> assertThat(backend().classify(failure)).isEqualTo(SqlFailure.STATEMENT));
+            session.connection().rollback();
+        }
+    }
+
+    @Test
+    void aScratchWarehouseTouchesNothingOfTheRealOne() throws SQLException, IOException {
+        Warehouse real = target().warehouse();
+        try (Warehouse.Scratch scratch = real.scratch(Files.createDirectory(folder.resolve("scratch")))) {
+            try (Connection connection = scratch.warehouse().connect(Access.WRITE)) {
+                scratch.warehouse().lock(connection).close();
+                Statements.execute(connection, "create table t (a integer)", "insert into t values (1)");
+            }
+            assertThat(scratch.warehouse().size()).isPositive();
+        }
+        assertRefused(() -> real.connect(Access.READ), Fault.MODEL, "loadstar build");
+    }
+}
