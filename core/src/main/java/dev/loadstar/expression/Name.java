@@ -1,0 +1,11 @@
+package dev.loadstar.expression;
+
+import java.util.Optional;
+
+/**
+ * A column's name as an expression spells it.
+ *
+ * @param quoted whether {@code name} was in double quotes
+ * @param offset where it starts in the expression's text, its qualifier included
+ */
+public record Name(Optional<String> qualifier, String name, boolean quoted, int offset) {}
