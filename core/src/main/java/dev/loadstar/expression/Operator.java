@@ -1,5 +1,7 @@
 package dev.loadstar.expression;
 
+import java.util.EnumSet;
+
 /** What a {@link Expression.Call} does. Unless stated, its arguments are of one type. */
 public enum Operator {
     /** Where the result is a decimal, each operand is an integer or a decimal of any size; so for the next two. */
@@ -51,5 +53,11 @@ public enum Operator {
     LPAD,
     MAKE_DATE,
     /** The hour, the minute, and the microseconds within the minute. */
-    MAKE_TIME
+    MAKE_TIME;
+
+    /** Whether it takes any number of arguments. */
+    public boolean isVariadic() {
+        return EnumSet.of(IN, AND, OR, CASE, COALESCE, LEAST, GREATEST, CONCATENATE)
+                .contains(this);
+    }
 }

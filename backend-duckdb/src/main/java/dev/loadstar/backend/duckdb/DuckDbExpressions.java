@@ -1,0 +1,250 @@
+package dev.loadstar.backend.duckdb;
+
+import dev.loadstar.expression.Casts;
+import dev.loadstar.expression.DatePart;
+import dev.loadstar.expression.Expression.Call;
+import dev.loadstar.expression.Expression.Cast;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.expression.render.Basics;
+import dev.loadstar.expression.render.PatternCasts;
+import dev.loadstar.expression.render.Renderer;
+import dev.loadstar.type.Type;
+
+/** Expressions in DuckDB's SQL. */
+public final class DuckDbExpressions implements Renderer, PatternCasts {
+    /** The widest decimal that DuckDB computes in 64 bits, and does not widen by itself. */
+    private static final int NARROW_DIGITS = 18;
+
+    /** Ranges of letters that DuckDB may map otherwise than Java: the sharp s, and pairs newer than Unicode 13. */
+    private static final int[][] UNSETTLED = {
+        {0xdf, 0xdf},
+        {0x19b, 0x19b},
+        {0x264, 0x264},
+        {0x1c89, 0x1c8a},
+        {0x2c2f, 0x2c2f},
+        {0x2c5f, 0x2c5f},
+        {0xa7c0, 0xa7dc},
+        {0x10570, 0x105bc},
+        {0x10d50, 0x10d85},
+        {0x16ea0, 0x16ed3}
+    };
+
+    @Override
+    public String typeName(Type type) {
+        return type.equals(Type.INTEGER) ? "bigint" : type.toString();
+    }
+
+    @Override
+    public String fail(String cause, Type type) {
+        return cast(fill("error({0})", text("loadstar: " + cause)), type);
+    }
+
+    @Override
+    public String variable(String name) {
+        return name;
+    }
+
+    /** A lambda, since a subquery becomes a join and is computed for every row, whatever CASE it is in. */
+    @Override
+    public String bind(String name, String value, String body) {
+        return fill("list_extract(list_transform(list_value({1}), lambda {0}: {2}), 1)", name, value, body);
+    }
+
+    /** Spelled out, so that the repeat in DuckDB's macro is seen and counted. */
+    @Override
+    public String nullIf(String value, String unwanted) {
+        return fill("case when {0} = {1} then null else {0} end", value, unwanted);
+    }
+
+    @Override
+    public String quotient(String dividend, String divisor) {
+        return fill("({0} // {1})", dividend, divisor);
+    }
+
+    /** A long IN list becomes a join too. */
+    @Override
+    public String in(Call call, String value, String list) {
+        return Expressions.canFailWithin(call)
+                ? fill("list_contains([{1}], {0})", value, list)
+                : Renderer.super.in(call, value, list);
+    }
+
+    @Override
+    public String isInfinite(String number) {
+        return fill("(not isfinite({0}))", number);
+    }
+
+    /** DuckDB fails on the least integer over -1, although the remainder is 0. */
+    @Override
+    public String remainder(Call call, String dividend, String divisor) {
+        boolean known = Basics.constant(call.arguments().get(1), Long.class).orElse(-1L) != -1;
+        return Renderer.super.remainder(
+                call, dividend, known ? divisor : fill("case when {0} = -1 then 1 else {0} end", divisor));
+    }
+
+    @Override
+    public String decimalArithmetic(Call call, String symbol, String left, String right) {
+        Type type = call.type();
+        if (!symbol.equals("*")) {
+            return cast(fill("{0} {1} {2}", cast(left, type), symbol, cast(right, type)), type);
+        }
+        if (type.precision() <= NARROW_DIGITS) {
+            return cast(fill("{0} * {1}", left, right), type);
+        }
+        return cast(
+                fill(
+                        "{0} * {1}",
+                        widest(left, call.arguments().get(0).type()),
+                        widest(right, call.arguments().get(1).type())),
+                type);
+    }
+
+    private String widest(String number, Type type) {
+        return cast(number, Type.decimal(Type.MAX_PRECISION, type.scale()));
+    }
+
+    /** Where no decimal has the values of both sides, one that does not fit the other's type is the further from 0. */
+    @Override
+    public String compareExact(String symbol, String left, Type leftType, String right, Type rightType) {
+        Type common = leftType.widen(rightType).orElseThrow();
+        if (common.wholeDigits() >= leftType.wholeDigits()) {
+            return fill("({0} {1} {2})", cast(left, common), symbol, cast(right, common));
+        }
+        return fill(
+                "coalesce(try_cast({0} as {3}) {1} {2}, case when {2} is not null then sign({0}) {1} 0 end)",
+                left, symbol, right, typeName(common));
+    }
+
+    /** DuckDB's own cast rounds twice once a decimal has more digits than a double. */
+    @Override
+    public String toDouble(String number, Type from) {
+        String quick = cast(number, Type.DOUBLE);
+        if (from.precision() <= Casts.PORTABLE_DIGITS) {
+            return quick;
+        }
+        return fill(
+                "case when abs({0}) < {1} then {0} else {2} end",
+                quick, real(quickLimit(from.scale())), cast(cast(number, Type.TEXT), Type.DOUBLE));
+    }
+
+    @Override
+    public String scientific(String number, int digits) {
+        return fill("printf('%.{1}e', {0})", number, digits - 1);
+    }
+
+    @Override
+    public String roundAsWritten(String number, int places) {
+        return cast(cast(rounded(number, Type.decimal(Type.MAX_PRECISION, places)), Type.TEXT), Type.DOUBLE);
+    }
+
+    @Override
+    public String decimalAsWritten(String number, Cast cast) {
+        return rounded(number, cast.type());
+    }
+
+    private String rounded(String number, Type type) {
+        return bind(
+                "_written", written(number), fill("try_cast({0} as {1})", withoutExponent("_written"), typeName(type)));
+    }
+
+    @Override
+    public String matches(String text, String pattern) {
+        return fill("regexp_full_match({0}, {1})", text, text(pattern));
+    }
+
+    @Override
+    public String parseNumber(String text, Type type) {
+        if (type.equals(Type.DOUBLE)) {
+            return fill("case when isfinite(try_cast({0} as double)) then try_cast({0} as double) end", text);
+        }
+        String exact = matches("_plain", "[^.]*[.][0-9]{0," + type.scale() + "}0*");
+        String cut = fill("substr(_plain, 1, instr(_plain, '.') + {0})", type.scale() == 0 ? -1 : type.scale());
+        return bind(
+                "_plain",
+                withoutExponent(text),
+                fill("case when {0} then try_cast({1} as {2}) end", exact, cut, typeName(type)));
+    }
+
+    /** A number's text with its point moved and no exponent, which DuckDB's casts neither round nor check rightly. */
+    private String withoutExponent(String text) {
+        String part = "regexp_extract({0}, '^[+]?(-?)([0-9]*)[.]?([0-9]*)[eE]?(.*)$', {1})";
+        String exponent = fill("coalesce(try_cast({0} as integer), 0)", fill(part, text, 4));
+        String digits = fill(
+                "repeat('0', 1 + abs({0})) || {1} || {2} || repeat('0', 1 + abs({0}))",
+                exponent, fill(part, text, 2), fill(part, text, 3));
+        String point = fill("1 + abs({0}) + {0} + length({1})", exponent, fill(part, text, 2));
+        return bind(
+                "_digits",
+                digits,
+                bind(
+                        "_point",
+                        point,
+                        fill(
+                                "{0} || '0' || ltrim(substr(_digits, 1, _point), '0') || '.' || substr(_digits, _point + 1)",
+                                fill(part, text, 1))));
+    }
+
+    @Override
+    public String format(String value, Type type) {
+        if (type.kind() == Type.Kind.DECIMAL) {
+            // DuckDB leaves out the 0 before the point of a type that has no digit there.
+            String text = cast(value, Type.TEXT);
+            return type.wholeDigits() > 0 ? text : fill("regexp_replace({0}, '0?[.]', '0.')", text);
+        }
+        if (type.equals(Type.DATE)) {
+            return cast(value, Type.TEXT);
+        }
+        return fill(
+                type.equals(Type.TIME)
+                        ? "replace(strftime(date '2000-01-01' + {0}, '%H:%M:%S.%f'), '.000000', '')"
+                        : "replace(strftime({0}, '%Y-%m-%d %H:%M:%S.%f'), '.000000', '')",
+                value);
+    }
+
+    @Override
+    public String changeCase(String text, boolean upper) {
+        StringBuilder letters = new StringBuilder();
+        StringBuilder from = new StringBuilder();
+        StringBuilder to = new StringBuilder();
+        for (int[] range : UNSETTLED) {
+            letters.appendCodePoint(range[0]).append('-').appendCodePoint(range[1]);
+            for (int letter = range[0]; letter <= range[1]; letter++) {
+                int mapped = upper ? Character.toUpperCase(letter) : Character.toLowerCase(letter);
+                if (mapped != letter) {
+                    from.appendCodePoint(letter);
+                    to.appendCodePoint(mapped);
+                }
+            }
+        }
+        return fill(
+                "case when strlen({0}) > length({0}) and regexp_matches({0}, '[{2}]') then list_aggregate("
+                        + "list_transform(string_split({0}, ''), lambda _letter: case when regexp_matches(_letter, '[{2}]')"
+                        + " then translate(_letter, '{3}', '{4}') else {1}(_letter) end), 'string_agg', '') else {1}({0}) end",
+                text, upper ? "upper" : "lower", letters, from, to);
+    }
+
+    @Override
+    public String field(String text, String delimiter, String n) {
+        return fill(
+                "case when {0} is not null then coalesce(list_extract(string_split({0}, {1}), {2}), '') end",
+                text, delimiter, n);
+    }
+
+    @Override
+    public String micros(String moment, Type type) {
+        return fill("epoch_us({0})", moment);
+    }
+
+    @Override
+    public String timeAt(String micros) {
+        return fill("(time '00:00:00' + to_microseconds({0}))", micros);
+    }
+
+    @Override
+    public String shift(DatePart unit, String count, String moment, Type type) {
+        String interval = unit.months() > 0
+                ? fill("to_months(cast({0} * {1} as integer))", count, unit.months())
+                : fill("to_microseconds({0} * {1})", count, unit.seconds() * MICROS_PER_SECOND);
+        return cast(fill("{0} + {1}", moment, interval), type);
+    }
+}

@@ -1,0 +1,228 @@
+package dev.loadstar.backend.postgres;
+
+import dev.loadstar.expression.DatePart;
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Call;
+import dev.loadstar.expression.Expression.Cast;
+import dev.loadstar.expression.Expression.Literal;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.expression.Operator;
+import dev.loadstar.expression.render.CastTemplates;
+import dev.loadstar.expression.render.PatternCasts;
+import dev.loadstar.expression.render.Renderer;
+import dev.loadstar.type.Type;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** Expressions in PostgreSQL's SQL. All text is in the collation "C", and no setting of the server matters. */
+public final class PostgresExpressions implements Renderer, PatternCasts {
+    private static final Set<Operator> LAZY = EnumSet.of(Operator.CASE, Operator.COALESCE, Operator.AND, Operator.OR);
+
+    @Override
+    public String typeName(Type type) {
+        return type.equals(Type.INTEGER) ? "bigint" : type.equals(Type.DOUBLE) ? "double precision" : type.toString();
+    }
+
+    @Override
+    public String cast(String value, Type type) {
+        String cast = Renderer.super.cast(value, type);
+        return type.equals(Type.TEXT) ? collated(cast) : cast;
+    }
+
+    private static String collated(String text) {
+        return "(" + text + " collate \"C\")";
+    }
+
+    /** An escape string means the same whatever {@code standard_conforming_strings} says. */
+    @Override
+    public String text(String value) {
+        String quoted = Renderer.super.text(value);
+        return cast(value.contains("\\") ? "E" + quoted.replace("\\", "\\\\") : quoted, Type.TEXT);
+    }
+
+    /** A cast that cannot succeed and quotes the cause. The subquery keeps the planner from trying it. */
+    @Override
+    public String fail(String cause, Type type) {
+        String message = fill("(select {0})", text("loadstar: " + cause));
+        return cast(type.equals(Type.TEXT) ? cast(message, Type.INTEGER) : message, type);
+    }
+
+    /** OFFSET keeps the planner from copying the value back into each place that uses it. */
+    @Override
+    public String bind(String name, String value, String body) {
+        return fill("(select {2} from (select {1} as v offset 0) as {0})", name, value, body);
+    }
+
+    /** The planner computes constants even in an arm that no row reaches, but does not look into a subquery. */
+    @Override
+    public List<String> arguments(Expression parent) {
+        List<String> arguments = Renderer.super.arguments(parent);
+        if (Expressions.canFail(parent) && !varies(parent)) {
+            return arguments.stream()
+                    .map(argument -> fill("(select {0})", argument))
+                    .toList();
+        }
+        return arguments;
+    }
+
+    /** Whether the planner is sure not to reduce this to a constant. */
+    private static boolean varies(Expression expression) {
+        List<Expression> children = Expressions.children(expression);
+        if (expression instanceof Call call && LAZY.contains(call.operator())) {
+            boolean connects = call.operator() == Operator.AND || call.operator() == Operator.OR;
+            return connects ? children.stream().allMatch(PostgresExpressions::varies) : varies(children.get(0));
+        }
+        return expression instanceof Expression.Reference
+                || (children.stream().noneMatch(child -> child instanceof Literal literal && literal.value() == null)
+                        && children.stream().anyMatch(PostgresExpressions::varies));
+    }
+
+    @Override
+    public String isInfinite(String number) {
+        return fill("abs({0}) = 'infinity'", number);
+    }
+
+    /** PostgreSQL checks for itself. */
+    @Override
+    public String checkedDouble(Call call, String result, List<String> factors) {
+        return result;
+    }
+
+    @Override
+    public String sumOfDoubles(String value) {
+        return fill("sum({0})", value);
+    }
+
+    @Override
+    public String extreme(String function, String value, Type type) {
+        String ofBooleans = function.equals("min") ? "bool_and" : "bool_or";
+        return fill("{0}({1})", type.equals(Type.BOOLEAN) ? ofBooleans : function, value);
+    }
+
+    @Override
+    public String decimalOfUnits(String units, Type type) {
+        return cast(
+                fill(
+                        "cast({0} as bigint) * {1}",
+                        units, BigDecimal.valueOf(1, type.scale()).toPlainString()),
+                type);
+    }
+
+    @Override
+    public String scientific(String number, int digits) {
+        return fill("to_char({0}, '9.{1}EEEE')", number, "9".repeat(digits - 1));
+    }
+
+    @Override
+    public String roundAsWritten(String number, int places) {
+        return cast(fill("round(cast({0} as numeric), {1})", written(number), places), Type.DOUBLE);
+    }
+
+    @Override
+    public String decimalAsWritten(String number, Cast cast) {
+        Type type = cast.type();
+        String rounded = fill("round(cast({0} as numeric), {1})", written(number), type.scale());
+        String value = variable("_rounded");
+        return bind("_rounded", rounded, fill("case when {0} then {1} end", fits(value, type), cast(value, type)));
+    }
+
+    private String fits(String number, Type type) {
+        return fill(
+                "{0} between {1} and {2}",
+                number,
+                CastTemplates.least(type).toPlainString(),
+                CastTemplates.greatest(type).toPlainString());
+    }
+
+    @Override
+    public String matches(String text, String pattern) {
+        return fill("({0} ~ '^(?:{1})$')", text, pattern);
+    }
+
+    @Override
+    public String parseNumber(String text, Type type) {
+        String number = fill("cast({0} as numeric)", text);
+        if (type.equals(Type.DOUBLE)) {
+            // The bounds between which a number rounds to a double that is neither zero nor infinite.
+            return fill(
+                    "case when abs({0}) < 2.4703282292062327209e-324 then 0 when abs({0}) < 1.7976931348623158079e308 then {1} end",
+                    number, cast(number, type));
+        }
+        return fill(
+                "case when {0} = round({0}, {1}) and {2} then {3} end",
+                number, type.scale(), fits(number, type), cast(number, type));
+    }
+
+    @Override
+    public String format(String value, Type type) {
+        if (type.kind() == Type.Kind.DECIMAL) {
+            return cast(cast(value, type), Type.TEXT);
+        }
+        if (type.equals(Type.DATE)) {
+            return collated(fill("to_char(cast({0} as timestamp), 'YYYY-MM-DD')", value));
+        }
+        String template = type.equals(Type.TIME)
+                ? "replace(to_char(date '2000-01-01' + {0}, 'HH24:MI:SS.US'), '.000000', '')"
+                : "replace(to_char({0}, 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')";
+        return collated(fill(template, value));
+    }
+
+    /** The server's own mappings depend on its locales, and ICU's are not one to one: so the letters are listed. */
+    @Override
+    public String changeCase(String text, boolean upper) {
+        StringBuilder sql = new StringBuilder(fill(
+                "case when length({0}) = octet_length({0}) then {1}({0} collate \"C\")",
+                text, upper ? "upper" : "lower"));
+        for (CaseTable table : upper ? CaseTable.Upper.TABLES : CaseTable.Lower.TABLES) {
+            sql.append(fill(
+                    " when {0} !~ {1} then translate({0}, '{2}', '{3}')",
+                    text, text(table.others()), table.from(), table.to()));
+        }
+        return sql.append(" end").toString();
+    }
+
+    @Override
+    public String like(Call call, String text, String pattern) {
+        return fill("({0} like {1} escape {2})", text, pattern, text(escape(call)));
+    }
+
+    @Override
+    public String trim(String text, String characters) {
+        return fill("btrim({0}, {1})", text, characters);
+    }
+
+    @Override
+    public String position(String text, String sought) {
+        return fill("strpos({0}, {1})", text, sought);
+    }
+
+    @Override
+    public String field(String text, String delimiter, String n) {
+        return fill("split_part({0}, {1}, {2})", text, delimiter, n);
+    }
+
+    @Override
+    public String micros(String moment, Type type) {
+        return cast(fill("extract(epoch from {0}) * 1000000", moment), Type.INTEGER);
+    }
+
+    @Override
+    public String secondsBetween(String from, String to, Type type) {
+        return type.equals(Type.DATE)
+                ? fill("(cast({1} - {0} as bigint) * 86400)", from, to)
+                : fill("cast(date_part('epoch', date_trunc('second', {1} - {0})) as bigint)", from, to);
+    }
+
+    @Override
+    public String timeAt(String micros) {
+        return fill("(time '00:00:00' + {0} * interval '1 microsecond')", micros);
+    }
+
+    @Override
+    public String shift(DatePart unit, String count, String moment, Type type) {
+        String step = unit.months() > 0 ? unit.months() + " months" : unit.seconds() + " seconds";
+        return cast(fill("{0} + {1} * interval '{2}'", moment, count, step), type);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.loadstar.backend.sqlite;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Call;
+import dev.loadstar.expression.render.Basics;
+import dev.loadstar.expression.render.Renderer;
+import dev.loadstar.type.Doubles;
+import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Expressions in SQLite's SQL. They run on a connection that has {@link SqliteFunctions}. */
+public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteDates {
+    @Override
+    public String typeName(Type type) {
+        return switch (type.kind()) {
+            case INTEGER, BOOLEAN -> "integer";
+            case DECIMAL, DOUBLE -> "real";
+            case TEXT, DATE, TIME, TIMESTAMP -> "text";
+        };
+    }
+
+    @Override
+    public String fail(String cause, Type type) {
+        return fill("loadstar_fail({0})", text(cause));
+    }
+
+    @Override
+    public String bind(String name, String value, String body) {
+        return fill("(select {2} from (select {1} as v) as {0})", name, value, body);
+    }
+
+    @Override
+    public String literal(@Nullable Object value, Type type) {
+        if (value == null) {
+            return "null";
+        }
+        if (value instanceof Boolean truth) {
+            return cast(truth ? "1" : "0", type);
+        }
+        if (value instanceof Long) {
+            // A bare integer in GROUP BY or ORDER BY would mean a column's position.
+            return cast(value.toString(), type);
+        }
+        if (value instanceof BigDecimal decimal) {
+            return SqliteCodecs.holds(decimal)
+                    ? real(Doubles.nearest(decimal))
+                    : fail(SqliteCodecs.tooLong(decimal), type);
+        }
+        if (value instanceof Double number) {
+            return number < 0 ? "(" + number + ")" : Double.toString(Math.abs(number));
+        }
+        return text(Values.format(value));
+    }
+
+    @Override
+    public String parse(String text, Expression.Cast cast) {
+        String inJava = castInJava(text, cast);
+        if (cast.type().equals(Type.INTEGER)) {
+            return fill(
+                    "case when cast(cast({0} as integer) as text) = {0} then cast({0} as integer) else {1} end",
+                    text, inJava);
+        }
+        if (cast.type().hasDate()) {
+            String function = cast.type().equals(Type.DATE) ? "date" : "datetime";
+            // A modifier makes SQLite work the moment out again, which turns 24:00 and 30 February into other text.
+            return fill(
+                    "case when {2}({0}, '+0 days') = {0} and {0} >= '0001' then {0} else {1} end",
+                    text, inJava, function);
+        }
+        return inJava;
+    }
+
+    @Override
+    public String format(String value, Type type) {
+        if (type.kind() != Type.Kind.DECIMAL) {
+            return value;
+        }
+        return fill(
+                "case when abs({0}) < {1} then printf('%.{2}f', {0} + 0.0) else loadstar_cast({0}, '{3}', 'text', 'STRICT') end",
+                value, real(quickLimit(type.scale())), type.scale(), type);
+    }
+
+    @Override
+    public String extremeOf(String function, List<String> values) {
+        String template = (function.equals("least") ? "min" : "max") + "(coalesce({0}, {1}), coalesce({1}, {0}))";
+        return inPairs(values, (left, right) -> share(List.of(left, right), pair -> fill(template, pair.toArray())));
+    }
+
+    /** SQLite's own functions know ASCII alone. */
+    @Override
+    public String changeCase(String text, boolean upper) {
+        return fill(
+                "case when length({0}) < octet_length({0}) then loadstar_{1}({0}) else {1}({0}) end",
+                text, upper ? "upper" : "lower");
+    }
+
+    @Override
+    public String field(String text, String delimiter, String n) {
+        return fill("loadstar_field({0}, {1}, {2})", text, delimiter, n);
+    }
+
+    @Override
+    public String pad(String text, String length, String padding) {
+        return fill(
+                "substr(substr(replace(hex(zeroblob({1})), '00', {2}), 1, max({1} - length({0}), 0)) || {0}, 1, {1})",
+                text, length, padding);
+    }
+
+    /** With nothing to look for, SQLite overlooks a replacement that is NULL. */
+    @Override
+    public String replace(Call call, String text, String old, String replacement) {
+        String replaced = Renderer.super.replace(call, text, old, replacement);
+        return isFilled(call.arguments().get(1))
+                ? replaced
+                : fill("case when {0} is not null then {1} end", replacement, replaced);
+    }
+
+    /** GLOB heeds letter case whatever the connection's settings, which LIKE does not. */
+    @Override
+    public String like(Call call, String text, String pattern) {
+        String glob = Basics.constant(call.arguments().get(1), String.class)
+                .map(written -> text(glob(written, escape(call))))
+                .orElseGet(() -> fill(
+                        "replace(replace(replace(replace(replace({0}, '[', '[[]'), '*', '[*]'), '?', '[?]'), '%', '*'), '_', '?')",
+                        pattern));
+        return fill("({0} glob {1})", text, glob);
+    }
+
+    private static String glob(String pattern, String escape) {
+        StringBuilder glob = new StringBuilder();
+        boolean escaped = false;
+        for (int i = 0; i < pattern.length(); i++) {
+            char next = pattern.charAt(i);
+            if (!escaped && escape.indexOf(next) >= 0) {
+                escaped = true;
+                continue;
+            }
+            if (!escaped && (next == '%' || next == '_')) {
+                glob.append(next == '%' ? '*' : '?');
+            } else {
+                glob.append("[*?".indexOf(next) >= 0 ? "[" + next + "]" : String.valueOf(next));
+            }
+            escaped = false;
+        }
+        return glob.toString();
+    }
+}

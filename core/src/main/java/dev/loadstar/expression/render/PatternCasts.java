@@ -1,0 +1,56 @@
+package dev.loadstar.expression.render;
+
+import dev.loadstar.expression.Expression.Cast;
+import dev.loadstar.type.StrictText;
+import dev.loadstar.type.Type;
+
+/** Casts from text, for an engine that has regular expressions and whose own casts accept too much. */
+public interface PatternCasts extends CastTemplates {
+    /** The days of the calendar, so that no cast meets 30 February. */
+    String DATE = "(?:(?:[1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])-"
+            + "(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
+            + "|(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:0[48]|[2468][048]|[13579][26])00)-02-29)";
+
+    /** Whether the whole text matches. */
+    String matches(String text, String pattern);
+
+    /** A text of the form {@link StrictText#NUMBER} as a number of the type, or NULL if that cannot hold it. */
+    String parseNumber(String text, Type type);
+
+    @Override
+    default String parse(String text, Cast cast) {
+        Type type = cast.type();
+        if (!type.isNumber()) {
+            boolean isTime = type.equals(Type.TIME);
+            String pattern = isTime
+                    ? StrictText.TIME
+                    : type.equals(Type.DATE) ? DATE : DATE + "(?:[ T]" + StrictText.TIME + ")?";
+            // Cut after the microseconds, which an engine might round into the next day.
+            String cut = fill("substr({0}, 1, {1})", text, isTime ? 15 : 26);
+            return fill("case when {0} then {1} end", matches(text, pattern), cast(cut, type));
+        }
+        String any = fill(
+                "when length({0}) <= {1} and {2} then {3}",
+                text, StrictText.LONGEST_NUMBER, matches(text, StrictText.NUMBER), parseNumber(text, type));
+        int whole = type.kind() == Type.Kind.DECIMAL ? type.wholeDigits() : 18;
+        int places = type.equals(Type.DOUBLE) ? 20 : type.scale();
+        String plain = "-?" + (whole == 0 ? "0" : "[0-9]{1," + whole + "}")
+                + (places == 0 ? "" : "(?:[.][0-9]{1," + places + "})?");
+        return fill("case when {0} then {1} {2} end", matches(text, plain), cast(text, type), any);
+    }
+
+    /** A double in scientific notation, with this many significant digits. */
+    String scientific(String number, int digits);
+
+    /** A double's written digits: the first of 15, 16 and 17 that read back as the same double. */
+    default String written(String number) {
+        return fill(
+                "case when {3} = {0} then {1} when {4} = {0} then {2} else {5} end",
+                number,
+                scientific(number, 15),
+                scientific(number, 16),
+                cast(scientific(number, 15), Type.DOUBLE),
+                cast(scientific(number, 16), Type.DOUBLE),
+                scientific(number, 17));
+    }
+}
