@@ -37,6 +37,13 @@ public record Table(
     /** A column that holds another table's primary key. */
     public record ForeignKey(String column, String table, String key) {}
 
+    public Column column(String name) {
+        return columns.stream()
+                .filter(column -> column.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
     public List<String> columnNames() {
         return columns.stream().map(Column::name).toList();
     }

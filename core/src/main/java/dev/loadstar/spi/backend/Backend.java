@@ -10,6 +10,11 @@ public interface Backend {
     /** What {@code --backend} calls it. */
     String name();
 
+    /** Whether a model that names no backend gets this one. */
+    default boolean isDefault() {
+        return false;
+    }
+
     Capabilities capabilities();
 
     Dialect dialect();

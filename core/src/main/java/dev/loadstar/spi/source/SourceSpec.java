@@ -7,4 +7,9 @@ import java.util.Optional;
  *
  * @param rejectsBadValues whether a row with a bad value is set aside; otherwise it fails the read
  */
-public record SourceSpec(String name, Origin origin, Optional<FileFormat> format, boolean rejectsBadValues) {}
+public record SourceSpec(String name, Origin origin, Optional<FileFormat> format, boolean rejectsBadValues) {
+    /** Everything but the name and the origin: while this stays the same, a unit that is unchanged reads the same. */
+    public String readOptions() {
+        return format + " " + rejectsBadValues;
+    }
+}

@@ -1,0 +1,11 @@
+package dev.loadstar.model;
+
+import java.util.Optional;
+
+/**
+ * A named expression: a column, a rule or a {@code let}.
+ *
+ * @param value empty for a column that is the source's column of that name, or after a mistake
+ * @param readable false after a mistake
+ */
+public record Definition(Word name, Optional<Word> value, boolean readable) {}

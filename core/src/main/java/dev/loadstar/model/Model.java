@@ -1,0 +1,28 @@
+package dev.loadstar.model;
+
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * A model as it is written. While {@code mistakes} is not empty, a part that could not be read is missing or empty.
+ *
+ * @param backends the settings of each backend that has some
+ * @param mistakes those found so far; resolving the model adds to them
+ */
+public record Model(
+        String name,
+        Optional<String> backend,
+        ZoneId timezone,
+        Map<String, Target> backends,
+        List<SourceModel> sources,
+        List<DimensionModel> dimensions,
+        List<FactModel> facts,
+        Mistakes mistakes) {
+    /** Where a backend's warehouse is. Read on demand, so that a variable is needed only if the backend is used. */
+    public record Target(Supplier<Optional<String>> url, Supplier<Optional<String>> schema) {
+        public static final Target DEFAULT = new Target(Optional::empty, Optional::empty);
+    }
+}

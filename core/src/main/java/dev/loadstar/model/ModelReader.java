@@ -1,0 +1,124 @@
+package dev.loadstar.model;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+
+/** Reads {@code loadstar.yaml}. It fails only if the file is not YAML; other mistakes are collected in the model. */
+public final class ModelReader {
+    public static final String FILE_NAME = "loadstar.yaml";
+
+    private final Map<String, String> overrides;
+    private final Map<String, String> environment;
+    private final Collection<String> backends;
+
+    /** Takes the values of {@code --var}, the environment, and the names of the backends that are installed. */
+    public ModelReader(Map<String, String> overrides, Map<String, String> environment, Collection<String> backends) {
+        this.overrides = overrides;
+        this.environment = environment;
+        this.backends = backends;
+    }
+
+    public Model read(Path project) {
+        Path file = project.resolve(FILE_NAME);
+        if (!Files.isRegularFile(file)) {
+            String advice = Files.exists(project.resolve("loadstar.yml"))
+                    ? "Rename loadstar.yml to " + FILE_NAME + "."
+                    : "Name the folder that holds the model.";
+            throw new LoadstarException(Fault.MODEL, "There is no " + FILE_NAME + " in " + project + ". " + advice);
+        }
+        try {
+            if (Files.size(file) > YamlTree.LONGEST_TEXT) {
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        file + " is larger than " + (YamlTree.LONGEST_TEXT >> 20)
+                                + " MB. Move long lists of `rows` into a source.");
+            }
+            return parse(Files.readString(file));
+        } catch (CharacterCodingException e) {
+            throw new LoadstarException(Fault.MODEL, file + " is not UTF-8 text. Save it as UTF-8.", e);
+        } catch (IOException e) {
+            throw new LoadstarException(Fault.ENVIRONMENT, "Cannot read " + file + ": " + e, e);
+        }
+    }
+
+    public Model parse(String text) {
+        Mistakes mistakes = new Mistakes(text);
+        Variables variables = new Variables(overrides, environment, mistakes);
+        Word file = new Word(FILE_NAME, new Place(1, 1), false);
+        Item root = new Item(file, YamlTree.parse(text, mistakes), variables, mistakes);
+        Options model =
+                root.options("name", "backend", "timezone", "vars", "backends", "sources", "dimensions", "facts");
+        for (Item variable : model.get("vars").map(Item::entries).orElse(List.of())) {
+            if (!variable.isNull()) {
+                variable.written()
+                        .ifPresent(value -> variables.declare(variable.key().text(), value));
+            }
+        }
+        variables.refuseStrayOverrides(text);
+        Optional<Word> name = model.require("name", "a short name for the model, such as shop")
+                .flatMap(Item::word);
+        name.ifPresent(root::checkName);
+        return new Model(
+                name.map(Word::text).orElse(""),
+                model.get("backend")
+                        .flatMap(Item::word)
+                        .filter(word -> isInstalled(word, mistakes))
+                        .map(Word::text),
+                model.get("timezone").flatMap(ModelReader::timezone).orElse(ZoneOffset.UTC),
+                targets(model.get("backends").map(Item::entries).orElse(List.of())),
+                model.named("sources").stream().map(SourceReader::read).toList(),
+                model.named("dimensions").stream().map(DimensionReader::read).toList(),
+                model.named("facts").stream().map(FactReader::read).toList(),
+                mistakes);
+    }
+
+    private boolean isInstalled(Word backend, Mistakes mistakes) {
+        if (!backends.contains(backend.text())) {
+            mistakes.addUnknown("backend", backend, backends);
+        }
+        return backends.contains(backend.text());
+    }
+
+    private static Optional<ZoneId> timezone(Item item) {
+        return item.word().flatMap(word -> {
+            try {
+                return Optional.of(ZoneId.of(word.text()).normalized());
+            } catch (DateTimeException e) {
+                item.mistakes().addUnknown("time zone", word, new TreeSet<>(ZoneId.getAvailableZoneIds()));
+                return Optional.empty();
+            }
+        });
+    }
+
+    private Map<String, Model.Target> targets(List<Item> entries) {
+        Map<String, Model.Target> targets = new LinkedHashMap<>();
+        for (Item entry : entries) {
+            Options target = entry.options("url", "schema");
+            if (isInstalled(entry.key(), entry.mistakes())) {
+                targets.put(
+                        entry.key().text(),
+                        new Model.Target(onDemand(target.get("url")), onDemand(target.get("schema"))));
+            }
+        }
+        return targets;
+    }
+
+    private static Supplier<Optional<String>> onDemand(Optional<Item> setting) {
+        Optional<Item> scalar = setting.filter(item -> item.written().isPresent());
+        return () -> scalar.flatMap(Item::text);
+    }
+}

@@ -1,0 +1,9 @@
+package dev.loadstar.model;
+
+/** A position in the model file, counted from 1. */
+public record Place(int line, int column) {
+    @Override
+    public String toString() {
+        return ModelReader.FILE_NAME + ":" + line + ":" + column;
+    }
+}

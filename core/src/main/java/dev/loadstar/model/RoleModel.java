@@ -1,0 +1,11 @@
+package dev.loadstar.model;
+
+import java.util.List;
+
+/**
+ * One role of a dimension in a fact.
+ *
+ * @param by empty where it is left out, or after a mistake
+ * @param readable false after a mistake
+ */
+public record RoleModel(Word name, Word dimension, List<Word> by, Missing missing, boolean readable) {}

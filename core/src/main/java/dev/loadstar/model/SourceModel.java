@@ -1,0 +1,18 @@
+package dev.loadstar.model;
+
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.type.Type;
+import java.util.List;
+import java.util.Optional;
+
+/** An entry of {@code sources}. */
+public record SourceModel(
+        Word name,
+        Optional<SourceSpec> spec,
+        List<Declared> columns,
+        List<Word> key,
+        boolean mayShrink,
+        List<CheckModel> checks) {
+    /** What the model says of one of the source's columns. */
+    public record Declared(Word name, Optional<Type> type, Optional<String> format, boolean optional) {}
+}

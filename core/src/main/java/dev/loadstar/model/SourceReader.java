@@ -1,0 +1,111 @@
+package dev.loadstar.model;
+
+import dev.loadstar.model.SourceModel.Declared;
+import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.type.Type;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Reads an entry of {@code sources}. */
+final class SourceReader {
+    private enum BadValues {
+        FAIL,
+        REJECT
+    }
+
+    private SourceReader() {}
+
+    static SourceModel read(Item entry) {
+        Options source = entry.options("path", "url", "format", "columns", "key", "bad_values", "may_shrink", "checks");
+        Optional<FileFormat> format = source.get("format").flatMap(item -> item.choice(FileFormat.class));
+        boolean rejects = source.get("bad_values")
+                .flatMap(item -> item.choice(BadValues.class))
+                .equals(Optional.of(BadValues.REJECT));
+        return new SourceModel(
+                entry.key(),
+                origin(source).map(origin -> new SourceSpec(entry.key().text(), origin, format, rejects)),
+                source.get("columns").map(SourceReader::columns).orElse(List.of()),
+                source.words("key"),
+                source.flag("may_shrink"),
+                TableReader.checks(source));
+    }
+
+    private static Optional<Origin> origin(Options source) {
+        Optional<Item> url = source.get("url");
+        if (url.isEmpty()) {
+            return source.require("path", "a file or a glob (or give a `url`)").flatMap(SourceReader::path);
+        }
+        source.refuse("`url`", "path");
+        List<String> urls = url.get().words().stream().map(Word::text).toList();
+        if (url.get().items().isEmpty()) {
+            url.get().mistake("`url` needs at least one address.");
+        }
+        if (urls.isEmpty()) {
+            return Optional.empty();
+        }
+        // A variable can then swap a download for a local copy.
+        boolean local = urls.size() == 1 && !urls.get(0).contains("://");
+        return Optional.of(local ? new Origin.Local(urls.get(0)) : new Origin.Remote(urls));
+    }
+
+    private static Optional<Origin> path(Item item) {
+        return item.parsed(
+                text -> text.isBlank() || text.contains("://") || text.indexOf(0) >= 0
+                        ? Optional.empty()
+                        : Optional.of(new Origin.Local(text)),
+                "a file or a glob (an address goes under `url`)");
+    }
+
+    private static List<Declared> columns(Item columns) {
+        if (!columns.isMapping()) {
+            return columns.words().stream()
+                    .map(name -> new Declared(name, Optional.empty(), Optional.empty(), false))
+                    .toList();
+        }
+        return columns.entries().stream().map(SourceReader::column).toList();
+    }
+
+    private static Declared column(Item entry) {
+        if (!entry.isMapping()) {
+            return new Declared(entry.key(), entry.isNull() ? Optional.empty() : type(entry), Optional.empty(), false);
+        }
+        Options column = entry.options("type", "format", "optional");
+        Optional<Type> type = column.get("type").flatMap(SourceReader::type);
+        Optional<Item> format = column.get("format");
+        boolean temporal = type.map(declared -> declared.hasDate() || declared.equals(Type.TIME))
+                .orElse(column.has("type"));
+        if (format.isPresent() && !temporal) {
+            format.get().mistake("`format` is for a column whose `type` is date, time or timestamp.");
+        }
+        return new Declared(entry.key(), type, format.flatMap(SourceReader::pattern), column.flag("optional"));
+    }
+
+    private static Optional<Type> type(Item item) {
+        return item.word().flatMap(word -> {
+            Optional<Type> type = Type.parse(word.text());
+            String name = word.text().toLowerCase(Locale.ROOT);
+            if (type.isEmpty() && (name.startsWith("decimal") || name.startsWith("numeric"))) {
+                item.mistake("a decimal is written decimal(p,s), with p digits in all (1 to " + Type.MAX_PRECISION
+                        + ") and s of them after the point, as in \"decimal(12,2)\".");
+            } else if (type.isEmpty()) {
+                item.mistakes().addUnknown("type", word, Type.NAMES);
+            }
+            return type;
+        });
+    }
+
+    private static Optional<String> pattern(Item item) {
+        return item.text().filter(pattern -> {
+            try {
+                return DateTimeFormatter.ofPattern(pattern, Locale.ROOT) != null;
+            } catch (IllegalArgumentException e) {
+                item.mistake("this is not a java.time pattern such as dd/MM/yyyy HH:mm (" + e.getMessage() + ").");
+                return false;
+            }
+        });
+    }
+}

@@ -1,0 +1,65 @@
+package dev.loadstar.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Reads what sources, dimensions and facts have in common. */
+final class TableReader {
+    private TableReader() {}
+
+    static InputModel input(Options table, String purposeOfFrom) {
+        return new InputModel(
+                table.require("from", purposeOfFrom).flatMap(Item::word),
+                table.named("let").stream().map(entry -> definition(entry)).toList(),
+                table.get("latest").flatMap(Item::expression),
+                table.named("rules").stream().map(entry -> definition(entry)).toList());
+    }
+
+    static List<Definition> columns(Options table) {
+        Optional<Item> columns = table.get("columns");
+        if (columns.isEmpty()) {
+            return List.of();
+        }
+        if (columns.get().isMapping()) {
+            return columns.get().named().stream().map(TableReader::column).toList();
+        }
+        List<Word> names = columns.get().words();
+        names.forEach(columns.get()::checkName);
+        return names.stream()
+                .map(name -> new Definition(name, Optional.empty(), true))
+                .toList();
+    }
+
+    private static Definition column(Item entry) {
+        Optional<Item> value = entry.isMapping() ? entry.options("value").get("value") : Optional.of(entry);
+        if (value.isEmpty() || value.get().isNull()) {
+            return new Definition(entry.key(), Optional.empty(), true);
+        }
+        Optional<Word> expression = value.get().expression();
+        return new Definition(entry.key(), expression, expression.isPresent());
+    }
+
+    private static Definition definition(Item entry) {
+        Optional<Word> expression = entry.isMapping()
+                ? entry.options("value").require("value", "an expression").flatMap(Item::expression)
+                : entry.expression();
+        return new Definition(entry.key(), expression, expression.isPresent());
+    }
+
+    static List<CheckModel> checks(Options table) {
+        return table.named("checks").stream()
+                .flatMap(entry -> check(entry).stream())
+                .toList();
+    }
+
+    private static Optional<CheckModel> check(Item entry) {
+        if (!entry.isMapping()) {
+            return entry.expression().map(condition -> new CheckModel(entry.key(), condition, false));
+        }
+        Options check = entry.options("check", "warn");
+        boolean warns = check.flag("warn");
+        return check.require("check", "the condition that must hold")
+                .flatMap(Item::expression)
+                .map(condition -> new CheckModel(entry.key(), condition, warns));
+    }
+}

@@ -1,0 +1,14 @@
+package dev.loadstar.model;
+
+/**
+ * A name or an expression, and where it is written.
+ *
+ * @param verbatim whether the text stands at its place character for character, so that an offset is a column
+ */
+public record Word(String text, Place place, boolean verbatim) {
+    public Place placeOf(int offset) {
+        return verbatim
+                ? new Place(place.line(), place.column() + Math.max(0, Math.min(offset, text.length())))
+                : place;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.loadstar.star;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.ExpressionMistake;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.expression.Name;
+import dev.loadstar.expression.Parser;
+import dev.loadstar.expression.Scope;
+import dev.loadstar.expression.Typer;
+import dev.loadstar.model.CheckModel;
+import dev.loadstar.model.Definition;
+import dev.loadstar.model.Mistakes;
+import dev.loadstar.model.Word;
+import dev.loadstar.type.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Types the model's expressions in one scope. A mistake is recorded, and gives an empty result. */
+final class Formulas {
+    /** Thrown by a scope for a name whose own mistake has been reported, so that its uses add none. */
+    static final class AlreadyReported extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private final Scope scope;
+    private final Mistakes mistakes;
+
+    Formulas(Scope scope, Mistakes mistakes) {
+        this.scope = scope;
+        this.mistakes = mistakes;
+    }
+
+    /** For a table whose input is unknown: the syntax of its expressions can still be checked. */
+    static Formulas blind(Mistakes mistakes) {
+        return new Formulas(
+                name -> {
+                    throw new AlreadyReported();
+                },
+                mistakes);
+    }
+
+    /** A name on its own, which may be a keyword or hold spaces. */
+    Optional<Formula> named(Word name) {
+        return attempt(name.text(), name, () -> scope.resolve(new Name(Optional.empty(), name.text(), true, 0)));
+    }
+
+    /** An expression that may hold aggregates. */
+    Optional<Formula> any(String name, Word text, Type expected) {
+        return attempt(name, text, () -> Typer.type(Parser.parse(text.text()), scope, expected));
+    }
+
+    /** An expression over one row. */
+    Optional<Formula> ofRow(String name, Word text, Type expected) {
+        return any(name, text, expected).filter(this::isOfRow);
+    }
+
+    Optional<Formula> column(Definition column) {
+        if (!column.readable()) {
+            return Optional.empty();
+        }
+        return column.value().isEmpty()
+                ? named(column.name()).filter(this::isOfRow)
+                : ofRow(column.name().text(), column.value().get(), Type.TEXT);
+    }
+
+    Optional<Formula> rule(Definition rule) {
+        return rule.value()
+                .flatMap(text -> ofRow(rule.name().text(), text, Type.BOOLEAN))
+                .filter(this::isCondition);
+    }
+
+    List<Check> checks(List<CheckModel> checks) {
+        return checks.stream()
+                .flatMap(check -> any(check.name().text(), check.condition(), Type.BOOLEAN)
+                        .filter(this::isCondition)
+                        .filter(this::isOfOneLevel)
+                        .map(condition -> new Check(condition, check.warns()))
+                        .stream())
+                .toList();
+    }
+
+    private Optional<Formula> attempt(String name, Word text, Supplier<Expression> typing) {
+        try {
+            return Optional.of(new Formula(name, typing.get(), text.text().strip(), text.place()));
+        } catch (ExpressionMistake e) {
+            mistakes.add(text.placeOf(e.offset()), String.valueOf(e.getMessage()));
+            return Optional.empty();
+        } catch (AlreadyReported e) {
+            return Optional.empty();
+        }
+    }
+
+    private boolean isOfRow(Formula formula) {
+        return holds(
+                Expressions.aggregates(formula.value()).isEmpty(),
+                formula,
+                "is computed for each row, so it cannot hold an aggregate. Aggregates belong in `checks`.");
+    }
+
+    private boolean isCondition(Formula formula) {
+        return holds(
+                formula.value().type().equals(Type.BOOLEAN),
+                formula,
+                "must be a condition, such as `amount > 0`, but it gives "
+                        + formula.value().type() + ".");
+    }
+
+    private boolean isOfOneLevel(Formula formula) {
+        Expression outside = Expressions.replace(
+                formula.value(),
+                part -> part instanceof Expression.Aggregate
+                        ? Optional.of(new Expression.Literal(null, part.type()))
+                        : Optional.empty());
+        boolean mixed = !Expressions.aggregates(formula.value()).isEmpty()
+                && !Expressions.references(outside).isEmpty();
+        return holds(
+                !mixed,
+                formula,
+                "mixes aggregates with a row's columns. Put every column inside an aggregate, or use none.");
+    }
+
+    private boolean holds(boolean condition, Formula formula, String otherwise) {
+        if (!condition) {
+            mistakes.add(formula.place(), "'" + formula.name() + "' " + otherwise);
+        }
+        return condition;
+    }
+}

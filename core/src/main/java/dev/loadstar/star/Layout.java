@@ -1,0 +1,157 @@
+package dev.loadstar.star;
+
+import dev.loadstar.model.SourceModel.Declared;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A source's staged columns: the fields of all of its units, matched by name, and the names that reach them. */
+final class Layout {
+    /** Names that some engine keeps for the hidden columns of every table. */
+    private static final Set<String> RESERVED = Set.of("cmax", "cmin", "ctid", "tableoid", "xmax", "xmin");
+
+    private static final int SUFFIX_ROOM = 5;
+
+    /** One column across the units. */
+    static final class Slot {
+        final Set<String> spellings = new LinkedHashSet<>();
+        final Map<String, Integer> positions = new LinkedHashMap<>();
+        final Map<String, Field> fields = new LinkedHashMap<>();
+        String name = "";
+        Optional<Declared> declared = Optional.empty();
+
+        /** Whether the model names it anywhere. */
+        boolean used;
+
+        Slot(String spelling) {
+            spellings.add(spelling);
+        }
+
+        String spelling() {
+            return spellings.iterator().next();
+        }
+
+        /** Why it cannot be staged, if so. */
+        Optional<String> obstacle() {
+            return fields.values().stream()
+                    .flatMap(field -> field.obstacle().stream())
+                    .findFirst();
+        }
+
+        /** Units that disagree on the kind of a column leave text, which holds them all. */
+        Column column() {
+            Optional<Type> widest = fields.values().stream()
+                    .flatMap(field -> field.type().stream())
+                    .reduce((left, right) -> left.widen(right).orElse(Type.TEXT));
+            return new Column(
+                    name, declared.flatMap(Declared::type).or(() -> widest).orElse(Type.TEXT));
+        }
+    }
+
+    private final List<Slot> slots = new ArrayList<>();
+    private final Map<String, List<Slot>> byLooseName = new HashMap<>();
+
+    Layout(Map<String, List<Field>> units, List<Declared> declared) {
+        units.forEach(this::merge);
+        for (Declared column : declared) {
+            if (column.optional() && matching(column.name().text()).isEmpty()) {
+                add(column.name().text());
+            }
+        }
+        nameSlots();
+    }
+
+    List<Slot> slots() {
+        return slots;
+    }
+
+    /** The columns that a name of the model may mean: one exact match, or else all that match loosely. */
+    List<Slot> matching(String name) {
+        List<Slot> alike = byLooseName.getOrDefault(Names.loose(name), List.of());
+        List<Slot> exact =
+                alike.stream().filter(slot -> slot.spellings.contains(name)).toList();
+        if (!exact.isEmpty()) {
+            return exact;
+        }
+        return alike.isEmpty()
+                ? slots.stream().filter(slot -> slot.name.equals(name)).toList()
+                : alike;
+    }
+
+    private void merge(String unit, List<Field> fields) {
+        // Exact spellings go first, so that a loose match cannot take the column of a later field.
+        for (boolean exactly : new boolean[] {true, false}) {
+            Set<Integer> placed = slots.stream()
+                    .map(slot -> slot.positions.get(unit))
+                    .filter(Objects::nonNull)
+                    .collect(Collectors.toSet());
+            for (int position = 0; position < fields.size(); position++) {
+                Field field = fields.get(position);
+                Optional<Slot> free = byLooseName.getOrDefault(Names.loose(field.name()), List.of()).stream()
+                        .filter(slot -> !slot.positions.containsKey(unit)
+                                && (!exactly || slot.spellings.contains(field.name())))
+                        .findFirst();
+                if (!placed.contains(position) && (free.isPresent() || !exactly)) {
+                    Slot slot = free.orElseGet(() -> add(field.name()));
+                    slot.spellings.add(field.name());
+                    slot.positions.put(unit, position);
+                    slot.fields.put(unit, field);
+                }
+            }
+        }
+    }
+
+    private Slot add(String spelling) {
+        Slot slot = new Slot(spelling);
+        slots.add(slot);
+        byLooseName
+                .computeIfAbsent(Names.loose(spelling), name -> new ArrayList<>())
+                .add(slot);
+        return slot;
+    }
+
+    /** A field that is in snake case already keeps its name; one whose name is taken gets a number. */
+    private void nameSlots() {
+        Set<String> taken = new HashSet<>(RESERVED);
+        for (Slot slot : slots) {
+            if (slot.spelling().equals(fitted(Names.snakeCase(slot.spelling()), Names.LONGEST))
+                    && !slot.spelling().isEmpty()
+                    && taken.add(slot.spelling())) {
+                slot.name = slot.spelling();
+            }
+        }
+        for (int i = 0; i < slots.size(); i++) {
+            Slot slot = slots.get(i);
+            if (slot.name.isEmpty()) {
+                String snake = Names.snakeCase(slot.spelling());
+                String stem = snake.isEmpty() ? "column_" + (i + 1) : snake;
+                slot.name = fitted(stem, Names.LONGEST);
+                for (int number = 2; !taken.add(slot.name); number++) {
+                    slot.name = fitted(stem, Names.LONGEST - SUFFIX_ROOM) + "_" + number;
+                }
+            }
+        }
+    }
+
+    private static String fitted(String name, int bytes) {
+        String fitted =
+                name.substring(0, name.offsetByCodePoints(0, Math.min(bytes, name.codePointCount(0, name.length()))));
+        while (fitted.getBytes(StandardCharsets.UTF_8).length > bytes) {
+            fitted = fitted.substring(0, fitted.offsetByCodePoints(fitted.length(), -1));
+        }
+        return fitted;
+    }
+}

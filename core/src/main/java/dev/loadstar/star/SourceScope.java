@@ -1,0 +1,188 @@
+package dev.loadstar.star;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.expression.ExpressionMistake;
+import dev.loadstar.expression.Name;
+import dev.loadstar.expression.Scope;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.model.Mistakes;
+import dev.loadstar.model.SourceModel;
+import dev.loadstar.model.SourceModel.Declared;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Layout.Slot;
+import dev.loadstar.text.Counts;
+import dev.loadstar.text.Fingerprint;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Values;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Resolves one source: its declared columns, its key and checks, and the names that expressions find in it. */
+final class SourceScope implements Scope {
+    private final SourceModel model;
+    private final List<String> units;
+    private final Layout layout;
+    private final Staging staging;
+
+    SourceScope(SourceModel model, Map<String, List<Field>> fields, Mistakes mistakes) {
+        this.model = model;
+        units = List.copyOf(fields.keySet());
+        layout = new Layout(fields, model.columns());
+        model.columns().forEach(declared -> declare(declared, mistakes));
+        Formulas formulas = new Formulas(this, mistakes);
+        List<Reference> key = model.key().stream()
+                .flatMap(name -> formulas.named(name).stream())
+                .map(formula -> (Reference) formula.value())
+                .distinct()
+                .toList();
+        List<Slot> staged = layout.slots().stream()
+                .filter(slot -> slot.obstacle().isEmpty())
+                .toList();
+        List<Column> columns = staged.stream().map(Slot::column).toList();
+        Table table = new Table(
+                Staging.tableOf(name()),
+                Table.Kind.STAGING,
+                Stream.concat(columns.stream(), Stream.of(Table.BATCH, Table.ROW))
+                        .toList(),
+                List.of(),
+                List.of(),
+                List.of());
+        Map<String, List<Mapping>> mappings = new LinkedHashMap<>();
+        for (String unit : units) {
+            mappings.put(
+                    unit,
+                    IntStream.range(0, staged.size())
+                            .mapToObj(i -> mapping(staged.get(i), columns.get(i), unit))
+                            .toList());
+        }
+        String origin = Fingerprint.of(model.spec().orElseThrow().origin().shown());
+        staging = new Staging(name(), origin, table, mappings, key, model.mayShrink(), formulas.checks(model.checks()));
+    }
+
+    private static Mapping mapping(Slot slot, Column column, String unit) {
+        return new Mapping(
+                column, Optional.ofNullable(slot.positions.get(unit)), slot.declared.flatMap(Declared::format));
+    }
+
+    private void declare(Declared declared, Mistakes mistakes) {
+        try {
+            Slot slot = slot(declared.name().text(), 0);
+            if (slot.declared.isPresent()) {
+                mistakes.add(
+                        declared.name(),
+                        "the column " + Values.show(slot.spelling()) + " is declared twice. Keep one.");
+            }
+            slot.declared = Optional.of(declared);
+        } catch (ExpressionMistake e) {
+            mistakes.add(declared.name(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    String name() {
+        return model.name().text();
+    }
+
+    Staging staging() {
+        return staging;
+    }
+
+    boolean has(String column) {
+        return column.equals(Input.FILE.column())
+                || column.equals(Input.ROW.column())
+                || !layout.matching(column).isEmpty();
+    }
+
+    List<String> columnNames() {
+        return layout.slots().stream().map(slot -> slot.name).toList();
+    }
+
+    @Override
+    public Expression resolve(Name name) {
+        if (name.qualifier().isPresent() && !name.qualifier().get().equalsIgnoreCase(name())) {
+            throw new ExpressionMistake(
+                    name.offset(),
+                    "unknown source " + Values.show(name.qualifier().get()) + " here. "
+                            + Names.suggest(name.qualifier().get(), List.of(name())));
+        }
+        for (Reference bookkeeping : List.of(Input.FILE, Input.ROW)) {
+            if (bookkeeping.column().equals(name.name())) {
+                return bookkeeping;
+            }
+        }
+        return Input.reference(slot(name.name(), name.offset()).column());
+    }
+
+    private Slot slot(String name, int offset) {
+        List<Slot> matches = layout.matching(name);
+        if (matches.isEmpty()) {
+            throw unknownColumn(name, offset, List.of());
+        }
+        if (matches.size() > 1) {
+            List<String> spellings =
+                    matches.stream().map(slot -> Values.show(slot.spelling())).toList();
+            String advice = spellings.stream().distinct().count() > 1
+                    ? "Spell it exactly as the source does, in double quotes if it holds a space."
+                    : "Give them different names in the source.";
+            throw new ExpressionMistake(
+                    offset,
+                    Values.show(name) + " matches several columns of source '" + name() + "': "
+                            + String.join(", ", spellings) + ". " + advice);
+        }
+        Slot slot = matches.get(0);
+        if (slot.obstacle().isPresent()) {
+            throw new ExpressionMistake(
+                    offset,
+                    "the column " + Values.show(slot.spelling()) + " of source '" + name() + "' cannot be staged: "
+                            + slot.obstacle().get() + ".");
+        }
+        slot.used = true;
+        return slot;
+    }
+
+    ExpressionMistake unknownColumn(String name, int offset, Collection<String> others) {
+        List<String> valid =
+                Stream.concat(columnNames().stream(), others.stream()).toList();
+        return new ExpressionMistake(
+                offset,
+                "source '" + name() + "' has no column " + Values.show(name) + ". " + Names.suggest(name, valid));
+    }
+
+    /** A file that lacks a column that the model uses would quietly give NULLs. Call this after all tables are resolved. */
+    void requireUsedColumns() {
+        for (Slot slot : layout.slots()) {
+            List<String> lacking = units.stream()
+                    .filter(unit -> !slot.positions.containsKey(unit))
+                    .toList();
+            if (slot.used
+                    && !lacking.isEmpty()
+                    && !slot.declared.map(Declared::optional).orElse(false)) {
+                String others = lacking.size() > 1 ? " (and " + Counts.of(lacking.size() - 1, "other file") + ")" : "";
+                throw new LoadstarException(
+                        Fault.DATA,
+                        "Source '" + name() + "': " + lacking.get(0) + others + " has no column "
+                                + Values.show(slot.spelling())
+                                + ", which the model uses. Add it to the file, or let it be NULL there with `columns: {"
+                                + slot.name + ": {type: \"" + slot.column().type() + "\", optional: true}}`.");
+            }
+        }
+    }
+
+    /** A sentence for each column that is left out of staging. */
+    List<String> warnings() {
+        return layout.slots().stream()
+                .flatMap(slot -> slot.obstacle().stream()
+                        .map(obstacle -> staging.table().name() + ": the column " + Values.show(slot.spelling())
+                                + " is not staged: " + obstacle + "."))
+                .toList();
+    }
+}
