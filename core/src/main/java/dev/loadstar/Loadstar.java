@@ -1,77 +1,185 @@
 package dev.loadstar;
 
+import dev.loadstar.compare.Comparer;
 import dev.loadstar.compare.Comparison;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.model.Model;
 import dev.loadstar.query.QueryResult;
+import dev.loadstar.query.ReadOnlyQuery;
 import dev.loadstar.query.RowSink;
+import dev.loadstar.run.Build;
 import dev.loadstar.run.BuildOptions;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.sql.Table;
+import dev.loadstar.stage.Survey;
+import dev.loadstar.star.Star;
+import dev.loadstar.state.State;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A project, and where its warehouse is. Immutable. */
-@SuppressWarnings("DoNotCallSuggester")
+/**
+ * A project, and where its warehouse is.
+ *
+ * <pre>{@code
+ * Loadstar shop = Loadstar.project(Path.of("examples/shop")).backend("duckdb");
+ * Ledger ledger = shop.build();
+ * QueryResult total = shop.sql("select sum(amount) from fact_sale");
+ * }</pre>
+ *
+ * <p>It is immutable and holds nothing open; each call reads the model anew. Failures are {@link LoadstarException}s.
+ */
 public final class Loadstar {
-    private Loadstar() {}
+    private final Path folder;
+    private final Settings settings;
+    private final Progress progress;
 
+    private Loadstar(Path folder, Settings settings, Progress progress) {
+        this.folder = folder;
+        this.settings = settings;
+        this.progress = progress;
+    }
+
+    /** The project whose {@code loadstar.yaml} is in a folder. */
     public static Loadstar project(Path folder) {
-        throw pending();
+        return new Loadstar(
+                folder,
+                new Settings(Optional.empty(), Optional.empty(), Optional.empty(), Map.of(), System.getenv()),
+                Progress.SILENT);
     }
 
+    /** Overrides the model's {@code backend}. */
     public Loadstar backend(String name) {
-        throw pending();
+        return with(new Settings(
+                Optional.of(name), settings.url(), settings.schema(), settings.variables(), settings.environment()));
     }
 
+    /** Overrides the warehouse's URL in the environment and in the model. */
     public Loadstar url(String jdbcUrl) {
-        throw pending();
+        return with(new Settings(
+                settings.backend(),
+                Optional.of(jdbcUrl),
+                settings.schema(),
+                settings.variables(),
+                settings.environment()));
     }
 
+    /** Overrides the model's schema. It is created if it is missing. */
     public Loadstar schema(String schema) {
-        throw pending();
+        return with(new Settings(
+                settings.backend(), settings.url(), Optional.of(schema), settings.variables(), settings.environment()));
     }
 
+    /** Overrides one of the model's {@code vars}. */
     public Loadstar variable(String name, String value) {
-        throw pending();
+        Map<String, String> variables = new LinkedHashMap<>(settings.variables());
+        variables.put(name, value);
+        return with(
+                new Settings(settings.backend(), settings.url(), settings.schema(), variables, settings.environment()));
     }
 
     /** Replaces the process's environment as the source of {@code ${env:NAME}} and of the backends' URLs. */
     public Loadstar environment(Map<String, String> environment) {
-        throw pending();
+        return with(new Settings(
+                settings.backend(), settings.url(), settings.schema(), settings.variables(), Map.copyOf(environment)));
     }
 
-    public Loadstar progress(Progress progress) {
-        throw pending();
+    public Loadstar progress(Progress listener) {
+        return new Loadstar(folder, settings, listener);
     }
 
     public Ledger build() {
-        throw pending();
+        return build(BuildOptions.DEFAULT);
     }
 
-    /** Throws {@link dev.loadstar.ledger.BuildFailure} once the backend is known, else {@code LoadstarException}. */
+    /**
+     * Stages, loads, checks and publishes.
+     *
+     * @throws BuildFailure if it fails once the model is read; the star is then as it was
+     */
     public Ledger build(BuildOptions options) {
-        throw pending();
+        Model model = soundModel();
+        Backend backend = settings.backendOf(model);
+        return new Build(folder, model, backend, settings.warehouseOf(backend, model, folder), options, progress).run();
     }
 
     /** Checks the model against the sources' columns, and returns the tables that a build would make. */
     public List<Table> validate() {
-        throw pending();
+        return resolve(settings.readModel(folder)).tables();
     }
 
+    /** Streams the result of one read-only query, written in the backend's own SQL. */
     public void sql(String query, RowSink sink) {
-        throw pending();
+        Model model = settings.readModel(folder);
+        Backend backend = settings.backendOf(model);
+        ReadOnlyQuery.run(backend, settings.warehouseOf(backend, model, folder), query, sink);
     }
 
+    /** The whole result of one read-only query, held in memory. */
     public QueryResult sql(String query) {
-        throw pending();
+        QueryResult result = new QueryResult(new ArrayList<>(), new ArrayList<>());
+        sql(query, new RowSink() {
+            @Override
+            public void columns(List<String> names) {
+                result.columns().addAll(names);
+            }
+
+            @Override
+            public void row(List<@Nullable Object> values) {
+                result.rows().add(new ArrayList<>(values));
+            }
+        });
+        return result;
     }
 
+    /** Builds in a scratch warehouse on each backend and compares the rows. A URL that was given is the servers'. */
     public Comparison compare(List<String> backends) {
-        throw pending();
+        if (backends.isEmpty() || Set.copyOf(backends).size() < backends.size()) {
+            throw new LoadstarException(Fault.MODEL, "Name each backend to compare once, as in --backends a,b.");
+        }
+        Model model = soundModel();
+        List<Comparer.Contender> contenders = backends.stream()
+                .map(Settings::installed)
+                .map(backend -> new Comparer.Contender(
+                        backend,
+                        backend.capabilities().server()
+                                ? settings.warehouseOf(backend, model, folder)
+                                : backend.warehouse(folder, Optional.empty(), Optional.empty())))
+                .toList();
+        return Comparer.compare(
+                contenders,
+                scratch -> new Build(
+                                folder, model, scratch.backend(), scratch.warehouse(), BuildOptions.DEFAULT, progress)
+                        .run(),
+                progress);
     }
 
-    private static UnsupportedOperationException pending() {
-        return new UnsupportedOperationException("the build pipeline is not written yet");
+    /** A model that has mistakes already is resolved without a warehouse, so that all of them are reported at once. */
+    private Model soundModel() {
+        Model model = settings.readModel(folder);
+        if (!model.mistakes().isEmpty()) {
+            resolve(model);
+        }
+        return model;
+    }
+
+    private Star resolve(Model model) {
+        try (Survey survey =
+                new Survey(model, new SourceContext(folder, model.timezone(), false, progress), State.EMPTY)) {
+            return survey.resolve(progress::warned);
+        }
+    }
+
+    private Loadstar with(Settings changed) {
+        return new Loadstar(folder, changed, progress);
     }
 }

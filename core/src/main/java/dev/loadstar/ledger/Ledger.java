@@ -84,6 +84,11 @@ public record Ledger(
     /** How long a step took. */
     public record Timing(String step, Duration took) {}
 
+    /** The name of the step that fills a table. */
+    public static String stepOf(String table) {
+        return "load " + table;
+    }
+
     /** The entry of a table such as {@code fact_sale}. */
     public Entry table(String name) {
         return tables.stream()

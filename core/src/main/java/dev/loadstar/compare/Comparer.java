@@ -1,0 +1,88 @@
+package dev.loadstar.compare;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Journal;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.session.Session;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.state.State;
+import dev.loadstar.state.StateStore;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Builds a model in a scratch warehouse on each of several backends, and compares every table. */
+public final class Comparer {
+    /** A backend, and the warehouse beside which its scratch one is made. */
+    public record Contender(Backend backend, Warehouse warehouse) {}
+
+    private Comparer() {}
+
+    /** Takes the way to build the model in a given warehouse. */
+    public static Comparison compare(
+            List<Contender> contenders, Function<Contender, Ledger> builder, Progress progress) {
+        try (ScratchSpace space = new ScratchSpace()) {
+            List<Comparison.Build> builds = new ArrayList<>();
+            List<Comparison.Difference> differences = new ArrayList<>();
+            List<Contender> built = new ArrayList<>();
+            for (Contender contender : contenders) {
+                Contender scratch = new Contender(contender.backend(), space.beside(contender.warehouse()));
+                Ledger ledger = builder.apply(scratch);
+                built.add(scratch);
+                new Journal(ledger.backend(), ledger.warehouse(), progress)
+                        .step("checksums on " + ledger.backend(), () -> builds.add(measure(scratch, ledger)));
+                differences.addAll(differences(built.get(0), builds.get(0), scratch, builds.get(builds.size() - 1)));
+            }
+            return new Comparison(builds, differences);
+        }
+    }
+
+    private static Comparison.Build measure(Contender scratch, Ledger ledger) {
+        Map<String, String> checksums = new LinkedHashMap<>();
+        try (Session session = read(scratch)) {
+            State state = new StateStore(session).read();
+            ledger.tables()
+                    .forEach(entry -> checksums.put(
+                            entry.table(),
+                            Checksum.of(session, state.existing(entry.table()).orElseThrow())));
+        }
+        try {
+            return new Comparison.Build(ledger, scratch.warehouse().size(), checksums);
+        } catch (SQLException e) {
+            throw new LoadstarException(
+                    Fault.ENVIRONMENT,
+                    "Cannot measure " + scratch.warehouse().description() + ": " + e.getMessage(),
+                    e);
+        }
+    }
+
+    private static List<Comparison.Difference> differences(
+            Contender first, Comparison.Build expected, Contender other, Comparison.Build found) {
+        List<String> tables = expected.checksums().keySet().stream()
+                .filter(table -> !Objects.equals(
+                        expected.checksums().get(table), found.checksums().get(table)))
+                .toList();
+        if (tables.isEmpty()) {
+            return List.of();
+        }
+        try (Session left = read(first);
+                Session right = read(other)) {
+            State state = new StateStore(left).read();
+            return tables.stream()
+                    .flatMap(table ->
+                            new RowDifferences(state.existing(table).orElseThrow(), left, right).find().stream())
+                    .toList();
+        }
+    }
+
+    private static Session read(Contender contender) {
+        return Session.open(contender.backend(), contender.warehouse(), Warehouse.Access.READ);
+    }
+}

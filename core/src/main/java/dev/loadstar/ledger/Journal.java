@@ -1,0 +1,65 @@
+package dev.loadstar.ledger;
+
+import dev.loadstar.failure.Secrets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gathers a build's ledger as it goes, and passes its progress on. */
+public final class Journal {
+    private final String backend;
+    private final String warehouse;
+    private final Progress progress;
+    private final long start = System.nanoTime();
+    private final List<Ledger.Entry> tables = new ArrayList<>();
+    private final List<Ledger.Timing> steps = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    public Journal(String backend, String warehouse, Progress progress) {
+        this.backend = backend;
+        this.warehouse = warehouse;
+        this.progress = progress;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    /** Does one step's work, and times it. */
+    public void step(String name, Runnable work) {
+        long begun = System.nanoTime();
+        progress.started(name);
+        try {
+            work.run();
+        } finally {
+            steps.add(new Ledger.Timing(name, Duration.ofNanos(System.nanoTime() - begun)));
+        }
+        progress.finished(name, steps.get(steps.size() - 1).took());
+    }
+
+    public void add(Ledger.Entry entry) {
+        tables.add(entry);
+    }
+
+    public void warn(String message) {
+        String masked = Secrets.mask(message);
+        warnings.add(masked);
+        progress.warned(masked);
+    }
+
+    public Ledger ledger() {
+        return new Ledger(
+                backend,
+                warehouse,
+                Duration.ofNanos(System.nanoTime() - start),
+                List.copyOf(tables),
+                List.copyOf(steps),
+                List.copyOf(warnings));
+    }
+
+    /** The ledger of a build that published nothing: only staging stands. */
+    public Ledger abandoned() {
+        tables.removeIf(entry -> entry instanceof Ledger.Loaded);
+        return ledger();
+    }
+}

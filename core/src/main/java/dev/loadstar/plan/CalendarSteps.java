@@ -1,0 +1,116 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Literal;
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.star.CalendarColumns;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Snippet;
+import dev.loadstar.type.Type;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Fills a calendar between its bounds, and on a side without one, by whole years as far as it is needed. */
+record CalendarSteps(Writer writer, Dimension.Calendar calendar) {
+    private static final Sql DIGITS = Sql.raw("(select 0 as n"
+            + IntStream.range(1, 10)
+                    .mapToObj(digit -> " union all select " + digit)
+                    .collect(Collectors.joining()) + ")");
+
+    /** Makes it whole as the model defines it, before any fact is looked at. */
+    List<Step> create() {
+        return Clauses.concat(List.of(new DimensionSql(writer, calendar).unknownMember()), cover(List.of()));
+    }
+
+    /** Whether a day is one that the calendar may hold. */
+    Sql holds(Sql day) {
+        return Sql.of(
+                "{} between {} and {}",
+                day,
+                writer.literal(calendar.first(), Type.DATE),
+                writer.literal(calendar.last(), Type.DATE));
+    }
+
+    /** Adds the days that it takes to cover its own and those of some queries, each of one column named {@code day}. */
+    List<Step> cover(List<Sql> days) {
+        Sql own = Sql.of(
+                "select {} as day from {} d",
+                Sql.column("d", CalendarColumns.DAY.name()),
+                Sql.table(calendar.table().name()));
+        Map<String, Expression> seen = Map.of(
+                "earliest",
+                new Reference("e", "earliest", Type.DATE),
+                "newest",
+                new Reference("e", "newest", Type.DATE));
+        Expression first = bound(calendar.from(), "make_date(extract(year from earliest), 1, 1)", seen);
+        Expression last = bound(calendar.to(), "make_date(extract(year from newest), 12, 31)", seen);
+        Expression length = Snippet.compile("date_diff('day', a, b)", Map.of("a", first, "b", last));
+        String span = writer.workTable("span");
+        Sql measured = Sql.of(
+                """
+                select {} as first_day, {} as days
+                from (select min(t.day) as earliest, max(t.day) as newest from ({}) t where {}) e""",
+                writer.render(first),
+                writer.render(length),
+                Sql.join("\nunion all ", Clauses.concat(List.of(own), days)),
+                holds(Sql.raw("t.day")));
+
+        // The engine may compute a day before it applies the filter, and one past the year 9999 would fail.
+        Expression day = Snippet.compile(
+                "date_add('day', least(n, days), first_day)",
+                Map.of(
+                        "n",
+                        new Reference("numbers", "n", Type.INTEGER),
+                        "days",
+                        new Reference("span", "days", Type.INTEGER),
+                        "first_day",
+                        new Reference("span", "first_day", Type.DATE)));
+        Sql date = Sql.name(CalendarColumns.DAY.name());
+        Sql missing = Sql.of(
+                """
+                select {}
+                from (select {} as {} from {} span cross join ({}) numbers where numbers.n <= span.days) s
+                left join {} d on d.{} = s.{}
+                where d.{} is null""",
+                Sql.list(CalendarColumns.of(calendar.keyColumn()).values().stream()
+                        .map(writer::render)
+                        .toList()),
+                writer.render(day),
+                date,
+                Sql.table(span),
+                numbers(),
+                Sql.table(calendar.table().name()),
+                date,
+                date,
+                date);
+        return Clauses.concat(
+                writer.createWork(span, measured),
+                List.of(new Step.AddDays(calendar.table(), missing), writer.dropWork(span)),
+                writer.analyze(calendar.table().name()));
+    }
+
+    private static Expression bound(Optional<LocalDate> given, String otherwise, Map<String, Expression> seen) {
+        return given.isPresent() ? new Literal(given.get(), Type.DATE) : Snippet.compile(otherwise, seen);
+    }
+
+    /** The numbers from 0 to at least the calendar's greatest length, in a form that needs no recursion. */
+    private Sql numbers() {
+        long most = ChronoUnit.DAYS.between(calendar.first(), calendar.last());
+        List<Sql> terms = new ArrayList<>();
+        List<Sql> digits = new ArrayList<>();
+        for (long weight = 1; weight == 1 || weight <= most; weight *= 10) {
+            Sql alias = Sql.name("digit" + weight);
+            terms.add(Sql.of("{}.n * {}", alias, Sql.number(weight)));
+            digits.add(Sql.of("{} {}", DIGITS, alias));
+        }
+        return Sql.of(
+                "select cast({} as bigint) as n from {}", Sql.join(" + ", terms), Sql.join("\ncross join ", digits));
+    }
+}

@@ -1,0 +1,161 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.model.Missing;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Fact;
+import dev.loadstar.star.Formula;
+import dev.loadstar.star.Input;
+import dev.loadstar.star.Lookup;
+import dev.loadstar.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Loads an emptied fact with one INSERT. Orphans are looked for only if the row equation then shows rows missing. */
+final class FactSteps {
+    private final Writer writer;
+    private final Fact fact;
+    private final Table table;
+    private final RowPipeline rows;
+    private final RejectSql rejects;
+    private final List<LookupSql> lookups;
+    private final Sql joins;
+    private final Sql loaded;
+
+    FactSteps(Writer writer, Fact fact) {
+        this.writer = writer;
+        this.fact = fact;
+        table = fact.table();
+        rows = new RowPipeline(
+                writer,
+                fact.pipeline(),
+                Clauses.concat(
+                        fact.lookups().stream()
+                                .flatMap(lookup -> lookup.by().stream())
+                                .toList(),
+                        fact.columns()));
+        rejects = new RejectSql(writer, table.name());
+        lookups = IntStream.range(0, fact.lookups().size())
+                .mapToObj(i -> new LookupSql(writer, rows, fact.lookups().get(i), "d" + (i + 1)))
+                .toList();
+        joins = Sql.join("", lookups.stream().map(LookupSql::join).toList());
+        List<Sql> found = lookups.stream()
+                .filter(role -> role.lookup().missing() != Missing.UNKNOWN)
+                .map(LookupSql::isFound)
+                .toList();
+        loaded = Clauses.all(Clauses.concat(List.of(rows.kept()), found));
+    }
+
+    Optional<Suspects> suspects() {
+        return rows.suspects(table.name());
+    }
+
+    List<Step> load() {
+        List<Sql> values = Clauses.concat(
+                lookups.stream().map(LookupSql::key).toList(),
+                writer.values(fact.columns()),
+                List.of(writer.render(Input.reference(Table.BATCH)), writer.literal(writer.run(), Type.INTEGER)));
+        Sql select = Sql.of(
+                "select {}\nfrom {}{}\nwhere {}",
+                Clauses.aliased(values, table.columnNames()),
+                rows.from(),
+                joins,
+                loaded);
+        return Clauses.concat(
+                rows.prepare(),
+                rows.repeats().map(repeats -> repeats.conflicts(table.name())).stream()
+                        .toList(),
+                rows.sift(),
+                rows.repeats().map(repeats -> new Step.IfNullKeys(List.of(refuseNullKeys()))).stream()
+                        .toList(),
+                lookups.stream().flatMap(role -> role.growCalendar().stream()).toList(),
+                List.of(new Step.Append(table, select), new Step.IfUnaccounted(orphans()), new Step.Balance()),
+                new CheckSteps(writer, table).uniqueKeys(),
+                List.of(measure()),
+                with(Missing.UNKNOWN).stream()
+                        .map(role -> new Step.Park(
+                                role.lookup().role(), rejects.parked(role.lookup(), role.orphanKeys(joins, loaded))))
+                        .toList(),
+                rows.cleanUp());
+    }
+
+    private Step refuseNullKeys() {
+        List<Formula> key = fact.pipeline().key();
+        List<Expression.Reference> place = InputSql.located(List.of());
+        Sql failing = Sql.of("from {} where {}", rows.locatedInput(), rows.hasNullKey());
+        Sql examples = Sql.of(
+                "select {}, {} {} order by {} limit {}",
+                InputSql.select(place),
+                Sql.list(writer.values(key)),
+                failing,
+                InputSql.POSITION,
+                Sql.number(Examples.MOST));
+        return new Step.Find(
+                Sql.of("select count(*) {}", failing),
+                table.name() + ": its key is NULL in",
+                "row",
+                Examples.of(
+                        examples,
+                        Clauses.concat(
+                                InputSql.columns(place),
+                                key.stream().map(Formula::column).toList())),
+                "Mend the data, give the column a value with coalesce(...), or remove the fact's `key` if each row is an event of its own.",
+                Optional.of(Fault.DATA));
+    }
+
+    private List<Step> orphans() {
+        List<Step> steps = new ArrayList<>();
+        with(Missing.FAIL).forEach(role -> steps.add(role.refuseOrphans(table.name())));
+        List<LookupSql> rejecting = with(Missing.REJECT);
+        if (!rejecting.isEmpty()) {
+            Sql detail = Sql.of(
+                    "case {} end",
+                    Sql.join(
+                            " ",
+                            rejecting.stream()
+                                    .map(role -> Sql.of(
+                                            "when not {} then {}", role.isFound(), rejects.orphanDetail(role.lookup())))
+                                    .toList()));
+            Sql orphaned = Sql.of(
+                    "{} and not {}",
+                    rows.kept(),
+                    Clauses.all(rejecting.stream().map(LookupSql::isFound).toList()));
+            steps.add(new Step.Reject(
+                    rejects.rows("orphan", detail, fact.source(), Sql.of("{}{}", rows.locatedFrom(), joins), orphaned),
+                    true));
+        }
+        return steps;
+    }
+
+    /** One scan gives the size, the unknowns and, where the engine does not, the proof that every key has a member. */
+    private Step measure() {
+        List<Sql> keys = Clauses.columns(
+                Input.RELATION, fact.lookups().stream().map(Lookup::keyColumn).toList());
+        List<Sql> members = fact.lookups().stream()
+                .map(lookup -> Sql.of(
+                        "select {} from {} d",
+                        Sql.column("d", lookup.dimension().keyColumn()),
+                        Sql.table(lookup.dimension().table().name())))
+                .toList();
+        Sql stray = Clauses.any(
+                writer.capabilities().provesReferences() ? List.of() : Clauses.pairs("{} not in ({})", keys, members));
+        List<Sql> counted = Clauses.concat(List.of(stray), Clauses.each("{} = " + Dimension.UNKNOWN, keys));
+        Sql query = Sql.of(
+                "select count(*), {} from {}",
+                Sql.list(Clauses.each("count(case when {} then 1 end)", counted)),
+                InputSql.plain(table));
+        return new Step.MeasureFact(
+                query, fact.lookups().stream().map(Lookup::role).toList());
+    }
+
+    private List<LookupSql> with(Missing policy) {
+        return lookups.stream()
+                .filter(role -> role.lookup().missing() == policy)
+                .toList();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.model.ModelReader;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Input;
+import dev.loadstar.star.Staging;
+import dev.loadstar.state.ControlTable;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table's input as a FROM item. */
+final class InputSql {
+    static final long ROWS_PER_UNIT = 1L << 40;
+
+    /** Source order as one number: the unit, then the row. */
+    static final Sql POSITION = Sql.column(Input.RELATION, "_position");
+
+    static final Sql ALIAS = Sql.name(Input.RELATION);
+
+    private InputSql() {}
+
+    static Sql plain(Table table) {
+        return Sql.of("{} {}", Sql.table(table.name()), ALIAS);
+    }
+
+    /** Staged rows with their file and position. The outer join keeps staging the table that is scanned. */
+    static Sql located(Staging staging) {
+        return Sql.of(
+                """
+                (select t.*, b.unit as _file, b.ordinal * {} + t._row as _position
+                 from {} t left join {} b on b.batch = t._batch) {}""", Sql.number(ROWS_PER_UNIT), Sql.table(staging.table().name()), ControlTable.BATCHES.table(), ALIAS);
+    }
+
+    /** The rows written in the model, as a query with the columns of located rows. */
+    static Sql listed(Input.Listed listed, Writer writer) {
+        List<Sql> rows = new ArrayList<>();
+        for (List<@Nullable Object> row : listed.rows()) {
+            List<Sql> cells = new ArrayList<>();
+            for (int i = 0; i < row.size(); i++) {
+                cells.add(writer.literal(row.get(i), listed.columns().get(i).type()));
+            }
+            rows.add(Sql.of("({}, {})", Sql.list(cells), writer.literal(rows.size() + 1L, Type.INTEGER)));
+        }
+        return Sql.of(
+                """
+                with written ({}, _row) as (values {})
+                select written.*, {} as _file, written._row as _position from written""",
+                Sql.names(listed.columns().stream().map(Column::name).toList()),
+                Sql.join(",\n", rows),
+                writer.text(ModelReader.FILE_NAME));
+    }
+
+    /** The file and the row, then the given columns. */
+    static List<Reference> located(List<Reference> columns) {
+        return Clauses.<Reference>concat(List.of(Input.FILE, Input.ROW), columns).stream()
+                .distinct()
+                .toList();
+    }
+
+    static Sql select(List<Reference> columns) {
+        return Sql.list(values(columns));
+    }
+
+    static List<Sql> values(List<Reference> columns) {
+        return columns.stream()
+                .map(column -> Sql.column(column.relation(), column.column()))
+                .toList();
+    }
+
+    static List<Column> columns(List<Reference> columns) {
+        return columns.stream()
+                .map(column -> new Column(column.column(), column.type()))
+                .toList();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.sql.Table;
+import dev.loadstar.state.Published;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Everything that one publication does, in order.
+ *
+ * @param tables for each of the star's tables, staging included, what is recorded if all goes well
+ * @param retired tables whose records go
+ */
+public record Plan(List<Task> tasks, List<Outcome> tables, List<Table> retired) {
+    /**
+     * Steps that are shown and timed as one.
+     *
+     * @param table the table whose counts they add to; empty for work on several
+     * @param suspects what to try one by one if a value makes a statement fail
+     */
+    public record Task(String name, Optional<String> table, List<Step> steps, Optional<Suspects> suspects) {}
+
+    /**
+     * A table after the build.
+     *
+     * @param before its published state, where that stands unless a step measures it anew
+     * @param read the rows of input that this build takes
+     */
+    public record Outcome(
+            Table table, Published.Basis basis, Optional<Published> before, long read, List<String> rules) {}
+}

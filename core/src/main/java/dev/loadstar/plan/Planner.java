@@ -1,0 +1,246 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.plan.Plan.Outcome;
+import dev.loadstar.plan.Plan.Task;
+import dev.loadstar.schema.SchemaChange;
+import dev.loadstar.schema.SchemaDiff;
+import dev.loadstar.schema.TableDefinition;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Check;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Fact;
+import dev.loadstar.star.Formula;
+import dev.loadstar.star.Pipeline;
+import dev.loadstar.star.Staging;
+import dev.loadstar.star.Star;
+import dev.loadstar.state.Published;
+import dev.loadstar.state.Published.Basis;
+import dev.loadstar.state.State;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Decides what a build has to do. It is a pure function: pending work is what is staged less what was consumed. */
+public final class Planner {
+    private final Star star;
+    private final State state;
+    private final Request request;
+    private final SchemaDiff schema;
+    private final Bases bases;
+    private final Map<String, Scope> scopes = new HashMap<>();
+    private final List<Outcome> outcomes = new ArrayList<>();
+
+    /** What can refuse the build without touching the star. */
+    private final List<Task> before = new ArrayList<>();
+
+    private final List<Task> loads = new ArrayList<>();
+
+    /** Calendars grow with the facts, so they are checked last. */
+    private final List<Task> after = new ArrayList<>();
+
+    private Planner(Star star, State state, Request request) {
+        this.star = star;
+        this.state = state;
+        this.request = request;
+        schema = SchemaDiff.of(star, state, request.rebuild(), request.allowLoss());
+        bases = new Bases(state);
+    }
+
+    public static Plan plan(Star star, State state, Request request) {
+        return new Planner(star, state, request).plan();
+    }
+
+    private Plan plan() {
+        star.dimensions()
+                .forEach(dimension ->
+                        scopes.put(dimension.table().name(), scope(dimension.table(), bases.of(dimension), false)));
+        star.facts()
+                .forEach(fact ->
+                        scopes.put(fact.table().name(), scope(fact.table(), bases.of(fact), membersMatter(fact))));
+        star.sources().forEach(this::source);
+        for (Dimension dimension : star.dimensions()) {
+            if (dimension instanceof Dimension.Minted minted) {
+                minted(minted);
+            } else {
+                calendar((Dimension.Calendar) dimension);
+            }
+        }
+        star.facts().forEach(this::fact);
+        List<Task> tasks = Clauses.concat(before, List.of(migration(), emptying()), loads, after);
+        return new Plan(tasks.stream().filter(task -> !task.steps().isEmpty()).toList(), outcomes, schema.retired());
+    }
+
+    private Scope scope(Table table, Basis basis, boolean reached) {
+        boolean same = state.publishedOf(table.name())
+                .map(Published::basis)
+                .filter(old -> old.definition().equals(basis.definition())
+                        && old.batches().equals(basis.batches()))
+                .isPresent();
+        return same
+                        && !reached
+                        && !request.rebuild()
+                        && !schema.creates(table.name())
+                        && !request.altered().contains(table.name())
+                ? Scope.SKIP
+                : Scope.ALL;
+    }
+
+    /** Keys never move, so a change of members reaches a fact only through its orphans, or if members were lost. */
+    private boolean membersMatter(Fact fact) {
+        boolean hasOrphans = state.publishedOf(fact.table().name())
+                .filter(published -> published.orphans() > 0)
+                .isPresent();
+        return fact.lookups().stream()
+                .map(lookup -> lookup.dimension().table())
+                .anyMatch(dimension ->
+                        request.altered().contains(dimension.name()) || (hasOrphans && isLoaded(dimension)));
+    }
+
+    private boolean isLoaded(Table table) {
+        return scopes.get(table.name()) == Scope.ALL;
+    }
+
+    private void source(Staging source) {
+        Table table = source.table();
+        Basis basis = bases.of(source);
+        boolean changed = !state.publishedOf(table.name()).map(Published::basis).equals(Optional.of(basis));
+        CheckSteps checks = new CheckSteps(writer(), table);
+        before.add(checking(
+                table,
+                Clauses.concat(
+                        changed ? checks.claimedKey(source) : List.of(),
+                        checks.declared(source.checks(), changed, InputSql.located(source)))));
+        outcomes.add(new Outcome(
+                table, basis, Optional.of(new Published(basis, bases.size(source), 0, 0, Map.of())), 0, List.of()));
+    }
+
+    private void minted(Dimension.Minted dimension) {
+        Table table = dimension.table();
+        if (isLoaded(table)) {
+            MemberSteps steps = new MemberSteps(writer(), dimension);
+            List<Step> gather = steps.gather();
+            boolean comparable = state.existing(table.name())
+                    .filter(old -> old.columns().containsAll(dimension.naturalKey()))
+                    .isPresent();
+            if (request.rebuild() && !request.allowLoss() && comparable) {
+                before.add(new Task(
+                        "gather " + table.name(),
+                        Optional.of(table.name()),
+                        Clauses.concat(gather, List.of(steps.refuseLoss())),
+                        steps.suspects()));
+                gather = List.of();
+            }
+            long highestKey = request.rebuild()
+                    ? 0
+                    : state.publishedOf(table.name()).map(Published::highestKey).orElse(0L);
+            loads.add(loading(table, Clauses.concat(gather, steps.write(highestKey)), steps.suspects()));
+        }
+        loads.add(checking(table, declared(table, dimension.checks(), bases.of(dimension), isLoaded(table))));
+        outcome(table, bases.of(dimension), dimension.pipeline());
+    }
+
+    private void calendar(Dimension.Calendar calendar) {
+        Table table = calendar.table();
+        boolean mayGrow = calendar.grows()
+                && star.facts().stream()
+                        .anyMatch(fact -> isLoaded(fact.table())
+                                && fact.lookups().stream()
+                                        .anyMatch(lookup ->
+                                                lookup.dimension().table().equals(table)));
+        if (isLoaded(table)) {
+            loads.add(loading(table, new CalendarSteps(writer(), calendar).create(), Optional.empty()));
+        }
+        boolean changed = isLoaded(table) || mayGrow;
+        after.add(checking(
+                table,
+                Clauses.concat(
+                        changed ? new DimensionSql(writer(), calendar).measure() : List.of(),
+                        declared(table, calendar.checks(), bases.of(calendar), changed))));
+        outcomes.add(new Outcome(table, bases.of(calendar), previous(table), 0, List.of()));
+    }
+
+    private void fact(Fact fact) {
+        Table table = fact.table();
+        if (isLoaded(table)) {
+            FactSteps steps = new FactSteps(writer(), fact);
+            loads.add(loading(table, steps.load(), steps.suspects()));
+        }
+        loads.add(checking(table, declared(table, fact.checks(), bases.of(fact), isLoaded(table))));
+        outcome(table, bases.of(fact), fact.pipeline());
+    }
+
+    private List<Step> declared(Table table, List<Check> checks, Basis basis, boolean rowsChanged) {
+        boolean passedBefore = state.publishedOf(table.name())
+                .filter(published -> published.basis().checks().equals(basis.checks()))
+                .isPresent();
+        CheckSteps steps = new CheckSteps(writer(), table);
+        return steps.declared(checks, rowsChanged || !passedBefore, steps.members());
+    }
+
+    private void outcome(Table table, Basis basis, Pipeline pipeline) {
+        long read = isLoaded(table) ? bases.size(pipeline.input()) : 0;
+        outcomes.add(new Outcome(
+                table,
+                basis,
+                previous(table),
+                read,
+                pipeline.rules().stream().map(Formula::name).toList()));
+    }
+
+    private Optional<Published> previous(Table table) {
+        return request.rebuild() ? Optional.empty() : state.publishedOf(table.name());
+    }
+
+    /** The star's changes are a migration; staging's DDL stays outside the history. */
+    private Task migration() {
+        List<Step> steps = new ArrayList<>();
+        if (!schema.changes().isEmpty()) {
+            List<Sql> statements = schema.changes().stream()
+                    .map(change -> change instanceof SchemaChange.Create
+                            ? TableDefinition.create(
+                                    change.table(),
+                                    request.dialect(),
+                                    request.capabilities().declaresKeys())
+                            : drop(change.table()))
+                    .toList();
+            steps.add(new Step.Migrate(star.name() + " run " + request.run(), statements));
+        }
+        schema.retired().stream()
+                .filter(table ->
+                        table.kind() == Table.Kind.STAGING && state.relations().contains(table.name()))
+                .forEach(table -> steps.add(new Step.Execute(drop(table))));
+        return new Task("migrate", Optional.empty(), steps, Optional.empty());
+    }
+
+    /** The delete of delete-then-load: the facts, and in a rebuild then the dimensions. */
+    private Task emptying() {
+        List<Table> dimensions = request.rebuild()
+                ? star.dimensions().stream().map(Dimension::table).toList()
+                : List.of();
+        List<Step> steps = Clauses.concat(star.facts().stream().map(Fact::table).toList(), dimensions).stream()
+                .filter(table -> isLoaded(table) && !schema.creates(table.name()))
+                .<Step>map(Step.Empty::new)
+                .toList();
+        return new Task("delete old rows", Optional.empty(), steps, Optional.empty());
+    }
+
+    private Writer writer() {
+        return new Writer(request.dialect(), request.capabilities(), request.run(), outcomes.size() + 1);
+    }
+
+    private static Sql drop(Table table) {
+        return Sql.of("drop table {}", Sql.table(table.name()));
+    }
+
+    private static Task loading(Table table, List<Step> steps, Optional<Suspects> suspects) {
+        return new Task(Ledger.stepOf(table.name()), Optional.of(table.name()), steps, suspects);
+    }
+
+    private static Task checking(Table table, List<Step> steps) {
+        return new Task("check " + table.name(), Optional.of(table.name()), steps, Optional.empty());
+    }
+}

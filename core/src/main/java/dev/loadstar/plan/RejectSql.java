@@ -1,0 +1,86 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Input;
+import dev.loadstar.star.Lookup;
+import dev.loadstar.state.ControlTable;
+import dev.loadstar.text.Json;
+import dev.loadstar.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Writes one table's entries of {@code loadstar_rejects}. */
+record RejectSql(Writer writer, String table) {
+    /** An entry for each located row that meets a condition, holding all of its values. */
+    Sql rows(String reason, Sql detail, Input input, Sql from, Sql condition) {
+        List<Reference> columns = input.columns().stream().map(Input::reference).toList();
+        Sql values = object(
+                columns.stream().map(Reference::column).toList(),
+                columns.stream().map(this::json).toList());
+        return insert(
+                reason,
+                writer.render(Input.FILE),
+                detail,
+                writer.render(Input.ROW),
+                values,
+                Sql.of("{}\nwhere {}", from, condition));
+    }
+
+    /** An entry for each row of a query that gives keys as {@code _k1...} and their counts as {@code _copies}. */
+    Sql parked(Lookup lookup, Sql keys) {
+        List<String> names = Clauses.numbered("k", lookup.by().size());
+        List<Sql> parts = IntStream.range(0, names.size())
+                .mapToObj(i -> json(new Reference(
+                        "o", names.get(i), lookup.by().get(i).value().type())))
+                .toList();
+        Sql values = object(
+                List.of("role", "key", "rows"),
+                List.of(
+                        writer.text(Json.write(lookup.role())),
+                        object(lookup.dimension().table().naturalKey(), parts),
+                        writer.render(Expressions.cast(new Reference("o", "_copies", Type.INTEGER), Type.TEXT))));
+        return insert(
+                "parked",
+                writer.literal(null, Type.TEXT),
+                orphanDetail(lookup),
+                writer.literal(null, Type.INTEGER),
+                values,
+                Sql.of("({}) o", keys));
+    }
+
+    Sql orphanDetail(Lookup lookup) {
+        return writer.text("role " + lookup.role() + " finds no member of "
+                + lookup.dimension().table().name());
+    }
+
+    private Sql insert(String reason, Sql file, Sql detail, Sql row, Sql values, Sql from) {
+        return Sql.of(
+                "insert into {} ({})\nselect {}\nfrom {}",
+                ControlTable.REJECTS.table(),
+                ControlTable.REJECTS.columnNames(),
+                Sql.list(List.of(
+                        Sql.number(writer.run()), writer.text(table), writer.text(reason), file, detail, row, values)),
+                from);
+    }
+
+    private Sql object(List<String> names, List<Sql> values) {
+        List<Sql> pieces = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            pieces.add(writer.text((i == 0 ? "{" : ",") + Json.write(names.get(i)) + ":"));
+            pieces.add(values.get(i));
+        }
+        pieces.add(writer.text(names.isEmpty() ? "{}" : "}"));
+        return Sql.balanced("||", pieces);
+    }
+
+    private Sql json(Reference column) {
+        // The language has no text for a double, since engines write it differently; any form serves a reader here.
+        Sql text = column.type().equals(Type.DOUBLE)
+                ? Sql.of("cast({} as text)", writer.render(column))
+                : writer.render(Expressions.cast(column, Type.TEXT));
+        return Sql.of("coalesce({}, 'null')", writer.dialect().jsonString(text));
+    }
+}

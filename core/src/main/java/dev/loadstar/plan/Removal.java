@@ -1,0 +1,10 @@
+package dev.loadstar.plan;
+
+/** Why a row leaves the pipeline before its lookups. */
+public sealed interface Removal {
+    record NullKey() implements Removal {}
+
+    record Duplicate() implements Removal {}
+
+    record Filtered(String rule) implements Removal {}
+}

@@ -1,0 +1,188 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Formula;
+import dev.loadstar.star.Pipeline;
+import dev.loadstar.type.Type;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Picks one row for each natural key. Only keys that repeat are ranked, so clean input costs one aggregation, and the
+ * rows themselves are never copied.
+ */
+final class Repeats {
+    private static final String WINNER = "w";
+
+    private final Writer writer;
+    private final Pipeline pipeline;
+    private final Sql input;
+    private final List<Expression> compared;
+    private final List<String> keys;
+    private final List<String> values;
+    private final String repeated;
+    private final String versions;
+
+    /** Takes the input with its positions, and the formulas in which two rows of one key can disagree. */
+    Repeats(Writer writer, Pipeline pipeline, Sql input, List<Formula> used) {
+        this.writer = writer;
+        this.pipeline = pipeline;
+        this.input = input;
+        Set<Expression> parts = new LinkedHashSet<>();
+        used.forEach(formula -> collectCompared(formula.value(), parts));
+        compared = List.copyOf(parts);
+        keys = Clauses.numbered("k", pipeline.key().size());
+        values = Clauses.numbered("v", compared.size());
+        repeated = writer.workTable("repeated");
+        versions = writer.workTable("versions");
+    }
+
+    /** Rules have not run yet, so where a formula could fail on a row that they remove, its inputs stand in for it. */
+    private void collectCompared(Expression expression, Set<Expression> parts) {
+        if (Expressions.references(expression).isEmpty()
+                || pipeline.key().stream().anyMatch(part -> part.value().equals(expression))) {
+            return;
+        }
+        if (Writer.mayFail(expression)) {
+            Expressions.children(expression).forEach(child -> collectCompared(child, parts));
+        } else {
+            parts.add(expression);
+        }
+    }
+
+    /** Ranks the distinct versions of each repeated key: the greatest {@code latest} first, then the last in source order. */
+    List<Step> prepare() {
+        List<Sql> key = writer.values(pipeline.key());
+        List<String> names = Clauses.concat(keys, values, List.of("_latest"));
+        Sql latest = pipeline.latest()
+                .map(formula -> writer.render(formula.value()))
+                .orElse(writer.literal(0L, Type.INTEGER));
+        List<Sql> computed =
+                Clauses.concat(key, compared.stream().map(writer::render).toList(), List.of(latest));
+        Sql grouping = Sql.list(Clauses.columns("t", names));
+        Sql byKey = Sql.list(Clauses.columns("g", keys));
+        Sql ranked = Sql.of(
+                """
+                select g.*,
+                       row_number() over (partition by {} order by g._latest desc nulls last, g._position desc) as _rank,
+                       rank() over (partition by {} order by g._latest desc nulls last) as _tier
+                from (select {}, count(*) as _copies, max(t._position) as _position
+                      from (select {}, {} from {} join {} r on {}) t
+                      group by {}) g""",
+                byKey,
+                byKey,
+                grouping,
+                Clauses.aliased(computed, names),
+                InputSql.POSITION,
+                input,
+                Sql.table(repeated),
+                Clauses.equal(Clauses.columns("r", keys), key),
+                grouping);
+        Sql keyed = Sql.of("(select {} from {}) t", Clauses.aliased(key, keys), input);
+        return Clauses.concat(
+                writer.createWork(repeated, Clauses.repeated(Clauses.columns("t", keys), keyed)),
+                writer.createWork(versions, ranked));
+    }
+
+    List<Step> cleanUp() {
+        return List.of(writer.dropWork(repeated), writer.dropWork(versions));
+    }
+
+    /** Joins each row of a repeated key to that key's winner. */
+    Sql join() {
+        return Sql.of(
+                "\nleft join {} w on {} and w._rank = 1",
+                Sql.table(versions),
+                Clauses.equal(Clauses.columns(WINNER, keys), writer.values(pipeline.key())));
+    }
+
+    Sql isLoser() {
+        return Sql.of("coalesce(w._position, {}) <> {}", InputSql.POSITION, InputSql.POSITION);
+    }
+
+    /** In a fact: keys whose rows differ where {@code latest} does not choose. */
+    Step conflicts(String table) {
+        Sql tied = Sql.of("select * from {} v where v._rank = 2 and v._tier = 1", Sql.table(versions));
+        String advice = pipeline.latest()
+                .map(
+                        latest -> "`latest: " + latest.written()
+                                + "` is the same in these rows, so it picks none. Choose a `latest` that tells them apart, or add what does to `key`.")
+                .orElse(
+                        "Either the grain is finer than `key` says, so add what tells them apart to it; or they are versions of one row, so name the column that picks the newest with `latest`.");
+        return new Step.Find(
+                Clauses.countOf(tied),
+                table + ": rows that share " + keyNames() + " but differ were found for",
+                "key",
+                examples(tied, Sql.raw("v._tier = 1")),
+                advice,
+                Optional.of(Fault.DATA));
+    }
+
+    /** In a dimension: rows that differ from the one that wins. */
+    Step disagreements(String table, boolean fails) {
+        Sql differing = Sql.of(
+                "select v.* from {} v join {} w on {} and w._rank = 1 where v._rank > 1 and {}",
+                Sql.table(versions),
+                Sql.table(versions),
+                Clauses.equal(Clauses.columns("v", keys), Clauses.columns(WINNER, keys)),
+                Clauses.any(Clauses.pairs(
+                        "{} is distinct from {}", Clauses.columns("v", values), Clauses.columns(WINNER, values))));
+        String chosen = pipeline.latest()
+                .map(latest -> "the greatest `" + latest.written() + "`")
+                .orElse("the last in source order");
+        String advice = fails
+                ? "Mend the source, or remove `duplicates: fail` to keep " + chosen + "."
+                : "The first row shown for each key is kept: " + chosen
+                        + ". Choose with `latest`, or refuse such rows with `duplicates: fail`.";
+        return new Step.Find(
+                Sql.of("select cast(sum(d._copies) as bigint) from ({}) d", differing),
+                table + ": disagreeing repeats of " + keyNames() + " were found in",
+                "row",
+                examples(differing, Sql.raw("1 = 1")),
+                advice,
+                fails ? Optional.of(Fault.DATA) : Optional.empty());
+    }
+
+    private Examples examples(Sql offending, Sql shownVersions) {
+        List<Reference> columns =
+                InputSql.located(Stream.concat(pipeline.latest().stream().map(Formula::value), compared.stream())
+                        .flatMap(part -> Expressions.references(part).stream())
+                        .toList());
+        List<Sql> key = Clauses.columns("v", keys);
+        Sql query = Sql.of(
+                """
+                select {}, {}
+                from {} join {} v on v._position = {}
+                join (select distinct {} from ({}) o order by {} limit 3) c on {}
+                where v._rank <= 3 and {} order by {}, v._rank""",
+                Sql.list(key),
+                InputSql.select(columns),
+                input,
+                Sql.table(versions),
+                InputSql.POSITION,
+                Sql.list(Clauses.columns("o", keys)),
+                offending,
+                Sql.list(Clauses.columns("o", keys)),
+                Clauses.equal(Clauses.columns("c", keys), key),
+                shownVersions,
+                Sql.list(key));
+        return new Examples(
+                query,
+                Clauses.concat(pipeline.key().stream().map(Formula::column).toList(), InputSql.columns(columns)),
+                keys.size(),
+                keys.size() + 2);
+    }
+
+    private String keyNames() {
+        return "the key ("
+                + pipeline.key().stream().map(Formula::name).distinct().collect(Collectors.joining(", ")) + ")";
+    }
+}

@@ -1,0 +1,19 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.spi.backend.Capabilities;
+import dev.loadstar.spi.backend.Dialect;
+import java.util.Set;
+
+/**
+ * What a plan is for, apart from the star and the state.
+ *
+ * @param run the id that the rows and rejects carry
+ * @param altered the tables whose size is not the one that was published, so that someone else has changed them
+ */
+public record Request(
+        Dialect dialect,
+        Capabilities capabilities,
+        long run,
+        boolean rebuild,
+        boolean allowLoss,
+        Set<String> altered) {}

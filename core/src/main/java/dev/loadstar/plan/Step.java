@@ -1,0 +1,62 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import java.util.List;
+import java.util.Optional;
+
+/** One piece of a build's work. None of them commits. */
+public sealed interface Step {
+    /** A statement whose effect is not counted. */
+    record Execute(Sql statement) implements Step {}
+
+    /** A change of the star's schema. */
+    record Migrate(String description, List<Sql> statements) implements Step {}
+
+    record Empty(Table table) implements Step {}
+
+    /** Counts the rows that are removed before the lookups. The query gives a position in the list, from 1, and a count. */
+    record Sift(Sql counts, List<Removal> removals) implements Step {}
+
+    /** Adds a query's rows to a fact, and counts them as loaded. */
+    record Append(Table table, Sql select) implements Step {}
+
+    /** Counts as loaded the number that a query gives. */
+    record CountLoaded(Sql count) implements Step {}
+
+    /** Adds days to a calendar, which counts them as read and loaded. */
+    record AddDays(Table calendar, Sql select) implements Step {}
+
+    /** Writes rows to the rejects, and counts them as rejected. */
+    record Reject(Sql insert, boolean orphans) implements Step {}
+
+    /** If any of the fact's rows are on a role's unknown member, writes the orphans' keys among them to the rejects. */
+    record Park(String role, Sql insert) implements Step {}
+
+    /** Steps that are needed only if some of the rows that were read are not yet accounted for. */
+    record IfUnaccounted(List<Step> steps) implements Step {}
+
+    /** Steps that are needed only if the sift met a NULL key. */
+    record IfNullKeys(List<Step> steps) implements Step {}
+
+    /** Requires the row equation. */
+    record Balance() implements Step {}
+
+    /** Sizes a dimension: the query gives its members and its highest key. */
+    record MeasureDimension(Sql query) implements Step {}
+
+    /** Sizes a fact: the query gives its rows, those with a key that has no member, and each role's unknowns. */
+    record MeasureFact(Sql query, List<String> roles) implements Step {}
+
+    /**
+     * Looks for something that should not be.
+     *
+     * @param count gives how many there are
+     * @param headline a sentence that ends in that count, given without it
+     * @param noun what is counted; empty if the headline is whole as it is
+     * @param fault what the build fails with; empty if it only warns
+     */
+    record Find(Sql count, String headline, String noun, Examples examples, String advice, Optional<Fault> fault)
+            implements Step {}
+}

@@ -1,0 +1,56 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.spi.backend.Capabilities;
+import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Formula;
+import dev.loadstar.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What writing one table's SQL takes.
+ *
+ * @param number the table's place in the plan, which keeps its work tables apart from the others'
+ */
+record Writer(Dialect dialect, Capabilities capabilities, long run, int number) {
+    Sql render(Expression expression) {
+        return dialect.render(expression);
+    }
+
+    List<Sql> values(List<Formula> formulas) {
+        return formulas.stream().map(formula -> render(formula.value())).toList();
+    }
+
+    Sql literal(@Nullable Object value, Type type) {
+        return render(new Expression.Literal(value, type));
+    }
+
+    Sql text(String value) {
+        return literal(value, Type.TEXT);
+    }
+
+    String workTable(String purpose) {
+        return "loadstar_work_" + number + "_" + purpose;
+    }
+
+    List<Step> createWork(String name, Sql select) {
+        return Clauses.concat(List.of(new Step.Execute(dialect.createWorkTable(name, select))), analyze(name));
+    }
+
+    Step dropWork(String name) {
+        return new Step.Execute(Sql.of("drop table {}", Sql.table(name)));
+    }
+
+    List<Step> analyze(String table) {
+        return dialect.analyze(table).<Step>map(Step.Execute::new).stream().toList();
+    }
+
+    /** Whether any part of an expression can raise an error. */
+    static boolean mayFail(Expression expression) {
+        return Expressions.canFail(expression)
+                || Expressions.children(expression).stream().anyMatch(Writer::mayFail);
+    }
+}

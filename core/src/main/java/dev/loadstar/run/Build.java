@@ -1,0 +1,109 @@
+package dev.loadstar.run;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.failure.Secrets;
+import dev.loadstar.ledger.BuildFailure;
+import dev.loadstar.ledger.Journal;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.model.Model;
+import dev.loadstar.plan.Planner;
+import dev.loadstar.plan.Request;
+import dev.loadstar.schema.SchemaDiff;
+import dev.loadstar.session.Session;
+import dev.loadstar.session.StatementFailure;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.stage.Stager;
+import dev.loadstar.stage.Survey;
+import dev.loadstar.star.Star;
+import dev.loadstar.state.RunLog;
+import dev.loadstar.state.Schemas;
+import dev.loadstar.state.State;
+import dev.loadstar.state.StateStore;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** One build of one warehouse: take the lock, stage, plan, publish, and record the run. */
+public record Build(
+        Path project, Model model, Backend backend, Warehouse warehouse, BuildOptions options, Progress progress) {
+    public Ledger run() {
+        Journal journal = new Journal(backend.name(), warehouse.description(), progress);
+        try (Session session = Session.open(backend, warehouse, Warehouse.Access.WRITE)) {
+            new Schemas(session).migrateControl();
+            RunLog log = RunLog.start(session, model.name());
+            session.commit();
+            try {
+                build(session, journal, log);
+            } catch (RuntimeException e) {
+                recordFailure(session, log, journal, e);
+                throw e;
+            }
+        } catch (LoadstarException e) {
+            throw new BuildFailure(e, journal.abandoned());
+        }
+        return journal.ledger();
+    }
+
+    private void build(Session session, Journal journal, RunLog log) {
+        StateStore store = new StateStore(session);
+        Star star = stage(session, store.read(), journal, log.run());
+        State state = store.read();
+        Request request = new Request(
+                backend.dialect(),
+                backend.capabilities(),
+                log.run(),
+                options.rebuild(),
+                options.allowLoss(),
+                altered(session, star, state));
+        session.commit();
+        new Publisher(session, state, journal, log).publish(Planner.plan(star, state, request));
+    }
+
+    private Star stage(Session session, State state, Journal journal, long run) {
+        try (Survey survey =
+                new Survey(model, new SourceContext(project, model.timezone(), options.refresh(), progress), state)) {
+            Star star = survey.resolve(journal::warn);
+            // A change that will be refused is refused before any row is read.
+            SchemaDiff.of(star, state, options.rebuild(), options.allowLoss());
+            Stager stager = new Stager(session, state, journal, run, options.allowLoss());
+            star.sources().forEach(source -> stager.stage(source, survey));
+            return star;
+        }
+    }
+
+    /** The tables that no longer have the rows that were published, such as one that was emptied by hand. */
+    private static Set<String> altered(Session session, Star star, State state) {
+        Set<String> altered = new HashSet<>();
+        for (Table table : star.starTables()) {
+            long unknownMember = table.kind() == Table.Kind.DIMENSION ? 1 : 0;
+            state.existing(table.name())
+                    .flatMap(shape -> state.publishedOf(table.name()))
+                    .filter(published -> session.number(Sql.of("select count(*) from {}", Sql.table(table.name())))
+                            != published.rows() + unknownMember)
+                    .ifPresent(published -> altered.add(table.name()));
+        }
+        return altered;
+    }
+
+    private static void recordFailure(Session session, RunLog log, Journal journal, RuntimeException failure) {
+        try {
+            session.rollback();
+            log.finish(
+                    journal.abandoned(),
+                    Optional.of(
+                            failure instanceof LoadstarException known
+                                    ? known.getMessage()
+                                    : Secrets.mask(failure.toString())));
+            session.commit();
+        } catch (StatementFailure e) {
+            // With the connection gone, the run stays open; the next build marks it as interrupted.
+            failure.addSuppressed(e);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.loadstar.run;
+
+import dev.loadstar.plan.Suspects;
+import dev.loadstar.plan.Suspects.Suspect;
+import dev.loadstar.session.Session;
+import dev.loadstar.session.StatementFailure;
+import dev.loadstar.spi.backend.SqlFailure;
+import dev.loadstar.star.Formula;
+import dev.loadstar.state.StagedBatch;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+
+/** Finds the expression and the row behind an engine's error on a value, after the publication was rolled back. */
+record Diagnosis(Session session, Suspects suspects, List<StagedBatch> batches) {
+    Optional<String> explain() {
+        Optional<String> early = firstFailing(suspects.early());
+        if (early.isPresent() || suspects.late().isEmpty()) {
+            return early;
+        }
+        // Only work tables are committed here; they have to outlast the attempts that fail.
+        suspects.setup().forEach(session::execute);
+        session.commit();
+        return firstFailing(suspects.late());
+    }
+
+    private Optional<String> firstFailing(List<Suspect> candidates) {
+        return candidates.stream()
+                .filter(suspect -> fails(suspect, 0, Long.MAX_VALUE))
+                .findFirst()
+                .map(this::describe);
+    }
+
+    private String describe(Suspect suspect) {
+        long ordinal = first(
+                batches.size(), (from, to) -> fails(suspect, Suspects.position(from, 0), Suspects.position(to + 1, 0)));
+        StagedBatch batch = batches.get((int) ordinal - 1);
+        long row = first(
+                batch.rows() + batch.rejected(),
+                (from, to) -> fails(suspect, Suspects.position(ordinal, from), Suspects.position(ordinal, to)));
+        Formula formula = suspect.formula();
+        return suspects.table() + ": '" + formula.name() + "' (" + formula.written() + ", at " + formula.place()
+                + ") cannot be computed. The first row that it fails for:"
+                + ExampleTable.of(session, suspect.inputsAt(Suspects.position(ordinal, row)))
+                + "\nMend the data, use try_cast to get NULL where a cast fails, cast to a type that is large enough, or remove such rows with `rules`.";
+    }
+
+    /** The first of 1 to {@code count} that fails, found by halving. */
+    private static long first(long count, BiPredicate<Long, Long> failsBetween) {
+        long low = 1;
+        long high = count;
+        while (low < high) {
+            long middle = low + (high - low) / 2;
+            if (failsBetween.test(low, middle)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    private boolean fails(Suspect suspect, long first, long last) {
+        try {
+            session.number(suspect.attempt(first, last));
+            return false;
+        } catch (StatementFailure e) {
+            session.rollback();
+            return e.kind() == SqlFailure.VALUE;
+        }
+    }
+}

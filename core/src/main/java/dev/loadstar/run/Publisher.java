@@ -1,0 +1,94 @@
+package dev.loadstar.run;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Journal;
+import dev.loadstar.plan.Plan;
+import dev.loadstar.plan.Suspects;
+import dev.loadstar.session.Session;
+import dev.loadstar.session.StatementFailure;
+import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.SqlFailure;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Staging;
+import dev.loadstar.state.Published;
+import dev.loadstar.state.RunLog;
+import dev.loadstar.state.State;
+import dev.loadstar.state.StateStore;
+import java.util.Collection;
+import java.util.Optional;
+
+/** Runs a plan as one publication: the star, its state and the run's record commit together or not at all. */
+record Publisher(Session session, State state, Journal journal, RunLog log) {
+    /** A statement's failure, and the task that it was part of. */
+    private static final class TaskFailure extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        final transient Plan.Task task;
+        final StatementFailure failure;
+
+        TaskFailure(Plan.Task task, StatementFailure failure) {
+            super(failure);
+            this.task = task;
+            this.failure = failure;
+        }
+    }
+
+    void publish(Plan plan) {
+        try {
+            session.run(connection -> {
+                try (Publication publication = session.warehouse().publish(connection, log.run())) {
+                    StepRunner runner = new StepRunner(session, publication, plan, journal);
+                    plan.tasks().forEach(task -> run(runner, task));
+                    record(plan, runner.tallies());
+                    journal.step("publish", () -> session.run(open -> publication.commit()));
+                }
+            });
+        } catch (TaskFailure e) {
+            throw explained(e.task, e.failure);
+        }
+    }
+
+    private static void run(StepRunner runner, Plan.Task task) {
+        try {
+            runner.run(task);
+        } catch (StatementFailure e) {
+            throw new TaskFailure(task, e);
+        }
+    }
+
+    private void record(Plan plan, Collection<Tally> tallies) {
+        StateStore store = new StateStore(session);
+        for (Table table : plan.retired()) {
+            store.forget(table.name());
+            if (table.kind() == Table.Kind.STAGING) {
+                store.forgetBatches(Staging.sourceOf(table));
+            }
+        }
+        for (Tally tally : tallies) {
+            Table table = tally.outcome.table();
+            Optional<Published> published = Optional.of(tally.published());
+            if (!published.equals(state.publishedOf(table.name()))
+                    || !table.equals(state.shapes().get(table.name()))) {
+                store.save(table, published);
+            }
+            if (table.kind() != Table.Kind.STAGING) {
+                journal.add(tally.entry());
+            }
+        }
+        log.finish(journal.ledger(), Optional.empty());
+    }
+
+    private LoadstarException explained(Plan.Task task, StatementFailure failure) {
+        Optional<String> found = Optional.empty();
+        if (failure.kind() == SqlFailure.VALUE && task.suspects().isPresent()) {
+            Suspects suspects = task.suspects().get();
+            try {
+                found = new Diagnosis(session, suspects, state.batchesOf(suspects.source())).explain();
+            } catch (StatementFailure e) {
+                failure.addSuppressed(e);
+            }
+        }
+        String what = found.orElse("The step '" + task.name() + "' failed.");
+        return new LoadstarException(failure.fault(), what + "\n" + failure.getMessage(), failure);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.loadstar.run;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Journal;
+import dev.loadstar.plan.Plan;
+import dev.loadstar.plan.Removal;
+import dev.loadstar.plan.Step;
+import dev.loadstar.session.Row;
+import dev.loadstar.session.Session;
+import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.state.Schemas;
+import dev.loadstar.text.Counts;
+import dev.loadstar.text.Json;
+import dev.loadstar.type.Type;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Runs a plan's steps inside a publication, and keeps the counts. */
+final class StepRunner {
+    private final Session session;
+    private final Publication publication;
+    private final Journal journal;
+    private final Map<String, Tally> tallies = new LinkedHashMap<>();
+
+    StepRunner(Session session, Publication publication, Plan plan, Journal journal) {
+        this.session = session.within(publication);
+        this.publication = publication;
+        this.journal = journal;
+        plan.tables().forEach(outcome -> tallies.put(outcome.table().name(), new Tally(outcome)));
+    }
+
+    Collection<Tally> tallies() {
+        return tallies.values();
+    }
+
+    void run(Plan.Task task) {
+        journal.step(task.name(), () -> task.steps().forEach(step -> run(step, task)));
+    }
+
+    private void run(Step step, Plan.Task task) {
+        if (step instanceof Step.Execute execute) {
+            session.execute(execute.statement());
+        } else if (step instanceof Step.Migrate migrate) {
+            new Schemas(session)
+                    .migrateModel(
+                            migrate.description(),
+                            migrate.statements().stream()
+                                    .map(sql -> sql.render(publication::relation))
+                                    .toList());
+        } else if (step instanceof Step.Empty empty) {
+            session.run(connection -> publication.empty(empty.table()));
+        } else if (step instanceof Step.Find find) {
+            find(find);
+        } else if (step instanceof Step.AddDays add) {
+            Tally calendar = tally(add.calendar().name());
+            long days = session.call(connection -> publication.append(add.calendar(), add.select()));
+            calendar.read += days;
+            calendar.loaded += days;
+        } else {
+            count(step, task, tally(task.table().orElseThrow()));
+        }
+    }
+
+    private void count(Step step, Plan.Task task, Tally tally) {
+        if (step instanceof Step.Sift sift) {
+            sift(sift, tally);
+        } else if (step instanceof Step.Append append) {
+            tally.orphans = 0;
+            tally.loaded = session.call(connection -> publication.append(append.table(), append.select()));
+        } else if (step instanceof Step.CountLoaded loaded) {
+            tally.loaded = session.number(loaded.count());
+        } else if (step instanceof Step.Reject reject) {
+            long rows = session.execute(reject.insert());
+            tally.rejected += rows;
+            tally.orphans += reject.orphans() ? rows : 0;
+        } else if (step instanceof Step.Park park) {
+            tally.orphans += tally.unknown.getOrDefault(park.role(), 0L) > 0 ? session.execute(park.insert()) : 0;
+        } else if (step instanceof Step.IfUnaccounted branch) {
+            runIf(tally.unaccounted() != 0, branch.steps(), task);
+        } else if (step instanceof Step.IfNullKeys branch) {
+            runIf(tally.hasNullKeys, branch.steps(), task);
+        } else if (step instanceof Step.Balance) {
+            balance(tally);
+        } else if (step instanceof Step.MeasureDimension measure) {
+            Row size = session.query(measure.query(), List.of(Type.INTEGER, Type.INTEGER))
+                    .get(0);
+            tally.rows = size.number(0);
+            tally.highestKey = Math.max(tally.highestKey, size.number(1));
+        } else {
+            measure((Step.MeasureFact) step, tally);
+        }
+    }
+
+    private void runIf(boolean needed, List<Step> steps, Plan.Task task) {
+        if (needed) {
+            steps.forEach(step -> run(step, task));
+        }
+    }
+
+    private void sift(Step.Sift sift, Tally tally) {
+        for (Row row : session.query(sift.counts(), List.of(Type.INTEGER, Type.INTEGER))) {
+            Removal removal = sift.removals().get((int) row.number(0) - 1);
+            if (removal instanceof Removal.Filtered filtered) {
+                tally.filtered.put(filtered.rule(), row.number(1));
+            } else if (removal instanceof Removal.Duplicate) {
+                tally.duplicates = row.number(1);
+            } else {
+                tally.hasNullKeys = true;
+            }
+        }
+    }
+
+    private static void balance(Tally tally) {
+        if (tally.unaccounted() != 0) {
+            throw new LoadstarException(
+                    Fault.DATA,
+                    tally.outcome.table().name() + ": the rows do not add up: "
+                            + Json.write(tally.entry().counts())
+                            + ".\nIf its staging table was changed outside loadstar, drop that table and build again.");
+        }
+    }
+
+    private void measure(Step.MeasureFact measure, Tally tally) {
+        Row size = session.query(
+                        measure.query(), Collections.nCopies(measure.roles().size() + 2, Type.INTEGER))
+                .get(0);
+        if (size.number(1) > 0) {
+            throw new LoadstarException(
+                    Fault.DATA,
+                    tally.outcome.table().name() + ": a key has no member in " + Counts.of(size.number(1), "row")
+                            + ". A dimension was changed outside loadstar. Build with --rebuild.");
+        }
+        tally.rows = size.number(0);
+        tally.unknown.clear();
+        for (int i = 0; i < measure.roles().size(); i++) {
+            tally.unknown.put(measure.roles().get(i), size.number(i + 2));
+        }
+    }
+
+    private void find(Step.Find find) {
+        long count = session.number(find.count());
+        if (count == 0) {
+            return;
+        }
+        String message = find.headline() + (find.noun().isEmpty() ? "" : " " + Counts.of(count, find.noun())) + "."
+                + ExampleTable.of(session, find.examples()) + (find.advice().isEmpty() ? "" : "\n" + find.advice());
+        if (find.fault().isPresent()) {
+            throw new LoadstarException(find.fault().get(), message);
+        }
+        journal.warn(message);
+    }
+
+    private Tally tally(String table) {
+        return Objects.requireNonNull(tallies.get(table));
+    }
+}

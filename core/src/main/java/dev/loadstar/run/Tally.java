@@ -1,0 +1,57 @@
+package dev.loadstar.run;
+
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.plan.Plan;
+import dev.loadstar.state.Published;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** One table's counts while a build runs. */
+final class Tally {
+    final Plan.Outcome outcome;
+    final Map<String, Long> filtered = new LinkedHashMap<>();
+    final Map<String, Long> unknown = new LinkedHashMap<>();
+    long rows;
+    long highestKey;
+    long orphans;
+    long read;
+    long loaded;
+    long duplicates;
+    long rejected;
+    boolean hasNullKeys;
+
+    Tally(Plan.Outcome outcome) {
+        this.outcome = outcome;
+        read = outcome.read();
+        outcome.rules().forEach(rule -> filtered.put(rule, 0L));
+        outcome.before().ifPresent(before -> {
+            rows = before.rows();
+            highestKey = before.highestKey();
+            orphans = before.orphans();
+            unknown.putAll(before.unknown());
+        });
+    }
+
+    /** The rows that were read, and that no count has yet. */
+    long unaccounted() {
+        return read - loaded - entry().filteredInAll() - duplicates - rejected;
+    }
+
+    Ledger.Loaded entry() {
+        return new Ledger.Loaded(
+                outcome.table().name(),
+                rows,
+                read,
+                loaded,
+                Collections.unmodifiableMap(filtered),
+                duplicates,
+                rejected,
+                0,
+                Collections.unmodifiableMap(unknown));
+    }
+
+    Published published() {
+        return new Published(outcome.basis(), rows, highestKey, orphans, unknown);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.loadstar.session;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Codec;
+import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.type.Type;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to a warehouse, with auto-commit off. Not thread-safe. */
+public final class Session implements AutoCloseable {
+    /** Work on the connection itself. */
+    public interface Call<T> {
+        T on(Connection connection) throws SQLException;
+    }
+
+    /** Work on the connection itself that gives nothing back. */
+    public interface Action {
+        void on(Connection connection) throws SQLException;
+    }
+
+    private final Backend backend;
+    private final Warehouse warehouse;
+    private final Connection connection;
+    private final UnaryOperator<String> relations;
+    private final Deque<AutoCloseable> held;
+
+    private Session(
+            Backend backend,
+            Warehouse warehouse,
+            Connection connection,
+            UnaryOperator<String> relations,
+            Deque<AutoCloseable> held) {
+        this.backend = backend;
+        this.warehouse = warehouse;
+        this.connection = connection;
+        this.relations = relations;
+        this.held = held;
+    }
+
+    /** Connects; for writing, it holds the build lock until it is closed. */
+    public static Session open(Backend backend, Warehouse warehouse, Warehouse.Access access) {
+        Deque<AutoCloseable> held = new ArrayDeque<>();
+        boolean opened = false;
+        try {
+            Connection connection = connect(backend, warehouse, access, held);
+            held.push(connection);
+            if (access == Warehouse.Access.WRITE) {
+                held.push(warehouse.lock(connection));
+            }
+            connection.setAutoCommit(false);
+            held.push(() -> {
+                connection.rollback();
+                connection.setAutoCommit(true);
+            });
+            opened = true;
+            return new Session(backend, warehouse, connection, Sql::quote, held);
+        } catch (SQLException e) {
+            throw new LoadstarException(
+                    Fault.ENVIRONMENT, "Cannot open " + warehouse.description() + ": " + e.getMessage(), e);
+        } finally {
+            if (!opened) {
+                release(held);
+            }
+        }
+    }
+
+    private static Connection connect(
+            Backend backend, Warehouse warehouse, Warehouse.Access access, Deque<AutoCloseable> held)
+            throws SQLException {
+        if (access == Warehouse.Access.READ || !backend.capabilities().server()) {
+            return warehouse.connect(access);
+        }
+        Connections pool = new Connections(warehouse);
+        held.push(pool);
+        return pool.take();
+    }
+
+    /** The same connection, seeing each table where a publication has it. Closing it closes nothing. */
+    public Session within(Publication publication) {
+        return new Session(backend, warehouse, connection, publication::relation, new ArrayDeque<>());
+    }
+
+    public Backend backend() {
+        return backend;
+    }
+
+    public Warehouse warehouse() {
+        return warehouse;
+    }
+
+    public <T> T call(Call<T> call) {
+        try {
+            return call.on(connection);
+        } catch (SQLException e) {
+            throw new StatementFailure(backend, e);
+        }
+    }
+
+    public void run(Action action) {
+        try {
+            action.on(connection);
+        } catch (SQLException e) {
+            throw new StatementFailure(backend, e);
+        }
+    }
+
+    /** Runs a statement, and returns the number of rows that it changed. */
+    public long execute(Sql sql) {
+        return call(open -> {
+            try (Statement statement = open.createStatement()) {
+                return statement.executeLargeUpdate(sql.render(relations));
+            }
+        });
+    }
+
+    /** Streams a query whose columns have the given types. */
+    public void stream(Sql sql, List<Type> types, Consumer<Row> sink) {
+        List<Codec> codecs = types.stream().map(backend::codec).toList();
+        run(open -> {
+            try (Statement statement = open.createStatement();
+                    ResultSet result = statement.executeQuery(sql.render(relations))) {
+                while (result.next()) {
+                    List<@Nullable Object> values = new ArrayList<>(codecs.size());
+                    for (int i = 0; i < codecs.size(); i++) {
+                        values.add(codecs.get(i).read(result, i + 1));
+                    }
+                    sink.accept(new Row(values));
+                }
+            }
+        });
+    }
+
+    public List<Row> query(Sql sql, List<Type> types) {
+        List<Row> rows = new ArrayList<>();
+        stream(sql, types, rows::add);
+        return rows;
+    }
+
+    /** The one integer that a query gives; NULL counts as 0. */
+    public long number(Sql sql) {
+        return query(sql, List.of(Type.INTEGER)).get(0).number(0);
+    }
+
+    public Sql literal(@Nullable Object value, Type type) {
+        return backend.dialect().render(new Expression.Literal(value, type));
+    }
+
+    public void commit() {
+        run(Connection::commit);
+    }
+
+    public void rollback() {
+        run(Connection::rollback);
+    }
+
+    /** Rolls back what is not committed, and lets go of the lock and the connection. */
+    @Override
+    public void close() {
+        release(held);
+    }
+
+    private static void release(Deque<AutoCloseable> held) {
+        while (!held.isEmpty()) {
+            try {
+                held.pop().close();
+            } catch (Exception ignored) {
+                // The outcome is settled by now, and what is left of a broken connection must still be released.
+            }
+        }
+    }
+}

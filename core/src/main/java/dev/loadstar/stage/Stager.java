@@ -1,0 +1,221 @@
+package dev.loadstar.stage;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Journal;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.schema.TableDefinition;
+import dev.loadstar.session.Session;
+import dev.loadstar.session.StatementFailure;
+import dev.loadstar.spi.backend.Loader;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.Rows;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Staging;
+import dev.loadstar.state.ControlTable;
+import dev.loadstar.state.StagedBatch;
+import dev.loadstar.state.State;
+import dev.loadstar.state.StateStore;
+import dev.loadstar.text.Fingerprint;
+import dev.loadstar.type.Column;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Brings staging up to date, each source in a transaction of its own. A unit that has not changed is not read. */
+public final class Stager {
+    /** What a source's staging needs: batches to keep and to delete, and units to read, with their ordinals. */
+    private record Work(
+            Staging staging,
+            Surveyed source,
+            boolean recreate,
+            Map<Integer, StagedBatch> kept,
+            List<StagedBatch> stale,
+            List<Integer> pending) {}
+
+    private final Session session;
+    private final StateStore store;
+    private final State state;
+    private final Journal journal;
+    private final long run;
+    private final boolean allowLoss;
+    private long lastBatch;
+
+    public Stager(Session session, State state, Journal journal, long run, boolean allowLoss) {
+        this.session = session;
+        this.state = state;
+        this.journal = journal;
+        this.run = run;
+        this.allowLoss = allowLoss;
+        store = new StateStore(session);
+        lastBatch = state.highestBatch();
+    }
+
+    public void stage(Staging staging, Survey survey) {
+        Work work = work(staging, survey.of(staging));
+        if (!work.recreate() && work.stale().isEmpty() && work.pending().isEmpty()) {
+            finish(work, List.of());
+            return;
+        }
+        journal.step(Ledger.stepOf(staging.table().name()), () -> {
+            Optional<ShrinkGuard> guard = state.publishedOf(staging.table().name())
+                    .filter(published -> !allowLoss && !staging.mayShrink())
+                    .map(published -> new ShrinkGuard(staging, published));
+            guard.ifPresent(shrink -> shrink.checkUnits(work.source().units()));
+            List<StagedBatch> added = replace(work);
+            guard.ifPresent(shrink -> shrink.checkRows(rows(work.kept().values()) + rows(added), rejected(added)));
+            session.backend().dialect().analyze(staging.table().name()).ifPresent(session::execute);
+            finish(work, added);
+        });
+    }
+
+    private Work work(Staging staging, Surveyed source) {
+        boolean recreate = !state.existing(staging.table().name()).equals(Optional.of(staging.table()));
+        Map<String, StagedBatch> stale = new LinkedHashMap<>();
+        state.batchesOf(staging.name()).forEach(batch -> stale.put(batch.unit().name(), batch));
+        Map<Integer, StagedBatch> kept = new LinkedHashMap<>();
+        List<Integer> pending = new ArrayList<>();
+        for (int ordinal = 1; ordinal <= source.units().size(); ordinal++) {
+            Unit unit = source.units().get(ordinal - 1);
+            StagedBatch batch = recreate ? null : stale.get(unit.name());
+            if (batch != null
+                    && batch.unit().content().equals(unit.content())
+                    && batch.reader().equals(source.reader())
+                    && batch.mapping().equals(fingerprint(staging.mappingOf(unit)))) {
+                kept.put(ordinal, batch);
+                stale.remove(unit.name());
+            } else {
+                pending.add(ordinal);
+            }
+        }
+        return new Work(staging, source, recreate, kept, List.copyOf(stale.values()), pending);
+    }
+
+    private List<StagedBatch> replace(Work work) {
+        try {
+            return replace(work, Pace.FAST);
+        } catch (RuntimeException e) {
+            if (e instanceof LoadstarException failure && failure.fault() == Fault.ENVIRONMENT) {
+                throw e;
+            }
+            session.rollback();
+            return replace(work, Pace.CAREFUL);
+        }
+    }
+
+    private List<StagedBatch> replace(Work work, Pace pace) {
+        Table table = work.staging().table();
+        Sql name = Sql.table(table.name());
+        if (work.recreate()) {
+            if (state.existing(table.name()).isPresent()) {
+                session.execute(Sql.of("drop table {}", name));
+            }
+            session.execute(TableDefinition.create(table, session.backend().dialect(), false));
+            store.save(table, state.publishedOf(table.name()));
+        } else if (work.kept().isEmpty()) {
+            session.execute(Sql.of("delete from {}", name));
+        } else if (!work.stale().isEmpty()) {
+            Sql ids = Sql.list(
+                    work.stale().stream().map(batch -> Sql.number(batch.id())).toList());
+            session.execute(Sql.of("delete from {} where {} in ({})", name, Sql.name(Table.BATCH.name()), ids));
+        }
+        work.stale().forEach(batch -> store.forgetBatch(batch.id()));
+        List<StagedBatch> added = new ArrayList<>();
+        long done = 0;
+        for (int ordinal : work.pending()) {
+            StagedBatch batch = read(work, ordinal, pace, done);
+            store.addBatch(work.staging().name(), batch);
+            added.add(batch);
+            done += batch.rows();
+        }
+        return added;
+    }
+
+    private StagedBatch read(Work work, int ordinal, Pace pace, long rowsBefore) {
+        Table table = work.staging().table();
+        Unit unit = work.source().units().get(ordinal - 1);
+        List<Mapping> mapping = work.staging().mappingOf(unit);
+        List<Column> columns = Stream.concat(Staging.dataColumns(table).stream(), Stream.of(Table.ROW))
+                .toList();
+        long id = lastBatch + ordinal;
+        Loader loader = session.backend().loader();
+        try (Read read = work.source().source().open(unit, mapping, pace)) {
+            long rows = session.call(connection -> loader.load(
+                    connection,
+                    table.name(),
+                    columns,
+                    List.of(new Loader.Constant(Table.BATCH, id)),
+                    read.rows(),
+                    count -> journal.progress()
+                            .advanced(rowsBefore + count, OptionalLong.empty(), Progress.Measure.ROWS)));
+            long rejected = read.rejects().map(bad -> reject(table, unit, bad)).orElse(0L);
+            read.verify();
+            return new StagedBatch(
+                    id,
+                    unit,
+                    ordinal,
+                    work.source().reader(),
+                    fingerprint(mapping),
+                    Objects.requireNonNull(work.source().fields().get(unit.name())),
+                    rows,
+                    rejected);
+        } catch (StatementFailure e) {
+            throw new LoadstarException(
+                    e.fault(),
+                    "Source '" + work.staging().name() + "': " + unit.name() + " could not be staged. "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    private long reject(Table table, Unit unit, Rows bad) {
+        ControlTable rejects = ControlTable.REJECTS;
+        List<Loader.Constant> constants = List.of(
+                new Loader.Constant(rejects.column("run"), run),
+                new Loader.Constant(rejects.column("table"), table.name()),
+                new Loader.Constant(rejects.column("reason"), "bad_value"),
+                new Loader.Constant(rejects.column("file"), unit.name()));
+        return session.call(connection -> session.backend()
+                .loader()
+                .load(connection, rejects.name(), Read.REJECT_COLUMNS, constants, bad, count -> {}));
+    }
+
+    private void finish(Work work, List<StagedBatch> added) {
+        work.kept().forEach((ordinal, batch) -> {
+            Unit unit = work.source().units().get(ordinal - 1);
+            if (batch.ordinal() != ordinal || !batch.unit().equals(unit)) {
+                store.touchBatch(batch.id(), unit, ordinal);
+            }
+        });
+        session.commit();
+        lastBatch = added.stream().mapToLong(StagedBatch::id).max().orElse(lastBatch);
+        journal.add(new Ledger.Staged(
+                work.staging().table().name(),
+                rows(work.kept().values()) + rows(added),
+                rows(added) + rejected(added),
+                rejected(added)));
+    }
+
+    private static String fingerprint(List<Mapping> mapping) {
+        return Fingerprint.of(mapping.toString());
+    }
+
+    private static long rows(Collection<StagedBatch> batches) {
+        return batches.stream().mapToLong(StagedBatch::rows).sum();
+    }
+
+    private static long rejected(List<StagedBatch> batches) {
+        return batches.stream().mapToLong(StagedBatch::rejected).sum();
+    }
+}

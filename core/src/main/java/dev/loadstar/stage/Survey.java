@@ -1,0 +1,126 @@
+package dev.loadstar.stage;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.model.Model;
+import dev.loadstar.model.SourceModel;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Source;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceProvider;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Resolver;
+import dev.loadstar.star.Staging;
+import dev.loadstar.star.Star;
+import dev.loadstar.state.StagedBatch;
+import dev.loadstar.state.State;
+import dev.loadstar.text.Fingerprint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** The sources as they are now: their units and columns, found without reading a row. It keeps them open. */
+public final class Survey implements AutoCloseable {
+    private final Model model;
+    private final SourceContext context;
+    private final State state;
+    private final List<Source> opened = new ArrayList<>();
+    private final Map<String, Surveyed> sources = new LinkedHashMap<>();
+
+    /** Takes what earlier builds saw, which spares looking again at a file that has not changed. */
+    public Survey(Model model, SourceContext context, State state) {
+        this.model = model;
+        this.context = context;
+        this.state = state;
+    }
+
+    /** Resolves the model against the sources. The model's mistakes come first, then a source that cannot be read. */
+    public Star resolve(Consumer<String> warnings) {
+        List<LoadstarException> failures = new ArrayList<>();
+        for (SourceModel source : model.sources()) {
+            try {
+                source.spec().ifPresent(spec -> sources.put(spec.name(), look(spec)));
+            } catch (LoadstarException e) {
+                if (e.fault() == Fault.MODEL) {
+                    model.mistakes().add(source.name(), e.getMessage());
+                }
+                failures.add(e);
+            }
+        }
+        Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
+        sources.forEach((name, source) -> fields.put(name, source.fields()));
+        Resolver resolver = new Resolver(model, fields);
+        model.mistakes().failIfAny();
+        if (!failures.isEmpty()) {
+            String all = failures.stream().map(LoadstarException::getMessage).collect(Collectors.joining("\n\n"));
+            throw new LoadstarException(failures.get(0).fault(), all, failures.get(0));
+        }
+        Star star = resolver.star();
+        resolver.warnings().forEach(warnings);
+        return star;
+    }
+
+    Surveyed of(Staging staging) {
+        return Objects.requireNonNull(sources.get(staging.name()));
+    }
+
+    private Surveyed look(SourceSpec spec) {
+        Source source = open(spec);
+        String reader = Fingerprint.of(spec.readOptions() + " " + context.timezone());
+        Map<String, StagedBatch> known = new HashMap<>();
+        state.batchesOf(spec.name()).forEach(batch -> known.put(batch.unit().name(), batch));
+        List<Unit> units =
+                source.units(known.values().stream().map(StagedBatch::unit).toList());
+        Map<String, List<Field>> fields = new LinkedHashMap<>();
+        for (Unit unit : units) {
+            StagedBatch batch = known.get(unit.name());
+            boolean same = batch != null
+                    && batch.unit().content().equals(unit.content())
+                    && batch.reader().equals(reader);
+            fields.put(unit.name(), batch != null && same ? batch.fields() : source.describe(unit));
+        }
+        if (units.isEmpty()) {
+            fields.put("the staged table", stagedFields(spec));
+        }
+        return new Surveyed(spec, source, units, fields, reader);
+    }
+
+    /** A glob that matches nothing now still has the columns that it had. */
+    private List<Field> stagedFields(SourceSpec spec) {
+        Table staged = state.existing(Staging.tableOf(spec.name()))
+                .orElseThrow(() -> new LoadstarException(
+                        Fault.ENVIRONMENT,
+                        "Source '" + spec.name() + "': no file matches "
+                                + spec.origin().shown() + " in " + context.project() + ". Check its `path`."));
+        return Staging.dataColumns(staged).stream()
+                .map(column -> Field.of(column.name(), column.type()))
+                .toList();
+    }
+
+    private Source open(SourceSpec spec) {
+        for (SourceProvider provider :
+                ServiceLoader.load(SourceProvider.class, SourceProvider.class.getClassLoader())) {
+            Optional<Source> source = provider.open(spec, context);
+            if (source.isPresent()) {
+                opened.add(source.get());
+                return source.get();
+            }
+        }
+        throw new LoadstarException(
+                Fault.MODEL, "nothing is installed that reads this source. Put loadstar-sources on the class path.");
+    }
+
+    @Override
+    public void close() {
+        opened.forEach(Source::close);
+    }
+}

@@ -1,0 +1,133 @@
+package dev.loadstar.state;
+
+import dev.loadstar.session.Row;
+import dev.loadstar.session.Session;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.sql.PreparedStatement;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One of the tables that the control scripts create, and the few statements that it needs. */
+public record ControlTable(String name, List<Column> columns) {
+    public static final ControlTable BATCHES = of(
+            "loadstar_batches",
+            "batch integer",
+            "source text",
+            "unit text",
+            "stamp text",
+            "content text",
+            "ordinal integer",
+            "reader text",
+            "mapping text",
+            "fields text",
+            "rows integer",
+            "rejected integer");
+    public static final ControlTable REJECTS = of(
+            "loadstar_rejects",
+            "run integer",
+            "table text",
+            "reason text",
+            "file text",
+            "detail text",
+            "row integer",
+            "values text");
+    static final ControlTable TABLES = of("loadstar_tables", "name text", "shape text", "published text");
+    static final ControlTable MIGRATIONS =
+            of("loadstar_migrations", "version integer", "description text", "statements text");
+    static final ControlTable RUNS = of(
+            "loadstar_runs",
+            "run integer",
+            "model text",
+            "status text",
+            "started_at timestamp",
+            "finished_at timestamp",
+            "seconds double",
+            "error text");
+    static final ControlTable STEPS = of(
+            "loadstar_steps",
+            "run integer",
+            "step integer",
+            "name text",
+            "table text",
+            "seconds double",
+            "rows integer",
+            "read integer",
+            "loaded integer",
+            "filtered integer",
+            "duplicates integer",
+            "rejected integer",
+            "merged integer",
+            "counts text");
+
+    private static ControlTable of(String name, String... columns) {
+        return new ControlTable(
+                name,
+                Stream.of(columns)
+                        .map(column -> {
+                            int space = column.indexOf(' ');
+                            return new Column(
+                                    column.substring(0, space),
+                                    Type.parse(column.substring(space)).orElseThrow());
+                        })
+                        .toList());
+    }
+
+    public Sql table() {
+        return Sql.name(name);
+    }
+
+    public Sql columnNames() {
+        return Sql.names(columns.stream().map(Column::name).toList());
+    }
+
+    public Column column(String column) {
+        return columns.stream()
+                .filter(candidate -> candidate.name().equals(column))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    List<Row> read(Session session, String orderColumn) {
+        return session.query(
+                Sql.of("select {} from {} order by {}", columnNames(), table(), Sql.name(orderColumn)),
+                columns.stream().map(Column::type).toList());
+    }
+
+    void insert(Session session, @Nullable Object... values) {
+        Sql places = Sql.list(Collections.nCopies(columns.size(), Sql.raw("?")));
+        change(session, Sql.of("insert into {} ({}) values ({})", table(), columnNames(), places), columns, values);
+    }
+
+    /** Sets the named columns, in the rows where the last of them has the last value. */
+    void update(Session session, List<String> names, @Nullable Object... values) {
+        List<Sql> equalities =
+                names.stream().map(column -> Sql.of("{} = ?", Sql.name(column))).toList();
+        int last = names.size() - 1;
+        Sql update = Sql.of(
+                "update {} set {} where {}", table(), Sql.list(equalities.subList(0, last)), equalities.get(last));
+        change(session, update, names.stream().map(this::column).toList(), values);
+    }
+
+    void delete(Session session, String column, Object value) {
+        change(
+                session,
+                Sql.of("delete from {} where {} = ?", table(), Sql.name(column)),
+                List.of(column(column)),
+                value);
+    }
+
+    private static void change(Session session, Sql sql, List<Column> parameters, @Nullable Object... values) {
+        session.run(connection -> {
+            try (PreparedStatement statement = connection.prepareStatement(sql.toString())) {
+                for (int i = 0; i < values.length; i++) {
+                    session.backend().codec(parameters.get(i).type()).bind(statement, i + 1, values[i]);
+                }
+                statement.executeUpdate();
+            }
+        });
+    }
+}

@@ -1,0 +1,24 @@
+package dev.loadstar.state;
+
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A table as the last good build left it. It commits with the star.
+ *
+ * @param basis what it was made from
+ * @param highestKey the last surrogate key that was minted
+ * @param orphans how many keys are parked or rows rejected for want of a member, and would move if one arrived
+ * @param unknown by role, the rows on the unknown member
+ */
+public record Published(Basis basis, long rows, long highestKey, long orphans, Map<String, Long> unknown) {
+    /**
+     * What a table is made from. While this stays the same, there is nothing to load.
+     *
+     * @param definition the fingerprint of what decides its rows; for staging, of where they come from
+     * @param checks the fingerprint of the checks that it passed
+     * @param batches the batches that it consumed
+     * @param units for staging, the content's fingerprint by unit
+     */
+    public record Basis(String definition, String checks, Set<Long> batches, Map<String, String> units) {}
+}

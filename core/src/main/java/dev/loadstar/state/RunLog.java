@@ -1,0 +1,74 @@
+package dev.loadstar.state;
+
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.session.Session;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.text.Json;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One run's rows in {@code loadstar_runs} and {@code loadstar_steps}. Times are in UTC. */
+public record RunLog(Session session, long run) {
+    /** Starts the next run. The caller holds the lock, so any run still marked as running was killed. */
+    public static RunLog start(Session session, String model) {
+        ControlTable.RUNS.update(session, List.of("status", "status"), "interrupted", "running");
+        long run = session.number(Sql.of("select max(r.run) from {} r", ControlTable.RUNS.table())) + 1;
+        ControlTable.RUNS.insert(session, run, model, "running", now(), null, null, null);
+        return new RunLog(session, run);
+    }
+
+    /** Records the outcome: a step for each table of the ledger and each other piece of work. */
+    public void finish(Ledger ledger, Optional<String> error) {
+        ControlTable.RUNS.update(
+                session,
+                List.of("status", "finished_at", "seconds", "error", "run"),
+                error.isPresent() ? "failed" : "ok",
+                now(),
+                seconds(ledger.took()),
+                error.map(text -> text.replace("\0", "")).orElse(null),
+                run);
+        Map<String, Ledger.Entry> entries = new LinkedHashMap<>();
+        ledger.tables().forEach(entry -> entries.put(Ledger.stepOf(entry.table()), entry));
+        long step = 0;
+        for (Ledger.Timing timing : ledger.steps()) {
+            addStep(++step, timing.step(), timing.took(), entries.remove(timing.step()));
+        }
+        for (Ledger.Entry untouched : entries.values()) {
+            addStep(++step, "keep " + untouched.table(), Duration.ZERO, untouched);
+        }
+    }
+
+    private void addStep(long step, String name, Duration took, Ledger.@Nullable Entry entry) {
+        Map<String, Object> counts = entry == null ? Map.of() : entry.counts();
+        ControlTable.STEPS.insert(
+                session,
+                run,
+                step,
+                name,
+                entry == null ? null : entry.table(),
+                seconds(took),
+                counts.get("rows"),
+                counts.get("read"),
+                counts.get("loaded"),
+                entry instanceof Ledger.Loaded loaded ? Long.valueOf(loaded.filteredInAll()) : null,
+                counts.get("duplicates"),
+                counts.get("rejected"),
+                counts.get("merged"),
+                entry == null ? null : Json.write(counts));
+    }
+
+    private static double seconds(Duration duration) {
+        return duration.toMillis() / 1000.0;
+    }
+
+    private static LocalDateTime now() {
+        return LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.loadstar.state;
+
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.sql.Table;
+import dev.loadstar.text.Json;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The stored form of the state. Warehouses hold it, so a name here never changes its meaning. */
+final class StateJson {
+    private StateJson() {}
+
+    static String write(Table table) {
+        return Json.write(object(
+                "kind", table.kind().name(),
+                "columns",
+                        table.columns().stream()
+                                .map(column -> object(
+                                        "name",
+                                        column.name(),
+                                        "type",
+                                        column.type().toString()))
+                                .toList(),
+                "primary_key", table.primaryKey(),
+                "natural_key", table.naturalKey(),
+                "references",
+                        table.references().stream()
+                                .map(key -> object("column", key.column(), "table", key.table(), "key", key.key()))
+                                .toList()));
+    }
+
+    static Table table(String name, String json) {
+        Tree table = new Tree(Json.readObject(json));
+        return new Table(
+                name,
+                Table.Kind.valueOf(table.get("kind").text()),
+                table.get("columns")
+                        .list(column -> new Column(
+                                column.get("name").text(), column.get("type").type())),
+                table.get("primary_key").list(Tree::text),
+                table.get("natural_key").list(Tree::text),
+                table.get("references")
+                        .list(key -> new Table.ForeignKey(
+                                key.get("column").text(),
+                                key.get("table").text(),
+                                key.get("key").text())));
+    }
+
+    static String write(Published table) {
+        return Json.write(object(
+                "definition", table.basis().definition(),
+                "checks", table.basis().checks(),
+                "batches", List.copyOf(new TreeSet<>(table.basis().batches())),
+                "units", table.basis().units(),
+                "rows", table.rows(),
+                "highest_key", table.highestKey(),
+                "orphans", table.orphans(),
+                "unknown", table.unknown()));
+    }
+
+    static Published published(String json) {
+        Tree table = new Tree(Json.readObject(json));
+        Published.Basis basis = new Published.Basis(
+                table.get("definition").text(),
+                table.get("checks").text(),
+                Set.copyOf(table.get("batches").list(Tree::number)),
+                table.get("units").map(Tree::text));
+        return new Published(
+                basis,
+                table.get("rows").number(),
+                table.get("highest_key").number(),
+                table.get("orphans").number(),
+                table.get("unknown").map(Tree::number));
+    }
+
+    static String writeFields(List<Field> fields) {
+        return Json.write(object(
+                "fields",
+                fields.stream()
+                        .map(field -> object(
+                                "name",
+                                field.name(),
+                                "type",
+                                field.type().map(Type::toString).orElse(null),
+                                "obstacle",
+                                field.obstacle().orElse(null)))
+                        .toList()));
+    }
+
+    static List<Field> fields(String json) {
+        return new Tree(Json.readObject(json))
+                .get("fields")
+                .list(field -> new Field(
+                        field.get("name").text(),
+                        field.find("type").map(Tree::type),
+                        field.find("obstacle").map(Tree::text)));
+    }
+
+    static String writeStatements(List<String> statements) {
+        return Json.write(object("statements", statements));
+    }
+
+    static List<String> statements(String json) {
+        return new Tree(Json.readObject(json)).get("statements").list(Tree::text);
+    }
+
+    private static Map<Object, @Nullable Object> object(@Nullable Object... namesAndValues) {
+        Map<Object, @Nullable Object> object = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            object.put(Objects.requireNonNull(namesAndValues[i]), namesAndValues[i + 1]);
+        }
+        return object;
+    }
+
+    private record Tree(Object value) {
+        Optional<Tree> find(String name) {
+            return Optional.ofNullable(((Map<?, ?>) value).get(name)).map(Tree::new);
+        }
+
+        Tree get(String name) {
+            return find(name).orElseThrow();
+        }
+
+        String text() {
+            return (String) value;
+        }
+
+        long number() {
+            return ((Number) value).longValue();
+        }
+
+        Type type() {
+            return Type.parse(text()).orElseThrow();
+        }
+
+        <T> List<T> list(Function<Tree, T> item) {
+            return ((List<?>) value).stream().map(Tree::new).map(item).toList();
+        }
+
+        <T> Map<String, T> map(Function<Tree, T> item) {
+            Map<String, T> map = new LinkedHashMap<>();
+            ((Map<?, ?>) value).forEach((name, entry) -> map.put((String) name, item.apply(new Tree(entry))));
+            return map;
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.loadstar.state;
+
+import dev.loadstar.session.Row;
+import dev.loadstar.session.Session;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.sql.Table;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads and writes the state in the session's open transaction, so that it commits with what it describes. */
+public record StateStore(Session session) {
+    public State read() {
+        Map<String, Table> shapes = new LinkedHashMap<>();
+        Map<String, Published> published = new LinkedHashMap<>();
+        for (Row row : ControlTable.TABLES.read(session, "name")) {
+            shapes.put(row.text(0), StateJson.table(row.text(0), row.text(1)));
+            if (row.values().get(2) != null) {
+                published.put(row.text(0), StateJson.published(row.text(2)));
+            }
+        }
+        Map<String, List<StagedBatch>> batches = new LinkedHashMap<>();
+        for (Row row : ControlTable.BATCHES.read(session, "ordinal")) {
+            Unit unit = new Unit(row.text(2), row.text(3), row.text(4));
+            batches.computeIfAbsent(row.text(1), source -> new ArrayList<>())
+                    .add(new StagedBatch(
+                            row.number(0),
+                            unit,
+                            row.number(5),
+                            row.text(6),
+                            row.text(7),
+                            StateJson.fields(row.text(8)),
+                            row.number(9),
+                            row.number(10)));
+        }
+        return new State(shapes, published, batches, session.call(session.warehouse()::relations));
+    }
+
+    /** Records a table as loadstar's own. */
+    public void save(Table shape, Optional<Published> published) {
+        forget(shape.name());
+        ControlTable.TABLES.insert(
+                session,
+                shape.name(),
+                StateJson.write(shape),
+                published.map(StateJson::write).orElse(null));
+    }
+
+    public void forget(String table) {
+        ControlTable.TABLES.delete(session, "name", table);
+    }
+
+    public void addBatch(String source, StagedBatch batch) {
+        Unit unit = batch.unit();
+        ControlTable.BATCHES.insert(
+                session,
+                batch.id(),
+                source,
+                unit.name(),
+                unit.stamp(),
+                unit.content(),
+                batch.ordinal(),
+                batch.reader(),
+                batch.mapping(),
+                StateJson.writeFields(batch.fields()),
+                batch.rows(),
+                batch.rejected());
+    }
+
+    /** Notes a kept batch's new stamp and place, so that its file is not hashed again. */
+    public void touchBatch(long id, Unit unit, long ordinal) {
+        ControlTable.BATCHES.update(session, List.of("stamp", "ordinal", "batch"), unit.stamp(), ordinal, id);
+    }
+
+    public void forgetBatch(long id) {
+        ControlTable.BATCHES.delete(session, "batch", id);
+    }
+
+    public void forgetBatches(String source) {
+        ControlTable.BATCHES.delete(session, "source", source);
+    }
+}
