@@ -1,0 +1,89 @@
+package dev.loadstar.backend.sqlite;
+
+import dev.loadstar.spi.backend.Loader;
+import dev.loadstar.spi.source.Rows;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.type.Column;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Inserts many rows per statement, while a second thread reads the next ones and puts them in their stored form. */
+public final class SqliteLoader implements Loader {
+    /** Enough to make the cost of a statement vanish, and far below SQLite's limit. */
+    private static final int PARAMETERS = 1024;
+
+    @Override
+    public long load(
+            Connection connection,
+            String table,
+            List<Column> columns,
+            List<Constant> constants,
+            Rows rows,
+            LongConsumer progress)
+            throws SQLException {
+        int width = columns.size();
+        int group = Math.max(1, PARAMETERS / width);
+        long loaded = 0;
+        try (ReadAhead blocks = new ReadAhead(rows.batches(), new StoredValues(table, columns));
+                PreparedStatement many = prepare(connection, table, columns, constants, group)) {
+            int filled = 0;
+            @Nullable Object[] pending = new Object[group * width];
+            for (@Nullable Object[] block = blocks.next(); block != null; block = blocks.next()) {
+                for (int taken = 0; taken < block.length; ) {
+                    int count = Math.min(block.length - taken, pending.length - filled);
+                    System.arraycopy(block, taken, pending, filled, count);
+                    taken += count;
+                    filled += count;
+                    if (filled == pending.length) {
+                        insert(many, constants.size(), pending, filled);
+                        filled = 0;
+                    }
+                }
+                loaded += block.length / width;
+                progress.accept(loaded);
+            }
+            if (filled > 0) {
+                try (PreparedStatement rest = prepare(connection, table, columns, constants, filled / width)) {
+                    insert(rest, constants.size(), pending, filled);
+                }
+            }
+        }
+        return loaded;
+    }
+
+    /** The constants are the first parameters, which every row shares. OR FAIL spares a journal for each statement. */
+    private static PreparedStatement prepare(
+            Connection connection, String table, List<Column> columns, List<Constant> constants, int rows)
+            throws SQLException {
+        List<String> names = Stream.concat(constants.stream().map(Constant::column), columns.stream())
+                .map(Column::name)
+                .toList();
+        String row = IntStream.range(0, names.size())
+                .mapToObj(i -> i < constants.size() ? "?" + (i + 1) : "?")
+                .collect(Collectors.joining(",", "(", ")"));
+        PreparedStatement statement = connection.prepareStatement("insert or fail into " + Sql.quote(table) + " ("
+                + Sql.names(names) + ") values " + String.join(",", Collections.nCopies(rows, row)));
+        for (int i = 0; i < constants.size(); i++) {
+            statement.setObject(i + 1, constants.get(i).value());
+        }
+        return statement;
+    }
+
+    private static void insert(PreparedStatement statement, int constants, @Nullable Object[] values, int count)
+            throws SQLException {
+        for (int i = 0; i < count; i++) {
+            statement.setObject(constants + i + 1, values[i]);
+        }
+        // Unlike executeUpdate, a batch does not go on to query the generated keys.
+        statement.addBatch();
+        statement.executeBatch();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.loadstar.sources;
+
+import dev.loadstar.sources.format.CsvTable;
+import dev.loadstar.sources.format.ParquetTable;
+import dev.loadstar.sources.format.RawTable;
+import dev.loadstar.sources.location.DataFile;
+import dev.loadstar.sources.location.Location;
+import dev.loadstar.sources.typing.Examination;
+import dev.loadstar.sources.typing.StrictSelect;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.Rows;
+import dev.loadstar.spi.source.Source;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.Unit;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** A source whose units are files. */
+final class FileSource implements Source {
+    private final SourceSpec spec;
+    private final SourceContext context;
+    private final Location location;
+    private final Map<String, DataFile> files = new LinkedHashMap<>();
+    private final Map<Unit, RawTable> tables = new HashMap<>();
+
+    FileSource(SourceSpec spec, SourceContext context, Location location) {
+        this.spec = spec;
+        this.context = context;
+        this.location = location;
+    }
+
+    @Override
+    public List<Unit> units(List<Unit> known) {
+        Map<String, Unit> before = new HashMap<>();
+        known.forEach(unit -> before.put(unit.name(), unit));
+        files.clear();
+        location.files().forEach(file -> files.put(file.name(), file));
+        return files.values().stream()
+                .map(file -> Versions.current(file, before.get(file.name())))
+                .toList();
+    }
+
+    @Override
+    public List<Field> describe(Unit unit) {
+        return table(unit).fields();
+    }
+
+    @Override
+    public Read open(Unit unit, List<Mapping> columns, Pace pace) {
+        DataFile file = file(unit);
+        RawTable table = table(unit);
+        Runnable verify = () -> Versions.verify(file, unit);
+        if (pace == Pace.FAST) {
+            Optional<Rows> rows = StrictSelect.rows(file.name(), table, columns, context.timezone());
+            if (rows.isPresent()) {
+                return new FastRead(rows.get(), verify);
+            }
+        }
+        return new Examination(spec, file.name(), table, columns, context.timezone(), verify);
+    }
+
+    private RawTable table(Unit unit) {
+        DataFile file = file(unit);
+        return tables.computeIfAbsent(unit, unused -> switch (file.format()) {
+            case CSV -> new CsvTable(file);
+            case PARQUET -> new ParquetTable(file);
+        });
+    }
+
+    private DataFile file(Unit unit) {
+        return Objects.requireNonNull(files.get(unit.name()), "a unit that units() did not list");
+    }
+
+    @Override
+    public void close() {
+        tables.clear();
+    }
+
+    /** A read that has no rejects, since it gives up at the first doubt. */
+    private record FastRead(Rows rows, Runnable check) implements Read {
+        @Override
+        public Optional<Rows> rejects() {
+            return Optional.empty();
+        }
+
+        @Override
+        public void verify() {
+            check.run();
+        }
+
+        @Override
+        public void close() {}
+    }
+}

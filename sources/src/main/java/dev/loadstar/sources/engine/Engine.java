@@ -1,0 +1,92 @@
+package dev.loadstar.sources.engine;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.UUID;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** One DuckDB in memory for the whole process, started when a file first needs it. */
+public final class Engine {
+    /** The JDBC subprotocol. */
+    public static final String NAME = "duckdb";
+
+    private static @Nullable DuckDBConnection root;
+
+    private Engine() {}
+
+    static synchronized Connection connect() {
+        try {
+            if (root == null) {
+                root = new DuckDBDriver().connect("jdbc:duckdb:", settings()).unwrap(DuckDBConnection.class);
+            }
+            return root.duplicate();
+        } catch (SQLException | LinkageError e) {
+            throw new LoadstarException(
+                    Fault.ENVIRONMENT,
+                    "Cannot start the embedded DuckDB that reads files: " + e + ". It needs a temporary folder"
+                            + " (java.io.tmpdir) that it can write to and run code from.",
+                    e);
+        }
+    }
+
+    private static Properties settings() {
+        Path spill = Path.of(System.getProperty("java.io.tmpdir"), "loadstar-spill-" + UUID.randomUUID());
+        Properties settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("temp_directory", spill.toString());
+        settings.setProperty("memory_limit", "1GB");
+        return settings;
+    }
+
+    /** The rows of a small result, as text. */
+    public static List<List<String>> query(String file, String select) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(select)) {
+            List<List<String>> rows = new ArrayList<>();
+            while (result.next()) {
+                List<String> row = new ArrayList<>();
+                for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+                    row.add(Objects.toString(result.getString(i), ""));
+                }
+                rows.add(row);
+            }
+            return rows;
+        } catch (SQLException e) {
+            throw failure(file, e);
+        }
+    }
+
+    static LoadstarException failure(String file, SQLException cause) {
+        String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+        if (reason.startsWith("Out of Memory")) {
+            return new LoadstarException(Fault.ENVIRONMENT, "Cannot read " + file + ": " + reason, cause);
+        }
+        return new LoadstarException(
+                Fault.DATA,
+                "Cannot read " + file + ": " + reason
+                        + "\nIf the file is damaged, export it again; if it is of another kind, give its `format`.",
+                cause);
+    }
+
+    public static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** A literal that names just this file, though DuckDB takes every path as a glob. */
+    public static String path(Path file) {
+        return literal(file.toString().replaceAll("[\\[*?]", "[$0]"));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.loadstar.sources.format;
+
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.type.Type;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * A Parquet column in loadstar's types.
+ *
+ * @param cell its value, exactly as the file has it
+ */
+record ParquetColumn(Field field, Relation.Cell cell) {
+    /** The column that DuckDB reads as {@code engineType}, under the alias {@code sql}. */
+    static ParquetColumn of(String name, String engineType, String sql) {
+        String nanoseconds = "(epoch_ns(" + sql + ") // 1000 - (epoch_ns(" + sql + ") % 1000 < 0)::int)";
+        return switch (engineType) {
+            case "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT" ->
+                typed(name, Type.INTEGER, sql);
+            case "DOUBLE" -> typed(name, Type.DOUBLE, sql);
+            // Through text, the float 0.1 becomes 0.1 rather than 0.10000000149.
+            case "FLOAT" -> typed(name, Type.DOUBLE, sql + "::varchar::double");
+            case "BOOLEAN" -> typed(name, Type.BOOLEAN, sql);
+            case "VARCHAR", "UUID", "JSON" -> typed(name, Type.TEXT, sql + "::varchar");
+            case "DATE" -> typed(name, Type.DATE, sql);
+            case "TIME", "TIME WITH TIME ZONE" -> typed(name, Type.TIME, sql + "::time");
+            case "TIME_NS" -> typed(name, Type.TIME, "left(" + sql + "::varchar, 15)::time");
+            case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS" -> typed(name, Type.TIMESTAMP, sql + "::timestamp");
+            case "TIMESTAMP_NS" -> timestamp(name, sql, nanoseconds, false);
+            case "TIMESTAMP WITH TIME ZONE" -> timestamp(name, sql, "epoch_us(" + sql + ")", true);
+            case "TIMESTAMPTZ_NS" -> timestamp(name, sql, nanoseconds, true);
+            default ->
+                Type.parse(engineType)
+                        .map(decimal -> typed(name, decimal, sql))
+                        .orElseGet(() -> blocked(name, obstacle(engineType)));
+        };
+    }
+
+    static ParquetColumn untyped(String name) {
+        return new ParquetColumn(new Field(name, Optional.empty(), Optional.empty()), new Relation.Cell("null", false));
+    }
+
+    static ParquetColumn blocked(String name, String why) {
+        return new ParquetColumn(new Field(name, Optional.empty(), Optional.of(why)), new Relation.Cell("null", false));
+    }
+
+    private static ParquetColumn typed(String name, Type type, String sql) {
+        return new ParquetColumn(Field.of(name, type), new Relation.Cell(sql, false));
+    }
+
+    private static ParquetColumn timestamp(String name, String sql, String microseconds, boolean instant) {
+        String value = "case when not isfinite(" + sql + ") then timestamp 'infinity' else make_timestamp("
+                + microseconds + ") end";
+        return new ParquetColumn(Field.of(name, Type.TIMESTAMP), new Relation.Cell(value, instant));
+    }
+
+    private static String obstacle(String engineType) {
+        if (engineType.endsWith("]")) {
+            return "it is a list";
+        }
+        String kind = engineType.replaceFirst("(?s)\\(.*", "").toLowerCase(Locale.ROOT);
+        return switch (kind) {
+            case "struct", "map" -> "it is a " + kind;
+            case "blob" -> "it is binary";
+            default -> "it is of the type " + kind;
+        };
+    }
+
+    /** The value as {@link Records} has it. */
+    String text() {
+        return "(" + cell.sql() + ")::varchar" + (cell.instant() ? " || 'Z'" : "");
+    }
+}

@@ -1,0 +1,20 @@
+package dev.loadstar.sources.format;
+
+import dev.loadstar.spi.source.Field;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A file's rows before any value is judged. */
+public interface RawTable {
+    List<Field> fields();
+
+    /** Whether the format has nothing but text, so that spaces around a cell are padding and an empty cell is NULL. */
+    boolean isPlainText();
+
+    /** The rows as SQL sees them, unless that could differ from {@link #records} without the query failing. */
+    Optional<Relation> relation();
+
+    /** The rows one by one, malformed ones too. Cells at other positions than {@code wanted} may be left NULL. */
+    Records records(Set<Integer> wanted);
+}

@@ -1,0 +1,74 @@
+package dev.loadstar.sources.location;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.text.Names;
+import java.net.MalformedURLException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** URLs, each downloaded once into the project's cache. */
+public final class RemoteFiles implements Location {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final SourceSpec spec;
+    private final List<String> urls;
+    private final SourceContext context;
+    private final Set<Path> refreshed = new HashSet<>();
+
+    public RemoteFiles(SourceSpec spec, List<String> urls, SourceContext context) {
+        this.spec = spec;
+        this.urls = urls;
+        this.context = context;
+    }
+
+    @Override
+    public List<DataFile> files() {
+        Path cache = context.project().toAbsolutePath().resolve(".loadstar").resolve("cache");
+        Map<DataFile, Address> addresses = new LinkedHashMap<>();
+        Set<String> names = new HashSet<>();
+        for (int i = 0; i < urls.size(); i++) {
+            Address address = address(i);
+            if (!names.add(address.name())) {
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        "Source '" + spec.name() + "' lists " + address.name() + " twice. Remove one from its `url`.");
+            }
+            FileFormat format =
+                    DataFile.formatOf(spec, address.name(), address.url().getPath());
+            addresses.put(new DataFile(address.name(), cache.resolve(address.cacheName()), format), address);
+        }
+        addresses.forEach((file, address) -> {
+            if (!Files.exists(file.path()) || (context.refresh() && !refreshed.contains(file.path()))) {
+                new Download(address, PATIENCE, context.progress()).saveAs(file.path());
+                refreshed.add(file.path());
+            }
+        });
+        return addresses.keySet().stream()
+                .sorted(Comparator.comparing(DataFile::name, Names.CODE_POINT_ORDER))
+                .toList();
+    }
+
+    private Address address(int index) {
+        try {
+            return Address.parse(urls.get(index));
+        } catch (MalformedURLException e) {
+            // In a malformed URL there is no telling which part is secret, so none is shown.
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    (urls.size() == 1 ? "The `url`" : "Entry " + (index + 1) + " in the `url`") + " of source '"
+                            + spec.name() + "' is malformed: " + e.getMessage()
+                            + ". Write it as https://host/path, with spaces and reserved characters percent-encoded.");
+        }
+    }
+}

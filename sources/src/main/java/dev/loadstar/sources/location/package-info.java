@@ -1,0 +1,5 @@
+/** Where a source's files are on this disk: globs expanded, URLs downloaded. */
+@NullMarked
+package dev.loadstar.sources.location;
+
+import org.jspecify.annotations.NullMarked;

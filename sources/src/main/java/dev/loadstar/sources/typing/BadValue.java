@@ -1,0 +1,11 @@
+package dev.loadstar.sources.typing;
+
+/** A cell that does not fit its column. The message ends a sentence that begins with the cell. */
+final class BadValue extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    BadValue(String complaint) {
+        // There may be millions, and none is a bug to be traced.
+        super(complaint, null, false, false);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.ZoneId;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the cells of one column mean. This is the rule; {@link SqlCasts} only spares the easy cells from it. */
+final class CellReader {
+    /** The digits that survive a trip from decimal to double and back. */
+    static final int DOUBLE_DIGITS = 15;
+
+    private static final double EVERY_INTEGER_BELOW = 0x1p53;
+    private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1");
+    private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
+
+    private interface Parser {
+        Object parse(String text) throws BadValue;
+    }
+
+    private final boolean trims;
+    private final Parser parser;
+
+    /** Reads cells that the file has as {@code own}, and that are padded if it is {@code plainText}. */
+    CellReader(Mapping mapping, Type own, boolean plainText, ZoneId zone) {
+        Column column = mapping.column();
+        Type type = column.type();
+        if (mapping.format().isPresent() && !isMoment(type)) {
+            throw Moments.unusable(column, mapping.format().get(), "is for dates and times, not for " + type);
+        }
+        trims = plainText || !type.equals(Type.TEXT);
+        if (type.equals(Type.TEXT) && (isMoment(own) || own.equals(Type.DOUBLE) || own.scale() > 0)) {
+            Parser natural = parser(new Column(column.name(), own), Optional.empty(), zone);
+            parser = text -> Values.format(natural.parse(text));
+        } else {
+            // A pattern is for text; a file that has real dates needs none.
+            Parser declared = parser(column, mapping.format().filter(pattern -> !isMoment(own)), zone);
+            boolean rounds = own.equals(Type.DOUBLE) && !type.equals(Type.DOUBLE);
+            parser = rounds ? text -> declared.parse(significant(Numbers.real(text))) : declared;
+        }
+    }
+
+    /** The cell as the Java value of the column's type. */
+    @Nullable
+    Object read(@Nullable String cell) throws BadValue {
+        if (cell == null) {
+            return null;
+        }
+        String text = trims ? trim(cell) : cell;
+        return trims && text.isEmpty() ? null : parser.parse(text);
+    }
+
+    private static boolean isMoment(Type type) {
+        return type.hasDate() || type.equals(Type.TIME);
+    }
+
+    private static Parser parser(Column column, Optional<String> format, ZoneId zone) {
+        return switch (column.type().kind()) {
+            case TEXT -> CellReader::text;
+            case INTEGER -> Numbers::integer;
+            case DECIMAL -> text -> Numbers.exact(text, column.type());
+            case DOUBLE -> Numbers::real;
+            case BOOLEAN -> CellReader::truth;
+            case DATE, TIME, TIMESTAMP -> new Moments(column, format, zone)::read;
+        };
+    }
+
+    /** A double without its binary noise. A whole number that it holds exactly, such as a long id, has none. */
+    private static String significant(double number) {
+        if (number == Math.rint(number) && Math.abs(number) < EVERY_INTEGER_BELOW) {
+            return Long.toString((long) number);
+        }
+        return new BigDecimal(number).round(new MathContext(DOUBLE_DIGITS)).toString();
+    }
+
+    private static String text(String text) throws BadValue {
+        if (text.indexOf('\0') >= 0) {
+            throw new BadValue("holds a NUL character");
+        }
+        return text;
+    }
+
+    private static Boolean truth(String text) throws BadValue {
+        String word = text.toLowerCase(Locale.ROOT);
+        if (!TRUE.contains(word) && !FALSE.contains(word)) {
+            throw new BadValue("is not a boolean (true or false, t or f, yes or no, y or n, 1 or 0)");
+        }
+        return TRUE.contains(word);
+    }
+
+    private static String trim(String cell) {
+        int start = 0;
+        int end = cell.length();
+        while (start < end && cell.charAt(start) == ' ') {
+            start++;
+        }
+        while (start < end && cell.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return cell.substring(start, end);
+    }
+}

@@ -1,0 +1,183 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.sources.format.RawTable;
+import dev.loadstar.sources.format.Records;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.Rows;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.text.Counts;
+import dev.loadstar.text.Json;
+import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The careful pace: judges every cell of a file in one pass, and names each bad row. */
+public final class Examination implements Read {
+    private static final int MOST_EXAMPLES = 5;
+    private static final int LONGEST_ROW_SHOWN = 400;
+
+    /** A staged column that the file has. */
+    private record Binding(int column, int field, CellReader reader) {}
+
+    private final SourceSpec spec;
+    private final String file;
+    private final RawTable table;
+    private final Runnable verify;
+    private final List<String> names;
+    private final int width;
+    private final List<Binding> bindings = new ArrayList<>();
+    private final List<String> examples = new ArrayList<>();
+    private @Nullable RejectSpool spool;
+    private long rowNumber;
+    private long badRows;
+    private boolean badCells;
+
+    /** Messages call the table {@code file}; {@code verify} fails if it has changed. */
+    public Examination(
+            SourceSpec spec, String file, RawTable table, List<Mapping> columns, ZoneId zone, Runnable verify) {
+        this.spec = spec;
+        this.file = file;
+        this.table = table;
+        this.verify = verify;
+        List<Field> fields = table.fields();
+        names = fields.stream().map(Field::name).toList();
+        width = columns.size();
+        for (int i = 0; i < width; i++) {
+            Mapping mapping = columns.get(i);
+            if (mapping.field().isPresent()) {
+                int field = mapping.field().get();
+                Type own = fields.get(field).type().orElse(Type.TEXT);
+                bindings.add(new Binding(i, field, new CellReader(mapping, own, table.isPlainText(), zone)));
+            }
+        }
+    }
+
+    @Override
+    public Rows rows() {
+        return () -> {
+            Records records =
+                    table.records(bindings.stream().map(Binding::field).collect(Collectors.toSet()));
+            return ValueBatch.batches(() -> nextGood(records), records::close);
+        };
+    }
+
+    /** Once the read is bound to fail it gives no more rows, and goes on only to count. */
+    private @Nullable Object @Nullable [] nextGood(Records records) {
+        for (@Nullable String[] cells = records.next(); cells != null; cells = records.next()) {
+            rowNumber++;
+            @Nullable Object[] values = judge(cells);
+            if (values != null && examples.isEmpty()) {
+                return values;
+            }
+        }
+        if (!examples.isEmpty()) {
+            // A file that is still being written has a bad last row, and a retry will help.
+            verify();
+            throw failure();
+        }
+        return null;
+    }
+
+    private @Nullable Object @Nullable [] judge(@Nullable String[] cells) {
+        if (cells.length != names.size()) {
+            setAside(
+                    Counts.of(cells.length, "field") + " where the header has " + names.size() + ": " + shown(cells),
+                    cells);
+            return null;
+        }
+        @Nullable Object[] values = new Object[width + 1];
+        String complaints = "";
+        for (Binding binding : bindings) {
+            String cell = cells[binding.field()];
+            try {
+                values[binding.column()] = binding.reader().read(cell);
+            } catch (BadValue e) {
+                complaints += (complaints.isEmpty() ? "" : "; ") + "column " + Values.show(names.get(binding.field()))
+                        + ": " + Values.show(cell) + " " + e.getMessage();
+            }
+        }
+        if (!complaints.isEmpty()) {
+            badCells = true;
+            setAside(complaints, cells);
+            return null;
+        }
+        values[width] = rowNumber;
+        return values;
+    }
+
+    private void setAside(String detail, @Nullable String[] cells) {
+        badRows++;
+        if (spec.rejectsBadValues()) {
+            if (spool == null) {
+                spool = new RejectSpool();
+            }
+            spool.add(detail, rowNumber, json(cells));
+        } else if (examples.size() < MOST_EXAMPLES) {
+            examples.add("  row " + rowNumber + ", " + detail);
+        }
+    }
+
+    /** An object where each cell has a name of its own, and otherwise an array. */
+    private String json(@Nullable String[] cells) {
+        Map<String, @Nullable String> named = new LinkedHashMap<>();
+        for (int i = 0; cells.length == names.size() && i < cells.length; i++) {
+            named.put(names.get(i), cells[i]);
+        }
+        return Json.write(named.size() == cells.length ? named : Arrays.asList(cells));
+    }
+
+    private static String shown(@Nullable String[] cells) {
+        String row = Arrays.stream(cells)
+                .map(cell -> Objects.toString(cell, ""))
+                .map(cell -> cell.contains(",") ? '"' + cell.replace("\"", "\"\"") + '"' : cell)
+                .collect(Collectors.joining(","));
+        StringBuilder shown = new StringBuilder();
+        row.codePoints()
+                .limit(LONGEST_ROW_SHOWN)
+                .forEach(point -> shown.appendCodePoint(Character.isISOControl(point) ? ' ' : point));
+        return shown + (shown.length() < row.length() ? "..." : "");
+    }
+
+    private LoadstarException failure() {
+        long unshown = badRows - examples.size();
+        return new LoadstarException(
+                Fault.DATA,
+                file + " has bad values in " + String.format(Locale.ROOT, "%,d", badRows) + " of its "
+                        + Counts.of(rowNumber, "row") + ":\n" + String.join("\n", examples)
+                        + (unshown > 0 ? "\n  and " + Counts.of(unshown, "more row") : "")
+                        + "\nMend the file, " + (badCells ? "change the type or `format` under `columns`, " : "")
+                        + "or give source '" + spec.name()
+                        + "' `bad_values: reject` to set such rows aside in loadstar_rejects.");
+    }
+
+    @Override
+    public Optional<Rows> rejects() {
+        return Optional.ofNullable(spool);
+    }
+
+    @Override
+    public void verify() {
+        verify.run();
+    }
+
+    @Override
+    public void close() {
+        if (spool != null) {
+            spool.close();
+        }
+    }
+}

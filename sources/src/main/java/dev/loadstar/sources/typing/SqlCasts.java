@@ -1,0 +1,164 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.sources.format.Relation;
+import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** DuckDB's casts round, and take {@code 0x1F} and {@code infinity}, so each gets a guard that fails on any doubt. */
+final class SqlCasts {
+    private static final String DOUBT = "error('a value needs a closer look')";
+    private static final String DATE = "([1-9]\\d\\d\\d)-\\d\\d-\\d\\d";
+    private static final String TIME = "([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d{1,9})?)?";
+    private static final String INSTANT = "[1-8]\\d\\d\\d-\\d\\d-\\d\\d[ T]([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d"
+            + "(\\.\\d{1,9})?(Z|[+-](0\\d|1[0-5])(:[0-5]\\d)?)";
+    private static final String USUAL_TIMESTAMP =
+            "[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9][ T][01][0-9]:[0-5][0-9]:[0-5][0-9]";
+    private static final Instant FIRST_MAPPED = Instant.parse("1970-01-01T00:00:00Z");
+    private static final Instant LAST_MAPPED = Instant.parse("2050-01-01T00:00:00Z");
+
+    private final ZoneRules zone;
+    private final boolean plainText;
+
+    SqlCasts(ZoneId zone, boolean plainText) {
+        this.zone = zone.getRules();
+        this.plainText = plainText;
+    }
+
+    static String name(Type type) {
+        return type.equals(Type.INTEGER) ? "bigint" : type.toString();
+    }
+
+    /** An expression that is right once cast to {@code to}, if there is one. */
+    Optional<String> convert(Relation.Cell cell, Type from, Type to) {
+        String value = "(" + (cell.instant() ? local(cell.sql()) : cell.sql()) + ")";
+        if (from.equals(Type.TEXT)) {
+            return Optional.of(to.equals(Type.TEXT) ? text(value) : parse(value, to));
+        }
+        if (from.isNumber() && to.isNumber()) {
+            return Optional.of(number(value, from, to));
+        }
+        if (from.hasDate() && to.hasDate()) {
+            String inRange = value + " between '0001-01-01' and '9999-12-31 23:59:59.999999'";
+            boolean narrowed = from.equals(Type.TIMESTAMP) && to.equals(Type.DATE);
+            return Optional.of(unless("not (" + inRange + ")" + (narrowed ? " or @ <> @::date" : ""), value, value));
+        }
+        if (from.equals(to)) {
+            return Optional.of(to.equals(Type.TIME) ? unless("@ >= time '24:00:00'", "@", value) : value);
+        }
+        boolean writtenAlike = from.equals(Type.INTEGER) || from.equals(Type.BOOLEAN);
+        return writtenAlike && to.equals(Type.TEXT) ? Optional.of(value) : Optional.empty();
+    }
+
+    private String text(String cell) {
+        if (!plainText) {
+            return unless("contains(@, chr(0))", "@", cell);
+        }
+        // Whether a quote after padding opens a quoted cell is a matter on which parsers differ.
+        return fill(
+                "case when contains(@, chr(0)) then " + DOUBT + " when @ >= '!' and not suffix(@, ' ') then @"
+                        + " when @ < '!' and contains(@, '\"') then " + DOUBT + " else nullif(trim(@, ' '), '') end",
+                cell);
+    }
+
+    private String parse(String cell, Type to) {
+        String branches = switch (to.kind()) {
+            case INTEGER -> "when strlen(@) = 1 and @ <> ' ' then @::bigint " + shaped("[+-]?\\d+(\\.0*)?", to);
+            case DECIMAL -> shaped("[+-]?\\d+(\\.\\d{0," + to.scale() + "}0*)?", to);
+            case DOUBLE -> shaped("[+-]?(\\d{1,20}(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d\\d?)?", to) + " + 0";
+            case BOOLEAN ->
+                "when " + matches("[tT]([rR][uU][eE])?|[yY]([eE][sS])?|1") + " then true when "
+                        + matches("[fF]([aA][lL][sS][eE])?|[nN][oO]?|0") + " then false";
+            case DATE -> shaped(DATE + "([ T]00:00:00(\\.0+)?)?", to);
+            case TIME -> shaped(TIME, to);
+            case TIMESTAMP ->
+                "when @ glob '" + USUAL_TIMESTAMP + "' then @::timestamp when " + matches(DATE + "([ T]" + TIME + ")?")
+                        + " then trim(@, ' ')::timestamp" + instants();
+            case TEXT -> throw new IllegalArgumentException("text is not parsed");
+        };
+        return fill(
+                "case " + branches + " when coalesce(@, '') = '' or trim(@, ' ') = '' then null else " + DOUBT + " end",
+                cell);
+    }
+
+    private String instants() {
+        return zone.isFixedOffset()
+                ? " when " + matches(INSTANT) + " then " + local("make_timestamp(epoch_us(trim(@, ' ')::timestamptz))")
+                : "";
+    }
+
+    private static String shaped(String shape, Type to) {
+        return "when " + matches(shape) + " then @::" + name(to);
+    }
+
+    private static String matches(String shape) {
+        return "regexp_full_match(@, ' *(" + shape + ") *')";
+    }
+
+    private static String number(String value, Type from, Type to) {
+        if (to.equals(Type.DOUBLE)) {
+            // Adding 0 turns -0.0, which SQLite cannot keep, into 0.0. Text gives a decimal's nearest double.
+            return from.equals(Type.DOUBLE)
+                    ? unless("not isfinite(@)", "@ + 0", value)
+                    : value + (from.equals(Type.INTEGER) ? "" : "::varchar");
+        }
+        String cast = "@::" + name(to);
+        if (!from.equals(Type.DOUBLE)) {
+            return from.scale() <= to.scale() ? value : unless(cast + " <> @", "@", value);
+        }
+        String differs = cast + "::double <> @ and printf('%.14e', " + cast + "::double) <> printf('%.14e', @)";
+        return fill(
+                "case when abs(@) >= 1e" + (CellReader.DOUBLE_DIGITS - to.scale() - 1) + " then " + DOUBT + " when "
+                        + cast + "::double = @ then @ when " + differs + " then " + DOUBT + " else @ end",
+                value);
+    }
+
+    /** A timestamp in UTC as local time, by the JVM's rules for the zone rather than by DuckDB's own copy of them. */
+    private String local(String utc) {
+        if (zone.isFixedOffset()) {
+            int seconds = zone.getOffset(Instant.EPOCH).getTotalSeconds();
+            return seconds == 0 ? utc : "(" + utc + ") + to_seconds(" + seconds + ")";
+        }
+        List<Instant> starts = new ArrayList<>(List.of(FIRST_MAPPED));
+        ZoneOffsetTransition next = zone.nextTransition(FIRST_MAPPED);
+        while (next != null && next.getInstant().isBefore(LAST_MAPPED)) {
+            starts.add(next.getInstant());
+            next = zone.nextTransition(next.getInstant());
+        }
+        String shifted = unless(
+                "t < " + literal(FIRST_MAPPED) + " or t >= " + literal(LAST_MAPPED),
+                "t + to_seconds(" + offset(starts) + ")",
+                "t");
+        return "list_transform([" + utc + "], lambda t: " + shifted + ")[1]";
+    }
+
+    /** A binary search for the offset at {@code t}, among the periods that begin at {@code starts}. */
+    private String offset(List<Instant> starts) {
+        if (starts.size() == 1) {
+            return Integer.toString(zone.getOffset(starts.get(0)).getTotalSeconds());
+        }
+        int half = starts.size() / 2;
+        return "case when t < " + literal(starts.get(half)) + " then " + offset(starts.subList(0, half)) + " else "
+                + offset(starts.subList(half, starts.size())) + " end";
+    }
+
+    private static String literal(Instant instant) {
+        return "timestamp '" + Values.format(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "'";
+    }
+
+    private static String unless(String doubtful, String result, String value) {
+        return fill("case when " + doubtful + " then " + DOUBT + " else " + result + " end", value);
+    }
+
+    private static String fill(String template, String value) {
+        return template.replace("@", value);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.sources.engine.Cursor;
+import dev.loadstar.sources.engine.Engine;
+import dev.loadstar.sources.format.RawTable;
+import dev.loadstar.sources.format.Relation;
+import dev.loadstar.spi.source.Batches;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.NativeQuery;
+import dev.loadstar.spi.source.Rows;
+import dev.loadstar.type.Type;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The fast pace: one SELECT that types a whole file inside DuckDB. It lets through only the cells that it is sure
+ * {@link CellReader} would read the same way, and fails on any other.
+ */
+public final class StrictSelect implements Rows {
+    private final String file;
+    private final List<Type> types;
+    private final List<String> values;
+    private final Relation relation;
+
+    private StrictSelect(String file, List<Type> types, List<String> values, Relation relation) {
+        this.file = file;
+        this.types = types;
+        this.values = values;
+        this.relation = relation;
+    }
+
+    /** The table's rows, unless SQL cannot read it or one of the columns. */
+    public static Optional<Rows> rows(String file, RawTable table, List<Mapping> columns, ZoneId zone) {
+        Optional<Relation> relation = table.relation();
+        if (relation.isEmpty() || columns.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Field> fields = table.fields();
+        SqlCasts casts = new SqlCasts(zone, table.isPlainText());
+        List<String> values = new ArrayList<>();
+        for (Mapping mapping : columns) {
+            if (mapping.format().isPresent()) {
+                return Optional.empty();
+            }
+            Type type = mapping.column().type();
+            Optional<Type> own =
+                    mapping.field().flatMap(field -> fields.get(field).type());
+            Optional<String> value = own.isEmpty()
+                    ? Optional.of("null")
+                    : casts.convert(relation.get().cells().get(mapping.field().orElseThrow()), own.get(), type);
+            if (value.isEmpty()) {
+                return Optional.empty();
+            }
+            values.add("(" + value.get() + ")::" + SqlCasts.name(type));
+        }
+        List<Type> types =
+                columns.stream().map(mapping -> mapping.column().type()).toList();
+        return Optional.of(new StrictSelect(file, types, values, relation.get()));
+    }
+
+    @Override
+    public Optional<NativeQuery> offer() {
+        List<String> selected = new ArrayList<>(values);
+        relation.rowNumber().ifPresent(selected::add);
+        return Optional.of(new NativeQuery(
+                Engine.NAME, select(selected), relation.rowNumber().isPresent()));
+    }
+
+    @Override
+    public Batches batches() {
+        List<String> selected = IntStream.range(0, values.size())
+                .mapToObj(i -> ChunkBatches.encode(values.get(i), types.get(i)))
+                .toList();
+        return new ChunkBatches(new Cursor(file, select(selected)), types.size());
+    }
+
+    private String select(List<String> selected) {
+        return IntStream.range(0, selected.size())
+                .mapToObj(i -> selected.get(i) + " as v" + i)
+                .collect(Collectors.joining(",\n", "select ", "\nfrom " + relation.from()));
+    }
+}

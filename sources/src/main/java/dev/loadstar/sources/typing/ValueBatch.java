@@ -1,0 +1,106 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.spi.source.Batch;
+import dev.loadstar.spi.source.Batches;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A batch of rows of Java values. */
+record ValueBatch(List<@Nullable Object[]> rows) implements Batch {
+    private static final int MOST_ROWS = 2048;
+    private static final int MOST_CHARACTERS = 1 << 22;
+    private static final long MICROS_PER_DAY = 86_400_000_000L;
+
+    /** A source of rows, which gives null after its last. */
+    interface Feed {
+        @Nullable
+        Object @Nullable [] next();
+    }
+
+    /** The feed's rows in batches, which are kept small where the rows are long. */
+    static Batches batches(Feed feed, Runnable close) {
+        return new Batches() {
+            private boolean ended;
+
+            @Override
+            public @Nullable Batch next() {
+                List<@Nullable Object[]> rows = new ArrayList<>();
+                long characters = 0;
+                while (!ended && rows.size() < MOST_ROWS && characters < MOST_CHARACTERS) {
+                    @Nullable Object[] row = feed.next();
+                    if (row == null) {
+                        ended = true;
+                        break;
+                    }
+                    rows.add(row);
+                    for (Object value : row) {
+                        characters += value instanceof String text ? text.length() : Long.BYTES;
+                    }
+                }
+                return rows.isEmpty() ? null : new ValueBatch(rows);
+            }
+
+            @Override
+            public void close() {
+                close.run();
+            }
+        };
+    }
+
+    @Override
+    public int size() {
+        return rows.size();
+    }
+
+    @Override
+    public boolean isNull(int column, int row) {
+        return rows.get(row)[column] == null;
+    }
+
+    @Override
+    public long getLong(int column, int row) {
+        Object value = value(column, row);
+        if (value instanceof Long number) {
+            return number;
+        }
+        if (value instanceof LocalDateTime timestamp) {
+            return timestamp.toLocalDate().toEpochDay() * MICROS_PER_DAY + micros(timestamp.toLocalTime());
+        }
+        if (value instanceof LocalDate date) {
+            return date.toEpochDay();
+        }
+        if (value instanceof LocalTime time) {
+            return micros(time);
+        }
+        return (Boolean) value ? 1 : 0;
+    }
+
+    @Override
+    public double getDouble(int column, int row) {
+        return (Double) value(column, row);
+    }
+
+    @Override
+    public BigDecimal getDecimal(int column, int row) {
+        return (BigDecimal) value(column, row);
+    }
+
+    @Override
+    public String getText(int column, int row) {
+        return (String) value(column, row);
+    }
+
+    private Object value(int column, int row) {
+        return Objects.requireNonNull(rows.get(row)[column]);
+    }
+
+    private static long micros(LocalTime time) {
+        return time.toNanoOfDay() / 1000;
+    }
+}
