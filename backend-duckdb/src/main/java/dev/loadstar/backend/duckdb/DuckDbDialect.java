@@ -1,0 +1,28 @@
+package dev.loadstar.backend.duckdb;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.type.Type;
+
+/** DuckDB's SQL. */
+final class DuckDbDialect implements Dialect {
+    @Override
+    public Sql render(Expression expression) {
+        return new DuckDbExpressions().render(expression);
+    }
+
+    @Override
+    public String columnType(Type type) {
+        return switch (type.kind()) {
+            case TEXT -> "varchar";
+            case INTEGER -> "bigint";
+            case DECIMAL, DOUBLE, BOOLEAN, DATE, TIME, TIMESTAMP -> type.toString();
+        };
+    }
+
+    @Override
+    public Sql jsonString(Sql text) {
+        return Sql.of("cast(to_json({}) as varchar)", text);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.loadstar.backend.duckdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.spi.backend.SqlFailure;
+import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.testkit.Session;
+import dev.loadstar.testkit.Target;
+import dev.loadstar.testkit.WarehouseContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DuckDbBackendTest extends WarehouseContract {
+    @Override
+    protected String name() {
+        return "duckdb";
+    }
+
+    private Target inSchema(String schema) {
+        return new Target(backend(), folder, Optional.empty(), Optional.of(schema));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"warehouse", "temp", "Odd \"na.me' 100% ? ${text};"})
+    void worksInAnySchemaBesideAnotherStar(String schema) throws SQLException {
+        assertUsable(target());
+        assertUsable(inSchema(schema));
+        try (Session session = new Session(inSchema(schema.toUpperCase(Locale.ROOT)))) {
+            assertThat(target().warehouse().relations(session.connection())).contains("fact_sale");
+            session.execute("delete from fact_sale");
+        }
+        try (Connection reader = target().warehouse().connect(Access.READ)) {
+            assertThat(Statements.texts(reader, Session.TOTAL)).containsExactly("5");
+        }
+        assertRefused(() -> inSchema("other").warehouse().connect(Access.READ), Fault.MODEL, "loadstar build");
+    }
+
+    @Test
+    void takesARelativePathAndOptionsFromTheUrl() throws SQLException {
+        Optional<String> url = Optional.of("jdbc:duckdb:out/a.db;threads=1;autoload_known_extensions=true");
+        try (Session session = new Session(new Target(backend(), folder, url, Optional.empty()))) {
+            assertThat(session.texts("""
+                    select value from duckdb_settings()
+                    where name in ('TimeZone', 'autoinstall_known_extensions', 'autoload_known_extensions', 'threads')
+                    order by name""")).containsExactly("UTC", "false", "false", "1");
+        }
+        assertThat(folder.resolve("out/a.db")).isNotEmptyFile();
+    }
+
+    @Test
+    void explainsAFileThatIsNoDatabase() throws IOException {
+        for (String start : List.of("not a database\n", "SQLite format 3\0")) {
+            Files.writeString(folder.resolve("warehouse.duckdb"), start.repeat(1000));
+            assertRefused(() -> target().warehouse().connect(Access.WRITE), Fault.MODEL, "is not a DuckDB database");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "a;b"})
+    void aReaderWritesNoFileAndSharesWithNoBuild(String name) throws SQLException {
+        Target target = Target.fresh(backend(), folder.resolve(name), url());
+        try (Session session = new Session(target)) {
+            session.createStar().publish(1);
+            assertRefused(() -> target.warehouse().connect(Access.READ), Fault.ENVIRONMENT, "locked", "build");
+        }
+        Path copy = folder.resolve("copy");
+        try (Connection reader = target.warehouse().connect(Access.READ)) {
+            assertFails(reader, "copy fact_sale to '" + copy + "'", SqlFailure.STATEMENT);
+            assertFails(reader, "attach '" + copy + "' as other (read_write)", SqlFailure.STATEMENT);
+            assertFails(reader, "delete from fact_sale", SqlFailure.STATEMENT);
+            assertRefused(() -> target.warehouse().connect(Access.WRITE), Fault.ENVIRONMENT, "locked", "reader");
+        }
+        assertThat(copy).doesNotExist();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.loadstar.backend.postgres;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** PostgreSQL's SQL. Facts are partitioned by run, for {@link PartitionPublication}. */
+final class PostgresDialect implements Dialect {
+    @Override
+    public Sql render(Expression expression) {
+        return new PostgresExpressions().render(expression);
+    }
+
+    @Override
+    public String columnType(Type type) {
+        return switch (type.kind()) {
+            case TEXT -> "text collate \"C\"";
+            case INTEGER -> "bigint";
+            case DOUBLE -> "double precision";
+            case DECIMAL, BOOLEAN, DATE, TIME, TIMESTAMP -> type.toString();
+        };
+    }
+
+    @Override
+    public Sql jsonString(Sql text) {
+        return Sql.of("cast(to_json(cast({} as text)) as text)", text);
+    }
+
+    @Override
+    public Sql tableOptions(Table table) {
+        return table.kind() == Table.Kind.FACT
+                ? Sql.of(" partition by list ({})", Sql.name(Table.RUN.name()))
+                : Sql.EMPTY;
+    }
+
+    /** The key of a partitioned table must hold the column that it is partitioned by. */
+    @Override
+    public List<String> primaryKey(Table table) {
+        return table.kind() == Table.Kind.FACT && !table.primaryKey().isEmpty()
+                ? Stream.concat(table.primaryKey().stream(), Stream.of(Table.RUN.name()))
+                        .toList()
+                : table.primaryKey();
+    }
+
+    @Override
+    public Optional<Sql> analyze(String table) {
+        return Optional.of(Sql.of("analyze {}", Sql.table(table)));
+    }
+}

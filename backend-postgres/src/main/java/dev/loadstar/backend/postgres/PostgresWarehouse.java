@@ -1,0 +1,162 @@
+package dev.loadstar.backend.postgres;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.Refusals;
+import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.text.Fingerprint;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.postgresql.PGConnection;
+
+/**
+ * A star in one schema of a PostgreSQL database.
+ *
+ * @param schema empty for the one that the connection starts in
+ */
+record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Warehouse {
+    private static final String SESSION = """
+            set TimeZone = 'UTC';
+            set standard_conforming_strings = on;
+            set lock_timeout = '10s';
+            set work_mem = '128MB';
+            set jit = off;
+            """;
+
+    /** The keepalives free the lock of a client whose machine went away. */
+    private static final String WRITING = """
+            set default_transaction_isolation = 'read committed';
+            set maintenance_work_mem = '256MB';
+            set temp_buffers = '64MB';
+            set tcp_keepalives_idle = 30;
+            set tcp_keepalives_interval = 10;
+            set tcp_keepalives_count = 3""";
+
+    private static final String READING = """
+            set default_transaction_isolation = 'repeatable read';
+            set default_transaction_read_only = on""";
+
+    private static final String RELATIONS = """
+            from pg_class c join pg_namespace n on n.oid = c.relnamespace
+            where n.nspname = current_schema() and c.relkind in ('r', 'p', 'v', 'm', 'f')""";
+
+    @Override
+    public String description() {
+        return url.place() + schema.map(name -> " (schema " + name + ")").orElse("");
+    }
+
+    @Override
+    public Connection connect(Access access) throws SQLException {
+        return Statements.setUp(url.open(), connection -> {
+            setUp(connection, access);
+            if (access == Access.READ && relations(connection).isEmpty()) {
+                throw Refusals.notBuilt(description());
+            }
+        });
+    }
+
+    private void setUp(Connection connection, Access access) throws SQLException {
+        String encoding = connection.unwrap(PGConnection.class).getParameterStatus("server_encoding");
+        if (!"UTF8".equals(encoding)) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "The database " + url.place() + " has the encoding " + encoding + ", in which text would not "
+                            + "compare as it does on the other backends. Name a UTF8 database in --url.");
+        }
+        Statements.execute(connection, SESSION + (access == Access.READ ? READING : WRITING));
+        Statements.texts(connection, "select set_config('search_path', ?, false)", Sql.quote(schemaName(connection)));
+        try {
+            // Otherwise the server notices a killed client, and frees its locks, only when the statement ends.
+            Statements.execute(connection, "set client_connection_check_interval = '200ms'");
+        } catch (SQLException e) {
+            // The setting is unknown before version 14, and refused on Windows.
+            if (!"42704".equals(e.getSQLState()) && !"22023".equals(e.getSQLState())) {
+                throw e;
+            }
+        }
+    }
+
+    private String schemaName(Connection connection) throws SQLException {
+        String name = schema.isPresent() ? schema.get() : connection.getSchema();
+        if (name == null) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "No schema on the search path of " + url.place() + " exists. Name one with --schema, which "
+                            + "creates it.");
+        }
+        return name;
+    }
+
+    @Override
+    public BuildLock lock(Connection connection) throws SQLException {
+        String name = schemaName(connection);
+        String key = Long.toString(HexFormat.fromHexDigitsToLong(Fingerprint.of("loadstar build " + name), 0, 16));
+        if (Statements.texts(connection, "select 1 where pg_try_advisory_lock(cast(? as bigint))", key)
+                .isEmpty()) {
+            throw Refusals.building(description());
+        }
+        BuildLock lock = () -> {
+            if (!connection.isClosed()) {
+                Statements.texts(connection, "select pg_advisory_unlock(cast(? as bigint))", key);
+            }
+        };
+        try {
+            // Even IF NOT EXISTS needs the right to create schemas, which the owner of one may lack.
+            if (Statements.texts(connection, "select 1 from pg_namespace where nspname = ?", name)
+                    .isEmpty()) {
+                Statements.execute(connection, "create schema " + Sql.quote(name));
+            }
+            return lock;
+        } catch (SQLException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Set<String> relations(Connection connection) throws SQLException {
+        return new TreeSet<>(Statements.texts(connection, "select c.relname " + RELATIONS));
+    }
+
+    @Override
+    public Publication publish(Connection connection, long run) throws SQLException {
+        Partitions partitions = new Partitions(connection);
+        partitions.dropUnneeded();
+        return new PartitionPublication(connection, partitions, run);
+    }
+
+    @Override
+    public long size() throws SQLException {
+        try (Connection connection = connect(Access.WRITE)) {
+            String query = "select coalesce(sum(pg_total_relation_size(c.oid)), 0) " + RELATIONS;
+            return Long.parseLong(Statements.texts(connection, query).get(0));
+        }
+    }
+
+    @Override
+    public Scratch scratch(Path folder) {
+        String name = "loadstar_scratch_" + UUID.randomUUID().toString().replace("-", "");
+        return new Scratch() {
+            @Override
+            public Warehouse warehouse() {
+                return new PostgresWarehouse(url, Optional.of(name));
+            }
+
+            @Override
+            public void close() throws SQLException {
+                try (Connection connection = warehouse().connect(Access.WRITE)) {
+                    Statements.execute(connection, "drop schema if exists " + Sql.quote(name) + " cascade");
+                }
+            }
+        };
+    }
+}

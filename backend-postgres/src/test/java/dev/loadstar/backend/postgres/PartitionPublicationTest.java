@@ -1,0 +1,133 @@
+package dev.loadstar.backend.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.testkit.PostgresServer;
+import dev.loadstar.testkit.Session;
+import dev.loadstar.testkit.Target;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PartitionPublicationTest {
+    private static final String PARTITIONS = "select count(*) from pg_inherits where inhparent = 'fact_sale'::regclass";
+
+    private Target target;
+    private Session session;
+
+    @BeforeEach
+    void publishOnce(@TempDir Path folder) throws SQLException {
+        target = Target.fresh(new PostgresBackend(), folder, Optional.of(PostgresServer.url()));
+        session = new Session(target).createStar();
+        session.publish(1, 2);
+    }
+
+    @AfterEach
+    void close() throws SQLException {
+        if (session != null) {
+            session.close();
+        }
+    }
+
+    @Test
+    void refusesAnOrphan() throws SQLException {
+        try (Publication publication = session.begin()) {
+            assertThatThrownBy(() -> publication.append(Session.FACT, Sql.of("values (99, 2)")))
+                    .isInstanceOfSatisfying(
+                            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("23503"));
+        }
+    }
+
+    @Test
+    void keepsAPartitionForAsLongAsASnapshotCanNeedIt() throws SQLException {
+        try (Connection reader = target.warehouse().connect(Access.READ)) {
+            reader.setAutoCommit(false);
+            // This takes a snapshot, but no lock on the fact.
+            Statements.texts(reader, "select 1");
+            session.publish(10);
+            session.publish(20);
+            assertThat(Statements.texts(reader, Session.TOTAL)).containsExactly("3");
+            reader.commit();
+        }
+        assertThat(session.texts(PARTITIONS)).containsExactly("3");
+        session.publish(30);
+        assertThat(session.texts(PARTITIONS)).containsExactly("2");
+        assertThat(session.texts(Session.TOTAL)).containsExactly("30");
+    }
+
+    @Test
+    void aPlanMadeBeforeABuildFindsTheNewRows() throws SQLException {
+        try (Connection reader = target.warehouse().connect(Access.WRITE)) {
+            Statements.execute(reader, "prepare total as " + Session.TOTAL, "begin isolation level read committed");
+            assertThat(Statements.texts(reader, "execute total")).containsExactly("3");
+            for (long key = 10; key <= 20; key += 10) {
+                session.publish(key);
+                assertThat(Statements.texts(reader, "execute total")).containsExactly(Long.toString(key));
+            }
+        }
+        session.publish(30);
+        assertThat(session.texts("select _run from fact_sale")).containsExactly("4");
+    }
+
+    @Test
+    void aBusyReaderNeverSeesAnEmptyStar() throws SQLException {
+        AtomicBoolean done = new AtomicBoolean();
+        CompletableFuture<Set<String>> seen = CompletableFuture.supplyAsync(() -> {
+            Set<String> totals = new TreeSet<>();
+            try (Connection reader = target.warehouse().connect(Access.WRITE)) {
+                for (int i = 0; i == 0 || !done.get(); i++) {
+                    totals.addAll(Statements.texts(reader, Session.TOTAL + " -- planned anew " + i));
+                }
+            } catch (SQLException e) {
+                throw new IllegalStateException(e);
+            }
+            return totals;
+        });
+        try {
+            for (int i = 0; i < 30; i++) {
+                session.publish(-i, i + 3);
+            }
+        } finally {
+            done.set(true);
+        }
+        assertThat(seen.join()).containsExactly("3");
+    }
+
+    @Test
+    void grantsOnAFactCoverItsNewPartitions() throws SQLException {
+        session.execute(
+                "create role analyst",
+                "grant usage on schema " + target.schema().orElseThrow() + " to analyst",
+                "grant select on fact_sale to analyst");
+        session.publish(7);
+        session.execute("set role analyst");
+        assertThat(session.texts("select item_key from fact_sale")).containsExactly("7");
+    }
+
+    @Test
+    void deletingManyMembersDoesNotScanTheFactForEach() throws SQLException {
+        session.publish(LongStream.range(0, 2000).toArray());
+        try (Publication publication = session.begin()) {
+            publication.empty(Session.FACT);
+            String scans = "select sum(seq_scan) from pg_stat_xact_user_tables where relname like 'loadstar_part%'";
+            long before = Long.parseLong(session.texts(scans).get(0));
+            publication.empty(Session.DIMENSION);
+            assertThat(Long.parseLong(session.texts(scans).get(0)) - before).isLessThan(10);
+        }
+    }
+}

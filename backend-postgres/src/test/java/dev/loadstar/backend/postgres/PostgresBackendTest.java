@@ -1,0 +1,76 @@
+package dev.loadstar.backend.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.testkit.PostgresServer;
+import dev.loadstar.testkit.Session;
+import dev.loadstar.testkit.Target;
+import dev.loadstar.testkit.WarehouseContract;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PostgresBackendTest extends WarehouseContract {
+    @Override
+    protected String name() {
+        return "postgres";
+    }
+
+    @Override
+    protected Optional<String> url() {
+        return Optional.of(PostgresServer.url());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgres", "1", "Odd \"na.me', 100% ? ${text};"})
+    void worksInAnySchema(String schema) throws SQLException {
+        assertUsable(new Target(backend(), folder, url(), Optional.of(schema)));
+    }
+
+    @Test
+    void needsOnlyASchemaOfItsOwnAndFindsItOnTheSearchPath() throws SQLException {
+        try (Session admin = new Session(target())) {
+            admin.execute("create role builder login", "create schema authorization builder");
+            Optional<String> url = Optional.of(PostgresServer.url().replace("user=postgres", "user=builder"));
+            assertUsable(new Target(backend(), folder, url, Optional.empty()));
+            assertThat(admin.texts("select count(*) from builder.fact_sale")).containsExactly("2");
+        }
+    }
+
+    @Test
+    void saysWhereAUrlGoes() {
+        assertRefused(
+                () -> backend().warehouse(folder, Optional.empty(), Optional.empty()),
+                Fault.MODEL,
+                "--url",
+                "LOADSTAR_POSTGRES_URL",
+                "backends:");
+    }
+
+    @Test
+    void refusesASchemaThatTheServerWouldCutShort() {
+        assertRefused(() -> backend().warehouse(folder, url(), Optional.of("é".repeat(32))), Fault.MODEL, "63 bytes");
+    }
+
+    @Test
+    void explainsAServerThatIsDownWithoutThePassword() throws IOException {
+        int port;
+        try (ServerSocket closed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = closed.getLocalPort();
+        }
+        String url = "jdbc:postgresql://127.0.0.1:" + port + "/db?user=me&password=hush";
+        Warehouse warehouse = backend().warehouse(folder, Optional.of(url), Optional.empty());
+        assertRefused(() -> warehouse.connect(Access.WRITE), Fault.ENVIRONMENT, "127.0.0.1:" + port + "/db", "running");
+        assertThatThrownBy(() -> warehouse.connect(Access.WRITE)).hasMessageNotContaining("hush");
+        assertThat(warehouse.description()).doesNotContain("hush");
+    }
+}

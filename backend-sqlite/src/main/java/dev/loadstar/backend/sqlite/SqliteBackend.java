@@ -1,0 +1,60 @@
+package dev.loadstar.backend.sqlite;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Capabilities;
+import dev.loadstar.spi.backend.Codec;
+import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.backend.Loader;
+import dev.loadstar.spi.backend.SqlFailure;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.backend.WarehouseFile;
+import dev.loadstar.type.Type;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/** SQLite: one file, which others can read during a build. */
+public final class SqliteBackend implements Backend {
+    @Override
+    public String name() {
+        return "sqlite";
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return new Capabilities(/* server= */ false, /* declaresKeys= */ true, /* provesReferences= */ false);
+    }
+
+    @Override
+    public Dialect dialect() {
+        return new SqliteDialect();
+    }
+
+    @Override
+    public Codec codec(Type type) {
+        return SqliteCodecs.of(type);
+    }
+
+    @Override
+    public Loader loader() {
+        return new SqliteLoader();
+    }
+
+    @Override
+    public SqlFailure classify(SQLException failure) {
+        return SqliteErrors.classify(failure);
+    }
+
+    @Override
+    public Warehouse warehouse(Path project, Optional<String> url, Optional<String> schema) {
+        if (schema.isPresent()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "SQLite has no schemas, so it cannot use the schema '" + schema.get() + "'. Leave out --schema "
+                            + "and the model's `backends: {sqlite: {schema}}`; --url names another file.");
+        }
+        return new SqliteWarehouse(WarehouseFile.locate(project, url, name(), "?&"));
+    }
+}

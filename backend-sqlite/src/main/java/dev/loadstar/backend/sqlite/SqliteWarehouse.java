@@ -1,0 +1,130 @@
+package dev.loadstar.backend.sqlite;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.InPlacePublication;
+import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.backend.WarehouseFile;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+import org.sqlite.JDBC;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConfig.TransactionMode;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteConnectionConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteLimits;
+
+/** A star in one SQLite file. */
+record SqliteWarehouse(WarehouseFile file) implements Warehouse {
+    private static final int BUSY_MILLISECONDS = 2000;
+    private static final int CACHE_KIB = 64 * 1024;
+
+    @Override
+    public String description() {
+        return file.path().toString();
+    }
+
+    @Override
+    public Connection connect(Access access) throws SQLException {
+        file.prepare(access);
+        Properties options = new Properties();
+        options.putAll(file.options());
+        SQLiteConfig config = new SQLiteConfig(options);
+        config.setBusyTimeout(BUSY_MILLISECONDS);
+        config.setGetGeneratedKeys(false);
+        config.setReadOnly(access == Access.READ);
+        if (access == Access.WRITE) {
+            // A transaction that reads before it writes fails if another writer came between.
+            config.setTransactionMode(TransactionMode.IMMEDIATE);
+        }
+        try {
+            // As a URI, the path may hold a question mark.
+            Connection connection =
+                    JDBC.createConnection(JDBC.PREFIX + file.path().toUri().toASCIIString(), config.toProperties());
+            return Statements.setUp(connection, opened -> setUp(opened, access));
+        } catch (SQLException e) {
+            SQLiteErrorCode code = SqliteErrors.code(e);
+            if (code == SQLiteErrorCode.SQLITE_NOTADB) {
+                throw file.notADatabase("SQLite", e);
+            }
+            if (code == SQLiteErrorCode.SQLITE_BUSY) {
+                throw new LoadstarException(
+                        Fault.ENVIRONMENT,
+                        "Another program holds the lock on " + description() + ". Try again when it has finished.",
+                        e);
+            }
+            throw new LoadstarException(
+                    Fault.ENVIRONMENT,
+                    "Cannot open " + description() + ": " + e.getMessage()
+                            + ". Check the permissions of the file and of its folder.",
+                    e);
+        }
+    }
+
+    private static void setUp(Connection connection, Access access) throws SQLException {
+        Statements.execute(connection, "pragma schema_version", "pragma cache_size = -" + CACHE_KIB);
+        if (access == Access.READ) {
+            Statements.execute(connection, "pragma query_only = on");
+            // VACUUM INTO writes a file even on a read-only connection, by attaching it.
+            connection.unwrap(SQLiteConnection.class).setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
+        } else {
+            Statements.execute(
+                    connection,
+                    "pragma page_size = 16384",
+                    "pragma journal_mode = wal",
+                    "pragma journal_size_limit = " + CACHE_KIB * 1024,
+                    "pragma synchronous = full",
+                    "pragma foreign_keys = off",
+                    "pragma temp.cache_size = -" + CACHE_KIB,
+                    "pragma threads = " + Runtime.getRuntime().availableProcessors());
+        }
+        SqliteFunctions.register(connection);
+    }
+
+    @Override
+    public BuildLock lock(Connection connection) {
+        return file.lock();
+    }
+
+    @Override
+    public Set<String> relations(Connection connection) throws SQLException {
+        return new TreeSet<>(Statements.texts(
+                connection, "select lower(name) from main.sqlite_schema where type in ('table', 'view')"));
+    }
+
+    @Override
+    public Publication publish(Connection connection, long run) throws SQLException {
+        SQLiteConnectionConfig config =
+                connection.unwrap(SQLiteConnection.class).getConnectionConfig();
+        return new InPlacePublication(connection) {
+            /** The driver's commit also begins a transaction, whose wait for the lock must not fail a published build. */
+            @Override
+            public void commit() throws SQLException {
+                config.setTransactionMode(TransactionMode.DEFERRED);
+                try {
+                    super.commit();
+                } finally {
+                    config.setTransactionMode(TransactionMode.IMMEDIATE);
+                }
+            }
+        };
+    }
+
+    @Override
+    public long size() {
+        return file.size(Path.of(file.path() + "-wal"));
+    }
+
+    @Override
+    public Scratch scratch(Path folder) {
+        return Scratch.inFolder(new SqliteBackend().warehouse(folder, Optional.empty(), Optional.empty()));
+    }
+}
