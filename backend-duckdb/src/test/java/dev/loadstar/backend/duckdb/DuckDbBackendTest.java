@@ -6,9 +6,9 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.Session;
 import dev.loadstar.testkit.Target;
-import dev.loadstar.testkit.WarehouseContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DuckDbBackendTest extends WarehouseContract {
+class DuckDbBackendTest extends BackendContract {
     @Override
     protected String name() {
         return "duckdb";

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.PostgresServer;
 import dev.loadstar.testkit.Session;
 import dev.loadstar.testkit.Target;
-import dev.loadstar.testkit.WarehouseContract;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PostgresBackendTest extends WarehouseContract {
+class PostgresBackendTest extends BackendContract {
     @Override
     protected String name() {
         return "postgres";
