@@ -13,7 +13,7 @@ import java.time.LocalTime;
 import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
-/** Values across DuckDB's driver. Dates and times cross as text, since it moves some days by the JVM's calendar. */
+/** Values across DuckDB's driver. Dates and times are bound as text, since it moves some days by the JVM's calendar. */
 public final class DuckDbCodecs {
     private DuckDbCodecs() {}
 

@@ -9,6 +9,7 @@ import dev.loadstar.expression.render.Basics;
 import dev.loadstar.expression.render.PatternCasts;
 import dev.loadstar.expression.render.Renderer;
 import dev.loadstar.type.Type;
+import java.util.List;
 
 /** Expressions in DuckDB's SQL. */
 public final class DuckDbExpressions implements Renderer, PatternCasts {
@@ -61,12 +62,19 @@ public final class DuckDbExpressions implements Renderer, PatternCasts {
         return fill("({0} // {1})", dividend, divisor);
     }
 
-    /** A long IN list becomes a join too. */
+    @Override
+    public String opaque(String value) {
+        return fill("case when random() < 2 then {0} end", value);
+    }
+
+    /** A long IN list becomes a join too, and so does {@code list_contains}. */
     @Override
     public String in(Call call, String value, String list) {
-        return Expressions.canFailWithin(call)
-                ? fill("list_contains([{1}], {0})", value, list)
-                : Renderer.super.in(call, value, list);
+        if (!Expressions.canFailWithin(call)) {
+            return Renderer.super.in(call, value, list);
+        }
+        String template = "case when {0} is not null then list_position([{1}], {0}) is not null end";
+        return share(List.of(value), shared -> fill(template, shared.get(0), list));
     }
 
     @Override

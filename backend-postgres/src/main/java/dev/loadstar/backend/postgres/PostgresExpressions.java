@@ -1,25 +1,17 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.expression.DatePart;
-import dev.loadstar.expression.Expression;
 import dev.loadstar.expression.Expression.Call;
 import dev.loadstar.expression.Expression.Cast;
-import dev.loadstar.expression.Expression.Literal;
-import dev.loadstar.expression.Expressions;
-import dev.loadstar.expression.Operator;
 import dev.loadstar.expression.render.CastTemplates;
 import dev.loadstar.expression.render.PatternCasts;
 import dev.loadstar.expression.render.Renderer;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 
 /** Expressions in PostgreSQL's SQL. All text is in the collation "C", and no setting of the server matters. */
 public final class PostgresExpressions implements Renderer, PatternCasts {
-    private static final Set<Operator> LAZY = EnumSet.of(Operator.CASE, Operator.COALESCE, Operator.AND, Operator.OR);
-
     @Override
     public String typeName(Type type) {
         return type.equals(Type.INTEGER) ? "bigint" : type.equals(Type.DOUBLE) ? "double precision" : type.toString();
@@ -55,28 +47,9 @@ public final class PostgresExpressions implements Renderer, PatternCasts {
         return fill("(select {2} from (select {1} as v offset 0) as {0})", name, value, body);
     }
 
-    /** The planner computes constants even in an arm that no row reaches, but does not look into a subquery. */
     @Override
-    public List<String> arguments(Expression parent) {
-        List<String> arguments = Renderer.super.arguments(parent);
-        if (Expressions.canFail(parent) && !varies(parent)) {
-            return arguments.stream()
-                    .map(argument -> fill("(select {0})", argument))
-                    .toList();
-        }
-        return arguments;
-    }
-
-    /** Whether the planner is sure not to reduce this to a constant. */
-    private static boolean varies(Expression expression) {
-        List<Expression> children = Expressions.children(expression);
-        if (expression instanceof Call call && LAZY.contains(call.operator())) {
-            boolean connects = call.operator() == Operator.AND || call.operator() == Operator.OR;
-            return connects ? children.stream().allMatch(PostgresExpressions::varies) : varies(children.get(0));
-        }
-        return expression instanceof Expression.Reference
-                || (children.stream().noneMatch(child -> child instanceof Literal literal && literal.value() == null)
-                        && children.stream().anyMatch(PostgresExpressions::varies));
+    public String opaque(String value) {
+        return fill("(select {0})", value);
     }
 
     @Override

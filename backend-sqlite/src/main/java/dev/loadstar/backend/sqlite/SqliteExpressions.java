@@ -2,6 +2,7 @@ package dev.loadstar.backend.sqlite;
 
 import dev.loadstar.expression.Expression;
 import dev.loadstar.expression.Expression.Call;
+import dev.loadstar.expression.Operator;
 import dev.loadstar.expression.render.Basics;
 import dev.loadstar.expression.render.Renderer;
 import dev.loadstar.type.Doubles;
@@ -9,10 +10,44 @@ import dev.loadstar.type.Type;
 import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions in SQLite's SQL. They run on a connection that has {@link SqliteFunctions}. */
 public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteDates {
+    private static final Map<Operator, String> SYMBOLS =
+            Map.of(Operator.ADD, "+", Operator.SUBTRACT, "-", Operator.MULTIPLY, "*");
+
+    /** Each field after the first doubles the native SQL that finds it. */
+    private static final int NATIVE_FIELDS = 3;
+
+    /** An integer that overflows stays a double through further arithmetic, so one check serves a whole run. */
+    @Override
+    public String sql(Expression expression) {
+        return isIntegerArithmetic(expression)
+                ? share(List.of(unchecked(expression)), shared -> checkedInteger(shared.get(0)))
+                : Renderer.super.sql(expression);
+    }
+
+    private static boolean isIntegerArithmetic(Expression expression) {
+        return expression instanceof Call call
+                && call.type().equals(Type.INTEGER)
+                && SYMBOLS.containsKey(call.operator());
+    }
+
+    private String unchecked(Expression expression) {
+        if (!isIntegerArithmetic(expression)) {
+            return sql(expression);
+        }
+        Call call = (Call) expression;
+        return fill(
+                "({0} {1} {2})",
+                unchecked(call.arguments().get(0)),
+                Objects.requireNonNull(SYMBOLS.get(call.operator())),
+                unchecked(call.arguments().get(1)));
+    }
+
     @Override
     public String typeName(Type type) {
         return switch (type.kind()) {
@@ -95,6 +130,23 @@ public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteD
         return fill(
                 "case when length({0}) < octet_length({0}) then loadstar_{1}({0}) else {1}({0}) end",
                 text, upper ? "upper" : "lower");
+    }
+
+    @Override
+    public String splitPart(Call call, String text, String delimiter, String written) {
+        long n = Basics.constant(call.arguments().get(2), Long.class).orElse(0L);
+        boolean oneCharacter = Basics.constant(call.arguments().get(1), String.class)
+                        .orElse("")
+                        .length()
+                == 1;
+        if (!oneCharacter || n < 1 || n > NATIVE_FIELDS) {
+            return Renderer.super.splitPart(call, text, delimiter, written);
+        }
+        String rest = fill("({0} || {1})", text, delimiter);
+        for (int skipped = 1; skipped < n; skipped++) {
+            rest = fill("substr({0}, instr({0}, {1}) + 1)", rest, delimiter);
+        }
+        return fill("substr({0}, 1, instr({0}, {1}) - 1)", rest, delimiter);
     }
 
     @Override

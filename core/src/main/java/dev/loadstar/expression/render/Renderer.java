@@ -8,6 +8,7 @@ import dev.loadstar.expression.Expression.Dated;
 import dev.loadstar.expression.Expression.Literal;
 import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.expression.Expressions;
+import dev.loadstar.expression.Operator;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -49,13 +50,34 @@ public interface Renderer extends AggregateTemplates {
         return call.operator().isVariadic() ? call(call, arguments) : share(arguments, shared -> call(call, shared));
     }
 
-    /** The SQL of each of a node's children. */
-    default List<String> arguments(Expression parent) {
+    /** A value that the planner does not take for a constant: it computes those even in an arm that no row reaches. */
+    default String opaque(String value) {
+        return value;
+    }
+
+    private List<String> arguments(Expression parent) {
+        boolean hidden = Expressions.canFail(parent) && !varies(parent);
         List<String> arguments = new ArrayList<>();
         for (Expression child : Expressions.children(parent)) {
-            arguments.add(sql(child));
+            arguments.add(hidden ? opaque(sql(child)) : sql(child));
         }
         return arguments;
+    }
+
+    /** Whether a planner is sure not to reduce this to a constant. */
+    private static boolean varies(Expression expression) {
+        List<Expression> children = Expressions.children(expression);
+        if (expression instanceof Call call) {
+            if (call.operator() == Operator.AND || call.operator() == Operator.OR) {
+                return children.stream().allMatch(Renderer::varies);
+            }
+            if (call.operator() == Operator.CASE || call.operator() == Operator.COALESCE) {
+                return varies(children.get(0));
+            }
+        }
+        return expression instanceof Reference
+                || (children.stream().noneMatch(child -> child instanceof Literal literal && literal.value() == null)
+                        && children.stream().anyMatch(Renderer::varies));
     }
 
     private String call(Call call, List<String> arguments) {

@@ -1,0 +1,121 @@
+package dev.loadstar.expression;
+
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.SqlFailure;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.testkit.PostgresServer;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+
+/** A scratch warehouse with one table, {@code t}, over which expressions are computed. */
+final class Engine implements AutoCloseable {
+    private final Backend backend;
+    private final Warehouse.Scratch scratch;
+    private final Warehouse.BuildLock lock;
+    private final Connection connection;
+
+    private Engine(Backend backend, Path folder) throws SQLException {
+        Optional<String> url = backend.capabilities().server() ? Optional.of(PostgresServer.url()) : Optional.empty();
+        this.backend = backend;
+        this.scratch = backend.warehouse(folder, url, Optional.empty()).scratch(folder);
+        this.connection = scratch.warehouse().connect(Warehouse.Access.WRITE);
+        this.lock = scratch.warehouse().lock(connection);
+    }
+
+    static Engine open(String name, Path folder) throws SQLException {
+        for (Backend backend : ServiceLoader.load(Backend.class)) {
+            if (backend.name().equals(name)) {
+                return new Engine(backend, folder);
+            }
+        }
+        throw new IllegalArgumentException(name);
+    }
+
+    static Expression type(String text, List<Column> columns) {
+        return Typer.type(
+                Parser.parse(text),
+                name -> columns.stream()
+                        .filter(column -> column.name().equals(name.name()))
+                        .map(column -> new Reference("t", column.name(), column.type()))
+                        .findFirst()
+                        .orElseThrow(() -> new ExpressionMistake(name.offset(), "unknown: " + name.name())));
+    }
+
+    boolean holdsLongDecimals() {
+        return !backend.name().equals("sqlite");
+    }
+
+    /** Replaces the table. Its rows get an {@code id} from 0. */
+    void load(List<Column> columns, List<List<Object>> rows) throws SQLException {
+        StringBuilder definition = new StringBuilder("id " + backend.dialect().columnType(Type.INTEGER));
+        for (Column column : columns) {
+            definition
+                    .append(", ")
+                    .append(Sql.name(column.name()))
+                    .append(' ')
+                    .append(backend.dialect().columnType(column.type()));
+        }
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("drop table if exists t");
+            statement.execute("create table t (" + definition + ")");
+        }
+        connection.setAutoCommit(false);
+        try (PreparedStatement insert =
+                connection.prepareStatement("insert into t values (?" + ", ?".repeat(columns.size()) + ")")) {
+            for (int id = 0; id < rows.size(); id++) {
+                insert.setLong(1, id);
+                for (int i = 0; i < columns.size(); i++) {
+                    backend.codec(columns.get(i).type())
+                            .bind(insert, i + 2, rows.get(id).get(i));
+                }
+                insert.executeUpdate();
+            }
+        }
+        connection.commit();
+        connection.setAutoCommit(true);
+    }
+
+    String render(Expression expression) {
+        return backend.dialect().render(expression).toString();
+    }
+
+    /** The expression's value in each row that the rest of the query gives. */
+    List<Object> select(Expression expression, String rest) throws SQLException {
+        return query("select " + render(expression) + " from t " + rest, expression.type());
+    }
+
+    List<Object> query(String sql, Type type) throws SQLException {
+        List<Object> values = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            while (rows.next()) {
+                values.add(backend.codec(type).read(rows, 1));
+            }
+        }
+        return values;
+    }
+
+    boolean blamesAValue(SQLException failure) {
+        return backend.classify(failure) == SqlFailure.VALUE;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (scratch;
+                connection) {
+            lock.close();
+        }
+    }
+}
