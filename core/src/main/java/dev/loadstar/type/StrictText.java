@@ -22,12 +22,16 @@ public final class StrictText {
     /** The form of a time of day. Digits beyond the microsecond are dropped. */
     public static final String TIME = "(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]{1,9})?)?";
 
+    /** The one time that may follow a date, as it does in a spreadsheet's export. */
+    public static final String MIDNIGHT = "00:00(?::00(?:[.]0{1,9})?)?";
+
     public static final List<String> TRUE = List.of("true", "t", "yes", "y", "1");
     public static final List<String> FALSE = List.of("false", "f", "no", "n", "0");
 
     private static final Pattern NUMBER_FORM = Pattern.compile(NUMBER);
     private static final Pattern TIME_FORM = Pattern.compile(TIME);
     private static final Pattern DATE_FORM = Pattern.compile("(?!0000)[0-9]{4}-[0-9]{2}-[0-9]{2}");
+    private static final Pattern AT_MIDNIGHT = Pattern.compile("[ T]" + MIDNIGHT + "\\z");
     private static final int DATE_LENGTH = 10;
 
     private StrictText() {}
@@ -50,7 +54,7 @@ public final class StrictText {
                             .filter(Double::isFinite)
                             .map(Object.class::cast);
                 case BOOLEAN -> truth(cell.toLowerCase(Locale.ROOT));
-                case DATE -> date(cell).map(Object.class::cast);
+                case DATE -> date(AT_MIDNIGHT.matcher(cell).replaceFirst("")).map(Object.class::cast);
                 case TIME -> time(cell).map(Object.class::cast);
                 case TIMESTAMP -> timestamp(cell);
             };

@@ -22,9 +22,8 @@ public interface PatternCasts extends CastTemplates {
         Type type = cast.type();
         if (!type.isNumber()) {
             boolean isTime = type.equals(Type.TIME);
-            String pattern = isTime
-                    ? StrictText.TIME
-                    : type.equals(Type.DATE) ? DATE : DATE + "(?:[ T]" + StrictText.TIME + ")?";
+            String clock = type.equals(Type.DATE) ? StrictText.MIDNIGHT : StrictText.TIME;
+            String pattern = isTime ? clock : DATE + "(?:[ T]" + clock + ")?";
             // Cut after the microseconds, which an engine might round into the next day.
             String cut = fill("substr({0}, 1, {1})", text, isTime ? 15 : 26);
             return fill("case when {0} then {1} end", matches(text, pattern), cast(cut, type));
