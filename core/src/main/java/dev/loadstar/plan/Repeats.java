@@ -51,7 +51,7 @@ final class Repeats {
                 || pipeline.key().stream().anyMatch(part -> part.value().equals(expression))) {
             return;
         }
-        if (Writer.mayFail(expression)) {
+        if (Expressions.canFailWithin(expression)) {
             Expressions.children(expression).forEach(child -> collectCompared(child, parts));
         } else {
             parts.add(expression);

@@ -96,7 +96,7 @@ final class RowPipeline {
     /** Whether a row stays. */
     Sql kept() {
         // Engines reorder AND as they like, which is fastest, and safe only if no rule can fail.
-        if (pipeline.rules().stream().noneMatch(rule -> Writer.mayFail(rule.value()))) {
+        if (pipeline.rules().stream().noneMatch(rule -> Expressions.canFailWithin(rule.value()))) {
             return Clauses.all(gates.stream().map(Gate::keeps).toList());
         }
         return past(gates.size(), writer.literal(true, Type.BOOLEAN));
@@ -105,7 +105,7 @@ final class RowPipeline {
     /** An expression for a join or a filter, where the engine might otherwise compute it for a removed row. */
     Sql ifKept(Expression expression) {
         Sql value = writer.render(expression);
-        return Writer.mayFail(expression) ? past(gates.size(), value) : value;
+        return Expressions.canFailWithin(expression) ? past(gates.size(), value) : value;
     }
 
     /** The value for a row that passes the first gates, and NULL for any other. */
@@ -145,7 +145,7 @@ final class RowPipeline {
             late.add(new Suspects.Suspect(formula, past(passed++, writer.render(formula.value())), locatedFrom()));
         }
         Predicate<Suspects.Suspect> safe =
-                suspect -> !Writer.mayFail(suspect.formula().value());
+                suspect -> !Expressions.canFailWithin(suspect.formula().value());
         early.removeIf(safe);
         late.removeIf(safe);
         List<Sql> setup = prepare().stream()

@@ -1,7 +1,6 @@
 package dev.loadstar.plan;
 
 import dev.loadstar.expression.Expression;
-import dev.loadstar.expression.Expressions;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.sql.Sql;
@@ -46,11 +45,5 @@ record Writer(Dialect dialect, Capabilities capabilities, long run, int number) 
 
     List<Step> analyze(String table) {
         return dialect.analyze(table).<Step>map(Step.Execute::new).stream().toList();
-    }
-
-    /** Whether any part of an expression can raise an error. */
-    static boolean mayFail(Expression expression) {
-        return Expressions.canFail(expression)
-                || Expressions.children(expression).stream().anyMatch(Writer::mayFail);
     }
 }

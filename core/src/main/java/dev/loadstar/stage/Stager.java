@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Brings staging up to date, each source in a transaction of its own. A unit that has not changed is not read. */
@@ -81,7 +82,11 @@ public final class Stager {
     }
 
     private Work work(Staging staging, Surveyed source) {
-        boolean recreate = !state.existing(staging.table().name()).equals(Optional.of(staging.table()));
+        // A new first file may list the same columns in another order, which is no reason to read the others again.
+        boolean recreate = state.existing(staging.table().name())
+                .filter(old -> Set.copyOf(old.columns())
+                        .equals(Set.copyOf(staging.table().columns())))
+                .isEmpty();
         Map<String, StagedBatch> stale = new LinkedHashMap<>();
         state.batchesOf(staging.name()).forEach(batch -> stale.put(batch.unit().name(), batch));
         Map<Integer, StagedBatch> kept = new LinkedHashMap<>();
@@ -208,7 +213,8 @@ public final class Stager {
     }
 
     private static String fingerprint(List<Mapping> mapping) {
-        return Fingerprint.of(mapping.toString());
+        return Fingerprint.of(
+                mapping.stream().map(Mapping::toString).sorted().toList().toString());
     }
 
     private static long rows(Collection<StagedBatch> batches) {

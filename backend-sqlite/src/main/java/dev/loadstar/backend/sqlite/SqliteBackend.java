@@ -23,6 +23,11 @@ public final class SqliteBackend implements Backend {
     }
 
     @Override
+    public boolean isDefault() {
+        return true;
+    }
+
+    @Override
     public Capabilities capabilities() {
         return new Capabilities(/* server= */ false, /* declaresKeys= */ true, /* provesReferences= */ false);
     }
