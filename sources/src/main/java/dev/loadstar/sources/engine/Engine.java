@@ -2,6 +2,7 @@ package dev.loadstar.sources.engine;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import java.io.File;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -87,6 +88,13 @@ public final class Engine {
 
     /** A literal that names just this file, though DuckDB takes every path as a glob. */
     public static String path(Path file) {
-        return literal(file.toString().replaceAll("[\\[*?]", "[$0]"));
+        String escaped = file.toString().replaceAll("[\\[*?]", "[$0]");
+        if (File.separatorChar == '/' && escaped.contains("\\") && escaped.contains("[")) {
+            // In a glob DuckDB takes a backslash for a slash, with no way to escape it, and may find another file.
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "Cannot read " + file + ", whose path has both a backslash and one of [ * ?. Rename it.");
+        }
+        return literal(escaped);
     }
 }

@@ -22,6 +22,7 @@ public final class ParquetTable implements RawTable {
     private final DataFile file;
     private final List<ParquetColumn> columns = new ArrayList<>();
     private final String from;
+    private @Nullable Set<String> allNull;
 
     /** A node of the file's schema, which has the names before DuckDB makes them unique. */
     private record Node(String name, int children, boolean nullType, int precision) {}
@@ -34,20 +35,31 @@ public final class ParquetTable implements RawTable {
         StringJoiner aliases = new StringJoiner(", ", " as raw(", ")");
         for (int i = 0; i < described.size(); i++) {
             aliases.add("c" + i);
-            columns.add(column(nodes.get(i), described.get(i).get(1), "c" + i));
+            String type = described.get(i).get(1);
+            boolean untyped = nodes.get(i).nullType() || (type.equals("INTEGER") && isAllNull(nodes.get(i)));
+            columns.add(untyped ? ParquetColumn.untyped(nodes.get(i).name()) : column(nodes.get(i), type, "c" + i));
         }
         from = scan + aliases;
     }
 
     private static ParquetColumn column(Node node, String engineType, String alias) {
-        if (node.nullType()) {
-            return ParquetColumn.untyped(node.name());
-        }
         if (node.precision() > Type.MAX_PRECISION) {
             // DuckDB would read it as a double.
             return ParquetColumn.blocked(node.name(), "it is a decimal of over " + Type.MAX_PRECISION + " digits");
         }
         return ParquetColumn.of(node.name(), engineType, alias);
+    }
+
+    /** Some writers give a column of nothing but NULL the type of a 32-bit integer, for want of a better one. */
+    private boolean isAllNull(Node node) {
+        if (allNull == null) {
+            String select = "select path_in_schema from parquet_metadata(" + Engine.path(file.path()) + ") group by all"
+                    + " having bool_and(stats_null_count is not distinct from num_values) and sum(num_values) > 0";
+            allNull = Engine.query(file.name(), select).stream()
+                    .map(row -> row.get(0))
+                    .collect(Collectors.toSet());
+        }
+        return allNull.contains(node.name());
     }
 
     /** The root's children, out of a schema that is listed depth first. */

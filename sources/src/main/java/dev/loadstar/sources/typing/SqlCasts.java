@@ -16,12 +16,16 @@ import java.util.Optional;
 /** DuckDB's casts round, and take {@code 0x1F} and {@code infinity}, so each gets a guard that fails on any doubt. */
 final class SqlCasts {
     private static final String DOUBT = "error('a value needs a closer look')";
-    private static final String DATE = "([1-9]\\d\\d\\d)-\\d\\d-\\d\\d";
+    private static final String DATE = "[1-9]\\d\\d\\d-\\d\\d-\\d\\d";
     private static final String TIME = "([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d{1,9})?)?";
     private static final String INSTANT = "[1-8]\\d\\d\\d-\\d\\d-\\d\\d[ T]([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d"
             + "(\\.\\d{1,9})?(Z|[+-](0\\d|1[0-5])(:[0-5]\\d)?)";
     private static final String USUAL_TIMESTAMP =
             "[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9][ T][01][0-9]:[0-5][0-9]:[0-5][0-9]";
+
+    /** Parsers differ on whether a quote after padding opens a quoted cell. */
+    private static final String PADDED_QUOTE = "@ < '!' and contains(@, '\"')";
+
     private static final Instant FIRST_MAPPED = Instant.parse("1970-01-01T00:00:00Z");
     private static final Instant LAST_MAPPED = Instant.parse("2050-01-01T00:00:00Z");
 
@@ -62,11 +66,15 @@ final class SqlCasts {
         if (!plainText) {
             return unless("contains(@, chr(0))", "@", cell);
         }
-        // Whether a quote after padding opens a quoted cell is a matter on which parsers differ.
         return fill(
-                "case when contains(@, chr(0)) then " + DOUBT + " when @ >= '!' and not suffix(@, ' ') then @"
-                        + " when @ < '!' and contains(@, '\"') then " + DOUBT + " else nullif(trim(@, ' '), '') end",
+                "case when contains(@, chr(0)) then " + DOUBT + " when @ >= '!' and not suffix(@, ' ') then @ when "
+                        + PADDED_QUOTE + " then " + DOUBT + " else nullif(trim(@, ' '), '') end",
                 cell);
+    }
+
+    /** A condition that is true or fails, for a cell of plain text that is not staged but could hide a row's end. */
+    static String harmless(Relation.Cell cell) {
+        return unless(PADDED_QUOTE, "true", cell.sql());
     }
 
     private String parse(String cell, Type to) {

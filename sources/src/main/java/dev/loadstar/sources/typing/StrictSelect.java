@@ -14,6 +14,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -60,7 +61,20 @@ public final class StrictSelect implements Rows {
         }
         List<Type> types =
                 columns.stream().map(mapping -> mapping.column().type()).toList();
-        return Optional.of(new StrictSelect(file, types, values, relation.get()));
+        Relation read = table.isPlainText() ? guarded(relation.get(), columns) : relation.get();
+        return Optional.of(new StrictSelect(file, types, values, read));
+    }
+
+    private static Relation guarded(Relation relation, List<Mapping> columns) {
+        Set<Integer> staged =
+                columns.stream().flatMap(mapping -> mapping.field().stream()).collect(Collectors.toSet());
+        String guards = IntStream.range(0, relation.cells().size())
+                .filter(field -> !staged.contains(field))
+                .mapToObj(field -> SqlCasts.harmless(relation.cells().get(field)))
+                .collect(Collectors.joining(" and "));
+        return guards.isEmpty()
+                ? relation
+                : new Relation(relation.from() + " where " + guards, relation.cells(), relation.rowNumber());
     }
 
     @Override

@@ -1,0 +1,129 @@
+package dev.loadstar.sources;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Pace;
+import dev.loadstar.text.Json;
+import dev.loadstar.type.Type;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CsvTest {
+    @TempDir
+    Path project;
+
+    private Reading csv(String content) throws IOException {
+        return Reading.csv(project, content);
+    }
+
+    @Test
+    void readsQuotesAMarkLineEndsAndBlankLines() throws IOException {
+        Reading reading = csv("\uFEFFid, name \r\n\r\n1,\"a,\"\"b\"\"\r\nc\"\r\n\r\n#2,'𐀀'\r\n3,5\" pipe\r\n4,\"\"");
+        assertThat(reading.fields()).containsExactly(Field.of("id", Type.TEXT), Field.of("name", Type.TEXT));
+        assertThat(reading.rows("text", "text"))
+                .containsExactly("1|a,\"b\"\r\nc|1", "#2|'𐀀'|2", "3|5\" pipe|3", "4|NULL|4");
+    }
+
+    @Test
+    void readsAHeaderAlone() throws IOException {
+        assertThat(csv("a,b").rows("integer", "text")).isEmpty();
+        assertThat(csv("\n\n\"a\nb\",c\n1,2\n").rows("integer", "text")).containsExactly("1|2|1");
+        assertThat(csv("a,,a\n").fields()).extracting(Field::name).containsExactly("a", "", "a");
+    }
+
+    @Test
+    void tellsBlankLinesFromEmptyCellsInOneColumn() throws IOException {
+        assertThat(csv("a\n1\n\n  \n\"\"\n2\n").read(Pace.CAREFUL, "integer").rows())
+                .containsExactly("1|1", "NULL|2", "2|3");
+    }
+
+    @Test
+    void namesWhatIsNotCsv() throws IOException {
+        assertThat(csv("").failure("text")).contains("t.csv is empty");
+        assertThat(csv("a,b\n1,2\n3,\"x\n4,5\n").rejecting().failure("text")).contains("row 2 (line 3)", "quote");
+        assertThat(csv("a,b\n\"1\"2,3\n").failure("text")).contains("row 1", "closing quote");
+        Files.writeString(project.resolve("t.csv"), "a,b\n1,x\n2,café\n", StandardCharsets.ISO_8859_1);
+        assertThat(Reading.of(project, "t.csv").rejecting().failure("text", "text"))
+                .contains("row 2", "caf", "encoding");
+        Files.writeString(project.resolve("t.csv"), "a,b\n1,x\n", StandardCharsets.UTF_16LE);
+        assertThat(Reading.of(project, "t.csv").failure("text")).contains("header", "encoding");
+    }
+
+    @Test
+    void showsRowsOfTheWrongWidth() throws IOException {
+        assertThat(csv("id,street,note\n1,Rue A, 12,\n").failure("text"))
+                .contains("row 1, 4 fields where the header has 3: 1,Rue A, 12,");
+        assertThat(csv("a,b\n1,2,\"\"\n").failure("text")).contains("3 fields");
+        assertThat(csv("a,b\n1,\t\"x\n").failure("text")).contains("quote");
+        assertThat(csv("a,b\n1,2\n3").failure("text")).contains("row 2, 1 field ");
+    }
+
+    @Test
+    void countsAllBadRowsAndShowsAFew() throws IOException {
+        assertThat(csv("a\n" + "1\nx\n".repeat(1500)).failure("integer"))
+                .contains("1,500 of its 3,000 rows", "row 10, column 'a': 'x' is not an integer", "1,495 more rows")
+                .doesNotContain("row 12");
+    }
+
+    @Test
+    void setsBadRowsAsideUnderTheirNumbers() throws IOException {
+        Reading.Result result =
+                csv("a,b\n1,x\n\n2.6,\"y\nz\"\n3\n4,w\n").rejecting().read(Pace.CAREFUL, "integer", "text");
+        assertThat(result.rows()).containsExactly("1|x|1", "4|w|4");
+        assertThat(result.rejects())
+                .containsExactly(
+                        "column 'a': '2.6' is not an integer|2|{\"a\":\"2.6\",\"b\":\"y\\nz\"}",
+                        "1 field where the header has 2: 3|3|[\"3\"]");
+    }
+
+    @Test
+    void keepsOrderAndLosesNoLateFailureInAFileThatManyThreadsRead() throws IOException {
+        int count = 400_000;
+        String padding = "x".repeat(90);
+        String content = IntStream.rangeClosed(1, count)
+                .mapToObj(i -> i + ",\"" + padding + (i % 7 == 0 ? "\n1,y" : "") + "\"\n")
+                .collect(Collectors.joining("", "a,b\n", ""));
+        assertThat(csv(content).rows("integer"))
+                .isEqualTo(IntStream.rangeClosed(1, count)
+                        .mapToObj(i -> i + "|" + i)
+                        .toList());
+        assertThat(csv(content + "2.6,z\n").failure("integer")).contains("row 400001");
+        assertThat(csv(content + "1,\"z\n2,w\n").failure("integer")).contains("row 400001");
+    }
+
+    @Test
+    void whatTheFastPaceAcceptsTheCarefulOneReadsAlike() throws IOException {
+        Random random = new Random(7);
+        String[] headers = {
+            "a,b\n", "a,b\r\n", "\"a\",\"b\"\n", "\uFEFF\"a\",b\n", "a,b\r", "a\n", " \"a,\" ,b\n", "a,\n"
+        };
+        String[] pieces = {
+            "x", "x", ",", ",", "\n", "\n", "\"", "\"\"", "\"y\"", " ", "\r\n", "\r", "\t", "\\", "#", "x,y\n", "\uFEFF"
+        };
+        int accepted = 0;
+        for (int i = 0; i < Integer.getInteger("loadstar.tries", 40) * 15; i++) {
+            String header = headers[random.nextInt(headers.length)];
+            StringBuilder content = new StringBuilder(header);
+            random.ints(random.nextInt(8), 0, pieces.length).forEach(piece -> content.append(pieces[piece]));
+            Reading reading = csv(content.toString());
+            String[] types = header.contains(",") && i % 4 > 0 ? new String[] {"text", "text"} : new String[] {"text"};
+            Optional<Reading.Result> fast = reading.attempt(Pace.FAST, types);
+            if (fast.isPresent()) {
+                accepted++;
+                assertThat(reading.attempt(Pace.CAREFUL, types))
+                        .as(Json.write(content.toString()))
+                        .isEqualTo(fast);
+            }
+        }
+        assertThat(accepted).isGreaterThan(50);
+    }
+}

@@ -1,0 +1,166 @@
+package dev.loadstar.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.sources.FileSourceProvider;
+import dev.loadstar.spi.backend.Loader;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.Source;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What every backend's loader does with the rows of a real file. */
+public abstract class LoaderContract {
+    private static final Column NOTE = new Column("note", Type.TEXT);
+
+    @TempDir
+    @SuppressWarnings("NullAway.Init")
+    protected Path folder;
+
+    /** A connection to a database that has no table named {@code target}. */
+    protected abstract Connection connect() throws SQLException;
+
+    protected abstract Loader loader();
+
+    /** The column type that the backend keeps a type in. */
+    protected abstract String storage(Type type);
+
+    @ParameterizedTest
+    @EnumSource(Pace.class)
+    protected void loadsEveryType(Pace pace) throws IOException, SQLException {
+        String csv = """
+                a,b,c,d,e,f,g,h
+                "it's ""😀"" \\N",-9223372036854775808,-12345678901.25,0.5,yes,1582-10-10,00:00:00.000001,1969-12-31 23:59:59.123456
+                ,,,,,,,
+                """;
+        List<String> types =
+                List.of("text", "integer", "decimal(38,2)", "double", "boolean", "date", "time", "timestamp");
+        try (Connection connection = open(types)) {
+            assertThat(load(connection, csv, types, pace)).isEqualTo(2);
+            assertThat(select(connection, """
+                    c0, c1, c2, c3, case when c4 then 1 end, cast(c5 as text), cast(c6 as text), cast(c7 as text),
+                    _row, _batch, note from target order by _row"""))
+                    .containsExactly(
+                            "it's \"😀\" \\N|-9223372036854775808|-12345678901.25|0.5|1|1582-10-10|00:00:00.000001"
+                                    + "|1969-12-31 23:59:59.123456|1|7|o'clock ?",
+                            "null|".repeat(8) + "2|7|o'clock ?");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Pace.class)
+    protected void numbersRowsInOrderAndCommitsNothing(Pace pace) throws IOException, SQLException {
+        List<String> types = List.of("integer", "decimal(9,3)", "text");
+        String csv = IntStream.rangeClosed(1, 300_001)
+                .mapToObj(i -> i + "," + BigDecimal.valueOf(i, 3) + "," + "x".repeat(i == 9 ? 500_000 : 70) + "\n")
+                .collect(Collectors.joining("", "a,b,c\n", ""));
+        try (Connection connection = open(types)) {
+            assertThat(load(connection, "a,b,c\n", types, pace)).isZero();
+            assertThat(load(connection, "a,b,c\n1,0.001,x\n", types, pace)).isEqualTo(1);
+            assertThat(load(connection, csv, types, pace)).isEqualTo(300_001);
+            assertThat(select(
+                            connection,
+                            "count(*), max(length(c2)) from target where c0 = _row and round(c1 * 1000) = c0"))
+                    .containsExactly("300002|500000");
+            connection.rollback();
+            assertThat(select(connection, "count(*) from target")).containsExactly("0");
+        }
+    }
+
+    @Test
+    protected void leavesTheConnectionUsableAfterALateBadValue() throws IOException, SQLException {
+        List<String> types = List.of("integer");
+        String csv = "a\n" + "1\n".repeat(100_000) + "2.6\n";
+        try (Connection connection = open(types)) {
+            assertThatThrownBy(() -> load(connection, csv, types, Pace.FAST))
+                    .isInstanceOfAny(SQLException.class, LoadstarException.class);
+            connection.rollback();
+            assertThatThrownBy(() -> load(connection, csv, types, Pace.CAREFUL))
+                    .isInstanceOf(LoadstarException.class)
+                    .hasMessageContaining("row 100001");
+            connection.rollback();
+            load(connection, "a\n5\n", types, Pace.FAST);
+            assertThat(select(connection, "c0, _row from target")).containsExactly("5|1");
+        }
+    }
+
+    /** A connection in a transaction, with an empty table {@code target} of the types. */
+    protected final Connection open(List<String> types) throws SQLException {
+        String definitions = Stream.concat(columns(types).stream(), Stream.of(Table.BATCH, NOTE))
+                .map(column -> column.name() + " " + storage(column.type()))
+                .collect(Collectors.joining(", "));
+        Connection connection = connect();
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("create temp table target (" + definitions + ")");
+        }
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    protected final long load(Connection connection, String csv, List<String> types, Pace pace)
+            throws IOException, SQLException {
+        Files.writeString(folder.resolve("t.csv"), csv);
+        List<Column> columns = columns(types);
+        List<Mapping> mappings = IntStream.range(0, types.size())
+                .mapToObj(i -> new Mapping(columns.get(i), Optional.of(i), Optional.empty()))
+                .toList();
+        SourceSpec spec = new SourceSpec("t", new Origin.Local("t.csv"), Optional.empty(), false);
+        SourceContext context = new SourceContext(folder, ZoneOffset.UTC, false, Progress.SILENT);
+        List<Loader.Constant> constants =
+                List.of(new Loader.Constant(Table.BATCH, 7L), new Loader.Constant(NOTE, "o'clock ?"));
+        try (Source source = new FileSourceProvider().open(spec, context).orElseThrow();
+                Read read = source.open(source.units(List.of()).get(0), mappings, pace)) {
+            return loader().load(connection, "target", columns, constants, read.rows(), loaded -> {});
+        }
+    }
+
+    protected static List<String> select(Connection connection, String rest) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery("select " + rest)) {
+            while (result.next()) {
+                StringJoiner row = new StringJoiner("|");
+                for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+                    row.add(result.getString(i));
+                }
+                rows.add(row.toString());
+            }
+        }
+        return rows;
+    }
+
+    private static List<Column> columns(List<String> types) {
+        Stream<Column> mapped = IntStream.range(0, types.size())
+                .mapToObj(i -> new Column("c" + i, Type.parse(types.get(i)).orElseThrow()));
+        return Stream.concat(mapped, Stream.of(Table.ROW)).toList();
+    }
+}
