@@ -86,8 +86,10 @@ public record WarehouseFile(Path path, Map<String, String> options) {
             }
             return;
         }
-        try {
-            Path folder = Objects.requireNonNull(path.getParent());
+        if (Files.exists(path) && !Files.isWritable(path)) {
+ throw new LoadstarException(Fault.ENVIRONMENT, "Cannot write to " + path + ". Check its permissions, or name another file with --url.");
+}
+try { Path folder = Objects.requireNonNull(path.getParent());
             if (!Files.isDirectory(folder)) {
                 Files.createDirectories(folder);
             }
