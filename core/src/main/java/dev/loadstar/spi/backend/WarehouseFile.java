@@ -87,9 +87,12 @@ public record WarehouseFile(Path path, Map<String, String> options) {
             return;
         }
         if (Files.exists(path) && !Files.isWritable(path)) {
- throw new LoadstarException(Fault.ENVIRONMENT, "Cannot write to " + path + ". Check its permissions, or name another file with --url.");
-}
-try { Path folder = Objects.requireNonNull(path.getParent());
+            throw new LoadstarException(
+                    Fault.ENVIRONMENT,
+                    "Cannot write to " + path + ". Check its permissions, or name another file with --url.");
+        }
+        try {
+            Path folder = Objects.requireNonNull(path.getParent());
             if (!Files.isDirectory(folder)) {
                 Files.createDirectories(folder);
             }
