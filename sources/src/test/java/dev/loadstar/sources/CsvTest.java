@@ -86,7 +86,7 @@ class CsvTest {
     }
 
     @Test
-    void keepsOrderAndLosesNoLateFailureInAFileThatManyThreadsRead() throws IOException {
+    void keepsOrderAndLosesNoLateFailureInALargeFile() throws IOException {
         int count = 400_000;
         String padding = "x".repeat(90);
         String content = IntStream.rangeClosed(1, count)

@@ -48,6 +48,8 @@ public final class Engine {
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("temp_directory", spill.toString());
         settings.setProperty("memory_limit", "1GB");
+        // An ordered stream comes no sooner with more threads, and they take the cores that the warehouse needs.
+        settings.setProperty("threads", "1");
         return settings;
     }
 
