@@ -1,5 +1,7 @@
 package dev.loadstar.query;
 
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.type.Type;
 import dev.loadstar.type.Values;
@@ -18,10 +20,13 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the columns of a query that loadstar did not write, whose types are whatever the engine has. */
 final class Cells {
+    private static final long MICROS_PER_DAY = 86_400_000_000L;
+
     /** Reads one column of the current row. */
     interface Cell {
         @Nullable
@@ -37,7 +42,7 @@ final class Cells {
                 .endsWith("tz");
         Cell typed = switch (columns.getColumnType(column)) {
             case Types.DATE -> backend.codec(Type.DATE)::read;
-            case Types.TIME -> zoned ? ResultSet::getString : backend.codec(Type.TIME)::read;
+            case Types.TIME -> zoned ? ResultSet::getString : (row, index) -> time(backend, row, index);
             case Types.TIMESTAMP -> zoned ? Cells::instant : backend.codec(Type.TIMESTAMP)::read;
             case Types.TIMESTAMP_WITH_TIMEZONE -> Cells::instant;
             default -> Cells::byValue;
@@ -45,20 +50,47 @@ final class Cells {
         return (row, index) -> {
             try {
                 Object value = typed.read(row, index);
-                return isOutOfRange(value) ? row.getString(index) : value;
+                return infinity(value).map(Object.class::cast).orElse(value);
             } catch (SQLException | DateTimeException | ArithmeticException unreadable) {
-                // A value that its column's type does not promise, such as the date 'infinity' or the time 24:00.
-                return row.getString(index);
+                return text(row, index);
             }
         };
     }
 
-    private static boolean isOutOfRange(@Nullable Object value) {
-        if (value instanceof LocalDateTime timestamp) {
-            return isOutOfRange(timestamp.toLocalDate());
+    /** For a value that its column's type does not promise. */
+    private static @Nullable String text(ResultSet row, int column) throws SQLException {
+        try {
+            return row.getString(column);
+        } catch (DateTimeException e) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "The driver cannot read a value of the column "
+                            + Values.show(row.getMetaData().getColumnLabel(column)) + " (" + e.getMessage()
+                            + "). Cast it to text in the query.",
+                    e);
         }
-        return (value instanceof LocalDate date && (date.getYear() < 1 || date.getYear() > 9999))
-                || LocalTime.MAX.equals(value);
+    }
+
+    /** Drivers give an infinite date as Java's last, or as the last that the engine's own integer can count. */
+    private static Optional<String> infinity(@Nullable Object value) {
+        long day;
+        long lastDay;
+        if (value instanceof LocalDate date) {
+            day = date.toEpochDay();
+            lastDay = Integer.MAX_VALUE;
+        } else if (value instanceof LocalDateTime timestamp) {
+            day = timestamp.toLocalDate().toEpochDay();
+            lastDay = Long.MAX_VALUE / MICROS_PER_DAY;
+        } else {
+            return Optional.empty();
+        }
+        return Math.abs(day) < lastDay ? Optional.empty() : Optional.of(day > 0 ? "infinity" : "-infinity");
+    }
+
+    private static @Nullable Object time(Backend backend, ResultSet row, int column) throws SQLException {
+        Object value = backend.codec(Type.TIME).read(row, column);
+        // The nearest that Java has to 24:00.
+        return LocalTime.MAX.equals(value) ? row.getString(column) : value;
     }
 
     private static @Nullable Object instant(ResultSet row, int column) throws SQLException {
@@ -66,8 +98,13 @@ final class Cells {
         if (value == null) {
             return null;
         }
-        LocalDateTime universal = value.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
-        return isOutOfRange(universal) ? row.getString(column) : Values.format(universal) + "+00";
+        // One driver picks the wrong offset in the hour that the JVM's zone repeats. A Timestamp is right there, but
+        // wrong in the centuries before zones.
+        boolean modern = value.getYear() > 1900 && value.getYear() <= 9999;
+        LocalDateTime universal = modern
+                ? LocalDateTime.ofInstant(row.getTimestamp(column).toInstant(), ZoneOffset.UTC)
+                : value.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
+        return infinity(universal).orElseGet(() -> Values.format(universal) + "+00");
     }
 
     /** Goes by each value's own class, since an engine may type values rather than columns. */
