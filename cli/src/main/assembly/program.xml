@@ -1,13 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- What it takes to run: the start script and the jars, unshaded. -->
 <component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
-  <files>
-    <file>
-      <source>src/main/bin/loadstar</source>
+  <fileSets>
+    <fileSet>
+      <directory>src/main/bin</directory>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
-    </file>
-  </files>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
