@@ -105,6 +105,22 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <loadstar.version>${project.version}</loadstar.version>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -115,6 +131,18 @@
       <properties>
         <assembly.kind>launcher</assembly.kind>
         <assembly.name>launcher</assembly.name>
+      </properties>
+    </profile>
+    <!-- Whoever asks for one test with -Dtest does not want the integration tests after it. -->
+    <profile>
+      <id>one-test</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <skipITs>true</skipITs>
       </properties>
     </profile>
   </profiles>

@@ -45,12 +45,19 @@ public final class ComparisonText {
                 .map(Ledger.Timing::step)
                 .distinct()
                 .forEach(step -> grid.add(row(builds, build -> Cell.number(time(build, step)), Cell.text(step))));
+        grid.add(row(builds, build -> Cell.number(Amounts.seconds(outsideSteps(build))), Cell.text("other")));
         grid.add(row(
                 builds,
                 build -> new Cell(Amounts.seconds(build.ledger().took()), true, Ink.BOLD),
                 new Cell("total", false, Ink.BOLD)));
         grid.add(row(builds, build -> Cell.number(Amounts.bytes(build.bytes())), Cell.text("size on disk")));
         grid.flush();
+    }
+
+    private static Duration outsideSteps(Build build) {
+        return build.ledger().steps().stream()
+                .map(Ledger.Timing::took)
+                .reduce(build.ledger().took(), Duration::minus);
     }
 
     private static String time(Build build, String step) {

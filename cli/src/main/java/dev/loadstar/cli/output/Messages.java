@@ -60,7 +60,8 @@ public final class Messages implements Progress {
     @Override
     public synchronized void warned(String message) {
         if (warnings.add(message)) {
-            write(style.paint(Style.Ink.YELLOW, "warning: ") + printable(message));
+            write(style.paint(Style.Ink.YELLOW, "warning: ")
+                    + printable(message).replace("\n", "\n  "));
         }
     }
 

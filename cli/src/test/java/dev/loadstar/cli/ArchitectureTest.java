@@ -1,0 +1,100 @@
+package dev.loadstar.cli;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClass.Predicates;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the arrows between the modules. A class belongs to the module that compiled it, whatever its package. */
+class ArchitectureTest {
+    private static final List<String> MODULES = List.of(
+            "core", "migrations", "sources", "testkit", "backend-sqlite", "backend-duckdb", "backend-postgres", "cli");
+    private static final JavaClasses ALL = new ClassFileImporter()
+            .importPaths(MODULES.stream().map(ArchitectureTest::compiled).toList());
+    private static final Pattern ENGINE = Pattern.compile("(?i)sqlite|duckdb|postgres|mysql|mariadb|trino");
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        core             | core                    | com.zaxxer.hikari org.snakeyaml com.fasterxml.jackson net.sf.jsqlparser
+        migrations       | core                    | org.flywaydb
+        sources          | core                    | org.duckdb de.siegmar.fastcsv
+        testkit          | core migrations sources | org.junit org.assertj org.opentest4j
+        backend-sqlite   | core                    | org.sqlite
+        backend-duckdb   | core                    | org.duckdb
+        backend-postgres | core                    | org.postgresql
+        cli              | core                    | picocli org.jline
+        """)
+    void aModuleUsesOnlyWhatItMay(String module, String modules, String libraries) {
+        DescribedPredicate<JavaClass> allowed = in(module)
+                .or(Predicates.resideInAnyPackage(
+                        Stream.of(("java javax com.sun.net.httpserver org.jspecify " + libraries).split(" "))
+                                .map(name -> name + "..")
+                                .toArray(String[]::new)));
+        for (String other : modules.split(" ", -1)) {
+            allowed = allowed.or(in(other));
+        }
+        classes().that(in(module)).should().onlyDependOnClassesThat(allowed).check(ALL);
+    }
+
+    /** Class files hold their names and string constants as plain text, so one search covers both. */
+    @Test
+    void coreNamesNoBackend() throws IOException {
+        try (Stream<Path> files = Files.walk(compiled("core"))) {
+            List<Path> all = files.filter(Files::isRegularFile).toList();
+            assertThat(all).isNotEmpty();
+            for (Path file : all) {
+                assertThat(ENGINE.matcher(Files.readString(file, StandardCharsets.ISO_8859_1))
+                                .results()
+                                .map(match -> match.group()))
+                        .as("the engines named in %s", file)
+                        .isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void coresPackagesHaveNoCycles() {
+        slices().matching("dev.loadstar.(**)").should().beFreeOfCycles().check(ALL.that(in("core")));
+    }
+
+    @Test
+    void onlyTheCommandLinePrintsOrExits() {
+        noClasses()
+                .that(DescribedPredicate.not(in("cli").or(in("testkit"))))
+                .should()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .orShould()
+                .callMethod(System.class, "exit", int.class)
+                .check(ALL);
+    }
+
+    private static Path compiled(String module) {
+        return Project.ROOT.resolve(module).resolve("target/classes");
+    }
+
+    private static DescribedPredicate<JavaClass> in(String module) {
+        return describe(
+                "are in " + module,
+                type -> Files.exists(compiled(module)
+                        .resolve(type.getBaseComponentType().getName().replace('.', '/') + ".class")));
+    }
+}
