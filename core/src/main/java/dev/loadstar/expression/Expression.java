@@ -1,6 +1,7 @@
 package dev.loadstar.expression;
 
 import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,12 @@ public sealed interface Expression {
     record Reference(String relation, String column, Type type) implements Expression {}
 
     /** A value as {@link Type} describes it. */
-    record Literal(@Nullable Object value, Type type) implements Expression {}
+    record Literal(@Nullable Object value, Type type) implements Expression {
+        @Override
+        public String toString() {
+            return type + (value == null ? " null" : " '" + Values.format(value).replace("'", "''") + "'");
+        }
+    }
 
     /** An operator or a function, over arguments of the types that {@link Operator} states. */
     record Call(Operator operator, List<Expression> arguments, Type type) implements Expression {

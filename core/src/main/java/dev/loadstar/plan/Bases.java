@@ -21,20 +21,29 @@ import java.util.stream.Collectors;
 
 /** What each table would be made from now. Descriptions, layout and places in the model are left out. */
 record Bases(State state) {
+    /** Raise this when a release gives other rows for the same definition, so that built tables are loaded again. */
+    private static final int MEANING = 1;
+
     Basis of(Staging source) {
         Map<String, String> units = new LinkedHashMap<>();
         state.batchesOf(source.name())
                 .forEach(batch -> units.put(batch.unit().name(), batch.unit().content()));
         return new Basis(
-                source.origin(), Fingerprint.of(source.key() + checks(source.checks())), batches(source), units);
+                source.origin(), "", Fingerprint.of(source.key() + checks(source.checks())), batches(source), units);
     }
 
     Basis of(Dimension dimension) {
         if (dimension instanceof Dimension.Minted minted) {
             String definition = meaning(minted.pipeline()) + meaning(minted.columns()) + minted.refusesDisagreement();
-            return basis(definition, minted.checks(), batches(minted.pipeline().input()));
+            String key = minted.pipeline().key().stream()
+                    .map(part -> part.value().toString())
+                    .sorted()
+                    .toList()
+                    .toString();
+            return basis(
+                    definition, key, minted.checks(), batches(minted.pipeline().input()));
         }
-        return basis(bounds(dimension), dimension.checks(), Set.of());
+        return basis(bounds(dimension), "", dimension.checks(), Set.of());
     }
 
     Basis of(Fact fact) {
@@ -42,12 +51,16 @@ record Bases(State state) {
                 .map(lookup -> lookup.role()
                         + lookup.dimension().table().name()
                         + lookup.dimension().naturalKey()
+                        + of(lookup.dimension()).key()
                         + bounds(lookup.dimension())
                         + meaning(lookup.by())
                         + lookup.missing())
                 .collect(Collectors.joining(";"));
         return basis(
-                meaning(fact.pipeline()) + meaning(fact.columns()) + lookups, fact.checks(), batches(fact.source()));
+                meaning(fact.pipeline()) + meaning(fact.columns()) + lookups,
+                "",
+                fact.checks(),
+                batches(fact.source()));
     }
 
     /** The rows that an input has. */
@@ -65,8 +78,13 @@ record Bases(State state) {
                 : Set.of();
     }
 
-    private static Basis basis(String definition, List<Check> checks, Set<Long> batches) {
-        return new Basis(Fingerprint.of(definition), Fingerprint.of(checks(checks)), batches, Map.of());
+    private static Basis basis(String definition, String key, List<Check> checks, Set<Long> batches) {
+        return new Basis(
+                Fingerprint.of(MEANING + definition),
+                Fingerprint.of(key),
+                Fingerprint.of(checks(checks)),
+                batches,
+                Map.of());
     }
 
     private static String bounds(Dimension dimension) {

@@ -55,7 +55,16 @@ record CheckSteps(Writer writer, Table table) {
         List<Aggregate> aggregates = Expressions.aggregates(condition.value());
         if (aggregates.isEmpty()) {
             List<Reference> shown = shown(Expressions.references(condition.value()));
-            Sql failing = Sql.of("from {} where not {}", from, writer.render(condition.value()));
+            Sql holds = writer.render(condition.value());
+            if (table.kind() == Table.Kind.DIMENSION && Expressions.canFailWithin(condition.value())) {
+                // The engine may test the condition before it leaves out the unknown member, whose text is no number.
+                holds = Sql.of(
+                        "(case when {} <> {} then {} end)",
+                        Sql.column(Input.RELATION, table.primaryKey().get(0)),
+                        Sql.number(Dimension.UNKNOWN),
+                        holds);
+            }
+            Sql failing = Sql.of("from {} where not {}", from, holds);
             Sql examples = Sql.of(
                     "select {} {} order by {} limit {}",
                     InputSql.select(shown),

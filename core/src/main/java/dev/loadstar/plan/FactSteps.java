@@ -70,6 +70,9 @@ final class FactSteps {
                 rows.prepare(),
                 rows.repeats().map(repeats -> repeats.conflicts(table.name())).stream()
                         .toList(),
+                rows.repeats()
+                        .map(repeats -> repeats.doubtTextLatest(table.name()))
+                        .orElse(List.of()),
                 rows.sift(),
                 rows.repeats().map(repeats -> new Step.IfNullKeys(List.of(refuseNullKeys()))).stream()
                         .toList(),

@@ -36,7 +36,11 @@ final class MemberSteps {
     List<Step> gather() {
         Sql select = Sql.of(
                 "select {}\nfrom {}\nwhere {}",
-                Clauses.aliased(writer.values(dimension.columns()), columns),
+                Clauses.aliased(
+                        dimension.columns().stream()
+                                .map(column -> writer.stored(column.value()))
+                                .toList(),
+                        columns),
                 rows.from(),
                 rows.kept());
         Sql detail = writer.text("the key (" + String.join(", ", table.naturalKey()) + ") is NULL");
@@ -45,6 +49,7 @@ final class MemberSteps {
         return Clauses.concat(
                 rows.prepare(),
                 List.of(rows.repeats().orElseThrow().disagreements(table.name(), dimension.refusesDisagreement())),
+                rows.repeats().orElseThrow().doubtTextLatest(table.name()),
                 rows.sift(),
                 List.of(new Step.IfNullKeys(List.of(new Step.Reject(nullKeys, false)))),
                 writer.createWork(members, select),
@@ -54,9 +59,37 @@ final class MemberSteps {
                 rows.cleanUp());
     }
 
-    /** Refuses to rebuild if the table has members that were not gathered. */
-    Step refuseLoss() {
-        Sql lost = Sql.of(
+    /** Refuses a rebuild, or a new way to compute the key, if the table has members that were not gathered. */
+    Step refuseLoss(boolean rekeyed) {
+        Sql lost = lost();
+        Sql key = Sql.list(Clauses.columns("d", table.naturalKey()));
+        return new Step.Find(
+                Sql.of("select count(*) {}", lost),
+                table.name()
+                        + (rekeyed
+                                ? ": the natural key is computed differently now, so nothing gives"
+                                : ": --rebuild would discard what its source no longer has:"),
+                "member",
+                Examples.of(
+                        Sql.of("select {} {} order by {} limit {}", key, lost, key, Sql.number(Examples.MOST)),
+                        dimension.naturalKey()),
+                (rekeyed ? "Restore the key" : "Build without --rebuild")
+                        + " to keep them, or add --allow-loss to let them go.",
+                Optional.of(Fault.MODEL));
+    }
+
+    Step deleteLost() {
+        return new Step.Delete(
+                table,
+                Optional.of(Sql.of(
+                        "{} in (select {} {})",
+                        Sql.name(dimension.keyColumn()),
+                        Sql.column("d", dimension.keyColumn()),
+                        lost())));
+    }
+
+    private Sql lost() {
+        return Sql.of(
                 "from {} d left join {} m on {} where {} <> {} and {} is null",
                 Sql.table(table.name()),
                 Sql.table(members),
@@ -64,16 +97,6 @@ final class MemberSteps {
                 Sql.column("d", dimension.keyColumn()),
                 Sql.number(Dimension.UNKNOWN),
                 Sql.column("m", table.naturalKey().get(0)));
-        Sql key = Sql.list(Clauses.columns("d", table.naturalKey()));
-        return new Step.Find(
-                Sql.of("select count(*) {}", lost),
-                table.name() + ": --rebuild would discard what its source no longer has:",
-                "member",
-                Examples.of(
-                        Sql.of("select {} {} order by {} limit {}", key, lost, key, Sql.number(Examples.MOST)),
-                        dimension.naturalKey()),
-                "Build without --rebuild to keep them, or add --allow-loss to let them go.",
-                Optional.of(Fault.MODEL));
     }
 
     /** Writes the gathered members. New ones get the keys after {@code highestKey}, in natural-key order. */

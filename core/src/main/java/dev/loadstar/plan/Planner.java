@@ -3,7 +3,6 @@ package dev.loadstar.plan;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.plan.Plan.Outcome;
 import dev.loadstar.plan.Plan.Task;
-import dev.loadstar.schema.SchemaChange;
 import dev.loadstar.schema.SchemaDiff;
 import dev.loadstar.schema.TableDefinition;
 import dev.loadstar.sql.Sql;
@@ -70,7 +69,12 @@ public final class Planner {
             }
         }
         star.facts().forEach(this::fact);
-        List<Task> tasks = Clauses.concat(before, List.of(migration(), emptying()), loads, after);
+        List<Table> facts = star.facts().stream().map(Fact::table).toList();
+        List<Table> dimensions = request.rebuild()
+                ? star.dimensions().stream().map(Dimension::table).toList()
+                : List.of();
+        List<Task> tasks = Clauses.concat(
+                before, List.of(emptying("facts", facts), migration(), emptying("members", dimensions)), loads, after);
         return new Plan(tasks.stream().filter(task -> !task.steps().isEmpty()).toList(), outcomes, schema.retired());
     }
 
@@ -126,18 +130,30 @@ public final class Planner {
             boolean comparable = state.existing(table.name())
                     .filter(old -> old.columns().containsAll(dimension.naturalKey()))
                     .isPresent();
-            if (request.rebuild() && !request.allowLoss() && comparable) {
+            boolean rekeyed = !request.rebuild()
+                    && state.publishedOf(table.name())
+                            .filter(old -> !old.basis()
+                                    .key()
+                                    .equals(bases.of(dimension).key()))
+                            .isPresent();
+            if ((request.rebuild() || rekeyed) && !request.allowLoss() && comparable) {
                 before.add(new Task(
                         "gather " + table.name(),
                         Optional.of(table.name()),
-                        Clauses.concat(gather, List.of(steps.refuseLoss())),
+                        Clauses.concat(gather, List.of(steps.refuseLoss(rekeyed))),
                         steps.suspects()));
                 gather = List.of();
             }
             long highestKey = request.rebuild()
                     ? 0
                     : state.publishedOf(table.name()).map(Published::highestKey).orElse(0L);
-            loads.add(loading(table, Clauses.concat(gather, steps.write(highestKey)), steps.suspects()));
+            loads.add(loading(
+                    table,
+                    Clauses.concat(
+                            gather,
+                            rekeyed && request.allowLoss() ? List.of(steps.deleteLost()) : List.of(),
+                            steps.write(highestKey)),
+                    steps.suspects()));
         }
         loads.add(checking(table, declared(table, dimension.checks(), bases.of(dimension), isLoaded(table))));
         outcome(table, bases.of(dimension), dimension.pipeline());
@@ -198,15 +214,15 @@ public final class Planner {
     /** The star's changes are a migration; staging's DDL stays outside the history. */
     private Task migration() {
         List<Step> steps = new ArrayList<>();
-        if (!schema.changes().isEmpty()) {
-            List<Sql> statements = schema.changes().stream()
-                    .map(change -> change instanceof SchemaChange.Create
-                            ? TableDefinition.create(
-                                    change.table(),
-                                    request.dialect(),
-                                    request.capabilities().declaresKeys())
-                            : drop(change.table()))
-                    .toList();
+        List<Sql> statements = schema.changes().stream()
+                .flatMap(change ->
+                        TableDefinition.statements(
+                                change,
+                                request.dialect(),
+                                request.capabilities().declaresKeys())
+                                .stream())
+                .toList();
+        if (!statements.isEmpty()) {
             steps.add(new Step.Migrate(star.name() + " run " + request.run(), statements));
         }
         schema.retired().stream()
@@ -217,15 +233,12 @@ public final class Planner {
     }
 
     /** The delete of delete-then-load: the facts, and in a rebuild then the dimensions. */
-    private Task emptying() {
-        List<Table> dimensions = request.rebuild()
-                ? star.dimensions().stream().map(Dimension::table).toList()
-                : List.of();
-        List<Step> steps = Clauses.concat(star.facts().stream().map(Fact::table).toList(), dimensions).stream()
+    private Task emptying(String what, List<Table> tables) {
+        List<Step> steps = tables.stream()
                 .filter(table -> isLoaded(table) && !schema.creates(table.name()))
-                .<Step>map(Step.Empty::new)
+                .<Step>map(table -> new Step.Delete(table, Optional.empty()))
                 .toList();
-        return new Task("delete old rows", Optional.empty(), steps, Optional.empty());
+        return new Task("delete old " + what, Optional.empty(), steps, Optional.empty());
     }
 
     private Writer writer() {

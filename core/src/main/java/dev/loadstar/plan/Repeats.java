@@ -7,9 +7,11 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.star.Formula;
 import dev.loadstar.star.Pipeline;
+import dev.loadstar.star.Snippet;
 import dev.loadstar.type.Type;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -51,7 +53,15 @@ final class Repeats {
                 || pipeline.key().stream().anyMatch(part -> part.value().equals(expression))) {
             return;
         }
-        if (Expressions.canFailWithin(expression)) {
+        if (expression instanceof Expression.Cast cast
+                && Expressions.canFail(cast)
+                && !Expressions.canFailWithin(cast.operand())) {
+            // The texts 1.5 and 1.50 agree as numbers; two that are no numbers agree only if they are the same.
+            Expression tried = new Expression.Cast(cast.operand(), cast.type(), Expression.Cast.Mode.KEY);
+            parts.add(tried);
+            parts.add(Snippet.compile(
+                    "case when tried is null then written end", Map.of("tried", tried, "written", cast.operand())));
+        } else if (Expressions.canFailWithin(expression)) {
             Expressions.children(expression).forEach(child -> collectCompared(child, parts));
         } else {
             parts.add(expression);
@@ -108,6 +118,32 @@ final class Repeats {
         return Sql.of("coalesce(w._position, {}) <> {}", InputSql.POSITION, InputSql.POSITION);
     }
 
+    /** Text of one length sorts as the number or ISO date in it does; of several lengths, '9' beats '10'. */
+    List<Step> doubtTextLatest(String table) {
+        if (pipeline.latest()
+                .filter(latest -> latest.value().type().equals(Type.TEXT))
+                .isEmpty()) {
+            return List.of();
+        }
+        Sql uneven = Sql.of("select v.* from {} where length(v._latest) <> length(w._latest)", versionsWithWinners());
+        return List.of(new Step.Find(
+                Clauses.countOf(uneven),
+                table + ": `latest: " + pipeline.latest().get().written()
+                        + "` is text, and chose in text order ('9' is after '10') against",
+                "row",
+                examples(uneven, Sql.raw("1 = 1")),
+                "Declare its type under the source's `columns`.",
+                Optional.empty()));
+    }
+
+    private Sql versionsWithWinners() {
+        return Sql.of(
+                "{} v join {} w on {} and w._rank = 1",
+                Sql.table(versions),
+                Sql.table(versions),
+                Clauses.equal(Clauses.columns("v", keys), Clauses.columns(WINNER, keys)));
+    }
+
     /** In a fact: keys whose rows differ where {@code latest} does not choose. */
     Step conflicts(String table) {
         Sql tied = Sql.of("select * from {} v where v._rank = 2 and v._tier = 1", Sql.table(versions));
@@ -129,10 +165,8 @@ final class Repeats {
     /** In a dimension: rows that differ from the one that wins. */
     Step disagreements(String table, boolean fails) {
         Sql differing = Sql.of(
-                "select v.* from {} v join {} w on {} and w._rank = 1 where v._rank > 1 and {}",
-                Sql.table(versions),
-                Sql.table(versions),
-                Clauses.equal(Clauses.columns("v", keys), Clauses.columns(WINNER, keys)),
+                "select v.* from {} where v._rank > 1 and {}",
+                versionsWithWinners(),
                 Clauses.any(Clauses.pairs(
                         "{} is distinct from {}", Clauses.columns("v", values), Clauses.columns(WINNER, values))));
         String chosen = pipeline.latest()
@@ -141,7 +175,8 @@ final class Repeats {
         String advice = fails
                 ? "Mend the source, or remove `duplicates: fail` to keep " + chosen + "."
                 : "The first row shown for each key is kept: " + chosen
-                        + ". Choose with `latest`, or refuse such rows with `duplicates: fail`.";
+                        + (pipeline.latest().isPresent() ? ". Refuse" : ". Choose with `latest`, or refuse")
+                        + " such rows with `duplicates: fail`.";
         return new Step.Find(
                 Sql.of("select cast(sum(d._copies) as bigint) from ({}) d", differing),
                 table + ": disagreeing repeats of " + keyNames() + " were found in",

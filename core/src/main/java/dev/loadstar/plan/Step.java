@@ -14,7 +14,8 @@ public sealed interface Step {
     /** A change of the star's schema. */
     record Migrate(String description, List<Sql> statements) implements Step {}
 
-    record Empty(Table table) implements Step {}
+    /** Deletes the rows that meet a condition, or all of them. */
+    record Delete(Table table, Optional<Sql> condition) implements Step {}
 
     /** Counts the rows that are removed before the lookups. The query gives a position in the list, from 1, and a count. */
     record Sift(Sql counts, List<Removal> removals) implements Step {}

@@ -19,6 +19,11 @@ record Writer(Dialect dialect, Capabilities capabilities, long run, int number) 
         return dialect.render(expression);
     }
 
+    /** An expression as a column of a work table. */
+    Sql stored(Expression expression) {
+        return dialect.workColumn(render(expression), expression.type());
+    }
+
     List<Sql> values(List<Formula> formulas) {
         return formulas.stream().map(formula -> render(formula.value())).toList();
     }

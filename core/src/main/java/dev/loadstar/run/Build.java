@@ -1,5 +1,6 @@
 package dev.loadstar.run;
 
+import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.failure.Secrets;
 import dev.loadstar.ledger.BuildFailure;
@@ -51,6 +52,15 @@ public record Build(
     }
 
     private void build(Session session, Journal journal, RunLog log) {
+        log.owner()
+                .filter(owner -> !owner.equals(model.name()) && !options.allowLoss())
+                .ifPresent(owner -> {
+                    throw new LoadstarException(
+                            Fault.MODEL,
+                            warehouse.description() + " holds the star of the model '" + owner + "', which '"
+                                    + model.name()
+                                    + "' would overwrite.\nBuild elsewhere with --schema or --url. If this is the same model under a new name, build once with --allow-loss.");
+                });
         StateStore store = new StateStore(session);
         Star star = stage(session, store.read(), journal, log.run());
         State state = store.read();

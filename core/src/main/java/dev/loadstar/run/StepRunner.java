@@ -52,8 +52,8 @@ final class StepRunner {
                             migrate.statements().stream()
                                     .map(sql -> sql.render(publication::relation))
                                     .toList());
-        } else if (step instanceof Step.Empty empty) {
-            session.run(connection -> publication.empty(empty.table()));
+        } else if (step instanceof Step.Delete delete) {
+            session.run(connection -> publication.delete(delete.table(), delete.condition()));
         } else if (step instanceof Step.Find find) {
             find(find);
         } else if (step instanceof Step.AddDays add) {

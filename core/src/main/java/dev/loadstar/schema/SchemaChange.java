@@ -9,4 +9,7 @@ public sealed interface SchemaChange {
     record Create(Table table) implements SchemaChange {}
 
     record Drop(Table table) implements SchemaChange {}
+
+    /** A fact keeps its columns, and gets another key. */
+    record Rekey(Table before, Table table) implements SchemaChange {}
 }

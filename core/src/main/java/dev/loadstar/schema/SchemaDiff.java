@@ -13,12 +13,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The way from a warehouse's tables to the model's.
  *
- * @param changes drops, facts first, then creations, dimensions first
+ * @param changes new keys, then drops, facts first, then creations, dimensions first
  * @param retired loadstar's tables that the model no longer has, staging included
  */
 public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
@@ -31,6 +30,7 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
                 .toList();
         List<Table> dropped = new ArrayList<>();
         List<Table> created = new ArrayList<>();
+        List<SchemaChange> changes = new ArrayList<>();
         List<Difference> reshaped = new ArrayList<>();
         List<String> losses = new ArrayList<>();
         for (Table table : retired) {
@@ -49,15 +49,14 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
             differences.stream()
                     .filter(difference -> difference.loses() && rows(state, table) > 0)
                     .forEach(difference -> losses.add(difference.text()));
-            // A fact is made again from staging, so new keys of its own or of its dimensions cost it nothing.
-            boolean rekeyed = stored.filter(old -> !old.primaryKey().equals(table.primaryKey()))
-                            .isPresent()
-                    || table.references().stream()
-                            .anyMatch(key -> created.stream()
-                                    .anyMatch(other -> other.name().equals(key.table())));
-            if (stored.isEmpty() || !differences.isEmpty() || rekeyed) {
+            boolean refersToNewTable = table.references().stream()
+                    .anyMatch(key ->
+                            created.stream().anyMatch(other -> other.name().equals(key.table())));
+            if (stored.isEmpty() || !differences.isEmpty() || refersToNewTable) {
                 stored.ifPresent(dropped::add);
                 created.add(table);
+            } else if (!stored.get().primaryKey().equals(table.primaryKey())) {
+                changes.add(new SchemaChange.Rekey(stored.get(), table));
             }
         }
         if (!reshaped.isEmpty() && !rebuild) {
@@ -77,12 +76,9 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
                             + "\nRestore the model, or build with --allow-loss if this is meant.");
         }
         dropped.sort(Comparator.comparing(Table::kind).reversed());
-        return new SchemaDiff(
-                Stream.<SchemaChange>concat(
-                                dropped.stream().map(SchemaChange.Drop::new),
-                                created.stream().map(SchemaChange.Create::new))
-                        .toList(),
-                retired);
+        dropped.forEach(table -> changes.add(new SchemaChange.Drop(table)));
+        created.forEach(table -> changes.add(new SchemaChange.Create(table)));
+        return new SchemaDiff(changes, retired);
     }
 
     public boolean creates(String table) {

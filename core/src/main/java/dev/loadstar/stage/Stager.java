@@ -31,7 +31,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Brings staging up to date, each source in a transaction of its own. A unit that has not changed is not read. */
@@ -65,7 +64,10 @@ public final class Stager {
 
     public void stage(Staging staging, Survey survey) {
         Work work = work(staging, survey.of(staging));
-        if (!work.recreate() && work.stale().isEmpty() && work.pending().isEmpty()) {
+        if (!work.recreate()
+                && alterations(staging.table()).isEmpty()
+                && work.stale().isEmpty()
+                && work.pending().isEmpty()) {
             finish(work, List.of());
             return;
         }
@@ -82,10 +84,12 @@ public final class Stager {
     }
 
     private Work work(Staging staging, Surveyed source) {
-        // A new first file may list the same columns in another order, which is no reason to read the others again.
-        boolean recreate = state.existing(staging.table().name())
-                .filter(old -> Set.copyOf(old.columns())
-                        .equals(Set.copyOf(staging.table().columns())))
+        // Columns come and go with a glob's files, which is no reason to read the others again. A new type is.
+        Table wanted = staging.table();
+        boolean recreate = state.existing(wanted.name())
+                .filter(old -> old.columns().stream()
+                        .allMatch(column -> wanted.columns().contains(column)
+                                || !wanted.columnNames().contains(column.name())))
                 .isEmpty();
         Map<String, StagedBatch> stale = new LinkedHashMap<>();
         state.batchesOf(staging.name()).forEach(batch -> stale.put(batch.unit().name(), batch));
@@ -127,14 +131,11 @@ public final class Stager {
                 session.execute(Sql.of("drop table {}", name));
             }
             session.execute(TableDefinition.create(table, session.backend().dialect(), false));
-            store.save(table, state.publishedOf(table.name()));
-        } else if (work.kept().isEmpty()) {
-            session.execute(Sql.of("delete from {}", name));
-        } else if (!work.stale().isEmpty()) {
-            Sql ids = Sql.list(
-                    work.stale().stream().map(batch -> Sql.number(batch.id())).toList());
-            session.execute(Sql.of("delete from {} where {} in ({})", name, Sql.name(Table.BATCH.name()), ids));
+        } else {
+            alterations(table).forEach(session::execute);
+            deleteStale(work);
         }
+        store.save(table, state.publishedOf(table.name()));
         work.stale().forEach(batch -> store.forgetBatch(batch.id()));
         List<StagedBatch> added = new ArrayList<>();
         long done = 0;
@@ -145,6 +146,24 @@ public final class Stager {
             done += batch.rows();
         }
         return added;
+    }
+
+    private List<Sql> alterations(Table table) {
+        return TableDefinition.addAndDropColumns(
+                state.existing(table.name()).orElseThrow(),
+                table,
+                session.backend().dialect());
+    }
+
+    private void deleteStale(Work work) {
+        Sql name = Sql.table(work.staging().table().name());
+        if (work.kept().isEmpty()) {
+            session.execute(Sql.of("delete from {}", name));
+        } else if (!work.stale().isEmpty()) {
+            Sql ids = Sql.list(
+                    work.stale().stream().map(batch -> Sql.number(batch.id())).toList());
+            session.execute(Sql.of("delete from {} where {} in ({})", name, Sql.name(Table.BATCH.name()), ids));
+        }
     }
 
     private StagedBatch read(Work work, int ordinal, Pace pace, long rowsBefore) {
@@ -213,8 +232,12 @@ public final class Stager {
     }
 
     private static String fingerprint(List<Mapping> mapping) {
-        return Fingerprint.of(
-                mapping.stream().map(Mapping::toString).sorted().toList().toString());
+        return Fingerprint.of(mapping.stream()
+                .filter(column -> column.field().isPresent())
+                .map(Mapping::toString)
+                .sorted()
+                .toList()
+                .toString());
     }
 
     private static long rows(Collection<StagedBatch> batches) {

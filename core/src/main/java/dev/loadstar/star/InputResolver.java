@@ -26,9 +26,17 @@ final class InputResolver {
                 .flatMap(rule -> formulas.rule(rule).stream())
                 .toList();
         latest = model.latest().flatMap(text -> {
-            boolean ownColumn = columns.containsKey(text.text())
-                    && !scope.map(names -> names.has(text.text())).orElse(false);
-            return ownColumn ? column(text.text()) : formulas.ofRow("latest", text, Type.TEXT);
+            if (columns.containsKey(text.text())
+                    && !scope.map(names -> names.has(text.text())).orElse(false)) {
+                return column(text.text());
+            }
+            // Beside `version: cast(version as integer)`, the name means the number, not the file's text.
+            return formulas.ofRow("latest", text, Type.TEXT)
+                    .map(found -> found.value().type().equals(Type.TEXT)
+                            ? column(text.text())
+                                    .filter(own -> !own.value().type().equals(Type.TEXT))
+                                    .orElse(found)
+                            : found);
         });
     }
 

@@ -65,7 +65,7 @@ final class SourceScope implements Scope {
                             .mapToObj(i -> mapping(staged.get(i), columns.get(i), unit))
                             .toList());
         }
-        String origin = Fingerprint.of(model.spec().orElseThrow().origin().shown());
+        String origin = Fingerprint.of(model.spec().orElseThrow().origin().toString());
         staging = new Staging(name(), origin, table, mappings, key, model.mayShrink(), formulas.checks(model.checks()));
     }
 

@@ -16,9 +16,10 @@ public record Published(Basis basis, long rows, long highestKey, long orphans, M
      * What a table is made from. While this stays the same, there is nothing to load.
      *
      * @param definition the fingerprint of what decides its rows; for staging, of where they come from
+     * @param key for a dimension, the fingerprint of the expressions that give its natural key
      * @param checks the fingerprint of the checks that it passed
      * @param batches the batches that it consumed
      * @param units for staging, the content's fingerprint by unit
      */
-    public record Basis(String definition, String checks, Set<Long> batches, Map<String, String> units) {}
+    public record Basis(String definition, String key, String checks, Set<Long> batches, Map<String, String> units) {}
 }

@@ -4,6 +4,7 @@ import dev.loadstar.ledger.Ledger;
 import dev.loadstar.session.Session;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.text.Json;
+import dev.loadstar.type.Type;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -22,6 +23,14 @@ public record RunLog(Session session, long run) {
         long run = session.number(Sql.of("select max(r.run) from {} r", ControlTable.RUNS.table())) + 1;
         ControlTable.RUNS.insert(session, run, model, "running", now(), null, null, null);
         return new RunLog(session, run);
+    }
+
+    /** The name of the model that last published here. */
+    public Optional<String> owner() {
+        Sql query = Sql.of(
+                "select r.model from {} r where r.status = 'ok' order by r.run desc limit 1",
+                ControlTable.RUNS.table());
+        return session.query(query, List.of(Type.TEXT)).stream().findFirst().map(row -> row.text(0));
     }
 
     /** Records the outcome: a step for each table of the ledger and each other piece of work. */

@@ -57,20 +57,31 @@ final class StateJson {
 
     static String write(Published table) {
         return Json.write(object(
-                "definition", table.basis().definition(),
-                "checks", table.basis().checks(),
-                "batches", List.copyOf(new TreeSet<>(table.basis().batches())),
-                "units", table.basis().units(),
-                "rows", table.rows(),
-                "highest_key", table.highestKey(),
-                "orphans", table.orphans(),
-                "unknown", table.unknown()));
+                "definition",
+                table.basis().definition(),
+                "key",
+                table.basis().key(),
+                "checks",
+                table.basis().checks(),
+                "batches",
+                List.copyOf(new TreeSet<>(table.basis().batches())),
+                "units",
+                table.basis().units(),
+                "rows",
+                table.rows(),
+                "highest_key",
+                table.highestKey(),
+                "orphans",
+                table.orphans(),
+                "unknown",
+                table.unknown()));
     }
 
     static Published published(String json) {
         Tree table = new Tree(Json.readObject(json));
         Published.Basis basis = new Published.Basis(
                 table.get("definition").text(),
+                table.get("key").text(),
                 table.get("checks").text(),
                 Set.copyOf(table.get("batches").list(Tree::number)),
                 table.get("units").map(Tree::text));

@@ -14,6 +14,7 @@ import dev.loadstar.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /** A locked, writing connection, with a star of one dimension and one fact for tests below the level of a model. */
@@ -82,8 +83,8 @@ public final class Session implements AutoCloseable {
 
     /** Replaces the members, and gives each one fact. */
     public void replace(Publication publication, long... keys) throws SQLException {
-        publication.empty(FACT);
-        publication.empty(DIMENSION);
+        publication.delete(FACT, Optional.empty());
+        publication.delete(DIMENSION, Optional.empty());
         List<Sql> members = LongStream.of(keys)
                 .mapToObj(key -> Sql.of("({})", Sql.number(key)))
                 .toList();

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
@@ -60,16 +61,16 @@ final class PartitionPublication implements Publication {
 
     /** Deletes, because TRUNCATE and DETACH stop readers and show an older snapshot an empty table. */
     @Override
-    public void empty(Table table) throws SQLException {
+    public void delete(Table table, Optional<Sql> condition) throws SQLException {
         if (table.kind() == Table.Kind.DIMENSION && hasManyRows(table)) {
             // Each deleted member is looked for in the facts, whose dead rows a scan would read every time.
             partitions.indexReferencesTo(table.name());
             Statements.execute(connection, "set local enable_seqscan = off");
-            inPlace.empty(table);
+            inPlace.delete(table, condition);
             Statements.execute(connection, "set local enable_seqscan to default");
             return;
         }
-        inPlace.empty(table);
+        inPlace.delete(table, condition);
         if (table.kind() == Table.Kind.FACT) {
             unfilled.add(table);
         }

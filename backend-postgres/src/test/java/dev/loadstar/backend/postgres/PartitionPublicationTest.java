@@ -123,10 +123,10 @@ class PartitionPublicationTest {
     void deletingManyMembersDoesNotScanTheFactForEach() throws SQLException {
         session.publish(LongStream.range(0, 2000).toArray());
         try (Publication publication = session.begin()) {
-            publication.empty(Session.FACT);
+            publication.delete(Session.FACT, Optional.empty());
             String scans = "select sum(seq_scan) from pg_stat_xact_user_tables where relname like 'loadstar_part%'";
             long before = Long.parseLong(session.texts(scans).get(0));
-            publication.empty(Session.DIMENSION);
+            publication.delete(Session.DIMENSION, Optional.empty());
             assertThat(Long.parseLong(session.texts(scans).get(0)) - before).isLessThan(10);
         }
     }

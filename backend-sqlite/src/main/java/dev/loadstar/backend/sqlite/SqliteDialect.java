@@ -27,6 +27,12 @@ final class SqliteDialect implements Dialect {
         return Sql.of("json_quote({})", text);
     }
 
+    /** A computed column has no affinity, and SQLite then indexes it for no join with a numeric column. */
+    @Override
+    public Sql workColumn(Sql value, Type type) {
+        return Sql.of("cast({} as {})", value, Sql.raw(columnType(type)));
+    }
+
     @Override
     public Sql tableOptions(Table table) {
         return Sql.of(" strict");

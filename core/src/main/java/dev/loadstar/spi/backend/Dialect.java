@@ -33,6 +33,11 @@ public interface Dialect {
         return Sql.of("create temporary table {} as\n{}", Sql.table(name), select);
     }
 
+    /** A value as a column of a work table that is joined to the columns of real tables. */
+    default Sql workColumn(Sql value, Type type) {
+        return value;
+    }
+
     /** Tells the engine's planner about a table that was just filled, if it needs telling. */
     default Optional<Sql> analyze(String table) {
         return Optional.empty();

@@ -5,6 +5,7 @@ import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 
 /** Changes the live tables inside one transaction, for engines whose DDL rolls back. */
 public class InPlacePublication implements Publication {
@@ -21,8 +22,11 @@ public class InPlacePublication implements Publication {
     }
 
     @Override
-    public void empty(Table table) throws SQLException {
-        update(Sql.of("delete from {}", Sql.table(table.name())));
+    public void delete(Table table, Optional<Sql> condition) throws SQLException {
+        update(Sql.of(
+                "delete from {}{}",
+                Sql.table(table.name()),
+                condition.map(met -> Sql.of(" where {}", met)).orElse(Sql.EMPTY)));
     }
 
     @Override

@@ -3,14 +3,15 @@ package dev.loadstar.spi.backend;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** One build's changes to the star, which readers see all at once or never. Steps write only through it. */
 public interface Publication extends AutoCloseable {
     /** The SQL name under which this build reads and writes a table. */
     String relation(String table);
 
-    /** Deletes every row. The tables that refer to this one have been emptied first. */
-    void empty(Table table) throws SQLException;
+    /** Deletes the rows that meet a condition, or all of them. The rows that refer to them have been deleted first. */
+    void delete(Table table, Optional<Sql> condition) throws SQLException;
 
     /**
      * Adds the rows of a query that gives all of the table's columns in order. A fact is appended to once a run.

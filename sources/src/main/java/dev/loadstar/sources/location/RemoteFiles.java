@@ -54,8 +54,10 @@ public final class RemoteFiles implements Location {
                 refreshed.add(file.path());
             }
         });
-        return addresses.keySet().stream()
-                .sorted(Comparator.comparing(DataFile::name, Names.CODE_POINT_ORDER))
+        // A name holds a hash in place of the query string, and page 1 has to come before page 2.
+        return addresses.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> entry.getValue().url().toString(), Names.CODE_POINT_ORDER))
+                .map(Map.Entry::getKey)
                 .toList();
     }
 
