@@ -158,7 +158,12 @@ public final class Loadstar {
         return Comparer.compare(
                 contenders,
                 scratch -> new Build(
-                                folder, model, scratch.backend(), scratch.warehouse(), BuildOptions.DEFAULT, progress)
+                                folder,
+                                model,
+                                scratch.backend(),
+                                scratch.warehouse(),
+                                BuildOptions.DEFAULT,
+                                progress.prefixed(scratch.backend().name() + ": "))
                         .run(),
                 progress);
     }

@@ -37,7 +37,7 @@ public final class Comparer {
                 Ledger ledger = builder.apply(scratch);
                 built.add(scratch);
                 new Journal(ledger.backend(), ledger.warehouse(), progress)
-                        .step("checksums on " + ledger.backend(), () -> builds.add(measure(scratch, ledger)));
+                        .step(ledger.backend() + ": checksums", () -> builds.add(measure(scratch, ledger)));
                 differences.addAll(differences(built.get(0), builds.get(0), scratch, builds.get(builds.size() - 1)));
             }
             return new Comparison(builds, differences);

@@ -24,4 +24,30 @@ public interface Progress {
 
     /** Something that the user should read, though the build goes on. */
     default void warned(String message) {}
+
+    /** This listener, hearing each step's name and each warning with a prefix. */
+    default Progress prefixed(String prefix) {
+        Progress listener = this;
+        return new Progress() {
+            @Override
+            public void started(String step) {
+                listener.started(prefix + step);
+            }
+
+            @Override
+            public void advanced(long done, OptionalLong total, Measure measure) {
+                listener.advanced(done, total, measure);
+            }
+
+            @Override
+            public void finished(String step, Duration took) {
+                listener.finished(prefix + step, took);
+            }
+
+            @Override
+            public void warned(String message) {
+                listener.warned(prefix + message);
+            }
+        };
+    }
 }

@@ -44,11 +44,18 @@ final class FactSteps {
                 .mapToObj(i -> new LookupSql(writer, rows, fact.lookups().get(i), "d" + (i + 1)))
                 .toList();
         joins = Sql.join("", lookups.stream().map(LookupSql::join).toList());
-        List<Sql> found = lookups.stream()
+        // As ANDs of ORs, this filter costs a column store more than the joins and the insert together.
+        List<Sql> orphaned = lookups.stream()
                 .filter(role -> role.lookup().missing() != Missing.UNKNOWN)
-                .map(LookupSql::isFound)
+                .map(role -> Sql.of("when {} then {}", role.isOrphan(), writer.literal(false, Type.BOOLEAN)))
                 .toList();
-        loaded = Clauses.all(Clauses.concat(List.of(rows.kept()), found));
+        loaded = orphaned.isEmpty()
+                ? rows.kept()
+                : Sql.of(
+                        "{}\n  and case {} else {} end",
+                        rows.kept(),
+                        Sql.join("\n  ", orphaned),
+                        writer.literal(true, Type.BOOLEAN));
     }
 
     Optional<Suspects> suspects() {
@@ -122,12 +129,12 @@ final class FactSteps {
                             " ",
                             rejecting.stream()
                                     .map(role -> Sql.of(
-                                            "when not {} then {}", role.isFound(), rejects.orphanDetail(role.lookup())))
+                                            "when {} then {}", role.isOrphan(), rejects.orphanDetail(role.lookup())))
                                     .toList()));
             Sql orphaned = Sql.of(
-                    "{} and not {}",
+                    "{} and {}",
                     rows.kept(),
-                    Clauses.all(rejecting.stream().map(LookupSql::isFound).toList()));
+                    Clauses.any(rejecting.stream().map(LookupSql::isOrphan).toList()));
             steps.add(new Step.Reject(
                     rejects.rows("orphan", detail, fact.source(), Sql.of("{}{}", rows.locatedFrom(), joins), orphaned),
                     true));

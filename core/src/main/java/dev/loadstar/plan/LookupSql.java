@@ -33,9 +33,9 @@ record LookupSql(Writer writer, RowPipeline rows, Lookup lookup, String alias) {
         return Sql.of("coalesce({}, {})", memberKey(), Sql.number(Dimension.UNKNOWN));
     }
 
-    /** Whether the row has a member, or a NULL that means the unknown one. */
-    Sql isFound() {
-        return Sql.of("({} is not null or {})", memberKey(), Clauses.anyNull(by()));
+    /** Whether the row has no member, nor a NULL that means the unknown one. */
+    Sql isOrphan() {
+        return Sql.of("({} is null and not ({}))", memberKey(), Clauses.anyNull(by()));
     }
 
     /** The orphans' keys, each with its number of rows, among the rows that meet a condition. */
@@ -43,13 +43,13 @@ record LookupSql(Writer writer, RowPipeline rows, Lookup lookup, String alias) {
         List<String> names = Clauses.numbered("k", lookup.by().size());
         Sql keys = Sql.list(Clauses.columns("t", names));
         return Sql.of(
-                "select {}, count(*) as _copies\nfrom (select {} from {}{}\nwhere {} and not {}) t\ngroup by {}",
+                "select {}, count(*) as _copies\nfrom (select {} from {}{}\nwhere {} and {}) t\ngroup by {}",
                 keys,
                 Clauses.aliased(by(), names),
                 rows.from(),
                 joins,
                 condition,
-                isFound(),
+                isOrphan(),
                 keys);
     }
 
