@@ -77,7 +77,11 @@ public final class Mistakes {
         }
         String written = lines.get(place.line() - 1).replace('\t', ' ');
         String line = PASSWORD.matcher(Secrets.mask(written)).replaceAll("$1***");
-        int caret = Math.min(place.column() - 1, line.length());
+        // Masking shortens the line, so a place after the secret is found from the line's end.
+        int column = Math.min(place.column() - 1, written.length());
+        int caret = line.endsWith(written.substring(column))
+                ? line.length() - (written.length() - column)
+                : Math.min(column, line.length());
         int start = Math.max(0, Math.min(caret - WIDEST_EXCERPT / 2, line.length() - WIDEST_EXCERPT));
         String shown = line.substring(start, Math.min(line.length(), start + WIDEST_EXCERPT));
         String gutter = Integer.toString(place.line());

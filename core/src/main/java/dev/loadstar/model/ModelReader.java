@@ -38,7 +38,10 @@ public final class ModelReader {
             String advice = Files.exists(project.resolve("loadstar.yml"))
                     ? "Rename loadstar.yml to " + FILE_NAME + "."
                     : "Name the folder that holds the model.";
-            throw new LoadstarException(Fault.MODEL, "There is no " + FILE_NAME + " in " + project + ". " + advice);
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "There is no " + FILE_NAME + " in "
+                            + project.toAbsolutePath().normalize() + ". " + advice);
         }
         try {
             if (Files.size(file) > YamlTree.LONGEST_TEXT) {

@@ -26,11 +26,13 @@ record CalendarSteps(Writer writer, Dimension.Calendar calendar) {
 
     /** Makes it whole as the model defines it, before any fact is looked at. */
     List<Step> create() {
-        return Clauses.concat(List.of(new DimensionSql(writer, calendar).unknownMember()), cover(List.of()));
+        Step narrow = new Step.Delete(
+                calendar.table(), Optional.of(Sql.of("not ({})", holds(Sql.name(CalendarColumns.DAY.name())))));
+        return Clauses.concat(List.of(narrow, new DimensionSql(writer, calendar).unknownMember()), cover(List.of()));
     }
 
     /** Whether a day is one that the calendar may hold. */
-    Sql holds(Sql day) {
+    private Sql holds(Sql day) {
         return Sql.of(
                 "{} between {} and {}",
                 day,

@@ -49,8 +49,8 @@ record CheckSteps(Writer writer, Table table) {
         String headline = table.name() + ": the check '" + condition.name() + "' (" + condition.written() + ") fails";
         String advice = check.warns()
                 ? ""
-                : "Mend the data, filter it out with `rules`, or make the check at " + condition.place()
-                        + " a warning with `{check: ..., warn: true}`.";
+                : "Mend the data, " + (table.kind() == Table.Kind.STAGING ? "" : "filter it out with `rules`, ")
+                        + "or make the check at " + condition.place() + " a warning with `{check: ..., warn: true}`.";
         Optional<Fault> fault = check.warns() ? Optional.empty() : Optional.of(Fault.DATA);
         List<Aggregate> aggregates = Expressions.aggregates(condition.value());
         if (aggregates.isEmpty()) {

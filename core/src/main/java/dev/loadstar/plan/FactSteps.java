@@ -12,6 +12,7 @@ import dev.loadstar.star.Input;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -43,19 +44,42 @@ final class FactSteps {
         lookups = IntStream.range(0, fact.lookups().size())
                 .mapToObj(i -> new LookupSql(writer, rows, fact.lookups().get(i), "d" + (i + 1)))
                 .toList();
-        joins = Sql.join("", lookups.stream().map(LookupSql::join).toList());
-        // As ANDs of ORs, this filter costs a column store more than the joins and the insert together.
-        List<Sql> orphaned = lookups.stream()
+        joins = joinsOf(lookups);
+        loaded = keptBy(lookups.stream()
                 .filter(role -> role.lookup().missing() != Missing.UNKNOWN)
+                .toList());
+    }
+
+    private static Sql joinsOf(List<LookupSql> roles) {
+        return Sql.join("", roles.stream().map(LookupSql::join).toList());
+    }
+
+    /** Whether a row stays, and is an orphan in none of some roles. */
+    private Sql keptBy(List<LookupSql> roles) {
+        // As ANDs of ORs, this filter costs a column store more than the joins and the insert together.
+        List<Sql> orphaned = roles.stream()
                 .map(role -> Sql.of("when {} then {}", role.isOrphan(), writer.literal(false, Type.BOOLEAN)))
                 .toList();
-        loaded = orphaned.isEmpty()
+        return orphaned.isEmpty()
                 ? rows.kept()
                 : Sql.of(
                         "{}\n  and case {} else {} end",
                         rows.kept(),
                         Sql.join("\n  ", orphaned),
                         writer.literal(true, Type.BOOLEAN));
+    }
+
+    /** A row that another role rejects is no reason for a calendar to grow. */
+    private List<Step> growCalendars() {
+        return lookups.stream()
+                .flatMap(role -> role.growCalendar(joinsOf(beforeCalendars()), keptBy(beforeCalendars())).stream())
+                .toList();
+    }
+
+    private List<LookupSql> beforeCalendars() {
+        return with(Missing.REJECT).stream()
+                .filter(role -> !role.growsCalendar())
+                .toList();
     }
 
     Optional<Suspects> suspects() {
@@ -83,7 +107,7 @@ final class FactSteps {
                 rows.sift(),
                 rows.repeats().map(repeats -> new Step.IfNullKeys(List.of(refuseNullKeys()))).stream()
                         .toList(),
-                lookups.stream().flatMap(role -> role.growCalendar().stream()).toList(),
+                growCalendars(),
                 List.of(new Step.Append(table, select), new Step.IfUnaccounted(orphans()), new Step.Balance()),
                 new CheckSteps(writer, table).uniqueKeys(),
                 List.of(measure()),
@@ -120,8 +144,12 @@ final class FactSteps {
 
     private List<Step> orphans() {
         List<Step> steps = new ArrayList<>();
-        with(Missing.FAIL).forEach(role -> steps.add(role.refuseOrphans(table.name())));
-        List<LookupSql> rejecting = with(Missing.REJECT);
+        with(Missing.FAIL)
+                .forEach(role -> steps.add(role.refuseOrphans(
+                        table.name(), joins, keptBy(role.growsCalendar() ? beforeCalendars() : List.of()))));
+        List<LookupSql> rejecting = with(Missing.REJECT).stream()
+                .sorted(Comparator.comparing(LookupSql::growsCalendar))
+                .toList();
         if (!rejecting.isEmpty()) {
             Sql detail = Sql.of(
                     "case {} end",

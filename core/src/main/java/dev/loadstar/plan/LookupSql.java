@@ -6,7 +6,6 @@ import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,17 +15,10 @@ record LookupSql(Writer writer, RowPipeline rows, Lookup lookup, String alias) {
 
     Sql join() {
         List<Sql> key = Clauses.columns(alias, lookup.dimension().table().naturalKey());
-        List<Sql> conditions = new ArrayList<>(List.of(
-                Clauses.equal(key, lookup.probes().stream().map(rows::ifKept).toList())));
-        if (lookup.dimension() instanceof Dimension.Calendar calendar) {
-            // Days from before its bounds were narrowed stay in the table, but are no longer found.
-            conditions.add(new CalendarSteps(writer, calendar).holds(key.get(0)));
-        }
+        Sql condition =
+                Clauses.equal(key, lookup.probes().stream().map(rows::ifKept).toList());
         return Sql.of(
-                "\nleft join {} {} on {}",
-                Sql.table(lookup.dimension().table().name()),
-                Sql.name(alias),
-                Clauses.all(conditions));
+                "\nleft join {} {} on {}", Sql.table(lookup.dimension().table().name()), Sql.name(alias), condition);
     }
 
     Sql key() {
@@ -53,8 +45,8 @@ record LookupSql(Writer writer, RowPipeline rows, Lookup lookup, String alias) {
                 keys);
     }
 
-    Step refuseOrphans(String table) {
-        Sql keys = orphanKeys(join(), rows.kept());
+    Step refuseOrphans(String table, Sql joins, Sql condition) {
+        Sql keys = orphanKeys(joins, condition);
         List<Column> columns = Clauses.concat(
                 lookup.by().stream()
                         .map(part -> new Column(part.written(), part.value().type()))
@@ -80,11 +72,16 @@ record LookupSql(Writer writer, RowPipeline rows, Lookup lookup, String alias) {
                 Optional.of(Fault.DATA));
     }
 
-    /** Makes a calendar without bounds cover the role's dates. */
-    List<Step> growCalendar() {
+    boolean growsCalendar() {
+        return lookup.dimension() instanceof Dimension.Calendar calendar && calendar.grows();
+    }
+
+    /** Makes a calendar without bounds cover the role's dates, in the rows that meet a condition. */
+    List<Step> growCalendar(Sql joins, Sql condition) {
         if (lookup.dimension() instanceof Dimension.Calendar calendar && calendar.grows()) {
             return new CalendarSteps(writer, calendar)
-                    .cover(List.of(Sql.of("select {} as day from {} where {}", by().get(0), rows.from(), rows.kept())));
+                    .cover(List.of(
+                            Sql.of("select {} as day from {}{} where {}", by().get(0), rows.from(), joins, condition)));
         }
         return List.of();
     }

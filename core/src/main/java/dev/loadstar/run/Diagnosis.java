@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 
 /** Finds the expression and the row behind an engine's error on a value, after the publication was rolled back. */
-record Diagnosis(Session session, Suspects suspects, List<StagedBatch> batches) {
+record Diagnosis(Session session, Suspects suspects, List<StagedBatch> batches, String cause) {
     Optional<String> explain() {
         Optional<String> early = firstFailing(suspects.early());
         if (early.isPresent() || suspects.late().isEmpty()) {
@@ -42,7 +42,8 @@ record Diagnosis(Session session, Suspects suspects, List<StagedBatch> batches) 
         return suspects.table() + ": '" + formula.name() + "' (" + formula.written() + ", at " + formula.place()
                 + ") cannot be computed. The first row that it fails for:"
                 + ExampleTable.of(session, suspect.inputsAt(Suspects.position(ordinal, row)))
-                + "\nMend the data, use try_cast to get NULL where a cast fails, cast to a type that is large enough, or remove such rows with `rules`.";
+                + "\n" + cause + "\nMend the data or the expression: try_cast gives NULL where a cast fails"
+                + (suspects.late().contains(suspect) ? ", and `rules` can remove such rows first." : ".");
     }
 
     /** The first of 1 to {@code count} that fails, found by halving. */

@@ -83,12 +83,15 @@ record Publisher(Session session, State state, Journal journal, RunLog log) {
         if (failure.kind() == SqlFailure.VALUE && task.suspects().isPresent()) {
             Suspects suspects = task.suspects().get();
             try {
-                found = new Diagnosis(session, suspects, state.batchesOf(suspects.source())).explain();
+                found = new Diagnosis(session, suspects, state.batchesOf(suspects.source()), failure.getMessage())
+                        .explain();
             } catch (StatementFailure e) {
                 failure.addSuppressed(e);
             }
         }
-        String what = found.orElse("The step '" + task.name() + "' failed.");
-        return new LoadstarException(failure.fault(), what + "\n" + failure.getMessage(), failure);
+        return new LoadstarException(
+                failure.fault(),
+                found.orElse("The step '" + task.name() + "' failed. " + failure.getMessage()),
+                failure);
     }
 }

@@ -4,10 +4,14 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.SqlFailure;
 import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** An engine's error, sorted by its cause. */
 public final class StatementFailure extends LoadstarException {
     private static final long serialVersionUID = 1L;
+
+    private static final Pattern OWN_ERROR = Pattern.compile("loadstar: (.*?)[)\"]?$");
 
     private final SqlFailure kind;
 
@@ -16,11 +20,14 @@ public final class StatementFailure extends LoadstarException {
     }
 
     private StatementFailure(SqlFailure kind, String backend, SQLException cause) {
-        super(
-                kind.fault(),
-                backend + " says: " + String.valueOf(cause.getMessage()).strip(),
-                cause);
+        super(kind.fault(), describe(backend, String.valueOf(cause.getMessage())), cause);
         this.kind = kind;
+    }
+
+    /** An error that loadstar's own SQL raised is given without what the engine wraps around it. */
+    private static String describe(String backend, String message) {
+        Matcher own = OWN_ERROR.matcher(message.lines().findFirst().orElse("").strip());
+        return own.find() ? "The cause: " + own.group(1) + "." : backend + " says: " + message.strip();
     }
 
     public SqlFailure kind() {

@@ -49,6 +49,7 @@ final class DimensionResolver {
         Sourced sourced = (Sourced) model.members();
         InputResolver input = new InputResolver(
                 sourced.input(), model.columns(), sourced.input().from().flatMap(sources), mistakes);
+        names.checkAgainst(input.columns(), model.checks());
         return key.filter(parts -> input.isComplete())
                 .map(parts -> minted(input.columns(), parts, input::pipeline, sourced.refusesDisagreement()));
     }

@@ -37,7 +37,7 @@ record FactResolver(FactModel model, Mistakes mistakes) {
                 .toList();
         Optional<List<String>> key = names.key(model.key(), parts, "columns and roles");
         if (!input.isComplete() || lookups.size() < model.roles().size() || key.isEmpty()) {
-            Formulas.blind(mistakes).checks(model.checks());
+            names.checkAgainst(input.columns(), model.checks());
             return Optional.empty();
         }
 

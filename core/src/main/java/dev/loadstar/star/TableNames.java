@@ -1,10 +1,11 @@
 package dev.loadstar.star;
 
+import dev.loadstar.model.CheckModel;
 import dev.loadstar.model.Mistakes;
 import dev.loadstar.model.Word;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Values;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ import java.util.Set;
 final class TableNames {
     private final Mistakes mistakes;
     private final String table;
-    private final Map<String, Word> columns = new HashMap<>();
+    private final Map<String, Word> columns = new LinkedHashMap<>();
 
     TableNames(String prefix, Word name, Mistakes mistakes) {
         this.mistakes = mistakes;
@@ -37,6 +38,17 @@ final class TableNames {
                     table + " would have two columns named '" + column + "'; the other comes from '" + first.text()
                             + "' on line " + first.place().line() + ". Rename one.");
         }
+    }
+
+    /** Looks for mistakes in the checks of a table that has other mistakes, and so only some of its columns' types. */
+    void checkAgainst(List<Formula> typed, List<CheckModel> checks) {
+        new Formulas(
+                        new TableScope(
+                                table,
+                                List.copyOf(columns.keySet()),
+                                typed.stream().map(Formula::column).toList()),
+                        mistakes)
+                .checks(checks);
     }
 
     /** The key's names as the table spells them; empty if one of them is not among {@code parts}. */

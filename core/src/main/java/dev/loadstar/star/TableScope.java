@@ -6,28 +6,35 @@ import dev.loadstar.expression.Name;
 import dev.loadstar.expression.Scope;
 import dev.loadstar.sql.Table;
 import dev.loadstar.text.Names;
+import dev.loadstar.type.Column;
 import dev.loadstar.type.Values;
 import java.util.List;
 
-/** The names in a dimension's or a fact's checks: its own columns. */
-record TableScope(Table table) implements Scope {
+/** The names in a dimension's or a fact's checks: its own columns, of which those with a mistake have no type. */
+record TableScope(String table, List<String> names, List<Column> typed) implements Scope {
+    TableScope(Table table) {
+        this(table.name(), Staging.dataColumns(table).stream().map(Column::name).toList(), table.columns());
+    }
+
     @Override
     public Expression resolve(Name name) {
-        List<String> visible = table.columnNames().stream()
-                .filter(column -> !column.startsWith("_"))
-                .toList();
-        List<String> matches = visible.contains(name.name())
+
+        List<String> matches = names.contains(name.name())
                 ? List.of(name.name())
-                : visible.stream()
+                : names.stream()
                         .filter(column -> Names.loose(column).equals(Names.loose(name.name())))
                         .toList();
         if (matches.size() != 1 || name.qualifier().isPresent()) {
             String written = name.qualifier().map(qualifier -> qualifier + ".").orElse("") + name.name();
             throw new ExpressionMistake(
                     name.offset(),
-                    "a check sees the columns of " + table.name() + ", and " + Values.show(written) + " is not one. "
-                            + Names.suggest(name.name(), visible));
+                    "a check sees the columns of " + table + ", and " + Values.show(written) + " is not one. "
+                            + Names.suggest(name.name(), names));
         }
-        return Input.reference(table.column(matches.get(0)));
+        return typed.stream()
+                .filter(column -> column.name().equals(matches.get(0)))
+                .findFirst()
+                .map(Input::reference)
+                .orElseThrow(Formulas.AlreadyReported::new);
     }
 }

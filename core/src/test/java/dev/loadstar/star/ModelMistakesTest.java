@@ -111,6 +111,12 @@ class ModelMistakesTest {
     }
 
     @Test
+    void aBrokenColumnHidesNoMistakeInTheChecks() {
+        assertThat(mistakes(fact("columns: {a: email, b: nope} / checks: {c: zzz = 1, d: a > 1, e: b > 1}")))
+                .startsWith("The model has 3 mistakes.");
+    }
+
+    @Test
     void refusesAGeneratedNameThatAnEngineWouldCut() {
         assertThat(mistakes(SOURCE + "facts:\n  " + "f".repeat(59) + ": {grain: g, from: sales}"))
                 .contains("has 64 characters");

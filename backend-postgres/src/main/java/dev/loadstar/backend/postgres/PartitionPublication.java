@@ -6,6 +6,7 @@ import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
@@ -62,7 +63,7 @@ final class PartitionPublication implements Publication {
     /** Deletes, because TRUNCATE and DETACH stop readers and show an older snapshot an empty table. */
     @Override
     public void delete(Table table, Optional<Sql> condition) throws SQLException {
-        if (table.kind() == Table.Kind.DIMENSION && hasManyRows(table)) {
+        if (table.kind() == Table.Kind.DIMENSION && hasManyRows(table, condition)) {
             // Each deleted member is looked for in the facts, whose dead rows a scan would read every time.
             partitions.indexReferencesTo(table.name());
             Statements.execute(connection, "set local enable_seqscan = off");
@@ -76,9 +77,16 @@ final class PartitionPublication implements Publication {
         }
     }
 
-    private boolean hasManyRows(Table table) throws SQLException {
-        String query = "select 1 from " + relation(table.name()) + " offset " + FEW_MEMBERS + " limit 1";
-        return !Statements.texts(connection, query).isEmpty();
+    private boolean hasManyRows(Table table, Optional<Sql> condition) throws SQLException {
+        Sql query = Sql.of(
+                "select 1 from {} where {} offset {} limit 1",
+                Sql.table(table.name()),
+                condition.orElse(Sql.raw("true")),
+                Sql.number(FEW_MEMBERS));
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(query.render(this::relation))) {
+            return rows.next();
+        }
     }
 
     @Override
