@@ -10,6 +10,7 @@ public record SourceModel(
         Word name,
         Optional<SourceSpec> spec,
         List<Declared> columns,
+        List<Word> excluded,
         List<Word> key,
         boolean mayShrink,
         List<CheckModel> checks) {

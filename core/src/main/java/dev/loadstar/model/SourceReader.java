@@ -1,14 +1,14 @@
 package dev.loadstar.model;
 
 import dev.loadstar.model.SourceModel.Declared;
-import dev.loadstar.spi.source.FileFormat;
-import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads an entry of {@code sources}. */
 final class SourceReader {
@@ -20,44 +20,34 @@ final class SourceReader {
     private SourceReader() {}
 
     static SourceModel read(Item entry) {
-        Options source = entry.options("path", "url", "format", "columns", "key", "bad_values", "may_shrink", "checks");
-        Optional<FileFormat> format = source.get("format").flatMap(item -> item.choice(FileFormat.class));
+        Options source = entry.options(Stream.of(
+                        OriginReader.KEYS,
+                        ReadOptionsReader.FILE_KEYS,
+                        List.of("nulls", "columns", "exclude", "key", "bad_values", "may_shrink", "checks"))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
+        if (source.has("jdbc")) {
+            source.refuse("`jdbc`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
+        }
+        ReadOptions options = ReadOptionsReader.read(source);
+        List<Declared> columns =
+                source.get("columns").map(SourceReader::columns).orElse(List.of());
+        List<String> declared =
+                columns.stream().map(column -> column.name().text()).toList();
+        List<Word> excluded = source.words("exclude");
         boolean rejects = source.get("bad_values")
                 .flatMap(item -> item.choice(BadValues.class))
                 .equals(Optional.of(BadValues.REJECT));
         return new SourceModel(
                 entry.key(),
-                origin(source).map(origin -> new SourceSpec(entry.key().text(), origin, format, rejects)),
-                source.get("columns").map(SourceReader::columns).orElse(List.of()),
+                OriginReader.read(source)
+                        .map(origin -> new SourceSpec(
+                                entry.key().text(), origin, options, declared, !excluded.isEmpty(), rejects)),
+                columns,
+                excluded,
                 source.words("key"),
                 source.flag("may_shrink"),
                 TableReader.checks(source));
-    }
-
-    private static Optional<Origin> origin(Options source) {
-        Optional<Item> url = source.get("url");
-        if (url.isEmpty()) {
-            return source.require("path", "a file or a glob (or give a `url`)").flatMap(SourceReader::path);
-        }
-        source.refuse("`url`", "path");
-        List<String> urls = url.get().words().stream().map(Word::text).toList();
-        if (url.get().items().isEmpty()) {
-            url.get().mistake("`url` needs at least one address.");
-        }
-        if (urls.isEmpty()) {
-            return Optional.empty();
-        }
-        // A variable can then swap a download for a local copy.
-        boolean local = urls.size() == 1 && !urls.get(0).contains("://");
-        return Optional.of(local ? new Origin.Local(urls.get(0)) : new Origin.Remote(urls));
-    }
-
-    private static Optional<Origin> path(Item item) {
-        return item.parsed(
-                text -> text.isBlank() || text.contains("://") || text.indexOf(0) >= 0
-                        ? Optional.empty()
-                        : Optional.of(new Origin.Local(text)),
-                "a file or a glob (an address goes under `url`)");
     }
 
     private static List<Declared> columns(Item columns) {

@@ -89,7 +89,7 @@ public final class Survey implements AutoCloseable {
             fields.put(unit.name(), batch != null && same ? batch.fields() : source.describe(unit));
         }
         if (units.isEmpty()) {
-            fields.put("the staged table", stagedFields(spec));
+            fields.put(Resolver.NO_UNIT, stagedFields(spec));
         }
         return new Surveyed(spec, source, units, fields, reader);
     }

@@ -33,6 +33,8 @@ final class Layout {
         String name = "";
         Optional<Declared> declared = Optional.empty();
 
+        boolean excluded;
+
         /** Whether the model names it anywhere. */
         boolean used;
 
@@ -46,6 +48,9 @@ final class Layout {
 
         /** Why it cannot be staged, if so. */
         Optional<String> obstacle() {
+            if (excluded) {
+                return Optional.of("the source excludes it");
+            }
             return fields.values().stream()
                     .flatMap(field -> field.obstacle().stream())
                     .findFirst();

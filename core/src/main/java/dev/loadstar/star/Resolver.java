@@ -15,6 +15,9 @@ import java.util.Optional;
 
 /** Turns a model into a star, or reports all of its mistakes together. */
 public final class Resolver {
+    /** Stands for the unit of a source that has none now, and has the columns of its staged table. */
+    public static final String NO_UNIT = "the staged table";
+
     private final Mistakes mistakes;
     private final Map<String, Optional<SourceScope>> sources = new LinkedHashMap<>();
     private final Map<String, Optional<Dimension>> dimensions = new LinkedHashMap<>();

@@ -10,6 +10,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.model.Mistakes;
 import dev.loadstar.model.SourceModel;
 import dev.loadstar.model.SourceModel.Declared;
+import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.sql.Table;
@@ -38,6 +39,7 @@ final class SourceScope implements Scope {
         this.model = model;
         units = List.copyOf(fields.keySet());
         layout = new Layout(fields, model.columns());
+        model.excluded().forEach(name -> exclude(name, mistakes));
         model.columns().forEach(declared -> declare(declared, mistakes));
         Formulas formulas = new Formulas(this, mistakes);
         List<Reference> key = model.key().stream()
@@ -72,6 +74,16 @@ final class SourceScope implements Scope {
     private static Mapping mapping(Slot slot, Column column, String unit) {
         return new Mapping(
                 column, Optional.ofNullable(slot.positions.get(unit)), slot.declared.flatMap(Declared::format));
+    }
+
+    /** A mistyped name would stage the very column that was to be kept out. Where several match, all are meant. */
+    private void exclude(Word name, Mistakes mistakes) {
+        List<Slot> matches = layout.matching(name.text());
+        matches.forEach(slot -> slot.excluded = true);
+        // The columns of a glob that has no file now are those of its staged table, which lacks the excluded ones.
+        if (matches.isEmpty() && !units.equals(List.of(Resolver.NO_UNIT))) {
+            mistakes.addUnknown("column", name, columnNames());
+        }
     }
 
     private void declare(Declared declared, Mistakes mistakes) {
@@ -180,6 +192,7 @@ final class SourceScope implements Scope {
     /** A sentence for each column that is left out of staging. */
     List<String> warnings() {
         return layout.slots().stream()
+                .filter(slot -> !slot.excluded)
                 .flatMap(slot -> slot.obstacle().stream()
                         .map(obstacle -> staging.table().name() + ": the column " + Values.show(slot.spelling())
                                 + " is not staged: " + obstacle + "."))

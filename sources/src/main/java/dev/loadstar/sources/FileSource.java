@@ -1,5 +1,7 @@
 package dev.loadstar.sources;
 
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.format.CsvTable;
 import dev.loadstar.sources.format.ParquetTable;
 import dev.loadstar.sources.format.RawTable;
@@ -72,6 +74,8 @@ final class FileSource implements Source {
         return tables.computeIfAbsent(unit, unused -> switch (file.format()) {
             case CSV -> new CsvTable(file);
             case PARQUET -> new ParquetTable(file);
+            case TSV, JSON, JSONL, XLSX ->
+                throw new LoadstarException(Fault.MODEL, file.name() + " is in a format that has no reader.");
         });
     }
 

@@ -7,6 +7,7 @@ import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
@@ -17,7 +18,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,7 +92,13 @@ class PathsTest {
                 project, Path.of(System.getProperty("java.home"), "release").toString());
         Source source = new FileSourceProvider()
                 .open(
-                        new SourceSpec("s", reading.origin(), Optional.of(FileFormat.CSV), false),
+                        new SourceSpec(
+                                "s",
+                                reading.origin(),
+                                ReadOptions.NONE.withFormat(FileFormat.CSV),
+                                List.of(),
+                                false,
+                                false),
                         new SourceContext(project, ZoneOffset.UTC, false, Progress.SILENT))
                 .orElseThrow();
         Unit unit = source.units(List.of()).get(0);

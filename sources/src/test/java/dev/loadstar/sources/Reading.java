@@ -13,6 +13,7 @@ import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
@@ -78,7 +79,7 @@ record Reading(Path project, Origin origin, ZoneId zone, boolean rejects) {
                 .findFirst()
                 .orElseThrow()
                 .open(
-                        new SourceSpec("things", origin, Optional.empty(), rejects),
+                        new SourceSpec("things", origin, ReadOptions.NONE, List.of(), false, rejects),
                         new SourceContext(project, zone, false, Progress.SILENT))
                 .orElseThrow();
     }

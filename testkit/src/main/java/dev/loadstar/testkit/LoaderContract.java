@@ -11,6 +11,7 @@ import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
@@ -133,7 +134,7 @@ public abstract class LoaderContract {
         List<Mapping> mappings = IntStream.range(0, types.size())
                 .mapToObj(i -> new Mapping(columns.get(i), Optional.of(i), Optional.empty()))
                 .toList();
-        SourceSpec spec = new SourceSpec("t", new Origin.Local("t.csv"), Optional.empty(), false);
+        SourceSpec spec = new SourceSpec("t", new Origin.Local("t.csv"), ReadOptions.NONE, List.of(), false, false);
         SourceContext context = new SourceContext(folder, ZoneOffset.UTC, false, Progress.SILENT);
         List<Loader.Constant> constants =
                 List.of(new Loader.Constant(Table.BATCH, 7L), new Loader.Constant(NOTE, "o'clock ?"));

@@ -2,6 +2,7 @@ package dev.loadstar.spi.source;
 
 import dev.loadstar.failure.Secrets;
 import java.util.List;
+import java.util.Optional;
 
 /** Where a source's rows are. */
 public sealed interface Origin {
@@ -13,6 +14,20 @@ public sealed interface Origin {
         @Override
         public String shown() {
             return pattern;
+        }
+    }
+
+    /** A table, or a query, in a database that JDBC reaches. */
+    record Database(String url, String relation, boolean isQuery, Optional<String> user, Optional<String> password)
+            implements Origin {
+        @Override
+        public String shown() {
+            return Secrets.mask(url);
+        }
+
+        @Override
+        public String toString() {
+            return shown() + " " + relation;
         }
     }
 

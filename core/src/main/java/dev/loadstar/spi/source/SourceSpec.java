@@ -1,15 +1,29 @@
 package dev.loadstar.spi.source;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 
 /**
  * What the model says about where a source's rows are and how to read them, variables filled in.
  *
+ * @param declared the names under {@code columns}, which help to tell a header from a title
+ * @param hidesColumns whether the model excludes columns. They are not mapped, and must reach no reject and no message.
  * @param rejectsBadValues whether a row with a bad value is set aside; otherwise it fails the read
  */
-public record SourceSpec(String name, Origin origin, Optional<FileFormat> format, boolean rejectsBadValues) {
+public record SourceSpec(
+        String name,
+        Origin origin,
+        ReadOptions options,
+        List<String> declared,
+        boolean hidesColumns,
+        boolean rejectsBadValues) {
+    public Optional<FileFormat> format() {
+        return options.format();
+    }
+
     /** Everything but the name and the origin: while this stays the same, a unit that is unchanged reads the same. */
     public String readOptions() {
-        return format + " " + rejectsBadValues;
+        return options + " " + new TreeSet<>(declared) + " " + hidesColumns + " " + rejectsBadValues;
     }
 }

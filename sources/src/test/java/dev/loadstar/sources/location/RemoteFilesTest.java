@@ -9,6 +9,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.IOException;
@@ -22,7 +23,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -95,7 +95,8 @@ class RemoteFilesTest {
                 reported.add(done + "/" + total.orElse(-1) + " " + measure);
             }
         };
-        SourceSpec spec = new SourceSpec("things", new Origin.Remote(List.of(urls)), Optional.empty(), false);
+        SourceSpec spec =
+                new SourceSpec("things", new Origin.Remote(List.of(urls)), ReadOptions.NONE, List.of(), false, false);
         return new RemoteFiles(spec, List.of(urls), new SourceContext(project, ZoneOffset.UTC, refresh, progress))
                 .files();
     }

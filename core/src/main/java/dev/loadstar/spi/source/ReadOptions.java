@@ -1,0 +1,36 @@
+package dev.loadstar.spi.source;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the model says where a source alone does not.
+ *
+ * @param skip the lines, or a sheet's rows, above the header
+ * @param nulls the spellings of NULL, besides the empty cell
+ * @param unnest the array, by its flattened name, that gives a row for each element
+ */
+public record ReadOptions(
+        Optional<FileFormat> format,
+        Optional<String> delimiter,
+        Optional<Charset> encoding,
+        Optional<Integer> skip,
+        List<String> nulls,
+        Optional<Character> decimalMark,
+        Optional<String> sheet,
+        Optional<String> unnest) {
+    public static final ReadOptions NONE = new ReadOptions(
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty());
+
+    public ReadOptions withFormat(FileFormat value) {
+        return new ReadOptions(Optional.of(value), delimiter, encoding, skip, nulls, decimalMark, sheet, unnest);
+    }
+}
