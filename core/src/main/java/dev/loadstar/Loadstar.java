@@ -7,12 +7,15 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.model.Model;
+import dev.loadstar.profile.Profile;
 import dev.loadstar.query.QueryResult;
 import dev.loadstar.query.ReadOnlyQuery;
 import dev.loadstar.query.RowSink;
 import dev.loadstar.run.Build;
 import dev.loadstar.run.BuildOptions;
+import dev.loadstar.run.Profiling;
 import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.sql.Table;
 import dev.loadstar.stage.Survey;
@@ -149,11 +152,7 @@ public final class Loadstar {
         Model model = soundModel();
         List<Comparer.Contender> contenders = backends.stream()
                 .map(Settings::installed)
-                .map(backend -> new Comparer.Contender(
-                        backend,
-                        backend.capabilities().server()
-                                ? settings.warehouseOf(backend, model, folder)
-                                : backend.warehouse(folder, Optional.empty(), Optional.empty())))
+                .map(backend -> new Comparer.Contender(backend, hostOfScratch(backend, model)))
                 .toList();
         return Comparer.compare(
                 contenders,
@@ -166,6 +165,21 @@ public final class Loadstar {
                                 progress.prefixed(scratch.backend().name() + ": "))
                         .run(),
                 progress);
+    }
+
+    /** Measures the sources, and tests the model's keys and lookups, in a scratch warehouse. */
+    public Profile profile() {
+        Model model = soundModel();
+        Backend backend = settings.backendOf(model);
+        return Profiling.run(
+                new Build(folder, model, backend, hostOfScratch(backend, model), BuildOptions.DEFAULT, progress));
+    }
+
+    /** An embedded engine needs none of the settings for a scratch warehouse, so those that it cannot use do no harm. */
+    private Warehouse hostOfScratch(Backend backend, Model model) {
+        return backend.capabilities().server()
+                ? settings.warehouseOf(backend, model, folder)
+                : backend.warehouse(folder, Optional.empty(), Optional.empty());
     }
 
     /** A model that has mistakes already is resolved without a warehouse, so that all of them are reported at once. */

@@ -27,6 +27,7 @@ final class Cli {
         this.arguments = arguments;
         commands.put("build", new BuildCommand());
         commands.put("validate", new ValidateCommand());
+        commands.put("profile", new ProfileCommand());
         commands.put("sql", new SqlCommand());
         commands.put("compare", new CompareCommand());
     }

@@ -14,6 +14,7 @@ import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -154,6 +155,8 @@ final class Evaluator {
             case IN -> values.subList(1, values.size()).contains(a);
             case NOT -> !(Boolean) a;
             case CONCATENATE -> values.stream().map(String.class::cast).collect(Collectors.joining());
+            case READ_INSTANT ->
+                StrictText.instant((String) a, ZoneId.of((String) b)).orElse(null);
             case MAKE_DATE -> inRange(LocalDate.of(small(a), small(b), small(c)).atStartOfDay(), type);
             case MAKE_TIME -> {
                 require((Long) c >= 0 && (Long) c < 60_000_000);

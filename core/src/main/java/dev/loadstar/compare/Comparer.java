@@ -5,6 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Journal;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.session.ScratchSpace;
 import dev.loadstar.session.Session;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;

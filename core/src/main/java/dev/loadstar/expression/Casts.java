@@ -4,6 +4,8 @@ import dev.loadstar.expression.Expression.Cast;
 import dev.loadstar.expression.Expression.Literal;
 import dev.loadstar.type.StrictText;
 import dev.loadstar.type.Type;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 
 /** Which casts there are, and which of them can meet a value that they cannot convert. */
@@ -48,6 +50,17 @@ public final class Casts {
         return Literals.exactly(operand, type)
                 .filter(literal -> mode != Cast.Mode.KEY || type.precision() <= PORTABLE_DIGITS)
                 .orElseGet(() -> new Cast(operand, type, mode));
+    }
+
+    /** A text that names an instant is read as a file's cell is. The usual text is tried first, and a failure comes last. */
+    static Expression orInstant(Cast plain, ZoneId zone) {
+        Expression instant = new Expression.Call(
+                Operator.READ_INSTANT, List.of(plain.operand(), Literals.text(zone.getId())), plain.type());
+        Expression local = new Cast(plain.operand(), plain.type(), Cast.Mode.TRY);
+        return new Expression.Call(
+                Operator.COALESCE,
+                plain.mode() == Cast.Mode.STRICT ? List.of(local, instant, plain) : List.of(local, instant),
+                plain.type());
     }
 
     /** Whether every value of one type has a value in the other, if need be by rounding. */

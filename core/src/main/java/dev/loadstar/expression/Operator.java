@@ -51,6 +51,8 @@ public enum Operator {
     STRPOS,
     SPLIT_PART,
     LPAD,
+    /** A text with an offset, and a literal zone: the local timestamp there, or NULL for any other text. */
+    READ_INSTANT,
     MAKE_DATE,
     /** The hour, the minute, and the microseconds within the minute. */
     MAKE_TIME;

@@ -1,5 +1,8 @@
 package dev.loadstar.expression;
 
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
 /** What the names in an expression mean. */
 @FunctionalInterface
 public interface Scope {
@@ -9,4 +12,9 @@ public interface Scope {
      * @throws ExpressionMistake if the name is unknown
      */
     Expression resolve(Name name);
+
+    /** The zone whose local timestamps instants become. */
+    default ZoneId timezone() {
+        return ZoneOffset.UTC;
+    }
 }

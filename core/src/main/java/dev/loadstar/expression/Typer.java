@@ -71,7 +71,7 @@ public final class Typer {
         return new Operands(owner, values, parts.stream().map(Syntax::offset).toList(), offset);
     }
 
-    private static Expression cast(Expression operand, Syntax.Conversion conversion) {
+    private Expression cast(Expression operand, Syntax.Conversion conversion) {
         Type from = operand.type();
         Type to = conversion.type();
         if (!from.equals(to) && !Casts.exists(from, to)) {
@@ -79,7 +79,10 @@ public final class Typer {
                     conversion.offset(),
                     "There is no cast from " + from + " to " + to + ". " + Casts.adviceWithout(from, to));
         }
-        return Casts.of(operand, to, conversion.mode());
+        Expression cast = Casts.of(operand, to, conversion.mode());
+        return from.equals(Type.TEXT) && to.equals(Type.TIMESTAMP) && cast instanceof Expression.Cast plain
+                ? Casts.orInstant(plain, scope.timezone())
+                : cast;
     }
 
     private static Expression operate(Operands operands) {

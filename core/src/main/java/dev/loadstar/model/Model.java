@@ -21,6 +21,19 @@ public record Model(
         List<DimensionModel> dimensions,
         List<FactModel> facts,
         Mistakes mistakes) {
+    /** The same model with bad values set aside, for a look at the data as it is. */
+    public Model lenient() {
+        return new Model(
+                name,
+                backend,
+                timezone,
+                backends,
+                sources.stream().map(SourceModel::lenient).toList(),
+                dimensions,
+                facts,
+                mistakes);
+    }
+
     /** Where a backend's warehouse is. Read on demand, so that a variable is needed only if the backend is used. */
     public record Target(Supplier<Optional<String>> url, Supplier<Optional<String>> schema) {
         public static final Target DEFAULT = new Target(Optional::empty, Optional::empty);

@@ -14,6 +14,12 @@ public record SourceModel(
         List<Word> key,
         boolean mayShrink,
         List<CheckModel> checks) {
+    SourceModel lenient() {
+        Optional<SourceSpec> rejecting = spec.map(strict -> new SourceSpec(
+                strict.name(), strict.origin(), strict.options(), strict.declared(), strict.hidesColumns(), true));
+        return new SourceModel(name, rejecting, columns, excluded, key, mayShrink, checks);
+    }
+
     /** What the model says of one of the source's columns. */
     public record Declared(Word name, Optional<Type> type, Optional<String> format, boolean optional) {}
 }

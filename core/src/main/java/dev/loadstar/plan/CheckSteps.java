@@ -5,6 +5,7 @@ import dev.loadstar.expression.Expression.Aggregate;
 import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.expression.Expressions;
 import dev.loadstar.failure.Fault;
+import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Check;
@@ -148,8 +149,9 @@ record CheckSteps(Writer writer, Table table) {
         if (source.key().isEmpty()) {
             return List.of();
         }
-        String claim = "Source '" + source.name() + "': its key ("
-                + source.key().stream().map(Reference::column).collect(Collectors.joining(", ")) + ")";
+        String named =
+                "the key (" + source.key().stream().map(Reference::column).collect(Collectors.joining(", ")) + ")";
+        String claim = "Source '" + source.name() + "': " + named;
         String advice = "Mend the data, or correct or remove the source's `key`.";
         List<Sql> key = InputSql.values(source.key());
         Sql from = InputSql.located(source);
@@ -173,18 +175,20 @@ record CheckSteps(Writer writer, Table table) {
                 Sql.number(2L * Examples.MOST));
         return List.of(
                 new Step.Find(
-                        Sql.of("select count(*) {}", nulls),
-                        claim + " is NULL in",
-                        "row",
-                        Examples.of(firstNulls, InputSql.columns(shown)),
-                        advice,
-                        Optional.of(Fault.DATA)),
+                                Sql.of("select count(*) {}", nulls),
+                                claim + " is NULL in",
+                                "row",
+                                Examples.of(firstNulls, InputSql.columns(shown)),
+                                advice,
+                                Optional.of(Fault.DATA))
+                        .testing(table.name(), Verdict.Kind.KEY, named + " is never NULL"),
                 new Step.Find(
-                        Clauses.countOf(repeated),
-                        claim + " repeats for",
-                        "value",
-                        Examples.of(firstRepeats, InputSql.columns(shown)),
-                        advice,
-                        Optional.of(Fault.DATA)));
+                                Sql.of("select cast(sum(r._copies) as bigint) from ({}) r", repeated),
+                                claim + " repeats in",
+                                "row",
+                                Examples.of(firstRepeats, InputSql.columns(shown)),
+                                advice,
+                                Optional.of(Fault.DATA))
+                        .testing(table.name(), Verdict.Kind.KEY, named + " never repeats"));
     }
 }

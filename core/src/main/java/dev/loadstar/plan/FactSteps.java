@@ -1,13 +1,11 @@
 package dev.loadstar.plan;
 
-import dev.loadstar.expression.Expression;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.model.Missing;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Fact;
-import dev.loadstar.star.Formula;
 import dev.loadstar.star.Input;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.type.Type;
@@ -105,7 +103,11 @@ final class FactSteps {
                         .map(repeats -> repeats.doubtTextLatest(table.name()))
                         .orElse(List.of()),
                 rows.sift(),
-                rows.repeats().map(repeats -> new Step.IfNullKeys(List.of(refuseNullKeys()))).stream()
+                rows
+                        .repeats()
+                        .map(repeats ->
+                                new Step.IfNullKeys(List.of(rows.nullKeys(table.name(), Optional.of(Fault.DATA)))))
+                        .stream()
                         .toList(),
                 growCalendars(),
                 List.of(new Step.Append(table, select), new Step.IfUnaccounted(orphans()), new Step.Balance()),
@@ -118,35 +120,26 @@ final class FactSteps {
                 rows.cleanUp());
     }
 
-    private Step refuseNullKeys() {
-        List<Formula> key = fact.pipeline().key();
-        List<Expression.Reference> place = InputSql.located(List.of());
-        Sql failing = Sql.of("from {} where {}", rows.locatedInput(), rows.hasNullKey());
-        Sql examples = Sql.of(
-                "select {}, {} {} order by {} limit {}",
-                InputSql.select(place),
-                Sql.list(writer.values(key)),
-                failing,
-                InputSql.POSITION,
-                Sql.number(Examples.MOST));
-        return new Step.Find(
-                Sql.of("select count(*) {}", failing),
-                table.name() + ": its key is NULL in",
-                "row",
-                Examples.of(
-                        examples,
-                        Clauses.concat(
-                                InputSql.columns(place),
-                                key.stream().map(Formula::column).toList())),
-                "Mend the data, give the column a value with coalesce(...), or remove the fact's `key` if each row is an event of its own.",
-                Optional.of(Fault.DATA));
+    /** Tests the fact's key and each of its lookups, and loads nothing. */
+    List<Step> claims() {
+        return Clauses.concat(
+                rows.prepare(),
+                rows.repeats()
+                        .map(repeats -> List.of(
+                                rows.nullKeys(table.name(), Optional.of(Fault.DATA)), repeats.conflicts(table.name())))
+                        .orElse(List.of()),
+                growCalendars(),
+                lookups.stream().map(this::refuseOrphans).toList(),
+                rows.cleanUp());
+    }
+
+    private Step refuseOrphans(LookupSql role) {
+        return role.refuseOrphans(table.name(), joins, keptBy(role.growsCalendar() ? beforeCalendars() : List.of()));
     }
 
     private List<Step> orphans() {
         List<Step> steps = new ArrayList<>();
-        with(Missing.FAIL)
-                .forEach(role -> steps.add(role.refuseOrphans(
-                        table.name(), joins, keptBy(role.growsCalendar() ? beforeCalendars() : List.of()))));
+        with(Missing.FAIL).forEach(role -> steps.add(refuseOrphans(role)));
         List<LookupSql> rejecting = with(Missing.REJECT).stream()
                 .sorted(Comparator.comparing(LookupSql::growsCalendar))
                 .toList();

@@ -1,6 +1,7 @@
 package dev.loadstar.plan;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Lookup;
@@ -62,14 +63,19 @@ record LookupSql(Writer writer, RowPipeline rows, Lookup lookup, String alias) {
                         + ". Set its `from` and `to`, filter these rows out with `rules`"
                 : "Add the members to the dimension's source";
         return new Step.Find(
-                Sql.of("select cast(sum(o._copies) as bigint) from ({}) o", keys),
-                table + ": the role '" + lookup.role() + "' finds no member of "
-                        + lookup.dimension().table().name() + " for",
-                "row",
-                Examples.of(examples, columns),
-                mend
-                        + ", or give the role `missing: unknown` (the rows load on key -1) or `missing: reject` (they go to loadstar_rejects).",
-                Optional.of(Fault.DATA));
+                        Sql.of("select cast(sum(o._copies) as bigint) from ({}) o", keys),
+                        table + ": the role '" + lookup.role() + "' finds no member of "
+                                + lookup.dimension().table().name() + " for",
+                        "row",
+                        Examples.of(examples, columns),
+                        mend
+                                + ", or give the role `missing: unknown` (the rows load on key -1) or `missing: reject` (they go to loadstar_rejects).",
+                        Optional.of(Fault.DATA))
+                .testing(
+                        table,
+                        Verdict.Kind.LOOKUP,
+                        "the role '" + lookup.role() + "' finds its member in "
+                                + lookup.dimension().table().name());
     }
 
     boolean growsCalendar() {

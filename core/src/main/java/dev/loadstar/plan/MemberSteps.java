@@ -51,7 +51,8 @@ final class MemberSteps {
                 List.of(rows.repeats().orElseThrow().disagreements(table.name(), dimension.refusesDisagreement())),
                 rows.repeats().orElseThrow().doubtTextLatest(table.name()),
                 rows.sift(),
-                List.of(new Step.IfNullKeys(List.of(new Step.Reject(nullKeys, false)))),
+                List.of(new Step.IfNullKeys(
+                        List.of(rows.nullKeys(table.name(), Optional.empty()), new Step.Reject(nullKeys, false)))),
                 writer.createWork(members, select),
                 List.of(
                         new Step.CountLoaded(Sql.of("select count(*) from {}", Sql.table(members))),

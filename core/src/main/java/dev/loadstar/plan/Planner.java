@@ -242,7 +242,7 @@ public final class Planner {
     }
 
     private Writer writer() {
-        return new Writer(request.dialect(), request.capabilities(), request.run(), outcomes.size() + 1);
+        return request.writer(outcomes.size() + 1);
     }
 
     private static Sql drop(Table table) {

@@ -2,6 +2,7 @@ package dev.loadstar.plan;
 
 import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.expression.Expressions;
+import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.star.Input;
 import dev.loadstar.star.Lookup;
@@ -10,6 +11,7 @@ import dev.loadstar.text.Json;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Writes one table's entries of {@code loadstar_rejects}. */
@@ -49,6 +51,25 @@ record RejectSql(Writer writer, String table) {
                 writer.literal(null, Type.INTEGER),
                 values,
                 Sql.of("({}) o", keys));
+    }
+
+    /** Looks at the rows that staging set aside. */
+    Step badValues() {
+        Sql bad = Sql.of(
+                "from {} r where {} = {}", ControlTable.REJECTS.table(), Sql.column("r", "table"), writer.text(table));
+        List<String> shown = List.of("file", "row", "detail");
+        Sql columns = Sql.list(Clauses.columns("r", shown));
+        Examples examples = Examples.of(
+                Sql.of("select {} {} order by {} limit {}", columns, bad, columns, Sql.number(Examples.MOST)),
+                shown.stream().map(ControlTable.REJECTS::column).toList());
+        return new Step.Find(
+                        Sql.of("select count(*) {}", bad),
+                        table + " has bad values in",
+                        "row",
+                        examples,
+                        "",
+                        Optional.empty())
+                .testing(table, Verdict.Kind.VALUES, "values fit their types");
     }
 
     Sql orphanDetail(Lookup lookup) {

@@ -4,6 +4,7 @@ import dev.loadstar.expression.Expression;
 import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.expression.Expressions;
 import dev.loadstar.failure.Fault;
+import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.star.Formula;
 import dev.loadstar.star.Pipeline;
@@ -153,13 +154,19 @@ final class Repeats {
                                 + "` is the same in these rows, so it picks none. Choose a `latest` that tells them apart, or add what does to `key`.")
                 .orElse(
                         "Either the grain is finer than `key` says, so add what tells them apart to it; or they are versions of one row, so name the column that picks the newest with `latest`.");
+        Sql rows = Sql.of(
+                "select cast(sum(v._copies) as bigint) from {} v join ({}) c on {} where v._tier = 1",
+                Sql.table(versions),
+                tied,
+                Clauses.equal(Clauses.columns("v", keys), Clauses.columns("c", keys)));
         return new Step.Find(
-                Clauses.countOf(tied),
-                table + ": rows that share " + keyNames() + " but differ were found for",
-                "key",
-                examples(tied, Sql.raw("v._tier = 1")),
-                advice,
-                Optional.of(Fault.DATA));
+                        rows,
+                        table + ": " + keyNames() + " repeats with different values in",
+                        "row",
+                        examples(tied, Sql.raw("v._tier = 1")),
+                        advice,
+                        Optional.of(Fault.DATA))
+                .testing(table, Verdict.Kind.KEY, agreement());
     }
 
     /** In a dimension: rows that differ from the one that wins. */
@@ -178,12 +185,13 @@ final class Repeats {
                         + (pipeline.latest().isPresent() ? ". Refuse" : ". Choose with `latest`, or refuse")
                         + " such rows with `duplicates: fail`.";
         return new Step.Find(
-                Sql.of("select cast(sum(d._copies) as bigint) from ({}) d", differing),
-                table + ": disagreeing repeats of " + keyNames() + " were found in",
-                "row",
-                examples(differing, Sql.raw("1 = 1")),
-                advice,
-                fails ? Optional.of(Fault.DATA) : Optional.empty());
+                        Sql.of("select cast(sum(d._copies) as bigint) from ({}) d", differing),
+                        table + ": disagreeing repeats of " + keyNames() + " were found in",
+                        "row",
+                        examples(differing, Sql.raw("1 = 1")),
+                        advice,
+                        fails ? Optional.of(Fault.DATA) : Optional.empty())
+                .testing(table, Verdict.Kind.KEY, agreement());
     }
 
     private Examples examples(Sql offending, Sql shownVersions) {
@@ -216,7 +224,11 @@ final class Repeats {
                 keys.size() + 2);
     }
 
-    private String keyNames() {
+    private String agreement() {
+        return "rows that share " + keyNames() + " agree";
+    }
+
+    String keyNames() {
         return "the key ("
                 + pipeline.key().stream().map(Formula::name).distinct().collect(Collectors.joining(", ")) + ")";
     }

@@ -11,9 +11,8 @@ import java.util.Set;
  * @param altered the tables whose size is not the one that was published, so that someone else has changed them
  */
 public record Request(
-        Dialect dialect,
-        Capabilities capabilities,
-        long run,
-        boolean rebuild,
-        boolean allowLoss,
-        Set<String> altered) {}
+        Dialect dialect, Capabilities capabilities, long run, boolean rebuild, boolean allowLoss, Set<String> altered) {
+    Writer writer(int number) {
+        return new Writer(dialect, capabilities, run, number);
+    }
+}

@@ -2,6 +2,8 @@ package dev.loadstar.plan;
 
 import dev.loadstar.expression.Expression;
 import dev.loadstar.expression.Expressions;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.star.Formula;
 import dev.loadstar.star.Input;
@@ -91,6 +93,36 @@ final class RowPipeline {
 
     Sql hasNullKey() {
         return Clauses.anyNull(writer.values(pipeline.key()));
+    }
+
+    /** Looks for rows with NULL in their key. Without a fault they are rejected, and this only warns. */
+    Step nullKeys(String table, Optional<Fault> fault) {
+        List<Expression.Reference> place = InputSql.located(List.of());
+        Sql failing = Sql.of("from {} where {}", located, hasNullKey());
+        Sql examples = Sql.of(
+                "select {}, {} {} order by {} limit {}",
+                InputSql.select(place),
+                Sql.list(writer.values(pipeline.key())),
+                failing,
+                InputSql.POSITION,
+                Sql.number(Examples.MOST));
+        String key = repeats.orElseThrow().keyNames();
+        return new Step.Find(
+                        Sql.of("select count(*) {}", failing),
+                        table + ": " + key + " is NULL in",
+                        "row",
+                        Examples.of(
+                                examples,
+                                Clauses.concat(
+                                        InputSql.columns(place),
+                                        pipeline.key().stream()
+                                                .map(Formula::column)
+                                                .toList())),
+                        fault.isPresent()
+                                ? "Mend the data, give the column a value with coalesce(...), or remove the fact's `key` if each row is an event of its own."
+                                : "Such rows give no member, and are in loadstar_rejects.",
+                        fault)
+                .testing(table, Verdict.Kind.KEY, key + " is never NULL");
     }
 
     /** Whether a row stays. */

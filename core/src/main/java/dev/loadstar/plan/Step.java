@@ -1,6 +1,7 @@
 package dev.loadstar.plan;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import java.util.List;
@@ -58,6 +59,25 @@ public sealed interface Step {
      * @param noun what is counted; empty if the headline is whole as it is
      * @param fault what the build fails with; empty if it only warns
      */
-    record Find(Sql count, String headline, String noun, Examples examples, String advice, Optional<Fault> fault)
-            implements Step {}
+    record Find(
+            Sql count,
+            String headline,
+            String noun,
+            Examples examples,
+            String advice,
+            Optional<Fault> fault,
+            Optional<Claim> claim)
+            implements Step {
+        Find(Sql count, String headline, String noun, Examples examples, String advice, Optional<Fault> fault) {
+            this(count, headline, noun, examples, advice, fault, Optional.empty());
+        }
+
+        /** The same search, as the test of a claim that a profile reports on. It must count rows. */
+        Find testing(String table, Verdict.Kind kind, String text) {
+            return new Find(count, headline, noun, examples, advice, fault, Optional.of(new Claim(table, kind, text)));
+        }
+    }
+
+    /** Something that the model says of the data. */
+    record Claim(String table, Verdict.Kind kind, String text) {}
 }

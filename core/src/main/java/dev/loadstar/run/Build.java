@@ -7,7 +7,9 @@ import dev.loadstar.ledger.BuildFailure;
 import dev.loadstar.ledger.Journal;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.ledger.Verdict;
 import dev.loadstar.model.Model;
+import dev.loadstar.plan.Plan;
 import dev.loadstar.plan.Planner;
 import dev.loadstar.plan.Request;
 import dev.loadstar.schema.SchemaDiff;
@@ -29,18 +31,29 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** One build of one warehouse: take the lock, stage, plan, publish, and record the run. */
 public record Build(
         Path project, Model model, Backend backend, Warehouse warehouse, BuildOptions options, Progress progress) {
+    /** The way from a star and a warehouse's state to steps. */
+    interface Planning {
+        Plan plan(Star star, State state, Request request);
+    }
+
     public Ledger run() {
+        return run(Planner::plan, Optional.empty());
+    }
+
+    /** With an observer, each claim's verdict is told to it, and no search fails the build. */
+    Ledger run(Planning planning, Optional<Consumer<Verdict>> observer) {
         Journal journal = new Journal(backend.name(), warehouse.description(), progress);
         try (Session session = Session.open(backend, warehouse, Warehouse.Access.WRITE)) {
             new Schemas(session).migrateControl();
             RunLog log = RunLog.start(session, model.name());
             session.commit();
             try {
-                build(session, journal, log);
+                build(session, journal, log, planning, observer);
             } catch (RuntimeException e) {
                 recordFailure(session, log, journal, e);
                 throw e;
@@ -51,7 +64,8 @@ public record Build(
         return journal.ledger();
     }
 
-    private void build(Session session, Journal journal, RunLog log) {
+    private void build(
+            Session session, Journal journal, RunLog log, Planning planning, Optional<Consumer<Verdict>> observer) {
         log.owner()
                 .filter(owner -> !owner.equals(model.name()) && !options.allowLoss())
                 .ifPresent(owner -> {
@@ -72,7 +86,7 @@ public record Build(
                 options.allowLoss(),
                 altered(session, star, state));
         session.commit();
-        new Publisher(session, state, journal, log).publish(Planner.plan(star, state, request));
+        new Publisher(session, state, journal, log, observer).publish(planning.plan(star, state, request));
     }
 
     private Star stage(Session session, State state, Journal journal, long run) {

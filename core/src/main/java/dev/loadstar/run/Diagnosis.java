@@ -41,7 +41,8 @@ record Diagnosis(Session session, Suspects suspects, List<StagedBatch> batches, 
         Formula formula = suspect.formula();
         return suspects.table() + ": '" + formula.name() + "' (" + formula.written() + ", at " + formula.place()
                 + ") cannot be computed. The first row that it fails for:"
-                + ExampleTable.of(session, suspect.inputsAt(Suspects.position(ordinal, row)))
+                + ExampleTable.fetch(session, suspect.inputsAt(Suspects.position(ordinal, row)))
+                        .text()
                 + "\n" + cause + "\nMend the data or the expression: try_cast gives NULL where a cast fails"
                 + (suspects.late().contains(suspect) ? ", and `rules` can remove such rows first." : ".");
     }

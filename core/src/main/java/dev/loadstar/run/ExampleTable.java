@@ -11,14 +11,13 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Example rows, laid out for a message. */
-final class ExampleTable {
+/** Example rows, with the columns that are worth showing. */
+record ExampleTable(List<String> columns, List<List<@Nullable Object>> rows) {
+    static final ExampleTable NONE = new ExampleTable(List.of(), List.of());
+
     private static final int MOST_OPTIONAL_COLUMNS = 6;
 
-    private ExampleTable() {}
-
-    /** The rows as aligned lines, each of which starts with a line break. */
-    static String of(Session session, Examples examples) {
+    static ExampleTable fetch(Session session, Examples examples) {
         List<Row> rows = session.query(
                 examples.query(), examples.columns().stream().map(Column::type).toList());
         List<Integer> shown = IntStream.range(0, examples.columns().size())
@@ -26,30 +25,22 @@ final class ExampleTable {
                 .limit((long) examples.always() + MOST_OPTIONAL_COLUMNS)
                 .boxed()
                 .toList();
-        List<List<String>> lines = new ArrayList<>();
-        lines.add(shown.stream()
-                .map(column -> examples.columns().get(column).name().replaceFirst("^_", ""))
-                .toList());
-        rows.forEach(row -> lines.add(shown.stream()
-                .map(column -> Values.show(row.values().get(column)))
-                .toList()));
-        int[] widths = IntStream.range(0, shown.size())
-                .map(column -> lines.stream()
-                        .mapToInt(line -> line.get(column).length())
-                        .max()
-                        .orElse(0))
-                .toArray();
-        StringBuilder table = new StringBuilder();
-        for (List<String> line : lines) {
-            StringBuilder text = new StringBuilder("\n  ");
-            for (int column = 0; column < widths.length; column++) {
-                text.append("  ")
-                        .append(line.get(column))
-                        .append(" ".repeat(widths[column] - line.get(column).length()));
-            }
-            table.append(text.toString().stripTrailing());
+        List<List<@Nullable Object>> values = new ArrayList<>();
+        for (Row row : rows) {
+            List<@Nullable Object> cells = new ArrayList<>();
+            shown.forEach(column -> cells.add(row.values().get(column)));
+            values.add(cells);
         }
-        return table.toString();
+        return new ExampleTable(
+                shown.stream()
+                        .map(column -> examples.columns().get(column).name().replaceFirst("^_", ""))
+                        .toList(),
+                values);
+    }
+
+    /** The rows as aligned lines, each of which starts with a line break. */
+    String text() {
+        return Values.table(columns, rows);
     }
 
     private static boolean differs(List<Row> rows, int grouping, int column) {

@@ -2,6 +2,7 @@ package dev.loadstar.run;
 
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Journal;
+import dev.loadstar.ledger.Verdict;
 import dev.loadstar.plan.Plan;
 import dev.loadstar.plan.Suspects;
 import dev.loadstar.session.Session;
@@ -16,9 +17,10 @@ import dev.loadstar.state.State;
 import dev.loadstar.state.StateStore;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Runs a plan as one publication: the star, its state and the run's record commit together or not at all. */
-record Publisher(Session session, State state, Journal journal, RunLog log) {
+record Publisher(Session session, State state, Journal journal, RunLog log, Optional<Consumer<Verdict>> observer) {
     /** A statement's failure, and the task that it was part of. */
     private static final class TaskFailure extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -37,7 +39,7 @@ record Publisher(Session session, State state, Journal journal, RunLog log) {
         try {
             session.run(connection -> {
                 try (Publication publication = session.warehouse().publish(connection, log.run())) {
-                    StepRunner runner = new StepRunner(session, publication, plan, journal);
+                    StepRunner runner = new StepRunner(session, publication, plan, journal, observer);
                     plan.tasks().forEach(task -> run(runner, task));
                     record(plan, runner.tallies());
                     journal.step("publish", () -> session.run(open -> publication.commit()));

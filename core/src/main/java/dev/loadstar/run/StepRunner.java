@@ -3,6 +3,7 @@ package dev.loadstar.run;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Journal;
+import dev.loadstar.ledger.Verdict;
 import dev.loadstar.plan.Plan;
 import dev.loadstar.plan.Removal;
 import dev.loadstar.plan.Step;
@@ -19,15 +20,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Runs a plan's steps inside a publication, and keeps the counts. */
 final class StepRunner {
     private final Session session;
     private final Publication publication;
     private final Journal journal;
+    private final Optional<Consumer<Verdict>> observer;
     private final Map<String, Tally> tallies = new LinkedHashMap<>();
 
-    StepRunner(Session session, Publication publication, Plan plan, Journal journal) {
+    StepRunner(
+            Session session,
+            Publication publication,
+            Plan plan,
+            Journal journal,
+            Optional<Consumer<Verdict>> observer) {
+        this.observer = observer;
         this.session = session.within(publication);
         this.publication = publication;
         this.journal = journal;
@@ -83,7 +93,7 @@ final class StepRunner {
         } else if (step instanceof Step.IfUnaccounted branch) {
             runIf(tally.unaccounted() != 0, branch.steps(), task);
         } else if (step instanceof Step.IfNullKeys branch) {
-            runIf(tally.hasNullKeys, branch.steps(), task);
+            runIf(tally.hasNullKeys || observer.isPresent(), branch.steps(), task);
         } else if (step instanceof Step.Balance) {
             balance(tally);
         } else if (step instanceof Step.MeasureDimension measure) {
@@ -143,16 +153,27 @@ final class StepRunner {
     }
 
     private void find(Step.Find find) {
+        if (observer.isPresent()) {
+            find.claim().ifPresent(claim -> observer.get().accept(verdict(find, claim)));
+            return;
+        }
         long count = session.number(find.count());
         if (count == 0) {
             return;
         }
         String message = find.headline() + (find.noun().isEmpty() ? "" : " " + Counts.of(count, find.noun())) + "."
-                + ExampleTable.of(session, find.examples()) + (find.advice().isEmpty() ? "" : "\n" + find.advice());
+                + ExampleTable.fetch(session, find.examples()).text()
+                + (find.advice().isEmpty() ? "" : "\n" + find.advice());
         if (find.fault().isPresent()) {
             throw new LoadstarException(find.fault().get(), message);
         }
         journal.warn(message);
+    }
+
+    private Verdict verdict(Step.Find find, Step.Claim claim) {
+        long count = session.number(find.count());
+        ExampleTable examples = count == 0 ? ExampleTable.NONE : ExampleTable.fetch(session, find.examples());
+        return new Verdict(claim.table(), claim.kind(), claim.text(), count, examples.columns(), examples.rows());
     }
 
     private Tally tally(String table) {

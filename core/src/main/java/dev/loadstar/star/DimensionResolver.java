@@ -9,6 +9,7 @@ import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,10 +23,10 @@ final class DimensionResolver {
     private final TableNames names;
     private final String keyColumn;
 
-    DimensionResolver(DimensionModel model, Mistakes mistakes) {
+    DimensionResolver(DimensionModel model, ZoneId timezone, Mistakes mistakes) {
         this.model = model;
         this.mistakes = mistakes;
-        names = new TableNames("dim_", model.name(), mistakes);
+        names = new TableNames("dim_", model.name(), timezone, mistakes);
         keyColumn = model.name().text() + "_key";
     }
 
@@ -49,7 +50,7 @@ final class DimensionResolver {
         Sourced sourced = (Sourced) model.members();
         InputResolver input = new InputResolver(
                 sourced.input(), model.columns(), sourced.input().from().flatMap(sources), mistakes);
-        names.checkAgainst(input.columns(), model.checks());
+        names.checks(input.columns().stream().map(Formula::column).toList(), model.checks());
         return key.filter(parts -> input.isComplete())
                 .map(parts -> minted(input.columns(), parts, input::pipeline, sourced.refusesDisagreement()));
     }
@@ -106,6 +107,6 @@ final class DimensionResolver {
     }
 
     private List<Check> checks(Table table) {
-        return new Formulas(new TableScope(table), mistakes).checks(model.checks());
+        return names.checks(table.columns(), model.checks());
     }
 }

@@ -9,6 +9,7 @@ import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,11 +17,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Resolves one fact. */
-record FactResolver(FactModel model, Mistakes mistakes) {
+record FactResolver(FactModel model, ZoneId timezone, Mistakes mistakes) {
     /** The fact, unless a mistake leaves one of its columns unknown. */
     Optional<Fact> resolve(
             Function<Word, Optional<SourceScope>> sources, Function<Word, Optional<Dimension>> dimensions) {
-        TableNames names = new TableNames("fact_", model.name(), mistakes);
+        TableNames names = new TableNames("fact_", model.name(), timezone, mistakes);
         model.roles().forEach(role -> names.claim(role.name().text() + "_key", role.name()));
         model.columns().forEach(column -> names.claim(column.name().text(), column.name()));
         InputResolver input = new InputResolver(
@@ -37,7 +38,7 @@ record FactResolver(FactModel model, Mistakes mistakes) {
                 .toList();
         Optional<List<String>> key = names.key(model.key(), parts, "columns and roles");
         if (!input.isComplete() || lookups.size() < model.roles().size() || key.isEmpty()) {
-            names.checkAgainst(input.columns(), model.checks());
+            names.checks(input.columns().stream().map(Formula::column).toList(), model.checks());
             return Optional.empty();
         }
 
@@ -61,7 +62,7 @@ record FactResolver(FactModel model, Mistakes mistakes) {
             }
         }
         Table table = table(names.table(), lookups, input.columns(), storedKeyIsUnique ? primaryKey : List.of());
-        List<Check> checks = new Formulas(new TableScope(table), mistakes).checks(model.checks());
+        List<Check> checks = names.checks(table.columns(), model.checks());
         return Optional.of(new Fact(
                 table, input.staging().orElseThrow(), input.pipeline(naturalKey), lookups, input.columns(), checks));
     }

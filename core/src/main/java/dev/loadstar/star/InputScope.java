@@ -7,6 +7,7 @@ import dev.loadstar.expression.Scope;
 import dev.loadstar.model.Definition;
 import dev.loadstar.model.Mistakes;
 import dev.loadstar.type.Type;
+import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -46,6 +47,11 @@ final class InputScope implements Scope {
 
     boolean has(String name) {
         return lets.containsKey(name) || source.has(name);
+    }
+
+    @Override
+    public ZoneId timezone() {
+        return source.timezone();
     }
 
     @Override

@@ -37,13 +37,15 @@ public final class Resolver {
             sources.put(
                     source.name().text(),
                     Optional.ofNullable(fields.get(source.name().text()))
-                            .map(units -> new SourceScope(source, units, mistakes)));
+                            .map(units -> new SourceScope(source, units, model.timezone(), mistakes)));
         }
         for (DimensionModel dimension : model.dimensions()) {
-            dimensions.put(dimension.name().text(), new DimensionResolver(dimension, mistakes).resolve(this::source));
+            dimensions.put(
+                    dimension.name().text(),
+                    new DimensionResolver(dimension, model.timezone(), mistakes).resolve(this::source));
         }
         for (FactModel fact : model.facts()) {
-            new FactResolver(fact, mistakes)
+            new FactResolver(fact, model.timezone(), mistakes)
                     .resolve(this::source, this::dimension)
                     .ifPresent(facts::add);
         }

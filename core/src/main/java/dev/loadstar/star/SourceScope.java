@@ -20,6 +20,7 @@ import dev.loadstar.text.Fingerprint;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Values;
+import java.time.ZoneId;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,11 +33,13 @@ import java.util.stream.Stream;
 final class SourceScope implements Scope {
     private final SourceModel model;
     private final List<String> units;
+    private final ZoneId timezone;
     private final Layout layout;
     private final Staging staging;
 
-    SourceScope(SourceModel model, Map<String, List<Field>> fields, Mistakes mistakes) {
+    SourceScope(SourceModel model, Map<String, List<Field>> fields, ZoneId timezone, Mistakes mistakes) {
         this.model = model;
+        this.timezone = timezone;
         units = List.copyOf(fields.keySet());
         layout = new Layout(fields, model.columns());
         model.excluded().forEach(name -> exclude(name, mistakes));
@@ -116,6 +119,11 @@ final class SourceScope implements Scope {
 
     List<String> columnNames() {
         return layout.slots().stream().map(slot -> slot.name).toList();
+    }
+
+    @Override
+    public ZoneId timezone() {
+        return timezone;
     }
 
     @Override

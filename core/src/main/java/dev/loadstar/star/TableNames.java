@@ -4,21 +4,26 @@ import dev.loadstar.model.CheckModel;
 import dev.loadstar.model.Mistakes;
 import dev.loadstar.model.Word;
 import dev.loadstar.text.Names;
+import dev.loadstar.type.Column;
 import dev.loadstar.type.Values;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Checks the names that the model gives a table, its columns and its key. */
 final class TableNames {
     private final Mistakes mistakes;
+    private final ZoneId timezone;
     private final String table;
     private final Map<String, Word> columns = new LinkedHashMap<>();
 
-    TableNames(String prefix, Word name, Mistakes mistakes) {
+    TableNames(String prefix, Word name, ZoneId timezone, Mistakes mistakes) {
+        this.timezone = timezone;
         this.mistakes = mistakes;
         table = prefix + name.text();
         checkLength(table, name, mistakes);
@@ -40,15 +45,14 @@ final class TableNames {
         }
     }
 
-    /** Looks for mistakes in the checks of a table that has other mistakes, and so only some of its columns' types. */
-    void checkAgainst(List<Formula> typed, List<CheckModel> checks) {
-        new Formulas(
-                        new TableScope(
-                                table,
-                                List.copyOf(columns.keySet()),
-                                typed.stream().map(Formula::column).toList()),
-                        mistakes)
-                .checks(checks);
+    /** Resolves the table's checks. A column that was claimed but has no type has a mistake of its own. */
+    List<Check> checks(List<Column> typed, List<CheckModel> checks) {
+        List<String> names = Stream.concat(
+                        columns.keySet().stream(), typed.stream().map(Column::name))
+                .filter(name -> !name.startsWith("_"))
+                .distinct()
+                .toList();
+        return new Formulas(new TableScope(table, names, typed, timezone), mistakes).checks(checks);
     }
 
     /** The key's names as the table spells them; empty if one of them is not among {@code parts}. */

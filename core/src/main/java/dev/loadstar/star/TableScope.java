@@ -4,18 +4,14 @@ import dev.loadstar.expression.Expression;
 import dev.loadstar.expression.ExpressionMistake;
 import dev.loadstar.expression.Name;
 import dev.loadstar.expression.Scope;
-import dev.loadstar.sql.Table;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Values;
+import java.time.ZoneId;
 import java.util.List;
 
 /** The names in a dimension's or a fact's checks: its own columns, of which those with a mistake have no type. */
-record TableScope(String table, List<String> names, List<Column> typed) implements Scope {
-    TableScope(Table table) {
-        this(table.name(), Staging.dataColumns(table).stream().map(Column::name).toList(), table.columns());
-    }
-
+record TableScope(String table, List<String> names, List<Column> typed, ZoneId timezone) implements Scope {
     @Override
     public Expression resolve(Name name) {
 

@@ -8,23 +8,21 @@ import dev.loadstar.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The stored form of the state. Warehouses hold it, so a name here never changes its meaning. */
 final class StateJson {
     private StateJson() {}
 
     static String write(Table table) {
-        return Json.write(object(
+        return Json.write(Json.object(
                 "kind", table.kind().name(),
                 "columns",
                         table.columns().stream()
-                                .map(column -> object(
+                                .map(column -> Json.object(
                                         "name",
                                         column.name(),
                                         "type",
@@ -34,7 +32,7 @@ final class StateJson {
                 "natural_key", table.naturalKey(),
                 "references",
                         table.references().stream()
-                                .map(key -> object("column", key.column(), "table", key.table(), "key", key.key()))
+                                .map(key -> Json.object("column", key.column(), "table", key.table(), "key", key.key()))
                                 .toList()));
     }
 
@@ -56,7 +54,7 @@ final class StateJson {
     }
 
     static String write(Published table) {
-        return Json.write(object(
+        return Json.write(Json.object(
                 "definition",
                 table.basis().definition(),
                 "key",
@@ -94,10 +92,10 @@ final class StateJson {
     }
 
     static String writeFields(List<Field> fields) {
-        return Json.write(object(
+        return Json.write(Json.object(
                 "fields",
                 fields.stream()
-                        .map(field -> object(
+                        .map(field -> Json.object(
                                 "name",
                                 field.name(),
                                 "type",
@@ -117,19 +115,11 @@ final class StateJson {
     }
 
     static String writeStatements(List<String> statements) {
-        return Json.write(object("statements", statements));
+        return Json.write(Json.object("statements", statements));
     }
 
     static List<String> statements(String json) {
         return new Tree(Json.readObject(json)).get("statements").list(Tree::text);
-    }
-
-    private static Map<Object, @Nullable Object> object(@Nullable Object... namesAndValues) {
-        Map<Object, @Nullable Object> object = new LinkedHashMap<>();
-        for (int i = 0; i < namesAndValues.length; i += 2) {
-            object.put(Objects.requireNonNull(namesAndValues[i]), namesAndValues[i + 1]);
-        }
-        return object;
     }
 
     private record Tree(Object value) {

@@ -4,11 +4,15 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads text as a value, as strictly as a file's cell: nothing is rounded, and no form but these is known. */
@@ -25,6 +29,9 @@ public final class StrictText {
     /** The one time that may follow a date, as it does in a spreadsheet's export. */
     public static final String MIDNIGHT = "00:00(?::00(?:[.]0{1,9})?)?";
 
+    /** What makes a timestamp an instant. */
+    public static final String OFFSET = " ?(?:Z|[+-](?:0[0-9]|1[0-4])(?::?[0-5][0-9])?)";
+
     public static final List<String> TRUE = List.of("true", "t", "yes", "y", "1");
     public static final List<String> FALSE = List.of("false", "f", "no", "n", "0");
 
@@ -32,6 +39,7 @@ public final class StrictText {
     private static final Pattern TIME_FORM = Pattern.compile(TIME);
     private static final Pattern DATE_FORM = Pattern.compile("(?!0000)[0-9]{4}-[0-9]{2}-[0-9]{2}");
     private static final Pattern AT_MIDNIGHT = Pattern.compile("[ T]" + MIDNIGHT + "\\z");
+    private static final Pattern INSTANT_FORM = Pattern.compile("((?!0001|9999).{11}" + TIME + ")(" + OFFSET + ")");
     private static final int DATE_LENGTH = 10;
 
     private StrictText() {}
@@ -61,6 +69,19 @@ public final class StrictText {
         } catch (ArithmeticException | DateTimeException notExactOrNotInTheCalendar) {
             return Optional.empty();
         }
+    }
+
+    /** A timestamp with an offset as the local one of a zone. The first and last years are left out, to stay in range. */
+    public static Optional<LocalDateTime> instant(String text, ZoneId zone) {
+        Matcher parts = INSTANT_FORM.matcher(withoutSpaces(text));
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        return parse(parts.group(1), Type.TIMESTAMP)
+                .map(local -> ((LocalDateTime) local)
+                        .atOffset(ZoneOffset.of(parts.group(2).strip()))
+                        .atZoneSameInstant(zone)
+                        .toLocalDateTime());
     }
 
     private static String withoutSpaces(String text) {

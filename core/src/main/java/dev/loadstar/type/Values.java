@@ -5,7 +5,10 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The one written form of each value: in output, in messages, and wherever an engine keeps a value as text. */
@@ -35,6 +38,29 @@ public final class Values {
                     : seconds + "." + Integer.toString(1_000_000 + micros).substring(1);
         }
         return value.toString();
+    }
+
+    /** Rows inside a message, as indented and aligned lines, each of which starts with a line break. */
+    public static String table(List<String> header, List<List<@Nullable Object>> rows) {
+        List<List<String>> lines = new ArrayList<>(List.of(header));
+        rows.forEach(row -> lines.add(row.stream().map(Values::show).toList()));
+        int[] widths = IntStream.range(0, header.size())
+                .map(column -> lines.stream()
+                        .mapToInt(line -> line.get(column).length())
+                        .max()
+                        .orElse(0))
+                .toArray();
+        StringBuilder table = new StringBuilder();
+        for (List<String> line : lines) {
+            StringBuilder text = new StringBuilder("\n  ");
+            for (int column = 0; column < widths.length; column++) {
+                text.append("  ")
+                        .append(line.get(column))
+                        .append(" ".repeat(widths[column] - line.get(column).length()));
+            }
+            table.append(text.toString().stripTrailing());
+        }
+        return table.toString();
     }
 
     /** A value inside a message: text in quotes, on one line, cut short if it is long. */

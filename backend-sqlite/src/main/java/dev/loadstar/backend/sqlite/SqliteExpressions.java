@@ -9,6 +9,7 @@ import dev.loadstar.type.Doubles;
 import dev.loadstar.type.Type;
 import dev.loadstar.type.Values;
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -88,6 +89,11 @@ public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteD
             return number < 0 ? "(" + number + ")" : Double.toString(Math.abs(number));
         }
         return text(Values.format(value));
+    }
+
+    @Override
+    public String instant(String text, ZoneId zone) {
+        return fill("loadstar_instant({0}, {1})", text, text(zone.getId()));
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,13 @@ public final class SqliteFunctions {
                 }),
                 1,
                 0);
+        add(
+                connection,
+                "loadstar_instant",
+                2,
+                values -> StrictText.instant((String) values.get(0), ZoneId.of((String) values.get(1)))
+                        .map(Values::format)
+                        .orElse(null));
         add(connection, "loadstar_lower", 1, values -> map((String) values.get(0), Character::toLowerCase));
         add(connection, "loadstar_upper", 1, values -> map((String) values.get(0), Character::toUpperCase));
         add(

@@ -7,12 +7,16 @@ import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.ZoneId;
 import java.util.List;
 
 /** Conversions. Each is written to give NULL for a value that it cannot convert; a strict one then fails on that. */
 public interface CastTemplates extends NumberTemplates, TextTemplates, DateTemplates {
     /** Text without spaces around it as a number, a date or a time, as {@link StrictText} reads it; else NULL. */
     String parse(String text, Cast cast);
+
+    /** Text without spaces around it as {@link StrictText#instant} reads it; else NULL. */
+    String instant(String text, ZoneId zone);
 
     /** A decimal, a date or a time as {@link Values#format} writes it. */
     String format(String value, Type type);

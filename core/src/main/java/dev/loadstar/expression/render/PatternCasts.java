@@ -3,6 +3,8 @@ package dev.loadstar.expression.render;
 import dev.loadstar.expression.Expression.Cast;
 import dev.loadstar.type.StrictText;
 import dev.loadstar.type.Type;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 
 /** Casts from text, for an engine that has regular expressions and whose own casts accept too much. */
 public interface PatternCasts extends CastTemplates {
@@ -36,6 +38,27 @@ public interface PatternCasts extends CastTemplates {
         String plain = "-?" + (whole == 0 ? "0" : "[0-9]{1," + whole + "}")
                 + (places == 0 ? "" : "(?:[.][0-9]{1," + places + "})?");
         return fill("case when {0} then {1} {2} end", matches(text, plain), cast(text, type), any);
+    }
+
+    @Override
+    default String instant(String text, ZoneId zone) {
+        // Seconds are added and the fraction is cut, since an engine might need the former and round the latter.
+        String whole = fill(
+                "regexp_replace(regexp_replace({0}, {1}, {2}), {3}, {4})",
+                text,
+                text("^(.{16}) ?([Z+-])"),
+                text("\\1:00\\2"),
+                text("^(.{19}(?:[.][0-9]{1,6})?)[0-9]* ?"),
+                text("\\1"));
+        // Engines read the name +02:00 with the opposite sign.
+        String local = zone instanceof ZoneOffset fixed
+                ? fill(
+                        "(timezone('UTC', cast({0} as timestamptz)) + interval '{1} seconds')",
+                        whole, fixed.getTotalSeconds())
+                : fill("timezone({1}, cast({0} as timestamptz))", whole, text(zone.getId()));
+        return fill(
+                "case when {0} and substr({1}, 1, 4) not in ('0001', '9999') then {2} end",
+                matches(text, DATE + "[ T]" + StrictText.TIME + StrictText.OFFSET), text, local);
     }
 
     /** A double in scientific notation, with this many significant digits. */

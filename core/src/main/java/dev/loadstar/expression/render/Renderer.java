@@ -11,6 +11,7 @@ import dev.loadstar.expression.Expressions;
 import dev.loadstar.expression.Operator;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Type;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -129,6 +130,11 @@ public interface Renderer extends AggregateTemplates {
             case STRPOS -> cast(position(first, last), type);
             case SPLIT_PART -> splitPart(call, first, arguments.get(1), last);
             case LPAD -> padLeft(call, first, arguments.get(1), last);
+            case READ_INSTANT ->
+                instant(
+                        trim(first, "' '"),
+                        ZoneId.of(Basics.constant(call.arguments().get(1), String.class)
+                                .orElseThrow()));
             case MAKE_DATE -> makeDate(first, arguments.get(1), last);
             case MAKE_TIME -> makeTime(first, arguments.get(1), last);
         };

@@ -1,4 +1,4 @@
-package dev.loadstar.compare;
+package dev.loadstar.session;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
@@ -13,19 +13,19 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Scratch warehouses and the temporary folder that holds the embedded ones. Closing it removes them all. */
-final class ScratchSpace implements AutoCloseable {
+public final class ScratchSpace implements AutoCloseable {
     private final Path folder;
     private final List<Warehouse.Scratch> scratches = new ArrayList<>();
 
-    ScratchSpace() {
+    public ScratchSpace() {
         try {
-            folder = Files.createTempDirectory("loadstar-compare-");
+            folder = Files.createTempDirectory("loadstar-scratch-");
         } catch (IOException e) {
             throw new LoadstarException(Fault.ENVIRONMENT, "Cannot make a temporary folder: " + e, e);
         }
     }
 
-    Warehouse beside(Warehouse warehouse) {
+    public Warehouse beside(Warehouse warehouse) {
         Warehouse.Scratch scratch = warehouse.scratch(folder);
         scratches.add(scratch);
         return scratch.warehouse();

@@ -1,0 +1,47 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.plan.Plan.Task;
+import dev.loadstar.star.Fact;
+import dev.loadstar.star.Staging;
+import dev.loadstar.star.Star;
+import dev.loadstar.state.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Plans the test of each claim in an empty scratch warehouse. The searches are those of a build, so what a profile
+ * finds is what a build would; but none of them fails, and no fact is loaded.
+ */
+public final class ProfilePlanner {
+    private ProfilePlanner() {}
+
+    public static Plan plan(Star star, State state, Request request) {
+        List<Fact> facts = star.facts();
+        Plan build = Planner.plan(star, state, request);
+        Set<String> factTables = facts.stream().map(fact -> fact.table().name()).collect(Collectors.toSet());
+        List<Task> tasks = new ArrayList<>();
+        for (Staging source : star.sources()) {
+            Writer writer = request.writer(0);
+            tasks.add(new Task(
+                    "count bad values of " + source.name(),
+                    Optional.empty(),
+                    List.of(new RejectSql(writer, source.table().name()).badValues()),
+                    Optional.empty()));
+        }
+        build.tasks().stream()
+                .filter(task -> task.table().filter(factTables::contains).isEmpty())
+                .forEach(tasks::add);
+        for (int i = 0; i < facts.size(); i++) {
+            FactSteps steps = new FactSteps(request.writer(build.tables().size() + i + 1), facts.get(i));
+            tasks.add(new Task(
+                    "check " + facts.get(i).table().name(),
+                    Optional.of(facts.get(i).table().name()),
+                    steps.claims(),
+                    steps.suspects()));
+        }
+        return new Plan(tasks, build.tables(), List.of());
+    }
+}
