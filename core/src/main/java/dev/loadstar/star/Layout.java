@@ -66,10 +66,12 @@ final class Layout {
         }
     }
 
+    private final Map<String, List<Field>> units;
     private final List<Slot> slots = new ArrayList<>();
     private final Map<String, List<Slot>> byLooseName = new HashMap<>();
 
     Layout(Map<String, List<Field>> units, List<Declared> declared) {
+        this.units = units;
         units.forEach(this::merge);
         for (Declared column : declared) {
             if (column.optional() && matching(column.name().text()).isEmpty()) {
@@ -94,6 +96,23 @@ final class Layout {
         return alike.isEmpty()
                 ? slots.stream().filter(slot -> slot.name.equals(name)).toList()
                 : alike;
+    }
+
+    /**
+     * Whether the unit is without the column. Where an object or an array is always empty, its members are NULL
+     * rather than lacking, and so is everything in a unit that has no field of any type.
+     */
+    boolean lacks(String unit, Slot slot) {
+        if (slot.positions.containsKey(unit)) {
+            return false;
+        }
+        List<Field> fields = units.getOrDefault(unit, List.of());
+        List<Field> empty = fields.stream()
+                .filter(field -> field.type().isEmpty() && field.obstacle().isEmpty())
+                .toList();
+        String name = Names.snakeCase(slot.spelling());
+        return empty.size() < fields.size()
+                && empty.stream().noneMatch(field -> name.startsWith(Names.snakeCase(field.name()) + "_"));
     }
 
     private void merge(String unit, List<Field> fields) {

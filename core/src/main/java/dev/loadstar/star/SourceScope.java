@@ -180,9 +180,8 @@ final class SourceScope implements Scope {
     /** A file that lacks a column that the model uses would quietly give NULLs. Call this after all tables are resolved. */
     void requireUsedColumns() {
         for (Slot slot : layout.slots()) {
-            List<String> lacking = units.stream()
-                    .filter(unit -> !slot.positions.containsKey(unit))
-                    .toList();
+            List<String> lacking =
+                    units.stream().filter(unit -> layout.lacks(unit, slot)).toList();
             if (slot.used
                     && !lacking.isEmpty()
                     && !slot.declared.map(Declared::optional).orElse(false)) {
