@@ -5,10 +5,12 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.format.CsvTable;
 import dev.loadstar.sources.format.ParquetTable;
 import dev.loadstar.sources.format.RawTable;
+import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.sources.location.Location;
 import dev.loadstar.sources.typing.Examination;
 import dev.loadstar.sources.typing.StrictSelect;
+import dev.loadstar.sources.xlsx.XlsxTable;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Pace;
@@ -73,9 +75,10 @@ final class FileSource implements Source {
         DataFile file = file(unit);
         return tables.computeIfAbsent(unit, unused -> switch (file.format()) {
             case CSV -> new CsvTable(file);
-            case PARQUET -> new ParquetTable(file);
-            case TSV, JSON, JSONL, XLSX ->
-                throw new LoadstarException(Fault.MODEL, file.name() + " is in a format that has no reader.");
+            case PARQUET -> new ParquetTable(file, spec.declared());
+            case JSON, JSONL -> new JsonTable(file, spec, files.values());
+            case XLSX -> new XlsxTable(file, spec);
+            case TSV -> throw new LoadstarException(Fault.MODEL, file.name() + " is in a format that has no reader.");
         });
     }
 

@@ -118,10 +118,29 @@ class ParquetTest {
                 .containsExactly(
                         "file_row_number true -",
                         "l false it is a list",
-                        "s false it is a struct",
-                        "b false it is binary",
+                        "s_x_y true -",
+                        "b false it is binary; if it holds UTF-8, declare it as `text` under `columns`",
                         "n false -");
         assertThat(reading.rows("integer")).containsExactly("1|1");
+    }
+
+    @Test
+    void flattensStructs() throws SQLException {
+        Reading reading = Reading.parquet(project, """
+                from (values ({'city': 'Oslo', 'at': {'x': 1.5, 'y': 2}}, 1), (null, 2)) as t(address, id)""");
+        assertThat(reading.fields())
+                .extracting(Field::name)
+                .containsExactly("address_city", "address_at_x", "address_at_y", "id");
+        assertThat(reading.rows("text", "decimal(2,1)", "integer", "integer"))
+                .containsExactly("Oslo|1.5|2|1|1", "NULL|NULL|NULL|2|2");
+    }
+
+    @Test
+    void readsDeclaredBinaryIfItIsText() throws SQLException {
+        Reading.parquet(project, "select encode('blå') as a, '\\xFF'::blob as b");
+        Modelled file = new Modelled(project, "t.parquet").declaring("a", "b");
+        assertThat(file.rows("a text")).containsExactly("blå");
+        assertThat(file.fields().get(1).obstacle()).contains("it is binary, and not UTF-8");
     }
 
     @Test

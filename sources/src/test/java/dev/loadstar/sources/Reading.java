@@ -143,7 +143,7 @@ record Reading(Path project, Origin origin, ZoneId zone, boolean rejects) {
         return failure.getMessage();
     }
 
-    private static List<String> drain(Rows rows, List<Column> columns) {
+    static List<String> drain(Rows rows, List<Column> columns) {
         List<String> lines = new ArrayList<>();
         try (Batches batches = rows.batches()) {
             for (Batch batch = batches.next(); batch != null; batch = batches.next()) {

@@ -60,8 +60,8 @@ record ParquetColumn(Field field, Relation.Cell cell) {
         }
         String kind = engineType.replaceFirst("(?s)\\(.*", "").toLowerCase(Locale.ROOT);
         return switch (kind) {
-            case "struct", "map" -> "it is a " + kind;
-            case "blob" -> "it is binary";
+            case "map" -> "it is a map";
+            case "blob" -> "it is binary; if it holds UTF-8, declare it as `text` under `columns`";
             default -> "it is of the type " + kind;
         };
     }

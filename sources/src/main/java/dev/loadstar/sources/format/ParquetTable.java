@@ -4,14 +4,17 @@ import dev.loadstar.sources.engine.Cursor;
 import dev.loadstar.sources.engine.Engine;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.spi.source.Field;
+import dev.loadstar.text.Names;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBDataChunkReader;
 import org.jspecify.annotations.Nullable;
 
@@ -22,63 +25,121 @@ public final class ParquetTable implements RawTable {
     private final DataFile file;
     private final List<ParquetColumn> columns = new ArrayList<>();
     private final String from;
-    private @Nullable Set<String> allNull;
+    private final Set<String> declared;
+    private final Set<String> allNull = new HashSet<>();
+    private final Set<String> undecodable = new HashSet<>();
+    private boolean chunksRead;
 
-    /** A node of the file's schema, which has the names before DuckDB makes them unique. */
-    private record Node(String name, int children, boolean nullType, int precision) {}
+    /**
+     * A node of the file's schema, which has the names before DuckDB makes them unique.
+     *
+     * @param physical how its values are stored
+     */
+    private record Node(String name, String physical, boolean nullType, int precision, List<Node> children) {}
 
-    public ParquetTable(DataFile file) {
+    /** A binary column is read only if it is among the {@code declared} names. */
+    public ParquetTable(DataFile file, List<String> declared) {
         this.file = file;
-        String scan = "read_parquet(" + Engine.path(file.path()) + ", hive_partitioning = false)";
-        List<List<String>> described = Engine.query(file.name(), "describe from " + scan);
-        List<Node> nodes = topLevel();
-        StringJoiner aliases = new StringJoiner(", ", " as raw(", ")");
-        for (int i = 0; i < described.size(); i++) {
-            aliases.add("c" + i);
-            String type = described.get(i).get(1);
-            boolean untyped = nodes.get(i).nullType() || (type.equals("INTEGER") && isAllNull(nodes.get(i)));
-            columns.add(untyped ? ParquetColumn.untyped(nodes.get(i).name()) : column(nodes.get(i), type, "c" + i));
-        }
-        from = scan + aliases;
+        this.declared = declared.stream().map(Names::loose).collect(Collectors.toSet());
+        String select = "select name, type, starts_with(logical_type, 'NullType'), coalesce(precision, 0),"
+                + " coalesce(num_children, 0) from parquet_schema(" + Engine.path(file.path()) + ")";
+        List<Node> nodes = node(Engine.query(file.name(), select).iterator()).children();
+        List<String> aliases =
+                IntStream.range(0, nodes.size()).mapToObj(i -> "c" + i).toList();
+        from = "read_parquet(" + Engine.path(file.path()) + ", hive_partitioning = false) as raw("
+                + String.join(", ", aliases) + ")";
+        add(List.of(), nodes, aliases);
     }
 
-    private static ParquetColumn column(Node node, String engineType, String alias) {
+    /** The next node of a schema that is listed depth first. */
+    private static Node node(Iterator<List<String>> schema) {
+        List<String> row = schema.next();
+        List<Node> children = new ArrayList<>();
+        for (int left = Integer.parseInt(row.get(4)); left > 0; left--) {
+            children.add(node(schema));
+        }
+        return new Node(row.get(0), row.get(1), row.get(2).equals("true"), Integer.parseInt(row.get(3)), children);
+    }
+
+    /** Adds the nodes that {@code values} select, and for a struct its members instead. */
+    private void add(List<String> parents, List<Node> nodes, List<String> values) {
+        List<List<String>> described =
+                Engine.query(file.name(), "describe select " + String.join(", ", values) + " from " + from);
+        for (int i = 0; i < nodes.size(); i++) {
+            Node node = nodes.get(i);
+            String type = described.get(i).get(1);
+            String value = values.get(i);
+            List<String> path =
+                    Stream.concat(parents.stream(), Stream.of(node.name())).toList();
+            if (type.startsWith("STRUCT(") && type.endsWith(")")) {
+                List<String> members = IntStream.rangeClosed(1, node.children().size())
+                        .mapToObj(member -> "struct_extract_at(" + value + ", " + member + ")")
+                        .toList();
+                add(path, node.children(), members);
+            } else {
+                columns.add(column(path, node, type, value));
+            }
+        }
+    }
+
+    private ParquetColumn column(List<String> path, Node node, String type, String value) {
+        String name = String.join("_", path);
+        boolean isDeclared = declared.contains(Names.loose(name));
+        if (type.equals("INTEGER") || node.physical().equals("FIXED_LEN_BYTE_ARRAY")) {
+            readChunks();
+        }
+        if (node.nullType() || (type.equals("INTEGER") && allNull.contains(String.join(", ", path)))) {
+            return ParquetColumn.untyped(name);
+        }
+        if (undecodable.contains(String.join(", ", path))) {
+            return ParquetColumn.blocked(
+                    name, "it has fixed-length values in the BYTE_STREAM_SPLIT encoding; export it with another");
+        }
         if (node.precision() > Type.MAX_PRECISION) {
             // DuckDB would read it as a double.
-            return ParquetColumn.blocked(node.name(), "it is a decimal of over " + Type.MAX_PRECISION + " digits");
+            return ParquetColumn.blocked(name, "it is a decimal of over " + Type.MAX_PRECISION + " digits");
         }
-        return ParquetColumn.of(node.name(), engineType, alias);
+        if (type.equals("BLOB") && isDeclared) {
+            return any(value + " is not null and try(decode(" + value + ")) is null")
+                    ? ParquetColumn.blocked(name, "it is binary, and not UTF-8")
+                    : ParquetColumn.of(name, "VARCHAR", "decode(" + value + ")");
+        }
+        if (node.physical().equals("INT96")
+                && !isDeclared
+                && any(value + " not between '0001-01-01' and '9999-12-31 23:59:59.999999'")) {
+            return ParquetColumn.blocked(
+                    name,
+                    "it has timestamps outside the years 1 to 9999; declare it as `timestamp` to have them treated as bad values");
+        }
+        return ParquetColumn.of(name, type, value);
     }
 
-    /** Some writers give a column of nothing but NULL the type of a 32-bit integer, for want of a better one. */
-    private boolean isAllNull(Node node) {
-        if (allNull == null) {
-            String select = "select path_in_schema from parquet_metadata(" + Engine.path(file.path()) + ") group by all"
-                    + " having bool_and(stats_null_count is not distinct from num_values) and sum(num_values) > 0";
-            allNull = Engine.query(file.name(), select).stream()
-                    .map(row -> row.get(0))
-                    .collect(Collectors.toSet());
-        }
-        return allNull.contains(node.name());
+    private boolean any(String condition) {
+        return !Engine.query(file.name(), "select 1 from " + from + " where " + condition + " limit 1")
+                .isEmpty();
     }
 
-    /** The root's children, out of a schema that is listed depth first. */
-    private List<Node> topLevel() {
-        String select = "select name, coalesce(num_children, 0), starts_with(logical_type, 'NullType'),"
-                + " coalesce(precision, 0) from parquet_schema(" + Engine.path(file.path()) + ") offset 1";
-        List<Node> nodes = new ArrayList<>();
-        int descendants = 0;
+    /**
+     * Some writers give a column of nothing but NULL the type of a 32-bit integer, for want of a better one. And
+     * DuckDB joins split byte streams for numbers of 4 and 8 bytes only.
+     */
+    private void readChunks() {
+        if (chunksRead) {
+            return;
+        }
+        chunksRead = true;
+        String select = "select path_in_schema,"
+                + " bool_and(stats_null_count is not distinct from num_values) and sum(num_values) > 0,"
+                + " bool_or(type = 'FIXED_LEN_BYTE_ARRAY' and contains(encodings, 'BYTE_STREAM_SPLIT'))"
+                + " from parquet_metadata(" + Engine.path(file.path()) + ") group by all";
         for (List<String> row : Engine.query(file.name(), select)) {
-            Node node = new Node(
-                    row.get(0), Integer.parseInt(row.get(1)), row.get(2).equals("true"), Integer.parseInt(row.get(3)));
-            if (descendants == 0) {
-                nodes.add(node);
-            } else {
-                descendants--;
+            if (row.get(1).equals("true")) {
+                allNull.add(row.get(0));
             }
-            descendants += node.children();
+            if (row.get(2).equals("true")) {
+                undecodable.add(row.get(0));
+            }
         }
-        return nodes;
     }
 
     @Override

@@ -12,6 +12,11 @@ public interface RawTable {
     /** Whether the format has nothing but text, so that spaces around a cell are padding and an empty cell is NULL. */
     boolean isPlainText();
 
+    /** Whether cells have types one by one: each is then text, unless {@link Records#value} knows better. */
+    default boolean hasTypedCells() {
+        return false;
+    }
+
     /** The rows as SQL sees them, unless that could differ from {@link #records} without the query failing. */
     Optional<Relation> relation();
 

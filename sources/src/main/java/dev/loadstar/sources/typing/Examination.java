@@ -31,7 +31,7 @@ public final class Examination implements Read {
     private static final int LONGEST_ROW_SHOWN = 400;
 
     /** A staged column that the file has. */
-    private record Binding(int column, int field, CellReader reader) {}
+    private record Binding(int column, int field, Type type, CellReader reader, CellReader valueReader) {}
 
     private final SourceSpec spec;
     private final String file;
@@ -60,8 +60,16 @@ public final class Examination implements Read {
             Mapping mapping = columns.get(i);
             if (mapping.field().isPresent()) {
                 int field = mapping.field().get();
-                Type own = fields.get(field).type().orElse(Type.TEXT);
-                bindings.add(new Binding(i, field, new CellReader(mapping, own, table.isPlainText(), zone)));
+                Type own = table.hasTypedCells()
+                        ? Type.TEXT
+                        : fields.get(field).type().orElse(Type.TEXT);
+                Type type = mapping.column().type();
+                bindings.add(new Binding(
+                        i,
+                        field,
+                        type,
+                        new CellReader(mapping, own, table.isPlainText(), zone),
+                        new CellReader(mapping, type, false, zone)));
             }
         }
     }
@@ -79,7 +87,7 @@ public final class Examination implements Read {
     private @Nullable Object @Nullable [] nextGood(Records records) {
         for (@Nullable String[] cells = records.next(); cells != null; cells = records.next()) {
             rowNumber++;
-            @Nullable Object[] values = judge(cells);
+            @Nullable Object[] values = judge(cells, records);
             if (values != null && examples.isEmpty()) {
                 return values;
             }
@@ -92,7 +100,12 @@ public final class Examination implements Read {
         return null;
     }
 
-    private @Nullable Object @Nullable [] judge(@Nullable String[] cells) {
+    private @Nullable Object @Nullable [] judge(@Nullable String[] cells, Records records) {
+        String flaw = records.flaw();
+        if (flaw != null) {
+            setAside(flaw, cells);
+            return null;
+        }
         if (cells.length != names.size()) {
             setAside(
                     Counts.of(cells.length, "field") + " where the header has " + names.size() + ": " + shown(cells),
@@ -104,7 +117,10 @@ public final class Examination implements Read {
         for (Binding binding : bindings) {
             String cell = cells[binding.field()];
             try {
-                values[binding.column()] = binding.reader().read(cell);
+                String value = records.value(binding.field(), binding.type());
+                values[binding.column()] = value == null
+                        ? binding.reader().read(cell)
+                        : binding.valueReader().read(value);
             } catch (BadValue e) {
                 complaints += (complaints.isEmpty() ? "" : "; ") + "column " + Values.show(names.get(binding.field()))
                         + ": " + Values.show(cell) + " " + e.getMessage();

@@ -1,0 +1,87 @@
+package dev.loadstar.sources.format;
+
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.type.Type;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds the type that a column's {@link TypedCell}s agree on. */
+public final class ColumnTally {
+    /** One size for all amounts, so that tomorrow's file seldom changes the shape of a table. */
+    private static final Type AMOUNT = Type.decimal(15, 4);
+
+    private static final Pattern SMALL_INTEGER = Pattern.compile("-?\\d{1,11}");
+
+    private final Set<TypedCell.Kind> kinds = EnumSet.noneOf(TypedCell.Kind.class);
+    private final List<String> nulls;
+    private long wholeDigits;
+    private int places;
+    private boolean integers = true;
+    private boolean doubles = true;
+
+    /** Cells that are spelled as one of {@code nulls} have no say. */
+    public ColumnTally(List<String> nulls) {
+        this.nulls = nulls;
+    }
+
+    public void add(TypedCell cell) {
+        if (kinds.contains(TypedCell.Kind.TEXT) || nulls.contains(cell.text())) {
+            return;
+        }
+        kinds.add(cell.kind());
+        if (cell.kind() == TypedCell.Kind.NUMBER
+                && !SMALL_INTEGER.matcher(cell.value()).matches()) {
+            cell.number().ifPresentOrElse(number -> add(number, cell.value()), () -> kinds.add(TypedCell.Kind.TEXT));
+        }
+    }
+
+    private void add(BigDecimal number, String written) {
+        wholeDigits = Math.max(wholeDigits, (long) number.precision() - number.scale());
+        places = Math.max(places, number.scale());
+        // A price of 5.00 is an amount, though it happens to be whole.
+        integers = integers
+                && places == 0
+                && written.indexOf('.') < 0
+                && wholeDigits <= Type.INTEGER.wholeDigits()
+                && number.toBigInteger().bitLength() < Long.SIZE;
+        boolean longInteger = number.scale() <= 0 && number.precision() > 15;
+        doubles = doubles && !longInteger && TypedCell.isDouble(number);
+    }
+
+    public boolean isEmpty() {
+        return kinds.isEmpty();
+    }
+
+    public Field field(String name) {
+        return new Field(name, isEmpty() ? Optional.empty() : Optional.of(type()), Optional.empty());
+    }
+
+    private Type type() {
+        if (kinds.size() > 1) {
+            return kinds.equals(EnumSet.of(TypedCell.Kind.DATE, TypedCell.Kind.TIMESTAMP)) ? Type.TIMESTAMP : Type.TEXT;
+        }
+        return switch (kinds.iterator().next()) {
+            case TEXT, CODE -> Type.TEXT;
+            case BOOLEAN -> Type.BOOLEAN;
+            case DATE -> Type.DATE;
+            case TIME -> Type.TIME;
+            case TIMESTAMP -> Type.TIMESTAMP;
+            case NUMBER -> numberType();
+        };
+    }
+
+    private Type numberType() {
+        if (integers) {
+            return Type.INTEGER;
+        }
+        if (places <= AMOUNT.scale() && wholeDigits <= AMOUNT.wholeDigits()) {
+            return AMOUNT;
+        }
+        // Text keeps every digit on every backend, which a wider decimal does not.
+        return doubles ? Type.DOUBLE : Type.TEXT;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.loadstar.sources.format;
+
+import dev.loadstar.type.Type;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cell of a format in which each cell has a type of its own.
+ *
+ * @param text what a person sees
+ * @param value a number in plain or scientific notation, or a date or time as ISO 8601 has it
+ */
+public record TypedCell(Kind kind, String text, String value) {
+    /** What the file says that a cell is. */
+    public enum Kind {
+        TEXT,
+        BOOLEAN,
+        NUMBER,
+        /** A number that is shown with leading zeros, such as a postal code. */
+        CODE,
+        DATE,
+        TIME,
+        TIMESTAMP
+    }
+
+    private static final MathContext DOUBLE_DIGITS = new MathContext(15);
+
+    public static TypedCell of(Kind kind, String text) {
+        return new TypedCell(kind, text, text);
+    }
+
+    /** The value, if the cell is of the family of {@code type} and so leaves nothing to interpret. */
+    public @Nullable String valueAs(Type type) {
+        return switch (kind) {
+            case TEXT, BOOLEAN -> null;
+            case NUMBER, CODE -> type.isNumber() ? numberAs(type) : null;
+            case DATE, TIMESTAMP -> type.hasDate() ? value : null;
+            case TIME -> type.equals(Type.TIME) ? value : null;
+        };
+    }
+
+    /** Every digit counts, except those past the 15th of a printed double that has too many for the type. */
+    private String numberAs(Type type) {
+        if (type.equals(Type.DOUBLE) || value.length() <= DOUBLE_DIGITS.getPrecision()) {
+            return value;
+        }
+        return number().filter(number -> number.scale() > type.scale() && isDouble(number))
+                .map(number -> number.round(DOUBLE_DIGITS))
+                .filter(number -> number.scale() > type.scale()) // A digit that the type keeps is never rounded.
+                .map(BigDecimal::toString)
+                .orElse(value);
+    }
+
+    /** The number without trailing zeros, unless its exponent is beyond all use. */
+    Optional<BigDecimal> number() {
+        try {
+            return Optional.of(new BigDecimal(value).stripTrailingZeros());
+        } catch (NumberFormatException | ArithmeticException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether the nearest double has all of the number's digits. */
+    static boolean isDouble(BigDecimal number) {
+        double nearest = number.doubleValue();
+        return Double.isFinite(nearest)
+                && number.precision() <= 17
+                && new BigDecimal(nearest)
+                                .round(new MathContext(number.precision()))
+                                .compareTo(number)
+                        == 0;
+    }
+}

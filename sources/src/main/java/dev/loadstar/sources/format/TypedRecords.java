@@ -1,0 +1,33 @@
+package dev.loadstar.sources.format;
+
+import dev.loadstar.type.Type;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a format whose cells each have a type. */
+public abstract class TypedRecords implements Records {
+    private @Nullable TypedCell @Nullable [] row;
+
+    /** The next row, or null after the last. */
+    protected abstract @Nullable TypedCell @Nullable [] nextCells();
+
+    @Override
+    public final @Nullable String @Nullable [] next() {
+        row = nextCells();
+        if (row == null) {
+            return null;
+        }
+        @Nullable String[] texts = new String[row.length];
+        for (int i = 0; i < texts.length; i++) {
+            TypedCell cell = row[i];
+            texts[i] = cell == null ? null : cell.text();
+        }
+        return texts;
+    }
+
+    @Override
+    public final @Nullable String value(int field, Type type) {
+        TypedCell cell = Objects.requireNonNull(row)[field];
+        return cell == null ? null : cell.valueAs(type);
+    }
+}

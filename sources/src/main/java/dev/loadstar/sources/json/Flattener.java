@@ -1,0 +1,138 @@
+package dev.loadstar.sources.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.loadstar.sources.format.TypedCell;
+import dev.loadstar.text.Counts;
+import dev.loadstar.type.Values;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Turns JSON values into cells, and learns the file's members on the way. */
+final class Flattener {
+    private static final int MOST_MEMBERS = 10_000;
+
+    /** The characters of unnested elements that are held; a longer array is read a second time instead. */
+    private static final int MOST_HELD = 1 << 18;
+
+    private static final int WEIGHT_OF_A_CELL = 16;
+
+    record Entry(Member member, TypedCell cell) {}
+
+    /** The cells of one object, or of one element of the unnested array. */
+    static final class Part {
+        final List<Entry> entries = new ArrayList<>();
+        final List<Part> elements = new ArrayList<>();
+
+        /** The array that was too long to hold, if any. */
+        @Nullable
+        Member streamed;
+
+        long streamedOffset;
+        private long characters;
+    }
+
+    final Member root = new Member("", false, List.of());
+    private final JsonText text;
+    private final Predicate<String> unnests;
+    private int members;
+
+    Flattener(JsonText text, Predicate<String> unnests) {
+        this.text = text;
+        this.unnests = unnests;
+    }
+
+    /** Reads the value that the parser is at. Unless {@code rereadable}, every unnested element is held. */
+    Part read(JsonParser parser, Member member, boolean rereadable) throws IOException {
+        Part part = new Part();
+        value(parser, member, part, rereadable);
+        return part;
+    }
+
+    private void value(JsonParser parser, Member member, Part part, boolean rereadable) throws IOException {
+        switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+                    Member child = child(member, key);
+                    if (parser.nextToken() == JsonToken.START_ARRAY && child.unnested) {
+                        unnest(parser, child, part, rereadable);
+                    } else {
+                        value(parser, child, part, rereadable);
+                    }
+                }
+            }
+            case START_ARRAY -> add(parser, part, member, TypedCell.Kind.TEXT, array(parser, member));
+            case VALUE_STRING -> add(parser, part, member, TypedCell.Kind.TEXT, parser.getText());
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
+                add(parser, part, member, TypedCell.Kind.NUMBER, parser.getText());
+            case VALUE_TRUE, VALUE_FALSE -> add(parser, part, member, TypedCell.Kind.BOOLEAN, parser.getText());
+            default -> {}
+        }
+    }
+
+    private void add(JsonParser parser, Part part, Member member, TypedCell.Kind kind, String value) {
+        part.entries.add(new Entry(member, TypedCell.of(kind, value)));
+        part.characters += value.length();
+        if (part.characters > JsonText.LONGEST_ROW) {
+            throw text.refusal("the row at line " + parser.currentLocation().getLineNr() + " has more than "
+                    + Counts.of(JsonText.LONGEST_ROW, "character") + ".");
+        }
+    }
+
+    private Member child(Member parent, String key) {
+        Member child = parent.children.get(key);
+        if (child == null) {
+            if (++members > MOST_MEMBERS) {
+                throw text.refusal("it has more than " + Counts.of(MOST_MEMBERS, "different field")
+                        + ". If its keys are data, such as ids, export it as an array of objects.");
+            }
+            String name = parent.name.isEmpty() ? key : parent.name + "_" + key;
+            child = new Member(name, unnests.test(name), text.spec().options().nulls());
+            parent.children.put(key, child);
+        }
+        return child;
+    }
+
+    private void unnest(JsonParser parser, Member array, Part part, boolean rereadable) throws IOException {
+        long offset = parser.currentTokenLocation().getCharOffset();
+        long held = 0;
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            if (held > MOST_HELD && rereadable) {
+                part.elements.clear();
+                part.streamed = array;
+                part.streamedOffset = offset;
+                parser.skipChildren();
+            } else {
+                Part element = read(parser, array, false);
+                part.elements.add(element);
+                held += element.characters + (element.entries.size() + 1L) * WEIGHT_OF_A_CELL;
+            }
+        }
+    }
+
+    /** The array as compact JSON, its numbers as they are written. */
+    private String array(JsonParser parser, Member member) throws IOException {
+        member.holdsArrays = true;
+        StringWriter json = new StringWriter();
+        try (JsonGenerator generator = JsonText.FACTORY.createGenerator(json)) {
+            do {
+                if (parser.currentToken().isNumeric()) {
+                    generator.writeNumber(parser.getText());
+                } else {
+                    generator.copyCurrentEvent(parser);
+                }
+                if (json.getBuffer().length() > JsonText.LONGEST_ROW) {
+                    throw text.refusal("the array " + Values.show(member.name) + " has more than "
+                            + Counts.of(JsonText.LONGEST_ROW, "character") + ". To make a row of each element, give"
+                            + " source '" + text.spec().name() + "' `unnest: " + member.name + "`.");
+                }
+            } while (!generator.getOutputContext().inRoot() && parser.nextToken() != null);
+        }
+        return json.toString();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.loadstar.sources.xlsx;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.sources.location.DataFile;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+
+/** Looks a workbook's zip archive over before it is parsed, since the parser trusts sizes and ignores checksums. */
+final class Archive {
+    private static final long MEGABYTE = 1 << 20;
+
+    /** For the parts that the parser keeps on the heap, of which the shared strings are by far the largest. */
+    private static final long LARGEST_HELD = 256 * MEGABYTE;
+
+    private static final long LONGEST_TEXT = 16 * MEGABYTE;
+    private static final long ALWAYS_ALLOWED = 64 * MEGABYTE;
+    private static final int MOST_GROWTH = 200;
+
+    private final DataFile file;
+    private long unpacked;
+    private boolean hasStyles;
+
+    Archive(DataFile file) {
+        this.file = file;
+        try {
+            try (InputStream in = Files.newInputStream(file.path())) {
+                if (ReadableWorkbook.isOLE2Header(Arrays.copyOf(in.readNBytes(8), 8))) {
+                    throw new LoadstarException(
+                            Fault.DATA,
+                            file.name() + " is an .xls workbook, or one with a password. Save it as .xlsx without a"
+                                    + " password.");
+                }
+            }
+            long allowed = Math.max(ALWAYS_ALLOWED, Files.size(file.path()) * MOST_GROWTH);
+            try (ZipFile zip = new ZipFile(file.path().toFile())) {
+                for (ZipEntry entry : Collections.list(zip.entries())) {
+                    inspect(zip, entry, allowed);
+                }
+            }
+        } catch (ZipException | EOFException e) {
+            throw damaged(e);
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+    }
+
+    private void inspect(ZipFile zip, ZipEntry entry, long allowed) throws IOException {
+        String name = entry.getName().toLowerCase(Locale.ROOT);
+        hasStyles |= name.endsWith("styles.xml");
+        boolean held = name.contains("sharedstrings") || name.endsWith("styles.xml");
+        CRC32 checksum = new CRC32();
+        byte[] buffer = new byte[1 << 16];
+        long size = 0;
+        long sinceTag = 0;
+        try (InputStream in = zip.getInputStream(entry)) {
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                checksum.update(buffer, 0, count);
+                size += count;
+                unpacked += count;
+                for (int i = 0; i < count; i++) {
+                    sinceTag = buffer[i] == '<' ? 0 : sinceTag + 1;
+                }
+                require(unpacked <= allowed, "it unpacks to more than " + MOST_GROWTH + " times its size");
+                require(!held || size <= LARGEST_HELD, "its shared strings or styles take more than 256 MB");
+                require(sinceTag <= LONGEST_TEXT || !name.endsWith(".xml"), "a cell takes more than 16 MB");
+            }
+        }
+        if (checksum.getValue() != entry.getCrc()) {
+            throw new ZipException(entry.getName() + " fails its checksum");
+        }
+    }
+
+    private void require(boolean within, String otherwise) {
+        if (!within) {
+            throw new LoadstarException(
+                    Fault.DATA, file.name() + " is past a limit: " + otherwise + ". Export the sheet as CSV.");
+        }
+    }
+
+    boolean hasStyles() {
+        return hasStyles;
+    }
+
+    LoadstarException damaged(Exception cause) {
+        return new LoadstarException(
+                Fault.DATA,
+                "Cannot read " + file.name() + " as an xlsx workbook: "
+                        + String.valueOf(cause.getMessage()).lines().findFirst().orElse("")
+                        + "\nSave it again as an Excel Workbook (.xlsx); if it is of another kind, give its `format`.",
+                cause);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.loadstar.sources.xlsx;
+
+import dev.loadstar.sources.format.TypedCell;
+import dev.loadstar.sources.format.TypedCell.Kind;
+import dev.loadstar.type.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What a cell's number format says that its number is. A workbook has no other mark of a date. */
+final class NumberFormat {
+    private static final Pattern ELAPSED = Pattern.compile("\\[(h+|m+|s+)]");
+    private static final Pattern DECORATION = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[[^]]*]|general|am/pm|a/p");
+    private static final Pattern PADDED = Pattern.compile("00[0 -]*");
+    private static final Pattern DIGITS = Pattern.compile("-?\\d+");
+    private static final MathContext SIGNIFICANT = new MathContext(15);
+    private static final long DAY = Duration.ofDays(1).toMillis();
+    private static final int LAST_DAY = 2_958_465;
+
+    /** The 1900 system counts a 29 February 1900, which never was. */
+    private static final int FALSE_LEAP_DAY = 60;
+
+    private final boolean from1904;
+    private final boolean date;
+    private final boolean time;
+    private final boolean elapsed;
+    private final String mask;
+
+    NumberFormat(int id, @Nullable String code, boolean from1904) {
+        this.from1904 = from1904;
+        String whole = (code == null ? eastAsian(id) : code).toLowerCase(Locale.ROOT);
+        String letters = DECORATION.matcher(whole).replaceAll("").replaceFirst("(?s);.*", "");
+        elapsed = ELAPSED.matcher(whole).find();
+        time = elapsed || letters.contains("h") || letters.contains("s");
+        date = letters.contains("y") || letters.contains("d") || (letters.contains("m") && !time);
+        String bare = whole.replaceAll("[\\\\\"]", "");
+        mask = PADDED.matcher(bare).matches() ? bare : "";
+    }
+
+    /** The built-in formats whose codes depend on the language, and which a file does not spell out. */
+    private static String eastAsian(int id) {
+        if (id == 32 || id == 33) {
+            return "h:mm";
+        }
+        return (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? "yyyy-mm-dd" : "";
+    }
+
+    TypedCell cell(String written) {
+        double number = Double.parseDouble(written);
+        if (!Double.isFinite(number)) {
+            return TypedCell.of(Kind.TEXT, written);
+        }
+        if (date || time) {
+            return moment(number, written);
+        }
+        String plain = DIGITS.matcher(written).matches() ? written : plain(number);
+        boolean padded = !mask.isEmpty() && number >= 0 && plain.indexOf('.') < 0;
+        return padded ? new TypedCell(Kind.CODE, padded(plain), plain) : TypedCell.of(Kind.NUMBER, plain);
+    }
+
+    private static String plain(double number) {
+        return number == Math.rint(number) && Math.abs(number) < 0x1p53
+                ? Long.toString((long) number)
+                : new BigDecimal(number).round(SIGNIFICANT).stripTrailingZeros().toPlainString();
+    }
+
+    private String padded(String digits) {
+        char[] shown = mask.toCharArray();
+        int left = digits.length();
+        for (int i = shown.length - 1; i >= 0 && left > 0; i--) {
+            if (shown[i] == '0') {
+                shown[i] = digits.charAt(--left);
+            }
+        }
+        return digits.substring(0, left) + new String(shown);
+    }
+
+    private TypedCell moment(double serial, String written) {
+        long milliseconds = Math.round(serial * DAY);
+        long days = milliseconds / DAY;
+        if (serial < 0 || days > LAST_DAY - (from1904 ? 1462 : 0)) {
+            return TypedCell.of(Kind.TEXT, written + " (formatted as a date, but outside the calendar)");
+        }
+        LocalTime clock = LocalTime.MIDNIGHT.plus(milliseconds % DAY, ChronoUnit.MILLIS);
+        if (days == 0 && (!date || (!from1904 && milliseconds > 0))) {
+            return TypedCell.of(Kind.TIME, Values.format(clock));
+        }
+        if (elapsed) {
+            return TypedCell.of(
+                    Kind.TEXT,
+                    (days * 24 + clock.getHour()) + Values.format(clock).substring(2));
+        }
+        if (!from1904 && (days == 0 || days == FALSE_LEAP_DAY)) {
+            return TypedCell.of(Kind.TEXT, days == 0 ? "1900-01-00" : "1900-02-29");
+        }
+        LocalDate origin =
+                from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, days < FALSE_LEAP_DAY ? 31 : 30);
+        LocalDate day = origin.plusDays(days);
+        return time || !clock.equals(LocalTime.MIDNIGHT)
+                ? TypedCell.of(Kind.TIMESTAMP, Values.format(day.atTime(clock)))
+                : TypedCell.of(Kind.DATE, day.toString());
+    }
+}

@@ -1,0 +1,153 @@
+package dev.loadstar.sources.xlsx;
+
+import dev.loadstar.sources.format.TypedCell;
+import dev.loadstar.sources.format.TypedCell.Kind;
+import dev.loadstar.sources.location.DataFile;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Row;
+import org.dhatim.fastexcel.reader.Sheet;
+import org.dhatim.fastexcel.reader.SheetVisibility;
+import org.jspecify.annotations.Nullable;
+
+/** An open workbook, whose sheets are streamed. */
+final class Workbook implements AutoCloseable {
+    /** How a workbook spells a character that XML cannot hold. */
+    private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+
+    /**
+     * A row that is not blank.
+     *
+     * @param number as the sheet shows it, from 1
+     * @param cells by their columns, from 0
+     */
+    record Line(int number, NavigableMap<Integer, TypedCell> cells) {}
+
+    private final Archive archive;
+    private final ReadableWorkbook book;
+    private final Map<Integer, NumberFormat> formats = new HashMap<>();
+    private final Map<String, Boolean> calculated = new HashMap<>();
+
+    Workbook(DataFile file, Archive archive) {
+        this.archive = archive;
+        book = parsed(() -> new ReadableWorkbook(file.path().toFile(), new ReadingOptions(archive.hasStyles(), false)));
+    }
+
+    List<String> sheets() {
+        return book.getSheets().map(Sheet::getName).toList();
+    }
+
+    boolean isVisible(String sheet) {
+        return book.findSheet(sheet).orElseThrow().getVisibility() == SheetVisibility.VISIBLE;
+    }
+
+    /** Gives the sheet's lines, and null after the last. */
+    Supplier<@Nullable Line> lines(String sheet) {
+        Iterator<Row> rows = parsed(() -> rows(sheet).iterator());
+        return () -> parsed(() -> next(sheet, rows)).orElse(null);
+    }
+
+    private Stream<Row> rows(String sheet) throws IOException {
+        return book.findSheet(sheet).orElseThrow().openStream();
+    }
+
+    private Optional<Line> next(String sheet, Iterator<Row> rows) throws IOException {
+        while (rows.hasNext()) {
+            Row row = rows.next();
+            NavigableMap<Integer, TypedCell> cells = new TreeMap<>();
+            int number = 0;
+            for (Cell cell : row) {
+                TypedCell typed = cell == null ? null : typed(sheet, cell);
+                if (typed != null && !typed.text().isEmpty()) {
+                    cells.put(cell.getColumnIndex(), typed);
+                    number = cell.getAddress().getRow() + 1;
+                }
+            }
+            if (!cells.isEmpty()) {
+                return Optional.of(new Line(number, cells));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private @Nullable TypedCell typed(String sheet, Cell cell) throws IOException {
+        Object value = cell.getValue();
+        if (value instanceof BigDecimal) {
+            return formats.computeIfAbsent(
+                            Objects.requireNonNullElse(cell.getDataFormatId(), 0),
+                            id -> new NumberFormat(id, cell.getDataFormatString(), book.isDate1904()))
+                    .cell(cell.getRawValue());
+        }
+        if (value instanceof Boolean) {
+            return TypedCell.of(Kind.BOOLEAN, value.toString());
+        }
+        if (value != null) {
+            return TypedCell.of(Kind.TEXT, clean(value.toString()));
+        }
+        if (cell.getFormula() != null && (cell.getRawValue() == null || !isCalculated(sheet))) {
+            return TypedCell.of(Kind.TEXT, "=" + cell.getFormula() + " (a formula with no saved value)");
+        }
+        return null;
+    }
+
+    /**
+     * The parser gives a formula whose result is empty text and one that was never calculated alike. A program that
+     * calculates does so for all formulas, so one saved result settles it.
+     */
+    private boolean isCalculated(String sheet) throws IOException {
+        Boolean known = calculated.get(sheet);
+        if (known == null) {
+            try (Stream<Row> rows = rows(sheet)) {
+                known = rows.flatMap(Row::stream)
+                        .anyMatch(cell -> cell != null && cell.getFormula() != null && cell.getValue() != null);
+            }
+            calculated.put(sheet, known);
+        }
+        return known;
+    }
+
+    private static String clean(String text) {
+        String unescaped = ESCAPE.matcher(text)
+                .replaceAll(
+                        match -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(match.group(1), 16))));
+        return Normalizer.normalize(unescaped, Normalizer.Form.NFC).strip();
+    }
+
+    private interface Parsing<T> {
+        T run() throws IOException;
+    }
+
+    /** The parser meets a damaged part with whichever unchecked exception comes first. */
+    private <T> T parsed(Parsing<T> parsing) {
+        try {
+            return parsing.run();
+        } catch (IOException | RuntimeException e) {
+            throw archive.damaged(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            book.close();
+        } catch (IOException e) {
+            throw archive.damaged(e);
+        }
+    }
+}

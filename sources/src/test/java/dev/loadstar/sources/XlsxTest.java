@@ -1,0 +1,164 @@
+package dev.loadstar.sources;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadstar.failure.Fault;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The workbooks are written as XML, since no one library writes all the forms that occur. */
+class XlsxTest {
+    private static final String HEADER = row(1, text("a"));
+
+    @TempDir
+    Path project;
+
+    private String format = "General";
+    private boolean from1904;
+
+    private static String text(String text) {
+        return "<c t='inlineStr'><is><t>" + text + "</t></is></c>";
+    }
+
+    private static String number(String number) {
+        return "<c s='1'><v>" + number + "</v></c>";
+    }
+
+    private static String row(int number, String... cells) {
+        StringBuilder row = new StringBuilder("<row r='" + number + "'>");
+        for (int i = 0; i < cells.length; i++) {
+            row.append(cells[i].replaceFirst("<c", "<c r='" + (char) ('A' + i) + number + "'"));
+        }
+        return row + "</row>";
+    }
+
+    private Modelled workbook(String... sheets) throws IOException {
+        Map<String, String> parts = new LinkedHashMap<>();
+        String listed = "";
+        String related = "";
+        for (int i = 1; i <= sheets.length; i++) {
+            listed += "<sheet name='Sheet " + i + "' sheetId='" + i + "' r:id='r" + i + "'/>";
+            related += "<Relationship Id='r" + i + "' Target='s" + i + ".xml'/>";
+            parts.put("xl/s" + i + ".xml", "<worksheet><sheetData>" + sheets[i - 1] + "</sheetData></worksheet>");
+        }
+        String kind = "' ContentType='application/vnd.openxmlformats-officedocument.spreadsheetml.";
+        parts.put(
+                "[Content_Types].xml",
+                "<Types><Override PartName='/xl/styles.xml" + kind
+                        + "styles+xml'/><Override PartName='/xl/sharedStrings.xml" + kind
+                        + "sharedStrings+xml'/></Types>");
+        parts.put(
+                "xl/workbook.xml",
+                "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><workbookPr date1904='"
+                        + from1904 + "'/><sheets>" + listed + "</sheets></workbook>");
+        parts.put("xl/_rels/workbook.xml.rels", "<Relationships>" + related + "</Relationships>");
+        parts.put(
+                "xl/styles.xml",
+                "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='" + format
+                        + "'/></numFmts><cellXfs><xf numFmtId='0'/><xf numFmtId='164'/><xf numFmtId='14'/></cellXfs></styleSheet>");
+        parts.put("xl/sharedStrings.xml", "<sst><si><r><t> Cafe\u0301</t></r><r><t>_x000D_bar </t></r></si></sst>");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(project.resolve("t.xlsx")))) {
+            for (Map.Entry<String, String> part : parts.entrySet()) {
+                zip.putNextEntry(new ZipEntry(part.getKey()));
+                zip.write(part.getValue().getBytes(StandardCharsets.UTF_8));
+            }
+        }
+        return new Modelled(project, "t.xlsx");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            General | 12 | false | integer | 12
+            General | 0.30000000000000004 | false | decimal(15,4) | 0.3000
+            General | 1.2345678901234501E-3 | false | double | 0.00123456789012345
+            [Red]0.00 "days" | 1.234 | false | decimal(15,4) | 1.2340
+            0.00E+00 | 1.5E3 | false | integer | 1500
+            00000 | 501 | false | text | 00501
+            00000\\-0000 | 5011234 | false | text | 00501-1234
+            dd/mm/yyyy | 45322 | false | date | 2024-01-31
+            [$-409]mmm\\ yy;@ | 43860 | true | date | 2024-01-31
+            dd/mm/yyyy | 59 | false | date | 1900-02-28
+            dd/mm/yyyy | 60 | false | text | 1900-02-29
+            dd/mm/yyyy | 45322.5 | false | timestamp | 2024-01-31 12:00:00
+            yyyy-mm-dd hh:mm | 45322.999999999 | false | timestamp | 2024-02-01 00:00:00
+            h:mm AM/PM | 0.29513888888888890 | false | time | 07:05:00
+            [h]:mm | 1.5 | false | text | 36:00:00
+            """)
+    void readsANumberByItsFormat(String code, String written, boolean mac, String type, String value)
+            throws IOException {
+        format = code;
+        from1904 = mac;
+        Modelled file = workbook(HEADER + row(2, number(written)));
+        assertThat(file.layout()).containsExactly("a " + type);
+        assertThat(file.rows()).containsExactly(value);
+    }
+
+    @Test
+    void readsRealDatesAmongWrittenOnes() throws IOException {
+        assertThat(workbook(HEADER + row(2, "<c s='2'><v>45322</v></c>") + row(3, text("02/01/2024")))
+                        .rows("a date dd/MM/yyyy"))
+                .containsExactly("2024-01-31", "2024-01-02");
+    }
+
+    @Test
+    void readsSavedResultsAndNamesMissingOnes() throws IOException {
+        Modelled file = workbook(HEADER
+                + row(2, "<c><f>1+1</f><v>2</v></c>")
+                + row(3, "<c t='e'><f>NA()</f><v>#N/A</v></c>")
+                + row(4, "<c><f>A2*2</f></c>")
+                + row(5, "<c t='str'><f>T(1)</f><v/></c>"));
+        assertThat(file.failure(Fault.DATA, "a integer")).contains("2 of its 3 rows", "#N/A", "=A2*2");
+        assertThat(workbook(HEADER + row(2, "<c><f>1+1</f><v/></c>")).failure(Fault.DATA, "a integer"))
+                .contains("no saved value");
+    }
+
+    @Test
+    void findsTheHeaderBelowTitles() throws IOException {
+        Modelled file = workbook(row(1, text("Sales"))
+                + row(2, text("As of"), text("today"))
+                + row(4, "<c s='1'/>", text("name"), text("sales"), text("paid"))
+                + row(5, "", "<c t='s'><v>0</v></c>", "", "<c t='b'><v>1</v></c>")
+                + row(6, text(" "))
+                + row(9, "", "", number("3")));
+        assertThat(file.layout()).containsExactly("name text", "sales integer", "paid boolean");
+        assertThat(file.declaring("sales").rows()).containsExactly("Caf\u00e9\rbar|NULL|1", "NULL|3|NULL");
+        assertThat(file.skip(1).layout()).startsWith("As of -", "today text");
+    }
+
+    @Test
+    void asksWhichSheet() throws IOException {
+        assertThat(workbook("", HEADER + row(2, number("2"))).rows()).containsExactly("2");
+        Modelled file = workbook(HEADER, HEADER + row(2, number("2")));
+        assertThat(file.failure(Fault.MODEL)).contains("Sheet 1, Sheet 2", "`sheet");
+        assertThat(file.sheet("sheet2").rows()).containsExactly("2");
+        assertThat(file.sheet("Shet 2").failure(Fault.MODEL)).contains("Did you mean 'Sheet 2'?");
+    }
+
+    @Test
+    void namesWhatIsNoWorkbook() throws IOException {
+        Modelled file = workbook(HEADER + "<row>");
+        assertThat(file.failure(Fault.DATA)).contains("Cannot read t.xlsx");
+        Files.writeString(project.resolve("t.xlsx"), "a,b\n");
+        assertThat(file.failure(Fault.DATA)).contains("`format`");
+        Files.write(project.resolve("t.xlsx"), HexFormat.of().parseHex("d0cf11e0a1b11ae1"));
+        assertThat(file.failure(Fault.DATA)).contains(".xls", "password");
+    }
+
+    @Test
+    void refusesWhatIsPastALimit() throws IOException {
+        assertThat(workbook("<row/>".repeat(12_000_000)).failure(Fault.DATA)).contains("200 times");
+        assertThat(workbook(row(1, text("x".repeat(17 << 20)))).failure(Fault.DATA))
+                .contains("16 MB");
+    }
+}
