@@ -1,7 +1,5 @@
 package dev.loadstar.sources;
 
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.format.CsvTable;
 import dev.loadstar.sources.format.ParquetTable;
 import dev.loadstar.sources.format.RawTable;
@@ -63,7 +61,7 @@ final class FileSource implements Source {
         RawTable table = table(unit);
         Runnable verify = () -> Versions.verify(file, unit);
         if (pace == Pace.FAST) {
-            Optional<Rows> rows = StrictSelect.rows(file.name(), table, columns, context.timezone());
+            Optional<Rows> rows = StrictSelect.rows(spec, file.name(), table, columns, context.timezone());
             if (rows.isPresent()) {
                 return new FastRead(rows.get(), verify);
             }
@@ -74,11 +72,10 @@ final class FileSource implements Source {
     private RawTable table(Unit unit) {
         DataFile file = file(unit);
         return tables.computeIfAbsent(unit, unused -> switch (file.format()) {
-            case CSV -> new CsvTable(file);
+            case CSV, TSV -> new CsvTable(file, spec);
             case PARQUET -> new ParquetTable(file, spec.declared());
             case JSON, JSONL -> new JsonTable(file, spec, files.values());
             case XLSX -> new XlsxTable(file, spec);
-            case TSV -> throw new LoadstarException(Fault.MODEL, file.name() + " is in a format that has no reader.");
         });
     }
 

@@ -2,6 +2,7 @@ package dev.loadstar.sources;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Pace;
 import dev.loadstar.text.Json;
@@ -37,7 +38,7 @@ class CsvTest {
     void readsAHeaderAlone() throws IOException {
         assertThat(csv("a,b").rows("integer", "text")).isEmpty();
         assertThat(csv("\n\n\"a\nb\",c\n1,2\n").rows("integer", "text")).containsExactly("1|2|1");
-        assertThat(csv("a,,a\n").fields()).extracting(Field::name).containsExactly("a", "", "a");
+        assertThat(csv("a,,a\n").fields()).extracting(Field::name).containsExactly("a", "a");
     }
 
     @Test
@@ -104,10 +105,24 @@ class CsvTest {
     void whatTheFastPaceAcceptsTheCarefulOneReadsAlike() throws IOException {
         Random random = new Random(7);
         String[] headers = {
-            "a,b\n", "a,b\r\n", "\"a\",\"b\"\n", "\uFEFF\"a\",b\n", "a,b\r", "a\n", " \"a,\" ,b\n", "a,\n"
+            "a,b\n",
+            "a,b\r\n",
+            "\"a\",\"b\"\n",
+            "\uFEFF\"a\",b\n",
+            "a,b\r",
+            "a\n",
+            " \"a,\" ,b\n",
+            "a,\n",
+            "Title\n\na,b\n",
+            "My title,\r\n\r\n,\r\na,b\r\n",
+            "\n\na,b\n",
+            "\r\ra,b\r",
+            "sep=,\na,b,\n",
+            "\uFEFF\n \na,b\n"
         };
         String[] pieces = {
-            "x", "x", ",", ",", "\n", "\n", "\"", "\"\"", "\"y\"", " ", "\r\n", "\r", "\t", "\\", "#", "x,y\n", "\uFEFF"
+            "x", "x", ",", ",", "\n", "\n", "\"", "\"\"", "\"y\"", " ", "\r\n", "\r", "\t", "\\", "#", "x,y\n",
+            "\uFEFF", "\u00A0", "e\u0301", "é"
         };
         int accepted = 0;
         for (int i = 0; i < Integer.getInteger("loadstar.tries", 40) * 15; i++) {
@@ -115,7 +130,15 @@ class CsvTest {
             StringBuilder content = new StringBuilder(header);
             random.ints(random.nextInt(8), 0, pieces.length).forEach(piece -> content.append(pieces[piece]));
             Reading reading = csv(content.toString());
-            String[] types = header.contains(",") && i % 4 > 0 ? new String[] {"text", "text"} : new String[] {"text"};
+            try {
+                reading.fields();
+            } catch (LoadstarException e) {
+                // A stray quote, met in the search for values under a nameless column.
+                assertThat(e).hasMessageContaining("quote");
+                continue;
+            }
+            String[] types =
+                    reading.fields().size() > 1 && i % 4 > 0 ? new String[] {"text", "text"} : new String[] {"text"};
             Optional<Reading.Result> fast = reading.attempt(Pace.FAST, types);
             if (fast.isPresent()) {
                 accepted++;

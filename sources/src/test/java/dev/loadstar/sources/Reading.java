@@ -44,7 +44,18 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Reads a source as core would, into lists of written values. */
-record Reading(Path project, Origin origin, ZoneId zone, boolean rejects) {
+record Reading(
+        Path project,
+        Origin origin,
+        ZoneId zone,
+        boolean rejects,
+        ReadOptions options,
+        List<String> declared,
+        boolean hides) {
+    Reading(Path project, Origin origin, ZoneId zone, boolean rejects) {
+        this(project, origin, zone, rejects, ReadOptions.NONE, List.of(), false);
+    }
+
     /** Rows as their values joined by bars, the row's number last. */
     record Result(List<String> rows, List<String> rejects) {}
 
@@ -67,11 +78,15 @@ record Reading(Path project, Origin origin, ZoneId zone, boolean rejects) {
     }
 
     Reading in(String otherZone) {
-        return new Reading(project, origin, ZoneId.of(otherZone), rejects);
+        return new Reading(project, origin, ZoneId.of(otherZone), rejects, options, declared, hides);
     }
 
     Reading rejecting() {
-        return new Reading(project, origin, zone, true);
+        return new Reading(project, origin, zone, true, options, declared, hides);
+    }
+
+    Reading with(ReadOptions otherOptions, List<String> names, boolean hidesColumns) {
+        return new Reading(project, origin, zone, rejects, otherOptions, names, hidesColumns);
     }
 
     Source source() {
@@ -79,7 +94,7 @@ record Reading(Path project, Origin origin, ZoneId zone, boolean rejects) {
                 .findFirst()
                 .orElseThrow()
                 .open(
-                        new SourceSpec("things", origin, ReadOptions.NONE, List.of(), false, rejects),
+                        new SourceSpec("things", origin, options, declared, hides, rejects),
                         new SourceContext(project, zone, false, Progress.SILENT))
                 .orElseThrow();
     }

@@ -17,6 +17,11 @@ public interface RawTable {
         return false;
     }
 
+    /** What separates the cells, if the table is delimited text. It hints at the decimal mark. */
+    default Optional<String> delimiter() {
+        return Optional.empty();
+    }
+
     /** The rows as SQL sees them, unless that could differ from {@link #records} without the query failing. */
     Optional<Relation> relation();
 

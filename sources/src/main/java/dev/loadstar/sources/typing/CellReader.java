@@ -1,12 +1,15 @@
 package dev.loadstar.sources.typing;
 
+import dev.loadstar.sources.format.Padding;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.text.Normalizer;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -25,11 +28,15 @@ final class CellReader {
         Object parse(String text) throws BadValue;
     }
 
+    private final boolean plainText;
     private final boolean trims;
+    private final Nulls nulls;
     private final Parser parser;
 
     /** Reads cells that the file has as {@code own}, and that are padded if it is {@code plainText}. */
-    CellReader(Mapping mapping, Type own, boolean plainText, ZoneId zone) {
+    CellReader(Mapping mapping, Type own, boolean plainText, ZoneId zone, Nulls nulls, Optional<Notation> notation) {
+        this.plainText = plainText;
+        this.nulls = own.equals(Type.TEXT) ? nulls : new Nulls(List.of());
         Column column = mapping.column();
         Type type = column.type();
         if (mapping.format().isPresent() && !isMoment(type)) {
@@ -43,18 +50,30 @@ final class CellReader {
             // A pattern is for text; a file that has real dates needs none.
             Parser declared = parser(column, mapping.format().filter(pattern -> !isMoment(own)), zone);
             boolean rounds = own.equals(Type.DOUBLE) && !type.equals(Type.DOUBLE);
-            parser = rounds ? text -> declared.parse(significant(Numbers.real(text))) : declared;
+            if (rounds) {
+                parser = text -> declared.parse(significant(Numbers.real(text)));
+            } else if (notation.isPresent()) {
+                parser = text -> declared.parse(notation.get().standard(text));
+            } else if (type.equals(Type.TIME) && mapping.format().isEmpty()) {
+                parser = text -> declared.parse(DateNotation.clock(text));
+            } else {
+                parser = declared;
+            }
         }
     }
 
     /** The cell as the Java value of the column's type. */
     @Nullable
     Object read(@Nullable String cell) throws BadValue {
-        if (cell == null) {
+        if (cell == null || nulls.has(cell)) {
             return null;
         }
-        String text = trims ? trim(cell) : cell;
-        return trims && text.isEmpty() ? null : parser.parse(text);
+        String text = trims ? Padding.strip(cell) : cell;
+        if (trims && text.isEmpty()) {
+            return null;
+        }
+        Object value = parser.parse(text);
+        return plainText && value instanceof String words ? Normalizer.normalize(words, Normalizer.Form.NFC) : value;
     }
 
     private static boolean isMoment(Type type) {
@@ -93,17 +112,5 @@ final class CellReader {
             throw new BadValue("is not a boolean (true or false, t or f, yes or no, y or n, 1 or 0)");
         }
         return TRUE.contains(word);
-    }
-
-    private static String trim(String cell) {
-        int start = 0;
-        int end = cell.length();
-        while (start < end && cell.charAt(start) == ' ') {
-            start++;
-        }
-        while (start < end && cell.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return cell.substring(start, end);
     }
 }

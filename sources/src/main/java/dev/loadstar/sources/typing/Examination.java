@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The careful pace: judges every cell of a file in one pass, and names each bad row. */
+/** The careful pace: judges every cell of a file and names each bad row. */
 public final class Examination implements Read {
     private static final int MOST_EXAMPLES = 5;
     private static final int LONGEST_ROW_SHOWN = 400;
@@ -39,6 +39,7 @@ public final class Examination implements Read {
     private final Runnable verify;
     private final List<String> names;
     private final int width;
+    private final Survey survey;
     private final List<Binding> bindings = new ArrayList<>();
     private final List<String> examples = new ArrayList<>();
     private @Nullable RejectSpool spool;
@@ -56,6 +57,8 @@ public final class Examination implements Read {
         List<Field> fields = table.fields();
         names = fields.stream().map(Field::name).toList();
         width = columns.size();
+        survey = new Survey(table, spec.options());
+        Nulls nulls = new Nulls(spec.options().nulls());
         for (int i = 0; i < width; i++) {
             Mapping mapping = columns.get(i);
             if (mapping.field().isPresent()) {
@@ -64,12 +67,16 @@ public final class Examination implements Read {
                         ? Type.TEXT
                         : fields.get(field).type().orElse(Type.TEXT);
                 Type type = mapping.column().type();
+                Optional<Notation> notation =
+                        own.equals(Type.TEXT) && mapping.format().isEmpty()
+                                ? survey.notation(field, type)
+                                : Optional.empty();
                 bindings.add(new Binding(
                         i,
                         field,
                         type,
-                        new CellReader(mapping, own, table.isPlainText(), zone),
-                        new CellReader(mapping, type, false, zone)));
+                        new CellReader(mapping, own, table.isPlainText(), zone, nulls, notation),
+                        new CellReader(mapping, type, false, zone, nulls, Optional.empty())));
             }
         }
     }
@@ -77,6 +84,7 @@ public final class Examination implements Read {
     @Override
     public Rows rows() {
         return () -> {
+            survey.run(file);
             Records records =
                     table.records(bindings.stream().map(Binding::field).collect(Collectors.toSet()));
             return ValueBatch.batches(() -> nextGood(records), records::close);
@@ -108,7 +116,10 @@ public final class Examination implements Read {
         }
         if (cells.length != names.size()) {
             setAside(
-                    Counts.of(cells.length, "field") + " where the header has " + names.size() + ": " + shown(cells),
+                    Counts.of(cells.length, "field") + " where the header has " + names.size()
+                            + (spec.hidesColumns()
+                                    ? " (not shown, as the source excludes columns)"
+                                    : ": " + shown(cells)),
                     cells);
             return null;
         }
@@ -150,17 +161,27 @@ public final class Examination implements Read {
     /** An object where each cell has a name of its own, and otherwise an array. */
     private String json(@Nullable String[] cells) {
         Map<String, @Nullable String> named = new LinkedHashMap<>();
+        if (spec.hidesColumns()) {
+            // In a row of the wrong width, any cell may be an excluded one.
+            for (int i = 0; cells.length == names.size() && i < bindings.size(); i++) {
+                int field = bindings.get(i).field();
+                String name = names.get(field);
+                named.put(named.containsKey(name) ? name + " " + (field + 1) : name, cells[field]);
+            }
+            return Json.write(named);
+        }
         for (int i = 0; cells.length == names.size() && i < cells.length; i++) {
             named.put(names.get(i), cells[i]);
         }
         return Json.write(named.size() == cells.length ? named : Arrays.asList(cells));
     }
 
-    private static String shown(@Nullable String[] cells) {
+    private String shown(@Nullable String[] cells) {
+        String delimiter = table.delimiter().orElse(",");
         String row = Arrays.stream(cells)
                 .map(cell -> Objects.toString(cell, ""))
-                .map(cell -> cell.contains(",") ? '"' + cell.replace("\"", "\"\"") + '"' : cell)
-                .collect(Collectors.joining(","));
+                .map(cell -> cell.contains(delimiter) ? '"' + cell.replace("\"", "\"\"") + '"' : cell)
+                .collect(Collectors.joining(delimiter));
         StringBuilder shown = new StringBuilder();
         row.codePoints()
                 .limit(LONGEST_ROW_SHOWN)
@@ -175,7 +196,10 @@ public final class Examination implements Read {
                 file + " has bad values in " + String.format(Locale.ROOT, "%,d", badRows) + " of its "
                         + Counts.of(rowNumber, "row") + ":\n" + String.join("\n", examples)
                         + (unshown > 0 ? "\n  and " + Counts.of(unshown, "more row") : "")
-                        + "\nMend the file, " + (badCells ? "change the type or `format` under `columns`, " : "")
+                        + "\nMend the file, "
+                        + (badCells
+                                ? "change the type or `format` under `columns`, list what means NULL under `nulls`, "
+                                : table.delimiter().isPresent() ? "check its `delimiter` and `skip`, " : "")
                         + "or give source '" + spec.name()
                         + "' `bad_values: reject` to set such rows aside in loadstar_rejects.");
     }

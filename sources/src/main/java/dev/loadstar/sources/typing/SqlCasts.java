@@ -1,5 +1,6 @@
 package dev.loadstar.sources.typing;
 
+import dev.loadstar.sources.format.Padding;
 import dev.loadstar.sources.format.Relation;
 import dev.loadstar.type.Type;
 import dev.loadstar.type.Values;
@@ -24,7 +25,7 @@ final class SqlCasts {
             "[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9][ T][01][0-9]:[0-5][0-9]:[0-5][0-9]";
 
     /** Parsers differ on whether a quote after padding opens a quoted cell. */
-    private static final String PADDED_QUOTE = "@ < '!' and contains(@, '\"')";
+    private static final String PADDED_QUOTE = "contains(@, '\"') and (@ < '!' or prefix(@, chr(160)))";
 
     private static final Instant FIRST_MAPPED = Instant.parse("1970-01-01T00:00:00Z");
     private static final Instant LAST_MAPPED = Instant.parse("2050-01-01T00:00:00Z");
@@ -67,9 +68,26 @@ final class SqlCasts {
             return unless("contains(@, chr(0))", "@", cell);
         }
         return fill(
-                "case when contains(@, chr(0)) then " + DOUBT + " when @ >= '!' and not suffix(@, ' ') then @ when "
-                        + PADDED_QUOTE + " then " + DOUBT + " else nullif(trim(@, ' '), '') end",
+                "case when contains(@, chr(0)) then " + DOUBT + " when @ >= '!' and strlen(@) = length(@)"
+                        + " and not suffix(@, ' ') and not suffix(@, chr(9)) then @ when @ = '' then null when "
+                        + PADDED_QUOTE + " or nfc_normalize(@) <> @ then " + DOUBT + " else nullif(" + stripped("@")
+                        + ", '') end",
                 cell);
+    }
+
+    static String stripped(String cell) {
+        return "regexp_replace(" + cell + ", '^" + Padding.PATTERN + "+|" + Padding.PATTERN + "+$', '', 'g')";
+    }
+
+    /** A number's text with its decimal comma as a point. */
+    static String withDecimalComma(String cell) {
+        return unless("contains(@, '.') or suffix(rtrim(@), ',')", "replace(@, ',', '.')", cell);
+    }
+
+    /** {@code value}, unless the point in the text {@code cell} could as well separate thousands. */
+    static String unlessGrouped(String cell, String value) {
+        return "case when " + fill(matches(NumberNotation.POINT_OR_GROUP), cell) + " then " + DOUBT + " else " + value
+                + " end";
     }
 
     /** A condition that is true or fails, for a cell of plain text that is not staged but could hide a row's end. */

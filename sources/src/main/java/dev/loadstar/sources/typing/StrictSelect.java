@@ -8,7 +8,9 @@ import dev.loadstar.spi.source.Batches;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.NativeQuery;
+import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Rows;
+import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -36,13 +38,17 @@ public final class StrictSelect implements Rows {
     }
 
     /** The table's rows, unless SQL cannot read it or one of the columns. */
-    public static Optional<Rows> rows(String file, RawTable table, List<Mapping> columns, ZoneId zone) {
+    public static Optional<Rows> rows(
+            SourceSpec spec, String file, RawTable table, List<Mapping> columns, ZoneId zone) {
         Optional<Relation> relation = table.relation();
         if (relation.isEmpty() || columns.isEmpty()) {
             return Optional.empty();
         }
         List<Field> fields = table.fields();
         SqlCasts casts = new SqlCasts(zone, table.isPlainText());
+        ReadOptions options = spec.options();
+        boolean doubtsPoints = options.decimalMark().isEmpty() && Survey.suitsDecimalCommas(table);
+        Set<Integer> provenPoints = doubtsPoints ? Survey.provenPoints(table, options) : Set.of();
         List<String> values = new ArrayList<>();
         for (Mapping mapping : columns) {
             if (mapping.format().isPresent()) {
@@ -51,9 +57,14 @@ public final class StrictSelect implements Rows {
             Type type = mapping.column().type();
             Optional<Type> own =
                     mapping.field().flatMap(field -> fields.get(field).type());
-            Optional<String> value = own.isEmpty()
-                    ? Optional.of("null")
-                    : casts.convert(relation.get().cells().get(mapping.field().orElseThrow()), own.get(), type);
+            Optional<String> value = Optional.of("null");
+            if (own.isPresent()) {
+                int field = mapping.field().orElseThrow();
+                Relation.Cell cell = relation.get().cells().get(field);
+                value = own.get().equals(Type.TEXT)
+                        ? fromText(casts, cell, type, options, doubtsPoints && !provenPoints.contains(field))
+                        : casts.convert(cell, own.get(), type);
+            }
             if (value.isEmpty()) {
                 return Optional.empty();
             }
@@ -63,6 +74,15 @@ public final class StrictSelect implements Rows {
                 columns.stream().map(mapping -> mapping.column().type()).toList();
         Relation read = table.isPlainText() ? guarded(relation.get(), columns) : relation.get();
         return Optional.of(new StrictSelect(file, types, values, read));
+    }
+
+    private static Optional<String> fromText(
+            SqlCasts casts, Relation.Cell cell, Type type, ReadOptions options, boolean doubtsPoints) {
+        boolean commas = type.isNumber() && options.decimalMark().equals(Optional.of(','));
+        Relation.Cell standard = commas ? new Relation.Cell(SqlCasts.withDecimalComma(cell.sql()), false) : cell;
+        return casts.convert(standard, Type.TEXT, type)
+                .map(value -> type.isNumber() && doubtsPoints ? SqlCasts.unlessGrouped(cell.sql(), value) : value)
+                .map(value -> new Nulls(options.nulls()).orElse(cell.sql(), value));
     }
 
     private static Relation guarded(Relation relation, List<Mapping> columns) {

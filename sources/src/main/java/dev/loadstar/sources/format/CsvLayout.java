@@ -1,0 +1,117 @@
+package dev.loadstar.sources.format;
+
+import dev.loadstar.sources.location.DataFile;
+import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.ReadOptions;
+import dev.loadstar.spi.source.SourceSpec;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Where the table is in a text file, as its first lines and the model say.
+ *
+ * @param skipped the lines above the header
+ * @param rowWidth the cells of a row, which differ from the header's where only one of them has a trailing delimiter
+ * @param plainTop whether the lines down to the header are so simple that every parser skips them alike
+ */
+record CsvLayout(Charset charset, String delimiter, int skipped, int rowWidth, boolean plainTop) {
+    /** Where all else is equal the later wins, since it is the less likely to be in every line by chance. */
+    private static final List<String> DELIMITERS = List.of(",", "|", ";", "\t");
+
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?[,;\t ]*\\R?");
+    private static final Pattern DECIMAL_COMMA = Pattern.compile("[^,]*+\\R?|\\h*[-+]?[\\d.\\h]+,\\d+\\h*\\R?");
+    private static final int SAMPLE_LINES = 100;
+    private static final int SAMPLE_LENGTH = 1 << 20;
+
+    static CsvLayout of(DataFile file, SourceSpec spec) {
+        try (CsvText text = CsvText.open(file, spec.options())) {
+            return of(file, spec, text);
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+    }
+
+    private static CsvLayout of(DataFile file, SourceSpec spec, CsvText text) throws IOException {
+        ReadOptions options = spec.options();
+        Optional<String> given = options.delimiter();
+        Set<String> tops = new HashSet<>();
+        int skipped = 0;
+        String line = text.line(CsvSplitter.LONGEST_ROW);
+        for (; !line.isEmpty(); line = text.line(CsvSplitter.LONGEST_ROW)) {
+            Matcher separator = SEPARATOR_LINE.matcher(line);
+            if (separator.matches()) {
+                given = given.or(() -> Optional.of(separator.group(1)));
+            } else if (skipped >= options.skip().orElse(0)) {
+                break;
+            }
+            tops.add(ending(line));
+            skipped++;
+        }
+        List<String> lines = new ArrayList<>();
+        for (int room = SAMPLE_LENGTH; !line.isEmpty() && lines.size() < SAMPLE_LINES; line = text.line(room)) {
+            lines.add(line.substring(0, Math.min(room, line.length())));
+            room -= line.length();
+        }
+        if (file.format() == FileFormat.TSV) {
+            given = given.or(() -> Optional.of("\t"));
+        }
+        CsvSample sample = sample(lines, given, spec);
+        if (sample.isEmpty()) {
+            return new CsvLayout(text.charset(), sample.delimiter(), skipped, 0, false);
+        }
+        CsvSample.Row header = sample.header();
+        lines.subList(0, header.line()).forEach(title -> tops.add(ending(title)));
+        boolean plainTop = tops.isEmpty()
+                || tops.equals(Set.of(ending(lines.get(header.line()).replace("\"", ""))));
+        return new CsvLayout(text.charset(), sample.delimiter(), skipped + header.line(), rowWidth(sample), plainTop);
+    }
+
+    /** A line's end, or a quote if it has one. */
+    private static String ending(String line) {
+        return line.contains("\"") ? "\"" : line.replaceFirst("[^\r\n]*+", "");
+    }
+
+    private static CsvSample sample(List<String> lines, Optional<String> given, SourceSpec spec) {
+        Function<String, CsvSample> split = delimiter -> new CsvSample(
+                lines, delimiter, spec.declared(), spec.options().skip().isEmpty());
+        if (given.isPresent()) {
+            return split.apply(given.get());
+        }
+        CsvSample best = split.apply(",");
+        for (String delimiter : DELIMITERS.subList(1, DELIMITERS.size())) {
+            if (!best.isEmpty() && lines.stream().anyMatch(line -> line.contains(delimiter))) {
+                CsvSample other = split.apply(delimiter);
+                if (!other.isEmpty()
+                        && other.header().width() > 1
+                        && CsvSample.byLikelihood().compare(other, best) >= 0) {
+                    best = other;
+                }
+            }
+        }
+        // One column shows no delimiter, but decimal commas without quotes show that it is not the comma.
+        boolean decimalCommas = !best.isEmpty()
+                && best.header().width() == 1
+                && best.body().stream().anyMatch(row -> row.width() > 1)
+                && lines.stream().allMatch(line -> DECIMAL_COMMA.matcher(line).matches());
+        return decimalCommas ? split.apply(";") : best;
+    }
+
+    /** One row with a surplus empty cell may have been shifted by a stray delimiter; only all of them are a habit. */
+    private static int rowWidth(CsvSample sample) {
+        CsvSample.Row header = sample.header();
+        List<CsvSample.Row> body = sample.body();
+        int first = body.isEmpty() ? header.width() : body.get(0).width();
+        boolean habit = body.size() > 1
+                && first >= header.span()
+                && body.stream().allMatch(row -> row.width() == first && row.span() <= header.width());
+        return habit ? first : header.width();
+    }
+}

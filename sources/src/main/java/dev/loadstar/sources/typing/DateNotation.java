@@ -1,0 +1,169 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.type.Values;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The form that most of a column's dates have, and whether the day or the month comes first in it. */
+final class DateNotation implements Notation {
+    private static final String TIME = "(?:(?:T|,?\\h+)(?<time>\\d.*))?";
+    private static final String NAME = "(?<month>[A-Za-z]{3,9})\\.?";
+    private static final Pattern CLOCK = Pattern.compile(
+            "(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d++)?)?)\\h?(?:([AaPp])\\.?[Mm]\\.?)?( ?(?:Z|[+-][\\d:]++))?");
+
+    /** Where two are as common, the earlier wins. In the last three, day and month may be the other way round. */
+    private enum Form {
+        ISO("yyyy-MM-dd", "(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)"),
+        YEAR_FIRST("yyyy/MM/dd", "(?<year>\\d{4})([/.])(?<month>\\d\\d?)\\2(?<day>\\d\\d?)"),
+        DAY_AND_NAME("d MMM yyyy", "(?<day>\\d\\d?)\\.?[-/\\h]" + NAME + ",?[-/\\h](?<year>\\d{4})"),
+        NAME_AND_DAY("MMM d, yyyy", NAME + "[-\\h](?<day>\\d\\d?),?[-\\h](?<year>\\d{4})"),
+        SLASHES("d/M/yyyy", "(?<day>\\d\\d?)/(?<month>\\d\\d?)/(?<year>\\d{4})"),
+        POINTS("d.M.yyyy", "(?<day>\\d\\d?)\\. ?(?<month>\\d\\d?)\\. ?(?<year>\\d{4})"),
+        DASHES("d-M-yyyy", "(?<day>\\d\\d?)-(?<month>\\d\\d?)-(?<year>\\d{4})");
+
+        private final String dayFirst;
+        private final Pattern pattern;
+
+        Form(String dayFirst, String date) {
+            this.dayFirst = dayFirst;
+            this.pattern = Pattern.compile(date + TIME);
+        }
+
+        boolean hasTwoOrders() {
+            return compareTo(SLASHES) >= 0;
+        }
+
+        String monthFirst() {
+            return "M" + dayFirst.charAt(1) + "d" + dayFirst.substring(3);
+        }
+    }
+
+    /** The cells of one form. */
+    private static final class Tally {
+        private long dates;
+        private long dayFirst;
+        private long monthFirst;
+        private @Nullable String doubtful;
+    }
+
+    private final Map<Form, Tally> tallies = new EnumMap<>(Form.class);
+    private Form form = Form.ISO;
+    private Tally tally = new Tally();
+
+    @Override
+    public void observe(String text) {
+        for (Form candidate : Form.values()) {
+            Matcher parts = candidate.pattern.matcher(text);
+            if (parts.matches()) {
+                count(candidate, parts, text);
+                return;
+            }
+        }
+    }
+
+    private void count(Form candidate, Matcher parts, String text) {
+        LocalDate written = date(parts, "month", "day");
+        LocalDate swapped = candidate.hasTwoOrders() ? date(parts, "day", "month") : written;
+        if (written == null && swapped == null) {
+            return;
+        }
+        Tally counted = tallies.computeIfAbsent(candidate, unused -> new Tally());
+        counted.dates++;
+        if (swapped == null) {
+            counted.dayFirst++;
+        } else if (written == null) {
+            counted.monthFirst++;
+        } else if (counted.doubtful == null && !written.equals(swapped)) {
+            counted.doubtful = text;
+        }
+        if (counted.dates > tally.dates || (counted.dates == tally.dates && candidate.compareTo(form) < 0)) {
+            form = candidate;
+            tally = counted;
+        }
+    }
+
+    @Override
+    public Optional<String> question() {
+        return Optional.ofNullable(tally.doubtful)
+                .filter(text -> tally.dayFirst == 0 && tally.monthFirst == 0)
+                .map(text -> Values.show(text)
+                        + " can have the day or the month first, and the column's other values do"
+                        + " not settle it. Under `columns`, give it `format: " + form.dayFirst + "` or `format: "
+                        + form.monthFirst() + "`"
+                        + (text.contains(":") ? ", followed by the time, as in H:mm:ss." : "."));
+    }
+
+    @Override
+    public String standard(String text) throws BadValue {
+        Matcher parts = form.pattern.matcher(text);
+        boolean monthFirst = tally.monthFirst > tally.dayFirst;
+        if (!parts.matches()) {
+            throw notOfTheForm(monthFirst);
+        }
+        LocalDate date = monthFirst ? date(parts, "day", "month") : date(parts, "month", "day");
+        if (date == null) {
+            throw notOfTheForm(monthFirst);
+        }
+        boolean tied = tally.dayFirst == tally.monthFirst;
+        if (form.hasTwoOrders() && (tied || Math.min(tally.dayFirst, tally.monthFirst) > 0)) {
+            LocalDate other = monthFirst ? date(parts, "month", "day") : date(parts, "day", "month");
+            if (other == null ? tied : !other.equals(date)) {
+                throw new BadValue("is in a column that has both day-first and month-first dates (see `format`)");
+            }
+        }
+        String time = parts.group("time");
+        return time == null ? date.toString() : date + " " + clock(time);
+    }
+
+    private BadValue notOfTheForm(boolean monthFirst) {
+        return new BadValue("is not a date of the form " + (monthFirst ? form.monthFirst() : form.dayFirst));
+    }
+
+    /** A time of day with two digits for an hour out of 24, or unchanged if it is none. */
+    static String clock(String text) {
+        Matcher parts = CLOCK.matcher(text);
+        if (!parts.matches()) {
+            return text;
+        }
+        int hour = Integer.parseInt(parts.group(1));
+        if (parts.group(3) != null) {
+            if (hour < 1 || hour > 12) {
+                return text;
+            }
+            hour = hour % 12 + (parts.group(3).equalsIgnoreCase("p") ? 12 : 0);
+        }
+        return (hour < 10 ? "0" : "") + hour + parts.group(2) + Objects.toString(parts.group(4), "");
+    }
+
+    private static @Nullable LocalDate date(Matcher parts, String monthGroup, String dayGroup) {
+        int year = Integer.parseInt(parts.group("year"));
+        int month = month(parts.group(monthGroup));
+        int day = Integer.parseInt(parts.group(dayGroup));
+        boolean exists =
+                month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
+        return exists ? LocalDate.of(year, month, day) : null;
+    }
+
+    /** A month's number from its digits or its English name, whole or cut short; 0 for any other word. */
+    private static int month(String text) {
+        if (Character.isDigit(text.charAt(0))) {
+            return Integer.parseInt(text);
+        }
+        String start = text.toUpperCase(Locale.ROOT);
+        return Stream.of(Month.values())
+                .filter(month -> month.name().startsWith(start))
+                .mapToInt(Month::getValue)
+                .findFirst()
+                .orElse(0);
+    }
+}

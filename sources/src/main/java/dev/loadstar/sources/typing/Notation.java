@@ -1,0 +1,15 @@
+package dev.loadstar.sources.typing;
+
+import java.util.Optional;
+
+/** How one column of one file writes its values, as learnt from all of them. */
+interface Notation {
+    /** Takes note of a cell. One that is a value in no notation, such as a unit, counts for nothing. */
+    void observe(String text);
+
+    /** What to ask the user, if the cells allow two readings. It follows the column's name in a sentence. */
+    Optional<String> question();
+
+    /** The cell in the standard notation, or unchanged if it is a value in none. */
+    String standard(String text) throws BadValue;
+}

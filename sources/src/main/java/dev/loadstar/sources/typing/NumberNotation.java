@@ -1,0 +1,136 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.type.Values;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a column's decimal mark is the point or the comma. The other one, a space or an apostrophe may group digits. */
+final class NumberNotation implements Notation {
+    /** The numbers in the standard notation that a decimal comma would make a thousand times larger. */
+    static final String POINT_OR_GROUP = "[+-]?[1-9]\\d{0,2}\\.\\d{3}";
+
+    private static final Pattern WITH_POINT = pattern('.', ',');
+    private static final Pattern WITH_COMMA = pattern(',', '.');
+
+    private final Optional<Character> given;
+    private final BooleanSupplier pointsMayGroup;
+    private final boolean commaDelimited;
+    private long points;
+    private long commas;
+    private long doubtfulPoints;
+    private boolean groupedByPoints;
+    private @Nullable String doubtfulPoint;
+    private @Nullable String doubtfulComma;
+
+    /** The rest of the file tells {@code pointsMayGroup}: whether 1.234 is in doubt where the column says no more. */
+    NumberNotation(Optional<Character> given, boolean commaDelimited, BooleanSupplier pointsMayGroup) {
+        this.given = given;
+        this.commaDelimited = commaDelimited;
+        this.pointsMayGroup = pointsMayGroup;
+    }
+
+    private static Pattern pattern(char mark, char group) {
+        return Pattern.compile("([+-]?)(\\d*+|[1-9]\\d{0,2}([" + group
+                + " \u00A0\u202F\u2009'\u2019])\\d{3}(?:\\3\\d{3})*+)" + "(?:[" + mark + "](\\d*+))?([eE][+-]?\\d++)?");
+    }
+
+    /** The number in the standard notation, if it is one with this mark. */
+    private static @Nullable String read(String text, char mark) {
+        int digits = 0;
+        int marks = 0;
+        int others = 0;
+        for (int i = text.startsWith("-") ? 1 : 0; i < text.length(); i++) {
+            char letter = text.charAt(i);
+            if (letter >= '0' && letter <= '9') {
+                digits++;
+            } else if (letter == mark) {
+                marks++;
+            } else {
+                others++;
+            }
+        }
+        if (digits == 0 || marks > 1 || (mark == ',' && text.endsWith(","))) {
+            return null;
+        }
+        if (others == 0) {
+            return text.replace(mark, '.');
+        }
+        Matcher parts = (mark == '.' ? WITH_POINT : WITH_COMMA).matcher(text);
+        if (!parts.matches() || (parts.group(3) != null && parts.group(5) != null)) {
+            return null;
+        }
+        String whole = parts.group(3) == null ? parts.group(2) : parts.group(2).replace(parts.group(3), "");
+        return parts.group(1) + whole + (marks == 0 ? "" : "." + parts.group(4)) + Objects.toString(parts.group(5), "");
+    }
+
+    @Override
+    public void observe(String text) {
+        String point = read(text, '.');
+        String comma = read(text, ',');
+        if (point != null && comma == null) {
+            points++;
+        } else if (point == null && comma != null) {
+            commas++;
+            groupedByPoints |= text.contains(".");
+        } else if (point != null && !point.equals(comma)) {
+            if (text.contains(".")) {
+                doubtfulPoints++;
+                doubtfulPoint = doubtfulPoint == null ? text : doubtfulPoint;
+            } else {
+                doubtfulComma = doubtfulComma == null ? text : doubtfulComma;
+            }
+        }
+    }
+
+    boolean showsPoints() {
+        return points > commas;
+    }
+
+    boolean showsCommas() {
+        return commas > points;
+    }
+
+    @Override
+    public Optional<String> question() {
+        String example = null;
+        if (points == 0 && commas == 0) {
+            example = doubtfulComma != null ? doubtfulComma : pointsMayGroup.getAsBoolean() ? doubtfulPoint : null;
+        } else if (points == 0 && commaDelimited && !groupedByPoints && doubtfulPoints > commas) {
+            // A stray 2,5 must not multiply a column of plain numbers by a thousand.
+            example = doubtfulPoint;
+        }
+        return Optional.ofNullable(example)
+                .map(text -> Values.show(text) + " can be " + read(text, '.') + " or " + read(text, ',')
+                        + ", and the column's other values do not settle it. Give the source `decimal_mark: \".\"` for the"
+                        + " first, or `decimal_mark: \",\"` for the second.");
+    }
+
+    @Override
+    public String standard(String text) throws BadValue {
+        char mark = given.orElse(showsCommas() ? ',' : '.');
+        String number = read(text, mark);
+        boolean mixed = points > 0 && commas > 0;
+        if (number != null && !mixed) {
+            return number;
+        }
+        String other = read(text, mark == '.' ? ',' : '.');
+        if (other == null || other.equals(number)) {
+            return number == null ? text : number;
+        }
+        if (number == null) {
+            throw new BadValue("is not a number with the decimal mark '" + mark + "', which "
+                    + (given.isPresent()
+                            ? "`decimal_mark` gives"
+                            : "the column's other values have (see `decimal_mark`)"));
+        }
+        if (mark == '.' && commaDelimited && number.equals(text)) {
+            return number;
+        }
+        throw new BadValue(
+                "can be " + number + " or " + other + " in a column that has both decimal marks (see `decimal_mark`)");
+    }
+}

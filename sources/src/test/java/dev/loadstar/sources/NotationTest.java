@@ -1,0 +1,116 @@
+package dev.loadstar.sources;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadstar.spi.source.Pace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NotationTest {
+    @TempDir
+    Path project;
+
+    private TextFile file() {
+        return new TextFile(project);
+    }
+
+    /** A comma-separated file whose first column has the cells that {@code cells} joins by ampersands. */
+    private Reading column(String cells) throws IOException {
+        return file().of("a,b\n\"" + cells.replace(" & ", "\",x\n\"") + "\",x\n")
+                .rejecting();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '>', quoteCharacter = '`', textBlock = """
+            double > 1,234.5 & 1,234 & -1,234,567 > 1234.5 & 1234.0 & -1234567.0
+            double > 1.234 & 1.234,5 & 0,125 & 1,5E3 > 1234.0 & 1234.5 & 0.125 & 1500.0
+            double > 1 234,5 & 1\u00A0234 & 1\u202F234 > 1234.5 & 1234.0 & 1234.0
+            double > 1'234.5 & 1’234 > 1234.5 & 1234.0
+            double > 1.234 & 2.345 > 1.234 & 2.345
+            integer > 1.234.567 & 1.000 & 12,0 > 1234567 & 1000 & 12
+            double > 1,234.5 & 12,34.5 & 1,2345.5 & 1,234 567 & 1 23 & 0,123.5 > 1234.5
+            double > EUR & 2,5 & #N/A & 1,234 & Total > 2.5 & 1.234
+            double > 1.5 & 2.5 & 3,5 & 1,234 & 7 > 1.5 & 2.5 & 7.0
+            double > 1,5 & 2,5 & 3.5 & 1.234 > 1.5 & 2.5
+            date > 03/04/2024 & Total & 25/01/2024 & 31/02/2024 > 2024-04-03 & 2024-01-25
+            date > 3/4/2024 & 1/25/2024 > 2024-03-04 & 2024-01-25
+            date > 25.01.2024 & 3.4.2024 > 2024-01-25 & 2024-04-03
+            date > 25-01-2024 > 2024-01-25
+            date > 01/01/2024 & 02/02/2024 > 2024-01-01 & 2024-02-02
+            date > 2024/01/25 & 2024/3/4 > 2024-01-25 & 2024-03-04
+            date > 25 Jan 2024 & 3-SEPT-2024 & 1 Foo 2024 > 2024-01-25 & 2024-09-03
+            date > Jan 25, 2024 & March 4 2024 > 2024-01-25 & 2024-03-04
+            date > 2024-01-25 & 03/04/2024 & 2024-01-26 & 25/01/24 > 2024-01-25 & 2024-01-26
+            date > 25/01/2024 & 26/01/2024 & 01/27/2024 & 03/04/2024 > 2024-01-25 & 2024-01-26
+            timestamp > 1/25/2024 3:07 PM & 1/2/2024 12:00:09 am & 1/2/2024 13:00 PM > 2024-01-25 15:07:00 & 2024-01-02 00:00:09
+            timestamp > 25.01.2024 7:05 & 26.01.2024 > 2024-01-25 07:05:00 & 2024-01-26 00:00:00
+            timestamp > Jan 25, 2024, 12:30 PM > 2024-01-25 12:30:00
+            time > 7:05 & 7:05:09 pm > 07:05:00 & 19:05:09
+            """)
+    void readsTheOneReadingAndRejectsTheRest(String type, String cells, String values) throws IOException {
+        Reading.Result result = column(cells).read(Pace.CAREFUL, type);
+        assertThat(result.rows()).map(row -> row.substring(0, row.indexOf('|'))).containsExactly(values.split(" & "));
+        assertThat(result.rows().size() + result.rejects().size()).isEqualTo(cells.split(" & ", -1).length);
+        assertThat(column(cells).attempt(Pace.FAST, type).orElse(result)).isEqualTo(result);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '>', textBlock = """
+            double > 1,234 & 7 & Total > decimal_mark
+            integer > 1,000 > decimal_mark
+            double > 1.234 & 2.345 & 2,5 > decimal_mark
+            date > 03/04/2024 & 05/05/2024 & 13/13/2024 > format: M/d/yyyy
+            timestamp > 03.04.2024 10:00 > format: d.M.yyyy
+            """)
+    void asksWhereTwoReadingsRemain(String type, String cells, String option) throws IOException {
+        assertThat(column(cells).failure(type)).contains("t.csv, column 'a'", option);
+    }
+
+    @Test
+    void doubtsAPointBeforeThreeDigitsWhereCommasMayBeDecimal() throws IOException {
+        assertThat(file().of("a;b\n1.234;2,5\n").failure("double")).contains("1.234 or 1234", "decimal_mark");
+        assertThat(file().of("a\tb\n1.234\t2,5\n").failure("double")).contains("decimal_mark");
+        assertThat(file().of("a;b\n1.234;x\n").failure("double")).contains("decimal_mark");
+        assertThat(file().of("a;b\n1.234;2.5\n").read(Pace.CAREFUL, "double").rows())
+                .containsExactly("1.234|1");
+        assertThat(file().of("a\tb\n1.234\tx\n").read(Pace.CAREFUL, "double").rows())
+                .containsExactly("1.234|1");
+        assertThat(file().of("a;b\n1.234;2,5\n0.5;x\n").rows("double")).containsExactly("1.234|1", "0.5|2");
+    }
+
+    @Test
+    void followsTheDecimalMarkThatIsGiven() throws IOException {
+        assertThat(file().decimalMark(',').of("a;b\n1,234;x\n").rows("double")).containsExactly("1.234|1");
+        assertThat(file().decimalMark('.').of("a;b\n1.234;2,5\n").rows("double"))
+                .containsExactly("1.234|1");
+        Reading grouped = file().decimalMark(',').of("a\n1.234\n");
+        assertThat(grouped.attempt(Pace.FAST, "double")).isEmpty();
+        assertThat(grouped.read(Pace.CAREFUL, "double").rows()).containsExactly("1234.0|1");
+        assertThat(file().decimalMark(',').of("a\n1.5\n").failure("double")).contains("'1.5'", "decimal_mark");
+    }
+
+    @Test
+    void readsDecimalCommasInOneColumn() throws IOException {
+        assertThat(file().of("a\n1,5\n2\n").read(Pace.CAREFUL, "double").rows()).containsExactly("1.5|1", "2.0|2");
+    }
+
+    @Test
+    void readsTheSpellingsOfNullAtBothPaces() throws IOException {
+        assertThat(file().nulls("NA", "-999", "n'@")
+                        .of("a,b\n NA ,NA\n-999,n'@\n1,na\n")
+                        .rows("integer", "text"))
+                .containsExactly("NULL|NULL|1", "NULL|NULL|2", "1|na|3");
+    }
+
+    @Test
+    void appliesToTheTextOfATypedFileAlone() throws SQLException {
+        Reading reading = Reading.parquet(project, "select '1.234,5', 1.234::double, '25/01/2024'");
+        assertThat(reading.read(Pace.CAREFUL, "double", "double", "date").rows())
+                .containsExactly("1234.5|1.234|2024-01-25|1");
+    }
+}
