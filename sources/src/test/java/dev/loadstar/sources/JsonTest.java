@@ -87,6 +87,20 @@ class JsonTest {
     }
 
     @Test
+    void readsLocalFormsInStringsOnly() throws IOException {
+        Modelled file = json("{'a': 1.234, 'b': '25/01/2024'} {'a': '1.234,5', 'b': '02/03/2024'}");
+        assertThat(file.rows("a decimal(8,3)", "b date")).containsExactly("1.234|2024-01-25", "1234.500|2024-03-02");
+        assertThat(file.decimalComma().rows("a double")).containsExactly("1.234", "1234.5");
+    }
+
+    @Test
+    void spellingsOfNullCoverNumbersToo() throws IOException {
+        Modelled file = json("{'a': 1} {'a': -999} {'a': ' NA'}").nulls("NA", "-999");
+        assertThat(file.layout()).containsExactly("a integer");
+        assertThat(file.rows()).containsExactly("1", "NULL", "NULL");
+    }
+
+    @Test
     void unnests() throws IOException {
         Modelled file = json("{'o': {'lineItems': [1, null, 3]}, 'id': 1} {'o': {'lineItems': []}, 'id': 2} {'id': 3}");
         assertThat(file.unnest("o.line_items").rows()).containsExactly("1|1", "NULL|1", "3|1", "NULL|2", "NULL|3");

@@ -112,6 +112,24 @@ class XlsxTest {
     }
 
     @Test
+    void readsLocalFormsInTextCellsOnly() throws IOException {
+        Modelled numbers =
+                workbook(HEADER + row(2, number("1.234")) + row(3, text("1.234,5")) + row(4, text("\u00a02.000")));
+        assertThat(numbers.rows("a decimal(8,3)")).containsExactly("1.234", "1234.500", "2000.000");
+        assertThat(numbers.decimalComma().rows("a decimal(8,3)")).containsExactly("1.234", "1234.500", "2000.000");
+        Modelled dates = workbook(HEADER + row(2, "<c s='2'><v>45293</v></c>") + row(3, text("25.01.2024")));
+        assertThat(dates.rows("a date")).containsExactly("2024-01-02", "2024-01-25");
+    }
+
+    @Test
+    void anErrorIsNullOnlyIfTheModelSaysSo() throws IOException {
+        Modelled file = workbook(HEADER + row(2, number("1")) + row(3, "<c t='e'><v>#N/A</v></c>"));
+        assertThat(file.rows()).containsExactly("1", "#N/A");
+        assertThat(file.nulls("#N/A").layout()).containsExactly("a integer");
+        assertThat(file.rows()).containsExactly("1", "NULL");
+    }
+
+    @Test
     void readsSavedResultsAndNamesMissingOnes() throws IOException {
         Modelled file = workbook(HEADER
                 + row(2, "<c><f>1+1</f><v>2</v></c>")

@@ -29,7 +29,7 @@ public final class ColumnTally {
     }
 
     public void add(TypedCell cell) {
-        if (kinds.contains(TypedCell.Kind.TEXT) || nulls.contains(cell.text())) {
+        if (kinds.contains(TypedCell.Kind.TEXT) || nulls.contains(Padding.strip(cell.text()))) {
             return;
         }
         kinds.add(cell.kind());

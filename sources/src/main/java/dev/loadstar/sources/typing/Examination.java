@@ -40,6 +40,7 @@ public final class Examination implements Read {
     private final List<String> names;
     private final int width;
     private final Survey survey;
+    private final Nulls nulls;
     private final List<Binding> bindings = new ArrayList<>();
     private final List<String> examples = new ArrayList<>();
     private @Nullable RejectSpool spool;
@@ -58,7 +59,7 @@ public final class Examination implements Read {
         names = fields.stream().map(Field::name).toList();
         width = columns.size();
         survey = new Survey(table, spec.options());
-        Nulls nulls = new Nulls(spec.options().nulls());
+        nulls = new Nulls(spec.options().nulls());
         for (int i = 0; i < width; i++) {
             Mapping mapping = columns.get(i);
             if (mapping.field().isPresent()) {
@@ -129,7 +130,7 @@ public final class Examination implements Read {
             String cell = cells[binding.field()];
             try {
                 String value = records.value(binding.field(), binding.type());
-                values[binding.column()] = value == null
+                values[binding.column()] = value == null || (cell != null && nulls.has(cell))
                         ? binding.reader().read(cell)
                         : binding.valueReader().read(value);
             } catch (BadValue e) {

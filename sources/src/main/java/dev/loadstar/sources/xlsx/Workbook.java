@@ -1,5 +1,6 @@
 package dev.loadstar.sources.xlsx;
 
+import dev.loadstar.sources.format.Padding;
 import dev.loadstar.sources.format.TypedCell;
 import dev.loadstar.sources.format.TypedCell.Kind;
 import dev.loadstar.sources.location.DataFile;
@@ -126,7 +127,7 @@ final class Workbook implements AutoCloseable {
         String unescaped = ESCAPE.matcher(text)
                 .replaceAll(
                         match -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(match.group(1), 16))));
-        return Normalizer.normalize(unescaped, Normalizer.Form.NFC).strip();
+        return Normalizer.normalize(Padding.strip(unescaped), Normalizer.Form.NFC);
     }
 
     private interface Parsing<T> {
