@@ -98,6 +98,16 @@ public abstract class LoaderContract {
     }
 
     @Test
+    void givesTheConstantsToEveryRowOfALongLoad() throws IOException, SQLException {
+        List<String> types = List.of("integer");
+        try (Connection connection = open(types)) {
+            load(connection, "a\n" + "1\n".repeat(5000), types, Pace.FAST);
+            assertThat(select(connection, "count(*) from target where _batch = 7"))
+                    .containsExactly("5000");
+        }
+    }
+
+    @Test
     protected void leavesTheConnectionUsableAfterALateBadValue() throws IOException, SQLException {
         List<String> types = List.of("integer");
         String csv = "a\n" + "1\n".repeat(100_000) + "2.6\n";

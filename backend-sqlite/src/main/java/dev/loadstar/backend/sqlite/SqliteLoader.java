@@ -43,7 +43,7 @@ public final class SqliteLoader implements Loader {
                     taken += count;
                     filled += count;
                     if (filled == pending.length) {
-                        insert(many, constants.size(), pending, filled);
+                        insert(many, constants, pending, filled);
                         filled = 0;
                     }
                 }
@@ -52,7 +52,7 @@ public final class SqliteLoader implements Loader {
             }
             if (filled > 0) {
                 try (PreparedStatement rest = prepare(connection, table, columns, constants, filled / width)) {
-                    insert(rest, constants.size(), pending, filled);
+                    insert(rest, constants, pending, filled);
                 }
             }
         }
@@ -69,18 +69,19 @@ public final class SqliteLoader implements Loader {
         String row = IntStream.range(0, names.size())
                 .mapToObj(i -> i < constants.size() ? "?" + (i + 1) : "?")
                 .collect(Collectors.joining(",", "(", ")"));
-        PreparedStatement statement = connection.prepareStatement("insert or fail into " + Sql.quote(table) + " ("
-                + Sql.names(names) + ") values " + String.join(",", Collections.nCopies(rows, row)));
+        return connection.prepareStatement("insert or fail into " + Sql.quote(table) + " (" + Sql.names(names)
+                + ") values " + String.join(",", Collections.nCopies(rows, row)));
+    }
+
+    private static void insert(
+            PreparedStatement statement, List<Constant> constants, @Nullable Object[] values, int count)
+            throws SQLException {
+        // Running a batch clears every parameter, so the constants are bound anew too.
         for (int i = 0; i < constants.size(); i++) {
             statement.setObject(i + 1, constants.get(i).value());
         }
-        return statement;
-    }
-
-    private static void insert(PreparedStatement statement, int constants, @Nullable Object[] values, int count)
-            throws SQLException {
         for (int i = 0; i < count; i++) {
-            statement.setObject(constants + i + 1, values[i]);
+            statement.setObject(constants.size() + i + 1, values[i]);
         }
         // Unlike executeUpdate, a batch does not go on to query the generated keys.
         statement.addBatch();
