@@ -61,19 +61,21 @@ public abstract class LoaderContract {
         String csv = """
                 a,b,c,d,e,f,g,h
                 "it's ""😀"" \\N",-9223372036854775808,-12345678901.25,0.5,yes,1582-10-10,00:00:00.000001,1969-12-31 23:59:59.123456
-                ,,,,,,,
+                x,,,,,,,
+                ,1,,,,,,
                 """;
         List<String> types =
                 List.of("text", "integer", "decimal(38,2)", "double", "boolean", "date", "time", "timestamp");
         try (Connection connection = open(types)) {
-            assertThat(load(connection, csv, types, pace)).isEqualTo(2);
+            assertThat(load(connection, csv, types, pace)).isEqualTo(3);
             assertThat(select(connection, """
                     c0, c1, c2, c3, case when c4 then 1 end, cast(c5 as text), cast(c6 as text), cast(c7 as text),
                     _row, _batch, note from target order by _row"""))
                     .containsExactly(
                             "it's \"😀\" \\N|-9223372036854775808|-12345678901.25|0.5|1|1582-10-10|00:00:00.000001"
                                     + "|1969-12-31 23:59:59.123456|1|7|o'clock ?",
-                            "null|".repeat(8) + "2|7|o'clock ?");
+                            "x|" + "null|".repeat(7) + "2|7|o'clock ?",
+                            "null|1|" + "null|".repeat(6) + "3|7|o'clock ?");
         }
     }
 
