@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * Holds a user's text to one statement that asks for rows. A read-only transaction alone is not enough, since a driver
  * may run {@code commit; delete ...} as two. Writes nested in a query are left for the engine to refuse.
  */
-final class SingleQuery {
+public final class SingleQuery {
     private static final Set<String> OPENINGS = Set.of(
             "select",
             "with",
@@ -30,15 +30,22 @@ final class SingleQuery {
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:" + NAME_START + "[\\w\\P{ASCII}]*+)?\\$");
 
     private final String text;
+    private final String subject;
     private int at;
 
-    private SingleQuery(String text) {
+    private SingleQuery(String text, String subject) {
+        this.subject = subject;
         this.text = text;
     }
 
     /** The query without the semicolon and the comments around it. */
     static String of(String text) {
-        return new SingleQuery(text).read();
+        return of(text, "sql");
+    }
+
+    /** The same, for a query that messages call {@code subject}. */
+    public static String of(String text, String subject) {
+        return new SingleQuery(text, subject).read();
     }
 
     private String read() {
@@ -62,7 +69,7 @@ final class SingleQuery {
         if (at < text.length()) {
             throw new LoadstarException(
                     Fault.MODEL,
-                    "sql is read-only and runs one query at a time, but a second statement begins at "
+                    subject + " is read-only and runs one query at a time, but a second statement begins at "
                             + Values.show(text.substring(at)) + ".");
         }
         if (start == end) {
@@ -71,7 +78,8 @@ final class SingleQuery {
         if (!OPENINGS.contains(opening.toLowerCase(Locale.ROOT))) {
             throw new LoadstarException(
                     Fault.MODEL,
-                    "sql is read-only, and " + Values.show(opening) + " does not begin a query. Begin with select,"
+                    subject + " is read-only, and " + Values.show(opening)
+                            + " does not begin a query. Begin with select,"
                             + " with or values; to change the star, change the model or its sources and build.");
         }
         return text.substring(start, end);

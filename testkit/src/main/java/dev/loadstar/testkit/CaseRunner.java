@@ -12,6 +12,10 @@ import dev.loadstar.testkit.Case.Block;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,6 +51,7 @@ final class CaseRunner {
                 Files.writeString(file(block), String.join("\n", block.body()).replaceFirst("\n*\\z", "\n"));
             case "edit" -> edit(file(block), block.lines());
             case "remove" -> Files.delete(file(block));
+            case "sqlite" -> sqlite(file(block), String.join("\n", block.body()));
             case "build" -> command(block, this::build);
             case "validate" -> command(block, this::validate);
             case "compare" -> command(block, this::compare);
@@ -67,6 +72,15 @@ final class CaseRunner {
         Path file = target.project().resolve(block.argument());
         Files.createDirectories(Objects.requireNonNull(file.getParent()));
         return file;
+    }
+
+    private static void sqlite(Path file, String script) {
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
+                Statement statement = connection.createStatement()) {
+            statement.executeUpdate(script);
+        } catch (SQLException e) {
+            throw new AssertionError(e.getMessage(), e);
+        }
     }
 
     private static void edit(Path file, List<String> changes) throws IOException {

@@ -26,7 +26,7 @@ public final class Engine {
 
     private Engine() {}
 
-    static synchronized Connection connect() {
+    public static synchronized Connection connect() {
         try {
             if (root == null) {
                 root = new DuckDBDriver().connect("jdbc:duckdb:", settings()).unwrap(DuckDBConnection.class);

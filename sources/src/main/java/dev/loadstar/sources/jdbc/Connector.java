@@ -1,0 +1,87 @@
+package dev.loadstar.sources.jdbc;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.source.Origin;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Properties;
+
+/** Lends out read-only connections, and turns a driver's failures into messages that hold no secret. */
+final class Connector {
+    /** What is done with a connection. */
+    interface Question<T> {
+        T ask(Connection connection) throws SQLException;
+    }
+
+    private final String source;
+    private final Origin.Database origin;
+    private final Vendor vendor;
+
+    Connector(String source, Origin.Database origin, Path project) {
+        this.source = source;
+        this.origin = origin;
+        vendor = switch (origin.url().split(":", 3)[1]) {
+            case "sqlite" -> new SqliteVendor(project);
+            case "duckdb" -> new DuckDbVendor(project);
+            case "postgresql" -> new PostgresVendor();
+            case "mysql", "mariadb" -> new MariaDbVendor();
+            default -> new OtherVendor(project);
+        };
+    }
+
+    Vendor vendor() {
+        return vendor;
+    }
+
+    /** A driver's exception is never kept as a cause, since its message may quote the URL. */
+    <T> T ask(Question<T> question) {
+        try (Connection connection = connect()) {
+            vendor.prepare(connection);
+            T answer = question.ask(connection);
+            vendor.finish(connection);
+            return answer;
+        } catch (SQLException e) {
+            Fault fault = vendor.blame(e);
+            String what = origin.isQuery() ? "the query" : "table " + origin.relation();
+            throw new LoadstarException(
+                    fault,
+                    fault == Fault.ENVIRONMENT
+                            ? "Source '" + source + "': reading " + what + " of " + shown() + " broke off: " + reason(e)
+                                    + "\nNothing of it was staged. Build again when the database is available."
+                            : "Source '" + source + "': " + shown() + " could not give " + what + ": " + reason(e)
+                                    + "\nCheck `" + (origin.isQuery() ? "query" : "table")
+                                    + "` under `jdbc`. It is read in the database's own dialect, and may change nothing.");
+        }
+    }
+
+    private Connection connect() {
+        Properties login = new Properties();
+        origin.user().ifPresent(user -> login.setProperty("user", user));
+        origin.password().ifPresent(password -> login.setProperty("password", password));
+        try {
+            return vendor.connect(origin.url(), login);
+        } catch (LoadstarException e) {
+            throw new LoadstarException(e.fault(), "Source '" + source + "': " + e.getMessage());
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            throw new LoadstarException(
+                    Fault.ENVIRONMENT,
+                    "Source '" + source + "': cannot connect to " + shown() + ": " + reason(e)
+                            + "\nCheck that the database is available, and `url`, `user` and `password` under `jdbc`.");
+        }
+    }
+
+    private String shown() {
+        return Urls.shown(origin.url());
+    }
+
+    private String reason(Throwable failure) {
+        String message =
+                Objects.toString(failure.getMessage(), failure.getClass().getName());
+        // What follows is a place in the SELECT that surrounds the user's query.
+        String cause = message.split("\\n\\s*(?:Position:|LINE \\d)", 2)[0].strip();
+        return Urls.withoutSecrets(cause, origin);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.loadstar.sources.jdbc;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a selection's rows out of the database, as text. */
+record Fetch(SourceSpec spec, SourceContext context) {
+    private static final int ROWS_AT_A_TIME = 1_000;
+    private static final int ROWS_PER_REPORT = 10_000;
+    private static final int BYTES_SHOWN = 32;
+    private static final MathContext DOUBLE_DIGITS = new MathContext(15);
+    private static final double EVERY_INTEGER_BELOW = 0x1p53;
+
+    void copy(Connection connection, Selection selection, SortedRows into) throws SQLException {
+        List<Mapping> mappings = into.mappings();
+        List<Integer> wanted =
+                mappings.stream().map(mapping -> mapping.field().orElseThrow()).toList();
+        List<SourceColumn> columns =
+                wanted.stream().map(selection.columns()::get).toList();
+        try (Statement statement = connection.createStatement()) {
+            statement.setFetchSize(ROWS_AT_A_TIME);
+            try (ResultSet rows = statement.executeQuery(selection.select(wanted))) {
+                @Nullable String[] cells = new String[columns.size()];
+                for (long count = 1; rows.next(); count++) {
+                    for (int i = 0; i < cells.length; i++) {
+                        Object value = columns.get(i).getter().get(rows, i + 1);
+                        cells[i] = value == null || (columns.get(i).loose() && meansNull(value))
+                                ? null
+                                : text(value, mappings.get(i).column());
+                    }
+                    into.add(cells);
+                    if (count % ROWS_PER_REPORT == 0) {
+                        context.progress().advanced(count, OptionalLong.empty(), Progress.Measure.ROWS);
+                    }
+                }
+            }
+        }
+    }
+
+    /** The examination looks for the spellings of NULL only in columns of text. */
+    private boolean meansNull(Object value) {
+        return value instanceof String text && spec.options().nulls().contains(text.strip());
+    }
+
+    private String text(Object value, Column target) {
+        if (value instanceof String text) {
+            return text;
+        }
+        if (value instanceof Instant instant) {
+            return Values.format(LocalDateTime.ofInstant(instant, context.timezone()));
+        }
+        if (value instanceof Double number && Double.isFinite(number)) {
+            boolean exact = target.type().isNumber() && !target.type().equals(Type.DOUBLE);
+            boolean whole = number == Math.rint(number) && Math.abs(number) < EVERY_INTEGER_BELOW;
+            return exact && !whole
+                    ? new BigDecimal(number)
+                            .round(DOUBLE_DIGITS)
+                            .stripTrailingZeros()
+                            .toString()
+                    : Values.format(number);
+        }
+        if (value instanceof byte[] bytes) {
+            String literal = "x'" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, BYTES_SHOWN))
+                    + (bytes.length > BYTES_SHOWN ? "...'" : "'");
+            if (target.type().equals(Type.TEXT)) {
+                // Under any other type the literal is a bad value, but here it would pass for the text.
+                throw new LoadstarException(
+                        Fault.DATA,
+                        "Source '" + spec.name() + "': column '" + target.name() + "' holds the blob " + literal
+                                + ", which is not text. Name it under `exclude`, or select hex() of it in a `query`.");
+            }
+            return literal;
+        }
+        return Values.format(value);
+    }
+}

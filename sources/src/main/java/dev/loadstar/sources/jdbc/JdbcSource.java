@@ -1,0 +1,129 @@
+package dev.loadstar.sources.jdbc;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.sources.typing.Examination;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.Rows;
+import dev.loadstar.spi.source.Source;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.Unit;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A table or a query, as one unit that is new to every build. */
+final class JdbcSource implements Source {
+    private final SourceSpec spec;
+    private final Origin.Database origin;
+    private final SourceContext context;
+    private final Connector connector;
+    private @Nullable Selection selection;
+
+    // A failed read is tried again at the careful pace, which must not cost the database a second query.
+    private @Nullable SortedRows fetched;
+    private @Nullable LoadstarException failure;
+
+    JdbcSource(SourceSpec spec, Origin.Database origin, SourceContext context) {
+        this.spec = spec;
+        this.origin = origin;
+        this.context = context;
+        connector = new Connector(spec.name(), origin, context.project());
+    }
+
+    @Override
+    public List<Unit> units(List<Unit> known) {
+        String version = UUID.randomUUID().toString();
+        return List.of(new Unit(origin.isQuery() ? "query" : origin.relation(), version, version));
+    }
+
+    @Override
+    public List<Field> describe(Unit unit) {
+        return selection().columns().stream().map(SourceColumn::field).toList();
+    }
+
+    @Override
+    public Read open(Unit unit, List<Mapping> columns, Pace pace) {
+        if (failure != null) {
+            throw failure;
+        }
+        List<Mapping> wanted =
+                columns.stream().filter(column -> column.field().isPresent()).toList();
+        if (fetched == null || !fetched.mappings().equals(wanted)) {
+            close();
+            fetched = fetch(wanted);
+        }
+        // The examination is shown only the fetched columns, so no other can reach a reject.
+        List<Mapping> narrowed = columns.stream()
+                .map(column -> new Mapping(
+                        column.column(), column.field().map(field -> wanted.indexOf(column)), column.format()))
+                .toList();
+        String shown = "Source '" + spec.name() + "'" + (origin.isQuery() ? "" : " (table " + unit.name() + ")");
+        return new Reading(new Examination(spec, shown, fetched, narrowed, context.timezone(), () -> {}));
+    }
+
+    private Selection selection() {
+        if (selection == null) {
+            selection = connector.ask(connection -> Selection.of(connection, connector.vendor(), origin));
+        }
+        return selection;
+    }
+
+    private SortedRows fetch(List<Mapping> wanted) {
+        Selection from = selection();
+        SortedRows rows = new SortedRows(spec, wanted, from.columns());
+        try {
+            return connector.ask(connection -> {
+                new Fetch(spec, context).copy(connection, from, rows);
+                return rows;
+            });
+        } catch (LoadstarException e) {
+            failure = e;
+            rows.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        SortedRows rows = fetched;
+        fetched = null;
+        if (rows != null) {
+            rows.close();
+        }
+    }
+
+    /** Gives the fetched rows' room back once they are staged, so that it serves the next source. */
+    private final class Reading implements Read {
+        private final Read examination;
+
+        Reading(Read examination) {
+            this.examination = examination;
+        }
+
+        @Override
+        public Rows rows() {
+            return examination.rows();
+        }
+
+        @Override
+        public Optional<Rows> rejects() {
+            return examination.rejects();
+        }
+
+        @Override
+        public void verify() {
+            JdbcSource.this.close();
+        }
+
+        @Override
+        public void close() {
+            examination.close();
+        }
+    }
+}

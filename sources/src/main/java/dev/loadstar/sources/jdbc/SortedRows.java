@@ -1,0 +1,183 @@
+package dev.loadstar.sources.jdbc;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.sources.engine.Cursor;
+import dev.loadstar.sources.engine.Engine;
+import dev.loadstar.sources.format.RawTable;
+import dev.loadstar.sources.format.Records;
+import dev.loadstar.sources.format.Relation;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.type.Type;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fetched rows, kept as text in the embedded DuckDB, which spills to disk. They come back in the order of their values,
+ * so that their numbers owe nothing to the source's plan or collation.
+ */
+final class SortedRows implements RawTable, AutoCloseable {
+    private final SourceSpec spec;
+    private final List<Mapping> mappings;
+    private final List<Field> fields;
+    private final String table = "fetched_" + UUID.randomUUID().toString().replace("-", "");
+    private final Connection connection;
+    private final DuckDBAppender appender;
+
+    /** Keeps one column for each mapping, all of which have a field among {@code columns}. */
+    SortedRows(SourceSpec spec, List<Mapping> mappings, List<SourceColumn> columns) {
+        if (mappings.isEmpty()) {
+            throw new LoadstarException(Fault.MODEL, "Source '" + spec.name() + "' has no column that can be staged.");
+        }
+        this.spec = spec;
+        this.mappings = mappings;
+        fields = mappings.stream()
+                .map(mapping -> columns.get(mapping.field().orElseThrow()).fieldFor(mapping))
+                .toList();
+        connection = Engine.connect();
+        try {
+            Vendor.execute(connection, "create table " + table + " (" + each(i -> "c" + i + " varchar") + ")");
+            appender = connection.unwrap(DuckDBConnection.class).createAppender(table);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    List<Mapping> mappings() {
+        return mappings;
+    }
+
+    void add(@Nullable String[] cells) {
+        try {
+            appender.beginRow();
+            for (String cell : cells) {
+                appender.append(cell);
+            }
+            appender.endRow();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public boolean isPlainText() {
+        return false;
+    }
+
+    /** None, since a warehouse that ran the query could not see the table. */
+    @Override
+    public Optional<Relation> relation() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Records records(Set<Integer> wanted) {
+        try {
+            appender.flush();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+        // The text settles what the values leave open, such as the order of two bad values.
+        String order = each(i -> value(i) + " nulls last") + ", " + each(i -> "c" + i + " nulls last");
+        return new Sorted(new Cursor("source '" + spec.name() + "'", "select * from " + table + " order by " + order));
+    }
+
+    private String value(int column) {
+        Mapping mapping = mappings.get(column);
+        Type type = mapping.column().type();
+        List<String> nulls = spec.options().nulls();
+        String cell = "c" + column;
+        if (!nulls.isEmpty()) {
+            String spellings = nulls.stream().map(Engine::literal).collect(Collectors.joining(", "));
+            cell = "case when " + cell + " not in (" + spellings + ") then " + cell + " end";
+        }
+        return type.equals(Type.TEXT) || mapping.format().isPresent()
+                ? cell
+                : "try_cast(" + cell + " as " + (type.equals(Type.INTEGER) ? "bigint" : type) + ")";
+    }
+
+    private String each(IntFunction<String> column) {
+        return IntStream.range(0, mappings.size()).mapToObj(column).collect(Collectors.joining(", "));
+    }
+
+    @Override
+    public void close() {
+        try (connection) {
+            appender.close();
+            Vendor.execute(connection, "drop table " + table);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    private LoadstarException failure(SQLException cause) {
+        return new LoadstarException(
+                Fault.ENVIRONMENT,
+                "Cannot keep the rows of source '" + spec.name() + "' in the temporary folder (java.io.tmpdir): "
+                        + cause.getMessage(),
+                cause);
+    }
+
+    private static final class Sorted implements Records {
+        private final Cursor cursor;
+        private @Nullable DuckDBDataChunkReader chunk;
+        private int row;
+
+        Sorted(Cursor cursor) {
+            this.cursor = cursor;
+        }
+
+        @Override
+        public @Nullable String @Nullable [] next() {
+            while (chunk == null || row == chunk.rowCount()) {
+                chunk = nextChunk();
+                row = 0;
+                if (chunk == null) {
+                    return null;
+                }
+            }
+            @Nullable String[] cells = new String[(int) chunk.columnCount()];
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] = chunk.vector(i).getString(row);
+            }
+            row++;
+            return cells;
+        }
+
+        /** No value can make the sort fail, so it was short of memory or disk. */
+        private @Nullable DuckDBDataChunkReader nextChunk() {
+            try {
+                return cursor.next();
+            } catch (LoadstarException e) {
+                throw new LoadstarException(
+                        Fault.ENVIRONMENT,
+                        e.getMessage().split("\n", 2)[0]
+                                + "\nSorting its rows needs room in the temporary folder (java.io.tmpdir).",
+                        e);
+            }
+        }
+
+        @Override
+        public void close() {
+            cursor.close();
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.loadstar.sources.jdbc;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.type.Type;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.core.CoreStatement;
+
+/** SQLite, where a column's declared type is a promise that any value may break. */
+record SqliteVendor(Path project) implements Vendor {
+    private static final int BUSY_MILLISECONDS = 10_000;
+    private static final Pattern DECIMAL = Pattern.compile(
+            "(?:numeric|decimal|number|dec|money)\\s*(?:\\(\\s*(\\d{1,4})\\s*(?:,\\s*(\\d{1,4})\\s*)?\\))?(?: unsigned)?");
+
+    @Override
+    public Connection connect(String url, Properties login) throws SQLException {
+        String name = url.replaceFirst("^jdbc:sqlite:?", "").split("\\?", 2)[0];
+        if (name.startsWith("file:")) {
+            String path = name.replaceFirst("^file:(?://(?:localhost)?(?=/))?", "");
+            name = URLDecoder.decode(path.replace("+", "%2B"), StandardCharsets.UTF_8);
+        }
+        SQLiteConfig config = new SQLiteConfig();
+        config.setReadOnly(true);
+        config.setBusyTimeout(BUSY_MILLISECONDS);
+        return config.createConnection("jdbc:sqlite:" + Urls.file(project, name).toUri());
+    }
+
+    @Override
+    public void prepare(Connection connection) throws SQLException {
+        connection.setAutoCommit(false);
+    }
+
+    @Override
+    public SourceColumn column(ResultSet result, int index) throws SQLException {
+        // The driver's metadata says NUMERIC for a column that declares nothing, so SQLite itself is asked.
+        String declared = result.getStatement()
+                .unwrap(CoreStatement.class)
+                .pointer
+                .safeRun((database, statement) -> database.column_decltype(statement, index - 1));
+        String type = Objects.toString(declared, "").toLowerCase(Locale.ROOT);
+        SourceColumn column =
+                declared(result.getMetaData().getColumnLabel(index), type).readBy(ResultSet::getObject);
+        // These words make SQLite store numbers as text too.
+        return type.matches(".*(?:char|clob|text).*") ? column : column.loosely();
+    }
+
+    private static SourceColumn declared(String name, String type) {
+        Matcher decimal = DECIMAL.matcher(type);
+        if (decimal.matches()) {
+            return SourceColumn.decimal(name, size(decimal.group(1)), size(decimal.group(2)));
+        }
+        return switch (type.replaceFirst("^(?:un)?signed\\s+(?:big\\s+)?", "").split("\\W", 2)[0]) {
+            case "int",
+                    "integer",
+                    "tinyint",
+                    "smallint",
+                    "mediumint",
+                    "bigint",
+                    "int2",
+                    "int4",
+                    "int8",
+                    "int64",
+                    "serial",
+                    "bigserial" -> SourceColumn.of(name, Type.INTEGER);
+            case "real", "double", "float", "float4", "float8" -> SourceColumn.of(name, Type.DOUBLE);
+            case "boolean", "bool", "bit" -> SourceColumn.of(name, Type.BOOLEAN);
+            case "date" -> SourceColumn.of(name, Type.DATE);
+            case "time" -> SourceColumn.of(name, Type.TIME);
+            case "datetime", "datetime2", "timestamp", "timestamptz" -> SourceColumn.of(name, Type.TIMESTAMP);
+            case "blob", "binary", "varbinary", "bytea" -> SourceColumn.binary(name);
+            default -> SourceColumn.of(name, Type.TEXT);
+        };
+    }
+
+    private static int size(@Nullable String digits) {
+        return digits == null ? 0 : Integer.parseInt(digits);
+    }
+
+    @Override
+    public Fault blame(SQLException failure) {
+        int code = failure.getErrorCode();
+        return code == SQLiteErrorCode.SQLITE_ERROR.code ? Fault.MODEL : Fault.ENVIRONMENT;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.loadstar.sources.jdbc;
+
+import dev.loadstar.failure.Fault;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import java.util.Properties;
+
+/** What differs between the engines that a source can be in. */
+interface Vendor {
+    /** How long a server may take to accept a connection, unless the URL says otherwise. */
+    int CONNECT_SECONDS = 10;
+
+    Connection connect(String url, Properties login) throws SQLException;
+
+    /** Makes a new connection read-only, fit to stream, and blind to the JVM's time zone. */
+    void prepare(Connection connection) throws SQLException;
+
+    /** Ends the work of a connection, and fails if what it gave was not complete. */
+    default void finish(Connection connection) throws SQLException {
+        connection.rollback();
+    }
+
+    /** What makes a SELECT give its columns and no row. */
+    default String noRows() {
+        return "limit 0";
+    }
+
+    /** A result's column, counted from 1. */
+    SourceColumn column(ResultSet result, int index) throws SQLException;
+
+    /** Whose fault a failed statement is, by default as the class of its SQLSTATE tells. */
+    default Fault blame(SQLException failure) {
+        String state = Objects.toString(failure.getSQLState(), "");
+        if (state.matches("(?:08|40|53|57|58|70|XX).*|55P03|HYT.*")) {
+            return Fault.ENVIRONMENT;
+        }
+        return state.startsWith("22") ? Fault.DATA : Fault.MODEL;
+    }
+
+    static void execute(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+}
