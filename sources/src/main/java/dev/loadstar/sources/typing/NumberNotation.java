@@ -13,6 +13,7 @@ final class NumberNotation implements Notation {
     /** The numbers in the standard notation that a decimal comma would make a thousand times larger. */
     static final String POINT_OR_GROUP = "[+-]?[1-9]\\d{0,2}\\.\\d{3}";
 
+    private static final char MINUS_SIGN = '\u2212';
     private static final Pattern WITH_POINT = pattern('.', ',');
     private static final Pattern WITH_COMMA = pattern(',', '.');
 
@@ -39,7 +40,8 @@ final class NumberNotation implements Notation {
     }
 
     /** The number in the standard notation, if it is one with this mark. */
-    private static @Nullable String read(String text, char mark) {
+    private static @Nullable String read(String written, char mark) {
+        String text = written.replace(MINUS_SIGN, '-');
         int digits = 0;
         int marks = 0;
         int others = 0;
