@@ -101,7 +101,7 @@ public final class Stager {
             if (batch != null
                     && batch.unit().content().equals(unit.content())
                     && batch.reader().equals(source.reader())
-                    && batch.mapping().equals(fingerprint(staging.mappingOf(unit)))) {
+                    && batch.mapping().equals(fingerprint(source.mappingOf(unit)))) {
                 kept.put(ordinal, batch);
                 stale.remove(unit.name());
             } else {
@@ -169,7 +169,7 @@ public final class Stager {
     private StagedBatch read(Work work, int ordinal, Pace pace, long rowsBefore) {
         Table table = work.staging().table();
         Unit unit = work.source().units().get(ordinal - 1);
-        List<Mapping> mapping = work.staging().mappingOf(unit);
+        List<Mapping> mapping = work.source().mappingOf(unit);
         List<Column> columns = Stream.concat(Staging.dataColumns(table).stream(), Stream.of(Table.ROW))
                 .toList();
         long id = lastBatch + ordinal;
@@ -234,7 +234,7 @@ public final class Stager {
     private static String fingerprint(List<Mapping> mapping) {
         return Fingerprint.of(mapping.stream()
                 .filter(column -> column.field().isPresent())
-                .map(Mapping::toString)
+                .map(column -> column.column() + " " + column.field() + " " + column.format())
                 .sorted()
                 .toList()
                 .toString());

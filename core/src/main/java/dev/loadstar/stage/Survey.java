@@ -65,6 +65,7 @@ public final class Survey implements AutoCloseable {
             throw new LoadstarException(failures.get(0).fault(), all, failures.get(0));
         }
         Star star = resolver.star();
+        sources.replaceAll((name, source) -> source.with(resolver.mappings(name)));
         resolver.warnings().forEach(warnings);
         return star;
     }
@@ -91,7 +92,7 @@ public final class Survey implements AutoCloseable {
         if (units.isEmpty()) {
             fields.put(Resolver.NO_UNIT, stagedFields(spec));
         }
-        return new Surveyed(spec, source, units, fields, reader);
+        return new Surveyed(spec, source, units, fields, reader, Map.of());
     }
 
     /** A glob that matches nothing now still has the columns that it had. */

@@ -7,6 +7,7 @@ import dev.loadstar.model.Model;
 import dev.loadstar.model.SourceModel;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,6 +63,11 @@ public final class Resolver {
                 scopes.stream().map(SourceScope::staging).toList(),
                 dimensions.values().stream().map(Optional::orElseThrow).toList(),
                 facts);
+    }
+
+    /** By unit, how it fills a source's staged columns. */
+    public Map<String, List<Mapping>> mappings(String source) {
+        return sources.getOrDefault(source, Optional.empty()).orElseThrow().mappings();
     }
 
     public List<String> warnings() {

@@ -62,7 +62,18 @@ final class SourceScope implements Scope {
                 List.of(),
                 List.of(),
                 List.of());
+
+        String origin = Fingerprint.of(model.spec().orElseThrow().origin().toString());
+        staging = new Staging(name(), origin, table, key, model.mayShrink(), formulas.checks(model.checks()));
+    }
+
+    /** By unit, how it fills the table's columns. Call this after all tables are resolved. */
+    Map<String, List<Mapping>> mappings() {
         Map<String, List<Mapping>> mappings = new LinkedHashMap<>();
+        List<Slot> staged = layout.slots().stream()
+                .filter(slot -> slot.obstacle().isEmpty())
+                .toList();
+        List<Column> columns = staging.columns();
         for (String unit : units) {
             mappings.put(
                     unit,
@@ -70,13 +81,15 @@ final class SourceScope implements Scope {
                             .mapToObj(i -> mapping(staged.get(i), columns.get(i), unit))
                             .toList());
         }
-        String origin = Fingerprint.of(model.spec().orElseThrow().origin().toString());
-        staging = new Staging(name(), origin, table, mappings, key, model.mayShrink(), formulas.checks(model.checks()));
+        return mappings;
     }
 
     private static Mapping mapping(Slot slot, Column column, String unit) {
         return new Mapping(
-                column, Optional.ofNullable(slot.positions.get(unit)), slot.declared.flatMap(Declared::format));
+                column,
+                Optional.ofNullable(slot.positions.get(unit)),
+                slot.declared.flatMap(Declared::format),
+                slot.used);
     }
 
     /** A mistyped name would stage the very column that was to be kept out. Where several match, all are meant. */
