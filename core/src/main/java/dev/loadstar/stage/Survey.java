@@ -16,6 +16,7 @@ import dev.loadstar.star.Staging;
 import dev.loadstar.star.Star;
 import dev.loadstar.state.StagedBatch;
 import dev.loadstar.state.State;
+import dev.loadstar.text.Counts;
 import dev.loadstar.text.Fingerprint;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +31,9 @@ import java.util.stream.Collectors;
 
 /** The sources as they are now: their units and columns, found without reading a row. It keeps them open. */
 public final class Survey implements AutoCloseable {
+    /** PostgreSQL holds 1,600, and staging adds some of its own. */
+    private static final int MOST_COLUMNS = 1_590;
+
     private final Model model;
     private final SourceContext context;
     private final State state;
@@ -65,9 +69,21 @@ public final class Survey implements AutoCloseable {
             throw new LoadstarException(failures.get(0).fault(), all, failures.get(0));
         }
         Star star = resolver.star();
+        star.sources().forEach(Survey::requireFewColumns);
         sources.replaceAll((name, source) -> source.with(resolver.mappings(name)));
         resolver.warnings().forEach(warnings);
         return star;
+    }
+
+    private static void requireFewColumns(Staging staging) {
+        int columns = Staging.dataColumns(staging.table()).size();
+        if (columns > MOST_COLUMNS) {
+            throw new LoadstarException(
+                    Fault.DATA,
+                    "Source '" + staging.name() + "' has " + Counts.of(columns, "column")
+                            + " to stage, and the limit is " + Counts.of(MOST_COLUMNS, "column")
+                            + ". Export fewer, or name some under `exclude`.");
+        }
     }
 
     Surveyed of(Staging staging) {

@@ -5,6 +5,7 @@ import dev.loadstar.spi.source.Field;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A source's staged columns: the fields of all of its units, matched by name, and the names that reach them. */
 final class Layout {
@@ -34,6 +36,9 @@ final class Layout {
         Optional<Declared> declared = Optional.empty();
 
         boolean excluded;
+
+        /** An excluded column that its arrays would carry into staging. */
+        private Optional<String> exposed = Optional.empty();
 
         /** Whether the model names it anywhere. */
         boolean used;
@@ -53,7 +58,17 @@ final class Layout {
             }
             return fields.values().stream()
                     .flatMap(field -> field.obstacle().stream())
-                    .findFirst();
+                    .findFirst()
+                    .or(() -> exposed.map(
+                            column -> "its arrays may hold " + Values.show(column) + ", which the source excludes"));
+        }
+
+        /** The loose names of the objects that it is nested in. */
+        private Stream<String> parents() {
+            return fields.values().stream()
+                    .flatMap(field -> field.parents().stream())
+                    .distinct()
+                    .map(Names::loose);
         }
 
         /** Units that disagree on the kind of a column leave text, which holds them all. */
@@ -96,6 +111,25 @@ final class Layout {
         return alike.isEmpty()
                 ? slots.stream().filter(slot -> slot.name.equals(name)).toList()
                 : alike;
+    }
+
+    /**
+     * Keeps out every column that the name may mean, what is nested in those, and the arrays that stand where one of
+     * their parents does. Returns whether the name means anything.
+     */
+    boolean exclude(String name) {
+        String loose = Names.loose(name);
+        Set<Slot> meant = new LinkedHashSet<>(byLooseName.getOrDefault(loose, List.of()));
+        meant.addAll(matching(name));
+        slots.stream().filter(slot -> slot.parents().anyMatch(loose::equals)).forEach(meant::add);
+        for (Slot slot : meant) {
+            slot.excluded = true;
+            slot.parents()
+                    .flatMap(parent -> byLooseName.getOrDefault(parent, List.of()).stream())
+                    .filter(parent -> parent.fields.values().stream().anyMatch(Field::holdsArrays))
+                    .forEach(parent -> parent.exposed = Optional.of(name));
+        }
+        return !meant.isEmpty();
     }
 
     /**

@@ -94,10 +94,9 @@ final class SourceScope implements Scope {
 
     /** A mistyped name would stage the very column that was to be kept out. Where several match, all are meant. */
     private void exclude(Word name, Mistakes mistakes) {
-        List<Slot> matches = layout.matching(name.text());
-        matches.forEach(slot -> slot.excluded = true);
+        boolean found = layout.exclude(name.text());
         // The columns of a glob that has no file now are those of its staged table, which lacks the excluded ones.
-        if (matches.isEmpty() && !units.equals(List.of(Resolver.NO_UNIT))) {
+        if (!found && !units.equals(List.of(Resolver.NO_UNIT))) {
             mistakes.addUnknown("column", name, columnNames());
         }
     }

@@ -101,7 +101,11 @@ final class StateJson {
                                 "type",
                                 field.type().map(Type::toString).orElse(null),
                                 "obstacle",
-                                field.obstacle().orElse(null)))
+                                field.obstacle().orElse(null),
+                                "parents",
+                                field.parents(),
+                                "holds_arrays",
+                                field.holdsArrays()))
                         .toList()));
     }
 
@@ -111,7 +115,11 @@ final class StateJson {
                 .list(field -> new Field(
                         field.get("name").text(),
                         field.find("type").map(Tree::type),
-                        field.find("obstacle").map(Tree::text)));
+                        field.find("obstacle").map(Tree::text),
+                        field.find("parents")
+                                .map(names -> names.list(Tree::text))
+                                .orElse(List.of()),
+                        field.find("holds_arrays").map(Tree::flag).orElse(false)));
     }
 
     static String writeStatements(List<String> statements) {
@@ -133,6 +141,10 @@ final class StateJson {
 
         String text() {
             return (String) value;
+        }
+
+        boolean flag() {
+            return (Boolean) value;
         }
 
         long number() {

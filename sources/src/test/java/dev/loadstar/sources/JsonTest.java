@@ -101,6 +101,17 @@ class JsonTest {
     }
 
     @Test
+    void anObjectInADeclaredColumnIsBad() throws IOException {
+        assertThat(json("{'qty': 1} {'qty': {'$numberLong': '5'}} {'qty': null}")
+                        .declaring("Qty")
+                        .failure(Fault.DATA, "qty integer"))
+                .contains("1 of its 3 rows", "row 2, column 'qty': an object");
+        assertThat(json("{'qty': {'n': 5}}").declaring("qty").failure(Fault.DATA, "qty text"))
+                .contains("row 1, column 'qty'");
+        assertThat(json("{'qty': 1} {'qty': {'n': 5}}").rows()).containsExactly("1|NULL", "NULL|5");
+    }
+
+    @Test
     void unnests() throws IOException {
         Modelled file = json("{'o': {'lineItems': [1, null, 3]}, 'id': 1} {'o': {'lineItems': []}, 'id': 2} {'id': 3}");
         assertThat(file.unnest("o.line_items").rows()).containsExactly("1|1", "NULL|1", "3|1", "NULL|2", "NULL|3");

@@ -177,7 +177,6 @@ class LayoutTest {
 
     @Test
     void refusesWhatIsPastTheLimits() throws IOException {
-        assertThat(file().of("a,".repeat(1590) + "a\n").failure("text")).contains("1,591 columns", "1,590");
         assertThat(file().of("a,b\n1" + ",".repeat(20_000)).rejecting().failure("text"))
                 .contains("row 1", "16,384");
         assertThat(file().of("a,b\n" + "x".repeat(9 << 20) + "," + "y".repeat(9 << 20))

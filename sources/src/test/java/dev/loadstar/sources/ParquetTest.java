@@ -131,6 +131,7 @@ class ParquetTest {
         assertThat(reading.fields())
                 .extracting(Field::name)
                 .containsExactly("address_city", "address_at_x", "address_at_y", "id");
+        assertThat(reading.fields().get(1).parents()).containsExactly("address", "address_at");
         assertThat(reading.rows("text", "decimal(2,1)", "integer", "integer"))
                 .containsExactly("Oslo|1.5|2|1|1", "NULL|NULL|NULL|2|2");
     }

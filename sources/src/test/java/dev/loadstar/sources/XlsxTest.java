@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
@@ -152,6 +153,41 @@ class XlsxTest {
         assertThat(file.layout()).containsExactly("name text", "sales integer", "paid boolean");
         assertThat(file.declaring("sales").rows()).containsExactly("Caf\u00e9\rbar|NULL|1", "NULL|3|NULL");
         assertThat(file.skip(1).layout()).startsWith("As of -", "today text");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            id|name / 1|a / 2|b||note|more / 3|c; ; id name; 3
+            id|name / 1|a / x|b||note|more / 3|c; ; id name; 3
+            id|name / 1|a|x|y / 2|b|z|w; ; id name; 2
+            id|name / x|a / 2|b|z|w; ; id name; 2
+            id / 1|a|x / 2|b|z; id; id; 2
+            |q1|q2 / / north|1|2 / south|3|4; ; q1 q2; 2
+            Printed|today / / id|name / 1|a; ; id name; 1
+            Printed|today / / id|name / 1|a|x|y; ; id name; 1
+            id|name / / x|a / 1|b; id; id name; 2
+            id|name / 1|a / / x|b / 2|c; ; id name; 3
+            Sales / region|2023|2024 / north|1|2; ; region 2023 2024; 1
+            Printed|today / region|2023|2024 / north|1|2; region; region 2023 2024; 1
+            Report|Sales / Year|2024 / a|b|c|d / 1|2|3|4; ; a b c d; 1
+            """)
+    void takesNoDataForTheHeader(String sheet, String declared, String names, int rows) throws IOException {
+        StringBuilder xml = new StringBuilder();
+        int number = 0;
+        for (String line : sheet.split("/", -1)) {
+            xml.append(row(
+                    ++number,
+                    Stream.of(line.strip().split("[|]", -1))
+                            .map(cell -> cell.matches("[0-9]+") ? number(cell) : text(cell))
+                            .toArray(String[]::new)));
+        }
+        Modelled file =
+                workbook(xml.toString()).declaring(Stream.ofNullable(declared).toArray(String[]::new));
+        assertThat(file.layout().stream()
+                        .map(field -> field.substring(0, field.indexOf(' ')))
+                        .filter(name -> !name.isEmpty()))
+                .containsExactly(names.split(" ", -1));
+        assertThat(file.rows()).hasSize(rows);
     }
 
     @Test

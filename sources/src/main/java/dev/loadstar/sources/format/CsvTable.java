@@ -1,12 +1,9 @@
 package dev.loadstar.sources.format;
 
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.engine.Engine;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.SourceSpec;
-import dev.loadstar.text.Counts;
 import dev.loadstar.type.Type;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A delimited text file with a header. */
 public final class CsvTable implements RawTable {
-    /** PostgreSQL holds 1,600, and staging adds some of its own. */
-    private static final int MOST_COLUMNS = 1_590;
-
     /**
      * Nothing is left to DuckDB's guesses. It forgives a surplus field that reads as NULL, which would let a shifted
      * row through, so NULL is given a spelling that no cell can have.
@@ -55,9 +49,7 @@ public final class CsvTable implements RawTable {
                     && records.line() == layout.skipped() + 1L
                     && names.size() == layout.rowWidth()
                     && names.stream().noneMatch(name -> name.matches("(?s).*[\"\r\n].*"));
-            requireFew(names.stream().filter(name -> !name.isEmpty()).count());
             BitSet used = used(names, records);
-            requireFew(used.cardinality());
             positions = used.stream().toArray();
             ignored = IntStream.range(0, layout.rowWidth())
                     .filter(i -> !used.get(i))
@@ -65,15 +57,6 @@ public final class CsvTable implements RawTable {
             fields = used.stream()
                     .mapToObj(i -> Field.of(names.get(i), Type.TEXT))
                     .toList();
-        }
-    }
-
-    private void requireFew(long columns) {
-        if (columns > MOST_COLUMNS) {
-            throw new LoadstarException(
-                    Fault.DATA,
-                    file.name() + " has " + Counts.of(columns, "column") + ", and the limit is "
-                            + Counts.of(MOST_COLUMNS, "column") + ". Export fewer, or check its `delimiter`.");
         }
     }
 

@@ -2,8 +2,10 @@ package dev.loadstar.sources.format;
 
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.type.Type;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A Parquet column in loadstar's types.
@@ -64,6 +66,14 @@ record ParquetColumn(Field field, Relation.Cell cell) {
             case "blob" -> "it is binary; if it holds UTF-8, declare it as `text` under `columns`";
             default -> "it is of the type " + kind;
         };
+    }
+
+    /** The column as a member of the structs along {@code path}. */
+    ParquetColumn within(List<String> path) {
+        List<String> parents = IntStream.rangeClosed(1, path.size())
+                .mapToObj(depth -> String.join("_", path.subList(0, depth)))
+                .toList();
+        return new ParquetColumn(field.nested(parents, false), cell);
     }
 
     /** The value as {@link Records} has it. */

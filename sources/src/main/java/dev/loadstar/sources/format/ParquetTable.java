@@ -77,7 +77,7 @@ public final class ParquetTable implements RawTable {
                         .toList();
                 add(path, node.children(), members);
             } else {
-                columns.add(column(path, node, type, value));
+                columns.add(column(path, node, type, value).within(parents));
             }
         }
     }

@@ -11,6 +11,7 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns JSON values into cells, and learns the file's members on the way. */
@@ -22,7 +23,10 @@ final class Flattener {
 
     private static final int WEIGHT_OF_A_CELL = 16;
 
-    record Entry(Member member, TypedCell cell) {}
+    /** Stands for an object in a declared column. Its members have cells of their own, and may be excluded. */
+    private static final TypedCell OBJECT = TypedCell.of(TypedCell.Kind.TEXT, "{...}");
+
+    record Entry(Member member, TypedCell cell, boolean isObject) {}
 
     /** The cells of one object, or of one element of the unnested array. */
     static final class Part {
@@ -37,7 +41,7 @@ final class Flattener {
         private long characters;
     }
 
-    final Member root = new Member("", false, List.of());
+    final Member root = new Member("", List.of(), false, List.of());
     private final JsonText text;
     private final Predicate<String> unnests;
     private int members;
@@ -57,6 +61,9 @@ final class Flattener {
     private void value(JsonParser parser, Member member, Part part, boolean rereadable) throws IOException {
         switch (parser.currentToken()) {
             case START_OBJECT -> {
+                if (member.declared) {
+                    part.entries.add(new Entry(member, OBJECT, true));
+                }
                 for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
                     Member child = child(member, key);
                     if (parser.nextToken() == JsonToken.START_ARRAY && child.unnested) {
@@ -76,7 +83,7 @@ final class Flattener {
     }
 
     private void add(JsonParser parser, Part part, Member member, TypedCell.Kind kind, String value) {
-        part.entries.add(new Entry(member, TypedCell.of(kind, value)));
+        part.entries.add(new Entry(member, TypedCell.of(kind, value), false));
         part.characters += value.length();
         if (part.characters > JsonText.LONGEST_ROW) {
             throw text.refusal("the row at line " + parser.currentLocation().getLineNr() + " has more than "
@@ -92,7 +99,12 @@ final class Flattener {
                         + ". If its keys are data, such as ids, export it as an array of objects.");
             }
             String name = parent.name.isEmpty() ? key : parent.name + "_" + key;
-            child = new Member(name, unnests.test(name), text.spec().options().nulls());
+            List<String> parents = parent.name.isEmpty()
+                    ? List.of()
+                    : Stream.concat(parent.parents.stream(), Stream.of(parent.name))
+                            .toList();
+            child = new Member(
+                    name, parents, unnests.test(name), text.spec().options().nulls());
             parent.children.put(key, child);
         }
         return child;

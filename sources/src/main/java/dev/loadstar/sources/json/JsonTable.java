@@ -17,10 +17,13 @@ import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +49,11 @@ public final class JsonTable implements RawTable {
                     "`unnest`: " + file.name() + " has no array " + Values.show(unnest.get()) + ". "
                             + Names.suggest(unnest.get(), arrays));
         }
-        // A key that is only ever null or an object is no column, unless it has no members either.
-        members()
-                .filter(member -> !member.tally.isEmpty() || member.children.isEmpty())
-                .forEach(member -> {
-                    member.position = fields.size();
-                    fields.add(member.tally.field(member.name));
-                });
+        markDeclared(spec.declared());
+        members().filter(Member::isColumn).forEach(member -> {
+            member.position = fields.size();
+            fields.add(member.tally.field(member.name).nested(member.parents, member.holdsArrays));
+        });
         if (hasRows && unnested().isEmpty()) {
             unnest.ifPresent(this::addEmpty);
         }
@@ -81,6 +82,16 @@ public final class JsonTable implements RawTable {
                         "`unnest` matches several fields of " + file.name() + ": " + String.join(", ", spellings)
                                 + ". Spell one exactly as the file does, or give them different names there.");
             }
+        }
+    }
+
+    /** Of the members that a name may mean, a column goes before a mere object, and then an exact spelling wins. */
+    private void markDeclared(List<String> names) {
+        Map<String, List<Member>> alike = members().collect(Collectors.groupingBy(member -> Names.loose(member.name)));
+        for (String name : names) {
+            alike.getOrDefault(Names.loose(name), List.of()).stream()
+                    .max(Comparator.comparing(Member::isColumn).thenComparing(member -> member.name.equals(name)))
+                    .ifPresent(member -> member.declared = true);
         }
     }
 
@@ -180,6 +191,9 @@ public final class JsonTable implements RawTable {
             for (Flattener.Entry entry : row.entries()) {
                 if (wanted.contains(entry.member().position)) {
                     cells[entry.member().position] = entry.cell();
+                    if (entry.isObject()) {
+                        flaw = "column " + Values.show(entry.member().name) + ": an object is not a single value";
+                    }
                 }
             }
             return cells;

@@ -11,18 +11,30 @@ final class Member {
     /** The keys from the row down, joined by underscores. */
     final String name;
 
+    /** The names of the members above it, outermost first. */
+    final List<String> parents;
+
     final Map<String, Member> children = new LinkedHashMap<>();
     final ColumnTally tally;
     final boolean unnested;
     boolean holdsArrays;
 
+    /** Whether the model declares it as a column, so that an object is out of place. */
+    boolean declared;
+
     /** Its place among the fields, or -1. */
     int position = -1;
 
-    Member(String name, boolean unnested, List<String> nulls) {
+    Member(String name, List<String> parents, boolean unnested, List<String> nulls) {
+        this.parents = parents;
         this.name = name;
         this.unnested = unnested;
         tally = new ColumnTally(nulls);
+    }
+
+    /** A key that is only ever null or an object is no column, unless it has no members either or is declared. */
+    boolean isColumn() {
+        return declared || !tally.isEmpty() || children.isEmpty();
     }
 
     /** The members below this one, each followed by its own. */

@@ -17,13 +17,11 @@ import dev.loadstar.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One sheet of a workbook. It is read once to learn its columns, and once more for its rows. */
@@ -121,31 +119,7 @@ public final class XlsxTable implements RawTable {
                     "The sheet " + Values.show(sheet) + " of " + file.name() + " has no header. Check `sheet`"
                             + (skip.isPresent() ? " and `skip`." : "."));
         }
-        return skip.isPresent() ? first.get(0) : belowTitles(first);
-    }
-
-    /** The row with most of the declared names, or else the first that is not a title. */
-    private Line belowTitles(List<Line> first) {
-        int widest = first.stream().mapToInt(line -> line.cells().size()).max().orElseThrow();
-        Set<String> declared = spec.declared().stream().map(Names::loose).collect(Collectors.toSet());
-        Line best = null;
-        long mostNames = -1;
-        for (int i = 0; i < first.size(); i++) {
-            Line line = first.get(i);
-            int width = line.cells().size();
-            boolean setApart = i + 1 < first.size() && first.get(i + 1).number() > line.number() + 1;
-            boolean title = width * 2 <= widest || (width < widest && setApart);
-            long names = line.cells().values().stream()
-                    .map(cell -> Names.loose(cell.text()))
-                    .distinct()
-                    .filter(declared::contains)
-                    .count();
-            if (names > mostNames && (!title || names > 1 || (names == 1 && width > 1 && width * 2 > widest))) {
-                best = line;
-                mostNames = names;
-            }
-        }
-        return Objects.requireNonNull(best, "the widest row is no title");
+        return skip.isPresent() ? first.get(0) : new HeaderChoice(first, spec.declared()).header();
     }
 
     @Override
