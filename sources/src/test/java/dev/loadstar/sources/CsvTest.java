@@ -63,7 +63,7 @@ class CsvTest {
     void showsRowsOfTheWrongWidth() throws IOException {
         assertThat(csv("id,street,note\n1,Rue A, 12,\n").failure("text"))
                 .contains("row 1, 4 fields where the header has 3: 1,Rue A, 12,");
-        assertThat(csv("a,b\n1,2,\"\"\n").failure("text")).contains("3 fields");
+        assertThat(csv("a,b\n1,2,\"\"\n3,4\n").failure("text")).contains("3 fields");
         assertThat(csv("a,b\n1,\t\"x\n").failure("text")).contains("quote");
         assertThat(csv("a,b\n1,2\n3").failure("text")).contains("row 2, 1 field ");
     }

@@ -60,6 +60,8 @@ class LayoutTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "id;name\r\n1;Zoé\r\n2;Li, Bo\r\n\u001A",
+                "id;name\n1;Zoé\n2;Li, Bo\n\u001A\n",
                 "sep=~\nid~name\n1~Zoé\n2~Li, Bo\n",
                 "id;name\n1;Zoe\u0301\n;;;;\n2;Li, Bo\n",
                 "id;name\n1;Zoé;\n2;Li, Bo;\n",
@@ -83,6 +85,10 @@ class LayoutTest {
             name,city/Li, Bo,Rome/Wu, Al,Oslo > name+city
             name,city//Li, Bo,Rome/Wu, Al,Oslo > name+city
             full name/Li, Bo/Wu, Al > full name
+            Sales, Q1//id,v/1,2 > id+v
+            Sales,Q1,draft//id,v/1,2 > id+v
+            id,v//1,2/3,4 > id+v
+            name,v//Ann,NA/Bob,2/Cy,3 > name+v
             name/Ann/Bob > name
             tags/a|b/c|d > tags
             id,my tags/1,a|b|c/2,d|e|f > id+my tags
@@ -125,6 +131,37 @@ class LayoutTest {
         Reading reading = file().of("a,b,\n1,x,\n2,Li, Bo,\n3,\n4,y,\n").rejecting();
         assertThat(reading.attempt(Pace.FAST, TYPES)).isEmpty();
         assertThat(reading.read(Pace.CAREFUL, TYPES).rows()).containsExactly("1|x|1", "4|y|4");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '>', textBlock = """
+            id,name,city,/1,Ann,Paris/2,Smith, John,Rome/3,Bob,Oslo > 1|Ann|1 3|Bob|3
+            id,name,city,/1,Ann,Paris/2,Smith, John,Rome > 1|Ann|1
+            id,qty/1,5,/2,6,/Total,11 > 1|5|1 2|6|2
+            id,qty/1,5, > 1|5|1
+            id,qty/1,5/2,6,/3,7 > 1|5|1 3|7|3
+            """)
+    void takesTheWidthOfMostRows(String lines, String rows) throws IOException {
+        Reading reading = file().of(lines.replace('/', '\n')).rejecting();
+        assertThat(names(reading)).doesNotContain("");
+        assertThat(reading.read(Pace.CAREFUL, TYPES).rows()).containsExactly(rows.split(" "));
+    }
+
+    @Test
+    void givesARecordThatTheSampleCutsOffNoSay() throws IOException {
+        for (String cell : List.of("x".repeat(1 << 20), "\"" + "x,y\n".repeat(200) + "\"")) {
+            assertThat(file().of("a,b\n1,x,\n2," + cell + ",\n")
+                            .read(Pace.CAREFUL, "integer")
+                            .rows())
+                    .containsExactly("1|1", "2|2");
+        }
+    }
+
+    @Test
+    void ignoresControlZOnlyAtTheEnd() throws IOException {
+        Reading reading = file().of("a\n\u001A\nx\n\u001A");
+        assertThat(reading.attempt(Pace.FAST, "text")).isEmpty();
+        assertThat(reading.read(Pace.CAREFUL, "text").rows()).containsExactly("\u001A|1", "x|2");
     }
 
     @Test

@@ -41,6 +41,10 @@ class NotationTest {
             date > 03/04/2024 & Total & 25/01/2024 & 31/02/2024 > 2024-04-03 & 2024-01-25
             date > 3/4/2024 & 1/25/2024 > 2024-03-04 & 2024-01-25
             date > 25.01.2024 & 3.4.2024 > 2024-01-25 & 2024-04-03
+            date > 25 Jan 2024 & 2024-03-04 & 26 Jan 2024 & 2024-02-30 > 2024-01-25 & 2024-03-04 & 2024-01-26
+            timestamp > 1/25/2024 & 2024-03-04T07:05 & 1/2/2024 > 2024-01-25 00:00:00 & 2024-03-04 07:05:00 & 2024-01-02 00:00:00
+            double > 1,200 & 1,500 & 12.50 > 1200.0 & 1500.0 & 12.5
+            integer > 1.000 & 950 > 1 & 950
             date > 25-01-2024 > 2024-01-25
             date > 01/01/2024 & 02/02/2024 > 2024-01-01 & 2024-02-02
             date > 2024/01/25 & 2024/3/4 > 2024-01-25 & 2024-03-04
@@ -63,6 +67,7 @@ class NotationTest {
     @ParameterizedTest
     @CsvSource(delimiter = '>', textBlock = """
             double > 1,234 & 7 & Total > decimal_mark
+            double > 1,200 & 1,500 & 12,50 > decimal_mark
             integer > 1,000 > decimal_mark
             double > 1.234 & 2.345 & 2,5 > decimal_mark
             date > 03/04/2024 & 05/05/2024 & 13/13/2024 > format: M/d/yyyy
@@ -77,11 +82,50 @@ class NotationTest {
         assertThat(file().of("a;b\n1.234;2,5\n").failure("double")).contains("1.234 or 1234", "decimal_mark");
         assertThat(file().of("a\tb\n1.234\t2,5\n").failure("double")).contains("decimal_mark");
         assertThat(file().of("a;b\n1.234;x\n").failure("double")).contains("decimal_mark");
-        assertThat(file().of("a;b\n1.234;2.5\n").read(Pace.CAREFUL, "double").rows())
-                .containsExactly("1.234|1");
+        assertThat(file().of("a;b\n1.234;2.5\n")
+                        .read(Pace.CAREFUL, "double", "double")
+                        .rows())
+                .containsExactly("1.234|2.5|1");
         assertThat(file().of("a\tb\n1.234\tx\n").read(Pace.CAREFUL, "double").rows())
                 .containsExactly("1.234|1");
         assertThat(file().of("a;b\n1.234;2,5\n0.5;x\n").rows("double")).containsExactly("1.234|1", "0.5|2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '>', textBlock = """
+            integer > menge;pos/12.000;1.1/3.000;1.2
+            double > menge;pos/12.000;1.1/3.000;1.2
+            double > a~b/1.234~x/2.345~x/2,5~x
+            double > a;b/1.234;x/2.345;x/2.5;x
+            double > a/1,200/1,500/12,50
+            integer > a~b/1.000~x/950~x
+            integer > a~b/1.000~x/2.000~x/5.0~x
+            """)
+    void asksWhereTheEvidenceIsThin(String type, String lines) throws IOException {
+        Reading reading = file().of(lines.replace('/', '\n').replace('~', '\t'));
+        assertThat(reading.attempt(Pace.FAST, type)).isEmpty();
+        assertThat(reading.failure(type)).contains("do not settle it", "decimal_mark");
+    }
+
+    @Test
+    void letsTheRestOfTheFileBackThinEvidence() throws IOException {
+        assertThat(file().of("a;b\n1,200;x\n1,500;x\n2,5;x\n")
+                        .read(Pace.CAREFUL, "double")
+                        .rows())
+                .containsExactly("1.2|1", "1.5|2", "2.5|3");
+        assertThat(file().of("a\tb\n1,200\t0,5\n1,500\t1\n2,5\t1\n")
+                        .read(Pace.CAREFUL, "double", "double")
+                        .rows())
+                .containsExactly("1.2|0.5|1", "1.5|1.0|2", "2.5|1.0|3");
+        assertThat(file().of("a\tb\n1.234\tx\n2.345\tx\n2.5\tx\n").rows("double"))
+                .containsExactly("1.234|1", "2.345|2", "2.5|3");
+    }
+
+    @Test
+    void doubtsThreeDecimalsInTheIntegerTextOfATypedFile() throws SQLException {
+        Reading reading = Reading.parquet(project, "select '1.000'");
+        assertThat(reading.attempt(Pace.FAST, "integer")).isEmpty();
+        assertThat(reading.failure("integer")).contains("decimal_mark");
     }
 
     @Test

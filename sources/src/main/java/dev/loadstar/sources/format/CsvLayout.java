@@ -9,11 +9,14 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Where the table is in a text file, as its first lines and the model say.
@@ -71,7 +74,9 @@ record CsvLayout(Charset charset, String delimiter, int skipped, int rowWidth, b
         lines.subList(0, header.line()).forEach(title -> tops.add(ending(title)));
         boolean plainTop = tops.isEmpty()
                 || tops.equals(Set.of(ending(lines.get(header.line()).replace("\"", ""))));
-        return new CsvLayout(text.charset(), sample.delimiter(), skipped + header.line(), rowWidth(sample), plainTop);
+        boolean cutOff = lines.stream().mapToInt(String::length).sum() >= SAMPLE_LENGTH;
+        int rowWidth = rowWidth(header, wholeRows(sample.body(), cutOff));
+        return new CsvLayout(text.charset(), sample.delimiter(), skipped + header.line(), rowWidth, plainTop);
     }
 
     /** A line's end, or a quote if it has one. */
@@ -104,14 +109,46 @@ record CsvLayout(Charset charset, String delimiter, int skipped, int rowWidth, b
         return decimalCommas ? split.apply(";") : best;
     }
 
-    /** One row with a surplus empty cell may have been shifted by a stray delimiter; only all of them are a habit. */
-    private static int rowWidth(CsvSample sample) {
-        CsvSample.Row header = sample.header();
-        List<CsvSample.Row> body = sample.body();
-        int first = body.isEmpty() ? header.width() : body.get(0).width();
-        boolean habit = body.size() > 1
-                && first >= header.span()
-                && body.stream().allMatch(row -> row.width() == first && row.span() <= header.width());
-        return habit ? first : header.width();
+    /** Where the sample ends within quotes, the record looks broken and its further lines look like rows. */
+    private static List<CsvSample.Row> wholeRows(List<CsvSample.Row> body, boolean cutOff) {
+        List<CsvSample.Row> rows = body.stream().takeWhile(row -> !row.broken()).toList();
+        return cutOff && !rows.isEmpty() && rows.size() == body.size() ? rows.subList(0, rows.size() - 1) : rows;
+    }
+
+    /** A few rows with a surplus cell may have been shifted by a stray delimiter; only most of them are a habit. */
+    private static int rowWidth(CsvSample.Row header, List<CsvSample.Row> body) {
+        if (body.size() == 1
+                && body.get(0).width() > header.width()
+                && body.get(0).partlySpaced()) {
+            return header.width();
+        }
+        Map<Integer, List<CsvSample.Row>> byWidth =
+                body.stream().collect(Collectors.groupingBy(CsvSample.Row::width, TreeMap::new, Collectors.toList()));
+        List<CsvSample.Row> asHeader = byWidth.getOrDefault(header.width(), List.of());
+        boolean fillsNameless = asHeader.stream().anyMatch(row -> row.span() > header.span());
+        if (fillsNameless && 2 * asHeader.size() > body.size()) {
+            return header.width();
+        }
+        int width = fillsNameless ? header.span() : header.width();
+        long most = fillsNameless ? 0 : asHeader.size();
+        for (Map.Entry<Integer, List<CsvSample.Row>> group : byWidth.entrySet()) {
+            int candidate = group.getKey();
+            int rows = group.getValue().size();
+            long named = group.getValue().stream()
+                    .filter(row -> row.span() <= header.span())
+                    .count();
+            boolean habit = candidate > header.width()
+                    ? 2
+                                    * group.getValue().stream()
+                                            .filter(row -> row.span() <= header.width())
+                                            .count()
+                            > body.size()
+                    : candidate >= header.span() && (named == rows || 2 * rows > body.size());
+            if (habit && rows > most) {
+                width = candidate;
+                most = rows;
+            }
+        }
+        return width;
     }
 }

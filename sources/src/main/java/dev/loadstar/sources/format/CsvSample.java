@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 final class CsvSample {
     private static final int MOST_TITLES = 30;
     private static final Pattern VALUE = Pattern.compile("[-+$€£]?\\d[-\\d.,:/' T]*+%?");
+    private static final Pattern MISSING = Pattern.compile("(?i)#?n/?a|nan|null|none|unknown|\\\\N|[-?.]+");
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     /**
@@ -24,8 +25,9 @@ final class CsvSample {
      * @param line where it begins among the sample's lines, from 0
      * @param broken whether its quotes make no sense with this delimiter
      * @param spaced whether each comma that splits it is followed by a space, as in a sentence
+     * @param partlySpaced whether only some are, as when a cell has a comma and lacks its quotes
      */
-    record Row(int line, List<String> cells, boolean broken, boolean spaced) {
+    record Row(int line, List<String> cells, boolean broken, boolean spaced, boolean partlySpaced) {
         int width() {
             return cells.size();
         }
@@ -96,7 +98,9 @@ final class CsvSample {
                 && cells.length > 1
                 && cells[1].startsWith(" ")
                 && Stream.of(cells).skip(1).allMatch(cell -> cell.isEmpty() || cell.startsWith(" "));
-        rows.add(new Row(line, Stream.of(cells).map(Padding::strip).toList(), broken, spaced));
+        boolean partlySpaced =
+                delimiter.equals(",") && !spaced && Stream.of(cells).skip(1).anyMatch(cell -> cell.startsWith(" "));
+        rows.add(new Row(line, Stream.of(cells).map(Padding::strip).toList(), broken, spaced, partlySpaced));
     }
 
     String delimiter() {
@@ -139,7 +143,7 @@ final class CsvSample {
         Row names = rows.get(candidate);
         boolean sentence = title.isSentence() && !names.spaced();
         if (title.span() >= names.span()) {
-            return sentence && headsValues(candidate);
+            return (sentence || (above == candidate - 1 && standsApart(title, names))) && headsValues(candidate);
         }
         boolean apart = names.line() > rows.get(candidate - 1).line() + 1;
         if (title.filled() <= 1) {
@@ -150,6 +154,15 @@ final class CsvSample {
         }
         boolean labelled = title.cells().get(0).endsWith(":") || !title.isWords();
         return sentence || labelled || (headsValues(candidate) && (apart || 2 * title.span() <= names.span()));
+    }
+
+    /** Whether a blank line parts two lines of text, of which the second is not data with its numbers missing. */
+    private static boolean standsApart(Row title, Row names) {
+        return names.line() > title.line() + 1
+                && title.isWords()
+                && title.cells().stream().noneMatch(cell -> cell.contains("\n") || cell.contains("\r"))
+                && IntStream.range(0, names.width()).noneMatch(names::hasValueAt)
+                && names.cells().stream().noneMatch(MISSING.asMatchPredicate());
     }
 
     /** Whether the row has a word above a column of numbers or dates. */

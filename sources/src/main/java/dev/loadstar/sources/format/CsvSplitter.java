@@ -19,12 +19,16 @@ final class CsvSplitter extends CsvCallbackHandler<String[]> {
     /** A spreadsheet's width, all of which it may write as empty cells. */
     static final int MOST_CELLS = 16_384;
 
+    /** DOS programs end a file with it. */
+    private static final String CONTROL_Z = "\u001A";
+
     private static final char NO_BREAK_SPACE = '\u00A0';
     private static final char STAND_IN = '\u0001';
 
     private final List<String> cells = new ArrayList<>();
     private final Iterator<String[]> records;
     private long line;
+    private long begun;
     private int length;
     private boolean anyQuoted;
     private boolean anyFilled;
@@ -46,7 +50,15 @@ final class CsvSplitter extends CsvCallbackHandler<String[]> {
 
     /** The next record, or null. Throws {@link CsvParseException} for a stray quote or a row past the limits. */
     String @Nullable [] next() {
-        return records.hasNext() ? records.next() : null;
+        try {
+            String[] record = records.hasNext() ? records.next() : null;
+            line = begun;
+            boolean endMark = record != null && record.length == 1 && record[0].equals(CONTROL_Z);
+            return endMark && !records.hasNext() ? null : record;
+        } catch (CsvParseException e) {
+            line = begun;
+            throw e;
+        }
     }
 
     /** The line that the last record began on, from 1. */
@@ -56,7 +68,7 @@ final class CsvSplitter extends CsvCallbackHandler<String[]> {
 
     @Override
     protected void beginRecord(long startingLine) {
-        line = startingLine;
+        begun = startingLine;
         length = 0;
         setEmpty();
     }

@@ -121,7 +121,7 @@ public final class CsvTable implements RawTable {
                         .collect(Collectors.joining(", ", "when concat(", ") <> '' then error('surplus') "));
         String first = all.get(positions[0]);
         String from = "(from " + read + " where case " + surplus + "when ascii(" + first
-                + ") between 33 and 126 then true"
+                + ") between 33 and 126 then true when " + first + " = chr(26) then error('end mark')"
                 + " when regexp_full_match(concat(" + String.join(", ", all) + "), '" + Padding.PATTERN + "*') then "
                 + blank + " else true end)";
         List<Relation.Cell> cells = IntStream.of(positions)

@@ -108,7 +108,12 @@ final class DateNotation implements Notation {
         Matcher parts = form.pattern.matcher(text);
         boolean monthFirst = tally.monthFirst > tally.dayFirst;
         if (!parts.matches()) {
-            throw notOfTheForm(monthFirst);
+            Matcher iso = Form.ISO.pattern.matcher(text);
+            LocalDate standard = iso.matches() ? date(iso, "month", "day") : null;
+            if (standard == null) {
+                throw notOfTheForm(monthFirst);
+            }
+            return withTime(standard, iso);
         }
         LocalDate date = monthFirst ? date(parts, "day", "month") : date(parts, "month", "day");
         if (date == null) {
@@ -121,6 +126,10 @@ final class DateNotation implements Notation {
                 throw new BadValue("is in a column that has both day-first and month-first dates (see `format`)");
             }
         }
+        return withTime(date, parts);
+    }
+
+    private static String withTime(LocalDate date, Matcher parts) {
         String time = parts.group("time");
         return time == null ? date.toString() : date + " " + clock(time);
     }

@@ -3,7 +3,6 @@ package dev.loadstar.sources.typing;
 import dev.loadstar.type.Values;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,21 +16,30 @@ final class NumberNotation implements Notation {
     private static final Pattern WITH_POINT = pattern('.', ',');
     private static final Pattern WITH_COMMA = pattern(',', '.');
 
+    /** What the rest of the file says about a column whose own cells say too little. */
+    interface Context {
+        /** Whether 1.234 is in doubt. */
+        boolean pointsMayGroup();
+
+        /** Whether the delimiter or another column speaks for this decimal mark. */
+        boolean backs(char mark);
+    }
+
     private final Optional<Character> given;
-    private final BooleanSupplier pointsMayGroup;
-    private final boolean commaDelimited;
+    private final boolean usualPoints;
+    private final Context context;
     private long points;
     private long commas;
-    private long doubtfulPoints;
-    private boolean groupedByPoints;
+    private long doubtful;
+    private boolean grouped;
     private @Nullable String doubtfulPoint;
     private @Nullable String doubtfulComma;
 
-    /** The rest of the file tells {@code pointsMayGroup}: whether 1.234 is in doubt where the column says no more. */
-    NumberNotation(Optional<Character> given, boolean commaDelimited, BooleanSupplier pointsMayGroup) {
+    /** With {@code usualPoints}, a stray decimal comma casts no doubt on 1.234 among other decimal points. */
+    NumberNotation(Optional<Character> given, boolean usualPoints, Context context) {
         this.given = given;
-        this.commaDelimited = commaDelimited;
-        this.pointsMayGroup = pointsMayGroup;
+        this.usualPoints = usualPoints;
+        this.context = context;
     }
 
     private static Pattern pattern(char mark, char group) {
@@ -75,12 +83,13 @@ final class NumberNotation implements Notation {
         String comma = read(text, ',');
         if (point != null && comma == null) {
             points++;
+            grouped |= text.contains(",");
         } else if (point == null && comma != null) {
             commas++;
-            groupedByPoints |= text.contains(".");
+            grouped |= text.contains(".");
         } else if (point != null && !point.equals(comma)) {
+            doubtful++;
             if (text.contains(".")) {
-                doubtfulPoints++;
                 doubtfulPoint = doubtfulPoint == null ? text : doubtfulPoint;
             } else {
                 doubtfulComma = doubtfulComma == null ? text : doubtfulComma;
@@ -96,14 +105,21 @@ final class NumberNotation implements Notation {
         return commas > points;
     }
 
+    /** Whether the cells that decide could be typos. One such as 1.234,5 shows both marks at work, and could not. */
+    boolean isThin() {
+        return !grouped && doubtful > points + commas;
+    }
+
     @Override
     public Optional<String> question() {
         String example = null;
-        if (points == 0 && commas == 0) {
-            example = doubtfulComma != null ? doubtfulComma : pointsMayGroup.getAsBoolean() ? doubtfulPoint : null;
-        } else if (points == 0 && commaDelimited && !groupedByPoints && doubtfulPoints > commas) {
-            // A stray 2,5 must not multiply a column of plain numbers by a thousand.
-            example = doubtfulPoint;
+        boolean undecided = points == 0 && commas == 0;
+        if (undecided || (commas == 0 && isThin())) {
+            if (undecided || !context.backs('.')) {
+                example = doubtfulComma != null ? doubtfulComma : context.pointsMayGroup() ? doubtfulPoint : null;
+            }
+        } else if (points == 0 && isThin() && !context.backs(',')) {
+            example = doubtfulComma != null ? doubtfulComma : doubtfulPoint;
         }
         return Optional.ofNullable(example)
                 .map(text -> Values.show(text) + " can be " + read(text, '.') + " or " + read(text, ',')
@@ -129,7 +145,7 @@ final class NumberNotation implements Notation {
                             ? "`decimal_mark` gives"
                             : "the column's other values have (see `decimal_mark`)"));
         }
-        if (mark == '.' && commaDelimited && number.equals(text)) {
+        if (mark == '.' && usualPoints && number.equals(text)) {
             return number;
         }
         throw new BadValue(

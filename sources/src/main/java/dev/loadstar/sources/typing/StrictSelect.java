@@ -62,7 +62,13 @@ public final class StrictSelect implements Rows {
                 int field = mapping.field().orElseThrow();
                 Relation.Cell cell = relation.get().cells().get(field);
                 value = own.get().equals(Type.TEXT)
-                        ? fromText(casts, cell, type, options, doubtsPoints && !provenPoints.contains(field))
+                        ? fromText(
+                                casts,
+                                cell,
+                                type,
+                                options,
+                                (doubtsPoints && !provenPoints.contains(field))
+                                        || (options.decimalMark().isEmpty() && Survey.doubtsWholeNumbers(table, type)))
                         : casts.convert(cell, own.get(), type);
             }
             if (value.isEmpty()) {

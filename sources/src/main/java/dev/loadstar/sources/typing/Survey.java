@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,14 +42,31 @@ final class Survey {
         return table.delimiter().filter(delimiter -> !delimiter.equals(",")).isPresent();
     }
 
+    /** Whether 1.000 is in doubt for its type alone: few write a whole number with three decimals. */
+    static boolean doubtsWholeNumbers(RawTable table, Type type) {
+        return type.equals(Type.INTEGER) && !table.delimiter().equals(Optional.of(","));
+    }
+
     /** The fields whose first rows prove a decimal point. */
     static Set<Integer> provenPoints(RawTable table, ReadOptions options) {
         Survey survey = new Survey(table, options);
         survey.pass(SAMPLE_ROWS);
         return IntStream.range(0, survey.sampled.size())
-                .filter(field -> survey.sampled.get(field).showsPoints())
+                .filter(survey::startsWithPoints)
                 .boxed()
                 .collect(Collectors.toSet());
+    }
+
+    private boolean startsWithPoints(int field) {
+        if (field >= sampled.size() || !sampled.get(field).showsPoints()) {
+            return false;
+        }
+        return !sampled.get(field).isThin()
+                || (!isDelimitedBy(";") && sampled.stream().noneMatch(NumberNotation::showsCommas));
+    }
+
+    private boolean isDelimitedBy(String delimiter) {
+        return table.delimiter().equals(Optional.of(delimiter));
     }
 
     /** The notation of a field of text that is read as {@code type}, complete after {@link #run}. */
@@ -59,20 +77,46 @@ final class Survey {
         if (!type.isNumber()) {
             return Optional.empty();
         }
-        NumberNotation notation =
-                new NumberNotation(options.decimalMark(), !suitsDecimalCommas(table), this::pointsMayGroup);
+        boolean whole = doubtsWholeNumbers(table, type);
+        NumberNotation notation = new NumberNotation(
+                options.decimalMark(), !suitsDecimalCommas(table) && !whole, new Surroundings(field, whole));
         return Optional.of(
                 options.decimalMark().isPresent() ? notation : numbers.computeIfAbsent(field, unused -> notation));
     }
 
-    /** Semicolons are a sign of decimal commas, unless another column shows points. */
-    private boolean pointsMayGroup() {
-        List<NumberNotation> all = new ArrayList<>(sampled);
-        all.addAll(numbers.values());
-        return suitsDecimalCommas(table)
-                && (all.stream().anyMatch(NumberNotation::showsCommas)
-                        || (table.delimiter().equals(Optional.of(";"))
-                                && all.stream().noneMatch(NumberNotation::showsPoints)));
+    /** Any column can raise a doubt, but only one declared as a number can settle it: 1.1 may be a section. */
+    private final class Surroundings implements NumberNotation.Context {
+        private final int field;
+        private final boolean whole;
+
+        Surroundings(int field, boolean whole) {
+            this.field = field;
+            this.whole = whole;
+        }
+
+        @Override
+        public boolean pointsMayGroup() {
+            if (!whole && (!suitsDecimalCommas(table) || startsWithPoints(field))) {
+                return false;
+            }
+            return sampled.stream().anyMatch(NumberNotation::showsCommas)
+                    || another(NumberNotation::showsCommas)
+                    || ((whole || isDelimitedBy(";")) && !another(NumberNotation::showsPoints));
+        }
+
+        @Override
+        public boolean backs(char mark) {
+            if (mark == '.') {
+                return isDelimitedBy(",") || another(NumberNotation::showsPoints);
+            }
+            // A file of one column shows no delimiter.
+            return (isDelimitedBy(";") && table.fields().size() > 1) || another(NumberNotation::showsCommas);
+        }
+
+        private boolean another(Predicate<NumberNotation> shows) {
+            return numbers.entrySet().stream()
+                    .anyMatch(other -> other.getKey() != field && shows.test(other.getValue()));
+        }
     }
 
     /** Reads the table if any column needs it, and fails if one allows two readings. */
@@ -100,7 +144,7 @@ final class Survey {
     private void pass(long mostRows) {
         int width = table.fields().size();
         while (suitsDecimalCommas(table) && sampled.size() < width) {
-            sampled.add(new NumberNotation(Optional.empty(), false, () -> false));
+            sampled.add(new NumberNotation(Optional.empty(), false, new Surroundings(sampled.size(), false)));
         }
         List<Map.Entry<Integer, ? extends Notation>> learners = learners();
         try (Records records =
