@@ -99,16 +99,18 @@ class DatabaseSourceTest {
     }
 
     @Test
-    void aFailedReadDoesNotAskTwice() throws Exception {
+    void neitherASurveyNorAFailedReadAsksTwice() throws Exception {
         SourceDatabase database = SourceDatabase.create("mysql", folder)
                 .execute(
                         "create table asked_once as select 'x' as n",
                         "set global log_output = 'table', global general_log = on");
         database.build("table: asked_once", "columns: {n: integer}").failed(1, "'x' is not an integer");
+        database.build("table: asked_once", "columns: {n: integer}", "nulls: [x]")
+                .succeeded();
         database.execute("set global general_log = off");
         assertThat(database.ask("select argument from mysql.general_log where argument like 'select%asked_once%'"))
                 .filteredOn(select -> !select.endsWith("limit 0"))
-                .hasSize(1);
+                .hasSize(2);
     }
 
     @ParameterizedTest
@@ -192,6 +194,62 @@ class DatabaseSourceTest {
             assertThat(database.project().rows("from \"" + table + "\"").toString())
                     .doesNotContain(PASSWORD);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sqlite, 9e999", "duckdb, '''Infinity'''", "postgres, '''Infinity'''"})
+    void nullsApplyToEveryType(String engine, String infinity) throws Exception {
+        SourceDatabase database = SourceDatabase.create(engine, folder)
+                .execute(
+                        "create table t (n integer, d numeric(6,2), x double precision, e date)",
+                        "insert into t values (-999, -999, " + infinity + ", '9999-12-31'), (1, 2, -999, 'infinity')");
+        database.build("table: t", "columns: {x: double, e: date}", "nulls: ['-999', infinity, '9999-12-31']")
+                .succeeded();
+        assertThat(database.staged()).containsExactly("1,2.00,,", ",,,");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        postgres | numeric  | 1 / 3.0                       | decimal(38,9)
+        postgres | date     | 'infinity'                    | date
+        duckdb   | date     | 'infinity'                    | date
+        sqlite   | datetime | 1706684709                    | timestamp
+        sqlite   | ``       | x'31'                         | text
+        sqlite   | text     | cast(x'4DFC6C6C6572' as text) | text
+        """)
+    void aBadValueCostsNothingUntilItsColumnIsUsed(String engine, String declared, String value, String type)
+            throws Exception {
+        SourceDatabase database = SourceDatabase.create(engine, folder)
+                .execute(
+                        "create table t (n integer, v " + declared + ")",
+                        "insert into t values (1, " + value + "), (2, " + value + "), (3, null)");
+        assertThat(database.build("table: t").succeeded().toString())
+                .containsOnlyOnce("column 'v' has 2 values that the type " + type + " cannot hold");
+        assertThat(database.staged()).containsExactly("1,", "2,", "3,");
+        database.build("table: t", "columns: {v: '" + type + "'}").failed(1, "column 'v'");
+    }
+
+    @Test
+    void sqliteTextMustBeUtf8() throws Exception {
+        SourceDatabase database = SourceDatabase.create("sqlite", folder)
+                .execute(
+                        "create table t (s text)",
+                        "insert into t values (cast(x'4DFC6C6C6572' as text)), (char(65533))");
+        assertThat(database.build("table: t", "columns: {s: text}")
+                        .failed(1, "is not UTF-8 text")
+                        .toString())
+                .contains("x'4dfc6c6c6572'", "Mend the data")
+                .doesNotContain("Mend the file");
+        database.build("table: t", "columns: {s: text}", "bad_values: reject").succeeded();
+        assertThat(database.staged()).containsExactly("\uFFFD");
+    }
+
+    @Test
+    void aReplacementCharacterInUtf16IsText() throws Exception {
+        SourceDatabase database = SourceDatabase.create("sqlite", folder)
+                .execute("pragma encoding = 'UTF-16le'", "create table t as select char(97, 65533) as s");
+        database.build("table: t", "columns: {s: text}").succeeded();
+        assertThat(database.staged()).containsExactly("a\uFFFD");
     }
 
     @Test

@@ -70,14 +70,17 @@ class DatabaseTypesTest {
                 .containsExactly(
                         "1,12345678901234567890.125000000,1.50,0.1,true,00000000-0000-0000-0000-00000000000a,\"{\"\"k\"\": 1}\",glad,{7},ab,1234.500000000,07:05:00");
 
-        database.query("select 0.0000000001::numeric + 0 as n").failed(1, "'0.0000000001'", "9 decimal places");
+        database.query("select 0.0000000001::numeric + 0 as n", "columns: {n: 'decimal(38,9)'}")
+                .failed(1, "'0.0000000001'", "9 decimal places");
         database.query("select 0.0000000001::numeric + 0 as n", "columns: {n: text}")
                 .succeeded();
         assertThat(database.staged()).containsExactly("0.0000000001");
         database.query("select 1 as id, 2 as id, '{\"k\": 1}'::jsonb ? 'k' as has")
                 .succeeded();
         assertThat(database.staged()).containsExactly("1,2,true");
-        database.query("select 'NaN'::numeric as n, date '0044-03-15 BC' as d, timestamptz '0044-03-15 BC' as z")
+        database.query(
+                        "select 'NaN'::numeric as n, date '0044-03-15 BC' as d, timestamptz '0044-03-15 BC' as z",
+                        "columns: {n: 'decimal(38,9)', d: date, z: timestamp}")
                 .failed(1, "column 'n'", "column 'd'", "column 'z'");
     }
 
@@ -87,7 +90,8 @@ class DatabaseTypesTest {
         SourceDatabase.create(engine, folder)
                 .execute("select 1")
                 .query(
-                        "select 'NaN'::float8 as a, 'infinity'::float8 as b, 'infinity'::date as c, '-infinity'::timestamp as d, 'infinity'::timestamptz as e")
+                        "select 'NaN'::float8 as a, 'infinity'::float8 as b, 'infinity'::date as c, '-infinity'::timestamp as d, 'infinity'::timestamptz as e",
+                        "columns: {a: double, b: double, c: date, d: timestamp, e: timestamp}")
                 .failed(1, "column 'a'", "column 'b'", "column 'c'", "column 'd'", "column 'e'");
     }
 
@@ -110,7 +114,7 @@ class DatabaseTypesTest {
 
         database.execute(
                 "set sql_mode = ''", "update t set l = 18446744073709551615, b = 2, z = '2024-00-15', t = '838:59:59'");
-        database.build("table: t")
+        database.build("table: t", "columns: {l: integer, b: boolean, z: date, t: time}")
                 .failed(1, "'18446744073709551615'", "'2' is not a boolean", "'2024-00-15'", "'838:59:59'");
         database.query("select l, b, z, t from t", "columns: {l: 'decimal(20,0)', b: integer, z: text, t: text}")
                 .succeeded();
@@ -150,6 +154,6 @@ class DatabaseTypesTest {
         assertThat(database.staged()).first().isEqualTo("1.234");
         assertThat(database.project().rows("select count(*), count(a) from stg_app"))
                 .containsExactly("2,1");
-        database.query("select x'31' as b").failed(1, "column 'b' holds the blob x'31'");
+        database.query("select x'31' as b", "columns: {b: text}").failed(1, "column 'b' holds the blob x'31'");
     }
 }

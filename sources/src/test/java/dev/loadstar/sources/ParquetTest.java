@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.type.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +23,38 @@ class ParquetTest {
 
     private Reading value(String sql) throws SQLException {
         return Reading.parquet(project, "select " + sql + " as a").in("America/New_York");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            -999; integer; -999; NULL
+            -999; text; -999; NULL
+            -999::double; double; -999; NULL
+            -999::decimal(6,2); decimal(6,2); -999; NULL
+            -999.5::double; double; -999; -999.5
+            '-999.0'; text; -999; -999.0
+            'nan'::double; double; NaN; NULL
+            'inf'::float; decimal(6,2); infinity; NULL
+            date 'infinity'; date; infinity; NULL
+            timestamptz 'infinity'; timestamp; infinity; NULL
+            timestamp '-infinity'; timestamp; -infinity; NULL
+            timestamptz '-infinity'; timestamp; -infinity; NULL
+            date '9999-12-31'; date; 9999-12-31; NULL
+            """)
+    void nullsApplyToEveryType(String sql, String type, String spelling, String expected) throws SQLException {
+        ReadOptions options = new ReadOptions(
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of(spelling),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty());
+        Reading reading = value(sql).with(options, List.of(), false);
+        Reading.Result careful = reading.read(Pace.CAREFUL, type);
+        assertThat(careful.rows()).containsExactly(expected + "|1");
+        assertThat(reading.attempt(Pace.FAST, type)).isIn(Optional.empty(), Optional.of(careful));
     }
 
     @ParameterizedTest

@@ -51,7 +51,7 @@ record ParquetColumn(Field field, Relation.Cell cell) {
     }
 
     private static ParquetColumn timestamp(String name, String sql, String microseconds, boolean instant) {
-        String value = "case when not isfinite(" + sql + ") then timestamp 'infinity' else make_timestamp("
+        String value = "case when not isfinite(" + sql + ") then " + sql + "::varchar::timestamp else make_timestamp("
                 + microseconds + ") end";
         return new ParquetColumn(Field.of(name, Type.TIMESTAMP), new Relation.Cell(value, instant));
     }
@@ -78,6 +78,7 @@ record ParquetColumn(Field field, Relation.Cell cell) {
 
     /** The value as {@link Records} has it. */
     String text() {
-        return "(" + cell.sql() + ")::varchar" + (cell.instant() ? " || 'Z'" : "");
+        String text = "(" + cell.sql() + ")::varchar";
+        return cell.instant() ? "replace(" + text + " || 'Z', 'infinityZ', 'infinity')" : text;
     }
 }

@@ -3,6 +3,8 @@ package dev.loadstar.sources.jdbc;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.sources.typing.Examination;
+import dev.loadstar.sources.typing.Nulls;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
@@ -36,6 +38,10 @@ record Fetch(SourceSpec spec, SourceContext context) {
                 mappings.stream().map(mapping -> mapping.field().orElseThrow()).toList();
         List<SourceColumn> columns =
                 wanted.stream().map(selection.columns()::get).toList();
+        List<Type> types = into.fields().stream()
+                .map(field -> field.type().orElse(Type.TEXT))
+                .toList();
+        Nulls nulls = new Nulls(spec.options().nulls());
         try (Statement statement = connection.createStatement()) {
             statement.setFetchSize(ROWS_AT_A_TIME);
             try (ResultSet rows = statement.executeQuery(selection.select(wanted))) {
@@ -43,9 +49,11 @@ record Fetch(SourceSpec spec, SourceContext context) {
                 for (long count = 1; rows.next(); count++) {
                     for (int i = 0; i < cells.length; i++) {
                         Object value = columns.get(i).getter().get(rows, i + 1);
-                        cells[i] = value == null || (columns.get(i).loose() && meansNull(value))
+                        String cell = value == null ? null : text(value, mappings.get(i));
+                        // Settled here so that such a cell sorts as NULL. Text is left to the sort and the examination.
+                        cells[i] = cell != null && !types.get(i).equals(Type.TEXT) && nulls.has(cell, types.get(i))
                                 ? null
-                                : text(value, mappings.get(i).column());
+                                : cell;
                     }
                     into.add(cells);
                     if (count % ROWS_PER_REPORT == 0) {
@@ -56,12 +64,8 @@ record Fetch(SourceSpec spec, SourceContext context) {
         }
     }
 
-    /** The examination looks for the spellings of NULL only in columns of text. */
-    private boolean meansNull(Object value) {
-        return value instanceof String text && spec.options().nulls().contains(text.strip());
-    }
-
-    private String text(Object value, Column target) {
+    private String text(Object value, Mapping mapping) {
+        Column target = mapping.column();
         if (value instanceof String text) {
             return text;
         }
@@ -78,9 +82,14 @@ record Fetch(SourceSpec spec, SourceContext context) {
                             .toString()
                     : Values.format(number);
         }
+        if (value instanceof SourceColumn.Undecoded undecoded) {
+            return Examination.NOT_TEXT + undecoded.literal();
+        }
         if (value instanceof byte[] bytes) {
-            String literal = "x'" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, BYTES_SHOWN))
-                    + (bytes.length > BYTES_SHOWN ? "...'" : "'");
+            String literal = literal(bytes);
+            if (!mapping.used()) {
+                return Examination.NOT_TEXT + literal;
+            }
             if (target.type().equals(Type.TEXT)) {
                 // Under any other type the literal is a bad value, but here it would pass for the text.
                 throw new LoadstarException(
@@ -91,5 +100,10 @@ record Fetch(SourceSpec spec, SourceContext context) {
             return literal;
         }
         return Values.format(value);
+    }
+
+    static String literal(byte[] bytes) {
+        return "x'" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, BYTES_SHOWN))
+                + (bytes.length > BYTES_SHOWN ? "...'" : "'");
     }
 }

@@ -28,6 +28,7 @@ final class JdbcSource implements Source {
     // A failed read is tried again at the careful pace, which must not cost the database a second query.
     private @Nullable SortedRows fetched;
     private @Nullable LoadstarException failure;
+    private boolean warned;
 
     JdbcSource(SourceSpec spec, Origin.Database origin, SourceContext context) {
         this.spec = spec;
@@ -61,7 +62,10 @@ final class JdbcSource implements Source {
         // The examination is shown only the fetched columns, so no other can reach a reject.
         List<Mapping> narrowed = columns.stream()
                 .map(column -> new Mapping(
-                        column.column(), column.field().map(field -> wanted.indexOf(column)), column.format()))
+                        column.column(),
+                        column.field().map(field -> wanted.indexOf(column)),
+                        column.format(),
+                        column.used()))
                 .toList();
         String shown = "Source '" + spec.name() + "'" + (origin.isQuery() ? "" : " (table " + unit.name() + ")");
         return new Reading(new Examination(spec, shown, fetched, narrowed, context.timezone(), () -> {}));
@@ -100,9 +104,9 @@ final class JdbcSource implements Source {
 
     /** Gives the fetched rows' room back once they are staged, so that it serves the next source. */
     private final class Reading implements Read {
-        private final Read examination;
+        private final Examination examination;
 
-        Reading(Read examination) {
+        Reading(Examination examination) {
             this.examination = examination;
         }
 
@@ -118,6 +122,10 @@ final class JdbcSource implements Source {
 
         @Override
         public void verify() {
+            if (!warned) {
+                warned = true;
+                examination.warnings().forEach(context.progress()::warned);
+            }
             JdbcSource.this.close();
         }
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Properties;
@@ -21,6 +22,7 @@ import org.sqlite.core.CoreStatement;
 /** SQLite, where a column's declared type is a promise that any value may break. */
 record SqliteVendor(Path project) implements Vendor {
     private static final int BUSY_MILLISECONDS = 10_000;
+    private static final int REPLACEMENT = 0xFFFD;
     private static final Pattern DECIMAL = Pattern.compile(
             "(?:numeric|decimal|number|dec|money)\\s*(?:\\(\\s*(\\d{1,4})\\s*(?:,\\s*(\\d{1,4})\\s*)?\\))?(?: unsigned)?");
 
@@ -51,9 +53,21 @@ record SqliteVendor(Path project) implements Vendor {
                 .safeRun((database, statement) -> database.column_decltype(statement, index - 1));
         String type = Objects.toString(declared, "").toLowerCase(Locale.ROOT);
         SourceColumn column =
-                declared(result.getMetaData().getColumnLabel(index), type).readBy(ResultSet::getObject);
+                declared(result.getMetaData().getColumnLabel(index), type).readBy(SqliteVendor::value);
         // These words make SQLite store numbers as text too.
         return type.matches(".*(?:char|clob|text).*") ? column : column.loosely();
+    }
+
+    /** SQLite stores any bytes as text, and the driver puts U+FFFD for those that are not UTF-8. */
+    private static @Nullable Object value(ResultSet row, int index) throws SQLException {
+        Object value = row.getObject(index);
+        if (value instanceof String text && text.indexOf(REPLACEMENT) >= 0) {
+            byte[] stored = row.getBytes(index);
+            if (!Arrays.equals(stored, text.getBytes(StandardCharsets.UTF_8))) {
+                return new SourceColumn.Undecoded(Fetch.literal(stored));
+            }
+        }
+        return value;
     }
 
     private static SourceColumn declared(String name, String type) {

@@ -9,7 +9,6 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.Normalizer;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -30,13 +29,15 @@ final class CellReader {
 
     private final boolean plainText;
     private final boolean trims;
+    private final Type own;
     private final Nulls nulls;
     private final Parser parser;
 
     /** Reads cells that the file has as {@code own}, and that are padded if it is {@code plainText}. */
     CellReader(Mapping mapping, Type own, boolean plainText, ZoneId zone, Nulls nulls, Optional<Notation> notation) {
         this.plainText = plainText;
-        this.nulls = own.equals(Type.TEXT) ? nulls : new Nulls(List.of());
+        this.nulls = nulls;
+        this.own = own;
         Column column = mapping.column();
         Type type = column.type();
         if (mapping.format().isPresent() && !isMoment(type)) {
@@ -65,7 +66,7 @@ final class CellReader {
     /** The cell as the Java value of the column's type. */
     @Nullable
     Object read(@Nullable String cell) throws BadValue {
-        if (cell == null || nulls.has(cell)) {
+        if (cell == null || nulls.has(cell, own)) {
             return null;
         }
         String text = trims ? Padding.strip(cell) : cell;

@@ -6,6 +6,7 @@ import dev.loadstar.sources.format.RawTable;
 import dev.loadstar.sources.format.Records;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Read;
 import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.SourceSpec;
@@ -16,22 +17,28 @@ import dev.loadstar.type.Values;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The careful pace: judges every cell of a file and names each bad row. */
 public final class Examination implements Read {
+    /** Begins a database's cell that stands for bytes which are no text. Its NUL keeps it apart from every good value. */
+    public static final String NOT_TEXT = "\0bytes ";
+
     private static final int MOST_EXAMPLES = 5;
     private static final int LONGEST_ROW_SHOWN = 400;
 
-    /** A staged column that the file has. */
-    private record Binding(int column, int field, Type type, CellReader reader, CellReader valueReader) {}
+    /** A staged column that the file has. If it is lenient, a bad value in it is NULL. */
+    private record Binding(
+            int column, int field, Type type, boolean lenient, CellReader reader, CellReader valueReader) {}
 
     private final SourceSpec spec;
     private final String file;
@@ -43,6 +50,8 @@ public final class Examination implements Read {
     private final Nulls nulls;
     private final List<Binding> bindings = new ArrayList<>();
     private final List<String> examples = new ArrayList<>();
+    private final boolean database;
+    private final Map<Binding, Long> emptied = new TreeMap<>(Comparator.comparingInt(Binding::column));
     private @Nullable RejectSpool spool;
     private long rowNumber;
     private long badRows;
@@ -58,6 +67,7 @@ public final class Examination implements Read {
         List<Field> fields = table.fields();
         names = fields.stream().map(Field::name).toList();
         width = columns.size();
+        database = spec.origin() instanceof Origin.Database;
         survey = new Survey(table, spec.options());
         nulls = new Nulls(spec.options().nulls());
         for (int i = 0; i < width; i++) {
@@ -76,6 +86,8 @@ public final class Examination implements Read {
                         i,
                         field,
                         type,
+                        // A file is not read again when the model comes to use a column, but a database is.
+                        database && !mapping.used(),
                         new CellReader(mapping, own, table.isPlainText(), zone, nulls, notation),
                         new CellReader(mapping, type, false, zone, nulls, Optional.empty())));
             }
@@ -129,11 +141,20 @@ public final class Examination implements Read {
         for (Binding binding : bindings) {
             String cell = cells[binding.field()];
             try {
+                if (database && cell != null && cell.startsWith(NOT_TEXT)) {
+                    cell = cell.substring(NOT_TEXT.length());
+                    cells[binding.field()] = cell;
+                    throw new BadValue("is not UTF-8 text");
+                }
                 String value = records.value(binding.field(), binding.type());
                 values[binding.column()] = value == null || (cell != null && nulls.has(cell))
                         ? binding.reader().read(cell)
                         : binding.valueReader().read(value);
             } catch (BadValue e) {
+                if (binding.lenient()) {
+                    emptied.merge(binding, 1L, Long::sum);
+                    continue;
+                }
                 complaints += (complaints.isEmpty() ? "" : "; ") + "column " + Values.show(names.get(binding.field()))
                         + ": " + Values.show(cell) + " " + e.getMessage();
             }
@@ -197,12 +218,22 @@ public final class Examination implements Read {
                 file + " has bad values in " + String.format(Locale.ROOT, "%,d", badRows) + " of its "
                         + Counts.of(rowNumber, "row") + ":\n" + String.join("\n", examples)
                         + (unshown > 0 ? "\n  and " + Counts.of(unshown, "more row") : "")
-                        + "\nMend the file, "
+                        + (database ? "\nMend the data, select around it in a `query`, " : "\nMend the file, ")
                         + (badCells
                                 ? "change the type or `format` under `columns`, list what means NULL under `nulls`, "
                                 : table.delimiter().isPresent() ? "check its `delimiter` and `skip`, " : "")
                         + "or give source '" + spec.name()
                         + "' `bad_values: reject` to set such rows aside in loadstar_rejects.");
+    }
+
+    /** One warning for each unused column whose bad values became NULL, complete once the rows are read. */
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        emptied.forEach((binding, count) -> warnings.add(file + ": column " + Values.show(names.get(binding.field()))
+                + " has " + Counts.of(count, "value") + " that the type " + binding.type()
+                + " cannot hold, staged as NULL since the model does not use the column."
+                + " Declare another type under `columns`, or name it under `exclude`."));
+        return warnings;
     }
 
     @Override

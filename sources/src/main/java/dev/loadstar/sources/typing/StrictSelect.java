@@ -59,6 +59,10 @@ public final class StrictSelect implements Rows {
                     mapping.field().flatMap(field -> fields.get(field).type());
             Optional<String> value = Optional.of("null");
             if (own.isPresent()) {
+                // NaN and infinity need no such care, as the casts fail on them.
+                if (!own.get().equals(Type.TEXT) && new Nulls(options.nulls()).mayHave(own.get())) {
+                    return Optional.empty();
+                }
                 int field = mapping.field().orElseThrow();
                 Relation.Cell cell = relation.get().cells().get(field);
                 value = own.get().equals(Type.TEXT)
