@@ -192,8 +192,11 @@ public final class Loadstar {
     }
 
     private Star resolve(Model model) {
-        try (Survey survey =
-                new Survey(model, new SourceContext(folder, model.timezone(), false, progress), State.EMPTY)) {
+        try (Survey survey = new Survey(
+                model,
+                new SourceContext(folder, model.timezone(), false, progress),
+                State.EMPTY,
+                () -> settings.backendOf(model).name())) {
             return survey.resolve(progress::warned);
         }
     }

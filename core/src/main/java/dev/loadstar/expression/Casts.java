@@ -53,7 +53,7 @@ public final class Casts {
     }
 
     /** A text that names an instant is read as a file's cell is. The usual text is tried first, and a failure comes last. */
-    static Expression orInstant(Cast plain, ZoneId zone) {
+    public static Expression orInstant(Cast plain, ZoneId zone) {
         Expression instant = new Expression.Call(
                 Operator.READ_INSTANT, List.of(plain.operand(), Literals.text(zone.getId())), plain.type());
         Expression local = new Cast(plain.operand(), plain.type(), Cast.Mode.TRY);

@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /** Reads where a source's rows are. */
 final class OriginReader {
-    static final List<String> KEYS = List.of("path", "url", "jdbc");
+    static final List<String> KEYS = List.of("path", "url", "jdbc", "sql");
 
     private OriginReader() {}
 
@@ -20,10 +20,11 @@ final class OriginReader {
                 KEYS.stream()
                         .filter(key -> !key.equals(kind) && source.get(key).isPresent())
                         .toArray(String[]::new));
-        return source.require(kind, "a file or a glob (or give a `url`, or `jdbc` for a database)")
+        return source.require(kind, "a file or a glob (or give a `url`, `jdbc` for a database, or `sql`)")
                 .flatMap(item -> switch (kind) {
                     case "url" -> urls(item);
                     case "jdbc" -> database(item);
+                    case "sql" -> Optional.of(new Origin.Query());
                     default -> path(item);
                 });
     }

@@ -9,6 +9,7 @@ import java.util.Optional;
 public record SourceModel(
         Word name,
         Optional<SourceSpec> spec,
+        Optional<QueryModel> query,
         List<Declared> columns,
         List<Word> excluded,
         List<Word> key,
@@ -17,7 +18,7 @@ public record SourceModel(
     SourceModel lenient() {
         Optional<SourceSpec> rejecting = spec.map(strict -> new SourceSpec(
                 strict.name(), strict.origin(), strict.options(), strict.declared(), strict.hidesColumns(), true));
-        return new SourceModel(name, rejecting, columns, excluded, key, mayShrink, checks);
+        return new SourceModel(name, rejecting, query, columns, excluded, key, mayShrink, checks);
     }
 
     /** What the model says of one of the source's columns. */

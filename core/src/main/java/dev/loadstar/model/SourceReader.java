@@ -29,6 +29,10 @@ final class SourceReader {
         if (source.has("jdbc")) {
             source.refuse("`jdbc`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
         }
+        Optional<QueryModel> query = source.get("sql").map(QueryModel::read);
+        if (query.isPresent()) {
+            checkQuery(source);
+        }
         ReadOptions options = ReadOptionsReader.read(source);
         List<Declared> columns =
                 source.get("columns").map(SourceReader::columns).orElse(List.of());
@@ -41,13 +45,32 @@ final class SourceReader {
         return new SourceModel(
                 entry.key(),
                 OriginReader.read(source)
+                        .filter(origin -> query.isEmpty() || !columns.isEmpty())
                         .map(origin -> new SourceSpec(
                                 entry.key().text(), origin, options, declared, !excluded.isEmpty(), rejects)),
+                query,
                 columns,
                 excluded,
                 source.words("key"),
-                source.flag("may_shrink"),
+                // A query shrinks with its inputs, which have guards of their own.
+                source.get("may_shrink").map(Item::flag).orElse(query.isPresent()),
                 TableReader.checks(source));
+    }
+
+    private static void checkQuery(Options source) {
+        source.refuse("`sql`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
+        source.refuse("`sql`", "nulls", "exclude", "bad_values");
+        source.require("columns", "the names and types of the query's result, as in {id: integer}")
+                .ifPresent(columns -> {
+                    List<Item> declared = columns.isMapping() ? columns.entries() : columns.items();
+                    if (declared.isEmpty()) {
+                        columns.mistake("`columns` needs at least one column of the query's result.");
+                    }
+                    declared.stream()
+                            .filter(Item::isMapping)
+                            .forEach(column ->
+                                    column.options("type", "format", "optional").refuse("`sql`", "format", "optional"));
+                });
     }
 
     private static List<Declared> columns(Item columns) {

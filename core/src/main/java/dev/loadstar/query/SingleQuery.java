@@ -3,6 +3,8 @@ package dev.loadstar.query;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.type.Values;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -29,6 +31,9 @@ public final class SingleQuery {
     private static final Pattern WORD = Pattern.compile(NAME_START + "[\\w$\\P{ASCII}]*+");
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:" + NAME_START + "[\\w\\P{ASCII}]*+)?\\$");
 
+    /** A word, a quoted name, a literal or a sign, as it is written. */
+    public record Token(String text, int offset) {}
+
     private final String text;
     private final String subject;
     private int at;
@@ -46,6 +51,18 @@ public final class SingleQuery {
     /** The same, for a query that messages call {@code subject}. */
     public static String of(String text, String subject) {
         return new SingleQuery(text, subject).read();
+    }
+
+    /** The tokens of a text that {@link #of(String, String)} accepts, without its comments. */
+    public static List<Token> tokens(String text) {
+        SingleQuery query = new SingleQuery(text, "sql");
+        List<Token> tokens = new ArrayList<>();
+        for (query.skipBlanks(); query.at < text.length(); query.skipBlanks()) {
+            int start = query.at;
+            query.skipToken();
+            tokens.add(new Token(text.substring(start, query.at), start));
+        }
+        return tokens;
     }
 
     private String read() {

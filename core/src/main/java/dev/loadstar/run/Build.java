@@ -90,13 +90,15 @@ public record Build(
     }
 
     private Star stage(Session session, State state, Journal journal, long run) {
-        try (Survey survey =
-                new Survey(model, new SourceContext(project, model.timezone(), options.refresh(), progress), state)) {
+        try (Survey survey = new Survey(
+                model,
+                new SourceContext(project, model.timezone(), options.refresh(), progress),
+                state,
+                backend::name)) {
             Star star = survey.resolve(journal::warn);
             // A change that will be refused is refused before any row is read.
             SchemaDiff.of(star, state, options.rebuild(), options.allowLoss());
-            Stager stager = new Stager(session, state, journal, run, options.allowLoss());
-            star.sources().forEach(source -> stager.stage(source, survey));
+            new Stager(session, state, journal, run, options.allowLoss()).stage(star.sources(), survey);
             return star;
         }
     }

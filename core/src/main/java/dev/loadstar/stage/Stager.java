@@ -25,6 +25,8 @@ import dev.loadstar.text.Fingerprint;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,7 @@ public final class Stager {
     private record Work(
             Staging staging,
             Surveyed source,
+            Optional<QueryLoad> query,
             boolean recreate,
             Map<Integer, StagedBatch> kept,
             List<StagedBatch> stale,
@@ -50,6 +53,7 @@ public final class Stager {
     private final Journal journal;
     private final long run;
     private final boolean allowLoss;
+    private final Map<String, Ledger.Staged> staged = new HashMap<>();
     private long lastBatch;
 
     public Stager(Session session, State state, Journal journal, long run, boolean allowLoss) {
@@ -62,8 +66,27 @@ public final class Stager {
         lastBatch = state.highestBatch();
     }
 
-    public void stage(Staging staging, Survey survey) {
-        Work work = work(staging, survey.of(staging));
+    /** Stages a query after what it reads; the ledger has the sources in the order that they are given. */
+    public void stage(List<Staging> sources, Survey survey) {
+        try {
+            sources.stream()
+                    .sorted(Comparator.comparingInt(source -> survey.order().indexOf(source.name())))
+                    .forEach(source -> stage(source, survey));
+        } finally {
+            sources.stream()
+                    .map(source -> staged.get(source.name()))
+                    .filter(Objects::nonNull)
+                    .forEach(journal::add);
+        }
+    }
+
+    private void stage(Staging staging, Survey survey) {
+        Surveyed source = survey.of(staging);
+        Optional<SourceQuery> query = survey.queryOf(staging);
+        Work work = work(
+                staging,
+                query.map(this::content).map(source::withContent).orElse(source),
+                query.map(sql -> new QueryLoad(session, staging, source, sql, survey.timezone())));
         if (!work.recreate()
                 && alterations(staging.table()).isEmpty()
                 && work.stale().isEmpty()
@@ -83,7 +106,20 @@ public final class Stager {
         });
     }
 
-    private Work work(Staging staging, Surveyed source) {
+    /** All that a query's rows depend on. A file that was merely touched has a new stamp, so stamps are left out. */
+    private String content(SourceQuery query) {
+        State now = store.read();
+        StringBuilder basis = new StringBuilder(query.text());
+        for (String input : query.inputs().keySet()) {
+            basis.append('\n').append(now.existing(Staging.tableOf(input)).map(Table::columns));
+            now.batchesOf(input)
+                    .forEach(batch ->
+                            basis.append(List.of(batch.id(), batch.unit().content(), batch.reader(), batch.mapping())));
+        }
+        return Fingerprint.of(basis.toString());
+    }
+
+    private Work work(Staging staging, Surveyed source, Optional<QueryLoad> query) {
         // Columns come and go with a glob's files, which is no reason to read the others again. A new type is.
         Table wanted = staging.table();
         boolean recreate = state.existing(wanted.name())
@@ -108,14 +144,15 @@ public final class Stager {
                 pending.add(ordinal);
             }
         }
-        return new Work(staging, source, recreate, kept, List.copyOf(stale.values()), pending);
+        return new Work(staging, source, query, recreate, kept, List.copyOf(stale.values()), pending);
     }
 
     private List<StagedBatch> replace(Work work) {
         try {
             return replace(work, Pace.FAST);
         } catch (RuntimeException e) {
-            if (e instanceof LoadstarException failure && failure.fault() == Fault.ENVIRONMENT) {
+            if (work.query().isPresent()
+                    || (e instanceof LoadstarException failure && failure.fault() == Fault.ENVIRONMENT)) {
                 throw e;
             }
             session.rollback();
@@ -173,8 +210,11 @@ public final class Stager {
         List<Column> columns = Stream.concat(Staging.dataColumns(table).stream(), Stream.of(Table.ROW))
                 .toList();
         long id = lastBatch + ordinal;
+        if (work.query().isPresent()) {
+            return batch(work, ordinal, id, work.query().get().into(id), 0);
+        }
         Loader loader = session.backend().loader();
-        try (Read read = work.source().source().open(unit, mapping, pace)) {
+        try (Read read = work.source().source().orElseThrow().open(unit, mapping, pace)) {
             long rows = session.call(connection -> loader.load(
                     connection,
                     table.name(),
@@ -185,15 +225,7 @@ public final class Stager {
                             .advanced(rowsBefore + count, OptionalLong.empty(), Progress.Measure.ROWS)));
             long rejected = read.rejects().map(bad -> reject(table, unit, bad)).orElse(0L);
             read.verify();
-            return new StagedBatch(
-                    id,
-                    unit,
-                    ordinal,
-                    work.source().reader(),
-                    fingerprint(mapping),
-                    Objects.requireNonNull(work.source().fields().get(unit.name())),
-                    rows,
-                    rejected);
+            return batch(work, ordinal, id, rows, rejected);
         } catch (StatementFailure e) {
             throw new LoadstarException(
                     e.fault(),
@@ -201,6 +233,19 @@ public final class Stager {
                             + e.getMessage(),
                     e);
         }
+    }
+
+    private static StagedBatch batch(Work work, int ordinal, long id, long rows, long rejected) {
+        Unit unit = work.source().units().get(ordinal - 1);
+        return new StagedBatch(
+                id,
+                unit,
+                ordinal,
+                work.source().reader(),
+                fingerprint(work.source().mappingOf(unit)),
+                Objects.requireNonNull(work.source().fields().get(unit.name())),
+                rows,
+                rejected);
     }
 
     private long reject(Table table, Unit unit, Rows bad) {
@@ -224,11 +269,13 @@ public final class Stager {
         });
         session.commit();
         lastBatch = added.stream().mapToLong(StagedBatch::id).max().orElse(lastBatch);
-        journal.add(new Ledger.Staged(
-                work.staging().table().name(),
-                rows(work.kept().values()) + rows(added),
-                rows(added) + rejected(added),
-                rejected(added)));
+        staged.put(
+                work.staging().name(),
+                new Ledger.Staged(
+                        work.staging().table().name(),
+                        rows(work.kept().values()) + rows(added),
+                        rows(added) + rejected(added),
+                        rejected(added)));
     }
 
     private static String fingerprint(List<Mapping> mapping) {

@@ -5,6 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.model.Model;
 import dev.loadstar.model.SourceModel;
 import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceProvider;
@@ -18,6 +19,9 @@ import dev.loadstar.state.StagedBatch;
 import dev.loadstar.state.State;
 import dev.loadstar.text.Counts;
 import dev.loadstar.text.Fingerprint;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Type;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,7 +30,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The sources as they are now: their units and columns, found without reading a row. It keeps them open. */
@@ -37,11 +43,15 @@ public final class Survey implements AutoCloseable {
     private final Model model;
     private final SourceContext context;
     private final State state;
+    private final Supplier<String> backend;
+    private final Map<String, SourceQuery> queries = new LinkedHashMap<>();
+    private List<String> order = List.of();
     private final List<Source> opened = new ArrayList<>();
     private final Map<String, Surveyed> sources = new LinkedHashMap<>();
 
-    /** Takes what earlier builds saw, which spares looking again at a file that has not changed. */
-    public Survey(Model model, SourceContext context, State state) {
+    /** Takes what earlier builds saw, which spares looking again at a file that has not changed, and the name of the backend whose queries count. */
+    public Survey(Model model, SourceContext context, State state, Supplier<String> backend) {
+        this.backend = backend;
         this.model = model;
         this.context = context;
         this.state = state;
@@ -52,7 +62,9 @@ public final class Survey implements AutoCloseable {
         List<LoadstarException> failures = new ArrayList<>();
         for (SourceModel source : model.sources()) {
             try {
-                source.spec().ifPresent(spec -> sources.put(spec.name(), look(spec)));
+                source.spec()
+                        .ifPresent(spec -> sources.put(
+                                spec.name(), spec.origin() instanceof Origin.Query ? declared(spec) : look(spec)));
             } catch (LoadstarException e) {
                 if (e.fault() == Fault.MODEL) {
                     model.mistakes().add(source.name(), e.getMessage());
@@ -62,6 +74,7 @@ public final class Survey implements AutoCloseable {
         }
         Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
         sources.forEach((name, source) -> fields.put(name, source.fields()));
+        readQueries();
         Resolver resolver = new Resolver(model, fields);
         model.mistakes().failIfAny();
         if (!failures.isEmpty()) {
@@ -90,6 +103,52 @@ public final class Survey implements AutoCloseable {
         return Objects.requireNonNull(sources.get(staging.name()));
     }
 
+    Optional<SourceQuery> queryOf(Staging staging) {
+        return Optional.ofNullable(queries.get(staging.name()));
+    }
+
+    /** The sources' names, each after those that it reads. */
+    List<String> order() {
+        return order;
+    }
+
+    ZoneId timezone() {
+        return context.timezone();
+    }
+
+    private void readQueries() {
+        for (SourceModel source : model.sources()) {
+            String name = source.name().text();
+            source.query()
+                    .flatMap(query -> query.of().apply(backend.get()))
+                    .flatMap(written -> SourceQuery.read(name, written, model, columnNames()))
+                    .ifPresent(query -> queries.put(name, query));
+        }
+        order = SourceQuery.order(
+                model.sources().stream().map(source -> source.name().text()).toList(), queries, model.mistakes());
+    }
+
+    private Set<String> columnNames() {
+        return sources.values().stream()
+                .flatMap(source -> source.fields().values().stream())
+                .flatMap(List::stream)
+                .map(field -> Names.snakeCase(field.name()))
+                .collect(Collectors.toSet());
+    }
+
+    /** A query's columns are the declared ones, so no warehouse is needed to resolve the model. */
+    private Surveyed declared(SourceSpec spec) {
+        List<Field> fields =
+                spec.declared().stream().map(name -> Field.of(name, Type.TEXT)).toList();
+        return new Surveyed(
+                spec,
+                Optional.empty(),
+                List.of(),
+                Map.of(spec.origin().shown(), fields),
+                Fingerprint.of(spec.declared() + " " + context.timezone()),
+                Map.of());
+    }
+
     private Surveyed look(SourceSpec spec) {
         Source source = open(spec);
         String reader = Fingerprint.of(spec.readOptions() + " " + context.timezone());
@@ -108,7 +167,7 @@ public final class Survey implements AutoCloseable {
         if (units.isEmpty()) {
             fields.put(Resolver.NO_UNIT, stagedFields(spec));
         }
-        return new Surveyed(spec, source, units, fields, reader, Map.of());
+        return new Surveyed(spec, Optional.of(source), units, fields, reader, Map.of());
     }
 
     /** A glob that matches nothing now still has the columns that it had. */

@@ -8,23 +8,31 @@ import dev.loadstar.spi.source.Unit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * One source as it is now.
  *
+ * @param source empty for a query, which runs in the warehouse
  * @param fields by unit, its columns
  * @param reader the fingerprint of the options that it is read with
  * @param mappings by unit, how it fills the staged columns; known once the model is resolved
  */
 record Surveyed(
         SourceSpec spec,
-        Source source,
+        Optional<Source> source,
         List<Unit> units,
         Map<String, List<Field>> fields,
         String reader,
         Map<String, List<Mapping>> mappings) {
     Surveyed with(Map<String, List<Mapping>> resolved) {
         return new Surveyed(spec, source, units, fields, reader, resolved);
+    }
+
+    /** A query's one unit, whose content is known only once its inputs are staged. */
+    Surveyed withContent(String content) {
+        return new Surveyed(
+                spec, source, List.of(new Unit(spec.origin().shown(), content, content)), fields, reader, mappings);
     }
 
     List<Mapping> mappingOf(Unit unit) {

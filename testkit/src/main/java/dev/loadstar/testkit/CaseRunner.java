@@ -126,7 +126,7 @@ final class CaseRunner {
     }
 
     private String validate(Command command) {
-        return command.configure(target.anywhere()).validate().stream()
+        return command.configure(target.anywhere().backend(target.backend().name())).validate().stream()
                 .map(Table::name)
                 .collect(Collectors.joining("\n"));
     }

@@ -2,6 +2,7 @@ package dev.loadstar.backend.postgres;
 
 import dev.loadstar.expression.Expression;
 import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
@@ -50,5 +51,16 @@ final class PostgresDialect implements Dialect {
     @Override
     public Optional<Sql> analyze(String table) {
         return Optional.of(Sql.of("analyze {}", Sql.table(table)));
+    }
+
+    /** The cast gives 15 digits, as the server's DBL_DIG says. */
+    @Override
+    public Sql fifteenDigits(Sql number) {
+        return Sql.of("cast(cast({} as numeric) as text)", number);
+    }
+
+    @Override
+    public Sql written(ResultColumn column) {
+        return Sql.of("({} collate \"C\")", Dialect.super.written(column));
     }
 }

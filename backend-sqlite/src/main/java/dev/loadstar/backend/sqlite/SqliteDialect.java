@@ -1,7 +1,9 @@
 package dev.loadstar.backend.sqlite;
 
+import dev.loadstar.expression.Casts;
 import dev.loadstar.expression.Expression;
 import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
@@ -36,5 +38,37 @@ final class SqliteDialect implements Dialect {
     @Override
     public Sql tableOptions(Table table) {
         return Sql.of(" strict");
+    }
+
+    /** A column has no type here, so each value is asked for its own. */
+    @Override
+    public Sql held(ResultColumn column) {
+        Sql value = column.value();
+        Type type = column.declared();
+        if (type.equals(Type.INTEGER)) {
+            return Sql.of("case when typeof({}) = 'integer' then {} end", value, value);
+        }
+        if (!type.isNumber() || type.scale() > Casts.PORTABLE_DIGITS) {
+            return Sql.of("null");
+        }
+        Sql real = Sql.of("({} + 0.0)", value);
+        Sql unit = Sql.raw("1e" + type.scale());
+        Sql limit = Sql.raw("1e" + Math.min(type.wholeDigits(), Casts.PORTABLE_DIGITS - type.scale()));
+        Sql fits = type.equals(Type.DOUBLE)
+                ? Sql.of("abs({}) < 9e999", real)
+                : Sql.of("abs({}) < {} and round({} * {}) / {} = {}", real, limit, real, unit, unit, real);
+        return Sql.of("case when typeof({}) in ('integer', 'real') and {} then {} end", value, fits, real);
+    }
+
+    @Override
+    public Sql written(ResultColumn column) {
+        Sql value = column.value();
+        Sql text = Sql.of("cast({} as text)", value);
+        if (!column.isExactNumber()) {
+            return text;
+        }
+        return Sql.of(
+                "case when typeof({}) <> 'real' then {} when abs({}) < 1e15 then {} else printf('%!.17g', {}) end",
+                value, text, value, fifteenDigits(value), value);
     }
 }

@@ -4,8 +4,10 @@ import dev.loadstar.expression.Expression;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
+import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** An engine's SQL, as defaults that it overrides where it differs. It needs no connection. */
 public interface Dialect {
@@ -41,5 +43,28 @@ public interface Dialect {
     /** Tells the engine's planner about a table that was just filled, if it needs telling. */
     default Optional<Sql> analyze(String table) {
         return Optional.empty();
+    }
+
+    /** A value of a user's query as it is stored, where it is plainly of the declared type; otherwise NULL. */
+    default Sql held(ResultColumn column) {
+        boolean whole = Set.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT).contains(column.jdbcType());
+        return whole && column.declared().equals(Type.INTEGER)
+                ? column.value()
+                : render(new Expression.Literal(null, column.declared()));
+    }
+
+    /** A value of a user's query as text that loses nothing, but for the noise in a double that is declared exact. */
+    default Sql written(ResultColumn column) {
+        Sql value = column.value();
+        Sql text = Sql.of("cast({} as text)", value);
+        if (column.jdbcType() == Types.DOUBLE && column.isExactNumber()) {
+            text = Sql.of("case when abs({}) < 1e15 then {} else {} end", value, fifteenDigits(value), text);
+        }
+        return text;
+    }
+
+    /** A double as text, by its 15 significant digits. */
+    default Sql fifteenDigits(Sql number) {
+        return Sql.of("printf('%.15g', {})", number);
     }
 }

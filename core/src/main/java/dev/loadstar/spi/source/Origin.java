@@ -31,6 +31,14 @@ public sealed interface Origin {
         }
     }
 
+    /** A query over other staged tables. It runs in the warehouse, so no provider opens it. */
+    record Query() implements Origin {
+        @Override
+        public String shown() {
+            return "sql";
+        }
+    }
+
     /** HTTP or HTTPS addresses, each of one file. */
     record Remote(List<String> urls) implements Origin {
         @Override
