@@ -169,6 +169,23 @@
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
+      <dependency>
+        <groupId>de.focus-shift</groupId>
+        <artifactId>jollyday-core</artifactId>
+        <version>1.5.6</version>
+      </dependency>
+      <dependency>
+        <groupId>de.focus-shift</groupId>
+        <artifactId>jollyday-jackson</artifactId>
+        <version>1.5.6</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.22.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

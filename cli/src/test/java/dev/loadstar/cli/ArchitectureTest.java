@@ -32,7 +32,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        core             | core                    | com.zaxxer.hikari org.snakeyaml com.fasterxml.jackson net.sf.jsqlparser
+        core             | core                    | com.zaxxer.hikari org.snakeyaml com.fasterxml.jackson de.focus_shift.jollyday
         migrations       | core                    | org.flywaydb
         sources          | core                    | org.sqlite org.postgresql org.mariadb org.duckdb de.siegmar.fastcsv com.fasterxml.jackson org.dhatim org.apache.commons.io
         testkit          | core migrations sources | org.junit org.assertj org.opentest4j

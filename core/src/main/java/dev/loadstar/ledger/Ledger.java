@@ -9,7 +9,7 @@ import java.util.Map;
  * The account of one build.
  *
  * @param warehouse where the star is, with no secret in it
- * @param tables staging, then dimensions, then facts, each in the model's order
+ * @param tables staging, then dimensions, then facts
  */
 public record Ledger(
         String backend,

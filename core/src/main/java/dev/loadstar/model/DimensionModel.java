@@ -12,13 +12,26 @@ public record DimensionModel(
     /** Where the members come from. */
     public sealed interface Members {}
 
-    /** Members made from a source's rows. */
-    public record Sourced(InputModel input, boolean refusesDisagreement) implements Members {}
+    /** Members made from a source's rows: one for each key, or in a junk dimension for each combination of values. */
+    public record Sourced(InputModel input, List<RoleModel> roles, boolean junk, boolean refusesDisagreement)
+            implements Members {}
 
     /** Members written in the model, with a type for each column; no types after a mistake. */
-    public record Listed(List<Type> types, List<List<@Nullable Object>> rows, boolean refusesDisagreement)
+    public record Listed(
+            List<Type> types, List<List<@Nullable Object>> rows, List<RoleModel> roles, boolean refusesDisagreement)
             implements Members {}
 
     /** A member for each day; a side without a bound grows with the facts. */
-    public record Days(Optional<LocalDate> from, Optional<LocalDate> to) implements Members {}
+    public record Days(
+            Optional<LocalDate> from,
+            Optional<LocalDate> to,
+            Optional<Integer> fiscalYearStarts,
+            Optional<Word> holidays)
+            implements Members {}
+
+    /** A member for each hour, or each minute, of a day. */
+    public enum Ticks implements Members {
+        HOUR,
+        MINUTE
+    }
 }

@@ -3,14 +3,19 @@ package dev.loadstar.model;
 import dev.loadstar.model.DimensionModel.Days;
 import dev.loadstar.model.DimensionModel.Members;
 import dev.loadstar.model.DimensionModel.Sourced;
+import dev.loadstar.model.DimensionModel.Ticks;
 import dev.loadstar.type.StrictText;
 import dev.loadstar.type.Type;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads an entry of {@code dimensions}. */
 final class DimensionReader {
+    private static final List<String> OF_ROWS = List.of(
+            "from", "rows", "join", "junk", "key", "columns", "dimensions", "latest", "duplicates", "let", "rules");
+
     private enum Duplicates {
         WARN,
         FAIL
@@ -19,47 +24,80 @@ final class DimensionReader {
     private DimensionReader() {}
 
     static DimensionModel read(Item entry) {
-        Options dimension = entry.options(
-                "from", "rows", "calendar", "key", "columns", "latest", "duplicates", "let", "rules", "checks");
+        Options dimension = entry.options(Stream.concat(OF_ROWS.stream(), Stream.of("calendar", "clock", "checks"))
+                .toArray(String[]::new));
         List<CheckModel> checks = TableReader.checks(dimension);
-        Optional<Item> calendar = dimension.entry("calendar");
-        if (calendar.isPresent()) {
-            dimension.refuse("`calendar`", "from", "rows", "key", "columns", "latest", "duplicates", "let", "rules");
-            return new DimensionModel(entry.key(), days(calendar.get()), List.of(), List.of(), checks);
+        Optional<Members> generated = generated(dimension);
+        if (generated.isPresent()) {
+            return new DimensionModel(entry.key(), generated.get(), List.of(), List.of(), checks);
         }
-        dimension
-                .require("key", "the columns that tell one member from another")
-                .filter(key -> key.items().isEmpty())
-                .ifPresent(key -> key.mistake("`key` needs at least one column."));
-        dimension.require("columns", "the columns of a member, its key among them");
+        boolean junk = dimension.flag("junk");
+        if (junk) {
+            dimension.refuse("`junk`", "key", "rows", "dimensions", "latest", "duplicates");
+        } else {
+            dimension
+                    .require("key", "the columns that tell one member from another")
+                    .filter(key -> key.items().isEmpty())
+                    .ifPresent(key -> key.mistake("`key` needs at least one column."));
+        }
         List<Definition> columns = TableReader.columns(dimension);
-        return new DimensionModel(entry.key(), members(dimension, columns), dimension.words("key"), columns, checks);
+        dimension
+                .require("columns", "the columns of a member, its key among them")
+                .filter(given -> junk && columns.isEmpty())
+                .ifPresent(given -> given.mistake("`columns` needs at least one column."));
+        List<Word> key = junk ? columns.stream().map(Definition::name).toList() : dimension.words("key");
+        return new DimensionModel(entry.key(), members(dimension, columns, junk), key, columns, checks);
     }
 
-    private static Members members(Options dimension, List<Definition> columns) {
+    private static Optional<Members> generated(Options dimension) {
+        Optional<Item> calendar = dimension.entry("calendar");
+        if (calendar.isPresent()) {
+            dimension.refuse(
+                    "`calendar`",
+                    Stream.concat(OF_ROWS.stream(), Stream.of("clock")).toArray(String[]::new));
+            return Optional.of(days(calendar.get()));
+        }
+        return dimension.entry("clock").map(clock -> {
+            dimension.refuse("`clock`", OF_ROWS.toArray(String[]::new));
+            return clock.choice(Ticks.class).orElse(Ticks.HOUR);
+        });
+    }
+
+    private static Members members(Options dimension, List<Definition> columns, boolean junk) {
         boolean refuses = dimension
                 .get("duplicates")
                 .flatMap(item -> item.choice(Duplicates.class))
                 .equals(Optional.of(Duplicates.FAIL));
+        List<RoleModel> roles = RoleReader.read(dimension);
         Optional<Item> rows = dimension.entry("rows");
         if (rows.isEmpty()) {
             return new Sourced(
-                    TableReader.input(dimension, "the source of its members (or give `rows` or a `calendar`)"),
+                    TableReader.input(
+                            dimension, "the source of its members (or give `rows`, a `calendar` or a `clock`)"),
+                    roles,
+                    junk,
                     refuses);
         }
-        dimension.refuse("`rows`", "from", "latest", "let", "rules");
+        dimension.refuse("`rows`", "from", "join", "latest", "let", "rules");
         columns.forEach(column -> column.value()
                 .ifPresent(value -> rows.get()
                         .mistakes()
                         .add(value, "with `rows`, a column takes no expression: its values are in the rows.")));
-        return ListedRows.read(rows.get(), columns.size(), refuses);
+        return ListedRows.read(rows.get(), columns.size(), roles, refuses);
     }
 
     private static Days days(Item calendar) {
-        Options bounds = calendar.options("from", "to");
+        Options options = calendar.options("from", "to", "fiscal_year_starts", "holidays");
         Days days = new Days(
-                bounds.get("from").flatMap(DimensionReader::date),
-                bounds.get("to").flatMap(DimensionReader::date));
+                options.get("from").flatMap(DimensionReader::date),
+                options.get("to").flatMap(DimensionReader::date),
+                options.get("fiscal_year_starts")
+                        .flatMap(item -> item.parsed(
+                                text -> Optional.of(text)
+                                        .filter(month -> month.matches("0?[1-9]|1[0-2]"))
+                                        .map(Integer::valueOf),
+                                "a month's number, from 1 to 12")),
+                options.get("holidays").flatMap(Item::word));
         if (days.from().isPresent()
                 && days.to().isPresent()
                 && days.to().get().isBefore(days.from().get())) {

@@ -25,8 +25,8 @@ final class ListedRows {
 
     private ListedRows() {}
 
-    static Listed read(Item rows, int width, boolean refusesDisagreement) {
-        Listed unreadable = new Listed(List.of(), List.of(), refusesDisagreement);
+    static Listed read(Item rows, int width, List<RoleModel> roles, boolean refusesDisagreement) {
+        Listed unreadable = new Listed(List.of(), List.of(), roles, refusesDisagreement);
         List<Item> written = rows.items();
         if (written.isEmpty()) {
             rows.mistake("`rows` needs at least one row.");
@@ -51,7 +51,7 @@ final class ListedRows {
         List<Type> types = IntStream.range(0, width)
                 .mapToObj(column -> type(cells, column))
                 .toList();
-        return new Listed(types, cells.stream().map(row -> values(row, types)).toList(), refusesDisagreement);
+        return new Listed(types, cells.stream().map(row -> values(row, types)).toList(), roles, refusesDisagreement);
     }
 
     private static Cell cell(Item item) {

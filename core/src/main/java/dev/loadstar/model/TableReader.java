@@ -10,9 +10,25 @@ final class TableReader {
     static InputModel input(Options table, String purposeOfFrom) {
         return new InputModel(
                 table.require("from", purposeOfFrom).flatMap(Item::word),
+                table.named("join").stream().map(TableReader::join).toList(),
                 table.named("let").stream().map(entry -> definition(entry)).toList(),
                 table.get("latest").flatMap(Item::expression),
                 table.named("rules").stream().map(entry -> definition(entry)).toList());
+    }
+
+    private static JoinModel join(Item entry) {
+        if (!entry.isMapping()) {
+            return new JoinModel(entry.key(), entry.key(), entry.expression(), JoinModel.Unmatched.FAIL);
+        }
+        Options join = entry.options("from", "by", "missing");
+        return new JoinModel(
+                entry.key(),
+                join.get("from").flatMap(Item::word).orElse(entry.key()),
+                join.require("by", "the equality that finds the row, such as `items.order_id = orders.id`")
+                        .flatMap(Item::expression),
+                join.get("missing")
+                        .flatMap(item -> item.choice(JoinModel.Unmatched.class))
+                        .orElse(JoinModel.Unmatched.FAIL));
     }
 
     static List<Definition> columns(Options table) {

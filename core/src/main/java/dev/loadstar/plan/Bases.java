@@ -5,6 +5,8 @@ import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Fact;
 import dev.loadstar.star.Formula;
 import dev.loadstar.star.Input;
+import dev.loadstar.star.Join;
+import dev.loadstar.star.Lookup;
 import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Staging;
 import dev.loadstar.state.Published.Basis;
@@ -29,38 +31,39 @@ record Bases(State state) {
         state.batchesOf(source.name())
                 .forEach(batch -> units.put(batch.unit().name(), batch.unit().content()));
         return new Basis(
-                source.origin(), "", Fingerprint.of(source.key() + checks(source.checks())), batches(source), units);
+                source.origin(),
+                "",
+                Fingerprint.of(source.key() + checks(source.checks())),
+                batches(List.of(source)),
+                units);
     }
 
     Basis of(Dimension dimension) {
         if (dimension instanceof Dimension.Minted minted) {
-            String definition = meaning(minted.pipeline()) + meaning(minted.columns()) + minted.refusesDisagreement();
-            String key = minted.pipeline().key().stream()
-                    .map(part -> part.value().toString())
-                    .sorted()
-                    .toList()
-                    .toString();
+            String definition = meaning(minted.pipeline())
+                    + meaning(minted.columns())
+                    + lookups(minted.lookups())
+                    + minted.refusesDisagreement();
             return basis(
-                    definition, key, minted.checks(), batches(minted.pipeline().input()));
+                    definition,
+                    key(minted),
+                    minted.checks(),
+                    batches(minted.pipeline().sources()));
         }
-        return basis(bounds(dimension), "", dimension.checks(), Set.of());
+        String columns = dimension instanceof Dimension.Calendar calendar
+                ? calendar.fiscalYearStarts() + " " + calendar.holidays()
+                : "";
+        return basis(key(dimension) + columns, "", dimension.checks(), Set.of());
     }
 
     Basis of(Fact fact) {
-        String lookups = fact.lookups().stream()
-                .map(lookup -> lookup.role()
-                        + lookup.dimension().table().name()
-                        + lookup.dimension().naturalKey()
-                        + of(lookup.dimension()).key()
-                        + bounds(lookup.dimension())
-                        + meaning(lookup.by())
-                        + lookup.missing())
-                .collect(Collectors.joining(";"));
+        String grouping =
+                fact.grouping().map(groups -> meaning(groups.values())).orElse("");
         return basis(
-                meaning(fact.pipeline()) + meaning(fact.columns()) + lookups,
+                meaning(fact.pipeline()) + grouping + meaning(fact.columns()) + lookups(fact.lookups()),
                 "",
                 fact.checks(),
-                batches(fact.source()));
+                batches(fact.pipeline().sources()));
     }
 
     /** The rows that an input has. */
@@ -72,10 +75,11 @@ record Bases(State state) {
                 : ((Input.Listed) input).rows().size();
     }
 
-    private Set<Long> batches(Input input) {
-        return input instanceof Staging source
-                ? state.batchesOf(source.name()).stream().map(StagedBatch::id).collect(Collectors.toSet())
-                : Set.of();
+    private Set<Long> batches(List<Staging> sources) {
+        return sources.stream()
+                .flatMap(source -> state.batchesOf(source.name()).stream())
+                .map(StagedBatch::id)
+                .collect(Collectors.toSet());
     }
 
     private static Basis basis(String definition, String key, List<Check> checks, Set<Long> batches) {
@@ -87,8 +91,29 @@ record Bases(State state) {
                 Map.of());
     }
 
-    private static String bounds(Dimension dimension) {
-        return dimension instanceof Dimension.Calendar calendar ? calendar.from() + " " + calendar.to() : "";
+    /** What decides which natural keys a dimension has members for. */
+    private static String key(Dimension dimension) {
+        if (dimension instanceof Dimension.Minted minted) {
+            return minted.key().stream()
+                    .map(part -> part.value().toString())
+                    .sorted()
+                    .toList()
+                    .toString();
+        }
+        return dimension instanceof Dimension.Calendar calendar
+                ? calendar.from() + " " + calendar.to()
+                : dimension.naturalKey().toString();
+    }
+
+    private static String lookups(List<Lookup> lookups) {
+        return lookups.stream()
+                .map(lookup -> lookup.role()
+                        + lookup.dimension().table().name()
+                        + lookup.dimension().naturalKey()
+                        + key(lookup.dimension())
+                        + meaning(lookup.by())
+                        + lookup.missing())
+                .collect(Collectors.joining(";"));
     }
 
     private static String checks(List<Check> checks) {
@@ -108,6 +133,7 @@ record Bases(State state) {
                                         .toList())
                                 .toList());
         return input
+                + pipeline.joins().stream().map(Join::meaning).toList()
                 + meaning(pipeline.key())
                 + meaning(pipeline.latest().stream().toList())
                 + meaning(pipeline.rules());

@@ -6,29 +6,24 @@ import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.star.CalendarColumns;
 import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Input;
 import dev.loadstar.star.Snippet;
 import dev.loadstar.type.Type;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Fills a calendar between its bounds, and on a side without one, by whole years as far as it is needed. */
 record CalendarSteps(Writer writer, Dimension.Calendar calendar) {
-    private static final Sql DIGITS = Sql.raw("(select 0 as n"
-            + IntStream.range(1, 10)
-                    .mapToObj(digit -> " union all select " + digit)
-                    .collect(Collectors.joining()) + ")");
 
     /** Makes it whole as the model defines it, before any fact is looked at. */
     List<Step> create() {
         Step narrow = new Step.Delete(
                 calendar.table(), Optional.of(Sql.of("not ({})", holds(Sql.name(CalendarColumns.DAY.name())))));
-        return Clauses.concat(List.of(narrow, new DimensionSql(writer, calendar).unknownMember()), cover(List.of()));
+        return Clauses.concat(
+                List.of(narrow, recompute(), new DimensionSql(writer, calendar).unknownMember()), cover(List.of()));
     }
 
     /** Whether a day is one that the calendar may hold. */
@@ -81,20 +76,19 @@ record CalendarSteps(Writer writer, Dimension.Calendar calendar) {
                 from (select {} as {} from {} span cross join ({}) numbers where numbers.n <= span.days) s
                 left join {} d on d.{} = s.{}
                 where d.{} is null""",
-                Sql.list(CalendarColumns.of(calendar.keyColumn()).values().stream()
-                        .map(writer::render)
-                        .toList()),
+                Sql.list(
+                        calendar.columns().values().stream().map(writer::render).toList()),
                 writer.render(day),
                 date,
                 Sql.table(span),
-                numbers(),
+                Clauses.numbers(ChronoUnit.DAYS.between(calendar.first(), calendar.last())),
                 Sql.table(calendar.table().name()),
                 date,
                 date,
                 date);
         return Clauses.concat(
                 writer.createWork(span, measured),
-                List.of(new Step.AddDays(calendar.table(), missing), writer.dropWork(span)),
+                List.of(new Step.Generate(calendar.table(), missing), writer.dropWork(span)),
                 writer.analyze(calendar.table().name()));
     }
 
@@ -102,17 +96,45 @@ record CalendarSteps(Writer writer, Dimension.Calendar calendar) {
         return given.isPresent() ? new Literal(given.get(), Type.DATE) : Snippet.compile(otherwise, seen);
     }
 
-    /** The numbers from 0 to at least the calendar's greatest length, in a form that needs no recursion. */
-    private Sql numbers() {
-        long most = ChronoUnit.DAYS.between(calendar.first(), calendar.last());
-        List<Sql> terms = new ArrayList<>();
-        List<Sql> digits = new ArrayList<>();
-        for (long weight = 1; weight == 1 || weight <= most; weight *= 10) {
-            Sql alias = Sql.name("digit" + weight);
-            terms.add(Sql.of("{}.n * {}", alias, Sql.number(weight)));
-            digits.add(Sql.of("{} {}", DIGITS, alias));
+    /** Computes the columns of the days that are there anew, since what they mean may have been edited. */
+    private Step recompute() {
+        Map<String, Expression> columns = calendar.columns();
+        columns.keySet().removeAll(List.of(calendar.keyColumn(), CalendarColumns.DAY.name()));
+        List<Sql> assignments = columns.entrySet().stream()
+                .map(column -> Sql.of("{} = {}", Sql.name(column.getKey()), writer.render(column.getValue())))
+                .toList();
+        return new Step.Execute(Sql.of(
+                "update {} as {} set {}\nwhere {} is not null",
+                Sql.table(calendar.table().name()),
+                InputSql.ALIAS,
+                Sql.list(assignments),
+                writer.render(Input.reference(CalendarColumns.DAY))));
+    }
+
+    /** Once it has all of its days. */
+    List<Step> markHolidays() {
+        Map<LocalDate, String> names = calendar.holidays()
+                .map(holidays -> holidays.between(calendar.first(), calendar.last()))
+                .orElse(Map.of());
+        if (names.isEmpty()) {
+            return List.of();
         }
-        return Sql.of(
-                "select cast({} as bigint) as n from {}", Sql.join(" + ", terms), Sql.join("\ncross join ", digits));
+        List<Sql> rows = names.entrySet().stream()
+                .map(day -> Sql.of("({}, {})", writer.literal(day.getKey(), Type.DATE), writer.text(day.getValue())))
+                .toList();
+        String work = writer.workTable("holidays");
+        Sql mark = Sql.of(
+                "update {} as d set {} = {}, {} = h.name\nfrom {} h where {} = h.day and {} is null",
+                Sql.table(calendar.table().name()),
+                Sql.name(CalendarColumns.IS_HOLIDAY),
+                writer.literal(true, Type.BOOLEAN),
+                Sql.name(CalendarColumns.HOLIDAY),
+                Sql.table(work),
+                Sql.column("d", CalendarColumns.DAY.name()),
+                Sql.column("d", CalendarColumns.HOLIDAY));
+        return Clauses.concat(
+                writer.createWork(
+                        work, Sql.of("with known (day, name) as (values {})\nselect * from known", Sql.list(rows))),
+                List.of(new Step.Execute(mark), writer.dropWork(work)));
     }
 }

@@ -3,11 +3,41 @@ package dev.loadstar.plan;
 import dev.loadstar.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Shapes of SQL that several steps share. */
 final class Clauses {
+    private static final Sql DIGITS = Sql.raw("(select 0 as n"
+            + IntStream.range(1, 10)
+                    .mapToObj(digit -> " union all select " + digit)
+                    .collect(Collectors.joining()) + ")");
+
     private Clauses() {}
+
+    /** The numbers from 0 to at least {@code most}, as the column n, in a form that needs no recursion. */
+    static Sql numbers(long most) {
+        List<Sql> terms = new ArrayList<>();
+        List<Sql> digits = new ArrayList<>();
+        for (long weight = 1; weight == 1 || weight <= most; weight *= 10) {
+            Sql alias = Sql.name("digit" + weight);
+            terms.add(Sql.of("{}.n * {}", alias, Sql.number(weight)));
+            digits.add(Sql.of("{} {}", DIGITS, alias));
+        }
+        return Sql.of(
+                "select cast({} as bigint) as n from {}", Sql.join(" + ", terms), Sql.join("\ncross join ", digits));
+    }
+
+    /** The first columns of a select list, for GROUP BY. */
+    static Sql positions(int count) {
+        return Sql.list(IntStream.rangeClosed(1, count).mapToObj(Sql::number).toList());
+    }
+
+    /** The rows of a work table, and how many rows of input they stand for. */
+    static Sql folded(String table) {
+        return Sql.of("select count(*), cast(sum(t._copies) as bigint) from {} t", Sql.table(table));
+    }
 
     static Sql all(List<Sql> conditions) {
         return conditions.isEmpty() ? Sql.raw("1 = 1") : Sql.balanced("and", conditions);
@@ -37,6 +67,10 @@ final class Clauses {
 
     static Sql aliased(List<Sql> values, List<String> names) {
         return Sql.list(pairs("{} as {}", values, names.stream().map(Sql::name).toList()));
+    }
+
+    static Sql aliased(Map<String, Sql> columns) {
+        return aliased(List.copyOf(columns.values()), List.copyOf(columns.keySet()));
     }
 
     static List<Sql> columns(String relation, List<String> names) {

@@ -1,14 +1,18 @@
 package dev.loadstar.plan;
 
+import dev.loadstar.failure.Fault;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Input;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** What minted dimensions and calendars share. */
+/** What all kinds of dimension share. */
 record DimensionSql(Writer writer, Dimension dimension) {
     private static final String UNKNOWN_TEXT = "(unknown)";
 
@@ -27,7 +31,9 @@ record DimensionSql(Writer writer, Dimension dimension) {
     }
 
     private Sql unknownValue(Column column) {
-        if (column.name().equals(dimension.keyColumn())) {
+        if (column.name().equals(dimension.keyColumn())
+                || dimension.lookups().stream()
+                        .anyMatch(lookup -> lookup.keyColumn().equals(column.name()))) {
             return Sql.number(Dimension.UNKNOWN);
         }
         boolean labelled = column.type().equals(Type.TEXT)
@@ -35,13 +41,45 @@ record DimensionSql(Writer writer, Dimension dimension) {
         return writer.literal(labelled ? UNKNOWN_TEXT : null, column.type());
     }
 
+    List<Sql> naturalKey(String alias) {
+        return Clauses.columns(
+                alias, dimension.naturalKey().stream().map(Column::name).toList());
+    }
+
+    /** Whether a row of the dimension is the member that has a natural key. */
+    Sql isMember(String alias, List<Sql> key) {
+        List<Sql> own = naturalKey(alias);
+        if (!dimension.junk()) {
+            return Clauses.equal(own, key);
+        }
+        List<Sql> same = IntStream.range(0, own.size())
+                .mapToObj(i -> writer.dialect().sameOrBothNull(own.get(i), key.get(i)))
+                .toList();
+        return Sql.of(
+                "{} and {} <> {}",
+                Clauses.all(same),
+                Sql.column(alias, dimension.keyColumn()),
+                Sql.number(Dimension.UNKNOWN));
+    }
+
     /** Proves its keys, and sizes it. */
     List<Step> measure() {
         CheckSteps checks = new CheckSteps(writer, dimension.table());
-        Sql size = Sql.of(
-                "select count(*), max({}) from {}",
-                Sql.column(Input.RELATION, dimension.keyColumn()),
-                checks.members());
-        return Clauses.concat(checks.uniqueKeys(), List.of(new Step.MeasureDimension(size)));
+        List<Step> steps = new ArrayList<>(checks.uniqueKeys());
+        if (dimension.junk()) {
+            // A declared key would take two NULLs for different values.
+            KeyCounts repeated = new KeyCounts(
+                    Clauses.repeated(naturalKey(Input.RELATION), checks.members()),
+                    dimension.naturalKey().size());
+            steps.add(new Step.Find(
+                    repeated.rows(),
+                    dimension.table().name() + ": a combination repeats in",
+                    "row",
+                    repeated.commonest(dimension.naturalKey()),
+                    "The table was changed outside loadstar. Build with --rebuild.",
+                    Optional.of(Fault.DATA)));
+        }
+        steps.add(Measures.of(writer, dimension.table(), dimension.lookups()));
+        return steps;
     }
 }

@@ -1,192 +1,103 @@
 package dev.loadstar.plan;
 
-import dev.loadstar.failure.Fault;
-import dev.loadstar.model.Missing;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
-import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Fact;
+import dev.loadstar.star.Grouping;
 import dev.loadstar.star.Input;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.type.Type;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
-/** Loads an emptied fact with one INSERT. Orphans are looked for only if the row equation then shows rows missing. */
+/** Loads an emptied fact with one INSERT, from its rows or, if it is grouped, from their groups. */
 final class FactSteps {
     private final Writer writer;
     private final Fact fact;
     private final Table table;
     private final RowPipeline rows;
-    private final RejectSql rejects;
-    private final List<LookupSql> lookups;
-    private final Sql joins;
-    private final Sql loaded;
+    private final Lookups ofRows;
+    private final Optional<Groups> groups;
+
+    /** The lookups of whatever is inserted. */
+    private final Lookups last;
 
     FactSteps(Writer writer, Fact fact) {
         this.writer = writer;
         this.fact = fact;
         table = fact.table();
+        List<Lookup> first = fact.lookups().stream()
+                .filter(lookup -> !lookup.followsGrouping())
+                .toList();
         rows = new RowPipeline(
                 writer,
+                table.name(),
                 fact.pipeline(),
                 Clauses.concat(
-                        fact.lookups().stream()
-                                .flatMap(lookup -> lookup.by().stream())
-                                .toList(),
-                        fact.columns()));
-        rejects = new RejectSql(writer, table.name());
-        lookups = IntStream.range(0, fact.lookups().size())
-                .mapToObj(i -> new LookupSql(writer, rows, fact.lookups().get(i), "d" + (i + 1)))
-                .toList();
-        joins = joinsOf(lookups);
-        loaded = keptBy(lookups.stream()
-                .filter(role -> role.lookup().missing() != Missing.UNKNOWN)
-                .toList());
-    }
-
-    private static Sql joinsOf(List<LookupSql> roles) {
-        return Sql.join("", roles.stream().map(LookupSql::join).toList());
-    }
-
-    /** Whether a row stays, and is an orphan in none of some roles. */
-    private Sql keptBy(List<LookupSql> roles) {
-        // As ANDs of ORs, this filter costs a column store more than the joins and the insert together.
-        List<Sql> orphaned = roles.stream()
-                .map(role -> Sql.of("when {} then {}", role.isOrphan(), writer.literal(false, Type.BOOLEAN)))
-                .toList();
-        return orphaned.isEmpty()
-                ? rows.kept()
-                : Sql.of(
-                        "{}\n  and case {} else {} end",
-                        rows.kept(),
-                        Sql.join("\n  ", orphaned),
-                        writer.literal(true, Type.BOOLEAN));
-    }
-
-    /** A row that another role rejects is no reason for a calendar to grow. */
-    private List<Step> growCalendars() {
-        return lookups.stream()
-                .flatMap(role -> role.growCalendar(joinsOf(beforeCalendars()), keptBy(beforeCalendars())).stream())
-                .toList();
-    }
-
-    private List<LookupSql> beforeCalendars() {
-        return with(Missing.REJECT).stream()
-                .filter(role -> !role.growsCalendar())
-                .toList();
+                        Lookups.formulas(first),
+                        fact.grouping().map(Grouping::inputs).orElse(fact.columns())));
+        ofRows = new Lookups(writer, table.name(), rows, first);
+        groups = fact.grouping().map(grouping -> new Groups(writer, table.name(), grouping));
+        last = groups.map(folded -> new Lookups(
+                        writer,
+                        table.name(),
+                        folded,
+                        fact.lookups().stream().filter(Lookup::followsGrouping).toList()))
+                .orElse(ofRows);
     }
 
     Optional<Suspects> suspects() {
-        return rows.suspects(table.name());
+        return rows.suspects();
     }
 
     List<Step> load() {
-        List<Sql> values = Clauses.concat(
-                lookups.stream().map(LookupSql::key).toList(),
-                writer.values(fact.columns()),
-                List.of(writer.render(Input.reference(Table.BATCH)), writer.literal(writer.run(), Type.INTEGER)));
-        Sql select = Sql.of(
-                "select {}\nfrom {}{}\nwhere {}",
-                Clauses.aliased(values, table.columnNames()),
-                rows.from(),
-                joins,
-                loaded);
         return Clauses.concat(
-                rows.prepare(),
-                rows.repeats().map(repeats -> repeats.conflicts(table.name())).stream()
-                        .toList(),
-                rows.repeats()
-                        .map(repeats -> repeats.doubtTextLatest(table.name()))
-                        .orElse(List.of()),
-                rows.sift(),
-                rows
-                        .repeats()
-                        .map(repeats ->
-                                new Step.IfNullKeys(List.of(rows.nullKeys(table.name(), Optional.of(Fault.DATA)))))
-                        .stream()
-                        .toList(),
-                growCalendars(),
-                List.of(new Step.Append(table, select), new Step.IfUnaccounted(orphans()), new Step.Balance()),
+                gather(),
+                List.of(new Step.Append(table, select())),
+                last.accountForOrphans(),
                 new CheckSteps(writer, table).uniqueKeys(),
-                List.of(measure()),
-                with(Missing.UNKNOWN).stream()
-                        .map(role -> new Step.Park(
-                                role.lookup().role(), rejects.parked(role.lookup(), role.orphanKeys(joins, loaded))))
-                        .toList(),
-                rows.cleanUp());
+                List.of(Measures.of(writer, table, fact.lookups())),
+                ofRows.park(),
+                groups.map(folded -> last.park()).orElse(List.of()),
+                cleanUp());
     }
 
-    /** Tests the fact's key and each of its lookups, and loads nothing. */
+    /** Tests the fact's key, joins and lookups, and loads nothing. */
     List<Step> claims() {
+        return Clauses.concat(gather(), cleanUp());
+    }
+
+    private List<Step> gather() {
         return Clauses.concat(
-                rows.prepare(),
-                rows.repeats()
-                        .map(repeats -> List.of(
-                                rows.nullKeys(table.name(), Optional.of(Fault.DATA)), repeats.conflicts(table.name())))
-                        .orElse(List.of()),
-                growCalendars(),
-                lookups.stream().map(this::refuseOrphans).toList(),
-                rows.cleanUp());
+                rows.sift(false, repeats -> repeats.conflicts(table.name())),
+                ofRows.growCalendars(),
+                List.of(ofRows.claims()),
+                groups.map(folded -> Clauses.concat(
+                                folded.create(ofRows),
+                                ofRows.accountForOrphans(),
+                                last.growCalendars(),
+                                List.of(last.claims())))
+                        .orElse(List.of()));
     }
 
-    private Step refuseOrphans(LookupSql role) {
-        return role.refuseOrphans(table.name(), joins, keptBy(role.growsCalendar() ? beforeCalendars() : List.of()));
+    private Sql select() {
+        String relation = groups.isPresent() ? Grouping.RELATION : Input.RELATION;
+        Map<String, Sql> keys = last.keys();
+        Map<String, Sql> columns = new LinkedHashMap<>();
+        fact.lookups()
+                .forEach(lookup -> columns.put(
+                        lookup.keyColumn(),
+                        keys.getOrDefault(lookup.keyColumn(), Sql.column(relation, lookup.keyColumn()))));
+        fact.columns().forEach(column -> columns.put(column.name(), writer.render(column.value())));
+        columns.put(Table.BATCH.name(), Sql.column(relation, Table.BATCH.name()));
+        columns.put(Table.RUN.name(), writer.literal(writer.run(), Type.INTEGER));
+        return Sql.of("select {}\n{}", Clauses.aliased(columns), last.loaded());
     }
 
-    private List<Step> orphans() {
-        List<Step> steps = new ArrayList<>();
-        with(Missing.FAIL).forEach(role -> steps.add(refuseOrphans(role)));
-        List<LookupSql> rejecting = with(Missing.REJECT).stream()
-                .sorted(Comparator.comparing(LookupSql::growsCalendar))
-                .toList();
-        if (!rejecting.isEmpty()) {
-            Sql detail = Sql.of(
-                    "case {} end",
-                    Sql.join(
-                            " ",
-                            rejecting.stream()
-                                    .map(role -> Sql.of(
-                                            "when {} then {}", role.isOrphan(), rejects.orphanDetail(role.lookup())))
-                                    .toList()));
-            Sql orphaned = Sql.of(
-                    "{} and {}",
-                    rows.kept(),
-                    Clauses.any(rejecting.stream().map(LookupSql::isOrphan).toList()));
-            steps.add(new Step.Reject(
-                    rejects.rows("orphan", detail, fact.source(), Sql.of("{}{}", rows.locatedFrom(), joins), orphaned),
-                    true));
-        }
-        return steps;
-    }
-
-    /** One scan gives the size, the unknowns and, where the engine does not, the proof that every key has a member. */
-    private Step measure() {
-        List<Sql> keys = Clauses.columns(
-                Input.RELATION, fact.lookups().stream().map(Lookup::keyColumn).toList());
-        List<Sql> members = fact.lookups().stream()
-                .map(lookup -> Sql.of(
-                        "select {} from {} d",
-                        Sql.column("d", lookup.dimension().keyColumn()),
-                        Sql.table(lookup.dimension().table().name())))
-                .toList();
-        Sql stray = Clauses.any(
-                writer.capabilities().provesReferences() ? List.of() : Clauses.pairs("{} not in ({})", keys, members));
-        List<Sql> counted = Clauses.concat(List.of(stray), Clauses.each("{} = " + Dimension.UNKNOWN, keys));
-        Sql query = Sql.of(
-                "select count(*), {} from {}",
-                Sql.list(Clauses.each("count(case when {} then 1 end)", counted)),
-                InputSql.plain(table));
-        return new Step.MeasureFact(
-                query, fact.lookups().stream().map(Lookup::role).toList());
-    }
-
-    private List<LookupSql> with(Missing policy) {
-        return lookups.stream()
-                .filter(role -> role.lookup().missing() == policy)
-                .toList();
+    private List<Step> cleanUp() {
+        return Clauses.concat(
+                rows.cleanUp(), groups.map(Groups::cleanUp).stream().toList());
     }
 }

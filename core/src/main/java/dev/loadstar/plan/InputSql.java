@@ -5,6 +5,7 @@ import dev.loadstar.model.ModelReader;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Input;
+import dev.loadstar.star.Join;
 import dev.loadstar.star.Staging;
 import dev.loadstar.state.ControlTable;
 import dev.loadstar.type.Column;
@@ -30,10 +31,18 @@ final class InputSql {
 
     /** Staged rows with their file and position. The outer join keeps staging the table that is scanned. */
     static Sql located(Staging staging) {
+        return located(staging, Input.RELATION);
+    }
+
+    static Sql located(Staging staging, String alias) {
         return Sql.of(
                 """
                 (select t.*, b.unit as _file, b.ordinal * {} + t._row as _position
-                 from {} t left join {} b on b.batch = t._batch) {}""", Sql.number(ROWS_PER_UNIT), Sql.table(staging.table().name()), ControlTable.BATCHES.table(), ALIAS);
+                 from {} t left join {} b on b.batch = t._batch) {}""",
+                Sql.number(ROWS_PER_UNIT),
+                Sql.table(staging.table().name()),
+                ControlTable.BATCHES.table(),
+                Sql.name(alias));
     }
 
     /** The rows written in the model, as a query with the columns of located rows. */
@@ -74,7 +83,7 @@ final class InputSql {
 
     static List<Column> columns(List<Reference> columns) {
         return columns.stream()
-                .map(column -> new Column(column.column(), column.type()))
+                .map(column -> new Column(Join.label(column), column.type()))
                 .toList();
     }
 }

@@ -6,20 +6,27 @@ import dev.loadstar.sql.Sql;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.type.Column;
-import dev.loadstar.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** One role's join from a fact's rows to a dimension. The natural key is unique, so it cannot multiply a row. */
-record LookupSql(Writer writer, RowPipeline rows, Lookup lookup, String alias) {
-    private static final int MOST_KEYS_SHOWN = 10;
-
+/** One role's join from rows to a dimension. The natural key is unique, so it cannot multiply a row. */
+record LookupSql(Writer writer, Candidates rows, Lookup lookup, String alias) {
     Sql join() {
-        List<Sql> key = Clauses.columns(alias, lookup.dimension().table().naturalKey());
-        Sql condition =
-                Clauses.equal(key, lookup.probes().stream().map(rows::ifKept).toList());
+        Dimension dimension = lookup.dimension();
+        List<Sql> probes = lookup.probes().stream().map(rows.gates()::guard).toList();
+        List<Sql> conditions = new ArrayList<>(List.of(new DimensionSql(writer, dimension).isMember(alias, probes)));
+        for (int i = 0; dimension.junk() && i < probes.size(); i++) {
+            // A value that has no equal in the key's type is not the member whose value is NULL.
+            if (!lookup.probes().get(i).equals(lookup.by().get(i).value())) {
+                conditions.add(Sql.of("({} is null) = ({} is null)", probes.get(i), by().get(i)));
+            }
+        }
         return Sql.of(
-                "\nleft join {} {} on {}", Sql.table(lookup.dimension().table().name()), Sql.name(alias), condition);
+                "\nleft join {} {} on {}",
+                Sql.table(dimension.table().name()),
+                Sql.name(alias),
+                Clauses.all(conditions));
     }
 
     Sql key() {
@@ -28,54 +35,38 @@ record LookupSql(Writer writer, RowPipeline rows, Lookup lookup, String alias) {
 
     /** Whether the row has no member, nor a NULL that means the unknown one. */
     Sql isOrphan() {
-        return Sql.of("({} is null and not ({}))", memberKey(), Clauses.anyNull(by()));
+        return lookup.dimension().junk()
+                ? Sql.of("({} is null)", memberKey())
+                : Sql.of("({} is null and not ({}))", memberKey(), Clauses.anyNull(by()));
     }
 
-    /** The orphans' keys, each with its number of rows, among the rows that meet a condition. */
-    Sql orphanKeys(Sql joins, Sql condition) {
-        List<String> names = Clauses.numbered("k", lookup.by().size());
-        Sql keys = Sql.list(Clauses.columns("t", names));
-        return Sql.of(
-                "select {}, count(*) as _copies\nfrom (select {} from {}{}\nwhere {} and {}) t\ngroup by {}",
-                keys,
-                Clauses.aliased(by(), names),
-                rows.from(),
-                joins,
-                condition,
-                isOrphan(),
-                keys);
+    /** The orphans' keys among the rows that meet a condition. */
+    KeyCounts orphanKeys(Sql joins, Sql condition) {
+        return KeyCounts.of(by(), Sql.of("{}{}\nwhere {} and {}", rows.from(), joins, condition, isOrphan()));
     }
 
     Step refuseOrphans(String table, Sql joins, Sql condition) {
-        Sql keys = orphanKeys(joins, condition);
-        List<Column> columns = Clauses.concat(
-                lookup.by().stream()
-                        .map(part -> new Column(part.written(), part.value().type()))
-                        .toList(),
-                List.of(new Column("rows", Type.INTEGER)));
-        Sql examples = Sql.of(
-                "select * from ({}) o order by o._copies desc, {} limit {}",
-                keys,
-                Sql.list(Clauses.columns("o", Clauses.numbered("k", lookup.by().size()))),
-                Sql.number(MOST_KEYS_SHOWN));
+        KeyCounts keys = orphanKeys(joins, condition);
+        String dimension = lookup.dimension().table().name();
         String mend = lookup.dimension() instanceof Dimension.Calendar calendar
                 ? "The calendar takes " + calendar.first() + " to " + calendar.last()
                         + ". Set its `from` and `to`, filter these rows out with `rules`"
                 : "Add the members to the dimension's source";
         return new Step.Find(
-                        Sql.of("select cast(sum(o._copies) as bigint) from ({}) o", keys),
-                        table + ": the role '" + lookup.role() + "' finds no member of "
-                                + lookup.dimension().table().name() + " for",
+                        keys.rows(),
+                        table + ": the role '" + lookup.role() + "' finds no member of " + dimension + " for",
                         "row",
-                        Examples.of(examples, columns),
+                        keys.commonest(lookup.by().stream()
+                                .map(part ->
+                                        new Column(part.written(), part.value().type()))
+                                .toList()),
                         mend
                                 + ", or give the role `missing: unknown` (the rows load on key -1) or `missing: reject` (they go to loadstar_rejects).",
                         Optional.of(Fault.DATA))
                 .testing(
                         table,
                         Verdict.Kind.LOOKUP,
-                        "the role '" + lookup.role() + "' finds its member in "
-                                + lookup.dimension().table().name());
+                        "the role '" + lookup.role() + "' finds its member in " + dimension);
     }
 
     boolean growsCalendar() {
@@ -93,7 +84,7 @@ record LookupSql(Writer writer, RowPipeline rows, Lookup lookup, String alias) {
     }
 
     private List<Sql> by() {
-        return lookup.by().stream().map(part -> rows.ifKept(part.value())).toList();
+        return rows.gates().guard(lookup.by());
     }
 
     private Sql memberKey() {

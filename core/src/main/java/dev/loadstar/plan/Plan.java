@@ -27,5 +27,10 @@ public record Plan(List<Task> tasks, List<Outcome> tables, List<Table> retired) 
      * @param read the rows of input that this build takes
      */
     public record Outcome(
-            Table table, Published.Basis basis, Optional<Published> before, long read, List<String> rules) {}
+            Table table,
+            Published.Basis basis,
+            Optional<Published> before,
+            boolean reloads,
+            long read,
+            List<String> rules) {}
 }

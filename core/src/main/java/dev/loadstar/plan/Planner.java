@@ -11,6 +11,7 @@ import dev.loadstar.star.Check;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Fact;
 import dev.loadstar.star.Formula;
+import dev.loadstar.star.Lookup;
 import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Staging;
 import dev.loadstar.star.Star;
@@ -18,6 +19,7 @@ import dev.loadstar.state.Published;
 import dev.loadstar.state.Published.Basis;
 import dev.loadstar.state.State;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,24 +57,31 @@ public final class Planner {
 
     private Plan plan() {
         star.dimensions()
-                .forEach(dimension ->
-                        scopes.put(dimension.table().name(), scope(dimension.table(), bases.of(dimension), false)));
+                .forEach(dimension -> scopes.put(
+                        dimension.table().name(),
+                        scope(
+                                dimension.table(),
+                                bases.of(dimension),
+                                membersMatter(dimension.table(), dimension.lookups()))));
         star.facts()
-                .forEach(fact ->
-                        scopes.put(fact.table().name(), scope(fact.table(), bases.of(fact), membersMatter(fact))));
+                .forEach(fact -> scopes.put(
+                        fact.table().name(),
+                        scope(fact.table(), bases.of(fact), membersMatter(fact.table(), fact.lookups()))));
         star.sources().forEach(this::source);
         for (Dimension dimension : star.dimensions()) {
             if (dimension instanceof Dimension.Minted minted) {
                 minted(minted);
             } else {
-                calendar((Dimension.Calendar) dimension);
+                generated(dimension);
             }
         }
         star.facts().forEach(this::fact);
         List<Table> facts = star.facts().stream().map(Fact::table).toList();
-        List<Table> dimensions = request.rebuild()
-                ? star.dimensions().stream().map(Dimension::table).toList()
-                : List.of();
+        List<Table> dimensions = new ArrayList<>(star.dimensions().stream()
+                .map(Dimension::table)
+                .filter(table -> request.rebuild())
+                .toList());
+        Collections.reverse(dimensions);
         List<Task> tasks = Clauses.concat(
                 before, List.of(emptying("facts", facts), migration(), emptying("members", dimensions)), loads, after);
         return new Plan(tasks.stream().filter(task -> !task.steps().isEmpty()).toList(), outcomes, schema.retired());
@@ -94,11 +103,11 @@ public final class Planner {
     }
 
     /** Keys never move, so a change of members reaches a fact only through its orphans, or if members were lost. */
-    private boolean membersMatter(Fact fact) {
-        boolean hasOrphans = state.publishedOf(fact.table().name())
+    private boolean membersMatter(Table table, List<Lookup> lookups) {
+        boolean hasOrphans = state.publishedOf(table.name())
                 .filter(published -> published.orphans() > 0)
                 .isPresent();
-        return fact.lookups().stream()
+        return lookups.stream()
                 .map(lookup -> lookup.dimension().table())
                 .anyMatch(dimension ->
                         request.altered().contains(dimension.name()) || (hasOrphans && isLoaded(dimension)));
@@ -119,14 +128,19 @@ public final class Planner {
                         changed ? checks.claimedKey(source) : List.of(),
                         checks.declared(source.checks(), changed, InputSql.located(source)))));
         outcomes.add(new Outcome(
-                table, basis, Optional.of(new Published(basis, bases.size(source), 0, 0, Map.of())), 0, List.of()));
+                table,
+                basis,
+                Optional.of(new Published(basis, bases.size(source), 0, 0, Map.of())),
+                false,
+                0,
+                List.of()));
     }
 
     private void minted(Dimension.Minted dimension) {
         Table table = dimension.table();
         if (isLoaded(table)) {
             MemberSteps steps = new MemberSteps(writer(), dimension);
-            List<Step> gather = steps.gather();
+
             boolean comparable = state.existing(table.name())
                     .filter(old -> old.columns().containsAll(dimension.naturalKey()))
                     .isPresent();
@@ -140,43 +154,38 @@ public final class Planner {
                 before.add(new Task(
                         "gather " + table.name(),
                         Optional.of(table.name()),
-                        Clauses.concat(gather, List.of(steps.refuseLoss(rekeyed))),
+                        steps.refuseLoss(rekeyed),
                         steps.suspects()));
-                gather = List.of();
             }
             long highestKey = request.rebuild()
                     ? 0
                     : state.publishedOf(table.name()).map(Published::highestKey).orElse(0L);
-            loads.add(loading(
-                    table,
-                    Clauses.concat(
-                            gather,
-                            rekeyed && request.allowLoss() ? List.of(steps.deleteLost()) : List.of(),
-                            steps.write(highestKey)),
-                    steps.suspects()));
+            loads.add(loading(table, steps.load(highestKey, rekeyed && request.allowLoss()), steps.suspects()));
         }
         loads.add(checking(table, declared(table, dimension.checks(), bases.of(dimension), isLoaded(table))));
         outcome(table, bases.of(dimension), dimension.pipeline());
     }
 
-    private void calendar(Dimension.Calendar calendar) {
-        Table table = calendar.table();
-        boolean mayGrow = calendar.grows()
-                && star.facts().stream()
-                        .anyMatch(fact -> isLoaded(fact.table())
-                                && fact.lookups().stream()
-                                        .anyMatch(lookup ->
-                                                lookup.dimension().table().equals(table)));
-        if (isLoaded(table)) {
-            loads.add(loading(table, new CalendarSteps(writer(), calendar).create(), Optional.empty()));
+    private void generated(Dimension dimension) {
+        Table table = dimension.table();
+        boolean changed = isLoaded(table);
+        List<Step> finishing = new ArrayList<>();
+        if (dimension instanceof Dimension.Calendar calendar) {
+            CalendarSteps steps = new CalendarSteps(writer(), calendar);
+            loads.add(loading(table, changed ? steps.create() : List.of(), Optional.empty()));
+            changed |= calendar.grows()
+                    && star.starTables().stream()
+                            .anyMatch(user -> isLoaded(user)
+                                    && user.references().stream()
+                                            .anyMatch(key -> key.table().equals(table.name())));
+            finishing.addAll(changed ? steps.markHolidays() : List.of());
+        } else if (changed) {
+            loads.add(loading(table, new ClockSteps(writer(), (Dimension.Clock) dimension).create(), Optional.empty()));
         }
-        boolean changed = isLoaded(table) || mayGrow;
+        finishing.addAll(changed ? new DimensionSql(writer(), dimension).measure() : List.of());
         after.add(checking(
-                table,
-                Clauses.concat(
-                        changed ? new DimensionSql(writer(), calendar).measure() : List.of(),
-                        declared(table, calendar.checks(), bases.of(calendar), changed))));
-        outcomes.add(new Outcome(table, bases.of(calendar), previous(table), 0, List.of()));
+                table, Clauses.concat(finishing, declared(table, dimension.checks(), bases.of(dimension), changed))));
+        outcomes.add(new Outcome(table, bases.of(dimension), previous(table), false, 0, List.of()));
     }
 
     private void fact(Fact fact) {
@@ -203,6 +212,7 @@ public final class Planner {
                 table,
                 basis,
                 previous(table),
+                isLoaded(table),
                 read,
                 pipeline.rules().stream().map(Formula::name).toList()));
     }

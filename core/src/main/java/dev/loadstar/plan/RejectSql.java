@@ -4,6 +4,7 @@ import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.expression.Expressions;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Grouping;
 import dev.loadstar.star.Input;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.state.ControlTable;
@@ -27,6 +28,22 @@ record RejectSql(Writer writer, String table) {
                 writer.render(Input.FILE),
                 detail,
                 writer.render(Input.ROW),
+                values,
+                Sql.of("{}\nwhere {}", from, condition));
+    }
+
+    /** An entry for each group that meets a condition. It comes from no one row. */
+    Sql groups(String reason, Sql detail, Grouping grouping, Sql from, Sql condition) {
+        List<String> names = new ArrayList<>();
+        grouping.values()
+                .forEach(value -> names.add(
+                        names.contains(value.name()) ? value.name() + " " + (names.size() + 1) : value.name()));
+        Sql values = object(names, grouping.columns().stream().map(this::json).toList());
+        return insert(
+                reason,
+                writer.literal(null, Type.TEXT),
+                detail,
+                writer.literal(null, Type.INTEGER),
                 values,
                 Sql.of("{}\nwhere {}", from, condition));
     }

@@ -2,6 +2,8 @@ package dev.loadstar.plan;
 
 /** Why a row leaves the pipeline before its lookups. */
 public sealed interface Removal {
+    record Unmatched(String join) implements Removal {}
+
     record NullKey() implements Removal {}
 
     record Duplicate() implements Removal {}

@@ -28,14 +28,16 @@ final class Repeats {
     private final Writer writer;
     private final Pipeline pipeline;
     private final Sql input;
+    private final Gates joined;
     private final List<Expression> compared;
     private final List<String> keys;
     private final List<String> values;
     private final String repeated;
     private final String versions;
 
-    /** Takes the input with its positions, and the formulas in which two rows of one key can disagree. */
-    Repeats(Writer writer, Pipeline pipeline, Sql input, List<Formula> used) {
+    /** Takes the input with its positions and joins, what a row must pass in those, and the formulas in which two rows of one key can disagree. */
+    Repeats(Writer writer, Pipeline pipeline, Sql input, Gates joined, List<Formula> used) {
+        this.joined = joined;
         this.writer = writer;
         this.pipeline = pipeline;
         this.input = input;
@@ -71,7 +73,7 @@ final class Repeats {
 
     /** Ranks the distinct versions of each repeated key: the greatest {@code latest} first, then the last in source order. */
     List<Step> prepare() {
-        List<Sql> key = writer.values(pipeline.key());
+        List<Sql> key = joined.guard(pipeline.key());
         List<String> names = Clauses.concat(keys, values, List.of("_latest"));
         Sql latest = pipeline.latest()
                 .map(formula -> writer.render(formula.value()))
@@ -86,7 +88,7 @@ final class Repeats {
                        row_number() over (partition by {} order by g._latest desc nulls last, g._position desc) as _rank,
                        rank() over (partition by {} order by g._latest desc nulls last) as _tier
                 from (select {}, count(*) as _copies, max(t._position) as _position
-                      from (select {}, {} from {} join {} r on {}) t
+                      from (select {}, {} from {} join {} r on {} where {}) t
                       group by {}) g""",
                 byKey,
                 byKey,
@@ -96,8 +98,9 @@ final class Repeats {
                 input,
                 Sql.table(repeated),
                 Clauses.equal(Clauses.columns("r", keys), key),
+                joined.passed(),
                 grouping);
-        Sql keyed = Sql.of("(select {} from {}) t", Clauses.aliased(key, keys), input);
+        Sql keyed = Sql.of("(select {} from {} where {}) t", Clauses.aliased(key, keys), input, joined.passed());
         return Clauses.concat(
                 writer.createWork(repeated, Clauses.repeated(Clauses.columns("t", keys), keyed)),
                 writer.createWork(versions, ranked));
@@ -112,7 +115,7 @@ final class Repeats {
         return Sql.of(
                 "\nleft join {} w on {} and w._rank = 1",
                 Sql.table(versions),
-                Clauses.equal(Clauses.columns(WINNER, keys), writer.values(pipeline.key())));
+                Clauses.equal(Clauses.columns(WINNER, keys), joined.guard(pipeline.key())));
     }
 
     Sql isLoser() {

@@ -1,104 +1,193 @@
 package dev.loadstar.plan;
 
-import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.expression.Expressions;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Verdict;
+import dev.loadstar.model.JoinModel.Unmatched;
+import dev.loadstar.plan.Suspects.Suspect;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.star.Formula;
 import dev.loadstar.star.Input;
+import dev.loadstar.star.Join;
 import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Staging;
-import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * The way of a table's rows from its input to its lookups, for dimensions and facts alike: one row for each key, then
- * the rules. A row is counted at the first step that removes it, and nothing later is computed for it.
+ * The way of a table's rows from its input to its lookups, for dimensions and facts alike: the joins, one row for each
+ * key, then the rules. A row is counted at the first step that removes it, and nothing later is computed for it.
  */
-final class RowPipeline {
-    private record Gate(Removal removal, Sql removes, Sql keeps) {}
-
+final class RowPipeline implements Candidates {
     private final Writer writer;
+    private final String table;
     private final Pipeline pipeline;
-    private final List<Formula> outputs;
+    private final List<Reference> used;
+    private final List<JoinSql> joins = new ArrayList<>();
     private final Sql located;
+    private final Gates joined;
     private final Optional<Repeats> repeats;
-    private final List<Gate> gates = new ArrayList<>();
+    private final Gates gates;
+    private final List<Suspect> early = new ArrayList<>();
+    private final List<Suspect> late = new ArrayList<>();
 
     /** Takes the formulas that are computed for the rows that stay. */
-    RowPipeline(Writer writer, Pipeline pipeline, List<Formula> outputs) {
+    RowPipeline(Writer writer, String table, Pipeline pipeline, List<Formula> outputs) {
         this.writer = writer;
+        this.table = table;
         this.pipeline = pipeline;
-        this.outputs = outputs;
-        located = pipeline.input() instanceof Staging staging
+        List<Formula> ranking =
+                Clauses.concat(pipeline.key(), pipeline.latest().stream().toList());
+        used = Clauses.concat(
+                        pipeline.joins().stream()
+                                .flatMap(join -> join.by().stream())
+                                .toList(),
+                        ranking,
+                        pipeline.rules(),
+                        outputs)
+                .stream()
+                .flatMap(formula -> Expressions.references(formula.value()).stream())
+                .distinct()
+                .toList();
+        Gates passed = new Gates(writer);
+        Sql from = pipeline.input() instanceof Staging staging
                 ? InputSql.located(staging)
                 : Sql.of("{} {}", Sql.table(writer.workTable("listed")), InputSql.ALIAS);
+        for (Join join : pipeline.joins()) {
+            suspect(early, join.by(), passed, from);
+            JoinSql sql = new JoinSql(
+                    writer,
+                    join,
+                    joins.size() + 1,
+                    passed,
+                    used.stream()
+                            .filter(column -> column.relation().equals(join.relation()))
+                            .toList());
+            joins.add(sql);
+            from = Sql.of("{}{}", from, sql.clause());
+            passed = join.missing() == Unmatched.KEEP
+                    ? passed
+                    : passed.then(new Removal.Unmatched(join.name()), sql.isUnmatched());
+        }
+        located = from;
+        joined = passed;
+        suspect(early, ranking, joined, located);
         repeats = pipeline.key().isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Repeats(writer, pipeline, located, Clauses.concat(outputs, pipeline.rules())));
-        repeats.ifPresent(found -> {
-            gates.add(new Gate(new Removal.NullKey(), hasNullKey(), Sql.of("not ({})", hasNullKey())));
-            gates.add(new Gate(new Removal.Duplicate(), found.isLoser(), Sql.of("not ({})", found.isLoser())));
-        });
-        for (Formula rule : pipeline.rules()) {
-            Sql holds = writer.render(rule.value());
-            gates.add(new Gate(
-                    new Removal.Filtered(rule.name()),
-                    Sql.of("not coalesce({}, {})", holds, writer.literal(false, Type.BOOLEAN)),
-                    holds));
+                : Optional.of(
+                        new Repeats(writer, pipeline, located, joined, Clauses.concat(outputs, pipeline.rules())));
+        if (repeats.isPresent()) {
+            passed = passed.then(new Removal.NullKey(), Clauses.anyNull(joined.guard(pipeline.key())))
+                    .then(new Removal.Duplicate(), repeats.get().isLoser());
         }
+        for (Formula rule : pipeline.rules()) {
+            suspect(late, List.of(rule), passed, withWinners(located, repeats));
+            passed = passed.then(rule);
+        }
+        gates = passed;
+        suspect(late, outputs, gates, withWinners(located, repeats));
     }
 
-    Optional<Repeats> repeats() {
-        return repeats;
+    private static void suspect(List<Suspect> suspects, List<Formula> formulas, Gates reached, Sql from) {
+        formulas.stream()
+                .filter(formula -> Expressions.canFailWithin(formula.value()))
+                .forEach(formula -> suspects.add(new Suspect(formula, reached.guard(formula.value()), from)));
     }
 
+    private static Sql withWinners(Sql from, Optional<Repeats> repeats) {
+        return Sql.of("{}{}", from, repeats.map(Repeats::join).orElse(Sql.EMPTY));
+    }
+
+    /** A row's file and position cost a join, which is left out where nothing needs them. */
+    @Override
+    public Sql from() {
+        if (repeats.isEmpty() && !used.contains(Input.FILE) && pipeline.input() instanceof Staging staging) {
+            return Sql.of(
+                    "{}{}",
+                    InputSql.plain(staging.table()),
+                    Sql.join("", joins.stream().map(JoinSql::clause).toList()));
+        }
+        return withWinners(located, repeats);
+    }
+
+    @Override
+    public Gates gates() {
+        return gates;
+    }
+
+    @Override
+    public Sql reject(String reason, Sql detail, Sql lookups, Sql condition) {
+        return new RejectSql(writer, table)
+                .rows(
+                        reason,
+                        detail,
+                        pipeline.input(),
+                        Sql.of("{}{}", withWinners(located, repeats), lookups),
+                        condition);
+    }
+
+    /**
+     * Accounts for every row that does not reach the lookups.
+     *
+     * @param rejectsNullKeys whether a row with NULL in its key is set aside; otherwise it fails the build
+     * @param disagreement the search for repeats that differ
+     */
+    List<Step> sift(boolean rejectsNullKeys, Function<Repeats, Step> disagreement) {
+        List<Step> steps = new ArrayList<>(Clauses.concat(prepare(), gates.sift(from())));
+        for (JoinSql join : joins) {
+            Step refuse = join.refuseUnmatched(table, located);
+            Step reject = new Step.Reject(
+                    reject("unmatched", writer.text(join.noPartner()), Sql.EMPTY, join.removes()), false);
+            steps.add(new Step.IfProfiling(List.of(refuse)));
+            steps.add(new Step.IfRemoved(
+                    new Removal.Unmatched(join.join().name()),
+                    List.of(join.join().missing() == Unmatched.REJECT ? reject : refuse)));
+        }
+        repeats.ifPresent(found -> {
+            Sql nullKey = Sql.of("{} and ({})", joined.passed(), Clauses.anyNull(joined.guard(pipeline.key())));
+            Step find = nullKeys(found, nullKey, rejectsNullKeys);
+            Step reject = new Step.Reject(
+                    reject("null_key", writer.text(found.keyNames() + " is NULL"), Sql.EMPTY, nullKey), false);
+            steps.add(new Step.IfProfiling(List.of(find)));
+            steps.add(
+                    new Step.IfRemoved(new Removal.NullKey(), rejectsNullKeys ? List.of(find, reject) : List.of(find)));
+            steps.add(disagreement.apply(found));
+            steps.addAll(found.doubtTextLatest(table));
+        });
+        return steps;
+    }
+
+    /** Makes the work tables that {@link #from} needs. */
     List<Step> prepare() {
+        return Clauses.concat(prepareInputs(), repeats.map(Repeats::prepare).orElse(List.of()));
+    }
+
+    private List<Step> prepareInputs() {
         List<Step> listed = pipeline.input() instanceof Input.Listed rows
                 ? writer.createWork(writer.workTable("listed"), InputSql.listed(rows, writer))
                 : List.of();
-        return Clauses.concat(listed, repeats.map(Repeats::prepare).orElse(List.of()));
+        return Clauses.concat(
+                listed,
+                joins.stream().flatMap(join -> join.prepare(table).stream()).toList());
     }
 
     List<Step> cleanUp() {
         List<Step> listed = pipeline.input() instanceof Input.Listed
                 ? List.of(writer.dropWork(writer.workTable("listed")))
                 : List.of();
-        return Clauses.concat(listed, repeats.map(Repeats::cleanUp).orElse(List.of()));
+        return Clauses.concat(
+                listed,
+                joins.stream().map(JoinSql::cleanUp).toList(),
+                repeats.map(Repeats::cleanUp).orElse(List.of()));
     }
 
-    /** The input with each row's file and position, and nothing joined to it. */
-    Sql locatedInput() {
-        return located;
-    }
-
-    /** The FROM clause that {@link #kept} needs, with each row's file and position. */
-    Sql locatedFrom() {
-        return Sql.of("{}{}", located, repeats.map(Repeats::join).orElse(Sql.EMPTY));
-    }
-
-    /** The cheapest FROM clause that serves {@link #kept} and the table's formulas. */
-    Sql from() {
-        boolean namesFile = Clauses.concat(pipeline.rules(), outputs).stream()
-                .anyMatch(formula -> Expressions.references(formula.value()).contains(Input.FILE));
-        return repeats.isEmpty() && !namesFile && pipeline.input() instanceof Staging staging
-                ? InputSql.plain(staging.table())
-                : locatedFrom();
-    }
-
-    Sql hasNullKey() {
-        return Clauses.anyNull(writer.values(pipeline.key()));
-    }
-
-    /** Looks for rows with NULL in their key. Without a fault they are rejected, and this only warns. */
-    Step nullKeys(String table, Optional<Fault> fault) {
-        List<Expression.Reference> place = InputSql.located(List.of());
-        Sql failing = Sql.of("from {} where {}", located, hasNullKey());
+    private Step nullKeys(Repeats found, Sql condition, boolean rejected) {
+        List<Reference> place = InputSql.located(List.of());
+        Sql failing = Sql.of("from {} where {}", located, condition);
         Sql examples = Sql.of(
                 "select {}, {} {} order by {} limit {}",
                 InputSql.select(place),
@@ -106,10 +195,12 @@ final class RowPipeline {
                 failing,
                 InputSql.POSITION,
                 Sql.number(Examples.MOST));
-        String key = repeats.orElseThrow().keyNames();
+        String advice = rejected
+                ? "Such rows give no member, and are in loadstar_rejects."
+                : "Mend the data, give the column a value with coalesce(...), or remove the fact's `key` if each row is an event of its own.";
         return new Step.Find(
                         Sql.of("select count(*) {}", failing),
-                        table + ": " + key + " is NULL in",
+                        table + ": " + found.keyNames() + " is NULL in",
                         "row",
                         Examples.of(
                                 examples,
@@ -118,71 +209,27 @@ final class RowPipeline {
                                         pipeline.key().stream()
                                                 .map(Formula::column)
                                                 .toList())),
-                        fault.isPresent()
-                                ? "Mend the data, give the column a value with coalesce(...), or remove the fact's `key` if each row is an event of its own."
-                                : "Such rows give no member, and are in loadstar_rejects.",
-                        fault)
-                .testing(table, Verdict.Kind.KEY, key + " is never NULL");
+                        advice,
+                        rejected ? Optional.empty() : Optional.of(Fault.DATA))
+                .testing(table, Verdict.Kind.KEY, found.keyNames() + " is never NULL");
     }
 
-    /** Whether a row stays. */
-    Sql kept() {
-        // Engines reorder AND as they like, which is fastest, and safe only if no rule can fail.
-        if (pipeline.rules().stream().noneMatch(rule -> Expressions.canFailWithin(rule.value()))) {
-            return Clauses.all(gates.stream().map(Gate::keeps).toList());
-        }
-        return past(gates.size(), writer.literal(true, Type.BOOLEAN));
-    }
-
-    /** An expression for a join or a filter, where the engine might otherwise compute it for a removed row. */
-    Sql ifKept(Expression expression) {
-        Sql value = writer.render(expression);
-        return Expressions.canFailWithin(expression) ? past(gates.size(), value) : value;
-    }
-
-    /** The value for a row that passes the first gates, and NULL for any other. */
-    private Sql past(int count, Sql value) {
-        List<Sql> removed = gates.stream()
-                .limit(count)
-                .map(gate -> Sql.of("when {} then null", gate.removes()))
-                .toList();
-        return removed.isEmpty() ? value : Sql.of("(case {} else {} end)", Sql.join(" ", removed), value);
-    }
-
-    /** Counts every removal in one scan. */
-    List<Step> sift() {
-        if (gates.isEmpty()) {
-            return List.of();
-        }
-        List<Sql> verdicts = IntStream.range(0, gates.size())
-                .mapToObj(i -> Sql.of("when {} then {}", gates.get(i).removes(), Sql.number(i + 1L)))
-                .toList();
-        Sql counts = Sql.of("""
-                select t.verdict, count(*)
-                from (select case {} else 0 end as verdict from {}) t
-                where t.verdict <> 0 group by t.verdict""", Sql.join("\n  ", verdicts), from());
-        return List.of(new Step.Sift(counts, gates.stream().map(Gate::removal).toList()));
-    }
-
-    Optional<Suspects> suspects(String table) {
+    Optional<Suspects> suspects() {
         if (!(pipeline.input() instanceof Staging staging)) {
             return Optional.empty();
         }
-        List<Suspects.Suspect> early = new ArrayList<>();
-        Clauses.concat(pipeline.key(), pipeline.latest().stream().toList())
-                .forEach(formula -> early.add(new Suspects.Suspect(formula, writer.render(formula.value()), located)));
-        List<Suspects.Suspect> late = new ArrayList<>();
-        int passed = gates.size() - pipeline.rules().size();
-        for (Formula formula : Clauses.concat(pipeline.rules(), outputs)) {
-            late.add(new Suspects.Suspect(formula, past(passed++, writer.render(formula.value())), locatedFrom()));
-        }
-        Predicate<Suspects.Suspect> safe =
-                suspect -> !Expressions.canFailWithin(suspect.formula().value());
-        early.removeIf(safe);
-        late.removeIf(safe);
-        List<Sql> setup = prepare().stream()
-                .map(step -> ((Step.Execute) step).statement())
+        return Optional.of(new Suspects(
+                table,
+                staging.name(),
+                statements(prepareInputs()),
+                early,
+                statements(repeats.map(Repeats::prepare).orElse(List.of())),
+                late));
+    }
+
+    private static List<Sql> statements(List<Step> steps) {
+        return steps.stream()
+                .flatMap(step -> step instanceof Step.Execute execute ? Stream.of(execute.statement()) : Stream.empty())
                 .toList();
-        return Optional.of(new Suspects(table, staging.name(), early, setup, late));
     }
 }

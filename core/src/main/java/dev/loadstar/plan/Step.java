@@ -24,11 +24,11 @@ public sealed interface Step {
     /** Adds a query's rows to a fact, and counts them as loaded. */
     record Append(Table table, Sql select) implements Step {}
 
-    /** Counts as loaded the number that a query gives. */
-    record CountLoaded(Sql count) implements Step {}
+    /** The query gives the rows that load, and the rows of input that they stand for; the others are merged or duplicates. */
+    record Fold(Sql counts, boolean merges) implements Step {}
 
-    /** Adds days to a calendar, which counts them as read and loaded. */
-    record AddDays(Table calendar, Sql select) implements Step {}
+    /** Adds members to a calendar or a clock, which counts them as read and loaded. */
+    record Generate(Table dimension, Sql select) implements Step {}
 
     /** Writes rows to the rejects, and counts them as rejected. */
     record Reject(Sql insert, boolean orphans) implements Step {}
@@ -39,17 +39,17 @@ public sealed interface Step {
     /** Steps that are needed only if some of the rows that were read are not yet accounted for. */
     record IfUnaccounted(List<Step> steps) implements Step {}
 
-    /** Steps that are needed only if the sift met a NULL key. */
-    record IfNullKeys(List<Step> steps) implements Step {}
+    /** Steps that are needed only if the sift removed a row for this reason. */
+    record IfRemoved(Removal removal, List<Step> steps) implements Step {}
+
+    /** Searches that a profile makes in any case. It skips those that a build makes only on cause. */
+    record IfProfiling(List<Step> steps) implements Step {}
 
     /** Requires the row equation. */
     record Balance() implements Step {}
 
-    /** Sizes a dimension: the query gives its members and its highest key. */
-    record MeasureDimension(Sql query) implements Step {}
-
-    /** Sizes a fact: the query gives its rows, those with a key that has no member, and each role's unknowns. */
-    record MeasureFact(Sql query, List<String> roles) implements Step {}
+    /** Sizes a table: the query gives its rows, its highest key, the rows whose key has no member, and each role's unknowns. */
+    record Measure(Sql query, List<String> roles) implements Step {}
 
     /**
      * Looks for something that should not be.

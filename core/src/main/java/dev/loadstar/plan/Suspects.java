@@ -10,10 +10,12 @@ import java.util.List;
  * A table's expressions that can fail on a value. Engines name neither the expression nor the row, so after such a
  * failure each is tried alone, on ever fewer rows.
  *
- * @param early those that are computed while repeats are found
+ * @param inputs the statements that prepare the joins
+ * @param early those that are computed while rows are joined and repeats are found
  * @param setup the statements that find the repeats, which the late ones need
  */
-public record Suspects(String table, String source, List<Suspect> early, List<Sql> setup, List<Suspect> late) {
+public record Suspects(
+        String table, String source, List<Sql> inputs, List<Suspect> early, List<Sql> setup, List<Suspect> late) {
     /**
      * One expression, and the rows that it is computed for.
      *

@@ -14,11 +14,13 @@ import java.util.function.BiPredicate;
 /** Finds the expression and the row behind an engine's error on a value, after the publication was rolled back. */
 record Diagnosis(Session session, Suspects suspects, List<StagedBatch> batches, String cause) {
     Optional<String> explain() {
+        // Only work tables are committed here; they have to outlast the attempts that fail.
+        suspects.inputs().forEach(session::execute);
+        session.commit();
         Optional<String> early = firstFailing(suspects.early());
         if (early.isPresent() || suspects.late().isEmpty()) {
             return early;
         }
-        // Only work tables are committed here; they have to outlast the attempts that fail.
         suspects.setup().forEach(session::execute);
         session.commit();
         return firstFailing(suspects.late());

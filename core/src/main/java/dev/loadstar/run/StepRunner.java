@@ -66,11 +66,11 @@ final class StepRunner {
             session.run(connection -> publication.delete(delete.table(), delete.condition()));
         } else if (step instanceof Step.Find find) {
             find(find);
-        } else if (step instanceof Step.AddDays add) {
-            Tally calendar = tally(add.calendar().name());
-            long days = session.call(connection -> publication.append(add.calendar(), add.select()));
-            calendar.read += days;
-            calendar.loaded += days;
+        } else if (step instanceof Step.Generate add) {
+            Tally dimension = tally(add.dimension().name());
+            long members = session.call(connection -> publication.append(add.dimension(), add.select()));
+            dimension.read += members;
+            dimension.loaded += members;
         } else {
             count(step, task, tally(task.table().orElseThrow()));
         }
@@ -80,10 +80,10 @@ final class StepRunner {
         if (step instanceof Step.Sift sift) {
             sift(sift, tally);
         } else if (step instanceof Step.Append append) {
-            tally.orphans = 0;
+
             tally.loaded = session.call(connection -> publication.append(append.table(), append.select()));
-        } else if (step instanceof Step.CountLoaded loaded) {
-            tally.loaded = session.number(loaded.count());
+        } else if (step instanceof Step.Fold fold) {
+            fold(fold, tally);
         } else if (step instanceof Step.Reject reject) {
             long rows = session.execute(reject.insert());
             tally.rejected += rows;
@@ -91,18 +91,15 @@ final class StepRunner {
         } else if (step instanceof Step.Park park) {
             tally.orphans += tally.unknown.getOrDefault(park.role(), 0L) > 0 ? session.execute(park.insert()) : 0;
         } else if (step instanceof Step.IfUnaccounted branch) {
-            runIf(tally.unaccounted() != 0, branch.steps(), task);
-        } else if (step instanceof Step.IfNullKeys branch) {
-            runIf(tally.hasNullKeys || observer.isPresent(), branch.steps(), task);
+            runIf(observer.isEmpty() && tally.unaccounted() != 0, branch.steps(), task);
+        } else if (step instanceof Step.IfRemoved branch) {
+            runIf(observer.isEmpty() && tally.removals.contains(branch.removal()), branch.steps(), task);
+        } else if (step instanceof Step.IfProfiling branch) {
+            runIf(observer.isPresent(), branch.steps(), task);
         } else if (step instanceof Step.Balance) {
             balance(tally);
-        } else if (step instanceof Step.MeasureDimension measure) {
-            Row size = session.query(measure.query(), List.of(Type.INTEGER, Type.INTEGER))
-                    .get(0);
-            tally.rows = size.number(0);
-            tally.highestKey = Math.max(tally.highestKey, size.number(1));
         } else {
-            measure((Step.MeasureFact) step, tally);
+            measure((Step.Measure) step, tally);
         }
     }
 
@@ -119,14 +116,22 @@ final class StepRunner {
                 tally.filtered.put(filtered.rule(), row.number(1));
             } else if (removal instanceof Removal.Duplicate) {
                 tally.duplicates = row.number(1);
-            } else {
-                tally.hasNullKeys = true;
             }
+            tally.removals.add(removal);
         }
     }
 
-    private static void balance(Tally tally) {
-        if (tally.unaccounted() != 0) {
+    private void fold(Step.Fold fold, Tally tally) {
+        Row counts = session.query(fold.counts(), List.of(Type.INTEGER, Type.INTEGER))
+                .get(0);
+        long folded = counts.number(1) - counts.number(0);
+        tally.loaded = counts.number(0);
+        tally.merged += fold.merges() ? folded : 0;
+        tally.duplicates += fold.merges() ? 0 : folded;
+    }
+
+    private void balance(Tally tally) {
+        if (observer.isEmpty() && tally.unaccounted() != 0) {
             throw new LoadstarException(
                     Fault.DATA,
                     tally.outcome.table().name() + ": the rows do not add up: "
@@ -135,20 +140,21 @@ final class StepRunner {
         }
     }
 
-    private void measure(Step.MeasureFact measure, Tally tally) {
+    private void measure(Step.Measure measure, Tally tally) {
         Row size = session.query(
-                        measure.query(), Collections.nCopies(measure.roles().size() + 2, Type.INTEGER))
+                        measure.query(), Collections.nCopies(measure.roles().size() + 3, Type.INTEGER))
                 .get(0);
-        if (size.number(1) > 0) {
+        if (size.number(2) > 0) {
             throw new LoadstarException(
                     Fault.DATA,
-                    tally.outcome.table().name() + ": a key has no member in " + Counts.of(size.number(1), "row")
+                    tally.outcome.table().name() + ": a key has no member in " + Counts.of(size.number(2), "row")
                             + ". A dimension was changed outside loadstar. Build with --rebuild.");
         }
         tally.rows = size.number(0);
+        tally.highestKey = Math.max(tally.highestKey, size.number(1));
         tally.unknown.clear();
         for (int i = 0; i < measure.roles().size(); i++) {
-            tally.unknown.put(measure.roles().get(i), size.number(i + 2));
+            tally.unknown.put(measure.roles().get(i), size.number(i + 3));
         }
     }
 

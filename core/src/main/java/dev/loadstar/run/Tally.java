@@ -2,10 +2,13 @@ package dev.loadstar.run;
 
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.plan.Plan;
+import dev.loadstar.plan.Removal;
 import dev.loadstar.state.Published;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** One table's counts while a build runs. */
 final class Tally {
@@ -19,7 +22,8 @@ final class Tally {
     long loaded;
     long duplicates;
     long rejected;
-    boolean hasNullKeys;
+    long merged;
+    final Set<Removal> removals = new HashSet<>();
 
     Tally(Plan.Outcome outcome) {
         this.outcome = outcome;
@@ -28,14 +32,14 @@ final class Tally {
         outcome.before().ifPresent(before -> {
             rows = before.rows();
             highestKey = before.highestKey();
-            orphans = before.orphans();
+            orphans = outcome.reloads() ? 0 : before.orphans();
             unknown.putAll(before.unknown());
         });
     }
 
     /** The rows that were read, and that no count has yet. */
     long unaccounted() {
-        return read - loaded - entry().filteredInAll() - duplicates - rejected;
+        return read - loaded - entry().filteredInAll() - duplicates - rejected - merged;
     }
 
     Ledger.Loaded entry() {
@@ -47,7 +51,7 @@ final class Tally {
                 Collections.unmodifiableMap(filtered),
                 duplicates,
                 rejected,
-                0,
+                merged,
                 Collections.unmodifiableMap(unknown));
     }
 

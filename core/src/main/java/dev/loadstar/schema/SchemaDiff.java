@@ -8,7 +8,6 @@ import dev.loadstar.state.Published;
 import dev.loadstar.state.State;
 import dev.loadstar.text.Counts;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -49,9 +48,11 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
             differences.stream()
                     .filter(difference -> difference.loses() && rows(state, table) > 0)
                     .forEach(difference -> losses.add(difference.text()));
-            boolean refersToNewTable = table.references().stream()
-                    .anyMatch(key ->
-                            created.stream().anyMatch(other -> other.name().equals(key.table())));
+            // A dimension holds keys and members that it cannot make again, so only a rebuild creates it anew.
+            boolean refersToNewTable = (rebuild || table.kind() == Table.Kind.FACT)
+                    && table.references().stream()
+                            .anyMatch(key -> created.stream()
+                                    .anyMatch(other -> other.name().equals(key.table())));
             if (stored.isEmpty() || !differences.isEmpty() || refersToNewTable) {
                 stored.ifPresent(dropped::add);
                 created.add(table);
@@ -75,10 +76,24 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
                     "This build would discard data that the sources may not give again:" + bullets(losses)
                             + "\nRestore the model, or build with --allow-loss if this is meant.");
         }
-        dropped.sort(Comparator.comparing(Table::kind).reversed());
-        dropped.forEach(table -> changes.add(new SchemaChange.Drop(table)));
+
+        referrersFirst(dropped).forEach(table -> changes.add(new SchemaChange.Drop(table)));
         created.forEach(table -> changes.add(new SchemaChange.Create(table)));
         return new SchemaDiff(changes, retired);
+    }
+
+    private static List<Table> referrersFirst(List<Table> tables) {
+        List<Table> left = new ArrayList<>(tables);
+        List<Table> ordered = new ArrayList<>();
+        while (!left.isEmpty()) {
+            Set<String> needed = left.stream()
+                    .flatMap(table -> table.references().stream())
+                    .map(Table.ForeignKey::table)
+                    .collect(Collectors.toSet());
+            left.stream().filter(table -> !needed.contains(table.name())).forEach(ordered::add);
+            left.removeAll(ordered);
+        }
+        return ordered;
     }
 
     public boolean creates(String table) {

@@ -1,9 +1,11 @@
 package dev.loadstar.star;
 
+import dev.loadstar.expression.Expression;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A table with one member for each natural key. */
@@ -24,16 +26,48 @@ public sealed interface Dimension {
         return table().naturalKey().stream().map(table()::column).toList();
     }
 
+    /** Whether all of its columns are its natural key, in which NULL is a value like any other. */
+    default boolean junk() {
+        return false;
+    }
+
+    /** The dimensions that it points at. */
+    default List<Lookup> lookups() {
+        return List.of();
+    }
+
     /** A dimension whose members are rows of its input, with minted keys. */
     record Minted(
-            Table table, Pipeline pipeline, List<Formula> columns, boolean refusesDisagreement, List<Check> checks)
-            implements Dimension {}
+            Table table,
+            Pipeline pipeline,
+            List<Lookup> lookups,
+            List<Formula> columns,
+            boolean junk,
+            boolean refusesDisagreement,
+            List<Check> checks)
+            implements Dimension {
+        /** The natural key as its input gives it. */
+        public List<Formula> key() {
+            return junk ? columns : pipeline.key();
+        }
+
+        @Override
+        public List<Column> naturalKey() {
+            return key().stream().map(Formula::column).toList();
+        }
+    }
 
     /** A member for each day. A side without a bound grows by whole years, as far as its limit. */
-    record Calendar(Table table, Optional<LocalDate> from, Optional<LocalDate> to, List<Check> checks)
+    record Calendar(
+            Table table,
+            Optional<LocalDate> from,
+            Optional<LocalDate> to,
+            Optional<Integer> fiscalYearStarts,
+            Optional<Holidays> holidays,
+            List<Check> checks)
             implements Dimension {
-        private static final LocalDate EARLIEST = LocalDate.of(1900, 1, 1);
-        private static final LocalDate LATEST = LocalDate.of(2100, 12, 31);
+        static final LocalDate EARLIEST = LocalDate.of(1900, 1, 1);
+        static final LocalDate LATEST = LocalDate.of(2100, 12, 31);
 
         /** The first day that it may hold. */
         public LocalDate first() {
@@ -48,5 +82,13 @@ public sealed interface Dimension {
         public boolean grows() {
             return from.isEmpty() || to.isEmpty();
         }
+
+        /** The key, then the columns, as expressions over the day. No day is a holiday until it is marked. */
+        public Map<String, Expression> columns() {
+            return CalendarColumns.of(keyColumn(), fiscalYearStarts, holidays.isPresent());
+        }
     }
+
+    /** A member for each hour, with the key hh, or for each minute, with the key hhmm. */
+    record Clock(Table table, boolean byMinute, List<Check> checks) implements Dimension {}
 }

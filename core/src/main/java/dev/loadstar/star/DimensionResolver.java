@@ -4,7 +4,9 @@ import dev.loadstar.model.DimensionModel;
 import dev.loadstar.model.DimensionModel.Days;
 import dev.loadstar.model.DimensionModel.Listed;
 import dev.loadstar.model.DimensionModel.Sourced;
+import dev.loadstar.model.DimensionModel.Ticks;
 import dev.loadstar.model.Mistakes;
+import dev.loadstar.model.RoleModel;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
@@ -19,15 +21,20 @@ import java.util.stream.Stream;
 /** Resolves one dimension. */
 final class DimensionResolver {
     private final DimensionModel model;
+    private final ZoneId timezone;
+    private final Function<Word, Optional<Dimension>> dimensions;
     private final Mistakes mistakes;
     private final TableNames names;
-    private final String keyColumn;
+    private final Column keyColumn;
 
-    DimensionResolver(DimensionModel model, ZoneId timezone, Mistakes mistakes) {
+    DimensionResolver(
+            DimensionModel model, ZoneId timezone, Function<Word, Optional<Dimension>> dimensions, Mistakes mistakes) {
         this.model = model;
+        this.timezone = timezone;
+        this.dimensions = dimensions;
         this.mistakes = mistakes;
         names = new TableNames("dim_", model.name(), timezone, mistakes);
-        keyColumn = model.name().text() + "_key";
+        keyColumn = new Column(model.name().text() + "_key", Type.INTEGER);
     }
 
     /** The dimension, unless a mistake leaves its columns or its key unknown. */
@@ -35,7 +42,14 @@ final class DimensionResolver {
         if (model.members() instanceof Days days) {
             return Optional.of(calendar(days));
         }
-        names.claim(keyColumn, model.name());
+        if (model.members() instanceof Ticks ticks) {
+            Table table = table(
+                    List.of(keyColumn, new Column("hour", Type.INTEGER), new Column("minute", Type.INTEGER)),
+                    ticks == Ticks.HOUR ? List.of("hour") : List.of("hour", "minute"),
+                    List.of());
+            return Optional.of(new Dimension.Clock(table, ticks == Ticks.MINUTE, checks(table)));
+        }
+        names.claim(keyColumn.name(), model.name());
         model.columns().forEach(column -> names.claim(column.name().text(), column.name()));
         List<String> columnNames = model.columns().stream()
                 .map(column -> column.name().text())
@@ -45,29 +59,56 @@ final class DimensionResolver {
                 names.key(model.key(), columnNames, "columns").filter(parts -> !parts.isEmpty());
         if (model.members() instanceof Listed listed) {
             return key.filter(parts -> listed.types().size() == columnNames.size())
-                    .map(parts -> listed(listed, parts));
+                    .flatMap(parts -> listed(listed, parts));
         }
         Sourced sourced = (Sourced) model.members();
-        InputResolver input = new InputResolver(
-                sourced.input(), model.columns(), sourced.input().from().flatMap(sources), mistakes);
-        names.checks(input.columns().stream().map(Formula::column).toList(), model.checks());
-        return key.filter(parts -> input.isComplete())
-                .map(parts -> minted(input.columns(), parts, input::pipeline, sourced.refusesDisagreement()));
+        InputResolver input = new InputResolver(sourced.input(), model.columns(), false, sources, mistakes);
+        Optional<List<Lookup>> lookups = lookups(sourced.roles(), input.formulas(), input.unkeyed());
+        if (key.isEmpty() || !input.isComplete() || lookups.isEmpty()) {
+            names.checks(input.columns().stream().map(Formula::column).toList(), model.checks());
+            return Optional.empty();
+        }
+        Pipeline pipeline = input.pipeline(sourced.junk() ? List.of() : parts(key.get(), input.columns()));
+        return Optional.of(minted(pipeline, lookups.get(), input.columns(), sourced.refusesDisagreement()));
+    }
+
+    private Optional<List<Lookup>> lookups(List<RoleModel> roles, Formulas formulas, Optional<Pipeline> pipeline) {
+        roles.forEach(role -> names.claim(role.name().text() + "_key", role.name()));
+        List<Lookup> lookups = new LookupResolver(formulas, pipeline, dimensions, mistakes)
+                .resolve(roles).stream()
+                        .filter(lookup -> lookup.by().stream().allMatch(formulas::isOfRow))
+                        .toList();
+        return lookups.size() == roles.size() ? Optional.of(lookups) : Optional.empty();
     }
 
     private Dimension calendar(Days days) {
-        List<Column> columns = CalendarColumns.of(keyColumn).entrySet().stream()
-                .map(column -> new Column(column.getKey(), column.getValue().type()))
-                .toList();
-        Table table = table(columns, List.of(CalendarColumns.DAY.name()));
-        Dimension.Calendar calendar = new Dimension.Calendar(table, days.from(), days.to(), checks(table));
+        Optional<Holidays> holidays = days.holidays().flatMap(code -> Holidays.of(code, mistakes));
+        List<Column> columns =
+                CalendarColumns.of(
+                                keyColumn.name(),
+                                days.fiscalYearStarts(),
+                                days.holidays().isPresent())
+                        .entrySet()
+                        .stream()
+                        .map(column ->
+                                new Column(column.getKey(), column.getValue().type()))
+                        .toList();
+        Table table = table(columns, List.of(CalendarColumns.DAY.name()), List.of());
+        Dimension.Calendar calendar =
+                new Dimension.Calendar(table, days.from(), days.to(), days.fiscalYearStarts(), holidays, checks(table));
         if (calendar.grows() && calendar.last().isBefore(calendar.first())) {
             mistakes.add(model.name(), "a calendar grows only between 1900 and 2100. Give both `from` and `to`.");
+        }
+        if (calendar.first().isBefore(Dimension.Calendar.EARLIEST)
+                || calendar.last().isAfter(Dimension.Calendar.LATEST)) {
+            days.holidays()
+                    .ifPresent(code -> mistakes.add(
+                            code, "holidays are known only between 1900 and 2100. Narrow `from` and `to`."));
         }
         return calendar;
     }
 
-    private Dimension listed(Listed listed, List<String> key) {
+    private Optional<Dimension> listed(Listed listed, List<String> key) {
         List<Formula> columns = new ArrayList<>();
         for (int i = 0; i < listed.types().size(); i++) {
             Word name = model.columns().get(i).name();
@@ -78,32 +119,42 @@ final class DimensionResolver {
                     name.place()));
         }
         Input input = new Input.Listed(columns.stream().map(Formula::column).toList(), listed.rows());
-        return minted(
-                columns,
-                key,
-                parts -> new Pipeline(input, parts, Optional.empty(), List.of()),
-                listed.refusesDisagreement());
+        Pipeline pipeline = new Pipeline(input, List.of(), parts(key, columns), Optional.empty(), List.of());
+        Formulas formulas = new Formulas(
+                new TableScope(
+                        names.table(), columns.stream().map(Formula::name).toList(), input.columns(), timezone),
+                mistakes);
+        return lookups(listed.roles(), formulas, Optional.of(pipeline))
+                .map(lookups -> minted(pipeline, lookups, columns, listed.refusesDisagreement()));
+    }
+
+    private static List<Formula> parts(List<String> key, List<Formula> columns) {
+        return key.stream()
+                .flatMap(part -> columns.stream().filter(column -> column.name().equals(part)))
+                .toList();
     }
 
     private Dimension minted(
-            List<Formula> columns,
-            List<String> key,
-            Function<List<Formula>, Pipeline> pipeline,
-            boolean refusesDisagreement) {
-        Table table = table(
-                Stream.concat(
-                                Stream.of(new Column(keyColumn, Type.INTEGER)),
-                                columns.stream().map(Formula::column))
-                        .toList(),
-                key);
-        List<Formula> parts = key.stream()
-                .flatMap(part -> columns.stream().filter(column -> column.name().equals(part)))
+            Pipeline pipeline, List<Lookup> lookups, List<Formula> formulas, boolean refusesDisagreement) {
+        List<Column> columns = Stream.of(
+                        Stream.of(keyColumn),
+                        formulas.stream().map(Formula::column),
+                        lookups.stream().map(Lookup::column))
+                .flatMap(Function.identity())
                 .toList();
-        return new Dimension.Minted(table, pipeline.apply(parts), columns, refusesDisagreement, checks(table));
+        Table table = table(columns, pipeline.key().stream().map(Formula::name).toList(), lookups);
+        return new Dimension.Minted(
+                table, pipeline, lookups, formulas, pipeline.key().isEmpty(), refusesDisagreement, checks(table));
     }
 
-    private Table table(List<Column> columns, List<String> naturalKey) {
-        return new Table(names.table(), Table.Kind.DIMENSION, columns, List.of(keyColumn), naturalKey, List.of());
+    private Table table(List<Column> columns, List<String> naturalKey, List<Lookup> lookups) {
+        return new Table(
+                names.table(),
+                Table.Kind.DIMENSION,
+                columns,
+                List.of(keyColumn.name()),
+                naturalKey,
+                lookups.stream().map(Lookup::reference).toList());
     }
 
     private List<Check> checks(Table table) {

@@ -1,14 +1,12 @@
 package dev.loadstar.star;
 
-import dev.loadstar.model.Definition;
+import dev.loadstar.expression.Expressions;
 import dev.loadstar.model.FactModel;
 import dev.loadstar.model.Missing;
 import dev.loadstar.model.Mistakes;
-import dev.loadstar.model.RoleModel;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
-import dev.loadstar.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,68 +15,127 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Resolves one fact. */
-record FactResolver(FactModel model, ZoneId timezone, Mistakes mistakes) {
+final class FactResolver {
+    private record Key(List<Formula> natural, List<String> stored) {}
+
+    private final FactModel model;
+    private final Mistakes mistakes;
+    private final TableNames names;
+
+    FactResolver(FactModel model, ZoneId timezone, Mistakes mistakes) {
+        this.model = model;
+        this.mistakes = mistakes;
+        names = new TableNames("fact_", model.name(), timezone, mistakes);
+    }
+
     /** The fact, unless a mistake leaves one of its columns unknown. */
     Optional<Fact> resolve(
             Function<Word, Optional<SourceScope>> sources, Function<Word, Optional<Dimension>> dimensions) {
-        TableNames names = new TableNames("fact_", model.name(), timezone, mistakes);
         model.roles().forEach(role -> names.claim(role.name().text() + "_key", role.name()));
         model.columns().forEach(column -> names.claim(column.name().text(), column.name()));
-        InputResolver input = new InputResolver(
-                model.input(), model.columns(), model.input().from().flatMap(sources), mistakes);
-        LookupResolver roles = new LookupResolver(input, dimensions, mistakes);
-        List<Lookup> lookups = model.roles().stream()
-                .flatMap(role -> roles.resolve(role).stream())
-                .toList();
-        List<String> parts = Stream.concat(
-                        model.columns().stream().map(Definition::name),
-                        model.roles().stream().map(RoleModel::name))
-                .map(Word::text)
-                .distinct()
-                .toList();
-        Optional<List<String>> key = names.key(model.key(), parts, "columns and roles");
-        if (!input.isComplete() || lookups.size() < model.roles().size() || key.isEmpty()) {
+        InputResolver input = new InputResolver(model.input(), model.columns(), true, sources, mistakes);
+        List<Lookup> lookups =
+                new LookupResolver(input.formulas(), input.unkeyed(), dimensions, mistakes).resolve(model.roles());
+        boolean complete = input.isComplete() && lookups.size() == model.roles().size();
+        boolean grouped = input.columns().stream().anyMatch(Formula::aggregates)
+                || lookups.stream().anyMatch(Lookup::aggregates);
+        // What a key may name depends on whether the fact is grouped, which a broken column may hide.
+        Optional<Key> key = grouped ? inputKey(input) : complete ? ownKey(input, lookups) : Optional.empty();
+        if (!complete || key.isEmpty()) {
             names.checks(input.columns().stream().map(Formula::column).toList(), model.checks());
             return Optional.empty();
         }
-
-        List<Formula> naturalKey = new ArrayList<>();
-        List<String> primaryKey = new ArrayList<>();
-        boolean storedKeyIsUnique = true;
-        for (String part : key.get()) {
-            Optional<Formula> column = input.column(part);
-            if (column.isPresent()) {
-                naturalKey.add(column.get());
-                primaryKey.add(part);
-            } else {
-                Lookup lookup = lookups.stream()
-                        .filter(role -> role.role().equals(part))
-                        .findFirst()
-                        .orElseThrow();
-                naturalKey.addAll(lookup.by());
-                primaryKey.add(lookup.keyColumn());
-                // Different orphans are all parked on the one unknown member.
-                storedKeyIsUnique &= lookup.missing() != Missing.UNKNOWN;
-            }
+        List<Formula> columns = input.columns();
+        Optional<Grouping> grouping = Optional.empty();
+        if (grouped) {
+            Grouping groups = Grouping.of(Stream.concat(
+                            columns.stream(),
+                            lookups.stream().filter(Lookup::aggregates).flatMap(lookup -> lookup.by().stream()))
+                    .toList());
+            columns = columns.stream()
+                    .map(column -> column.with(groups.over(column.value())))
+                    .toList();
+            lookups = lookups.stream()
+                    .map(lookup -> lookup.aggregates() ? lookup.over(groups) : lookup)
+                    .toList();
+            Stream.concat(
+                            columns.stream(),
+                            lookups.stream().filter(Lookup::followsGrouping).flatMap(lookup -> lookup.by().stream()))
+                    .forEach(this::requireGrouped);
+            grouping = Optional.of(groups);
         }
-        Table table = table(names.table(), lookups, input.columns(), storedKeyIsUnique ? primaryKey : List.of());
-        List<Check> checks = names.checks(table.columns(), model.checks());
+        Table table = table(lookups, columns, key.get().stored());
         return Optional.of(new Fact(
-                table, input.staging().orElseThrow(), input.pipeline(naturalKey), lookups, input.columns(), checks));
+                table,
+                input.staging().orElseThrow(),
+                input.pipeline(key.get().natural()),
+                grouping,
+                lookups,
+                columns,
+                names.checks(table.columns(), model.checks())));
     }
 
-    private static Table table(String name, List<Lookup> lookups, List<Formula> formulas, List<String> primaryKey) {
-        List<Column> columns = new ArrayList<>();
-        lookups.forEach(lookup -> columns.add(new Column(lookup.keyColumn(), Type.INTEGER)));
-        formulas.forEach(formula -> columns.add(formula.column()));
-        columns.add(Table.BATCH);
-        columns.add(Table.RUN);
-        List<Table.ForeignKey> references = lookups.stream()
-                .map(lookup -> new Table.ForeignKey(
-                        lookup.keyColumn(),
-                        lookup.dimension().table().name(),
-                        lookup.dimension().keyColumn()))
+    private void requireGrouped(Formula formula) {
+        Expressions.references(formula.value()).stream()
+                .filter(column -> !column.relation().equals(Grouping.RELATION))
+                .findFirst()
+                .ifPresent(
+                        column -> mistakes.add(
+                                formula.place(),
+                                "'" + formula.name() + "' mixes an aggregate with the column '" + Join.label(column)
+                                        + "', which can differ within a group. Put that inside an aggregate, or make it a column of the fact."));
+    }
+
+    private Optional<Key> inputKey(InputResolver input) {
+        List<Formula> parts = model.key().stream()
+                .flatMap(name -> input.inputColumn(name).stream())
                 .toList();
-        return new Table(name, Table.Kind.FACT, columns, primaryKey, List.of(), references);
+        return parts.size() == model.key().size() ? Optional.of(new Key(parts, List.of())) : Optional.empty();
+    }
+
+    private Optional<Key> ownKey(InputResolver input, List<Lookup> lookups) {
+        List<String> parts = Stream.concat(
+                        input.columns().stream().map(Formula::name),
+                        lookups.stream().map(Lookup::role))
+                .distinct()
+                .toList();
+        return names.key(model.key(), parts, "columns and roles").map(named -> {
+            List<Formula> natural = new ArrayList<>();
+            List<String> stored = new ArrayList<>();
+            boolean storedIsUnique = true;
+            for (String part : named) {
+                Optional<Formula> column = input.column(part);
+                if (column.isPresent()) {
+                    natural.add(column.get());
+                    stored.add(part);
+                } else {
+                    Lookup lookup = lookups.stream()
+                            .filter(role -> role.role().equals(part))
+                            .findFirst()
+                            .orElseThrow();
+                    natural.addAll(lookup.by());
+                    stored.add(lookup.keyColumn());
+                    // Different orphans are all parked on the one unknown member.
+                    storedIsUnique &= lookup.missing() != Missing.UNKNOWN;
+                }
+            }
+            return new Key(natural, storedIsUnique ? stored : List.of());
+        });
+    }
+
+    private Table table(List<Lookup> lookups, List<Formula> formulas, List<String> primaryKey) {
+        List<Column> columns = Stream.of(
+                        lookups.stream().map(Lookup::column),
+                        formulas.stream().map(Formula::column),
+                        Stream.of(Table.BATCH, Table.RUN))
+                .flatMap(Function.identity())
+                .toList();
+        return new Table(
+                names.table(),
+                Table.Kind.FACT,
+                columns,
+                primaryKey,
+                List.of(),
+                lookups.stream().map(Lookup::reference).toList());
     }
 }

@@ -1,6 +1,7 @@
 package dev.loadstar.star;
 
 import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expressions;
 import dev.loadstar.model.Place;
 import dev.loadstar.type.Column;
 
@@ -17,6 +18,10 @@ public record Formula(String name, Expression value, String written, Place place
     /** What it computes, without where or how it is written. */
     public String meaning() {
         return name + "=" + value;
+    }
+
+    boolean aggregates() {
+        return !Expressions.aggregates(value).isEmpty();
     }
 
     Formula with(Expression other) {

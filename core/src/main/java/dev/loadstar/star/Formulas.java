@@ -60,8 +60,8 @@ final class Formulas {
             return Optional.empty();
         }
         return column.value().isEmpty()
-                ? named(column.name()).filter(this::isOfRow)
-                : ofRow(column.name().text(), column.value().get(), Type.TEXT);
+                ? named(column.name())
+                : any(column.name().text(), column.value().get(), Type.TEXT);
     }
 
     Optional<Formula> rule(Definition rule) {
@@ -91,11 +91,11 @@ final class Formulas {
         }
     }
 
-    private boolean isOfRow(Formula formula) {
+    boolean isOfRow(Formula formula) {
         return holds(
                 Expressions.aggregates(formula.value()).isEmpty(),
                 formula,
-                "is computed for each row, so it cannot hold an aggregate. Aggregates belong in `checks`.");
+                "is computed for each row, so it cannot hold an aggregate. Aggregates belong in a fact's columns and roles, and in `checks`.");
     }
 
     private boolean isCondition(Formula formula) {

@@ -6,7 +6,9 @@ import dev.loadstar.expression.Name;
 import dev.loadstar.expression.Scope;
 import dev.loadstar.model.Definition;
 import dev.loadstar.model.Mistakes;
+import dev.loadstar.text.Names;
 import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,19 +20,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The names in a dimension's or a fact's expressions: its {@code let}s, then its source's columns. */
+/** The names in a dimension's or a fact's expressions: its {@code let}s, then its source's columns, and those of its joins by their names. */
 final class InputScope implements Scope {
     private static final int DEEPEST = 40;
 
     private final SourceScope source;
+    private final Map<String, Optional<SourceScope>> joins;
     private final Map<String, Definition> lets = new LinkedHashMap<>();
     private final Set<String> ownColumns;
     private final Map<String, Optional<Formula>> typed = new HashMap<>();
     private final Deque<String> typing = new ArrayDeque<>();
     private final Formulas formulas;
 
-    InputScope(SourceScope source, List<Definition> lets, List<Definition> columns, Mistakes mistakes) {
+    InputScope(
+            SourceScope source,
+            Map<String, Optional<SourceScope>> joins,
+            List<Definition> lets,
+            List<Definition> columns,
+            Mistakes mistakes) {
+        this.joins = joins;
         this.source = source;
         lets.forEach(let -> this.lets.put(let.name().text(), let));
         ownColumns = columns.stream()
@@ -57,7 +67,7 @@ final class InputScope implements Scope {
     @Override
     public Expression resolve(Name name) {
         if (name.qualifier().isPresent()) {
-            return source.resolve(name);
+            return qualified(name.qualifier().get().toLowerCase(Locale.ROOT), name);
         }
         Definition let = lets.get(name.quoted() ? name.name() : name.name().toLowerCase(Locale.ROOT));
         // In `code: upper(code)`, the inner name is the source's column.
@@ -68,6 +78,14 @@ final class InputScope implements Scope {
             return source.resolve(name);
         }
         ExpressionMistake unknown = source.unknownColumn(name.name(), name.offset(), lets.keySet());
+        for (Map.Entry<String, Optional<SourceScope>> join : joins.entrySet()) {
+            if (join.getValue().filter(joined -> joined.has(name.name())).isPresent()) {
+                throw new ExpressionMistake(
+                        name.offset(),
+                        "source '" + source.name() + "' has no column " + Values.show(name.name()) + ". Did you mean '"
+                                + join.getKey() + "." + name.name() + "'?");
+            }
+        }
         if (ownColumns.contains(name.name())) {
             throw new ExpressionMistake(
                     name.offset(),
@@ -75,6 +93,24 @@ final class InputScope implements Scope {
                             + " An expression cannot use the table's own columns: name the value under `let`, and use that name in both places.");
         }
         throw unknown;
+    }
+
+    private Expression qualified(String qualifier, Name name) {
+        if (qualifier.equals(source.name())) {
+            return source.resolve(name);
+        }
+        Optional<SourceScope> joined = joins.get(qualifier);
+        if (joined == null) {
+            List<String> valid = Stream.concat(Stream.of(source.name()), joins.keySet().stream())
+                    .toList();
+            throw new ExpressionMistake(
+                    name.offset(),
+                    "unknown source " + Values.show(qualifier) + " here: it is neither the `from` nor under `join`. "
+                            + Names.suggest(qualifier, valid));
+        }
+        Expression.Reference column = joined.orElseThrow(Formulas.AlreadyReported::new)
+                .resolve(new Name(Optional.empty(), name.name(), name.quoted(), name.offset()));
+        return new Expression.Reference(Join.relationOf(qualifier), column.column(), column.type());
     }
 
     private Expression use(Definition let, Name name) {

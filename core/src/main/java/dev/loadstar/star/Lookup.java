@@ -1,17 +1,49 @@
 package dev.loadstar.star;
 
 import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expressions;
 import dev.loadstar.model.Missing;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
 import java.util.List;
 
 /**
- * One role of a dimension in a fact.
+ * One role of a dimension in a fact, or in another dimension.
  *
- * @param by the natural key as the fact's row gives it; a NULL in it means the unknown member
+ * @param by the natural key as the row gives it; a NULL in it means the unknown member, except in a junk dimension
  * @param probes the same in the types of the dimension's natural key, NULL where no member can be equal to it
  */
 public record Lookup(String role, Dimension dimension, List<Formula> by, List<Expression> probes, Missing missing) {
     public String keyColumn() {
         return role + "_key";
+    }
+
+    /** Whether it is looked up for each group of a grouped fact, and not for each row. */
+    public boolean followsGrouping() {
+        return by.stream()
+                .flatMap(part -> Expressions.references(part.value()).stream())
+                .anyMatch(column -> column.relation().equals(Grouping.RELATION));
+    }
+
+    Column column() {
+        return new Column(keyColumn(), Type.INTEGER);
+    }
+
+    Table.ForeignKey reference() {
+        return new Table.ForeignKey(keyColumn(), dimension.table().name(), dimension.keyColumn());
+    }
+
+    boolean aggregates() {
+        return by.stream().anyMatch(Formula::aggregates);
+    }
+
+    Lookup over(Grouping groups) {
+        return new Lookup(
+                role,
+                dimension,
+                by.stream().map(part -> part.with(groups.over(part.value()))).toList(),
+                probes.stream().map(groups::over).toList(),
+                missing);
     }
 }

@@ -9,39 +9,56 @@ import dev.loadstar.text.Counts;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** Resolves the roles of one fact. */
-record LookupResolver(InputResolver input, Function<Word, Optional<Dimension>> dimensions, Mistakes mistakes) {
-    Optional<Lookup> resolve(RoleModel role) {
+/**
+ * Resolves the roles of one table.
+ *
+ * @param pipeline the rows that they are looked up for, unless a mistake leaves those unknown
+ */
+record LookupResolver(
+        Formulas formulas,
+        Optional<Pipeline> pipeline,
+        Function<Word, Optional<Dimension>> dimensions,
+        Mistakes mistakes) {
+    List<Lookup> resolve(List<RoleModel> roles) {
+        return roles.stream().flatMap(role -> resolve(role).stream()).toList();
+    }
+
+    private Optional<Lookup> resolve(RoleModel role) {
         Optional<Dimension> dimension = dimensions.apply(role.dimension());
-        List<Column> key = dimension.map(Dimension::naturalKey).orElse(List.of());
+        boolean isClock = dimension.filter(Dimension.Clock.class::isInstance).isPresent();
+        List<Column> key = isClock
+                ? List.of(new Column("time", Type.TIME))
+                : dimension.map(Dimension::naturalKey).orElse(List.of());
         List<Formula> by = new ArrayList<>();
         for (int i = 0; i < role.by().size(); i++) {
-            Type expected = i < key.size() ? key.get(i).type() : Type.TEXT;
-            input.formulas()
-                    .ofRow(role.name().text(), role.by().get(i), expected)
+            formulas.any(
+                            role.name().text(),
+                            role.by().get(i),
+                            i < key.size() ? key.get(i).type() : Type.TEXT)
                     .ifPresent(by::add);
         }
-        if (dimension.isEmpty()
-                || !role.readable()
-                || by.size() < role.by().size()
-                || input.staging().isEmpty()) {
+        if (dimension.isEmpty() || !role.readable() || by.size() < role.by().size() || pipeline.isEmpty()) {
             return Optional.empty();
         }
         String table = dimension.get().table().name();
-        String keyNames = String.join(", ", dimension.get().table().naturalKey());
+        String keyNames = key.stream().map(Column::name).collect(Collectors.joining(", "));
         if (by.isEmpty()) {
-            if (dimension.get() instanceof Dimension.Minted minted
-                    && input.staging().get().equals(minted.pipeline().input())) {
-                return lookup(role, minted, minted.pipeline().key());
+            if (dimension.get() instanceof Dimension.Minted minted && sharesInput(minted, pipeline.get())) {
+                return lookup(role, minted, minted.key());
             }
             mistakes.add(
                     role.name(),
                     "role '" + role.name().text() + "' needs `by`: the expression that gives the key of " + table + " ("
-                            + keyNames + "). It may be left out only if both have the same `from`.");
+                            + keyNames
+                            + "). It may be left out only if both have the same `from`, and any join that the key uses.");
             return Optional.empty();
         }
         if (by.size() != key.size()) {
@@ -51,7 +68,46 @@ record LookupResolver(InputResolver input, Function<Word, Optional<Dimension>> d
                             + ": [" + keyNames + "]. Inside [ ], put quotes around an expression that holds a comma.");
             return Optional.empty();
         }
-        return lookup(role, dimension.get(), by);
+        return isClock
+                ? ticks(by.get(0), dimension.get()).flatMap(parts -> lookup(role, dimension.get(), parts))
+                : lookup(role, dimension.get(), by);
+    }
+
+    /** Whether the dimension's key means the same over this table's rows. */
+    private static boolean sharesInput(Dimension.Minted dimension, Pipeline rows) {
+        Set<String> needed = new HashSet<>();
+        dimension
+                .key()
+                .forEach(part -> Expressions.references(part.value()).forEach(column -> needed.add(column.relation())));
+        List<Join> joins = dimension.pipeline().joins();
+        for (int i = joins.size() - 1; i >= 0; i--) {
+            Join join = joins.get(i);
+            if (needed.contains(join.relation())) {
+                if (rows.joins().stream().noneMatch(join::findsTheSameAs)) {
+                    return false;
+                }
+                join.probes()
+                        .forEach(probe ->
+                                Expressions.references(probe).forEach(column -> needed.add(column.relation())));
+            }
+        }
+        return rows.input().equals(dimension.pipeline().input());
+    }
+
+    private Optional<List<Formula>> ticks(Formula moment, Dimension clock) {
+        Type type = moment.value().type();
+        if (!type.equals(Type.TIME) && !type.equals(Type.TIMESTAMP)) {
+            mistakes.add(
+                    moment.place(),
+                    "`" + moment.written() + "` is " + type + ", but "
+                            + clock.table().name()
+                            + " is looked up by a time or a timestamp. Declare the type under the source's `columns`, or use make_time.");
+            return Optional.empty();
+        }
+        return Optional.of(clock.naturalKey().stream()
+                .map(part -> moment.with(
+                        Snippet.compile("extract(" + part.name() + " from t)", Map.of("t", moment.value()))))
+                .toList());
     }
 
     private Optional<Lookup> lookup(RoleModel role, Dimension dimension, List<Formula> written) {

@@ -2,10 +2,20 @@ package dev.loadstar.star;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * What decides which of the input's rows a dimension or a fact keeps: one row for each key, then the rules.
+ * What decides which of the input's rows a dimension or a fact keeps: the joins, one row for each key, then the rules.
  *
- * @param key empty for a fact whose rows are all separate events
+ * @param key empty where every row counts
  */
-public record Pipeline(Input input, List<Formula> key, Optional<Formula> latest, List<Formula> rules) {}
+public record Pipeline(
+        Input input, List<Join> joins, List<Formula> key, Optional<Formula> latest, List<Formula> rules) {
+    /** The sources that it reads. */
+    public List<Staging> sources() {
+        return Stream.concat(
+                        input instanceof Staging source ? Stream.of(source) : Stream.empty(),
+                        joins.stream().map(Join::source))
+                .toList();
+    }
+}

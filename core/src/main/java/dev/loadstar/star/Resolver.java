@@ -8,22 +8,30 @@ import dev.loadstar.model.SourceModel;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Turns a model into a star, or reports all of its mistakes together. */
 public final class Resolver {
     /** Stands for the unit of a source that has none now, and has the columns of its staged table. */
     public static final String NO_UNIT = "the staged table";
 
+    private static final int DEEPEST_SNOWFLAKE = 30;
+
     private final Mistakes mistakes;
     private final Map<String, Optional<SourceScope>> sources = new LinkedHashMap<>();
     private final Map<String, Optional<Dimension>> dimensions = new LinkedHashMap<>();
     private final List<Fact> facts = new ArrayList<>();
+    private final Map<String, DimensionModel> written = new LinkedHashMap<>();
+    private final Set<String> resolving = new LinkedHashSet<>();
     private final String name;
+    private final ZoneId timezone;
 
     /**
      * Resolves as much as can be, and adds what is wrong to the model's mistakes.
@@ -32,6 +40,7 @@ public final class Resolver {
      */
     public Resolver(Model model, Map<String, Map<String, List<Field>>> fields) {
         name = model.name();
+        timezone = model.timezone();
         mistakes = model.mistakes();
         for (SourceModel source : model.sources()) {
             TableNames.checkLength(Staging.tableOf(source.name().text()), source.name(), mistakes);
@@ -40,11 +49,8 @@ public final class Resolver {
                     Optional.ofNullable(fields.get(source.name().text()))
                             .map(units -> new SourceScope(source, units, model.timezone(), mistakes)));
         }
-        for (DimensionModel dimension : model.dimensions()) {
-            dimensions.put(
-                    dimension.name().text(),
-                    new DimensionResolver(dimension, model.timezone(), mistakes).resolve(this::source));
-        }
+        model.dimensions().forEach(dimension -> written.put(dimension.name().text(), dimension));
+        model.dimensions().forEach(dimension -> dimension(dimension.name()));
         for (FactModel fact : model.facts()) {
             new FactResolver(fact, model.timezone(), mistakes)
                     .resolve(this::source, this::dimension)
@@ -78,17 +84,31 @@ public final class Resolver {
     }
 
     private Optional<SourceScope> source(Word name) {
-        return find("source", name, sources);
-    }
-
-    private Optional<Dimension> dimension(Word name) {
-        return find("dimension", name, dimensions);
-    }
-
-    private <T> Optional<T> find(String what, Word name, Map<String, Optional<T>> known) {
-        if (!known.containsKey(name.text())) {
-            mistakes.addUnknown(what, name, known.keySet());
+        if (!sources.containsKey(name.text())) {
+            mistakes.addUnknown("source", name, sources.keySet());
         }
-        return known.getOrDefault(name.text(), Optional.empty());
+        return sources.getOrDefault(name.text(), Optional.empty());
+    }
+
+    /** A dimension is resolved when it is first needed, so each comes after those that it points at. */
+    private Optional<Dimension> dimension(Word name) {
+        DimensionModel model = written.get(name.text());
+        if (model == null) {
+            mistakes.addUnknown("dimension", name, written.keySet());
+        } else if (resolving.contains(name.text()) || resolving.size() >= DEEPEST_SNOWFLAKE) {
+            String problem =
+                    resolving.contains(name.text()) ? "form a cycle" : "nest more than " + DEEPEST_SNOWFLAKE + " deep";
+            mistakes.add(
+                    name,
+                    "the dimensions " + problem + ": " + String.join(" -> ", resolving) + " -> " + name.text()
+                            + ". Use a `join` to copy the other row's columns instead.");
+        } else if (!dimensions.containsKey(name.text())) {
+            resolving.add(name.text());
+            Optional<Dimension> resolved =
+                    new DimensionResolver(model, timezone, this::dimension, mistakes).resolve(this::source);
+            resolving.remove(name.text());
+            dimensions.put(name.text(), resolved);
+        }
+        return dimensions.getOrDefault(name.text(), Optional.empty());
     }
 }

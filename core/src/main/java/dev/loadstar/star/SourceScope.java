@@ -1,6 +1,5 @@
 package dev.loadstar.star;
 
-import dev.loadstar.expression.Expression;
 import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.expression.ExpressionMistake;
 import dev.loadstar.expression.Name;
@@ -139,7 +138,7 @@ final class SourceScope implements Scope {
     }
 
     @Override
-    public Expression resolve(Name name) {
+    public Reference resolve(Name name) {
         if (name.qualifier().isPresent() && !name.qualifier().get().equalsIgnoreCase(name())) {
             throw new ExpressionMistake(
                     name.offset(),

@@ -4,7 +4,7 @@ import dev.loadstar.sql.Table;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A model that has no mistakes left. */
+/** A model that has no mistakes left. Each dimension comes after those that it points at. */
 public record Star(String name, List<Staging> sources, List<Dimension> dimensions, List<Fact> facts) {
     /** The dimensions, then the facts. */
     public List<Table> starTables() {

@@ -24,7 +24,7 @@ record TableScope(String table, List<String> names, List<Column> typed, ZoneId t
             String written = name.qualifier().map(qualifier -> qualifier + ".").orElse("") + name.name();
             throw new ExpressionMistake(
                     name.offset(),
-                    "a check sees the columns of " + table + ", and " + Values.show(written) + " is not one. "
+                    "this expression sees the columns of " + table + ", and " + Values.show(written) + " is not one. "
                             + Names.suggest(name.name(), names));
         }
         return typed.stream()

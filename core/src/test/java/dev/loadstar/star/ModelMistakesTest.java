@@ -73,7 +73,11 @@ class ModelMistakesTest {
             columns: [email] / columns: [amount]               | 'columns' is repeated; it is first given on line 8
             columns: [email, email]                            | two columns named 'email'
             columns: {Amount: amount}                          | Did you mean 'amount'?
-            columns: {a: sum(amount)}                          | cannot hold an aggregate
+            rules: {a: sum(amount) > 0}                        | cannot hold an aggregate
+            columns: {a: sum(amount) + length(email)}          | mixes an aggregate with the column 'email'
+            join: {other: {from: sales, by: amount > other.amount}} | is one equality
+            join: {other: {from: sales, by: amount = amount}}  | columns of 'other' alone on one side
+            join: {other: {from: sale, by: amount = other.amount}} | Did you mean 'sales'?
             columns: {a: "${nope}"}                            | unknown variable 'nope'
             columns: {a: "${env:NOPE}"}                        | NOPE is not set
             columns: {a: amount + 1, b: a + 1}                 | name the value under `let`
@@ -82,7 +86,7 @@ class ModelMistakesTest {
             columns: [amount] / key: amont                     | Did you mean 'amount'?
             columns: [amount] / latest: amount                 | has no `key`
             columns: [amount] / checks: {c: amount > avg(amount)} | mixes aggregates
-            columns: [amount] / checks: {c: email = 'x'}       | a check sees the columns of fact_sale
+            columns: [amount] / checks: {c: email = 'x'}       | this expression sees the columns of fact_sale
             columns: {a: other.amount}                         | unknown source 'other'
             columns: {a: *nowhere}                             | no anchor &nowhere
             columns: {a: ${v}}                                 | needs quotes around it
@@ -96,6 +100,9 @@ class ModelMistakesTest {
             {calendar: {}}                                         | sold_on          | is text, but the key 'date' of dim_d is date
             {calendar: {from: 2024-02-30}}                         | date '2024-01-01' | must be a date
             {calendar: {from: 2024-02-02, to: 2024-02-01}}         | date '2024-01-01' | ends before it starts
+            {calendar: {holidays: USA}}                            | date '2024-01-01' | no holidays for 'USA'
+            {clock: hour}                                          | amount           | a time or a timestamp
+            {from: sales, key: email, columns: email, dimensions: {up: {dimension: d, by: email}}} | email | form a cycle: d -> d
             {calendar: {}, key: date}                              | date '2024-01-01' | does not go with `calendar`
             {key: a, columns: [a], rows: [1]}                      | {}               | needs `by`
             {key: [a, b], columns: [a, b], rows: [[1, 2]]}         | amount           | gives 1 value, but the key of dim_d has 2

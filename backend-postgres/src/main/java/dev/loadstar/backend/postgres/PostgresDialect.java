@@ -32,6 +32,12 @@ final class PostgresDialect implements Dialect {
         return Sql.of("cast(to_json(cast({} as text)) as text)", text);
     }
 
+    /** IS NOT DISTINCT FROM cannot be hashed. Arrays can, and they compare NULLs as equal. */
+    @Override
+    public Sql sameOrBothNull(Sql left, Sql right) {
+        return Sql.of("array[{}] = array[{}]", left, right);
+    }
+
     @Override
     public Sql tableOptions(Table table) {
         return table.kind() == Table.Kind.FACT

@@ -20,6 +20,11 @@ public interface Dialect {
     /** A text value as a JSON string, quotes included; NULL stays NULL or gives {@code null}. */
     Sql jsonString(Sql text);
 
+    /** An equality under which NULL equals NULL, in a form that the engine can join on quickly. */
+    default Sql sameOrBothNull(Sql left, Sql right) {
+        return Sql.of("{} is not distinct from {}", left, right);
+    }
+
     /** What follows the closing bracket of a table's definition. */
     default Sql tableOptions(Table table) {
         return Sql.EMPTY;

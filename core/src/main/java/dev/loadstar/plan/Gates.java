@@ -1,0 +1,84 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Formula;
+import dev.loadstar.type.Type;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The tests that remove a row, in order. Nothing behind a gate is computed for a row that it removes. */
+final class Gates {
+    private record Gate(Removal removal, Sql removes, Sql keeps, boolean mayFail) {}
+
+    private final Writer writer;
+    private final List<Gate> gates;
+
+    Gates(Writer writer) {
+        this(writer, List.of());
+    }
+
+    private Gates(Writer writer, List<Gate> gates) {
+        this.writer = writer;
+        this.gates = gates;
+    }
+
+    /** These gates, and then one more, whose condition is never NULL. */
+    Gates then(Removal removal, Sql removes) {
+        return then(new Gate(removal, removes, Sql.of("not ({})", removes), false));
+    }
+
+    Gates then(Formula rule) {
+        Sql holds = writer.render(rule.value());
+        return then(new Gate(
+                new Removal.Filtered(rule.name()),
+                Sql.of("not coalesce({}, {})", holds, writer.literal(false, Type.BOOLEAN)),
+                holds,
+                Expressions.canFailWithin(rule.value())));
+    }
+
+    private Gates then(Gate gate) {
+        return new Gates(writer, Clauses.concat(gates, List.of(gate)));
+    }
+
+    /** Whether a row passes them all. */
+    Sql passed() {
+        // Engines reorder AND as they like, which is fastest, and safe only if no rule can fail.
+        return gates.stream().anyMatch(Gate::mayFail)
+                ? behind(writer.literal(true, Type.BOOLEAN))
+                : Clauses.all(gates.stream().map(Gate::keeps).toList());
+    }
+
+    /** An expression for a join or a filter, where the engine might otherwise compute it for a removed row. */
+    Sql guard(Expression expression) {
+        Sql value = writer.render(expression);
+        return Expressions.canFailWithin(expression) ? behind(value) : value;
+    }
+
+    List<Sql> guard(List<Formula> formulas) {
+        return formulas.stream().map(formula -> guard(formula.value())).toList();
+    }
+
+    private Sql behind(Sql value) {
+        List<Sql> removed = gates.stream()
+                .map(gate -> Sql.of("when {} then null", gate.removes()))
+                .toList();
+        return removed.isEmpty() ? value : Sql.of("(case {} else {} end)", Sql.join(" ", removed), value);
+    }
+
+    /** Counts every removal in one scan. */
+    List<Step> sift(Sql from) {
+        if (gates.isEmpty()) {
+            return List.of();
+        }
+        List<Sql> verdicts = IntStream.range(0, gates.size())
+                .mapToObj(i -> Sql.of("when {} then {}", gates.get(i).removes(), Sql.number(i + 1L)))
+                .toList();
+        Sql counts = Sql.of("""
+                select t.verdict, count(*)
+                from (select case {} else 0 end as verdict from {}) t
+                where t.verdict <> 0 group by t.verdict""", Sql.join("\n  ", verdicts), from);
+        return List.of(new Step.Sift(counts, gates.stream().map(Gate::removal).toList()));
+    }
+}

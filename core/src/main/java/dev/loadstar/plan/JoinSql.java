@@ -1,0 +1,110 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.ledger.Verdict;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Formula;
+import dev.loadstar.star.Join;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One many-to-one join. The joined side is copied to a work table with its key computed, which any engine can index or
+ * hash, and its key is proved unique before a row is joined to it.
+ *
+ * @param before the gates that a row has passed when it comes to this join
+ * @param used the joined side's columns that the table needs
+ */
+record JoinSql(Writer writer, Join join, int number, Gates before, List<Reference> used) {
+    private static final String FOUND = "_found";
+
+    List<Step> prepare(String table) {
+        List<Sql> values = Clauses.concat(
+                join.keys().stream().map(key -> writer.stored(key.value())).toList(),
+                InputSql.values(used),
+                List.of(Sql.number(1)));
+        List<String> names =
+                Clauses.concat(keyNames(), used.stream().map(Reference::column).toList(), List.of(FOUND));
+        Sql select = Sql.of(
+                "select {} from {}", Clauses.aliased(values, names), InputSql.located(join.source(), join.relation()));
+        return Clauses.concat(writer.createWork(side(), select), List.of(refuseFanOut(table)));
+    }
+
+    Step cleanUp() {
+        return writer.dropWork(side());
+    }
+
+    Sql clause() {
+        return Sql.of(
+                "\nleft join {} {} on {}",
+                Sql.table(side()),
+                Sql.name(join.relation()),
+                Clauses.equal(
+                        Clauses.columns(join.relation(), keyNames()),
+                        join.probes().stream().map(before::guard).toList()));
+    }
+
+    /** Whether the row has a key, and no partner. */
+    Sql isUnmatched() {
+        return Sql.of(
+                "({} is null and not ({}))",
+                Sql.column(join.relation(), FOUND),
+                Clauses.anyNull(before.guard(join.by())));
+    }
+
+    /** Whether this join is the first to find no partner for the row. */
+    Sql removes() {
+        return Sql.of("{} and {}", before.passed(), isUnmatched());
+    }
+
+    Step refuseUnmatched(String table, Sql from) {
+        KeyCounts keys = KeyCounts.of(before.guard(join.by()), Sql.of("{} where {}", from, removes()));
+        return new Step.Find(
+                        keys.rows(),
+                        table + ": " + noPartner() + " for",
+                        "row",
+                        keys.commonest(join.by().stream().map(Formula::column).toList()),
+                        "Add the missing rows to the source, or give the join `missing: keep` (its columns are NULL) or `missing: reject` (the rows go to loadstar_rejects).",
+                        Optional.of(Fault.DATA))
+                .testing(
+                        table,
+                        Verdict.Kind.LOOKUP,
+                        "the join '" + join.name() + "' finds its row in "
+                                + join.source().table().name());
+    }
+
+    String noPartner() {
+        return "the join '" + join.name() + "' finds no row of "
+                + join.source().table().name();
+    }
+
+    private Step refuseFanOut(String table) {
+        List<Sql> key = Clauses.columns("t", keyNames());
+        KeyCounts repeated = new KeyCounts(
+                Clauses.repeated(key, Sql.of("{} t where not ({})", Sql.table(side()), Clauses.anyNull(key))),
+                key.size());
+        String source = join.source().table().name();
+        return new Step.Find(
+                        repeated.rows(),
+                        table + ": the join '" + join.name() + "' would multiply rows. Its key repeats in " + source
+                                + ", in",
+                        "row",
+                        repeated.commonest(
+                                join.keys().stream().map(Formula::column).toList()),
+                        "A join is many-to-one. Add what tells those rows apart to its condition, make that source the `from`, or reduce it to a row for each key in an `sql` source.",
+                        Optional.of(Fault.DATA))
+                .testing(
+                        table,
+                        Verdict.Kind.KEY,
+                        "the key of the join '" + join.name() + "' never repeats in " + source);
+    }
+
+    private List<String> keyNames() {
+        return Clauses.numbered("k", join.keys().size());
+    }
+
+    private String side() {
+        return writer.workTable("join" + number);
+    }
+}

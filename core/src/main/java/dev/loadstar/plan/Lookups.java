@@ -1,0 +1,136 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.model.Missing;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Formula;
+import dev.loadstar.star.Lookup;
+import dev.loadstar.type.Type;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A table's roles. Orphans are left out of its query, and looked for only if the row equation shows rows missing. */
+final class Lookups {
+    private final Writer writer;
+    private final String table;
+    private final Candidates rows;
+    private final List<LookupSql> roles;
+
+    Lookups(Writer writer, String table, Candidates rows, List<Lookup> lookups) {
+        this.writer = writer;
+        this.table = table;
+        this.rows = rows;
+        roles = IntStream.range(0, lookups.size())
+                .mapToObj(i -> new LookupSql(writer, rows, lookups.get(i), "d" + (i + 1)))
+                .toList();
+    }
+
+    static List<Formula> formulas(List<Lookup> lookups) {
+        return lookups.stream().flatMap(lookup -> lookup.by().stream()).toList();
+    }
+
+    /** Each role's key, by the name of its column. */
+    Map<String, Sql> keys() {
+        Map<String, Sql> keys = new LinkedHashMap<>();
+        roles.forEach(role -> keys.put(role.lookup().keyColumn(), role.key()));
+        return keys;
+    }
+
+    /** The FROM and WHERE clauses that give the rows that load. */
+    Sql loaded() {
+        return Sql.of("from {}{}\nwhere {}", rows.from(), joins(roles), keptBy(strict()));
+    }
+
+    /** A row that another role rejects is no reason for a calendar to grow. */
+    List<Step> growCalendars() {
+        return roles.stream()
+                .flatMap(role -> role.growCalendar(joins(beforeCalendars()), keptBy(beforeCalendars())).stream())
+                .toList();
+    }
+
+    /** Once the rows that load are counted: fails on the others or rejects them, and requires the row equation. */
+    List<Step> accountForOrphans() {
+        List<Step> steps = new ArrayList<>(
+                with(Missing.FAIL).stream().map(this::refuseOrphans).toList());
+        List<LookupSql> rejecting = with(Missing.REJECT).stream()
+                .sorted(Comparator.comparing(LookupSql::growsCalendar))
+                .toList();
+        if (!rejecting.isEmpty()) {
+            RejectSql rejects = new RejectSql(writer, table);
+            Sql detail = Sql.of(
+                    "case {} end",
+                    Sql.join(
+                            " ",
+                            rejecting.stream()
+                                    .map(role -> Sql.of(
+                                            "when {} then {}", role.isOrphan(), rejects.orphanDetail(role.lookup())))
+                                    .toList()));
+            Sql orphaned = Sql.of(
+                    "{} and {}",
+                    rows.gates().passed(),
+                    Clauses.any(rejecting.stream().map(LookupSql::isOrphan).toList()));
+            steps.add(new Step.Reject(rows.reject("orphan", detail, joins(roles), orphaned), true));
+        }
+        return List.of(new Step.IfUnaccounted(steps), new Step.Balance());
+    }
+
+    /** Once the table is measured: lists the keys of the orphans that are on the unknown member. */
+    List<Step> park() {
+        RejectSql rejects = new RejectSql(writer, table);
+        return with(Missing.UNKNOWN).stream()
+                .<Step>map(role -> new Step.Park(
+                        role.lookup().role(),
+                        rejects.parked(
+                                role.lookup(),
+                                role.orphanKeys(joins(roles), keptBy(strict())).query())))
+                .toList();
+    }
+
+    /** The test of every role, whatever its policy. */
+    Step claims() {
+        return new Step.IfProfiling(roles.stream().map(this::refuseOrphans).toList());
+    }
+
+    private Step refuseOrphans(LookupSql role) {
+        return role.refuseOrphans(table, joins(roles), keptBy(role.growsCalendar() ? beforeCalendars() : List.of()));
+    }
+
+    private static Sql joins(List<LookupSql> some) {
+        return Sql.join("", some.stream().map(LookupSql::join).toList());
+    }
+
+    /** Whether a row stays, and is an orphan in none of some roles. */
+    private Sql keptBy(List<LookupSql> some) {
+        // As ANDs of ORs, this filter costs a column store more than the joins and the insert together.
+        List<Sql> orphaned = some.stream()
+                .map(role -> Sql.of("when {} then {}", role.isOrphan(), writer.literal(false, Type.BOOLEAN)))
+                .toList();
+        Sql passed = rows.gates().passed();
+        return orphaned.isEmpty()
+                ? passed
+                : Sql.of(
+                        "{}\n  and case {} else {} end",
+                        passed,
+                        Sql.join("\n  ", orphaned),
+                        writer.literal(true, Type.BOOLEAN));
+    }
+
+    private List<LookupSql> strict() {
+        return roles.stream()
+                .filter(role -> role.lookup().missing() != Missing.UNKNOWN)
+                .toList();
+    }
+
+    private List<LookupSql> beforeCalendars() {
+        return with(Missing.REJECT).stream()
+                .filter(role -> !role.growsCalendar())
+                .toList();
+    }
+
+    private List<LookupSql> with(Missing policy) {
+        return roles.stream().filter(role -> role.lookup().missing() == policy).toList();
+    }
+}

@@ -1,0 +1,37 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Input;
+import dev.loadstar.star.Lookup;
+import java.util.List;
+
+/** One scan gives a table's size, its unknowns and, where the engine does not, the proof that every key has a member. */
+final class Measures {
+    private Measures() {}
+
+    static Step of(Writer writer, Table table, List<Lookup> lookups) {
+        List<Sql> keys = Clauses.columns(
+                Input.RELATION, lookups.stream().map(Lookup::keyColumn).toList());
+        List<Sql> members = lookups.stream()
+                .map(lookup -> Sql.of(
+                        "select {} from {} d",
+                        Sql.column("d", lookup.dimension().keyColumn()),
+                        Sql.table(lookup.dimension().table().name())))
+                .toList();
+        Sql stray = Clauses.any(
+                writer.capabilities().provesReferences() ? List.of() : Clauses.pairs("{} not in ({})", keys, members));
+        List<Sql> counted = Clauses.concat(List.of(stray), Clauses.each("{} = " + Dimension.UNKNOWN, keys));
+        Sql highestKey = table.kind() == Table.Kind.DIMENSION
+                ? Sql.of(
+                        "max({})", Sql.column(Input.RELATION, table.primaryKey().get(0)))
+                : Sql.number(0);
+        Sql query = Sql.of(
+                "select count(*), {}, {} from {}",
+                highestKey,
+                Sql.list(Clauses.each("count(case when {} then 1 end)", counted)),
+                new CheckSteps(writer, table).members());
+        return new Step.Measure(query, lookups.stream().map(Lookup::role).toList());
+    }
+}

@@ -1,0 +1,53 @@
+package dev.loadstar.star;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.model.JoinModel;
+import java.util.List;
+
+/**
+ * A many-to-one join to another source.
+ *
+ * @param by the key as the row gives it; a NULL in it joins nothing, and the row stays
+ * @param probes the same in the types of {@code keys}
+ * @param keys the key on the joined side, over {@link #relation}
+ */
+public record Join(
+        String name,
+        Staging source,
+        List<Formula> by,
+        List<Expression> probes,
+        List<Formula> keys,
+        JoinModel.Unmatched missing) {
+    /** What expressions call the rows of a join. */
+    static String relationOf(String name) {
+        return "j_" + name;
+    }
+
+    public String relation() {
+        return relationOf(name);
+    }
+
+    /** A column as a message names it: with its join's name, if it has one. */
+    public static String label(Expression.Reference column) {
+        return column.relation().startsWith(relationOf(""))
+                ? column.relation().substring(relationOf("").length()) + "." + column.column()
+                : column.column();
+    }
+
+    /** Whether it gives each row the same partner, whatever becomes of a row that has none. */
+    boolean findsTheSameAs(Join other) {
+        return name.equals(other.name)
+                && source.equals(other.source)
+                && probes.equals(other.probes)
+                && keyValues().equals(other.keyValues());
+    }
+
+    private List<Expression> keyValues() {
+        return keys.stream().map(Formula::value).toList();
+    }
+
+    /** What it computes, without where or how it is written. */
+    public String meaning() {
+        return name + " " + source.name() + probes + keyValues() + missing;
+    }
+}
