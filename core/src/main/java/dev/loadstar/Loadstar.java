@@ -164,6 +164,7 @@ public final class Loadstar {
                                 BuildOptions.DEFAULT,
                                 progress.prefixed(scratch.backend().name() + ": "))
                         .run(),
+                () -> backend(backends.get(0)).progress(Progress.SILENT).resolve(model),
                 progress);
     }
 

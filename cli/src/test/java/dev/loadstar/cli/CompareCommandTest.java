@@ -1,23 +1,16 @@
 package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadstar.cli.output.ComparisonText;
-import dev.loadstar.cli.output.Console;
-import dev.loadstar.compare.Comparison;
-import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.ledger.Ledger;
 import dev.loadstar.testkit.PostgresServer;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CompareCommandTest {
     @TempDir
@@ -45,28 +38,64 @@ class CompareCommandTest {
         Outcome.of("compare", folder, "--backends", "sqlite,dukdb").failed(2, "Did you mean 'duckdb'?");
     }
 
-    /** No model makes two backends disagree, so the comparison is written out here. */
     @Test
-    void aDisagreementIsADataFailureWithTheRows() {
-        Comparison comparison = new Comparison(
-                List.of(build("sqlite", "aaaa"), build("duckdb", "bbbb")),
-                List.of(new Comparison.Difference("stg_a", "sqlite", "duckdb", "id = 7")));
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        Console console = new Console(out, false, new ByteArrayOutputStream(), false, Map.of());
-        assertThatThrownBy(() -> ComparisonText.print(comparison, console.results()))
-                .hasMessage("The backends disagree on stg_a.\n  stg_a: sqlite has a row that duckdb lacks: id = 7")
-                .isInstanceOfSatisfying(
-                        LoadstarException.class,
-                        failure -> assertThat(failure.fault().exitCode()).isOne());
-        console.results().flush();
-        assertThat(out.toString(StandardCharsets.UTF_8)).containsPattern("stg_a +1 +aaaa +bbbb");
+    void aDisagreementIsADataFailureWithTheRows() throws IOException {
+        Files.writeString(folder.resolve("loadstar.yaml"), """
+    name: shop
+    sources:
+      a:
+        sql: {sqlite: select 7 as id, duckdb: select 8 as id}
+        columns: {id: integer}
+    """);
+        Outcome.of("compare", folder)
+                .failed(
+                        1,
+                        "The backends disagree on stg_a.",
+                        "stg_a: sqlite has a row that duckdb lacks: id=7",
+                        "stg_a: duckdb has a row that sqlite lacks: id=8");
     }
 
-    private static Comparison.Build build(String backend, String checksum) {
-        List<Ledger.Entry> tables = List.of(new Ledger.Staged("stg_a", 1, 1, 0));
-        return new Comparison.Build(
-                new Ledger(backend, backend, Duration.ZERO, tables, List.of(), List.of()),
-                0,
-                Map.of("stg_a", checksum));
+    /** SQLite compensates for rounding as it adds, and the others do not. */
+    @Test
+    void sumsOfDoublesAgreeWithinTheTolerance() throws IOException {
+        writeWeights("select * from stg_raw");
+        Map<String, String> environment = Map.of("LOADSTAR_POSTGRES_URL", PostgresServer.url());
+        assertThat(Outcome.run(false, environment, "compare", folder, "--backends", "sqlite,duckdb,postgres")
+                        .succeeded()
+                        .out())
+                .contains("The backends agree", "sums of doubles in fact_load agree within the tolerance of 1e-9");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"select shop, kg * 1.000001 as kg from stg_raw", "select upper(shop) as shop, kg from stg_raw"})
+    void anyOtherDifferenceBesideSuchSumsFails(String query) throws IOException {
+        writeWeights(query);
+        Outcome.of("compare", folder)
+                .failed(
+                        1,
+                        "disagree on stg_weights, fact_load.",
+                        "fact_load: sqlite has a row that duckdb lacks: shop='a'");
+    }
+
+    private void writeWeights(String onDuckDb) throws IOException {
+        Files.writeString(
+                folder.resolve("raw.csv"), "shop,kg\n" + "a,0.1\n".repeat(10) + "B,0.1\nB,0.2\nB,-0.3\n,2\nc,\n");
+        Files.writeString(folder.resolve("loadstar.yaml"), """
+    name: shop
+    sources:
+      raw: {path: raw.csv, columns: {kg: double}}
+      weights:
+        sql:
+          sqlite: select * from stg_raw
+          postgres: select * from stg_raw
+          duckdb: %s
+        columns: {shop: text, kg: double}
+    facts:
+      load:
+        grain: one row per shop
+        from: weights
+        columns: {shop: shop, total: sum(kg), mean: avg(kg), parcels: count(*)}
+    """.formatted(onDuckDb));
     }
 }

@@ -19,17 +19,16 @@ final class Checksum {
     static String of(Session session, Table table) {
         List<Column> columns = Staging.dataColumns(table);
         long[] total = new long[1];
-        session.stream(select(table), types(columns), row -> total[0] += hash(row));
+        session.stream(select(table.name(), columns), types(columns), row -> total[0] += hash(row));
         return HexFormat.of().toHexDigits(total[0]);
     }
 
-    /** The columns without the bookkeeping ones, and a constant, since there may be no other. */
-    static Sql select(Table table) {
+    /** The columns, and a constant, since there may be no other. */
+    static Sql select(String table, List<Column> wanted) {
         List<Sql> columns = Stream.concat(
-                        Staging.dataColumns(table).stream().map(column -> Sql.column("t", column.name())),
-                        Stream.of(Sql.number(1)))
+                        wanted.stream().map(column -> Sql.column("t", column.name())), Stream.of(Sql.number(1)))
                 .toList();
-        return Sql.of("select {} from {} t", Sql.list(columns), Sql.table(table.name()));
+        return Sql.of("select {} from {} t", Sql.list(columns), Sql.table(table));
     }
 
     static List<Type> types(List<Column> columns) {

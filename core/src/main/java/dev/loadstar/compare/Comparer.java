@@ -9,15 +9,23 @@ import dev.loadstar.session.ScratchSpace;
 import dev.loadstar.session.Session;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.star.Fact;
+import dev.loadstar.star.Staging;
+import dev.loadstar.star.Star;
 import dev.loadstar.state.State;
 import dev.loadstar.state.StateStore;
+import dev.loadstar.type.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Builds a model in a scratch warehouse on each of several backends, and compares every table. */
 public final class Comparer {
@@ -26,12 +34,13 @@ public final class Comparer {
 
     private Comparer() {}
 
-    /** Takes the way to build the model in a given warehouse. */
+    /** Takes the way to build the model in a given warehouse, and its star, which is asked for only if checksums differ. */
     public static Comparison compare(
-            List<Contender> contenders, Function<Contender, Ledger> builder, Progress progress) {
+            List<Contender> contenders, Function<Contender, Ledger> builder, Supplier<Star> star, Progress progress) {
         try (ScratchSpace space = new ScratchSpace()) {
             List<Comparison.Build> builds = new ArrayList<>();
             List<Comparison.Difference> differences = new ArrayList<>();
+            Set<String> tolerated = new LinkedHashSet<>();
             List<Contender> built = new ArrayList<>();
             for (Contender contender : contenders) {
                 Contender scratch = new Contender(contender.backend(), space.beside(contender.warehouse()));
@@ -39,9 +48,11 @@ public final class Comparer {
                 built.add(scratch);
                 new Journal(ledger.backend(), ledger.warehouse(), progress)
                         .step(ledger.backend() + ": checksums", () -> builds.add(measure(scratch, ledger)));
-                differences.addAll(differences(built.get(0), builds.get(0), scratch, builds.get(builds.size() - 1)));
+                differences.addAll(differences(
+                        built.get(0), builds.get(0), scratch, builds.get(builds.size() - 1), star, tolerated));
             }
-            return new Comparison(builds, differences);
+            differences.forEach(difference -> tolerated.remove(difference.table()));
+            return new Comparison(builds, differences, tolerated);
         }
     }
 
@@ -64,8 +75,14 @@ public final class Comparer {
         }
     }
 
+    /** Adds the tables that were compared with a tolerance to {@code tolerated}. */
     private static List<Comparison.Difference> differences(
-            Contender first, Comparison.Build expected, Contender other, Comparison.Build found) {
+            Contender first,
+            Comparison.Build expected,
+            Contender other,
+            Comparison.Build found,
+            Supplier<Star> star,
+            Set<String> tolerated) {
         List<String> tables = expected.checksums().keySet().stream()
                 .filter(table -> !Objects.equals(
                         expected.checksums().get(table), found.checksums().get(table)))
@@ -73,13 +90,26 @@ public final class Comparer {
         if (tables.isEmpty()) {
             return List.of();
         }
+        List<Fact> facts = star.get().facts();
         try (Session left = read(first);
                 Session right = read(other)) {
             State state = new StateStore(left).read();
-            return tables.stream()
-                    .flatMap(table ->
-                            new RowDifferences(state.existing(table).orElseThrow(), left, right).find().stream())
-                    .toList();
+            List<Comparison.Difference> differences = new ArrayList<>();
+            for (String table : tables) {
+                Optional<Fact> inexact = facts.stream()
+                        .filter(fact -> fact.table().name().equals(table)
+                                && !fact.inexactColumns().isEmpty())
+                        .findFirst();
+                if (inexact.isPresent()) {
+                    tolerated.add(table);
+                    differences.addAll(new InexactSums(inexact.get(), left, right).find());
+                } else {
+                    List<Column> columns =
+                            Staging.dataColumns(state.existing(table).orElseThrow());
+                    differences.addAll(new RowDifferences(table, columns, left, right).find());
+                }
+            }
+            return differences;
         }
     }
 

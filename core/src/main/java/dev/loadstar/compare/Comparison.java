@@ -3,13 +3,15 @@ package dev.loadstar.compare;
 import dev.loadstar.ledger.Ledger;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * One model built on several backends.
  *
  * @param differences the first rows on which a backend disagrees with the first one; empty if all agree
+ * @param withinTolerance the tables whose checksums differ, but only through the last digits of sums of doubles
  */
-public record Comparison(List<Build> builds, List<Difference> differences) {
+public record Comparison(List<Build> builds, List<Difference> differences, Set<String> withinTolerance) {
     /**
      * One backend's build.
      *
@@ -21,6 +23,17 @@ public record Comparison(List<Build> builds, List<Difference> differences) {
     public record Difference(String table, String backend, String lackingBackend, String row) {}
 
     public boolean agrees() {
-        return builds.stream().map(Build::checksums).distinct().count() == 1;
+        return builds.stream()
+                .flatMap(build -> build.checksums().keySet().stream())
+                .allMatch(this::agreesOn);
+    }
+
+    public boolean agreesOn(String table) {
+        return withinTolerance.contains(table)
+                || builds.stream()
+                                .map(build -> build.checksums().get(table))
+                                .distinct()
+                                .count()
+                        == 1;
     }
 }

@@ -2,8 +2,6 @@ package dev.loadstar.compare;
 
 import dev.loadstar.session.Row;
 import dev.loadstar.session.Session;
-import dev.loadstar.sql.Table;
-import dev.loadstar.star.Staging;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Values;
 import java.util.List;
@@ -19,7 +17,7 @@ import java.util.stream.IntStream;
  * Finds rows that two warehouses do not share, in bounded memory: rows are summed into buckets by their hash, and only
  * those of the first buckets that differ are fetched.
  */
-record RowDifferences(Table table, Session left, Session right) {
+record RowDifferences(String table, List<Column> columns, Session left, Session right) {
     private static final int BUCKET_BITS = 18;
     private static final int MOST = 5;
 
@@ -35,7 +33,7 @@ record RowDifferences(Table table, Session left, Session right) {
         Map<String, Long> surplus = new TreeMap<>();
         BiConsumer<Row, Long> count = (row, sign) -> {
             if (differing.contains(bucket(row))) {
-                surplus.merge(describe(row), sign, Long::sum);
+                surplus.merge(describe(columns, row), sign, Long::sum);
             }
         };
         scan(left, row -> count.accept(row, 1L));
@@ -46,23 +44,19 @@ record RowDifferences(Table table, Session left, Session right) {
                 .filter(row -> row.getValue() != 0)
                 .limit(2L * MOST)
                 .map(row -> new Comparison.Difference(
-                        table.name(),
-                        row.getValue() > 0 ? first : second,
-                        row.getValue() > 0 ? second : first,
-                        row.getKey()))
+                        table, row.getValue() > 0 ? first : second, row.getValue() > 0 ? second : first, row.getKey()))
                 .toList();
     }
 
     private void scan(Session session, Consumer<Row> sink) {
-        session.stream(Checksum.select(table), Checksum.types(Staging.dataColumns(table)), sink);
+        session.stream(Checksum.select(table, columns), Checksum.types(columns), sink);
     }
 
     private static int bucket(Row row) {
         return (int) (Checksum.hash(row) >>> (Long.SIZE - BUCKET_BITS));
     }
 
-    private String describe(Row row) {
-        List<Column> columns = Staging.dataColumns(table);
+    static String describe(List<Column> columns, Row row) {
         return IntStream.range(0, columns.size())
                 .mapToObj(i ->
                         columns.get(i).name() + "=" + Values.show(row.values().get(i)))

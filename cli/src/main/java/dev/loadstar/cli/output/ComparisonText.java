@@ -24,7 +24,7 @@ public final class ComparisonText {
         List<Build> builds = comparison.builds();
         printTimes(builds, results);
         results.line("");
-        List<String> differing = printChecksums(builds, results);
+        List<String> differing = printChecksums(comparison, results);
         results.line("");
         if (!comparison.agrees()) {
             StringBuilder message = new StringBuilder("The backends disagree on " + String.join(", ", differing) + ".");
@@ -34,8 +34,12 @@ public final class ComparisonText {
             }
             throw new LoadstarException(Fault.DATA, message.toString());
         }
-        results.success(
-                "The backends agree: every table has the same rows on " + String.join(", ", names(builds)) + ".");
+        String tolerance = comparison.withinTolerance().isEmpty()
+                ? ""
+                : " The sums of doubles in " + String.join(", ", comparison.withinTolerance())
+                        + " agree within the tolerance of 1e-9, so the checksums there differ.";
+        results.success("The backends agree: every table has the same rows on " + String.join(", ", names(builds)) + "."
+                + tolerance);
     }
 
     private static void printTimes(List<Build> builds, Results results) {
@@ -70,13 +74,13 @@ public final class ComparisonText {
     }
 
     /** Returns the tables that differ. */
-    private static List<String> printChecksums(List<Build> builds, Results results) {
+    private static List<String> printChecksums(Comparison comparison, Results results) {
+        List<Build> builds = comparison.builds();
         Grid grid = new Grid(results, header(builds, "table", "rows"));
         List<String> differing = new ArrayList<>();
         Build first = builds.get(0);
-        first.checksums().forEach((table, expected) -> {
-            boolean same = builds.stream()
-                    .allMatch(build -> expected.equals(build.checksums().get(table)));
+        first.checksums().keySet().forEach(table -> {
+            boolean same = comparison.agreesOn(table);
             List<Cell> row = row(
                     builds,
                     build -> checksum(build.checksums().getOrDefault(table, ""), same),
