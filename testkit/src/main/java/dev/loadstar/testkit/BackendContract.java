@@ -17,7 +17,7 @@ import org.junit.jupiter.api.TestFactory;
  * <p>{@code -Dcase=NAME} picks a case or a folder of them, and {@code -Dstars=N} sets the number of random stars.
  */
 public abstract class BackendContract extends WarehouseContract {
-    private static final int STARS = 8;
+    private static final int STARS = 12;
 
     @TestFactory
     Stream<DynamicTest> cases() {

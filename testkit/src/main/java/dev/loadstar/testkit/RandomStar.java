@@ -14,11 +14,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small model with one dimension, a calendar and a fact, and files for it that change from build to build. Values come
+ * A small model with one dimension, a calendar and a fact that may join and group, and files for it that change from build to build. Values come
  * from pools so small that repeats, NULLs and orphans are common.
  *
  * @param keyParts the columns of the dimension's natural key: a text, and then an integer
  * @param missing the orphan policy of every role
+ * @param aggregatedRole whether a grouped fact is to find a role by an aggregate
  */
 record RandomStar(
         int keyParts,
@@ -27,7 +28,10 @@ record RandomStar(
         FactKey factKey,
         boolean saleRules,
         boolean boundedCalendar,
-        String missing) {
+        String missing,
+ RandomJoins joins,
+ Grouping grouping,
+ boolean aggregatedRole) {
     static final LocalDate FIRST_DAY = LocalDate.of(2023, 12, 30);
     static final LocalDate LAST_DAY = LocalDate.of(2024, 1, 2);
 
@@ -39,6 +43,9 @@ record RandomStar(
         STRICT,
         LATEST
     }
+
+    /** What the fact is grouped by. */
+ enum Grouping { NONE, ROLES, ROLES_AND_COLUMN }
 
     record Item(
             @Nullable String code,
@@ -55,6 +62,7 @@ record RandomStar(
             @Nullable LocalDate shipped,
             @Nullable Long units,
             @Nullable BigDecimal price,
+@Nullable Long orderId,
             @Nullable Long rev) {}
 
     static RandomStar draw(Random random) {
@@ -65,11 +73,33 @@ record RandomStar(
                 pick(random, List.of(FactKey.values())),
                 random.nextBoolean(),
                 random.nextBoolean(),
-                pick(random, List.of("fail", "unknown", "reject")));
+                pick(random, List.of("fail", "unknown", "reject")), RandomJoins.draw(random), random.nextBoolean() ? Grouping.NONE : pick(random, List.of(Grouping.ROLES, Grouping.ROLES_AND_COLUMN)), random.nextInt(3) > 0);
     }
 
     String keyColumns() {
         return keyParts == 1 ? "code" : "code, part";
+    }
+
+    /** Whether a group has the last day that one of its rows was shipped. The reference rejects rows, never groups. */
+    boolean shipsLast() {
+        return aggregatedRole && grouping != Grouping.NONE && !(boundedCalendar && missing.equals("reject"));
+    }
+
+    /** The fact's columns, each with its expression. Those that hold money have "price" in their names. */
+    Map<String, String> factColumns() {
+        Map<String, String> columns = new LinkedHashMap<>();
+        if (grouping == Grouping.NONE) {
+            List.of("id", "units", "price", "order_id").forEach(name -> columns.put(name, name));
+        } else {
+            columns.put("sales", "count(*)");
+            for (String column : List.of("units", "price")) {
+                columns.put("with_" + column.charAt(0), "count(" + column + ")");
+                List.of("sum", "min", "max").forEach(fold -> columns.put(fold + "_" + column, fold + "(" + column + ")"));
+            }
+            columns.put("last_order", "max(order_id)");
+        }
+        columns.put("reached", grouping == Grouping.ROLES ? "max(" + joins.reached() + ")" : joins.reached());
+        return columns;
     }
 
     String model() {
@@ -80,7 +110,8 @@ record RandomStar(
                   sales:
                     path: sales.csv
                     columns: {id: integer, part: integer, placed: timestamp, shipped: date, units: integer,
-                              price: "decimal(6,2)", rev: integer}
+                              price: "decimal(6,2)", order_id: integer, rev: integer}
+                  $joinedSources
                 dimensions:
                   item:
                     from: items
@@ -93,14 +124,15 @@ record RandomStar(
                   sale:
                     grain: one row per sale
                     from: sales
+                    $join
                     $factKey
                     $latestSale
                     $saleRules
                     dimensions:
                       item: {by: [$key], missing: $missing}
                       placed: {dimension: date, by: placed, missing: $missing}
-                      shipped: {dimension: date, by: shipped, missing: $missing}
-                    columns: [id, units, price]
+                      shipped: {dimension: date, by: $shipped, missing: $missing}
+                    columns: {$columns}
                 """.replace("$key", keyColumns())
                 .replace("$latestItem", latestItem ? "latest: rev" : "")
                 .replace("$itemRule", itemRule ? "rules: {ranked: rank > 0}" : "")
@@ -108,7 +140,9 @@ record RandomStar(
                 .replace("$factKey", factKey == FactKey.NONE ? "" : "key: id")
                 .replace("$latestSale", factKey == FactKey.LATEST ? "latest: rev" : "")
                 .replace("$saleRules", saleRules ? "rules: {sold: units > 0, priced: price < 8 or units = 1}" : "")
-                .replace("$missing", missing);
+                .replace("$joinedSources", joins.sources()).replace("$join", joins.clause()).replace("$shipped", shipsLast() ? "max(shipped)" : "shipped")
+ .replace("$columns", factColumns().entrySet().stream().map(column -> column.getKey() + ": " + column.getValue()).collect(Collectors.joining(", ")))
+ .replace("$missing", missing);
     }
 
     List<Item> items(Random random) {
@@ -127,13 +161,13 @@ record RandomStar(
         boolean hostile = random.nextInt(4) == 0;
         boolean orphans = hostile || !missing.equals("fail");
         List<Sale> sales = new ArrayList<>();
-        for (long row = 0, size = random.nextLong(1, 15); row < size; row++) {
+        for (long row = 0, size = random.nextLong(1, grouping == Grouping.NONE ? 15 : 40); row < size; row++) {
             if (row > 0 && random.nextInt(5) == 0) {
                 sales.add(pick(random, sales));
                 continue;
             }
             Item item = pick(random, orphans && random.nextInt(3) == 0 ? items(random) : items);
-            long id = hostile || factKey != FactKey.STRICT ? random.nextLong(8) : row;
+            long id = hostile || factKey != FactKey.STRICT ? random.nextLong(size / 2 + 2) : row;
             int days = orphans ? 5 : 4;
             sales.add(new Sale(
                     hostile ? orNull(random, id) : Long.valueOf(id),
@@ -143,6 +177,7 @@ record RandomStar(
                     orNull(random, LAST_DAY.minusDays(random.nextInt(days))),
                     orNull(random, random.nextLong(-1, 5)),
                     orNull(random, BigDecimal.valueOf(random.nextInt(1000), 2)),
+orNull(random, random.nextLong(RandomJoins.IDS)),
                     // No two rows that differ have the same revision.
                     row == 0 ? null : Long.valueOf(random.nextLong(5) * 100 + row)));
         }
@@ -160,7 +195,7 @@ record RandomStar(
 
     static String salesCsv(List<Sale> sales) {
         return csv(
-                "id,code,part,placed,shipped,units,price,rev",
+                "id,code,part,placed,shipped,units,price,order_id,rev",
                 sales.stream()
                         .map(sale -> Arrays.asList(
                                 sale.id(),
@@ -169,7 +204,7 @@ record RandomStar(
                                 sale.placed(),
                                 sale.shipped(),
                                 sale.units(),
-                                sale.price(),
+                                sale.price(), sale.orderId(),
                                 sale.rev())));
     }
 
@@ -179,15 +214,15 @@ record RandomStar(
                 .collect(Collectors.joining(","));
     }
 
-    private static String csv(String header, Stream<List<@Nullable Object>> rows) {
+    static String csv(String header, Stream<List<@Nullable Object>> rows) {
         return header + ",unused\n" + rows.map(row -> line(row) + ",x\n").collect(Collectors.joining());
     }
 
-    private static <T> T pick(Random random, List<T> choices) {
+    static <T> T pick(Random random, List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    private static <T> @Nullable T orNull(Random random, T value) {
+    static <T> @Nullable T orNull(Random random, T value) {
         return random.nextInt(8) == 0 ? null : value;
     }
 }

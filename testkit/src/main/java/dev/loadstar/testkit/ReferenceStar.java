@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 record ReferenceStar(
         Map<NaturalKey, Member> members, List<String> facts, Ledger.Loaded itemLedger, Ledger.Loaded saleLedger) {
-    private static final long UNKNOWN = -1;
-    private static final Comparator<@Nullable Long> REVISIONS = Comparator.nullsFirst(Comparator.naturalOrder());
+    static final long UNKNOWN = -1;
+    static final Comparator<@Nullable Long> REVISIONS = Comparator.nullsFirst(Comparator.naturalOrder());
 
     record NaturalKey(String code, long part) {
         static final Comparator<NaturalKey> ORDER =
@@ -47,14 +47,14 @@ record ReferenceStar(
 
     /** Empty if the build must fail. */
     static Optional<ReferenceStar> build(
-            RandomStar star, Map<NaturalKey, Member> before, List<Item> items, List<Sale> sales) {
+            RandomStar star, Map<NaturalKey, Member> before, List<Item> items, List<Sale> sales, List<List<RandomJoins.Entry>> joined) {
         Map<NaturalKey, Member> members = new LinkedHashMap<>(before);
         Ledger.Loaded itemLedger = loadItems(star, items, members);
-        List<String> facts = new ArrayList<>();
-        return distinct(star, sales)
-                .flatMap(distinct -> loadSales(star, sales.size(), distinct, members, facts))
-                .map(saleLedger -> new ReferenceStar(members, facts, itemLedger, saleLedger));
-    }
+ReferenceFact fact = new ReferenceFact(star, members);
+try { Ledger.Loaded saleLedger = fact.load(sales, joined);
+return Optional.of(new ReferenceStar(members, fact.rows(), itemLedger, saleLedger));
+} catch (ReferenceFact.Refusal e) { return Optional.empty(); }
+}
 
     private static Ledger.Loaded loadItems(RandomStar star, List<Item> items, Map<NaturalKey, Member> members) {
         Map<NaturalKey, Item> winners = new TreeMap<>(NaturalKey.ORDER);
@@ -91,103 +91,8 @@ record ReferenceStar(
                 Map.of());
     }
 
-    private static Optional<Collection<Sale>> distinct(RandomStar star, List<Sale> sales) {
-        if (star.factKey() == FactKey.NONE) {
-            return Optional.of(sales);
-        }
-        Map<Long, Sale> winners = new HashMap<>();
-        for (Sale sale : sales) {
-            if (sale.id() == null) {
-                return Optional.empty();
-            }
-            Sale other = winners.get(sale.id());
-            if (other != null
-                    && star.factKey() == FactKey.STRICT
-                    && !used(star, other).equals(used(star, sale))) {
-                return Optional.empty();
-            }
-            if (other == null || REVISIONS.compare(sale.rev(), other.rev()) > 0) {
-                winners.put(sale.id(), sale);
-            }
-        }
-        return Optional.of(winners.values());
-    }
-
-    private static String used(RandomStar star, Sale sale) {
-        Long part = star.keyParts() == 1 ? null : sale.part();
-        return RandomStar.line(
-                Arrays.asList(sale.code(), part, sale.placed(), sale.shipped(), sale.units(), sale.price()));
-    }
-
-    private static Optional<Ledger.Loaded> loadSales(
-            RandomStar star, long read, Collection<Sale> sales, Map<NaturalKey, Member> members, List<String> facts) {
-        Map<String, Long> filtered = new HashMap<>(star.saleRules() ? Map.of("sold", 0L, "priced", 0L) : Map.of());
-        Map<String, Long> unknown = new HashMap<>(Map.of("item", 0L, "placed", 0L, "shipped", 0L));
-        long rejected = 0;
-        for (Sale sale : sales) {
-            Optional<String> rule = star.saleRules() ? brokenRule(sale) : Optional.empty();
-            if (rule.isPresent()) {
-                filtered.merge(rule.get(), 1L, Long::sum);
-                continue;
-            }
-            Map<String, OptionalLong> roles = new LinkedHashMap<>();
-            roles.put("item", member(members, NaturalKey.of(star, sale.code(), sale.part())));
-            roles.put(
-                    "placed",
-                    day(star, sale.placed() == null ? null : sale.placed().toLocalDate()));
-            roles.put("shipped", day(star, sale.shipped()));
-            boolean orphan = roles.containsValue(OptionalLong.empty());
-            if (orphan && star.missing().equals("fail")) {
-                return Optional.empty();
-            }
-            if (orphan && star.missing().equals("reject")) {
-                rejected++;
-                continue;
-            }
-            List<@Nullable Object> row = new ArrayList<>();
-            roles.forEach((role, key) -> {
-                row.add(key.orElse(UNKNOWN));
-                unknown.merge(role, key.orElse(UNKNOWN) == UNKNOWN ? 1L : 0L, Long::sum);
-            });
-            row.addAll(Arrays.asList(
-                    sale.id(),
-                    sale.units(),
-                    sale.price() == null ? null : sale.price().unscaledValue()));
-            facts.add(RandomStar.line(row));
-        }
-        return Optional.of(new Ledger.Loaded(
-                "fact_sale", facts.size(), read, facts.size(), filtered, read - sales.size(), rejected, 0, unknown));
-    }
-
-    private static Optional<String> brokenRule(Sale sale) {
-        if (!isPositive(sale.units())) {
-            return Optional.of("sold");
-        }
-        boolean cheap = sale.price() != null && sale.price().compareTo(BigDecimal.valueOf(8)) < 0;
-        return cheap || Objects.equals(sale.units(), 1L) ? Optional.empty() : Optional.of("priced");
-    }
-
-    private static boolean isPositive(@Nullable Long number) {
+    static boolean isPositive(@Nullable Long number) {
         return number != null && number > 0;
-    }
-
-    /** Empty for an orphan. */
-    private static OptionalLong member(Map<NaturalKey, Member> members, @Nullable NaturalKey key) {
-        if (key == null) {
-            return OptionalLong.of(UNKNOWN);
-        }
-        Member member = members.get(key);
-        return member == null ? OptionalLong.empty() : OptionalLong.of(member.key());
-    }
-
-    /** Empty for an orphan. */
-    private static OptionalLong day(RandomStar star, @Nullable LocalDate day) {
-        if (day == null) {
-            return OptionalLong.of(UNKNOWN);
-        }
-        return star.boundedCalendar() && (day.isBefore(RandomStar.FIRST_DAY) || day.isAfter(RandomStar.LAST_DAY))
-                ? OptionalLong.empty()
-                : OptionalLong.of(Long.parseLong(day.format(DateTimeFormatter.BASIC_ISO_DATE)));
     }
 
     /** The dimension's rows in order of key: the key, the natural key, the label. */

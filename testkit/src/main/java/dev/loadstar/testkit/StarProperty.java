@@ -22,7 +22,7 @@ final class StarProperty {
 
     /** The joins lose a row whose key has no member. */
     private static final String FACTS = """
-            select f.item_key, f.placed_key, f.shipped_key, f.id, f.units, cast(round(f.price * 100) as bigint)
+            select f.item_key, f.placed_key, f.shipped_key, $columns
             from fact_sale f
             join dim_item i on i.item_key = f.item_key
             join dim_date p on p.date_key = f.placed_key
@@ -31,6 +31,7 @@ final class StarProperty {
     private final Target target;
     private final Random random;
     private final RandomStar star;
+    private final Map<Integer, List<RandomJoins.Entry>> joined = new TreeMap<>();
     private Optional<ReferenceStar> published = Optional.empty();
 
     StarProperty(Target target, long seed) {
@@ -54,6 +55,12 @@ final class StarProperty {
                 sales = star.sales(random, items);
                 write("sales.csv", RandomStar.salesCsv(sales), story);
             }
+for (int join = 0; join < star.joins().policies().size(); join++) {
+ if (build == 0 || random.nextBoolean()) {
+ List<RandomJoins.Entry> entries = star.joins().targets(random, join);
+ joined.put(join, entries);
+ write(RandomJoins.source(join) + ".csv", RandomJoins.csv(entries), story);
+ } }
             story.append("== build\n");
             try {
                 build(items, sales);
@@ -70,7 +77,7 @@ final class StarProperty {
 
     private void build(List<Item> items, List<Sale> sales) {
         Optional<ReferenceStar> expected =
-                ReferenceStar.build(star, published.map(ReferenceStar::members).orElse(Map.of()), items, sales);
+                ReferenceStar.build(star, published.map(ReferenceStar::members).orElse(Map.of()), items, sales, List.copyOf(joined.values()));
         if (expected.isPresent()) {
             Ledger ledger = target.loadstar().build();
             checkLedger(ledger, expected.get().itemLedger());
@@ -85,8 +92,13 @@ final class StarProperty {
         published.ifPresent(reference -> {
             assertThat(rows("select item_key, " + star.keyColumns() + ", label from dim_item order by 1"))
                     .isEqualTo(reference.dimension(star));
-            assertThat(rows(FACTS)).containsExactlyInAnyOrderElementsOf(reference.facts());
+            assertThat(rows(facts())).containsExactlyInAnyOrderElementsOf(reference.facts());
         });
+    }
+
+    private String facts() {
+        return FACTS.replace("$columns", star.factColumns().keySet().stream()
+           .map(name -> name.contains("price") ? "cast(round(f." + name + " * 100) as bigint)" : "f." + name).collect(Collectors.joining(", ")));
     }
 
     private void checkLedger(Ledger ledger, Ledger.Loaded expected) {
