@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A project, and where its warehouse is.
@@ -130,17 +129,7 @@ public final class Loadstar {
     /** The whole result of one read-only query, held in memory. */
     public QueryResult sql(String query) {
         QueryResult result = new QueryResult(new ArrayList<>(), new ArrayList<>());
-        sql(query, new RowSink() {
-            @Override
-            public void columns(List<String> names) {
-                result.columns().addAll(names);
-            }
-
-            @Override
-            public void row(List<@Nullable Object> values) {
-                result.rows().add(new ArrayList<>(values));
-            }
-        });
+        sql(query, result.filler());
         return result;
     }
 

@@ -26,7 +26,7 @@ final class DimensionReader {
     static DimensionModel read(Item entry) {
         Options dimension = entry.options(Stream.concat(OF_ROWS.stream(), Stream.of("calendar", "clock", "checks"))
                 .toArray(String[]::new));
-        List<CheckModel> checks = TableReader.checks(dimension);
+        List<CheckModel> checks = CheckReader.read(dimension);
         Optional<Members> generated = generated(dimension);
         if (generated.isPresent()) {
             return new DimensionModel(entry.key(), generated.get(), List.of(), List.of(), checks);

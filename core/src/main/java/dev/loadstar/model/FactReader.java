@@ -20,6 +20,6 @@ final class FactReader {
                 fact.words("key"),
                 RoleReader.read(fact),
                 TableReader.columns(fact),
-                TableReader.checks(fact));
+                CheckReader.read(fact));
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A model as it is written. While {@code mistakes} is not empty, a part that could not be read is missing or empty.
@@ -32,6 +33,20 @@ public record Model(
                 dimensions,
                 facts,
                 mistakes);
+    }
+
+    /** Adds to the mistakes what is wrong with the queries that the checks have for a backend. */
+    public void readCheckQueries(Supplier<String> backend) {
+        Stream.of(
+                        sources.stream().map(SourceModel::checks),
+                        dimensions.stream().map(DimensionModel::checks),
+                        facts.stream().map(FactModel::checks))
+                .flatMap(tables -> tables.flatMap(List::stream))
+                .forEach(check -> {
+                    if (check.form() instanceof CheckModel.Query query) {
+                        query.on(backend.get());
+                    }
+                });
     }
 
     /** Where a backend's warehouse is. Read on demand, so that a variable is needed only if the backend is used. */

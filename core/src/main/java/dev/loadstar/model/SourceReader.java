@@ -54,7 +54,7 @@ final class SourceReader {
                 source.words("key"),
                 // A query shrinks with its inputs, which have guards of their own.
                 source.get("may_shrink").map(Item::flag).orElse(query.isPresent()),
-                TableReader.checks(source));
+                CheckReader.read(source));
     }
 
     private static void checkQuery(Options source) {

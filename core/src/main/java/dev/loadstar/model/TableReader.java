@@ -61,21 +61,4 @@ final class TableReader {
                 : entry.expression();
         return new Definition(entry.key(), expression, expression.isPresent());
     }
-
-    static List<CheckModel> checks(Options table) {
-        return table.named("checks").stream()
-                .flatMap(entry -> check(entry).stream())
-                .toList();
-    }
-
-    private static Optional<CheckModel> check(Item entry) {
-        if (!entry.isMapping()) {
-            return entry.expression().map(condition -> new CheckModel(entry.key(), condition, false));
-        }
-        Options check = entry.options("check", "warn");
-        boolean warns = check.flag("warn");
-        return check.require("check", "the condition that must hold")
-                .flatMap(Item::expression)
-                .map(condition -> new CheckModel(entry.key(), condition, warns));
-    }
 }

@@ -9,6 +9,7 @@ import dev.loadstar.star.Join;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Staging;
+import dev.loadstar.state.Published;
 import dev.loadstar.state.Published.Basis;
 import dev.loadstar.state.StagedBatch;
 import dev.loadstar.state.State;
@@ -24,7 +25,7 @@ import java.util.stream.Collectors;
 /** What each table would be made from now. Descriptions, layout and places in the model are left out. */
 record Bases(State state) {
     /** Raise this when a release gives other rows for the same definition, so that built tables are loaded again. */
-    private static final int MEANING = 1;
+    private static final int MEANING = 2;
 
     Basis of(Staging source) {
         Map<String, String> units = new LinkedHashMap<>();
@@ -64,6 +65,14 @@ record Bases(State state) {
                 "",
                 fact.checks(),
                 batches(fact.pipeline().sources()));
+    }
+
+    /** What became of the rows of a source's staged units. */
+    Published.Intake intake(Staging source) {
+        long rejected = state.batchesOf(source.name()).stream()
+                .mapToLong(StagedBatch::rejected)
+                .sum();
+        return new Published.Intake(size(source) + rejected, Map.of(), rejected);
     }
 
     /** The rows that an input has. */
@@ -117,10 +126,11 @@ record Bases(State state) {
     }
 
     private static String checks(List<Check> checks) {
-        return meaning(checks.stream()
-                .filter(check -> !check.warns())
-                .map(Check::condition)
-                .toList());
+        return checks.stream()
+                .filter(check -> !check.warns() && !check.expires())
+                .map(Check::meaning)
+                .toList()
+                .toString();
     }
 
     private static String meaning(Pipeline pipeline) {

@@ -1,36 +1,21 @@
 package dev.loadstar.plan;
 
-import dev.loadstar.expression.Expression;
-import dev.loadstar.expression.Expression.Aggregate;
 import dev.loadstar.expression.Expression.Reference;
-import dev.loadstar.expression.Expressions;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
-import dev.loadstar.star.Check;
 import dev.loadstar.star.Dimension;
-import dev.loadstar.star.Formula;
 import dev.loadstar.star.Input;
 import dev.loadstar.star.Staging;
-import dev.loadstar.type.Column;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The checks of one table: the model's own, and those that are always on. */
+/** The checks of one table's keys, and what its other checks share with them. */
 record CheckSteps(Writer writer, Table table) {
     private static final int WIDEST_EXAMPLE = 8;
-
-    /** The model's checks. A warning is repeated by every build; a check that fails is not rerun on the same rows. */
-    List<Step> declared(List<Check> checks, boolean changed, Sql from) {
-        return checks.stream()
-                .filter(check -> changed || check.warns())
-                .map(check -> declared(check, from))
-                .toList();
-    }
 
     /** The table's rows, without the unknown member. */
     Sql members() {
@@ -45,67 +30,8 @@ record CheckSteps(Writer writer, Table table) {
                 InputSql.ALIAS);
     }
 
-    private Step declared(Check check, Sql from) {
-        Formula condition = check.condition();
-        String headline = table.name() + ": the check '" + condition.name() + "' (" + condition.written() + ") fails";
-        String advice = check.warns()
-                ? ""
-                : "Mend the data, " + (table.kind() == Table.Kind.STAGING ? "" : "filter it out with `rules`, ")
-                        + "or make the check at " + condition.place() + " a warning with `{check: ..., warn: true}`.";
-        Optional<Fault> fault = check.warns() ? Optional.empty() : Optional.of(Fault.DATA);
-        List<Aggregate> aggregates = Expressions.aggregates(condition.value());
-        if (aggregates.isEmpty()) {
-            List<Reference> shown = shown(Expressions.references(condition.value()));
-            Sql holds = writer.render(condition.value());
-            if (table.kind() == Table.Kind.DIMENSION && Expressions.canFailWithin(condition.value())) {
-                // The engine may test the condition before it leaves out the unknown member, whose text is no number.
-                holds = Sql.of(
-                        "(case when {} <> {} then {} end)",
-                        Sql.column(Input.RELATION, table.primaryKey().get(0)),
-                        Sql.number(Dimension.UNKNOWN),
-                        holds);
-            }
-            Sql failing = Sql.of("from {} where not {}", from, holds);
-            Sql examples = Sql.of(
-                    "select {} {} order by {} limit {}",
-                    InputSql.select(shown),
-                    failing,
-                    Clauses.ascending(InputSql.values(shown)),
-                    Sql.number(Examples.MOST));
-            return new Step.Find(
-                    Sql.of("select count(*) {}", failing),
-                    headline + " for",
-                    "row",
-                    Examples.of(examples, InputSql.columns(shown)),
-                    advice,
-                    fault);
-        }
-        List<String> names = Clauses.numbered("a", aggregates.size());
-        Sql totals = Sql.of(
-                "select {} from {}",
-                Clauses.aliased(aggregates.stream().map(writer::render).toList(), names),
-                from);
-        Expression overTotals = Expressions.replace(
-                condition.value(),
-                part -> part instanceof Aggregate aggregate
-                        ? Optional.of(new Reference("a", names.get(aggregates.indexOf(aggregate)), part.type()))
-                        : Optional.empty());
-        List<Column> found = IntStream.range(0, aggregates.size())
-                .mapToObj(i -> new Column(
-                        aggregates.size() == 1 ? "found" : "aggregate " + (i + 1),
-                        aggregates.get(i).type()))
-                .toList();
-        return new Step.Find(
-                Sql.of("select count(case when not {} then 1 end) from ({}) a", writer.render(overTotals), totals),
-                headline,
-                "",
-                Examples.of(totals, found),
-                advice,
-                fault);
-    }
-
     /** What identifies a row, then the columns that a check is about, then as many others as fit. */
-    private List<Reference> shown(List<Reference> checked) {
+    List<Reference> shown(List<Reference> checked) {
         List<String> keyNames = table.kind() == Table.Kind.DIMENSION ? table.naturalKey() : table.primaryKey();
         List<Reference> key = table.kind() == Table.Kind.STAGING
                 ? InputSql.located(List.of())

@@ -76,6 +76,11 @@ public final class Planner {
             }
         }
         star.facts().forEach(this::fact);
+        after.add(new Task(
+                "check by queries",
+                Optional.empty(),
+                DeclaredChecks.queries(star, request.backend()),
+                Optional.empty()));
         List<Table> facts = star.facts().stream().map(Fact::table).toList();
         List<Table> dimensions = new ArrayList<>(star.dimensions().stream()
                 .map(Dimension::table)
@@ -126,11 +131,12 @@ public final class Planner {
                 table,
                 Clauses.concat(
                         changed ? checks.claimedKey(source) : List.of(),
-                        checks.declared(source.checks(), changed, InputSql.located(source)))));
+                        new DeclaredChecks(request, writer(), table, InputSql.located(source))
+                                .steps(source.checks(), changed))));
         outcomes.add(new Outcome(
                 table,
                 basis,
-                Optional.of(new Published(basis, bases.size(source), 0, 0, Map.of())),
+                Optional.of(new Published(basis, bases.size(source), 0, 0, Map.of(), bases.intake(source))),
                 false,
                 0,
                 List.of()));
@@ -203,7 +209,8 @@ public final class Planner {
                 .filter(published -> published.basis().checks().equals(basis.checks()))
                 .isPresent();
         CheckSteps steps = new CheckSteps(writer(), table);
-        return steps.declared(checks, rowsChanged || !passedBefore, steps.members());
+        return new DeclaredChecks(request, writer(), table, steps.members())
+                .steps(checks, rowsChanged || !passedBefore);
     }
 
     private void outcome(Table table, Basis basis, Pipeline pipeline) {

@@ -2,16 +2,26 @@ package dev.loadstar.plan;
 
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Dialect;
+import java.time.LocalDateTime;
 import java.util.Set;
 
 /**
  * What a plan is for, apart from the star and the state.
  *
+ * @param backend its name, by which the model may give SQL of its own
  * @param run the id that the rows and rejects carry
+ * @param now the build's moment in the model's time zone
  * @param altered the tables whose size is not the one that was published, so that someone else has changed them
  */
 public record Request(
-        Dialect dialect, Capabilities capabilities, long run, boolean rebuild, boolean allowLoss, Set<String> altered) {
+        String backend,
+        Dialect dialect,
+        Capabilities capabilities,
+        long run,
+        LocalDateTime now,
+        boolean rebuild,
+        boolean allowLoss,
+        Set<String> altered) {
     Writer writer(int number) {
         return new Writer(dialect, capabilities, run, number);
     }

@@ -4,6 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
+import dev.loadstar.star.Check;
 import java.util.List;
 import java.util.Optional;
 
@@ -77,6 +78,9 @@ public sealed interface Step {
             return new Find(count, headline, noun, examples, advice, fault, Optional.of(new Claim(table, kind, text)));
         }
     }
+
+    /** Judges one of the model's checks. */
+    record Judge(Table table, Check check, Evidence evidence) implements Step {}
 
     /** Something that the model says of the data. */
     record Claim(String table, Verdict.Kind kind, String text) {}

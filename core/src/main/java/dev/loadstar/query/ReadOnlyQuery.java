@@ -38,6 +38,18 @@ public final class ReadOnlyQuery {
         }
     }
 
+    /** A small result, on a connection of the caller's, who sees to it that the text is one query that only reads. */
+    public static QueryResult fetch(Backend backend, Connection connection, String query) throws SQLException {
+        QueryResult result = new QueryResult(new ArrayList<>(), new ArrayList<>());
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            try (ResultSet rows = statement.executeQuery(query)) {
+                stream(backend, rows, result.filler());
+            }
+        }
+        return result;
+    }
+
     private static void stream(Backend backend, ResultSet rows, RowSink sink) throws SQLException {
         ResultSetMetaData columns = rows.getMetaData();
         List<String> names = new ArrayList<>();

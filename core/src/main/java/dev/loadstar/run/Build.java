@@ -28,6 +28,8 @@ import dev.loadstar.state.Schemas;
 import dev.loadstar.state.State;
 import dev.loadstar.state.StateStore;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -79,9 +81,11 @@ public record Build(
         Star star = stage(session, store.read(), journal, log.run());
         State state = store.read();
         Request request = new Request(
+                backend.name(),
                 backend.dialect(),
                 backend.capabilities(),
                 log.run(),
+                LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.SECONDS),
                 options.rebuild(),
                 options.allowLoss(),
                 altered(session, star, state));

@@ -10,6 +10,7 @@ import dev.loadstar.plan.Step;
 import dev.loadstar.session.Row;
 import dev.loadstar.session.Session;
 import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.state.Published;
 import dev.loadstar.state.Schemas;
 import dev.loadstar.text.Counts;
 import dev.loadstar.text.Json;
@@ -66,6 +67,11 @@ final class StepRunner {
             session.run(connection -> publication.delete(delete.table(), delete.condition()));
         } else if (step instanceof Step.Find find) {
             find(find);
+        } else if (step instanceof Step.Judge judge) {
+            if (observer.isEmpty()) {
+                new CheckJudge(session, judge.table(), judge.check())
+                        .judge(judge.evidence(), tally(judge.table().name()).intake, journal);
+            }
         } else if (step instanceof Step.Generate add) {
             Tally dimension = tally(add.dimension().name());
             long members = session.call(connection -> publication.append(add.dimension(), add.select()));
@@ -98,6 +104,7 @@ final class StepRunner {
             runIf(observer.isPresent(), branch.steps(), task);
         } else if (step instanceof Step.Balance) {
             balance(tally);
+            tally.intake = new Published.Intake(tally.read, new LinkedHashMap<>(tally.filtered), tally.rejected);
         } else {
             measure((Step.Measure) step, tally);
         }

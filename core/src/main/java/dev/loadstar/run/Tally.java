@@ -23,6 +23,7 @@ final class Tally {
     long duplicates;
     long rejected;
     long merged;
+    Published.Intake intake = Published.Intake.NONE;
     final Set<Removal> removals = new HashSet<>();
 
     Tally(Plan.Outcome outcome) {
@@ -34,6 +35,7 @@ final class Tally {
             highestKey = before.highestKey();
             orphans = outcome.reloads() ? 0 : before.orphans();
             unknown.putAll(before.unknown());
+            intake = before.intake();
         });
     }
 
@@ -56,6 +58,6 @@ final class Tally {
     }
 
     Published published() {
-        return new Published(outcome.basis(), rows, highestKey, orphans, unknown);
+        return new Published(outcome.basis(), rows, highestKey, orphans, unknown, intake);
     }
 }

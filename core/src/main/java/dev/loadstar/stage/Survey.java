@@ -75,6 +75,7 @@ public final class Survey implements AutoCloseable {
         Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
         sources.forEach((name, source) -> fields.put(name, source.fields()));
         readQueries();
+        model.readCheckQueries(backend);
         Resolver resolver = new Resolver(model, fields);
         model.mistakes().failIfAny();
         if (!failures.isEmpty()) {

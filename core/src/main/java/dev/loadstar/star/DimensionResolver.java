@@ -47,7 +47,7 @@ final class DimensionResolver {
                     List.of(keyColumn, new Column("hour", Type.INTEGER), new Column("minute", Type.INTEGER)),
                     ticks == Ticks.HOUR ? List.of("hour") : List.of("hour", "minute"),
                     List.of());
-            return Optional.of(new Dimension.Clock(table, ticks == Ticks.MINUTE, checks(table)));
+            return Optional.of(new Dimension.Clock(table, ticks == Ticks.MINUTE, checks(table.columns(), List.of())));
         }
         names.claim(keyColumn.name(), model.name());
         model.columns().forEach(column -> names.claim(column.name().text(), column.name()));
@@ -65,7 +65,7 @@ final class DimensionResolver {
         InputResolver input = new InputResolver(sourced.input(), model.columns(), false, sources, mistakes);
         Optional<List<Lookup>> lookups = lookups(sourced.roles(), input.formulas(), input.unkeyed());
         if (key.isEmpty() || !input.isComplete() || lookups.isEmpty()) {
-            names.checks(input.columns().stream().map(Formula::column).toList(), model.checks());
+            checks(input.columns().stream().map(Formula::column).toList(), lookups.orElse(List.of()));
             return Optional.empty();
         }
         Pipeline pipeline = input.pipeline(sourced.junk() ? List.of() : parts(key.get(), input.columns()));
@@ -94,8 +94,8 @@ final class DimensionResolver {
                                 new Column(column.getKey(), column.getValue().type()))
                         .toList();
         Table table = table(columns, List.of(CalendarColumns.DAY.name()), List.of());
-        Dimension.Calendar calendar =
-                new Dimension.Calendar(table, days.from(), days.to(), days.fiscalYearStarts(), holidays, checks(table));
+        Dimension.Calendar calendar = new Dimension.Calendar(
+                table, days.from(), days.to(), days.fiscalYearStarts(), holidays, checks(table.columns(), List.of()));
         if (calendar.grows() && calendar.last().isBefore(calendar.first())) {
             mistakes.add(model.name(), "a calendar grows only between 1900 and 2100. Give both `from` and `to`.");
         }
@@ -144,7 +144,13 @@ final class DimensionResolver {
                 .toList();
         Table table = table(columns, pipeline.key().stream().map(Formula::name).toList(), lookups);
         return new Dimension.Minted(
-                table, pipeline, lookups, formulas, pipeline.key().isEmpty(), refusesDisagreement, checks(table));
+                table,
+                pipeline,
+                lookups,
+                formulas,
+                pipeline.key().isEmpty(),
+                refusesDisagreement,
+                checks(columns, lookups));
     }
 
     private Table table(List<Column> columns, List<String> naturalKey, List<Lookup> lookups) {
@@ -157,7 +163,13 @@ final class DimensionResolver {
                 lookups.stream().map(Lookup::reference).toList());
     }
 
-    private List<Check> checks(Table table) {
-        return names.checks(table.columns(), model.checks());
+    private List<Check> checks(List<Column> columns, List<Lookup> lookups) {
+        if (model.members() instanceof Sourced sourced) {
+            return names.checks(columns, true, sourced.roles(), lookups, model.checks());
+        }
+        if (model.members() instanceof Listed listed) {
+            return names.checks(columns, true, listed.roles(), lookups, model.checks());
+        }
+        return names.checks(columns, false, List.of(), lookups, model.checks());
     }
 }

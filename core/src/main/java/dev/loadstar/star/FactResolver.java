@@ -42,7 +42,12 @@ final class FactResolver {
         // What a key may name depends on whether the fact is grouped, which a broken column may hide.
         Optional<Key> key = grouped ? inputKey(input) : complete ? ownKey(input, lookups) : Optional.empty();
         if (!complete || key.isEmpty()) {
-            names.checks(input.columns().stream().map(Formula::column).toList(), model.checks());
+            names.checks(
+                    input.columns().stream().map(Formula::column).toList(),
+                    true,
+                    model.roles(),
+                    lookups,
+                    model.checks());
             return Optional.empty();
         }
         List<Formula> columns = input.columns();
@@ -72,7 +77,7 @@ final class FactResolver {
                 grouping,
                 lookups,
                 columns,
-                names.checks(table.columns(), model.checks())));
+                names.checks(table.columns(), true, model.roles(), lookups, model.checks())));
     }
 
     private void requireGrouped(Formula formula) {

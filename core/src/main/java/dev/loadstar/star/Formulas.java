@@ -7,12 +7,10 @@ import dev.loadstar.expression.Name;
 import dev.loadstar.expression.Parser;
 import dev.loadstar.expression.Scope;
 import dev.loadstar.expression.Typer;
-import dev.loadstar.model.CheckModel;
 import dev.loadstar.model.Definition;
 import dev.loadstar.model.Mistakes;
 import dev.loadstar.model.Word;
 import dev.loadstar.type.Type;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -70,14 +68,9 @@ final class Formulas {
                 .filter(this::isCondition);
     }
 
-    List<Check> checks(List<CheckModel> checks) {
-        return checks.stream()
-                .flatMap(check -> any(check.name().text(), check.condition(), Type.BOOLEAN)
-                        .filter(this::isCondition)
-                        .filter(this::isOfOneLevel)
-                        .map(condition -> new Check(condition, check.warns()))
-                        .stream())
-                .toList();
+    /** A condition that may hold aggregates. */
+    Optional<Formula> condition(String name, Word text) {
+        return any(name, text, Type.BOOLEAN).filter(this::isCondition);
     }
 
     private Optional<Formula> attempt(String name, Word text, Supplier<Expression> typing) {
@@ -104,20 +97,6 @@ final class Formulas {
                 formula,
                 "must be a condition, such as `amount > 0`, but it gives "
                         + formula.value().type() + ".");
-    }
-
-    private boolean isOfOneLevel(Formula formula) {
-        Expression outside = Expressions.replace(
-                formula.value(),
-                part -> part instanceof Expression.Aggregate
-                        ? Optional.of(new Expression.Literal(null, part.type()))
-                        : Optional.empty());
-        boolean mixed = !Expressions.aggregates(formula.value()).isEmpty()
-                && !Expressions.references(outside).isEmpty();
-        return holds(
-                !mixed,
-                formula,
-                "mixes aggregates with a row's columns. Put every column inside an aggregate, or use none.");
     }
 
     private boolean holds(boolean condition, Formula formula, String otherwise) {

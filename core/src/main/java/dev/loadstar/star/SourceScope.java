@@ -63,7 +63,14 @@ final class SourceScope implements Scope {
                 List.of());
 
         String origin = Fingerprint.of(model.spec().orElseThrow().origin().toString());
-        staging = new Staging(name(), origin, table, key, model.mayShrink(), formulas.checks(model.checks()));
+        staging = new Staging(
+                name(),
+                origin,
+                table,
+                key,
+                model.mayShrink(),
+                new CheckResolver(table.name(), formulas, true, CheckResolver.Roles.NONE, mistakes)
+                        .resolve(model.checks()));
     }
 
     /** By unit, how it fills the table's columns. Call this after all tables are resolved. */

@@ -2,6 +2,7 @@ package dev.loadstar.star;
 
 import dev.loadstar.model.CheckModel;
 import dev.loadstar.model.Mistakes;
+import dev.loadstar.model.RoleModel;
 import dev.loadstar.model.Word;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Column;
@@ -46,13 +47,22 @@ final class TableNames {
     }
 
     /** Resolves the table's checks. A column that was claimed but has no type has a mistake of its own. */
-    List<Check> checks(List<Column> typed, List<CheckModel> checks) {
+    List<Check> checks(
+            List<Column> typed,
+            boolean readsRows,
+            List<RoleModel> roles,
+            List<Lookup> lookups,
+            List<CheckModel> checks) {
         List<String> names = Stream.concat(
                         columns.keySet().stream(), typed.stream().map(Column::name))
                 .filter(name -> !name.startsWith("_"))
                 .distinct()
                 .toList();
-        return new Formulas(new TableScope(table, names, typed, timezone), mistakes).checks(checks);
+        Formulas formulas = new Formulas(new TableScope(table, names, typed, timezone), mistakes);
+        List<String> roleNames = roles.stream().map(role -> role.name().text()).toList();
+        return new CheckResolver(
+                        table, formulas, readsRows, new CheckResolver.Roles(roleNames, lookups, names), mistakes)
+                .resolve(checks);
     }
 
     /** The key's names as the table spells them; empty if one of them is not among {@code parts}. */

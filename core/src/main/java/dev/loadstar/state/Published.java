@@ -11,7 +11,13 @@ import java.util.Set;
  * @param orphans how many keys are parked or rows rejected for want of a member, and would move if one arrived
  * @param unknown by role, the rows on the unknown member
  */
-public record Published(Basis basis, long rows, long highestKey, long orphans, Map<String, Long> unknown) {
+public record Published(
+        Basis basis, long rows, long highestKey, long orphans, Map<String, Long> unknown, Intake intake) {
+    /** The rows that its last load read, and those of them that it dropped: by rule, and rejected. */
+    public record Intake(long read, Map<String, Long> filtered, long rejected) {
+        public static final Intake NONE = new Intake(0, Map.of(), 0);
+    }
+
     /**
      * What a table is made from. While this stays the same, there is nothing to load.
      *

@@ -72,7 +72,15 @@ final class StateJson {
                 "orphans",
                 table.orphans(),
                 "unknown",
-                table.unknown()));
+                table.unknown(),
+                "intake",
+                Json.object(
+                        "read",
+                        table.intake().read(),
+                        "filtered",
+                        table.intake().filtered(),
+                        "rejected",
+                        table.intake().rejected())));
     }
 
     static Published published(String json) {
@@ -88,7 +96,13 @@ final class StateJson {
                 table.get("rows").number(),
                 table.get("highest_key").number(),
                 table.get("orphans").number(),
-                table.get("unknown").map(Tree::number));
+                table.get("unknown").map(Tree::number),
+                table.find("intake")
+                        .map(intake -> new Published.Intake(
+                                intake.get("read").number(),
+                                intake.get("filtered").map(Tree::number),
+                                intake.get("rejected").number()))
+                        .orElse(Published.Intake.NONE));
     }
 
     static String writeFields(List<Field> fields) {

@@ -3,12 +3,16 @@ package dev.loadstar.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -30,6 +34,32 @@ public abstract class BackendContract extends WarehouseContract {
     Stream<DynamicTest> randomStarsMatchTheReference() {
         return LongStream.range(0, Integer.getInteger("stars", STARS))
                 .mapToObj(seed -> dynamicTest("seed " + seed, () -> new StarProperty(newProject(), seed).check()));
+    }
+
+    @Test
+    void freshnessGoesByTheModelsClockAndADatesEnd() throws IOException {
+        Target target = newProject();
+        LocalDateTime now = LocalDateTime.now(ZoneOffset.ofHours(14)).withNano(0);
+        Files.writeString(target.project().resolve("loadstar.yaml"), """
+                name: shop
+                timezone: "+14:00"
+                sources:
+                  sales:
+                    path: sales.csv
+                    columns: {day: date, sold_at: timestamp}
+                    checks:
+                      today: {fresh: day, within: 30m}
+                      loose: {fresh: sold_at, within: 3h}
+                      tight: {fresh: sold_at, within: 1h, warn: true}
+                """);
+        Files.writeString(
+                target.project().resolve("sales.csv"),
+                "day,sold_at\n" + now.toLocalDate() + "," + Values.format(now.minusHours(2)) + "\n");
+
+        assertThat(target.loadstar().build().warnings())
+                .singleElement()
+                .asString()
+                .contains("'tight'", "which is 2h");
     }
 
     private Target newProject() throws IOException {

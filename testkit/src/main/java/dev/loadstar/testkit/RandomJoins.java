@@ -3,13 +3,13 @@ package dev.loadstar.testkit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Random;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The joins of a {@link RandomStar}'s fact: from a sale to its order, and on to the order's shop.

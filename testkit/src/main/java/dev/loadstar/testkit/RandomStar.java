@@ -7,7 +7,9 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,9 +31,9 @@ record RandomStar(
         boolean saleRules,
         boolean boundedCalendar,
         String missing,
- RandomJoins joins,
- Grouping grouping,
- boolean aggregatedRole) {
+        RandomJoins joins,
+        Grouping grouping,
+        boolean aggregatedRole) {
     static final LocalDate FIRST_DAY = LocalDate.of(2023, 12, 30);
     static final LocalDate LAST_DAY = LocalDate.of(2024, 1, 2);
 
@@ -45,7 +47,11 @@ record RandomStar(
     }
 
     /** What the fact is grouped by. */
- enum Grouping { NONE, ROLES, ROLES_AND_COLUMN }
+    enum Grouping {
+        NONE,
+        ROLES,
+        ROLES_AND_COLUMN
+    }
 
     record Item(
             @Nullable String code,
@@ -62,7 +68,7 @@ record RandomStar(
             @Nullable LocalDate shipped,
             @Nullable Long units,
             @Nullable BigDecimal price,
-@Nullable Long orderId,
+            @Nullable Long orderId,
             @Nullable Long rev) {}
 
     static RandomStar draw(Random random) {
@@ -73,7 +79,10 @@ record RandomStar(
                 pick(random, List.of(FactKey.values())),
                 random.nextBoolean(),
                 random.nextBoolean(),
-                pick(random, List.of("fail", "unknown", "reject")), RandomJoins.draw(random), random.nextBoolean() ? Grouping.NONE : pick(random, List.of(Grouping.ROLES, Grouping.ROLES_AND_COLUMN)), random.nextInt(3) > 0);
+                pick(random, List.of("fail", "unknown", "reject")),
+                RandomJoins.draw(random),
+                random.nextBoolean() ? Grouping.NONE : pick(random, List.of(Grouping.ROLES, Grouping.ROLES_AND_COLUMN)),
+                random.nextInt(3) > 0);
     }
 
     String keyColumns() {
@@ -94,7 +103,8 @@ record RandomStar(
             columns.put("sales", "count(*)");
             for (String column : List.of("units", "price")) {
                 columns.put("with_" + column.charAt(0), "count(" + column + ")");
-                List.of("sum", "min", "max").forEach(fold -> columns.put(fold + "_" + column, fold + "(" + column + ")"));
+                List.of("sum", "min", "max")
+                        .forEach(fold -> columns.put(fold + "_" + column, fold + "(" + column + ")"));
             }
             columns.put("last_order", "max(order_id)");
         }
@@ -140,9 +150,15 @@ record RandomStar(
                 .replace("$factKey", factKey == FactKey.NONE ? "" : "key: id")
                 .replace("$latestSale", factKey == FactKey.LATEST ? "latest: rev" : "")
                 .replace("$saleRules", saleRules ? "rules: {sold: units > 0, priced: price < 8 or units = 1}" : "")
-                .replace("$joinedSources", joins.sources()).replace("$join", joins.clause()).replace("$shipped", shipsLast() ? "max(shipped)" : "shipped")
- .replace("$columns", factColumns().entrySet().stream().map(column -> column.getKey() + ": " + column.getValue()).collect(Collectors.joining(", ")))
- .replace("$missing", missing);
+                .replace("$joinedSources", joins.sources())
+                .replace("$join", joins.clause())
+                .replace("$shipped", shipsLast() ? "max(shipped)" : "shipped")
+                .replace(
+                        "$columns",
+                        factColumns().entrySet().stream()
+                                .map(column -> column.getKey() + ": " + column.getValue())
+                                .collect(Collectors.joining(", ")))
+                .replace("$missing", missing);
     }
 
     List<Item> items(Random random) {
@@ -177,7 +193,7 @@ record RandomStar(
                     orNull(random, LAST_DAY.minusDays(random.nextInt(days))),
                     orNull(random, random.nextLong(-1, 5)),
                     orNull(random, BigDecimal.valueOf(random.nextInt(1000), 2)),
-orNull(random, random.nextLong(RandomJoins.IDS)),
+                    orNull(random, random.nextLong(RandomJoins.IDS)),
                     // No two rows that differ have the same revision.
                     row == 0 ? null : Long.valueOf(random.nextLong(5) * 100 + row)));
         }
@@ -204,7 +220,8 @@ orNull(random, random.nextLong(RandomJoins.IDS)),
                                 sale.placed(),
                                 sale.shipped(),
                                 sale.units(),
-                                sale.price(), sale.orderId(),
+                                sale.price(),
+                                sale.orderId(),
                                 sale.rev())));
     }
 

@@ -1,29 +1,29 @@
 package dev.loadstar.testkit;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.time.format.DateTimeFormatter;
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.loadstar.ledger.Ledger;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.time.LocalDate;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.OptionalLong;
 import dev.loadstar.testkit.RandomStar.FactKey;
 import dev.loadstar.testkit.RandomStar.Grouping;
 import dev.loadstar.testkit.RandomStar.Sale;
 import dev.loadstar.testkit.ReferenceStar.Member;
 import dev.loadstar.testkit.ReferenceStar.NaturalKey;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The load of a {@link RandomStar}'s fact, a row at a time: joins, key, rules, roles, groups. */
 final class ReferenceFact {

@@ -1,24 +1,16 @@
 package dev.loadstar.testkit;
 
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.testkit.RandomStar.FactKey;
 import dev.loadstar.testkit.RandomStar.Item;
 import dev.loadstar.testkit.RandomStar.Sale;
 import dev.loadstar.text.Names;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -47,14 +39,21 @@ record ReferenceStar(
 
     /** Empty if the build must fail. */
     static Optional<ReferenceStar> build(
-            RandomStar star, Map<NaturalKey, Member> before, List<Item> items, List<Sale> sales, List<List<RandomJoins.Entry>> joined) {
+            RandomStar star,
+            Map<NaturalKey, Member> before,
+            List<Item> items,
+            List<Sale> sales,
+            List<List<RandomJoins.Entry>> joined) {
         Map<NaturalKey, Member> members = new LinkedHashMap<>(before);
         Ledger.Loaded itemLedger = loadItems(star, items, members);
-ReferenceFact fact = new ReferenceFact(star, members);
-try { Ledger.Loaded saleLedger = fact.load(sales, joined);
-return Optional.of(new ReferenceStar(members, fact.rows(), itemLedger, saleLedger));
-} catch (ReferenceFact.Refusal e) { return Optional.empty(); }
-}
+        ReferenceFact fact = new ReferenceFact(star, members);
+        try {
+            Ledger.Loaded saleLedger = fact.load(sales, joined);
+            return Optional.of(new ReferenceStar(members, fact.rows(), itemLedger, saleLedger));
+        } catch (ReferenceFact.Refusal e) {
+            return Optional.empty();
+        }
+    }
 
     private static Ledger.Loaded loadItems(RandomStar star, List<Item> items, Map<NaturalKey, Member> members) {
         Map<NaturalKey, Item> winners = new TreeMap<>(NaturalKey.ORDER);

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Builds a random star several times, and holds the ledger and the tables to the reference after each. */
 final class StarProperty {
@@ -55,12 +57,13 @@ final class StarProperty {
                 sales = star.sales(random, items);
                 write("sales.csv", RandomStar.salesCsv(sales), story);
             }
-for (int join = 0; join < star.joins().policies().size(); join++) {
- if (build == 0 || random.nextBoolean()) {
- List<RandomJoins.Entry> entries = star.joins().targets(random, join);
- joined.put(join, entries);
- write(RandomJoins.source(join) + ".csv", RandomJoins.csv(entries), story);
- } }
+            for (int join = 0; join < star.joins().policies().size(); join++) {
+                if (build == 0 || random.nextBoolean()) {
+                    List<RandomJoins.Entry> entries = star.joins().targets(random, join);
+                    joined.put(join, entries);
+                    write(RandomJoins.source(join) + ".csv", RandomJoins.csv(entries), story);
+                }
+            }
             story.append("== build\n");
             try {
                 build(items, sales);
@@ -76,8 +79,12 @@ for (int join = 0; join < star.joins().policies().size(); join++) {
     }
 
     private void build(List<Item> items, List<Sale> sales) {
-        Optional<ReferenceStar> expected =
-                ReferenceStar.build(star, published.map(ReferenceStar::members).orElse(Map.of()), items, sales, List.copyOf(joined.values()));
+        Optional<ReferenceStar> expected = ReferenceStar.build(
+                star,
+                published.map(ReferenceStar::members).orElse(Map.of()),
+                items,
+                sales,
+                List.copyOf(joined.values()));
         if (expected.isPresent()) {
             Ledger ledger = target.loadstar().build();
             checkLedger(ledger, expected.get().itemLedger());
@@ -97,8 +104,12 @@ for (int join = 0; join < star.joins().policies().size(); join++) {
     }
 
     private String facts() {
-        return FACTS.replace("$columns", star.factColumns().keySet().stream()
-           .map(name -> name.contains("price") ? "cast(round(f." + name + " * 100) as bigint)" : "f." + name).collect(Collectors.joining(", ")));
+        return FACTS.replace(
+                "$columns",
+                star.factColumns().keySet().stream()
+                        .map(name ->
+                                name.contains("price") ? "cast(round(f." + name + " * 100) as bigint)" : "f." + name)
+                        .collect(Collectors.joining(", ")));
     }
 
     private void checkLedger(Ledger ledger, Ledger.Loaded expected) {

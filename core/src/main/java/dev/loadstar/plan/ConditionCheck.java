@@ -1,0 +1,80 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Aggregate;
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Check;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Formula;
+import dev.loadstar.star.Input;
+import dev.loadstar.type.Column;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The search for what breaks a check's condition. */
+record ConditionCheck(Writer writer, Table table, Check check, Formula condition) {
+    Step over(Sql from) {
+        List<Aggregate> aggregates = Expressions.aggregates(condition.value());
+        return aggregates.isEmpty() ? ofRows(from) : ofTotals(aggregates, from);
+    }
+
+    private Step ofRows(Sql from) {
+        List<Reference> shown = new CheckSteps(writer, table).shown(Expressions.references(condition.value()));
+        Sql holds = writer.render(condition.value());
+        if (table.kind() == Table.Kind.DIMENSION && Expressions.canFailWithin(condition.value())) {
+            // The engine may test the condition before it leaves out the unknown member, whose text is no number.
+            holds = Sql.of(
+                    "(case when {} <> {} then {} end)",
+                    Sql.column(Input.RELATION, table.primaryKey().get(0)),
+                    Sql.number(Dimension.UNKNOWN),
+                    holds);
+        }
+        Sql failing = Sql.of("from {} where not {}", from, holds);
+        Sql examples = Sql.of(
+                "select {} {} order by {} limit {}",
+                InputSql.select(shown),
+                failing,
+                Clauses.ascending(InputSql.values(shown)),
+                Sql.number(Examples.MOST));
+        return find(
+                Sql.of("select count(*) {}", failing), " for", "row", Examples.of(examples, InputSql.columns(shown)));
+    }
+
+    private Step ofTotals(List<Aggregate> aggregates, Sql from) {
+        List<String> names = Clauses.numbered("a", aggregates.size());
+        Sql totals = Sql.of(
+                "select {} from {}",
+                Clauses.aliased(aggregates.stream().map(writer::render).toList(), names),
+                from);
+        Expression overTotals = Expressions.replace(
+                condition.value(),
+                part -> part instanceof Aggregate aggregate
+                        ? Optional.of(new Reference("a", names.get(aggregates.indexOf(aggregate)), part.type()))
+                        : Optional.empty());
+        List<Column> found = IntStream.range(0, aggregates.size())
+                .mapToObj(i -> new Column(
+                        aggregates.size() == 1 ? "found" : "aggregate " + (i + 1),
+                        aggregates.get(i).type()))
+                .toList();
+        return find(
+                Sql.of("select count(case when not {} then 1 end) from ({}) a", writer.render(overTotals), totals),
+                "",
+                "",
+                Examples.of(totals, found));
+    }
+
+    private Step find(Sql count, String ending, String noun, Examples examples) {
+        String headline = table.name() + ": the check '" + condition.name() + "' (" + condition.written() + ") fails";
+        String advice = check.warns()
+                ? ""
+                : "Mend the data, " + (table.kind() == Table.Kind.STAGING ? "" : "filter it out with `rules`, ")
+                        + "or make the check at " + condition.place() + " a warning with `{check: ..., warn: true}`.";
+        Optional<Fault> fault = check.warns() ? Optional.empty() : Optional.of(Fault.DATA);
+        return new Step.Find(count, headline + ending, noun, examples, advice, fault);
+    }
+}
