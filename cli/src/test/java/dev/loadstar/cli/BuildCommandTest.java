@@ -25,7 +25,7 @@ class BuildCommandTest {
 
     @Test
     void printsTheLedgerOnStdoutAndPlainProgressOnStderr() throws IOException {
-        Outcome built = Project.copy("shop", folder, "sqlite").run("build").succeeded();
+        Outcome built = Project.cafe(folder, "sqlite").run("build").succeeded();
         assertThat(built.out()).startsWith("""
             table            rows  read  loaded  filtered  duplicates  rejected
             ---------------  ----  ----  ------  --------  ----------  --------
@@ -45,7 +45,7 @@ class BuildCommandTest {
 
     @Test
     void coloursATerminalUnlessAskedNotTo() throws IOException {
-        Project.copy("shop", folder, "sqlite");
+        Project.cafe(folder, "sqlite");
         String colour = "\033\\[[\\d;]+m";
         assertThat(Outcome.onTerminal(Map.of(), "build", folder).succeeded().out())
                 .containsPattern(colour);
@@ -59,7 +59,7 @@ class BuildCommandTest {
 
     @Test
     void jsonListsEveryRuleAndRole() throws IOException {
-        Outcome built = Project.copy("shop", folder, "duckdb").run("build", "--json");
+        Outcome built = Project.cafe(folder, "duckdb").run("build", "--json");
         assertThat(built.succeeded().json())
                 .containsEntry("status", "ok")
                 .containsEntry("backend", "duckdb")
@@ -73,7 +73,7 @@ class BuildCommandTest {
     @ParameterizedTest
     @ValueSource(strings = {"sqlite", "duckdb", "postgres"})
     void badInputIsExplainedAndLeavesTheStarAsItWas(String backend) throws IOException {
-        Project shop = Project.copy("shop", folder, backend);
+        Project shop = Project.cafe(folder, backend);
         shop.run("build").succeeded();
         List<String> before = star(shop);
         // A good change waits beside each bad one, and must not be published either.
@@ -96,7 +96,7 @@ class BuildCommandTest {
 
     @Test
     void aWrongUrlIsNamedWithoutItsSecrets() throws IOException {
-        Project shop = Project.copy("shop", folder, "sqlite");
+        Project shop = Project.cafe(folder, "sqlite");
         shop.run("build").succeeded();
         List<String> before = star(shop);
         HttpServer empty = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -117,7 +117,7 @@ class BuildCommandTest {
         try (ServerSocket closed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = closed.getLocalPort();
         }
-        Project.copy("shop", folder, "sqlite");
+        Project.cafe(folder, "sqlite");
         String url = "jdbc:postgresql://127.0.0.1:" + port + "/shop?user=me&password=hunter2";
         Project shop = new Project(folder, List.of("--backend", "postgres", "--url", url));
         assertFails(shop, 3, "127.0.0.1:" + port);
@@ -129,7 +129,7 @@ class BuildCommandTest {
 
     @Test
     void validateTakesVariablesAndTheModelsPathAndMakesNoWarehouse() throws IOException {
-        Project.copy("shop", folder, "sqlite");
+        Project.cafe(folder, "sqlite");
         Files.move(folder.resolve("data"), folder.resolve("a=b"));
         assertThat(Outcome.of("validate", folder.resolve("loadstar.yaml"), "--var", "data=a=b")
                         .succeeded()

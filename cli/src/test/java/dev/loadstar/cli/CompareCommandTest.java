@@ -18,7 +18,7 @@ class CompareCommandTest {
 
     @Test
     void showsTimesSizesAndOneChecksumPerTableOnAllThree() throws IOException {
-        Project.copy("shop", folder, "sqlite");
+        Project.cafe(folder, "sqlite");
         Map<String, String> environment = Map.of("LOADSTAR_POSTGRES_URL", PostgresServer.url());
         String out = Outcome.run(false, environment, "compare", folder, "--backends", "sqlite,duckdb,postgres")
                 .succeeded()
@@ -34,7 +34,7 @@ class CompareCommandTest {
 
     @Test
     void refusesAnUnknownBackend() throws IOException {
-        Project.copy("shop", folder, "sqlite");
+        Project.cafe(folder, "sqlite");
         Outcome.of("compare", folder, "--backends", "sqlite,dukdb").failed(2, "Did you mean 'duckdb'?");
     }
 

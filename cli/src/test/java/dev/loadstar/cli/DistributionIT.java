@@ -27,7 +27,12 @@ class DistributionIT {
     @Test
     void holdsTheProgramItsDocsAndNoWarehouse() throws IOException {
         assertThat(shell.run("cd \"$INSTALLED\" && find . -type f").out())
-                .contains("./bin/loadstar\n", "./lib/loadstar-core-", "./docs/commands.md", "./examples/taxi/")
+                .contains(
+                        "./bin/loadstar\n",
+                        "./lib/loadstar-core-",
+                        "./docs/commands.md",
+                        "./examples/taxi/",
+                        "./schema/loadstar.schema.json")
                 .doesNotContain("warehouse.", ".loadstar/", "junit", "testkit");
     }
 

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,25 +21,81 @@ class ExamplesTest {
     @TempDir
     Path folder;
 
+    /** The expected values, here and for recruiting, were tallied from the data files without loadstar. */
     @ParameterizedTest
     @ValueSource(strings = {"sqlite", "duckdb", "postgres"})
     void theShop(String backend) throws IOException {
         Project shop = Project.copy("shop", folder, backend);
-        shop.run("build").succeeded();
-        assertThat(shop.rows("select * from dim_customer order by 1"))
-                .containsExactly(
-                        "-1,,(unknown),(unknown)",
-                        "1,ada@example.com,Ada Moreno,Porto",
-                        "2,ben@example.com,Ben Okafor,Leeds",
-                        "3,chloe@example.com,Chloé Martin,Lyon",
-                        "4,devi@example.com,Devi Rao,Leeds");
+        Outcome built = shop.run("build", "--json").succeeded();
+        assertThat(built.err()).doesNotContain("warning");
+        assertThat(built.out())
+                .contains("\"fact_sale\":{\"rows\":51,\"read\":53,", "\"fact_fulfilment\":{\"rows\":24,\"read\":69,");
+        assertThat(shop.rows("select * from dim_customer where name like 'Ada%'"))
+                .containsExactly("1,ada@example.com,Ada Moreno,Porto");
         assertThat(shop.rows("""
             select city, count(*), cast(round(sum(amount) * 100) as integer)
-            from fact_sale join dim_customer using (customer_key) group by 1 order by 1""")).containsExactly("Leeds,3,4375", "Lyon,2,5950", "Porto,3,10410");
-        assertThat(
-                        shop.rows(
-                                "select order_id, placed_key, shipped_key, days_to_ship from fact_sale where customer_key = 3 order by 1"))
-                .containsExactly("1003,20240128,20240219,22", "1007,20240227,-1,");
+            from fact_sale join dim_customer using (customer_key) group by 1 order by 1"""))
+                .containsExactly("Leeds,11,15075", "Lyon,21,44935", "Malmö,7,20650", "Porto,12,23675");
+        assertThat(shop.rows("""
+            select name, country, sum(quantity)
+            from fact_sale join dim_merchant using (merchant_key) group by 1, 2 order by 3 desc limit 4"""))
+                .containsExactly("Alder Roasters,PT,41", "Blue Kettle,GB,25", "Fjord Paper,SE,14", "Elm Bakery,FR,13");
+        assertThat(shop.rows("select count(hours_to_deliver), sum(hours_to_deliver) from fact_fulfilment"))
+                .containsExactly("22,2179");
+        assertThat(shop.rows("""
+            select order_id, placed_key, shipped_key, delivered_key, hours_to_ship, hours_to_deliver
+            from fact_fulfilment where is_late or delivered_key = -1 order by 1"""))
+                .containsExactly(
+                        "1003,20240119,20240210,20240212,525,576",
+                        "1023,20240227,20240229,-1,34,",
+                        "1024,20240229,-1,-1,,");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlite", "duckdb", "postgres"})
+    void theShopsSnapshotFillsInWhenAnOrderShips(String backend) throws IOException {
+        Project shop = Project.copy("shop", folder, backend);
+        shop.run("build").succeeded();
+        shop.edit("data/ordering/order_events.csv", "1024,placed,", "1024,shipped,2024-03-01 08:00:00\n1024,placed,");
+        shop.run("build").succeeded();
+        assertThat(shop.rows("select shipped_key, hours_to_ship from fact_fulfilment where order_id = 1024"))
+                .containsExactly("20240301,18");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlite", "duckdb", "postgres"})
+    void recruiting(String backend) throws IOException {
+        Project chain = Project.copy("recruiting", folder, backend);
+        assertThat(chain.run("build", "--json").succeeded().out())
+                .contains("\"fact_hiring\":{\"rows\":129,\"read\":156,", "\"duplicates\":1,", "\"merged\":26,");
+        assertThat(funnel(chain, "channel", "code"))
+                .containsExactly("board,31,8,13", "referral,18,11,4", "site,27,4,16", "walk_in,14,0,9");
+        assertThat(funnel(chain, "store", "region, brand"))
+                .containsExactly(
+                        "North,Ember Grill,21,6,9",
+                        "North,Noodle Yard,35,10,15",
+                        "South,Ember Grill,20,6,7",
+                        "South,Noodle Yard,14,1,11");
+        assertThat(funnel(chain, "hour", "hour"))
+                .containsExactly(
+                        "9,8,0,0",
+                        "10,18,6,12",
+                        "11,0,7,13",
+                        "12,21,0,0",
+                        "13,6,0,0",
+                        "15,9,10,17",
+                        "18,3,0,0",
+                        "19,16,0,0",
+                        "20,9,0,0");
+        assertThat(chain.rows("""
+            select date_key, hour_key, title, applicants, hires, rejections
+            from fact_hiring join dim_position using (position_key) where applicants > 2""")).containsExactly("20240306,10,Shift leader,9,0,1");
+    }
+
+    private static List<String> funnel(Project chain, String dimension, String columns) {
+        return chain.rows("""
+            select %2$s, sum(applicants), sum(hires), sum(rejections)
+            from fact_hiring join dim_%1$s using (%1$s_key) group by %2$s order by %2$s""".formatted(dimension, columns));
     }
 
     /** The example's own URLs are never asked: its vars point at made-up files of the same shape. */

@@ -11,13 +11,21 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A copy of an example in a test's folder, with a warehouse of its own on one backend. */
+/** A copy of a project in a test's folder, with a warehouse of its own on one backend. */
 record Project(Path folder, List<String> target) {
     /** The checkout: Maven runs a module's tests in the module's folder. */
     static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
     static Project copy(String example, Path folder, String backend) throws IOException {
-        Path original = ROOT.resolve("examples").resolve(example);
+        return copy(ROOT.resolve("examples").resolve(example), folder, backend);
+    }
+
+    /** A small project that stays as it is while the examples grow. */
+    static Project cafe(Path folder, String backend) throws IOException {
+        return copy(ROOT.resolve("cli/src/test/resources/projects/cafe"), folder, backend);
+    }
+
+    private static Project copy(Path original, Path folder, String backend) throws IOException {
         try (Stream<Path> files = Files.walk(original)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 Path name = original.relativize(file);

@@ -18,7 +18,7 @@ class SqlCommandTest {
     Path folder;
 
     private Project built(String backend) throws IOException {
-        Project shop = Project.copy("shop", folder, backend);
+        Project shop = Project.cafe(folder, backend);
         shop.run("build").succeeded();
         return shop;
     }
@@ -65,7 +65,7 @@ class SqlCommandTest {
     @ParameterizedTest
     @ValueSource(strings = {"sqlite", "duckdb"})
     void createsNoWarehouse(String backend) throws IOException {
-        Project.copy("shop", folder, backend).run("sql", "select 1").failed(2, "build");
+        Project.cafe(folder, backend).run("sql", "select 1").failed(2, "build");
         assertThat(folder.resolve("warehouse." + backend)).doesNotExist();
     }
 
