@@ -16,6 +16,7 @@
         <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <include>schema/**</include>
         <include>scripts/with-servers</include>
       </includes>
       <excludes>
