@@ -76,6 +76,21 @@ class ProfileCommandTest {
     }
 
     @Test
+    void aJoinThatWouldMultiplyRowsBreaksNoOtherClaim() throws IOException {
+        Files.writeString(folder.resolve("loadstar.yaml"), """
+                name: shop
+                sources: {stores: {path: stores.csv}, sales: {path: sales.csv}}
+                facts:
+                  sale: {grain: g, from: sales, join: {stores: store = stores.code}, key: units, columns: {units: units, city: stores.city}}
+                """);
+        assertThat(Outcome.of("profile", folder).succeeded().out())
+                .contains(
+                        "broken  fact_sale: the key of the join 'stores' never repeats in stg_stores, but for 2 rows",
+                        "broken  fact_sale: the join 'stores' finds its row in stg_stores, but for 3 rows",
+                        "holds   fact_sale: rows that share the key (units) agree");
+    }
+
+    @Test
     void printsTheSameAsJson() {
         String out = Outcome.of("profile", folder, "--json").succeeded().out();
         assertThat(Json.readObject(out)).containsOnlyKeys("sources", "claims");

@@ -1,6 +1,7 @@
 package dev.loadstar.plan;
 
 import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.expression.Expressions;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
@@ -8,6 +9,7 @@ import dev.loadstar.star.Formula;
 import dev.loadstar.star.Join;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * One many-to-one join. The joined side is copied to a work table with its key computed, which any engine can index or
@@ -23,12 +25,36 @@ record JoinSql(Writer writer, Join join, int number, Gates before, List<Referenc
         List<Sql> values = Clauses.concat(
                 join.keys().stream().map(key -> writer.stored(key.value())).toList(),
                 InputSql.values(used),
-                List.of(Sql.number(1)));
+                List.of(Sql.column(join.relation(), "_position")));
         List<String> names =
                 Clauses.concat(keyNames(), used.stream().map(Reference::column).toList(), List.of(FOUND));
         Sql select = Sql.of(
-                "select {} from {}", Clauses.aliased(values, names), InputSql.located(join.source(), join.relation()));
-        return Clauses.concat(writer.createWork(side(), select), List.of(refuseFanOut(table)));
+                "select {} from {} where {}",
+                Clauses.aliased(values, names),
+                InputSql.located(join.source(), join.relation()),
+                reachable());
+        // A profile goes on after a repeated key, and judges the later claims by one partner for each.
+        Step keepOne = new Step.Execute(Sql.of(
+                "delete from {} where {} not in (select min({}) from {} t group by {})",
+                Sql.table(side()),
+                Sql.name(FOUND),
+                Sql.column("t", FOUND),
+                Sql.table(side()),
+                Sql.list(Clauses.columns("t", keyNames()))));
+        return Clauses.concat(
+                writer.createWork(side(), select),
+                List.of(refuseFanOut(table), new Step.IfProfiling(List.of(keepOne))));
+    }
+
+    /** With `kind = 'billing'` in the condition, rows of other kinds join nothing, so their keys may repeat. */
+    private Sql reachable() {
+        return Clauses.all(IntStream.range(0, join.keys().size())
+                .filter(i -> Expressions.references(join.probes().get(i)).isEmpty())
+                .mapToObj(i -> Sql.of(
+                        "{} = {}",
+                        writer.render(join.keys().get(i).value()),
+                        writer.render(join.probes().get(i))))
+                .toList());
     }
 
     Step cleanUp() {

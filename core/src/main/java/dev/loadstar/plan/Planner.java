@@ -114,8 +114,9 @@ public final class Planner {
                 .isPresent();
         return lookups.stream()
                 .map(lookup -> lookup.dimension().table())
-                .anyMatch(dimension ->
-                        request.altered().contains(dimension.name()) || (hasOrphans && isLoaded(dimension)));
+                .anyMatch(dimension -> request.altered().contains(dimension.name())
+                        || schema.creates(dimension.name())
+                        || (hasOrphans && isLoaded(dimension)));
     }
 
     private boolean isLoaded(Table table) {
@@ -266,8 +267,46 @@ public final class Planner {
         return Sql.of("drop table {}", Sql.table(table.name()));
     }
 
-    private static Task loading(Table table, List<Step> steps, Optional<Suspects> suspects) {
-        return new Task(Ledger.stepOf(table.name()), Optional.of(table.name()), steps, suspects);
+    private Task loading(Table table, List<Step> steps, Optional<Suspects> suspects) {
+        List<Step> all =
+                new ArrayList<>(schema.creates(table.name()) ? release(table, Sql.raw("1 = 1"), true) : List.of());
+        for (Step step : steps) {
+            if (step instanceof Step.Delete delete) {
+                delete.condition().ifPresent(condition -> all.addAll(release(table, condition, false)));
+            }
+            all.add(step);
+        }
+        return new Task(Ledger.stepOf(table.name()), Optional.of(table.name()), all, suspects);
+    }
+
+    /**
+     * Points other dimensions away from members that go, or are gone. Those dimensions load next, and find their
+     * members again; facts need none of this, since they are emptied first.
+     */
+    private List<Step> release(Table parent, Sql condition, boolean gone) {
+        List<Step> steps = new ArrayList<>();
+        for (Dimension child : star.dimensions()) {
+            for (Table.ForeignKey key : child.table().references()) {
+                if (key.table().equals(parent.name())) {
+                    Sql column = Sql.name(key.column());
+                    Sql affected = gone
+                            ? condition
+                            : Sql.of(
+                                    "{} in (select {} from {} where {})",
+                                    column,
+                                    Sql.name(key.key()),
+                                    Sql.table(parent.name()),
+                                    condition);
+                    steps.add(new Step.Execute(Sql.of(
+                            "update {} set {} = {} where {}",
+                            Sql.table(child.table().name()),
+                            column,
+                            Sql.number(Dimension.UNKNOWN),
+                            affected)));
+                }
+            }
+        }
+        return steps;
     }
 
     private static Task checking(Table table, List<Step> steps) {

@@ -9,6 +9,7 @@ import dev.loadstar.star.Input;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.state.ControlTable;
 import dev.loadstar.text.Json;
+import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,11 @@ record RejectSql(Writer writer, String table) {
                 List.of("role", "key", "rows"),
                 List.of(
                         writer.text(Json.write(lookup.role())),
-                        object(lookup.dimension().table().naturalKey(), parts),
+                        object(
+                                lookup.dimension().naturalKey().stream()
+                                        .map(Column::name)
+                                        .toList(),
+                                parts),
                         writer.render(Expressions.cast(new Reference("o", "_copies", Type.INTEGER), Type.TEXT))));
         return insert(
                 "parked",

@@ -15,14 +15,16 @@ record Difference(String text, boolean loses) {
     /** The order of columns is no difference, nor is a fact's key, which follows from its rows. */
     static List<Difference> between(Table stored, Table wanted) {
         boolean dimension = wanted.kind() == Table.Kind.DIMENSION;
+        // Every column of a junk dimension is part of its key.
+        boolean junk = dimension && stored.naturalKey().isEmpty();
         String table = wanted.name();
         List<Difference> found = new ArrayList<>();
         for (Column column : wanted.columns()) {
             if (!stored.columnNames().contains(column.name())) {
                 found.add(new Difference(
-                        table + " gains the column " + column.name() + " (" + column.type() + ")", false));
+                        table + " gains the column " + column.name() + " (" + column.type() + ")", junk));
             } else if (!stored.column(column.name()).equals(column)) {
-                boolean key = stored.naturalKey().contains(column.name());
+                boolean key = junk || stored.naturalKey().contains(column.name());
                 found.add(new Difference(
                         table + "." + column.name() + (key ? ", in the natural key," : "") + " changes from "
                                 + stored.column(column.name()).type() + " to " + column.type(),

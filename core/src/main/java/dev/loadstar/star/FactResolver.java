@@ -1,5 +1,6 @@
 package dev.loadstar.star;
 
+import dev.loadstar.expression.Expression;
 import dev.loadstar.expression.Expressions;
 import dev.loadstar.model.FactModel;
 import dev.loadstar.model.Missing;
@@ -7,9 +8,12 @@ import dev.loadstar.model.Mistakes;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
+import dev.loadstar.type.StrictText;
+import dev.loadstar.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -92,6 +96,19 @@ final class FactResolver {
     }
 
     private Optional<Key> inputKey(InputResolver input) {
+        for (Word name : model.key()) {
+            boolean own = model.columns().stream()
+                            .anyMatch(column -> column.name().text().equals(name.text()))
+                    || model.roles().stream()
+                            .anyMatch(role -> role.name().text().equals(name.text()));
+            if (own && input.lacks(name)) {
+                mistakes.add(
+                        name,
+                        "in a grouped fact, `key` tells one row of the input from another, and '" + name.text()
+                                + "' is not among the input's columns. The groups need no key: remove it, or name the input's.");
+                return Optional.empty();
+            }
+        }
         List<Formula> parts = model.key().stream()
                 .flatMap(name -> input.inputColumn(name).stream())
                 .toList();
@@ -118,7 +135,7 @@ final class FactResolver {
                             .filter(role -> role.role().equals(part))
                             .findFirst()
                             .orElseThrow();
-                    natural.addAll(lookup.by());
+                    lookup.by().forEach(by -> natural.addAll(lookup.dimension().junk() ? neverNull(by) : List.of(by)));
                     stored.add(lookup.keyColumn());
                     // Different orphans are all parked on the one unknown member.
                     storedIsUnique &= lookup.missing() != Missing.UNKNOWN;
@@ -126,6 +143,21 @@ final class FactResolver {
             }
             return new Key(natural, storedIsUnique ? stored : List.of());
         });
+    }
+
+    /** NULL is a value in a junk dimension, so as part of a key it becomes two values that are never NULL. */
+    private static List<Formula> neverNull(Formula part) {
+        Type type = part.value().type();
+        String filler = type.hasDate() ? "2000-01-01" : type.equals(Type.TIME) ? "00:00" : "0";
+        Map<String, Expression> names = Map.of(
+                "v",
+                part.value(),
+                "filler",
+                new Expression.Literal(StrictText.parse(filler, type).orElseThrow(), type));
+        return List.of(
+                part.with(Snippet.compile("coalesce(v, filler)", names)),
+                new Formula(
+                        part.name() + " is null", Snippet.compile("v is null", names), part.written(), part.place()));
     }
 
     private Table table(List<Lookup> lookups, List<Formula> formulas, List<String> primaryKey) {

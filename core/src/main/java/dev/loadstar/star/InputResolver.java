@@ -73,13 +73,15 @@ final class InputResolver {
 
     /** One of the input's columns, as a grouped fact's key names it. */
     Optional<Formula> inputColumn(Word name) {
-        if (isOnlyAColumn(name)) {
-            return column(name.text()).filter(formulas::isOfRow);
-        }
         boolean qualified = name.text().matches("\\w+\\.\\w+");
         return qualified
                 ? formulas.ofRow(name.text(), name, Type.TEXT)
                 : formulas.named(name).filter(formulas::isOfRow);
+    }
+
+    /** Whether a name is known to be neither a column of the source nor a `let`. */
+    boolean lacks(Word name) {
+        return scope.filter(names -> !names.has(name.text())).isPresent();
     }
 
     private boolean isOnlyAColumn(Word name) {

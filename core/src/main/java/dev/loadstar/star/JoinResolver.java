@@ -54,7 +54,7 @@ final class JoinResolver {
                 return mistake(
                         condition,
                         "each equality needs columns of '" + name + "' alone on one side, written as " + name
-                                + ".COLUMN, and on the other those of the `from` source or of an earlier join.");
+                                + ".COLUMN, and on the other those of the `from` source or of a join above this one.");
             }
             keys.add(labelled(condition, key));
             by.add(labelled(condition, probe));

@@ -73,6 +73,7 @@ class ModelMistakesTest {
             columns: [email] / columns: [amount]               | 'columns' is repeated; it is first given on line 8
             columns: [email, email]                            | two columns named 'email'
             columns: {Amount: amount}                          | Did you mean 'amount'?
+            columns: {who: lower(email), n: count(*)} / key: who | The groups need no key
             rules: {a: sum(amount) > 0}                        | cannot hold an aggregate
             columns: {a: sum(amount) + length(email)}          | mixes an aggregate with the column 'email'
             join: {other: {from: sales, by: amount > other.amount}} | is one equality
