@@ -2,11 +2,14 @@ package dev.loadstar;
 
 import dev.loadstar.compare.Comparer;
 import dev.loadstar.compare.Comparison;
+import dev.loadstar.draft.Draft;
+import dev.loadstar.draft.Drafting;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.model.Model;
+import dev.loadstar.model.ModelReader;
 import dev.loadstar.profile.Profile;
 import dev.loadstar.query.QueryResult;
 import dev.loadstar.query.ReadOnlyQuery;
@@ -163,6 +166,16 @@ public final class Loadstar {
         Backend backend = settings.backendOf(model);
         return Profiling.run(
                 new Build(folder, model, backend, hostOfScratch(backend, model), BuildOptions.DEFAULT, progress));
+    }
+
+    /**
+     * Drafts the project's model from a file, a folder or a JDBC URL, and writes it unless there is one. The draft is
+     * tried in a scratch warehouse of the chosen backend.
+     */
+    public Draft init(String from) {
+        Model blank = new ModelReader(Map.of(), Map.of(), List.of()).parse("name: draft");
+        Backend backend = settings.backendOf(blank);
+        return new Drafting(folder, progress).run(from, backend, hostOfScratch(backend, blank));
     }
 
     /** An embedded engine needs none of the settings for a scratch warehouse, so those that it cannot use do no harm. */

@@ -25,6 +25,7 @@ final class Cli {
         this.console = console;
         this.environment = environment;
         this.arguments = arguments;
+        commands.put("init", new InitCommand());
         commands.put("build", new BuildCommand());
         commands.put("validate", new ValidateCommand());
         commands.put("profile", new ProfileCommand());

@@ -1,12 +1,15 @@
 package dev.loadstar.sources;
 
 import dev.loadstar.sources.location.LocalFiles;
+import dev.loadstar.sources.location.Neighbourhood;
 import dev.loadstar.sources.location.RemoteFiles;
+import dev.loadstar.spi.source.Listed;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceProvider;
 import dev.loadstar.spi.source.SourceSpec;
+import java.util.List;
 import java.util.Optional;
 
 /** Opens the sources that have a {@code path} or a {@code url}. */
@@ -20,5 +23,12 @@ public final class FileSourceProvider implements SourceProvider {
             return Optional.of(new FileSource(spec, context, new RemoteFiles(spec, remote.urls(), context)));
         }
         return Optional.empty();
+    }
+
+    @Override
+    public List<Listed> list(String from, SourceContext context) {
+        return from.startsWith("jdbc:")
+                ? List.of()
+                : new FileListing(context).of(Neighbourhood.locate(from, context.project()));
     }
 }

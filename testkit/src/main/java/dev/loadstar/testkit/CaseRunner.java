@@ -52,6 +52,7 @@ final class CaseRunner {
             case "edit" -> edit(file(block), block.lines());
             case "remove" -> Files.delete(file(block));
             case "sqlite" -> sqlite(file(block), String.join("\n", block.body()));
+            case "init" -> command(block, this::init);
             case "build" -> command(block, this::build);
             case "validate" -> command(block, this::validate);
             case "compare" -> command(block, this::compare);
@@ -108,6 +109,11 @@ final class CaseRunner {
         for (String phrase : block.lines()) {
             assertThat(said.replace(target.project().toString(), "")).containsIgnoringCase(phrase);
         }
+    }
+
+    private String init(Command command) {
+        String from = command.values("--from").get(0);
+        return String.join("\n", command.configure(target.loadstar()).init(from).warnings());
     }
 
     private String build(Command command) {

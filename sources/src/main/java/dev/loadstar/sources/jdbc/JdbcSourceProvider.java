@@ -1,10 +1,12 @@
 package dev.loadstar.sources.jdbc;
 
+import dev.loadstar.spi.source.Listed;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceProvider;
 import dev.loadstar.spi.source.SourceSpec;
+import java.util.List;
 import java.util.Optional;
 
 /** Opens the sources that have {@code jdbc}. */
@@ -14,5 +16,10 @@ public final class JdbcSourceProvider implements SourceProvider {
         return spec.origin() instanceof Origin.Database database
                 ? Optional.of(new JdbcSource(spec, database, context))
                 : Optional.empty();
+    }
+
+    @Override
+    public List<Listed> list(String from, SourceContext context) {
+        return DatabaseListing.of(from, context.project());
     }
 }

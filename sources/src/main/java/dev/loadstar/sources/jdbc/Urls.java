@@ -32,6 +32,12 @@ final class Urls {
         return "jdbc:" + url.substring("jdbc:".length()).split("\\W", 2)[0];
     }
 
+    static boolean holdsSecret(String url) {
+        return hasCredentials(url)
+                || SECRET.matcher(url).find()
+                || url.matches("(?is).*(?:key|pass|credential)\\w*=.*");
+    }
+
     private static boolean hasCredentials(String url) {
         return url.split("[?;]\\w+=", 2)[0].contains("@");
     }

@@ -79,10 +79,21 @@ public final class XlsxTable implements RawTable {
         return alike.get(0);
     }
 
-    private String only(Workbook book) {
-        List<String> filled = book.sheets().stream()
+    /** The visible sheets that have data. */
+    public static List<String> sheets(DataFile file) {
+        try (Workbook book = new Workbook(file, new Archive(file))) {
+            return filled(book);
+        }
+    }
+
+    private static List<String> filled(Workbook book) {
+        return book.sheets().stream()
                 .filter(name -> book.isVisible(name) && book.lines(name).get() != null)
                 .toList();
+    }
+
+    private String only(Workbook book) {
+        List<String> filled = filled(book);
         if (filled.isEmpty()) {
             throw new LoadstarException(Fault.DATA, file.name() + " has no visible sheet with data. Export it again.");
         }

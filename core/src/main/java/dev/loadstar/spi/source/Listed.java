@@ -1,0 +1,25 @@
+package dev.loadstar.spi.source;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A table that a provider found, with what its database declares about it. Nothing here is verified.
+ *
+ * @param name a file's name without its extension, a sheet's, or a table's
+ * @param secret whether the origin's URL holds a password or the like
+ */
+public record Listed(
+        String name,
+        Origin origin,
+        Optional<String> sheet,
+        boolean secret,
+        List<String> key,
+        List<ForeignKey> references) {
+    /** A declared reference of one column, to a table of the same listing. */
+    public record ForeignKey(String column, String table, String key) {}
+
+    public static Listed file(String name, String path, Optional<String> sheet) {
+        return new Listed(name, new Origin.Local(path), sheet, false, List.of(), List.of());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.loadstar.sources;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.sources.location.DataFile;
+import dev.loadstar.sources.location.LocalFiles;
+import dev.loadstar.sources.location.Neighbourhood;
+import dev.loadstar.sources.xlsx.XlsxTable;
+import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.ReadOptions;
+import dev.loadstar.spi.source.Source;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.text.Names;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The tables in a file or a folder: each file, each sheet, and each run of numbered files with the same columns. */
+final class FileListing {
+    private static final Pattern EXTENSION =
+            Pattern.compile("(?i)\\.(?:(?:csv|txt|tsv|tab|json|jsonl|ndjson)(?:\\.gz)?|xlsx|parquet)$");
+
+    /** A number or a date in a path's last part. */
+    private static final Pattern SERIAL = Pattern.compile("\\d(?:[\\d_-]*\\d)?(?=[^/]*$)");
+
+    private final SourceContext context;
+
+    FileListing(SourceContext context) {
+        this.context = context;
+    }
+
+    List<Listed> of(Path place) {
+        Map<String, List<String>> runs = new LinkedHashMap<>();
+        for (Path file : Neighbourhood.files(place)) {
+            if (EXTENSION.matcher(file.toString()).find()) {
+                String path = Neighbourhood.written(file, context.project());
+                runs.computeIfAbsent(SERIAL.matcher(path).replaceAll("*"), glob -> new ArrayList<>())
+                        .add(path);
+            }
+        }
+        List<Listed> tables = new ArrayList<>();
+        runs.forEach((glob, paths) -> {
+            if (paths.size() > 1 && areOneTable(glob, paths.size())) {
+                tables.add(Listed.file(stem(glob), glob, Optional.empty()));
+            } else {
+                paths.forEach(path -> tables.addAll(tablesIn(path)));
+            }
+        });
+        return tables;
+    }
+
+    private boolean areOneTable(String glob, int files) {
+        SourceSpec spec = new SourceSpec("files", new Origin.Local(glob), ReadOptions.NONE, List.of(), false, false);
+        try (Source source = new FileSource(spec, context, new LocalFiles(spec, glob, context.project()))) {
+            List<Unit> units = source.units(List.of());
+            Stream<List<String>> headers = units.stream()
+                    .map(unit -> source.describe(unit).stream()
+                            .map(field -> Names.loose(field.name()))
+                            .sorted()
+                            .toList());
+            return units.size() == files && headers.distinct().count() == 1;
+        } catch (LoadstarException unreadable) {
+            // Each is then staged alone, which names the one at fault.
+            return false;
+        }
+    }
+
+    private List<Listed> tablesIn(String path) {
+        List<String> sheets = path.toLowerCase(Locale.ROOT).endsWith(".xlsx") ? sheetsOf(path) : List.of();
+        return sheets.size() > 1
+                ? sheets.stream()
+                        .map(sheet -> Listed.file(sheet, path, Optional.of(sheet)))
+                        .toList()
+                : List.of(Listed.file(stem(path), path, Optional.empty()));
+    }
+
+    private List<String> sheetsOf(String path) {
+        try {
+            return XlsxTable.sheets(new DataFile(path, context.project().resolve(path), FileFormat.XLSX));
+        } catch (LoadstarException damaged) {
+            // Staging it says what is wrong, as for any other file.
+            return List.of();
+        }
+    }
+
+    private static String stem(String path) {
+        return EXTENSION.matcher(path.substring(path.lastIndexOf('/') + 1)).replaceFirst("");
+    }
+}

@@ -1,0 +1,121 @@
+package dev.loadstar.sources.jdbc;
+
+import dev.loadstar.sources.location.Neighbourhood;
+import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.Origin;
+import java.nio.file.Path;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of a database's current schema, with the keys that it declares. Views are left out. */
+final class DatabaseListing {
+    private static final Pattern EMBEDDED = Pattern.compile("(?s)jdbc:(sqlite|duckdb):(?:file:)?([^?;]+).*");
+
+    private DatabaseListing() {}
+
+    static List<Listed> of(String from, Path project) {
+        Matcher embedded = EMBEDDED.matcher(from);
+        if (embedded.matches()) {
+            return inFile(embedded.group(1), Neighbourhood.locate(embedded.group(2), project), project);
+        }
+        if (from.startsWith("jdbc:")) {
+            return at(from, Urls.holdsSecret(from), project);
+        }
+        List<Listed> tables = new ArrayList<>();
+        for (Path file : Neighbourhood.files(Neighbourhood.locate(from, project))) {
+            String name = file.toString().toLowerCase(Locale.ROOT);
+            if (name.matches("(?s).*\\.(?:sqlite3?|db|duckdb)")) {
+                tables.addAll(inFile(name.endsWith(".duckdb") ? "duckdb" : "sqlite", file, project));
+            }
+        }
+        return tables;
+    }
+
+    private static List<Listed> inFile(String engine, Path file, Path project) {
+        return at("jdbc:" + engine + ":" + Neighbourhood.written(file, project), false, project);
+    }
+
+    private static List<Listed> at(String url, boolean secret, Path project) {
+        return new Connector("--from", origin(url, "names"), project).ask(connection -> {
+            DatabaseMetaData database = connection.getMetaData();
+            String catalog = connection.getCatalog();
+            String schema = database.supportsSchemasInDataManipulation() ? connection.getSchema() : null;
+            Set<String> names = new TreeSet<>();
+            try (ResultSet tables = database.getTables(catalog, schema, "%", null)) {
+                while (tables.next()) {
+                    // The schema is taken as a pattern, in which an underscore matches any character.
+                    if ((schema == null || schema.equals(tables.getString("TABLE_SCHEM")))
+                            && String.valueOf(tables.getString("TABLE_TYPE")).matches("(?:BASE |PARTITIONED )?TABLE")) {
+                        names.add(tables.getString("TABLE_NAME"));
+                    }
+                }
+            }
+            List<Listed> listed = new ArrayList<>();
+            for (String name : names) {
+                listed.add(new Listed(
+                        name,
+                        origin(url, name),
+                        Optional.empty(),
+                        secret,
+                        key(database, catalog, schema, name),
+                        references(database, catalog, schema, name)));
+            }
+            return listed;
+        });
+    }
+
+    private static List<String> key(
+            DatabaseMetaData database, @Nullable String catalog, @Nullable String schema, String table) {
+        Map<Integer, String> parts = new TreeMap<>();
+        try (ResultSet key = database.getPrimaryKeys(catalog, schema, table)) {
+            while (key.next()) {
+                parts.put(key.getInt("KEY_SEQ"), key.getString("COLUMN_NAME"));
+            }
+        } catch (SQLException untold) {
+            // Declarations only propose, so a driver that cannot give them costs no more than a hint.
+            return List.of();
+        }
+        return List.copyOf(parts.values());
+    }
+
+    private static List<Listed.ForeignKey> references(
+            DatabaseMetaData database, @Nullable String catalog, @Nullable String schema, String table) {
+        List<Listed.ForeignKey> references = new ArrayList<>();
+        Set<String> composite = new HashSet<>();
+        try (ResultSet keys = database.getImportedKeys(catalog, schema, table)) {
+            while (keys.next()) {
+                String target = keys.getString("PKTABLE_NAME");
+                references.add(new Listed.ForeignKey(
+                        keys.getString("FKCOLUMN_NAME"),
+                        target,
+                        Objects.toString(keys.getString("PKCOLUMN_NAME"), "")));
+                if (keys.getInt("KEY_SEQ") > 1) {
+                    composite.add(target);
+                }
+            }
+        } catch (SQLException untold) {
+            return List.of();
+        }
+        return references.stream()
+                .filter(reference -> !composite.contains(reference.table()))
+                .toList();
+    }
+
+    private static Origin.Database origin(String url, String table) {
+        return new Origin.Database(url, table, false, Optional.empty(), Optional.empty());
+    }
+}
