@@ -113,8 +113,8 @@ final class Design {
     private void fact(Dataset table) {
         reached.add(table);
         List<Attribute> key = keyOf(table);
-        String grain = key.isEmpty()
-                ? "one row per row of " + table.feed().name
+        String grain = key.isEmpty() || key.get(0).name().equals("row_id")
+                ? "one row for each row of " + table.feed().name
                 : "one row per " + table.subject().replace('_', ' ');
         Outline fact = Outline.fact(Words.claim(table.subject(), factNames), grain, table);
         facts.add(fact);

@@ -59,7 +59,7 @@ final class References {
     private boolean align(Dataset table, Attribute column, Dataset other, Attribute text) {
         if (!declared(table, column).equals(Type.INTEGER)
                 || !declared(other, text).equals(Type.TEXT)
-                || text.present() == 0) {
+                || !evidence.meetAsText(table, column, other, text)) {
             return false;
         }
         table.feed().columns.put(column.reference(), Feed.Declared.as(Type.TEXT));
@@ -161,8 +161,7 @@ final class References {
         if (column.present() == 0) {
             return Optional.empty();
         }
-        if (Words.endsWith(stem, to.subject())
-                && !from.subject().equals(to.subject())
+        if (Words.endsWith(stem, to.subject()) && !key.name().equals("row_id") && !from.subject().equals(to.subject())
                 && !stem.equals(from.subject())) {
             return Optional.of(Reason.NAMED);
         }

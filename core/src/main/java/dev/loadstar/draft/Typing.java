@@ -164,8 +164,7 @@ final class Typing {
             if (rows > 0) {
                 warn(
                         column,
-                        "is text, and `nulls` makes " + String.join(" or ", markers) + " NULL there too, in "
-                                + Counts.of(rows, "row") + ".");
+                        "is text, but `nulls` " + markers + " empties it too, in " + Counts.of(rows, "row") + ".");
             }
         }
     }
