@@ -123,8 +123,10 @@ final class Design {
         }
         Set<Attribute> moved = new HashSet<>();
         if (isHeader(table)) {
-            fact.comments.add(
-                    "Its amounts are here and not on its lines, where a sum would count them again for each line.");
+            if (table.columns().stream().anyMatch(Attribute::isMeasure)) {
+                fact.comments.add(
+                        "Its amounts are here and not on its lines, where a sum would count them again for each line.");
+            }
             Attribute own = linksTo(table).get(0).key();
             fact.role(table.subject(), dimension(table, own), Optional.of(own.expression()), List.of());
         } else if (linksFrom(table).isEmpty()) {

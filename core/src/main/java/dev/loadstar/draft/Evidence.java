@@ -145,9 +145,16 @@ final class Evidence {
     }
 
     boolean meetAsText(Dataset left, Attribute column, Dataset right, Attribute other) {
-return session.number(Sql.of("select count(*) from {} a where cast({} as text) in (select cast({} as text) from {} b)", left.table(), of("a", column), of("b", other), right.table())) > 0; }
+        return session.number(Sql.of(
+                        "select count(*) from {} a where cast({} as text) in (select cast({} as text) from {} b)",
+                        left.table(),
+                        of("a", column),
+                        of("b", other),
+                        right.table()))
+                > 0;
+    }
 
-/** Whether an integer key leaves most of its range unused, so that hitting it is no accident. */
+    /** Whether an integer key leaves most of its range unused, so that hitting it is no accident. */
     boolean isSparse(Dataset table, Attribute key) {
         Row range = numbers(2, Sql.of("select min({}), max({}) from {} a", of("a", key), of("a", key), table.table()));
         return (double) range.number(1) - range.number(0) > 4.0 * key.distinct();

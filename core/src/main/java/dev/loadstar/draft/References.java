@@ -161,7 +161,9 @@ final class References {
         if (column.present() == 0) {
             return Optional.empty();
         }
-        if (Words.endsWith(stem, to.subject()) && !key.name().equals("row_id") && !from.subject().equals(to.subject())
+        if (Words.endsWith(stem, to.subject())
+                && !key.name().equals("row_id")
+                && !from.subject().equals(to.subject())
                 && !stem.equals(from.subject())) {
             return Optional.of(Reason.NAMED);
         }

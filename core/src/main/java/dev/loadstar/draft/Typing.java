@@ -162,9 +162,7 @@ final class Typing {
         for (Attribute column : plain) {
             long rows = evidence.rowsAmong(table, column, markers);
             if (rows > 0) {
-                warn(
-                        column,
-                        "is text, but `nulls` " + markers + " empties it too, in " + Counts.of(rows, "row") + ".");
+                warn(column, "is text, but `nulls` " + markers + " empties it too, in " + Counts.of(rows, "row") + ".");
             }
         }
     }
