@@ -64,6 +64,9 @@ final class Spelling {
     private boolean time = true;
     private boolean truth = true;
 
+    /** NO alone may as well be Norway. */
+    private boolean onlyNo = true;
+
     Spelling(String name) {
         if (!Words.has(name, "date|day|dt|on")) {
             patterns.removeIf(pattern -> pattern.startsWith("yyyyMMdd"));
@@ -95,6 +98,7 @@ final class Spelling {
         point.see(text);
         comma.see(text);
         truth = truth && TRUTH.matcher(text).matches();
+        onlyNo = onlyNo && text.equalsIgnoreCase("no");
         time = time && TIME.matcher(text).matches();
         if (iso) {
             Matcher moment = ISO.matcher(text);
@@ -139,7 +143,7 @@ final class Spelling {
         if (iso) {
             return Optional.of(Declared.as(timed ? Type.TIMESTAMP : Type.DATE));
         }
-        if (time || truth) {
+        if (time || (truth && !onlyNo)) {
             return Optional.of(Declared.as(time ? Type.TIME : Type.BOOLEAN));
         }
         return patterns.stream()
