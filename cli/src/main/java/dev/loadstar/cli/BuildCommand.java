@@ -7,8 +7,10 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.run.BuildOptions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -46,6 +48,31 @@ final class BuildCommand implements Action {
             description = "Goes on although something that the sources cannot give again is discarded.")
     boolean allowLoss;
 
+    @Option(
+            names = "--as-of",
+            order = 5,
+            paramLabel = "WHEN",
+            description =
+                    "The date or timestamp that the sources describe. It dates history and snapshots. Default: now.")
+    @Nullable
+    String asOf;
+
+    @Option(
+            names = "--select",
+            order = 6,
+            paramLabel = "TABLE",
+            split = ",",
+            description =
+                    "Builds only this table, what it needs, and what its changes would leave wrong. May be repeated.")
+    List<String> select = new ArrayList<>();
+
+    @Option(
+            names = "--forget",
+            order = 7,
+            paramLabel = "SOURCE:FILE",
+            description = "Drops the rows of a file that an incremental source has staged. May be repeated.")
+    List<String> forget = new ArrayList<>();
+
     @Mixin
     SharedOptions shared = new SharedOptions();
 
@@ -53,11 +80,14 @@ final class BuildCommand implements Action {
 
     @Override
     public void run(Console console, Map<String, String> environment) {
-        Ledger ledger = shared.open(project, console, environment)
-                .build(BuildOptions.DEFAULT
-                        .withRebuild(rebuild)
-                        .withRefresh(refresh)
-                        .withAllowLoss(allowLoss));
+        BuildOptions options = BuildOptions.DEFAULT
+                .withRebuild(rebuild)
+                .withRefresh(refresh)
+                .withAllowLoss(allowLoss)
+                .withSelect(select)
+                .withForget(forget);
+        Ledger ledger =
+                shared.open(project, console, environment).build(asOf == null ? options : options.withAsOf(asOf));
         ledger.warnings().forEach(console.messages()::warned);
         if (json) {
             console.results().json(LedgerJson.done(ledger));

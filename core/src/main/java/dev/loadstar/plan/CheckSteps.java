@@ -52,7 +52,7 @@ record CheckSteps(Writer writer, Table table) {
         if (writer.capabilities().declaresKeys()) {
             return List.of();
         }
-        return Stream.of(table.primaryKey(), table.naturalKey())
+        return Stream.of(table.primaryKey(), table.uniqueKey())
                 .filter(key -> !key.isEmpty())
                 .<Step>map(key -> {
                     Sql repeated = Clauses.repeated(Clauses.columns(Input.RELATION, key), InputSql.plain(table));

@@ -1,24 +1,66 @@
 package dev.loadstar.run;
 
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.type.StrictText;
+import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * What a build is asked to do beyond the ordinary.
  *
- * @param rebuild load the star anew, with fresh keys and in the model's present shape
- * @param refresh download URLs again
+ * @param rebuild load the star anew, with fresh keys
+ * @param refresh download URLs again, and read watermarked sources whole
  * @param allowLoss go on although something that the sources cannot give again is discarded
+ * @param asOf the moment that the sources describe, in the model's time zone; now, if it is empty
+ * @param forget files of incremental sources whose rows go, each as SOURCE:FILE
+ * @param select the tables to build, with what they need and what they would leave wrong; all, if it is empty
  */
-public record BuildOptions(boolean rebuild, boolean refresh, boolean allowLoss) {
-    public static final BuildOptions DEFAULT = new BuildOptions(false, false, false);
+public record BuildOptions(
+        boolean rebuild,
+        boolean refresh,
+        boolean allowLoss,
+        Optional<LocalDateTime> asOf,
+        List<String> forget,
+        List<String> select) {
+    public static final BuildOptions DEFAULT =
+            new BuildOptions(false, false, false, Optional.empty(), List.of(), List.of());
 
     public BuildOptions withRebuild(boolean value) {
-        return new BuildOptions(value, refresh, allowLoss);
+        return new BuildOptions(value, refresh, allowLoss, asOf, forget, select);
     }
 
     public BuildOptions withRefresh(boolean value) {
-        return new BuildOptions(rebuild, value, allowLoss);
+        return new BuildOptions(rebuild, value, allowLoss, asOf, forget, select);
     }
 
     public BuildOptions withAllowLoss(boolean value) {
-        return new BuildOptions(rebuild, refresh, value);
+        return new BuildOptions(rebuild, refresh, value, asOf, forget, select);
+    }
+
+    public BuildOptions withAsOf(LocalDateTime value) {
+        return new BuildOptions(
+                rebuild, refresh, allowLoss, Optional.of(value.truncatedTo(ChronoUnit.MICROS)), forget, select);
+    }
+
+    /** Takes a date or a timestamp, as {@code --as-of} does. */
+    public BuildOptions withAsOf(String value) {
+        return withAsOf((LocalDateTime) StrictText.parse(value, Type.TIMESTAMP)
+                .orElseThrow(() -> new LoadstarException(
+                        Fault.MODEL,
+                        "--as-of takes a date or a timestamp, such as 2024-01-31 or '2024-01-31 18:00', not "
+                                + Values.show(value) + ".")));
+    }
+
+    public BuildOptions withForget(List<String> value) {
+        return new BuildOptions(rebuild, refresh, allowLoss, asOf, List.copyOf(value), select);
+    }
+
+    public BuildOptions withSelect(List<String> value) {
+        return new BuildOptions(rebuild, refresh, allowLoss, asOf, forget, List.copyOf(value));
     }
 }

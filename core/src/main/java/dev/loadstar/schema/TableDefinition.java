@@ -76,7 +76,7 @@ public final class TableDefinition {
                 lines.add(Sql.of("primary key ({})", Sql.names(dialect.primaryKey(table))));
             }
             if (!table.naturalKey().isEmpty()) {
-                lines.add(Sql.of("unique ({})", Sql.names(table.naturalKey())));
+                lines.add(Sql.of("unique ({})", Sql.names(table.uniqueKey())));
             }
             for (Table.ForeignKey key : table.references()) {
                 lines.add(Sql.of(

@@ -3,6 +3,7 @@ package dev.loadstar.sql;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The logical shape of a table, the same on every backend.
@@ -27,6 +28,15 @@ public record Table(
     /** In facts: the run that loaded the row. */
     public static final Column RUN = new Column("_run", Type.INTEGER);
 
+    /** In the staging of a watermarked source: the batch that replaced or retired the row. */
+    public static final Column UNTIL = new Column("_until", Type.INTEGER);
+
+    /** In a dimension with history: when a version starts, when it ends, and whether it is the last. */
+    public static final Column VALID_FROM = new Column("valid_from", Type.TIMESTAMP);
+
+    public static final Column VALID_TO = new Column("valid_to", Type.TIMESTAMP);
+    public static final Column IS_CURRENT = new Column("is_current", Type.BOOLEAN);
+
     /** A table's part in the star. */
     public enum Kind {
         STAGING,
@@ -36,6 +46,16 @@ public record Table(
 
     /** A column that holds another table's primary key. */
     public record ForeignKey(String column, String table, String key) {}
+
+    /** What no two of a dimension's rows share: the natural key, and under history a version's start. */
+    public List<String> uniqueKey() {
+        boolean versioned = columns.containsAll(List.of(VALID_FROM, VALID_TO, IS_CURRENT))
+                && !naturalKey.contains(VALID_FROM.name());
+        return versioned && !naturalKey.isEmpty()
+                ? Stream.concat(naturalKey.stream(), Stream.of(VALID_FROM.name()))
+                        .toList()
+                : naturalKey;
+    }
 
     public Column column(String name) {
         return columns.stream()

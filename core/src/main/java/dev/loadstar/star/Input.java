@@ -16,6 +16,8 @@ public sealed interface Input permits Staging, Input.Listed {
     /** Its columns, without the bookkeeping ones. */
     List<Column> columns();
 
+    Expression.Reference AS_OF = new Expression.Reference(RELATION, "_as_of", Type.DATE);
+
     static Expression.Reference reference(Column column) {
         return new Expression.Reference(RELATION, column.name(), column.type());
     }

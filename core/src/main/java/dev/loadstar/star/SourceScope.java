@@ -66,6 +66,7 @@ final class SourceScope implements Scope {
         staging = new Staging(
                 name(),
                 origin,
+                Growth.WHOLE,
                 table,
                 key,
                 model.mayShrink(),

@@ -12,7 +12,13 @@ import java.util.List;
  * @param key the claimed primary key, if any
  */
 public record Staging(
-        String name, String origin, Table table, List<Expression.Reference> key, boolean mayShrink, List<Check> checks)
+        String name,
+        String origin,
+        Growth growth,
+        Table table,
+        List<Expression.Reference> key,
+        boolean mayShrink,
+        List<Check> checks)
         implements Input {
     private static final String PREFIX = "stg_";
 

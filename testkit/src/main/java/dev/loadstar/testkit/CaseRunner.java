@@ -120,7 +120,12 @@ final class CaseRunner {
         BuildOptions options = BuildOptions.DEFAULT
                 .withRebuild(command.flag("--rebuild"))
                 .withRefresh(command.flag("--refresh"))
-                .withAllowLoss(command.flag("--allow-loss"));
+                .withAllowLoss(command.flag("--allow-loss"))
+                .withSelect(command.values("--select"))
+                .withForget(command.values("--forget"));
+        for (String moment : command.values("--as-of")) {
+            options = options.withAsOf(moment);
+        }
         ledger = null;
         try {
             ledger = command.configure(target.loadstar()).build(options);
