@@ -30,6 +30,7 @@ public final class Resolver {
     private final List<Fact> facts = new ArrayList<>();
     private final Map<String, DimensionModel> written = new LinkedHashMap<>();
     private final Set<String> resolving = new LinkedHashSet<>();
+    private final Map<String, Map<String, String>> renames = new LinkedHashMap<>();
     private final String name;
     private final ZoneId timezone;
 
@@ -68,7 +69,8 @@ public final class Resolver {
                 name,
                 scopes.stream().map(SourceScope::staging).toList(),
                 dimensions.values().stream().map(Optional::orElseThrow).toList(),
-                facts);
+                facts,
+                renames);
     }
 
     /** By unit, how it fills a source's staged columns. */

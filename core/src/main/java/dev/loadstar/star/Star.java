@@ -2,10 +2,37 @@ package dev.loadstar.star;
 
 import dev.loadstar.sql.Table;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** A model that has no mistakes left. Each dimension comes after those that it points at. */
-public record Star(String name, List<Staging> sources, List<Dimension> dimensions, List<Fact> facts) {
+/**
+ * A model that has no mistakes left. Each dimension comes after those that it points at.
+ *
+ * @param renames by table and then by column, the name that the column had before
+ */
+public record Star(
+        String name,
+        List<Staging> sources,
+        List<Dimension> dimensions,
+        List<Fact> facts,
+        Map<String, Map<String, String>> renames) {
+    /** The part of it that has these tables, staging included. */
+    public Star only(Set<String> tables) {
+        return new Star(
+                name,
+                sources.stream()
+                        .filter(source -> tables.contains(source.table().name()))
+                        .toList(),
+                dimensions.stream()
+                        .filter(dimension -> tables.contains(dimension.table().name()))
+                        .toList(),
+                facts.stream()
+                        .filter(fact -> tables.contains(fact.table().name()))
+                        .toList(),
+                renames);
+    }
+
     /** The dimensions, then the facts. */
     public List<Table> starTables() {
         return Stream.concat(
