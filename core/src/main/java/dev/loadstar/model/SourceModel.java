@@ -14,11 +14,12 @@ public record SourceModel(
         List<Word> excluded,
         List<Word> key,
         boolean mayShrink,
+        Incremental incremental,
         List<CheckModel> checks) {
     SourceModel lenient() {
         Optional<SourceSpec> rejecting = spec.map(strict -> new SourceSpec(
                 strict.name(), strict.origin(), strict.options(), strict.declared(), strict.hidesColumns(), true));
-        return new SourceModel(name, rejecting, query, columns, excluded, key, mayShrink, checks);
+        return new SourceModel(name, rejecting, query, columns, excluded, key, mayShrink, incremental, checks);
     }
 
     /** What the model says of one of the source's columns. */

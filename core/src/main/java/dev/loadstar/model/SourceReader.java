@@ -22,6 +22,7 @@ final class SourceReader {
     static SourceModel read(Item entry) {
         Options source = entry.options(Stream.of(
                         OriginReader.KEYS,
+                        IncrementalReader.KEYS,
                         ReadOptionsReader.FILE_KEYS,
                         List.of("nulls", "columns", "exclude", "key", "bad_values", "may_shrink", "checks"))
                 .flatMap(List::stream)
@@ -54,6 +55,7 @@ final class SourceReader {
                 source.words("key"),
                 // A query shrinks with its inputs, which have guards of their own.
                 source.get("may_shrink").map(Item::flag).orElse(query.isPresent()),
+                IncrementalReader.read(source),
                 CheckReader.read(source));
     }
 

@@ -245,7 +245,8 @@ public final class Stager {
                 fingerprint(work.source().mappingOf(unit)),
                 Objects.requireNonNull(work.source().fields().get(unit.name())),
                 rows,
-                rejected);
+                rejected,
+                Optional.empty());
     }
 
     private long reject(Table table, Unit unit, Rows bad) {

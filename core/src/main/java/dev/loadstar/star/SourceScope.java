@@ -49,6 +49,9 @@ final class SourceScope implements Scope {
                 .map(formula -> (Reference) formula.value())
                 .distinct()
                 .toList();
+        if (growth() == Growth.WATERMARK && key.stream().anyMatch(bookkeeping()::contains)) {
+            mistakes.add(model.key().get(0), "the `key` of a source with a watermark must be made of its own columns.");
+        }
         List<Slot> staged = layout.slots().stream()
                 .filter(slot -> slot.obstacle().isEmpty())
                 .toList();
@@ -56,7 +59,11 @@ final class SourceScope implements Scope {
         Table table = new Table(
                 Staging.tableOf(name()),
                 Table.Kind.STAGING,
-                Stream.concat(columns.stream(), Stream.of(Table.BATCH, Table.ROW))
+                Stream.concat(
+                                columns.stream(),
+                                growth() == Growth.WATERMARK
+                                        ? Stream.of(Table.BATCH, Table.ROW, Table.UNTIL)
+                                        : Stream.of(Table.BATCH, Table.ROW))
                         .toList(),
                 List.of(),
                 List.of(),
@@ -66,7 +73,8 @@ final class SourceScope implements Scope {
         staging = new Staging(
                 name(),
                 origin,
-                Growth.WHOLE,
+                growth(),
+                model.incremental().mark().flatMap(mark -> Watermark.resolve(mark, formulas, mistakes)),
                 table,
                 key,
                 model.mayShrink(),
@@ -126,13 +134,27 @@ final class SourceScope implements Scope {
         return model.name().text();
     }
 
+    private Growth growth() {
+        return switch (model.incremental().kind()) {
+            case NONE -> Growth.WHOLE;
+            case FILES -> Growth.FILES;
+            case WATERMARK -> Growth.WATERMARK;
+            case SNAPSHOTS -> Growth.SNAPSHOTS;
+        };
+    }
+
+    private List<Reference> bookkeeping() {
+        return growth() == Growth.SNAPSHOTS
+                ? List.of(Input.FILE, Input.ROW, Input.AS_OF)
+                : List.of(Input.FILE, Input.ROW);
+    }
+
     Staging staging() {
         return staging;
     }
 
     boolean has(String column) {
-        return column.equals(Input.FILE.column())
-                || column.equals(Input.ROW.column())
+        return bookkeeping().stream().anyMatch(reference -> reference.column().equals(column))
                 || !layout.matching(column).isEmpty();
     }
 
@@ -153,7 +175,7 @@ final class SourceScope implements Scope {
                     "unknown source " + Values.show(name.qualifier().get()) + " here. "
                             + Names.suggest(name.qualifier().get(), List.of(name())));
         }
-        for (Reference bookkeeping : List.of(Input.FILE, Input.ROW)) {
+        for (Reference bookkeeping : bookkeeping()) {
             if (bookkeeping.column().equals(name.name())) {
                 return bookkeeping;
             }

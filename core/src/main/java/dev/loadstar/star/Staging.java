@@ -4,6 +4,7 @@ import dev.loadstar.expression.Expression;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A source and its staging table.
@@ -15,6 +16,7 @@ public record Staging(
         String name,
         String origin,
         Growth growth,
+        Optional<Watermark> watermark,
         Table table,
         List<Expression.Reference> key,
         boolean mayShrink,

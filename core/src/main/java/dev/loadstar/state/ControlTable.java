@@ -25,7 +25,8 @@ public record ControlTable(String name, List<Column> columns) {
             "mapping text",
             "fields text",
             "rows integer",
-            "rejected integer");
+            "rejected integer",
+            "as_of date");
     public static final ControlTable REJECTS = of(
             "loadstar_rejects",
             "run integer",

@@ -2,7 +2,9 @@ package dev.loadstar.state;
 
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Unit;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One unit's rows in staging. It commits with them.
@@ -11,6 +13,7 @@ import java.util.List;
  * @param ordinal the unit's place in source order, from 1
  * @param reader the fingerprint of the options under which {@code fields} were found
  * @param mapping the fingerprint of how the fields became the staged columns
+ * @param asOf for a snapshot, the day that it is a copy of
  */
 public record StagedBatch(
         long id,
@@ -20,4 +23,5 @@ public record StagedBatch(
         String mapping,
         List<Field> fields,
         long rows,
-        long rejected) {}
+        long rejected,
+        Optional<LocalDate> asOf) {}

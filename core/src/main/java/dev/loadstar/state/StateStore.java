@@ -4,6 +4,7 @@ import dev.loadstar.session.Row;
 import dev.loadstar.session.Session;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.sql.Table;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +34,8 @@ public record StateStore(Session session) {
                             row.text(7),
                             StateJson.fields(row.text(8)),
                             row.number(9),
-                            row.number(10)));
+                            row.number(10),
+                            Optional.ofNullable((LocalDate) row.values().get(11))));
         }
         return new State(shapes, published, batches, session.call(session.warehouse()::relations));
     }
@@ -66,7 +68,8 @@ public record StateStore(Session session) {
                 batch.mapping(),
                 StateJson.writeFields(batch.fields()),
                 batch.rows(),
-                batch.rejected());
+                batch.rejected(),
+                batch.asOf().orElse(null));
     }
 
     /** Notes a kept batch's new stamp and place, so that its file is not hashed again. */

@@ -22,7 +22,8 @@ public final class FlywayMigrator implements Migrator {
 
     @Override
     public void migrateControl(Connection connection, Dialect dialect) throws SQLException {
-        Map<String, String> types = Stream.of(Type.TEXT, Type.INTEGER, Type.DOUBLE, Type.TIMESTAMP, Type.BOOLEAN)
+        Map<String, String> types = Stream.of(
+                        Type.TEXT, Type.INTEGER, Type.DOUBLE, Type.DATE, Type.TIMESTAMP, Type.BOOLEAN)
                 .collect(Collectors.toMap(Type::toString, dialect::columnType));
         new History(connection, CONTROL_HISTORY).applyScripts(CONTROL_SCRIPTS, types);
     }

@@ -56,6 +56,7 @@ create table loadstar_batches (
   "fields" ${text} not null,
   "rows" ${integer} not null,
   "rejected" ${integer} not null,
+  "as_of" ${date},
   primary key ("batch")
 );
 

@@ -43,6 +43,7 @@ class ModelSchemaTest {
             Map.entry("/definitions/target", "backends: {sqlite: {KEY: x}}"),
             Map.entry("/definitions/source", "sources: {s: {KEY: x}}"),
             Map.entry("/definitions/jdbc", "sources: {s: {jdbc: {KEY: x}}}"),
+            Map.entry("/definitions/watermark", "sources: {s: {incremental: {KEY: x}}}"),
             Map.entry("/definitions/sourceColumn", "sources: {s: {columns: {c: {KEY: x}}}}"),
             Map.entry("/definitions/dimension", "dimensions: {d: {KEY: x}}"),
             Map.entry("/definitions/calendar", "dimensions: {d: {calendar: {KEY: x}}}"),
