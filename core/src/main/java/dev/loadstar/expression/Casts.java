@@ -52,6 +52,13 @@ public final class Casts {
                 .orElseGet(() -> new Cast(operand, type, mode));
     }
 
+    /** A stored value in another type, or NULL if it has none there. */
+    public static Expression orNull(Expression value, Type type) {
+        return value.type().equals(type) || exists(value.type(), type)
+                ? of(value, type, Cast.Mode.KEY)
+                : new Literal(null, type);
+    }
+
     /** A text that names an instant is read as a file's cell is. The usual text is tried first, and a failure comes last. */
     public static Expression orInstant(Cast plain, ZoneId zone) {
         Expression instant = new Expression.Call(

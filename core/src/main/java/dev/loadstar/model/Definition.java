@@ -7,5 +7,10 @@ import java.util.Optional;
  *
  * @param value empty for a column that is the source's column of that name, or after a mistake
  * @param readable false after a mistake
+ * @param renamedFrom the name that a column had before
  */
-public record Definition(Word name, Optional<Word> value, boolean readable) {}
+public record Definition(Word name, Optional<Word> value, boolean readable, Optional<Word> renamedFrom) {
+    Definition(Word name, Optional<Word> value, boolean readable) {
+        this(name, value, readable, Optional.empty());
+    }
+}

@@ -47,12 +47,16 @@ final class TableReader {
     }
 
     private static Definition column(Item entry) {
-        Optional<Item> value = entry.isMapping() ? entry.options("value").get("value") : Optional.of(entry);
+        Optional<Options> options =
+                entry.isMapping() ? Optional.of(entry.options("value", "renamed_from")) : Optional.empty();
+        Optional<Item> value = options.isPresent() ? options.get().get("value") : Optional.of(entry);
+        Optional<Word> former =
+                options.flatMap(given -> given.get("renamed_from")).flatMap(Item::word);
         if (value.isEmpty() || value.get().isNull()) {
-            return new Definition(entry.key(), Optional.empty(), true);
+            return new Definition(entry.key(), Optional.empty(), true, former);
         }
         Optional<Word> expression = value.get().expression();
-        return new Definition(entry.key(), expression, expression.isPresent());
+        return new Definition(entry.key(), expression, expression.isPresent(), former);
     }
 
     private static Definition definition(Item entry) {

@@ -14,7 +14,6 @@ import java.util.stream.IntStream;
 
 /** What all kinds of dimension share. */
 record DimensionSql(Writer writer, Dimension dimension) {
-    private static final String UNKNOWN_TEXT = "(unknown)";
 
     /** Adds the unknown member, unless it is there. */
     Step unknownMember() {
@@ -38,7 +37,7 @@ record DimensionSql(Writer writer, Dimension dimension) {
         }
         boolean labelled = column.type().equals(Type.TEXT)
                 && !dimension.table().naturalKey().contains(column.name());
-        return writer.literal(labelled ? UNKNOWN_TEXT : null, column.type());
+        return writer.literal(labelled ? Dimension.UNKNOWN_TEXT : null, column.type());
     }
 
     List<Sql> naturalKey(String alias) {

@@ -4,7 +4,6 @@ import dev.loadstar.ledger.Ledger;
 import dev.loadstar.plan.Plan.Outcome;
 import dev.loadstar.plan.Plan.Task;
 import dev.loadstar.schema.SchemaDiff;
-import dev.loadstar.schema.TableDefinition;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Check;
@@ -101,7 +100,8 @@ public final class Planner {
         return same
                         && !reached
                         && !request.rebuild()
-                        && !schema.creates(table.name())
+                        && schema.changes().stream()
+                                .noneMatch(change -> change.table().name().equals(table.name()))
                         && !request.altered().contains(table.name())
                 ? Scope.SKIP
                 : Scope.ALL;
@@ -231,18 +231,7 @@ public final class Planner {
 
     /** The star's changes are a migration; staging's DDL stays outside the history. */
     private Task migration() {
-        List<Step> steps = new ArrayList<>();
-        List<Sql> statements = schema.changes().stream()
-                .flatMap(change ->
-                        TableDefinition.statements(
-                                change,
-                                request.dialect(),
-                                request.capabilities().declaresKeys())
-                                .stream())
-                .toList();
-        if (!statements.isEmpty()) {
-            steps.add(new Step.Migrate(star.name() + " run " + request.run(), statements));
-        }
+        List<Step> steps = new ArrayList<>(new MigrationSteps(star, schema, request, writer()).steps());
         schema.retired().stream()
                 .filter(table ->
                         table.kind() == Table.Kind.STAGING && state.relations().contains(table.name()))

@@ -2,6 +2,7 @@ package dev.loadstar.plan;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Verdict;
+import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Check;
@@ -13,8 +14,9 @@ public sealed interface Step {
     /** A statement whose effect is not counted. */
     record Execute(Sql statement) implements Step {}
 
-    /** A change of the star's schema. */
-    record Migrate(String description, List<Sql> statements) implements Step {}
+    /** A change of the star's schema: the renames, then the statements while users' views and indexes are set aside. */
+    record Migrate(String description, List<Sql> renames, List<Sql> statements, List<Reshaping> tables)
+            implements Step {}
 
     /** Deletes the rows that meet a condition, or all of them. */
     record Delete(Table table, Optional<Sql> condition) implements Step {}

@@ -58,11 +58,7 @@ final class StepRunner {
             session.execute(execute.statement());
         } else if (step instanceof Step.Migrate migrate) {
             new Schemas(session)
-                    .migrateModel(
-                            migrate.description(),
-                            migrate.statements().stream()
-                                    .map(sql -> sql.render(publication::relation))
-                                    .toList());
+                    .migrateModel(migrate.description(), migrate.renames(), migrate.statements(), migrate.tables());
         } else if (step instanceof Step.Delete delete) {
             session.run(connection -> publication.delete(delete.table(), delete.condition()));
         } else if (step instanceof Step.Find find) {

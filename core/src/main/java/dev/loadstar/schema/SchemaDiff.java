@@ -2,84 +2,103 @@ package dev.loadstar.schema;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.schema.SchemaChange.Alter;
 import dev.loadstar.sql.Table;
+import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Star;
 import dev.loadstar.state.Published;
 import dev.loadstar.state.State;
 import dev.loadstar.text.Counts;
+import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The way from a warehouse's tables to the model's.
  *
- * @param changes new keys, then drops, facts first, then creations, dimensions first
+ * @param changes drops, referrers first; then each of the model's tables after those that it points at
  * @param retired loadstar's tables that the model no longer has, staging included
  */
 public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
-    /** Refuses a table that is someone else's, a new shape without a rebuild, and a loss that is not allowed. */
+    /** Refuses a table that is someone else's, and a loss that is not allowed. */
     public static SchemaDiff of(Star star, State state, boolean rebuild, boolean allowLoss) {
         refuseStrangers(star, state);
         Set<String> wanted = star.tables().stream().map(Table::name).collect(Collectors.toSet());
         List<Table> retired = state.shapes().values().stream()
                 .filter(table -> !wanted.contains(table.name()))
                 .toList();
-        List<Table> dropped = new ArrayList<>();
-        List<Table> created = new ArrayList<>();
-        List<SchemaChange> changes = new ArrayList<>();
-        List<Difference> reshaped = new ArrayList<>();
+        SchemaDiff diff = new SchemaDiff(new ArrayList<>(), retired);
         List<String> losses = new ArrayList<>();
-        for (Table table : retired) {
+        for (Table table : referrersFirst(retired)) {
             if (table.kind() != Table.Kind.STAGING
                     && state.existing(table.name()).isPresent()) {
-                dropped.add(table);
+                diff.changes.add(new SchemaChange.Drop(table));
                 losses.add(table.name() + " is no longer in the model, and would be dropped with its "
                         + Counts.of(rows(state, table), "row"));
             }
         }
-        for (Table table : star.starTables()) {
-            Optional<Table> stored = state.existing(table.name());
-            List<Difference> differences =
-                    stored.map(old -> Difference.between(old, table)).orElse(List.of());
-            reshaped.addAll(differences);
-            differences.stream()
-                    .filter(difference -> difference.loses() && rows(state, table) > 0)
-                    .forEach(difference -> losses.add(difference.text()));
-            // A dimension holds keys and members that it cannot make again, so only a rebuild creates it anew.
-            boolean refersToNewTable = (rebuild || table.kind() == Table.Kind.FACT)
-                    && table.references().stream()
-                            .anyMatch(key -> created.stream()
-                                    .anyMatch(other -> other.name().equals(key.table())));
-            if (stored.isEmpty() || !differences.isEmpty() || refersToNewTable) {
-                stored.ifPresent(dropped::add);
-                created.add(table);
-            } else if (!stored.get().primaryKey().equals(table.primaryKey())) {
-                changes.add(new SchemaChange.Rekey(stored.get(), table));
-            }
+        for (Dimension dimension : star.dimensions()) {
+            diff.compare(dimension.table(), star, state).ifPresent(change -> {
+                Losses cost = new Losses(dimension, change);
+                if (rebuild || cost.voidsMembers() || cost.endsHistory()) {
+                    diff.changes.add(new SchemaChange.Empty(change.stored(), !rebuild && !cost.voidsMembers()));
+                }
+                if (rows(state, change.table()) > 0) {
+                    losses.addAll(cost.describe(rows(state, change.table())));
+                }
+            });
         }
-        if (!reshaped.isEmpty() && !rebuild) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "The model changes the shape of tables that exist:"
-                            + bullets(reshaped.stream().map(Difference::text).toList())
-                            + "\nBuild with --rebuild to load the star anew in this shape; it mints fresh surrogate keys."
-                            + (losses.isEmpty() || allowLoss
-                                    ? ""
-                                    : " It also needs --allow-loss, since it discards data:" + bullets(losses)));
-        }
+        star.facts().forEach(fact -> diff.compare(fact.table(), star, state));
         if (!losses.isEmpty() && !allowLoss) {
             throw new LoadstarException(
                     Fault.MODEL,
                     "This build would discard data that the sources may not give again:" + bullets(losses)
-                            + "\nRestore the model, or build with --allow-loss if this is meant.");
+                            + "\nRestore the model, or build with --allow-loss if this is meant."
+                            + " A column that only has a new name keeps its data with `renamed_from`.");
         }
+        return new SchemaDiff(List.copyOf(diff.changes), retired);
+    }
 
-        referrersFirst(dropped).forEach(table -> changes.add(new SchemaChange.Drop(table)));
-        created.forEach(table -> changes.add(new SchemaChange.Create(table)));
-        return new SchemaDiff(changes, retired);
+    /** Adds a table's changes, and returns that of its shape. */
+    private Optional<Alter> compare(Table table, Star star, State state) {
+        Table stored = state.existing(table.name()).orElse(null);
+        if (stored == null) {
+            changes.add(new SchemaChange.Create(table));
+            return Optional.empty();
+        }
+        stored.references().stream()
+                .filter(role -> emptying(role.table()).isPresent())
+                .forEach(role -> changes.add(new SchemaChange.Release(table, role)));
+        Set<String> repointed = Stream.concat(stored.references().stream(), table.references().stream())
+                .filter(role -> creates(role.table())
+                        || !stored.references().contains(role)
+                        || !table.references().contains(role))
+                .map(Table.ForeignKey::column)
+                .collect(Collectors.toSet());
+        Map<String, String> renames = new TreeMap<>();
+        star.renames().getOrDefault(table.name(), Map.of()).forEach((name, former) -> {
+            if (stored.columnNames().contains(former)
+                    && !stored.columnNames().contains(name)
+                    && !table.columnNames().contains(former)
+                    && !repointed.contains(former)) {
+                renames.put(former, name);
+            }
+        });
+        Alter change = new Alter(stored, table, renames, repointed);
+        // The order of columns is no difference.
+        if (Set.copyOf(stored.columns()).equals(Set.copyOf(table.columns()))
+                && repointed.isEmpty()
+                && !change.rekeys()) {
+            return Optional.empty();
+        }
+        changes.add(change);
+        return Optional.of(change);
     }
 
     private static List<Table> referrersFirst(List<Table> tables) {
@@ -96,10 +115,34 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
         return ordered;
     }
 
+    /** The changes of one kind, in order. */
+    public <T extends SchemaChange> List<T> all(Class<T> kind) {
+        return changes.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
     public boolean creates(String table) {
-        return changes.stream()
-                .anyMatch(change -> change instanceof SchemaChange.Create
-                        && change.table().name().equals(table));
+        return all(SchemaChange.Create.class).stream()
+                .anyMatch(change -> change.table().name().equals(table));
+    }
+
+    /** How a dimension's members go, if they do. */
+    public Optional<SchemaChange.Empty> emptying(String table) {
+        return all(SchemaChange.Empty.class).stream()
+                .filter(change -> change.table().name().equals(table))
+                .findFirst();
+    }
+
+    /** A dimension's columns that become wider numbers, for which a stored value may yet have too many digits. */
+    public static List<Column> widenedNumbers(Alter change) {
+        return change.retyped().stream()
+                .filter(column -> column.type().isNumber()
+                        && Losses.widens(change.storedAs(column).type(), column.type()))
+                .toList();
+    }
+
+    /** Whether a dimension's column tells its members apart. */
+    public static boolean isInKey(Table dimension, Column column) {
+        return Losses.keyOf(dimension).contains(column.name());
     }
 
     private static void refuseStrangers(Star star, State state) {

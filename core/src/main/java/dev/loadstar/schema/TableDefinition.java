@@ -8,6 +8,7 @@ import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -15,31 +16,38 @@ import java.util.stream.Stream;
 public final class TableDefinition {
     private TableDefinition() {}
 
-    public static List<Sql> statements(SchemaChange change, Dialect dialect, boolean declaresKeys) {
-        Table table = change.table();
-        if (change instanceof SchemaChange.Drop) {
-            return List.of(Sql.of("drop table {}", Sql.table(table.name())));
-        }
-        List<Sql> statements = new ArrayList<>();
-        if (change instanceof SchemaChange.Create) {
-            statements.add(create(table, dialect, declaresKeys));
-        }
-        // A fact's key is an index of its own, which can change without the table being dropped.
-        if (declaresKeys && table.kind() == Table.Kind.FACT) {
-            Sql index = Sql.name("loadstar_key_" + Fingerprint.of(table.name()).substring(0, 16));
-            if (change instanceof SchemaChange.Rekey rekey
-                    && !rekey.before().primaryKey().isEmpty()) {
-                statements.add(Sql.of("drop index if exists {}", index));
-            }
-            if (!table.primaryKey().isEmpty()) {
-                statements.add(Sql.of(
-                        "create unique index {} on {} ({})",
-                        index,
-                        Sql.table(table.name()),
-                        Sql.names(dialect.primaryKey(table))));
-            }
-        }
+    /** One of the star's tables. */
+    public static List<Sql> createWithKeys(Table table, Dialect dialect, boolean declaresKeys) {
+        List<Sql> statements = new ArrayList<>(List.of(create(table, dialect, declaresKeys)));
+        statements.addAll(declaresKeys ? factKey(table, dialect) : List.of());
         return statements;
+    }
+
+    static List<Sql> factKey(Table table, Dialect dialect) {
+        return table.kind() == Table.Kind.FACT && !table.primaryKey().isEmpty()
+                ? List.of(Sql.of(
+                        "create unique index {} on {} ({})",
+                        keyName(table),
+                        Sql.table(table.name()),
+                        Sql.names(dialect.primaryKey(table))))
+                : List.of();
+    }
+
+    static Optional<Sql> naturalKey(Table table) {
+        return table.naturalKey().isEmpty()
+                ? Optional.empty()
+                : Optional.of(Sql.of("constraint {} unique ({})", keyName(table), Sql.names(table.uniqueKey())));
+    }
+
+    /** A key has a name so that a later migration can replace it. */
+    static Sql keyName(Table table) {
+        return Sql.name("loadstar_key_" + Fingerprint.of(table.name()).substring(0, 16));
+    }
+
+    static Optional<Table.ForeignKey> role(Table table, String column) {
+        return table.references().stream()
+                .filter(key -> key.column().equals(column))
+                .findFirst();
     }
 
     /** Gives a table the columns of another shape, where those that both have are of the same type. */
@@ -75,9 +83,7 @@ public final class TableDefinition {
             if (dimension) {
                 lines.add(Sql.of("primary key ({})", Sql.names(dialect.primaryKey(table))));
             }
-            if (!table.naturalKey().isEmpty()) {
-                lines.add(Sql.of("unique ({})", Sql.names(table.uniqueKey())));
-            }
+            naturalKey(table).ifPresent(lines::add);
             for (Table.ForeignKey key : table.references()) {
                 lines.add(Sql.of(
                         "foreign key ({}) references {} ({})",

@@ -13,6 +13,9 @@ public sealed interface Dimension {
     /** The key of the member that stands for "not known". */
     long UNKNOWN = -1;
 
+    /** What that member has in its text columns, outside the natural key. */
+    String UNKNOWN_TEXT = "(unknown)";
+
     Table table();
 
     List<Check> checks();

@@ -1,5 +1,6 @@
 package dev.loadstar.star;
 
+import dev.loadstar.model.Definition;
 import dev.loadstar.model.DimensionModel;
 import dev.loadstar.model.FactModel;
 import dev.loadstar.model.Mistakes;
@@ -8,6 +9,8 @@ import dev.loadstar.model.SourceModel;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Values;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -55,7 +58,10 @@ public final class Resolver {
         for (FactModel fact : model.facts()) {
             new FactResolver(fact, model.timezone(), mistakes)
                     .resolve(this::source, this::dimension)
-                    .ifPresent(facts::add);
+                    .ifPresent(resolved -> {
+                        facts.add(resolved);
+                        noteRenames(resolved.table(), fact.columns());
+                    });
         }
     }
 
@@ -85,6 +91,28 @@ public final class Resolver {
                 .toList();
     }
 
+    /** A former name that is still in use would not tell a warehouse that has had the rename from one that has not. */
+    private void noteRenames(Table table, List<Definition> columns) {
+        Map<String, String> formerNames = new LinkedHashMap<>();
+        for (Definition column : columns) {
+            column.renamedFrom().ifPresent(former -> {
+                if (table.columnNames().contains(former.text())) {
+                    mistakes.add(
+                            former,
+                            table.name() + " still has a column " + Values.show(former.text())
+                                    + ". To use a name again, build with the rename alone first, and then remove `renamed_from`.");
+                } else if (formerNames.containsValue(former.text())) {
+                    mistakes.add(
+                            former,
+                            "two columns are renamed from " + Values.show(former.text())
+                                    + ". Keep one `renamed_from`.");
+                }
+                formerNames.put(column.name().text(), former.text());
+            });
+        }
+        renames.put(table.name(), formerNames);
+    }
+
     private Optional<SourceScope> source(Word name) {
         if (!sources.containsKey(name.text())) {
             mistakes.addUnknown("source", name, sources.keySet());
@@ -110,6 +138,7 @@ public final class Resolver {
                     new DimensionResolver(model, timezone, this::dimension, mistakes).resolve(this::source);
             resolving.remove(name.text());
             dimensions.put(name.text(), resolved);
+            resolved.ifPresent(dimension -> noteRenames(dimension.table(), model.columns()));
         }
         return dimensions.getOrDefault(name.text(), Optional.empty());
     }

@@ -4,11 +4,16 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.session.Row;
 import dev.loadstar.session.Session;
+import dev.loadstar.session.StatementFailure;
+import dev.loadstar.spi.backend.Dependent;
+import dev.loadstar.spi.backend.Reshaping;
+import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
 /** Brings a warehouse's schemas up to date through the migrator, in the session's open transaction. */
 public record Schemas(Session session) {
@@ -33,7 +38,10 @@ public record Schemas(Session session) {
     }
 
     /** Applies one change of the star, and stores it so that the history can be checked later. */
-    public void migrateModel(String description, List<String> statements) {
+    public void migrateModel(String description, List<Sql> renames, List<Sql> changes, List<Reshaping> tables) {
+        List<String> statements = Stream.concat(renames.stream(), changes.stream())
+                .map(Sql::toString)
+                .toList();
         List<Migrator.Migration> migrations = new ArrayList<>();
         for (Row row : ControlTable.MIGRATIONS.read(session, "version")) {
             migrations.add(new Migrator.Migration((int) row.number(0), row.text(1), StateJson.statements(row.text(2))));
@@ -41,7 +49,52 @@ public record Schemas(Session session) {
         int version = migrations.size() + 1;
         migrations.add(new Migrator.Migration(version, description, statements));
         ControlTable.MIGRATIONS.insert(session, (long) version, description, StateJson.writeStatements(statements));
-        session.run(connection -> migrator().migrateModel(connection, migrations));
+        session.run(
+                connection -> migrator().migrateModel(connection, migrations, () -> apply(renames, changes, tables)));
+    }
+
+    private void apply(List<Sql> renames, List<Sql> changes, List<Reshaping> tables) {
+        renames.forEach(this::execute);
+        List<Dependent> dependents = tables.isEmpty()
+                ? List.of()
+                : session.call(connection -> session.warehouse().dependents(connection, tables));
+        for (int i = dependents.size() - 1; i >= 0; i--) {
+            execute(dependents.get(i), dependents.get(i).setAside());
+        }
+        changes.forEach(this::execute);
+        dependents.forEach(dependent -> execute(dependent, dependent.restore()));
+    }
+
+    private void execute(Sql statement) {
+        try {
+            session.execute(statement);
+        } catch (StatementFailure e) {
+            throw refusal(
+                    e,
+                    "The warehouse refuses the migration's statement\n  " + statement,
+                    "If something of yours is in its way, drop or change that");
+        }
+    }
+
+    private void execute(Dependent dependent, List<String> statements) {
+        try {
+            session.run(connection -> Statements.execute(connection, statements.toArray(String[]::new)));
+        } catch (StatementFailure e) {
+            throw refusal(
+                    e,
+                    "The " + dependent.name() + " cannot be kept through this change of the model.",
+                    "Drop or change the " + dependent.name());
+        }
+    }
+
+    private static LoadstarException refusal(StatementFailure cause, String problem, String remedy) {
+        return cause.fault() == Fault.ENVIRONMENT
+                ? cause
+                : new LoadstarException(
+                        Fault.MODEL,
+                        problem + "\n" + cause.getMessage() + "\nThe star is as it was. " + remedy
+                                + " first, or restore the model.",
+                        cause);
     }
 
     private static Migrator migrator() {

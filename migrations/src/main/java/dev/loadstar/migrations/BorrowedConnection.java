@@ -50,14 +50,6 @@ final class BorrowedConnection {
         });
     }
 
-    void executeAsWritten(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        } catch (SQLException e) {
-            throw remember(e);
-        }
-    }
-
     /** What went wrong first. Flyway goes on to tidy up, and may report only that the transaction is aborted. */
     Optional<SQLException> firstFailure() {
         return Optional.ofNullable(firstFailure);

@@ -29,7 +29,7 @@ public final class FlywayMigrator implements Migrator {
     }
 
     @Override
-    public void migrateModel(Connection connection, List<Migration> migrations) throws SQLException {
-        new History(connection, MODEL_HISTORY).applyGenerated(migrations);
+    public void migrateModel(Connection connection, List<Migration> migrations, Work apply) throws SQLException {
+        new History(connection, MODEL_HISTORY).applyGenerated(migrations, apply);
     }
 }

@@ -1,6 +1,7 @@
 package dev.loadstar.migrations;
 
 import dev.loadstar.spi.migration.Migrator.Migration;
+import dev.loadstar.spi.migration.Migrator.Work;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.zip.CRC32;
@@ -9,7 +10,7 @@ import org.flywaydb.core.api.migration.Context;
 import org.flywaydb.core.api.migration.JavaMigration;
 
 /** Generated statements, run on the build's own connection so that nothing parses them or replaces text in them. */
-record GeneratedMigration(Migration migration, BorrowedConnection connection) implements JavaMigration {
+record GeneratedMigration(Migration migration, Work apply) implements JavaMigration {
     @Override
     public MigrationVersion getVersion() {
         return MigrationVersion.fromVersion(Integer.toString(migration.version()));
@@ -34,8 +35,6 @@ record GeneratedMigration(Migration migration, BorrowedConnection connection) im
 
     @Override
     public void migrate(Context context) throws SQLException {
-        for (String statement : migration.statements()) {
-            connection.executeAsWritten(statement);
-        }
+        apply.run();
     }
 }

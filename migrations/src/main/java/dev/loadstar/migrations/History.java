@@ -3,6 +3,7 @@ package dev.loadstar.migrations;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.migration.Migrator.Migration;
+import dev.loadstar.spi.migration.Migrator.Work;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -27,11 +28,18 @@ final class History {
         migrate(configuration().resourceProvider(new Scripts(names)).placeholders(placeholders));
     }
 
-    void applyGenerated(List<Migration> migrations) throws SQLException {
+    void applyGenerated(List<Migration> migrations, Work apply) throws SQLException {
+        Work lost = () -> {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "The warehouse's " + table
+                            + " lacks a migration that was applied. Restore that table, or build in a new warehouse (--url or --schema).");
+        };
         migrate(configuration()
                 .resourceProvider(new Scripts(List.of()))
                 .javaMigrations(migrations.stream()
-                        .map(migration -> new GeneratedMigration(migration, connection))
+                        .map(migration -> new GeneratedMigration(
+                                migration, migration.version() == migrations.size() ? apply : lost))
                         .toArray(JavaMigration[]::new)));
     }
 
@@ -61,6 +69,11 @@ final class History {
                             + "new warehouse (--url or --schema).\n" + e.getMessage(),
                     e);
         } catch (FlywayException e) {
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof LoadstarException explained) {
+                    throw explained;
+                }
+            }
             throw connection.firstFailure().orElseGet(() -> cause(e));
         }
     }

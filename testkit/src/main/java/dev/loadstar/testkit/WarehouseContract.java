@@ -89,13 +89,18 @@ public abstract class WarehouseContract {
                         .isEqualTo(expected));
     }
 
+    private static void migrate(Connection connection, List<Migration> migrations) throws SQLException {
+        String[] statements = migrations.get(migrations.size() - 1).statements().toArray(String[]::new);
+        MIGRATOR.migrateModel(connection, migrations, () -> Statements.execute(connection, statements));
+    }
+
     /** Creates the control tables and a star, publishes twice, and reads the result as {@code sql} would. */
     protected static void assertUsable(Target target) throws SQLException {
         try (Session session = new Session(target)) {
             session.createStar().connection().setAutoCommit(false);
             MIGRATOR.migrateControl(session.connection(), target.backend().dialect());
-            MIGRATOR.migrateModel(session.connection(), List.of(creating(1, "made")));
-            MIGRATOR.migrateModel(session.connection(), List.of(creating(1, "made")));
+            migrate(session.connection(), List.of(creating(1, "made")));
+            migrate(session.connection(), List.of(creating(1, "made")));
             session.connection().commit();
             session.publish(1);
             session.publish(2, 3);
@@ -272,7 +277,7 @@ public abstract class WarehouseContract {
             session.execute("create table theirs (a integer)");
             connection.setAutoCommit(false);
             MIGRATOR.migrateControl(connection, backend().dialect());
-            MIGRATOR.migrateModel(connection, List.of(creating(1, "made")));
+            migrate(connection, List.of(creating(1, "made")));
             assertThat(session.texts("select max(version) from " + Migrator.CONTROL_HISTORY))
                     .containsExactly(Integer.toString(MIGRATOR.controlVersion()));
             connection.rollback();
@@ -289,13 +294,13 @@ public abstract class WarehouseContract {
         try (Session session = new Session(target())) {
             Connection connection = session.connection();
             connection.setAutoCommit(false);
-            MIGRATOR.migrateModel(connection, both.subList(0, 1));
-            MIGRATOR.migrateModel(connection, both);
-            MIGRATOR.migrateModel(connection, both);
+            migrate(connection, both.subList(0, 1));
+            migrate(connection, both);
+            migrate(connection, both);
             assertThat(session.texts("select a from made")).containsExactly(text);
             Migration edited = new Migration(2, both.get(1).description(), List.of("delete from made"));
             for (List<Migration> wrong : List.of(List.of(both.get(0), edited), both.subList(0, 1))) {
-                assertRefused(() -> MIGRATOR.migrateModel(connection, wrong), Fault.MODEL, Migrator.MODEL_HISTORY);
+                assertRefused(() -> migrate(connection, wrong), Fault.MODEL, Migrator.MODEL_HISTORY);
             }
         }
     }
@@ -306,7 +311,7 @@ public abstract class WarehouseContract {
             session.execute("create table taken (a integer)");
             session.connection().setAutoCommit(false);
             assertThatExceptionOfType(SQLException.class)
-                    .isThrownBy(() -> MIGRATOR.migrateModel(session.connection(), List.of(creating(1, "taken"))))
+                    .isThrownBy(() -> migrate(session.connection(), List.of(creating(1, "taken"))))
                     .withMessageContaining("already exists")
                     .satisfies(
                             failure -> assertThat(backend().classify(failure)).isEqualTo(SqlFailure.STATEMENT));

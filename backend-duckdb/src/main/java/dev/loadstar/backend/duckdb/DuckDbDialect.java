@@ -21,6 +21,12 @@ final class DuckDbDialect implements Dialect {
         };
     }
 
+    /** A transaction that has changed rows of a table, and then alters it, cannot commit. */
+    @Override
+    public Altering altering() {
+        return Altering.NOTHING;
+    }
+
     @Override
     public Sql jsonString(Sql text) {
         return Sql.of("cast(to_json({}) as varchar)", text);

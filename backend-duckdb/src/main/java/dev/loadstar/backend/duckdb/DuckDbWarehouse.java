@@ -2,7 +2,9 @@ package dev.loadstar.backend.duckdb;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Refusals;
+import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
@@ -153,6 +155,11 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
                 union all
                 select lower(view_name) from duckdb_views()
                 where database_name = current_database() and schema_name = current_schema() and not internal"""));
+    }
+
+    @Override
+    public List<Dependent> dependents(Connection connection, List<Reshaping> tables) throws SQLException {
+        return new DuckDbDependents(connection, tables).find();
     }
 
     @Override

@@ -2,8 +2,10 @@ package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.Refusals;
+import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.sql.Sql;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -132,6 +135,11 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
         Partitions partitions = new Partitions(connection);
         partitions.dropUnneeded();
         return new PartitionPublication(connection, partitions, run);
+    }
+
+    @Override
+    public List<Dependent> dependents(Connection connection, List<Reshaping> tables) throws SQLException {
+        return PostgresDependents.of(connection, tables);
     }
 
     @Override

@@ -25,6 +25,11 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
+    public Altering altering() {
+        return Altering.NAMES_AND_ADDITIONS;
+    }
+
+    @Override
     public Sql jsonString(Sql text) {
         return Sql.of("json_quote({})", text);
     }

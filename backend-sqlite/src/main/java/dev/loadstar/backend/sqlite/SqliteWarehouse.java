@@ -2,14 +2,17 @@ package dev.loadstar.backend.sqlite;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.InPlacePublication;
 import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.backend.WarehouseFile;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -116,6 +119,11 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
                 }
             }
         };
+    }
+
+    @Override
+    public List<Dependent> dependents(Connection connection, List<Reshaping> tables) throws SQLException {
+        return SqliteDependents.of(connection, tables);
     }
 
     @Override

@@ -11,6 +11,17 @@ import java.util.Set;
 
 /** An engine's SQL, as defaults that it overrides where it differs. It needs no connection. */
 public interface Dialect {
+    /** What ALTER TABLE can do inside a publication. For the rest, a table is made anew with its rows. */
+    enum Altering {
+        EVERYTHING,
+        NAMES_AND_ADDITIONS,
+        NOTHING
+    }
+
+    default Altering altering() {
+        return Altering.EVERYTHING;
+    }
+
     /** Renders a typed expression. */
     Sql render(Expression expression);
 

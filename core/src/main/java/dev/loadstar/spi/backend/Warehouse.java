@@ -3,6 +3,7 @@ package dev.loadstar.spi.backend;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Set;
 
 /** One place where a star is kept: a file, or a schema on a server. */
@@ -31,6 +32,9 @@ public interface Warehouse {
 
     /** The names of its tables and views, whoever made them, as this engine would match a lower-case name. */
     Set<String> relations(Connection connection) throws SQLException;
+
+    /** Users' own objects that these changes bear on, each after those that it needs. */
+    List<Dependent> dependents(Connection connection, List<Reshaping> tables) throws SQLException;
 
     /** Starts one build's changes to the star, on a connection with auto-commit off and no transaction open. */
     default Publication publish(Connection connection, long run) throws SQLException {

@@ -16,12 +16,17 @@ public interface Migrator {
     /** One change of the star, as the statements that were generated for it. */
     record Migration(int version, String description, List<String> statements) {}
 
+    /** Runs a migration's statements, with whatever has to happen around them. */
+    interface Work {
+        void run() throws SQLException;
+    }
+
     /** The version that {@link #migrateControl} leads to. */
     int controlVersion();
 
     /** Creates or upgrades the control tables. */
     void migrateControl(Connection connection, Dialect dialect) throws SQLException;
 
-    /** Applies those of the star's migrations that its history lacks, after checking the others against it. */
-    void migrateModel(Connection connection, List<Migration> migrations) throws SQLException;
+    /** Checks the star's earlier migrations against its history, and records the last one, which {@code apply} carries out. */
+    void migrateModel(Connection connection, List<Migration> migrations, Work apply) throws SQLException;
 }

@@ -1,0 +1,103 @@
+package dev.loadstar.backend.postgres;
+
+import dev.loadstar.spi.backend.Dependent;
+import dev.loadstar.spi.backend.Reshaping;
+import dev.loadstar.spi.backend.Statements;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * PostgreSQL refuses to retype a column under a view, and drops an index with its column without a word. Whatever uses
+ * other columns stays in place. So does a materialized view, which would be filled while the facts are empty.
+ */
+final class PostgresDependents {
+    private static final String COLUMNS = """
+            with recursive changing as (
+                select a.attrelid, a.attnum, t.dropped
+                from unnest(cast(? as text[]), cast(? as text[]), cast(? as boolean[])) t(name, col, dropped)
+                join pg_attribute a on a.attrelid = to_regclass(quote_ident(t.name)) and a.attname = t.col)
+            """;
+
+    private static final String INDEXES = COLUMNS + """
+            select distinct cast(cast(i.indexrelid as regclass) as text),
+                replace(pg_get_indexdef(i.indexrelid), ' ON ONLY ', ' ON ')
+            from changing c
+            join pg_depend d on d.refobjid = c.attrelid and d.refobjsubid = c.attnum and d.classid = cast('pg_class' as regclass)
+            join pg_index i on i.indexrelid = d.objid
+            join pg_class named on named.oid = i.indexrelid
+            where not c.dropped and named.relname !~ '^loadstar_key_'""";
+
+    private static final String VIEWS = COLUMNS + """
+            , reads as (
+                select r.ev_class as reader, d.refobjid, d.refobjsubid
+                from pg_depend d join pg_rewrite r on r.oid = d.objid and d.classid = cast('pg_rewrite' as regclass)
+                join pg_class v on v.oid = r.ev_class and v.relkind = 'v'
+                where d.refclassid = cast('pg_class' as regclass) and d.refobjid <> r.ev_class),
+            reached(reader, depth) as (
+                select reader, 1 from reads join changing c on refobjid = c.attrelid and (refobjsubid = c.attnum or c.dropped)
+                union
+                select reads.reader, depth + 1 from reads join reached on refobjid = reached.reader where depth < 100)
+            select cast(cast(reader as regclass) as text) from reached group by reader order by max(depth), 1""";
+
+    /** A new view gets the default privileges, which are taken away again before it gets those that it had. */
+    private static final String RESTORE = """
+            with v as (select c.*, cast(cast(c.oid as regclass) as text) as name from pg_class c where c.oid = cast(? as regclass)),
+            grants as (
+                select '' as col, g.* from v, aclexplode(coalesce(v.relacl, acldefault('r', v.relowner))) g
+                union all
+                select format('(%I)', a.attname), g.* from v join pg_attribute a on a.attrelid = v.oid, aclexplode(a.attacl) g)
+            select statement from (
+                select 1, format('create view %s %s as %s', name, 'with (' || array_to_string(reloptions, ', ') || ')', pg_get_viewdef(oid)) from v
+                union all
+                select 2, format('revoke all on %s from %s', name, case g.grantee when 0 then 'public' else cast(cast(g.grantee as regrole) as text) end)
+                from v, pg_default_acl d, aclexplode(d.defaclacl) g where d.defaclobjtype = 'r'
+                union all
+                select 3, format('grant %s %s on %s to %s %s', privilege_type, col, name,
+                    case grantee when 0 then 'public' else cast(cast(grantee as regrole) as text) end,
+                    case when is_grantable then 'with grant option' end)
+                from v, grants
+                union all
+                select 4, format('comment on %s is %L', coalesce('column ' || name || '.' || quote_ident(a.attname), 'view ' || name), d.description)
+                from v join pg_description d on d.objoid = v.oid and d.classoid = cast('pg_class' as regclass)
+                left join pg_attribute a on a.attrelid = v.oid and a.attnum = d.objsubid
+                union all
+                select 5, pg_get_triggerdef(t.oid) from v join pg_trigger t on t.tgrelid = v.oid
+                union all
+                select 5, pg_get_ruledef(r.oid) from v join pg_rewrite r on r.ev_class = v.oid and r.rulename <> '_RETURN'
+                union all
+                select 6, format('alter view %s owner to %s', name, cast(relowner as regrole)) from v
+            ) steps(step, statement) order by step""";
+
+    private PostgresDependents() {}
+
+    static List<Dependent> of(Connection connection, List<Reshaping> tables) throws SQLException {
+        String[] columns = {
+            array(connection, tables, (table, column) -> table.table()),
+            array(connection, tables, (table, column) -> column),
+            array(connection, tables, (table, column) -> Boolean.toString(table.dropped()))
+        };
+        List<Dependent> found = new ArrayList<>();
+        for (List<String> index : Statements.rows(connection, INDEXES, columns)) {
+            found.add(new Dependent(
+                    "index " + index.get(0), List.of("drop index " + index.get(0)), List.of(index.get(1))));
+        }
+        for (String view : Statements.texts(connection, VIEWS, columns)) {
+            found.add(new Dependent(
+                    "view " + view, List.of("drop view " + view), Statements.texts(connection, RESTORE, view)));
+        }
+        return found;
+    }
+
+    /** An array's literal, with an element for each column that changes. */
+    private static String array(
+            Connection connection, List<Reshaping> tables, BiFunction<Reshaping, String, String> element)
+            throws SQLException {
+        String[] elements = tables.stream()
+                .flatMap(table -> table.columns().stream().map(column -> element.apply(table, column)))
+                .toArray(String[]::new);
+        return connection.createArrayOf("text", elements).toString();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.loadstar.backend.sqlite;
+
+import dev.loadstar.spi.backend.Dependent;
+import dev.loadstar.spi.backend.Identifiers;
+import dev.loadstar.spi.backend.Reshaping;
+import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Users' indexes and triggers go with a table that is made anew. Views stay, and are only tried afterwards. */
+final class SqliteDependents {
+    private SqliteDependents() {}
+
+    static List<Dependent> of(Connection connection, List<Reshaping> tables) throws SQLException {
+        List<Dependent> found = new ArrayList<>();
+        String query = """
+                select type, name, lower(tbl_name), sql from main.sqlite_schema
+                where type <> 'table' and sql is not null and name not glob 'loadstar_key_*'""";
+        for (List<String> row : Statements.rows(connection, query)) {
+            String shown = row.get(0) + " " + row.get(1);
+            String name = Sql.quote(row.get(1));
+            String definition = strict(row.get(3), tables);
+            if (row.get(0).equals("view")) {
+                if (works(connection, name)) {
+                    found.add(new Dependent(
+                            shown,
+                            List.of(),
+                            List.of(
+                                    definition.replaceFirst("CREATE VIEW", "CREATE TEMP VIEW"),
+                                    "select * from temp." + name + " limit 0",
+                                    "drop view temp." + name)));
+                }
+            } else if (tables.stream()
+                    .anyMatch(table -> !table.dropped() && table.table().equals(row.get(2)))) {
+                found.add(new Dependent(shown, List.of("drop " + row.get(0) + " " + name), List.of(definition)));
+            }
+        }
+        return found;
+    }
+
+    /** SQLite takes a name in double quotes for a text once its column is gone, but never one in backticks. */
+    private static String strict(String definition, List<Reshaping> tables) {
+        Set<String> columns =
+                tables.stream().flatMap(table -> table.columns().stream()).collect(Collectors.toSet());
+        return Identifiers.replace(
+                definition, name -> columns.contains(name) ? Optional.of("`" + name + "`") : Optional.empty(), true);
+    }
+
+    /** A view that is broken already is not the migration's concern. A failure to prepare leaves the transaction be. */
+    private static boolean works(Connection connection, String view) {
+        try {
+            Statements.execute(connection, "select * from " + view + " limit 0");
+            return true;
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+}
