@@ -13,7 +13,13 @@ public record DimensionModel(
     public sealed interface Members {}
 
     /** Members made from a source's rows: one for each key, or in a junk dimension for each combination of values. */
-    public record Sourced(InputModel input, List<RoleModel> roles, boolean junk, boolean refusesDisagreement)
+    public record Sourced(
+            InputModel input,
+            List<RoleModel> roles,
+            boolean junk,
+            List<Word> history,
+            boolean marksDeletes,
+            boolean refusesDisagreement)
             implements Members {}
 
     /** Members written in the model, with a type for each column; no types after a mistake. */

@@ -14,11 +14,28 @@ import java.util.stream.Stream;
 /** Reads an entry of {@code dimensions}. */
 final class DimensionReader {
     private static final List<String> OF_ROWS = List.of(
-            "from", "rows", "join", "junk", "key", "columns", "dimensions", "latest", "duplicates", "let", "rules");
+            "from",
+            "rows",
+            "join",
+            "junk",
+            "key",
+            "columns",
+            "dimensions",
+            "latest",
+            "duplicates",
+            "let",
+            "rules",
+            "history",
+            "deletes");
 
     private enum Duplicates {
         WARN,
         FAIL
+    }
+
+    private enum Deletes {
+        KEEP,
+        MARK
     }
 
     private DimensionReader() {}
@@ -33,7 +50,7 @@ final class DimensionReader {
         }
         boolean junk = dimension.flag("junk");
         if (junk) {
-            dimension.refuse("`junk`", "key", "rows", "dimensions", "latest", "duplicates");
+            dimension.refuse("`junk`", "key", "rows", "dimensions", "latest", "duplicates", "history", "deletes");
         } else {
             dimension
                     .require("key", "the columns that tell one member from another")
@@ -76,9 +93,14 @@ final class DimensionReader {
                             dimension, "the source of its members (or give `rows`, a `calendar` or a `clock`)"),
                     roles,
                     junk,
+                    dimension.words("history"),
+                    dimension
+                            .get("deletes")
+                            .flatMap(item -> item.choice(Deletes.class))
+                            .equals(Optional.of(Deletes.MARK)),
                     refuses);
         }
-        dimension.refuse("`rows`", "from", "join", "latest", "let", "rules");
+        dimension.refuse("`rows`", "from", "join", "latest", "let", "rules", "history", "deletes");
         columns.forEach(column -> column.value()
                 .ifPresent(value -> rows.get()
                         .mistakes()

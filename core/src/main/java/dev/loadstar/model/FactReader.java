@@ -6,7 +6,7 @@ final class FactReader {
 
     static FactModel read(Item entry) {
         Options fact = entry.options(
-                "grain", "from", "join", "key", "latest", "let", "rules", "dimensions", "columns", "checks");
+                "grain", "from", "join", "key", "at", "latest", "let", "rules", "dimensions", "columns", "checks");
         fact.require("grain", "a sentence that says what one row is, such as 'one row per order line'")
                 .ifPresent(Item::written);
         if (fact.get("key").isEmpty()) {
@@ -18,6 +18,7 @@ final class FactReader {
                 entry.key(),
                 TableReader.input(fact, "the source that its rows come from"),
                 fact.words("key"),
+                RoleReader.at(fact),
                 RoleReader.read(fact),
                 TableReader.columns(fact),
                 CheckReader.read(fact));

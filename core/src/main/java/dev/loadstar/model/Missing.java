@@ -4,5 +4,6 @@ package dev.loadstar.model;
 public enum Missing {
     FAIL,
     UNKNOWN,
-    REJECT
+    REJECT,
+    INFER
 }

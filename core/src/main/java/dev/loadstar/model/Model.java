@@ -4,7 +4,9 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -47,6 +49,19 @@ public record Model(
                         query.on(backend.get());
                     }
                 });
+    }
+
+    /** The names of the dimensions in which some role mints a member for an orphan. */
+    public Set<String> inferredDimensions() {
+        Stream<RoleModel> ofDimensions = dimensions.stream()
+                .map(DimensionModel::members)
+                .flatMap(members -> members instanceof DimensionModel.Sourced sourced
+                        ? sourced.roles().stream()
+                        : members instanceof DimensionModel.Listed listed ? listed.roles().stream() : Stream.empty());
+        return Stream.concat(facts.stream().flatMap(fact -> fact.roles().stream()), ofDimensions)
+                .filter(role -> role.missing() == Missing.INFER)
+                .map(role -> role.dimension().text())
+                .collect(Collectors.toSet());
     }
 
     /** Where a backend's warehouse is. Read on demand, so that a variable is needed only if the backend is used. */

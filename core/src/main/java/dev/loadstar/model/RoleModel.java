@@ -1,6 +1,7 @@
 package dev.loadstar.model;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One role of a dimension in a fact.
@@ -8,4 +9,5 @@ import java.util.List;
  * @param by empty where it is left out, or after a mistake
  * @param readable false after a mistake
  */
-public record RoleModel(Word name, Word dimension, List<Word> by, Missing missing, boolean readable) {}
+public record RoleModel(
+        Word name, Word dimension, List<Word> by, Optional<Word> at, Missing missing, boolean readable) {}

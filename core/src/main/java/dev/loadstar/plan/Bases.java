@@ -9,6 +9,7 @@ import dev.loadstar.star.Join;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Staging;
+import dev.loadstar.star.Upkeep;
 import dev.loadstar.state.Published;
 import dev.loadstar.state.Published.Basis;
 import dev.loadstar.state.StagedBatch;
@@ -19,13 +20,14 @@ import dev.loadstar.type.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What each table would be made from now. Descriptions, layout and places in the model are left out. */
 record Bases(State state) {
     /** Raise this when a release gives other rows for the same definition, so that built tables are loaded again. */
-    private static final int MEANING = 2;
+    private static final int MEANING = 1;
 
     Basis of(Staging source) {
         Map<String, String> units = new LinkedHashMap<>();
@@ -36,25 +38,27 @@ record Bases(State state) {
                 "",
                 Fingerprint.of(source.key() + checks(source.checks())),
                 batches(List.of(source)),
-                units);
+                Set.of(),
+                units,
+                Map.of(),
+                Optional.empty());
     }
 
     Basis of(Dimension dimension) {
         if (dimension instanceof Dimension.Minted minted) {
+            Map<String, String> tracked = tracked(minted);
             String definition = meaning(minted.pipeline())
                     + meaning(minted.columns())
                     + lookups(minted.lookups())
-                    + minted.refusesDisagreement();
-            return basis(
-                    definition,
-                    key(minted),
-                    minted.checks(),
-                    batches(minted.pipeline().sources()));
+                    + minted.refusesDisagreement()
+                    + minted.upkeep().columns()
+                    + tracked.keySet();
+            return basis(definition, key(minted), minted.checks(), Optional.of(minted.pipeline()), tracked);
         }
         String columns = dimension instanceof Dimension.Calendar calendar
                 ? calendar.fiscalYearStarts() + " " + calendar.holidays()
                 : "";
-        return basis(key(dimension) + columns, "", dimension.checks(), Set.of());
+        return basis(key(dimension) + columns, "", dimension.checks(), Optional.empty(), Map.of());
     }
 
     Basis of(Fact fact) {
@@ -64,7 +68,26 @@ record Bases(State state) {
                 meaning(fact.pipeline()) + grouping + meaning(fact.columns()) + lookups(fact.lookups()),
                 "",
                 fact.checks(),
-                batches(fact.pipeline().sources()));
+                Optional.of(fact.pipeline()),
+                Map.of());
+    }
+
+    private static Map<String, String> tracked(Dimension.Minted dimension) {
+        Map<String, String> meanings = new LinkedHashMap<>();
+        dimension.upkeep().history().ifPresent(history -> {
+            dimension
+                    .columns()
+                    .forEach(column -> meanings.put(
+                            column.name(), Fingerprint.of(column.value().toString())));
+            dimension
+                    .lookups()
+                    .forEach(lookup -> meanings.put(lookup.keyColumn(), Fingerprint.of(lookups(List.of(lookup)))));
+            meanings.keySet().retainAll(history.tracked());
+            if (dimension.upkeep().marksDeletes()) {
+                meanings.put(Upkeep.IS_DELETED.name(), "");
+            }
+        });
+        return meanings;
     }
 
     /** What became of the rows of a source's staged units. */
@@ -84,20 +107,32 @@ record Bases(State state) {
                 : ((Input.Listed) input).rows().size();
     }
 
-    private Set<Long> batches(List<Staging> sources) {
+    Set<Long> batches(List<Staging> sources) {
         return sources.stream()
                 .flatMap(source -> state.batchesOf(source.name()).stream())
                 .map(StagedBatch::id)
                 .collect(Collectors.toSet());
     }
 
-    private static Basis basis(String definition, String key, List<Check> checks, Set<Long> batches) {
+    private Basis basis(
+            String definition,
+            String key,
+            List<Check> checks,
+            Optional<Pipeline> pipeline,
+            Map<String, String> tracked) {
+        List<Staging> joined = pipeline.stream()
+                .flatMap(rows -> rows.joins().stream())
+                .map(Join::source)
+                .toList();
         return new Basis(
                 Fingerprint.of(MEANING + definition),
                 Fingerprint.of(key),
                 Fingerprint.of(checks(checks)),
-                batches,
-                Map.of());
+                batches(pipeline.map(Pipeline::sources).orElse(List.of())),
+                batches(joined),
+                Map.of(),
+                tracked,
+                Optional.empty());
     }
 
     /** What decides which natural keys a dimension has members for. */
@@ -120,7 +155,7 @@ record Bases(State state) {
                         + lookup.dimension().table().name()
                         + lookup.dimension().naturalKey()
                         + key(lookup.dimension())
-                        + meaning(lookup.by())
+                        + meaning(lookup.formulas())
                         + lookup.missing())
                 .collect(Collectors.joining(";"));
     }
@@ -135,7 +170,7 @@ record Bases(State state) {
 
     private static String meaning(Pipeline pipeline) {
         String input = pipeline.input() instanceof Staging source
-                ? source.name()
+                ? source.name() + source.growth()
                 : Json.write(((Input.Listed) pipeline.input())
                         .rows().stream()
                                 .map(row -> row.stream()

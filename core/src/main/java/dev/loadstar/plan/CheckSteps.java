@@ -6,6 +6,7 @@ import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Growth;
 import dev.loadstar.star.Input;
 import dev.loadstar.star.Staging;
 import java.util.List;
@@ -72,14 +73,18 @@ record CheckSteps(Writer writer, Table table) {
 
     /** A source's claim that its key is never NULL and never repeats. */
     List<Step> claimedKey(Staging source) {
-        if (source.key().isEmpty()) {
+        // The key of a watermarked source is verified in each read, since staging depends on it.
+        if (source.key().isEmpty() || source.growth() == Growth.WATERMARK) {
             return List.of();
         }
         String named =
                 "the key (" + source.key().stream().map(Reference::column).collect(Collectors.joining(", ")) + ")";
         String claim = "Source '" + source.name() + "': " + named;
         String advice = "Mend the data, or correct or remove the source's `key`.";
-        List<Sql> key = InputSql.values(source.key());
+        List<Sql> key = InputSql.values(
+                source.growth() == Growth.SNAPSHOTS
+                        ? Clauses.concat(source.key(), List.of(Input.AS_OF))
+                        : source.key());
         Sql from = InputSql.located(source);
         List<Reference> shown = shown(source.key());
         Sql nulls = Sql.of("from {} where {}", from, Clauses.anyNull(key));

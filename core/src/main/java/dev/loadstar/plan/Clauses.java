@@ -61,6 +61,15 @@ final class Clauses {
         return all(pairs("{} = {}", left, right));
     }
 
+    /** Sets each column to its namesake in another relation. */
+    static Sql assigned(List<String> names, String from) {
+        return Sql.list(pairs("{} = {}", names.stream().map(Sql::name).toList(), columns(from, names)));
+    }
+
+    static List<Sql> differences(List<String> names, String left, String right) {
+        return pairs("{} is distinct from {}", columns(left, names), columns(right, names));
+    }
+
     static Sql anyNull(List<Sql> values) {
         return any(each("{} is null", values));
     }

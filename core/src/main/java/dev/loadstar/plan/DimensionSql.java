@@ -5,10 +5,12 @@ import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Input;
+import dev.loadstar.star.Upkeep;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -30,14 +32,67 @@ record DimensionSql(Writer writer, Dimension dimension) {
     }
 
     private Sql unknownValue(Column column) {
-        if (column.name().equals(dimension.keyColumn())
-                || dimension.lookups().stream()
-                        .anyMatch(lookup -> lookup.keyColumn().equals(column.name()))) {
+        if (column.name().equals(dimension.keyColumn()) || isRole(column)) {
             return Sql.number(Dimension.UNKNOWN);
         }
         boolean labelled = column.type().equals(Type.TEXT)
                 && !dimension.table().naturalKey().contains(column.name());
         return writer.literal(labelled ? Dimension.UNKNOWN_TEXT : null, column.type());
+    }
+
+    /** Adds members of which only the natural keys are known. */
+    Step infer(KeyCounts keys) {
+        Table table = dimension.table();
+        List<Sql> key = Clauses.columns("o", Clauses.numbered("k", keys.width()));
+        Sql minted = Sql.number(writer.highestKey(dimension));
+        Sql highest = Sql.column("d", dimension.keyColumn());
+        Sql next = Sql.of(
+                "(select case when max({}) > {} then max({}) else {} end from {} d) + row_number() over (order by {})",
+                highest,
+                minted,
+                highest,
+                minted,
+                Sql.table(table.name()),
+                Sql.list(key));
+        List<Sql> values = table.columns().stream()
+                .map(column -> column.name().equals(dimension.keyColumn())
+                        ? next
+                        : table.naturalKey().contains(column.name())
+                                ? key.get(table.naturalKey().indexOf(column.name()))
+                                : firstValue(column, true))
+                .toList();
+        return new Step.Infer(
+                table.name(),
+                Sql.of(
+                        "insert into {} ({})\nselect {}\nfrom ({}) o",
+                        Sql.table(table.name()),
+                        Sql.names(table.columnNames()),
+                        Sql.list(values),
+                        keys.query()));
+    }
+
+    /** What a column holds for a member that nothing has been observed of. */
+    Sql firstValue(Column column, boolean inferred) {
+        Map<Column, Object> upkeep = Map.of(
+                Table.VALID_FROM,
+                Upkeep.History.BEGINNING,
+                Table.VALID_TO,
+                Upkeep.History.END,
+                Table.IS_CURRENT,
+                true,
+                Upkeep.IS_DELETED,
+                false,
+                Upkeep.IS_INFERRED,
+                inferred);
+        if (dimension.upkeep().columns().contains(column)) {
+            return writer.literal(upkeep.get(column), column.type());
+        }
+        return isRole(column) ? Sql.number(Dimension.UNKNOWN) : writer.literal(null, column.type());
+    }
+
+    private boolean isRole(Column column) {
+        return dimension.lookups().stream()
+                .anyMatch(lookup -> lookup.keyColumn().equals(column.name()));
     }
 
     List<Sql> naturalKey(String alias) {
@@ -78,7 +133,7 @@ record DimensionSql(Writer writer, Dimension dimension) {
                     "The table was changed outside loadstar. Build with --rebuild.",
                     Optional.of(Fault.DATA)));
         }
-        steps.add(Measures.of(writer, dimension.table(), dimension.lookups()));
+        steps.add(Measures.of(writer, dimension.table(), dimension.lookups(), false));
         return steps;
     }
 }

@@ -12,10 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Loads an emptied fact with one INSERT, from its rows or, if it is grouped, from their groups. */
+/** Loads a fact, or the part of it that was deleted, with one INSERT, from its rows or, if it is grouped, from their groups. */
 final class FactSteps {
     private final Writer writer;
     private final Fact fact;
+    private final Feed feed;
     private final Table table;
     private final RowPipeline rows;
     private final Lookups ofRows;
@@ -24,7 +25,8 @@ final class FactSteps {
     /** The lookups of whatever is inserted. */
     private final Lookups last;
 
-    FactSteps(Writer writer, Fact fact) {
+    FactSteps(Writer writer, Fact fact, Feed feed) {
+        this.feed = feed;
         this.writer = writer;
         this.fact = fact;
         table = fact.table();
@@ -35,6 +37,7 @@ final class FactSteps {
                 writer,
                 table.name(),
                 fact.pipeline(),
+                feed,
                 Clauses.concat(
                         Lookups.formulas(first),
                         fact.grouping().map(Grouping::inputs).orElse(fact.columns())));
@@ -58,9 +61,10 @@ final class FactSteps {
                 List.of(new Step.Append(table, select())),
                 last.accountForOrphans(),
                 new CheckSteps(writer, table).uniqueKeys(),
-                List.of(Measures.of(writer, table, fact.lookups())),
+                List.of(Measures.of(writer, table, fact.lookups(), feed.part().isPresent())),
                 ofRows.park(),
                 groups.map(folded -> last.park()).orElse(List.of()),
+                List.of(Lookups.saw(fact.lookups())),
                 cleanUp());
     }
 
@@ -72,12 +76,12 @@ final class FactSteps {
     private List<Step> gather() {
         return Clauses.concat(
                 rows.sift(false, repeats -> repeats.conflicts(table.name())),
-                ofRows.growCalendars(),
+                ofRows.provideMembers(),
                 List.of(ofRows.claims()),
                 groups.map(folded -> Clauses.concat(
                                 folded.create(ofRows),
                                 ofRows.accountForOrphans(),
-                                last.growCalendars(),
+                                last.provideMembers(),
                                 List.of(last.claims())))
                         .orElse(List.of()));
     }

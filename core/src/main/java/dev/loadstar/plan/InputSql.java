@@ -4,6 +4,7 @@ import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.model.ModelReader;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
+import dev.loadstar.star.Growth;
 import dev.loadstar.star.Input;
 import dev.loadstar.star.Join;
 import dev.loadstar.star.Staging;
@@ -35,14 +36,31 @@ final class InputSql {
     }
 
     static Sql located(Staging staging, String alias) {
+        return located(staging, alias, false);
+    }
+
+    static Sql located(Staging staging, String alias, boolean everyVersion) {
         return Sql.of(
                 """
-                (select t.*, b.unit as _file, b.ordinal * {} + t._row as _position
-                 from {} t left join {} b on b.batch = t._batch) {}""",
+                (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * {} + t._row as _position
+                 from {} t left join {} b on b.batch = t._batch{}) {}""",
                 Sql.number(ROWS_PER_UNIT),
                 Sql.table(staging.table().name()),
                 ControlTable.BATCHES.table(),
+                Sql.raw(staging.growth() == Growth.WATERMARK && !everyVersion ? " where t._until is null" : ""),
                 Sql.name(alias));
+    }
+
+    /** Whether a located row is in its source as that is now, and not only in what staging has kept of it. */
+    static Sql isPresent(Input input) {
+        if (input instanceof Staging source && source.growth() == Growth.SNAPSHOTS) {
+            return Sql.of(
+                    "s._as_of = (select max(b.as_of) from {} b where b.batch in (select t._batch from {} t))",
+                    ControlTable.BATCHES.table(),
+                    Sql.table(source.table().name()));
+        }
+        return Sql.raw(
+                input instanceof Staging source && source.growth() == Growth.WATERMARK ? "s._until is null" : "1 = 1");
     }
 
     /** The rows written in the model, as a query with the columns of located rows. */

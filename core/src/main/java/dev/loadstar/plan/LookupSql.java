@@ -3,6 +3,7 @@ package dev.loadstar.plan;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.type.Column;
@@ -16,6 +17,14 @@ record LookupSql(Writer writer, Candidates rows, Lookup lookup, String alias) {
         Dimension dimension = lookup.dimension();
         List<Sql> probes = lookup.probes().stream().map(rows.gates()::guard).toList();
         List<Sql> conditions = new ArrayList<>(List.of(new DimensionSql(writer, dimension).isMember(alias, probes)));
+        lookup.at()
+                .map(moment -> rows.gates().guard(moment.value()))
+                .ifPresent(moment -> conditions.add(Sql.of(
+                        "{} <= {} and {} < {}",
+                        Sql.column(alias, Table.VALID_FROM.name()),
+                        moment,
+                        moment,
+                        Sql.column(alias, Table.VALID_TO.name()))));
         for (int i = 0; dimension.junk() && i < probes.size(); i++) {
             // A value that has no equal in the key's type is not the member whose value is NULL.
             if (!lookup.probes().get(i).equals(lookup.by().get(i).value())) {
@@ -67,6 +76,22 @@ record LookupSql(Writer writer, Candidates rows, Lookup lookup, String alias) {
                         table,
                         Verdict.Kind.LOOKUP,
                         "the role '" + lookup.role() + "' finds its member in " + dimension);
+    }
+
+    /** Mints a member for each orphan among the rows that meet a condition, in natural-key order. */
+    Step infer(Sql joins, Sql condition) {
+        List<Sql> probes = lookup.probes().stream().map(rows.gates()::guard).toList();
+        KeyCounts keys = KeyCounts.of(
+                probes,
+                Sql.of(
+                        "{}{}{}\nwhere {} and {} and not ({})",
+                        rows.from(),
+                        joins,
+                        join(),
+                        condition,
+                        isOrphan(),
+                        Clauses.anyNull(probes)));
+        return new DimensionSql(writer, lookup.dimension()).infer(keys);
     }
 
     boolean growsCalendar() {

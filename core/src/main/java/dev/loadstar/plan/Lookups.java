@@ -2,6 +2,7 @@ package dev.loadstar.plan;
 
 import dev.loadstar.model.Missing;
 import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Formula;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.type.Type;
@@ -29,7 +30,7 @@ final class Lookups {
     }
 
     static List<Formula> formulas(List<Lookup> lookups) {
-        return lookups.stream().flatMap(lookup -> lookup.by().stream()).toList();
+        return lookups.stream().flatMap(lookup -> lookup.formulas().stream()).toList();
     }
 
     /** Each role's key, by the name of its column. */
@@ -44,17 +45,38 @@ final class Lookups {
         return Sql.of("from {}{}\nwhere {}", rows.from(), joins(roles), keptBy(strict()));
     }
 
-    /** A row that another role rejects is no reason for a calendar to grow. */
-    List<Step> growCalendars() {
-        return roles.stream()
-                .flatMap(role -> role.growCalendar(joins(beforeCalendars()), keptBy(beforeCalendars())).stream())
+    /** Grows calendars and infers members, though not for a row that another role rejects. */
+    List<Step> provideMembers() {
+        Sql joins = joins(beforeCalendars());
+        Sql kept = keptBy(beforeCalendars());
+        return Clauses.concat(
+                roles.stream()
+                        .flatMap(role -> role.growCalendar(joins, kept).stream())
+                        .toList(),
+                with(Missing.INFER).stream()
+                        .map(role -> role.infer(joins, kept))
+                        .toList());
+    }
+
+    /** Notes the dimensions as they are now, so that a later build can tell whether they have changed. */
+    static Step saw(List<Lookup> lookups) {
+        return new Step.Saw(minted(lookups));
+    }
+
+    static List<String> minted(List<Lookup> lookups) {
+        return lookups.stream()
+                .map(Lookup::dimension)
+                .filter(Dimension.Minted.class::isInstance)
+                .map(dimension -> dimension.table().name())
+                .distinct()
                 .toList();
     }
 
     /** Once the rows that load are counted: fails on the others or rejects them, and requires the row equation. */
     List<Step> accountForOrphans() {
-        List<Step> steps = new ArrayList<>(
-                with(Missing.FAIL).stream().map(this::refuseOrphans).toList());
+        List<Step> steps = new ArrayList<>(Clauses.concat(with(Missing.FAIL), with(Missing.INFER)).stream()
+                .map(this::refuseOrphans)
+                .toList());
         List<LookupSql> rejecting = with(Missing.REJECT).stream()
                 .sorted(Comparator.comparing(LookupSql::growsCalendar))
                 .toList();

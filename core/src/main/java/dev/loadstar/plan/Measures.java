@@ -11,7 +11,7 @@ import java.util.List;
 final class Measures {
     private Measures() {}
 
-    static Step of(Writer writer, Table table, List<Lookup> lookups) {
+    static Step of(Writer writer, Table table, List<Lookup> lookups, boolean provesOnlyNewRows) {
         List<Sql> keys = Clauses.columns(
                 Input.RELATION, lookups.stream().map(Lookup::keyColumn).toList());
         List<Sql> members = lookups.stream()
@@ -22,6 +22,10 @@ final class Measures {
                 .toList();
         Sql stray = Clauses.any(
                 writer.capabilities().provesReferences() ? List.of() : Clauses.pairs("{} not in ({})", keys, members));
+        if (provesOnlyNewRows) {
+            stray = Sql.of(
+                    "{} = {} and {}", Sql.column(Input.RELATION, Table.RUN.name()), Sql.number(writer.run()), stray);
+        }
         List<Sql> counted = Clauses.concat(List.of(stray), Clauses.each("{} = " + Dimension.UNKNOWN, keys));
         Sql highestKey = table.kind() == Table.Kind.DIMENSION
                 ? Sql.of(

@@ -1,17 +1,21 @@
 package dev.loadstar.plan;
 
+import dev.loadstar.expression.Expression;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Formula;
+import dev.loadstar.star.Upkeep;
 import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Loads a dimension with minted keys: members that it has are overwritten, and new ones added. */
+/** Loads a dimension with minted keys: members that it has are overwritten or get versions, and new ones are added. */
 final class MemberSteps {
     private final Writer writer;
     private final Dimension.Minted dimension;
@@ -22,7 +26,7 @@ final class MemberSteps {
     private final String members;
     private final Sql sameMember;
 
-    MemberSteps(Writer writer, Dimension.Minted dimension) {
+    MemberSteps(Writer writer, Dimension.Minted dimension, Feed feed) {
         this.writer = writer;
         this.dimension = dimension;
         table = dimension.table();
@@ -31,6 +35,7 @@ final class MemberSteps {
                 writer,
                 table.name(),
                 dimension.pipeline(),
+                feed,
                 Clauses.concat(Lookups.formulas(dimension.lookups()), dimension.columns()));
         lookups = new Lookups(writer, table.name(), rows, dimension.lookups());
         members = writer.workTable("members");
@@ -42,35 +47,72 @@ final class MemberSteps {
     }
 
     /**
-     * Writes the members that the input gives now. New ones get the keys after {@code highestKey}, in natural-key order.
+     * Writes the members that the input gives. New ones get the next keys, in natural-key order.
      *
+     * @param asOf the moment of the changes that the input does not date
      * @param deletesOthers whether the table's other members go
      */
-    List<Step> load(long highestKey, boolean deletesOthers) {
+    List<Step> load(HistoryChange change, LocalDateTime asOf, boolean deletesOthers) {
+        Upkeep upkeep = dimension.upkeep();
         Map<String, Sql> columns = stored(dimension.columns());
         columns.putAll(lookups.keys());
+        upkeep.columns().stream()
+                .filter(List.of(Upkeep.IS_DELETED, Upkeep.IS_INFERRED)::contains)
+                .forEach(flag -> columns.put(flag.name(), writer.literal(false, Type.BOOLEAN)));
+        if (upkeep.marksDeletes()) {
+            columns.put(
+                    "_present",
+                    Sql.of(
+                            "case when {} then 1 else 0 end",
+                            InputSql.isPresent(dimension.pipeline().input())));
+        }
+        upkeep.history()
+                .ifPresent(history -> columns.put(
+                        "_at",
+                        writer.stored(history.dated()
+                                .map(Formula::value)
+                                .orElse(new Expression.Literal(asOf, Type.TIMESTAMP)))));
         return Clauses.concat(
                 rows.sift(true, repeats -> repeats.disagreements(table.name(), dimension.refusesDisagreement())),
-                lookups.growCalendars(),
+                lookups.provideMembers(),
                 List.of(lookups.claims()),
                 gather(columns, lookups.loaded()),
                 List.of(new Step.Fold(Clauses.folded(members), false)),
                 lookups.accountForOrphans(),
                 deletesOthers ? List.of(deleteLost()) : List.of(),
                 List.of(shared.unknownMember()),
-                overwrite(),
-                List.of(mint(highestKey), writer.dropWork(members)),
+                upkeep.history().isPresent()
+                        ? new HistorySteps(new Observations(writer, dimension, change, members, asOf)).write()
+                        : Clauses.concat(overwrite(), List.of(mint()), markDeleted()),
+                List.of(writer.dropWork(members)),
                 writer.analyze(table.name()),
                 shared.measure(),
                 lookups.park(),
+                List.of(Lookups.saw(dimension.lookups())),
                 rows.cleanUp());
     }
 
+    /** Gives the members that were there before a migration what its new bookkeeping columns mean for them. */
+    List<Step> fillUpkeep() {
+        return dimension.upkeep().columns().stream()
+                .<Step>map(column -> new Step.Execute(Sql.of(
+                        "update {} set {} = {} where {} is null and {} <> {}",
+                        Sql.table(table.name()),
+                        Sql.name(column.name()),
+                        shared.firstValue(column, false),
+                        Sql.name(column.name()),
+                        Sql.name(dimension.keyColumn()),
+                        Sql.number(Dimension.UNKNOWN))))
+                .toList();
+    }
+
     /** Refuses a rebuild, or a new way to compute the key, if the table has members that the input does not give. */
-    List<Step> refuseLoss(boolean rekeyed) {
-        Sql key = Sql.list(shared.naturalKey("d"));
+    List<Step> refuseLoss(Table stored, boolean rekeyed) {
+        // The facts that inferred a member will do so again.
+        Sql lost = stored.columns().contains(Upkeep.IS_INFERRED) ? Sql.of("{} and not d.is_inferred", lost()) : lost();
+        Sql keys = Sql.of("select distinct {} {}", Sql.list(shared.naturalKey("d")), lost);
         Step find = new Step.Find(
-                Sql.of("select count(*) {}", lost()),
+                Clauses.countOf(keys),
                 table.name()
                         + (rekeyed
                                 ? ": the natural key is computed differently now, so nothing gives"
@@ -78,19 +120,41 @@ final class MemberSteps {
                 "member",
                 Examples.of(
                         Sql.of(
-                                "select {} {} order by {} limit {}",
-                                key,
-                                lost(),
+                                "{} order by {} limit {}",
+                                keys,
                                 Clauses.ascending(shared.naturalKey("d")),
                                 Sql.number(Examples.MOST)),
                         dimension.naturalKey()),
                 (rekeyed ? "Restore the key" : "Build without --rebuild")
                         + " to keep them, or add --allow-loss to let them go.",
                 Optional.of(Fault.MODEL));
-        List<Step> keys = gather(
+        List<Step> gathered = gather(
                 stored(dimension.key()),
                 Sql.of("from {}\nwhere {}", rows.from(), rows.gates().passed()));
-        return Clauses.concat(rows.prepare(), keys, List.of(find, writer.dropWork(members)), rows.cleanUp());
+        return Clauses.concat(rows.prepare(), gathered, List.of(find, writer.dropWork(members)), rows.cleanUp());
+    }
+
+    /** Refuses to rebuild a history that staging cannot give again. */
+    static Step refuseLossOfHistory(Table stored) {
+        List<Column> shown =
+                Clauses.concat(stored.naturalKey().stream().map(stored::column).toList(), List.of(Table.VALID_TO));
+        Sql columns =
+                Sql.list(Clauses.columns("d", shown.stream().map(Column::name).toList()));
+        Sql closed = Sql.of("from {} d where not d.is_current", Sql.table(stored.name()));
+        return new Step.Find(
+                Sql.of("select count(*) {}", closed),
+                stored.name() + ": --rebuild would discard history that its source cannot give again:",
+                "earlier version",
+                Examples.of(
+                        Sql.of(
+                                "select {} {} order by {} limit {}",
+                                columns,
+                                closed,
+                                columns,
+                                Sql.number(Examples.MOST)),
+                        shown),
+                "Build without --rebuild to keep it, or add --allow-loss to let it go.",
+                Optional.of(Fault.MODEL));
     }
 
     private Map<String, Sql> stored(List<Formula> formulas) {
@@ -132,7 +196,29 @@ final class MemberSteps {
                 Sql.number(Dimension.UNKNOWN));
     }
 
-    private Step mint(long highestKey) {
+    private List<Step> markDeleted() {
+        if (!dimension.upkeep().marksDeletes()) {
+            return List.of();
+        }
+        Sql key = Sql.column("d", dimension.keyColumn());
+        Sql absent = Sql.of(
+                "select {} from {} d left join {} m on {} and m._present = 1 where {} <> {} and m._copies is null{}",
+                key,
+                Sql.table(table.name()),
+                Sql.table(members),
+                sameMember,
+                key,
+                Sql.number(Dimension.UNKNOWN),
+                Sql.raw(dimension.upkeep().infers() ? " and not d.is_inferred" : ""));
+        return List.of(new Step.Execute(Sql.of(
+                "update {} set is_deleted = {} where not is_deleted and {} in ({})",
+                Sql.table(table.name()),
+                writer.literal(true, Type.BOOLEAN),
+                Sql.name(dimension.keyColumn()),
+                absent)));
+    }
+
+    private Step mint() {
         List<String> columns = table.columnNames().subList(1, table.columns().size());
         return new Step.Execute(Sql.of(
                 """
@@ -142,7 +228,7 @@ final class MemberSteps {
                 where {} is null""",
                 Sql.table(table.name()),
                 Sql.names(table.columnNames()),
-                Sql.number(highestKey),
+                Sql.number(writer.highestKey(dimension)),
                 Clauses.ascending(shared.naturalKey("m")),
                 Sql.list(Clauses.columns("m", columns)),
                 Sql.table(members),
@@ -160,14 +246,12 @@ final class MemberSteps {
         if (attributes.isEmpty()) {
             return List.of();
         }
-        List<Sql> incoming = Clauses.columns("m", attributes);
         return List.of(new Step.Execute(Sql.of(
                 "update {} as d set {}\nfrom {} m\nwhere {} and {}",
                 Sql.table(table.name()),
-                Sql.list(Clauses.pairs(
-                        "{} = {}", attributes.stream().map(Sql::name).toList(), incoming)),
+                Clauses.assigned(attributes, "m"),
                 Sql.table(members),
                 sameMember,
-                Clauses.any(Clauses.pairs("{} is distinct from {}", Clauses.columns("d", attributes), incoming)))));
+                Clauses.any(Clauses.differences(attributes, "d", "m")))));
     }
 }

@@ -24,13 +24,6 @@ public record Plan(List<Task> tasks, List<Outcome> tables, List<Table> retired) 
      * A table after the build.
      *
      * @param before its published state, where that stands unless a step measures it anew
-     * @param read the rows of input that this build takes
      */
-    public record Outcome(
-            Table table,
-            Published.Basis basis,
-            Optional<Published> before,
-            boolean reloads,
-            long read,
-            List<String> rules) {}
+    public record Outcome(Table table, Published.Basis basis, Optional<Published> before, List<String> rules) {}
 }

@@ -1,6 +1,7 @@
 package dev.loadstar.plan;
 
 import dev.loadstar.ledger.Ledger;
+import dev.loadstar.model.Missing;
 import dev.loadstar.plan.Plan.Outcome;
 import dev.loadstar.plan.Plan.Task;
 import dev.loadstar.schema.SchemaDiff;
@@ -19,10 +20,11 @@ import dev.loadstar.state.Published.Basis;
 import dev.loadstar.state.State;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Decides what a build has to do. It is a pure function: pending work is what is staged less what was consumed. */
 public final class Planner {
@@ -31,15 +33,18 @@ public final class Planner {
     private final Request request;
     private final SchemaDiff schema;
     private final Bases bases;
-    private final Map<String, Scope> scopes = new HashMap<>();
+    private final Scopes scopes;
     private final List<Outcome> outcomes = new ArrayList<>();
 
     /** What can refuse the build without touching the star. */
     private final List<Task> before = new ArrayList<>();
 
+    /** What has to go before the migration. */
+    private final List<Step> shedding = new ArrayList<>();
+
     private final List<Task> loads = new ArrayList<>();
 
-    /** Calendars grow with the facts, so they are checked last. */
+    /** Facts grow calendars, infer members and let go of versions, so those dimensions are finished last. */
     private final List<Task> after = new ArrayList<>();
 
     private Planner(Star star, State state, Request request) {
@@ -48,6 +53,7 @@ public final class Planner {
         this.request = request;
         schema = SchemaDiff.of(star, state, request.rebuild(), request.allowLoss());
         bases = new Bases(state);
+        scopes = new Scopes(star, state, request, schema);
     }
 
     public static Plan plan(Star star, State state, Request request) {
@@ -55,17 +61,7 @@ public final class Planner {
     }
 
     private Plan plan() {
-        star.dimensions()
-                .forEach(dimension -> scopes.put(
-                        dimension.table().name(),
-                        scope(
-                                dimension.table(),
-                                bases.of(dimension),
-                                membersMatter(dimension.table(), dimension.lookups()))));
-        star.facts()
-                .forEach(fact -> scopes.put(
-                        fact.table().name(),
-                        scope(fact.table(), bases.of(fact), membersMatter(fact.table(), fact.lookups()))));
+
         star.sources().forEach(this::source);
         for (Dimension dimension : star.dimensions()) {
             if (dimension instanceof Dimension.Minted minted) {
@@ -74,7 +70,12 @@ public final class Planner {
                 generated(dimension);
             }
         }
-        star.facts().forEach(this::fact);
+        // A member that one fact infers is then there for the orphans of the others.
+        star.facts().stream()
+                .sorted(Comparator.comparing(
+                        fact -> fact.lookups().stream().noneMatch(lookup -> lookup.missing() == Missing.INFER)))
+                .forEach(this::fact);
+        schema.retired().forEach(table -> forgetHistory(table.name()));
         after.add(new Task(
                 "check by queries",
                 Optional.empty(),
@@ -87,40 +88,15 @@ public final class Planner {
                 .toList());
         Collections.reverse(dimensions);
         List<Task> tasks = Clauses.concat(
-                before, List.of(emptying("facts", facts), migration(), emptying("members", dimensions)), loads, after);
+                before,
+                List.of(
+                        emptying("facts", facts),
+                        new Task("delete old versions", Optional.empty(), shedding, Optional.empty()),
+                        migration(),
+                        emptying("members", dimensions)),
+                loads,
+                after);
         return new Plan(tasks.stream().filter(task -> !task.steps().isEmpty()).toList(), outcomes, schema.retired());
-    }
-
-    private Scope scope(Table table, Basis basis, boolean reached) {
-        boolean same = state.publishedOf(table.name())
-                .map(Published::basis)
-                .filter(old -> old.definition().equals(basis.definition())
-                        && old.batches().equals(basis.batches()))
-                .isPresent();
-        return same
-                        && !reached
-                        && !request.rebuild()
-                        && schema.changes().stream()
-                                .noneMatch(change -> change.table().name().equals(table.name()))
-                        && !request.altered().contains(table.name())
-                ? Scope.SKIP
-                : Scope.ALL;
-    }
-
-    /** Keys never move, so a change of members reaches a fact only through its orphans, or if members were lost. */
-    private boolean membersMatter(Table table, List<Lookup> lookups) {
-        boolean hasOrphans = state.publishedOf(table.name())
-                .filter(published -> published.orphans() > 0)
-                .isPresent();
-        return lookups.stream()
-                .map(lookup -> lookup.dimension().table())
-                .anyMatch(dimension -> request.altered().contains(dimension.name())
-                        || schema.creates(dimension.name())
-                        || (hasOrphans && isLoaded(dimension)));
-    }
-
-    private boolean isLoaded(Table table) {
-        return scopes.get(table.name()) == Scope.ALL;
     }
 
     private void source(Staging source) {
@@ -137,54 +113,124 @@ public final class Planner {
         outcomes.add(new Outcome(
                 table,
                 basis,
-                Optional.of(new Published(basis, bases.size(source), 0, 0, Map.of(), bases.intake(source))),
-                false,
-                0,
+                Optional.of(new Published(
+                        basis, bases.size(source), Published.Stamp.NONE, 0, Map.of(), Map.of(), bases.intake(source))),
                 List.of()));
     }
 
     private void minted(Dimension.Minted dimension) {
         Table table = dimension.table();
-        if (isLoaded(table)) {
-            MemberSteps steps = new MemberSteps(writer(), dimension);
-
-            boolean comparable = state.existing(table.name())
-                    .filter(old -> old.columns().containsAll(dimension.naturalKey()))
-                    .isPresent();
-            boolean rekeyed = !request.rebuild()
-                    && state.publishedOf(table.name())
-                            .filter(old -> !old.basis()
-                                    .key()
-                                    .equals(bases.of(dimension).key()))
-                            .isPresent();
-            if ((request.rebuild() || rekeyed) && !request.allowLoss() && comparable) {
-                before.add(new Task(
-                        "gather " + table.name(),
-                        Optional.of(table.name()),
-                        steps.refuseLoss(rekeyed),
-                        steps.suspects()));
-            }
-            long highestKey = request.rebuild()
-                    ? 0
-                    : state.publishedOf(table.name()).map(Published::highestKey).orElse(0L);
-            loads.add(loading(table, steps.load(highestKey, rekeyed && request.allowLoss()), steps.suspects()));
+        Basis basis = bases.of(dimension);
+        Optional<Published> published = state.existing(table.name()).flatMap(shape -> state.publishedOf(table.name()));
+        HistoryChange history = new HistoryChange(
+                dimension, published.map(old -> old.basis().tracked()).orElse(Map.of()), basis.tracked());
+        history.check(published, request);
+        boolean rekeyed = !request.rebuild()
+                && published
+                        .filter(old -> !old.basis().key().equals(basis.key()))
+                        .isPresent();
+        boolean versioned = dimension.upkeep().history().isPresent();
+        Function<Scope, MemberSteps> steps = scope -> new MemberSteps(
+                writer(),
+                dimension,
+                Feed.of(scope, versioned, bases.size(dimension.pipeline().input())));
+        if (scopes.mayChange(table)) {
+            MemberSteps whole = steps.apply(Scope.ALL);
+            state.existing(table.name()).ifPresent(stored -> protect(dimension, stored, whole, rekeyed));
+            List<Step> load = scoped(
+                    table,
+                    dimension.lookups(),
+                    scope -> steps.apply(scope).load(history, request.now(), rekeyed && request.allowLoss()));
+            loads.add(loading(
+                    table,
+                    Clauses.concat(scopes.isReshaped(table) ? whole.fillUpkeep() : List.of(), load),
+                    whole.suspects()));
         }
-        loads.add(checking(table, declared(table, dimension.checks(), bases.of(dimension), isLoaded(table))));
-        outcome(table, bases.of(dimension), dimension.pipeline());
+        if (request.rebuild() || schema.creates(table.name()) || !versioned) {
+            forgetHistory(table.name());
+        }
+        boolean inferredInto = dimension.upkeep().infers() && isUsedByAChange(table);
+        boolean changed = scopes.mayChange(table) || inferredInto;
+        List<Step> checks = declared(table, dimension.checks(), basis, changed);
+        if (changed && (versioned || inferredInto)) {
+            after.add(checking(
+                    table,
+                    Clauses.concat(
+                            versioned ? List.of(HistorySteps.deleteClosed(table)) : List.of(),
+                            new DimensionSql(writer(), dimension).measure(),
+                            checks)));
+        } else {
+            loads.add(checking(table, checks));
+        }
+        outcome(
+                table,
+                HistoryChange.isDatedByBuilds(dimension) ? basis.asOf(request.now()) : basis,
+                dimension.pipeline());
+    }
+
+    /** Refuses to discard members or versions unasked, and lets those go that the model has given up. */
+    private void protect(Dimension.Minted dimension, Table stored, MemberSteps steps, boolean rekeyed) {
+        List<Step> refusals = new ArrayList<>();
+        boolean hadHistory = hadHistory(stored.name());
+        if (request.rebuild()
+                && hadHistory
+                && (!HistoryChange.isDerived(dimension) || dimension.upkeep().marksDeletes())) {
+            refusals.add(MemberSteps.refuseLossOfHistory(stored));
+        }
+        if ((request.rebuild() || rekeyed) && stored.columns().containsAll(dimension.naturalKey())) {
+            refusals.addAll(steps.refuseLoss(stored, rekeyed));
+        }
+        before.add(new Task(
+                "gather " + stored.name(),
+                Optional.of(stored.name()),
+                request.allowLoss() ? List.of() : refusals,
+                steps.suspects()));
+        if (hadHistory && dimension.upkeep().history().isEmpty()) {
+            shedding.add(new Step.Delete(stored, Optional.of(Sql.raw("not is_current"))));
+        }
+    }
+
+    private boolean hadHistory(String table) {
+        return state.publishedOf(table)
+                .filter(old ->
+                        !old.basis().tracked().isEmpty() || old.basis().asOf().isPresent())
+                .isPresent();
+    }
+
+    private void forgetHistory(String table) {
+        if (hadHistory(table)) {
+            shedding.add(Observations.forget(writer(), table, Sql.raw("1 = 1")));
+        }
+    }
+
+    private boolean isUsedByAChange(Table dimension) {
+        return star.starTables().stream()
+                .anyMatch(user -> scopes.mayChange(user)
+                        && user.references().stream()
+                                .anyMatch(key -> key.table().equals(dimension.name())));
+    }
+
+    /** The load of a table's scope; where that depends on what its dimensions' loads bring, both ways. */
+    private List<Step> scoped(Table table, List<Lookup> lookups, Function<Scope, List<Step>> load) {
+        Scope scope = scopes.of(table);
+        List<Step> planned = scope.equals(Scope.SKIP) ? List.of(Lookups.saw(lookups)) : load.apply(scope);
+        if (!scopes.isDoubtful(table)) {
+            return planned;
+        }
+        List<Step> emptying =
+                table.kind() == Table.Kind.FACT ? List.of(new Step.Delete(table, Optional.empty())) : List.of();
+        return List.of(new Step.IfMembersChanged(
+                Lookups.minted(lookups), Clauses.concat(emptying, load.apply(Scope.ALL)), planned));
     }
 
     private void generated(Dimension dimension) {
         Table table = dimension.table();
-        boolean changed = isLoaded(table);
+        boolean changed = scopes.mayChange(table);
         List<Step> finishing = new ArrayList<>();
         if (dimension instanceof Dimension.Calendar calendar) {
             CalendarSteps steps = new CalendarSteps(writer(), calendar);
             loads.add(loading(table, changed ? steps.create() : List.of(), Optional.empty()));
-            changed |= calendar.grows()
-                    && star.starTables().stream()
-                            .anyMatch(user -> isLoaded(user)
-                                    && user.references().stream()
-                                            .anyMatch(key -> key.table().equals(table.name())));
+            changed |= calendar.grows() && isUsedByAChange(table);
             finishing.addAll(changed ? steps.markHolidays() : List.of());
         } else if (changed) {
             loads.add(loading(table, new ClockSteps(writer(), (Dimension.Clock) dimension).create(), Optional.empty()));
@@ -192,16 +238,25 @@ public final class Planner {
         finishing.addAll(changed ? new DimensionSql(writer(), dimension).measure() : List.of());
         after.add(checking(
                 table, Clauses.concat(finishing, declared(table, dimension.checks(), bases.of(dimension), changed))));
-        outcomes.add(new Outcome(table, bases.of(dimension), previous(table), false, 0, List.of()));
+        outcomes.add(new Outcome(table, bases.of(dimension), previous(table), List.of()));
     }
 
     private void fact(Fact fact) {
         Table table = fact.table();
-        if (isLoaded(table)) {
-            FactSteps steps = new FactSteps(writer(), fact);
-            loads.add(loading(table, steps.load(), steps.suspects()));
+        Function<Scope, FactSteps> steps =
+                scope -> new FactSteps(writer(), fact, Feed.of(scope, false, bases.size(fact.source())));
+        if (scopes.mayChange(table)) {
+            List<Step> load = scoped(
+                    table,
+                    fact.lookups(),
+                    scope -> Clauses.concat(
+                            scope instanceof Scope.Part part && part.stale().isPresent()
+                                    ? List.of(new Step.Delete(table, part.stale()))
+                                    : List.of(),
+                            steps.apply(scope).load()));
+            loads.add(loading(table, load, steps.apply(Scope.ALL).suspects()));
         }
-        loads.add(checking(table, declared(table, fact.checks(), bases.of(fact), isLoaded(table))));
+        loads.add(checking(table, declared(table, fact.checks(), bases.of(fact), scopes.mayChange(table))));
         outcome(table, bases.of(fact), fact.pipeline());
     }
 
@@ -215,13 +270,11 @@ public final class Planner {
     }
 
     private void outcome(Table table, Basis basis, Pipeline pipeline) {
-        long read = isLoaded(table) ? bases.size(pipeline.input()) : 0;
+
         outcomes.add(new Outcome(
                 table,
                 basis,
                 previous(table),
-                isLoaded(table),
-                read,
                 pipeline.rules().stream().map(Formula::name).toList()));
     }
 
@@ -242,14 +295,14 @@ public final class Planner {
     /** The delete of delete-then-load: the facts, and in a rebuild then the dimensions. */
     private Task emptying(String what, List<Table> tables) {
         List<Step> steps = tables.stream()
-                .filter(table -> isLoaded(table) && !schema.creates(table.name()))
+                .filter(table -> scopes.of(table).equals(Scope.ALL) && !schema.creates(table.name()))
                 .<Step>map(table -> new Step.Delete(table, Optional.empty()))
                 .toList();
         return new Task("delete old " + what, Optional.empty(), steps, Optional.empty());
     }
 
     private Writer writer() {
-        return request.writer(outcomes.size() + 1);
+        return request.writer(outcomes.size() + 1, state);
     }
 
     private static Sql drop(Table table) {

@@ -24,7 +24,7 @@ public final class ProfilePlanner {
         Set<String> factTables = facts.stream().map(fact -> fact.table().name()).collect(Collectors.toSet());
         List<Task> tasks = new ArrayList<>();
         for (Staging source : star.sources()) {
-            Writer writer = request.writer(0);
+            Writer writer = request.writer(0, state);
             tasks.add(new Task(
                     "count bad values of " + source.name(),
                     Optional.empty(),
@@ -35,7 +35,10 @@ public final class ProfilePlanner {
                 .filter(task -> task.table().filter(factTables::contains).isEmpty())
                 .forEach(tasks::add);
         for (int i = 0; i < facts.size(); i++) {
-            FactSteps steps = new FactSteps(request.writer(build.tables().size() + i + 1), facts.get(i));
+            FactSteps steps = new FactSteps(
+                    request.writer(build.tables().size() + i + 1, state),
+                    facts.get(i),
+                    Feed.of(Scope.ALL, false, new Bases(state).size(facts.get(i).source())));
             tasks.add(new Task(
                     "check " + facts.get(i).table().name(),
                     Optional.of(facts.get(i).table().name()),

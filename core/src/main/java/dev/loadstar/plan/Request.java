@@ -2,7 +2,9 @@ package dev.loadstar.plan;
 
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.state.State;
 import java.time.LocalDateTime;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -10,7 +12,7 @@ import java.util.Set;
  *
  * @param backend its name, by which the model may give SQL of its own
  * @param run the id that the rows and rejects carry
- * @param now the build's moment in the model's time zone
+ * @param now the moment that the build is as of, in the model's time zone
  * @param altered the tables whose size is not the one that was published, so that someone else has changed them
  */
 public record Request(
@@ -22,7 +24,7 @@ public record Request(
         boolean rebuild,
         boolean allowLoss,
         Set<String> altered) {
-    Writer writer(int number) {
-        return new Writer(dialect, capabilities, run, number);
+    Writer writer(int number, State state) {
+        return new Writer(dialect, capabilities, run, number, rebuild ? Map.of() : state.published());
     }
 }

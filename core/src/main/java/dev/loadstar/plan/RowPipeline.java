@@ -8,10 +8,12 @@ import dev.loadstar.model.JoinModel.Unmatched;
 import dev.loadstar.plan.Suspects.Suspect;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.star.Formula;
+import dev.loadstar.star.Growth;
 import dev.loadstar.star.Input;
 import dev.loadstar.star.Join;
 import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Staging;
+import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +28,12 @@ final class RowPipeline implements Candidates {
     private final Writer writer;
     private final String table;
     private final Pipeline pipeline;
+    private final Feed feed;
+
+    /** The input as a query, where it is not a staging table as that is. */
+    private final Optional<Sql> copied;
+
+    private final Sql input;
     private final List<Reference> used;
     private final List<JoinSql> joins = new ArrayList<>();
     private final Sql located;
@@ -36,7 +44,8 @@ final class RowPipeline implements Candidates {
     private final List<Suspect> late = new ArrayList<>();
 
     /** Takes the formulas that are computed for the rows that stay. */
-    RowPipeline(Writer writer, String table, Pipeline pipeline, List<Formula> outputs) {
+    RowPipeline(Writer writer, String table, Pipeline pipeline, Feed feed, List<Formula> outputs) {
+        this.feed = feed;
         this.writer = writer;
         this.table = table;
         this.pipeline = pipeline;
@@ -54,9 +63,13 @@ final class RowPipeline implements Candidates {
                 .distinct()
                 .toList();
         Gates passed = new Gates(writer);
-        Sql from = pipeline.input() instanceof Staging staging
-                ? InputSql.located(staging)
-                : Sql.of("{} {}", Sql.table(writer.workTable("listed")), InputSql.ALIAS);
+        copied = pipeline.input() instanceof Input.Listed listed
+                ? Optional.of(InputSql.listed(listed, writer))
+                : feed.part();
+        input = copied.isEmpty() && pipeline.input() instanceof Staging staging
+                ? InputSql.located(staging, Input.RELATION, feed.everyVersion())
+                : Sql.of("{} {}", Sql.table(writer.workTable("input")), InputSql.ALIAS);
+        Sql from = input;
         for (Join join : pipeline.joins()) {
             suspect(early, join.by(), passed, from);
             JoinSql sql = new JoinSql(
@@ -105,7 +118,9 @@ final class RowPipeline implements Candidates {
     /** A row's file and position cost a join, which is left out where nothing needs them. */
     @Override
     public Sql from() {
-        if (repeats.isEmpty() && !used.contains(Input.FILE) && pipeline.input() instanceof Staging staging) {
+        boolean plain =
+                repeats.isEmpty() && copied.isEmpty() && !used.contains(Input.FILE) && !used.contains(Input.AS_OF);
+        if (plain && pipeline.input() instanceof Staging staging && staging.growth() != Growth.WATERMARK) {
             return Sql.of(
                     "{}{}",
                     InputSql.plain(staging.table()),
@@ -137,7 +152,7 @@ final class RowPipeline implements Candidates {
      * @param disagreement the search for repeats that differ
      */
     List<Step> sift(boolean rejectsNullKeys, Function<Repeats, Step> disagreement) {
-        List<Step> steps = new ArrayList<>(Clauses.concat(prepare(), gates.sift(from())));
+        List<Step> steps = new ArrayList<>(Clauses.concat(prepare(), List.of(begin()), gates.sift(from())));
         for (JoinSql join : joins) {
             Step refuse = join.refuseUnmatched(table, located);
             Step reject = new Step.Reject(
@@ -161,24 +176,34 @@ final class RowPipeline implements Candidates {
         return steps;
     }
 
+    /** Where the batches tell how many rows there are, the row equation also proves that staging has them all. */
+    private Step begin() {
+        boolean known = feed.part().isEmpty()
+                && (feed.everyVersion()
+                        || !(pipeline.input() instanceof Staging source)
+                        || source.growth() != Growth.WATERMARK);
+        return new Step.Begin(
+                known
+                        ? Sql.of("select {}", writer.literal(feed.size(), Type.INTEGER))
+                        : Sql.of("select count(*) from {}", input),
+                feed.part().isEmpty());
+    }
+
     /** Makes the work tables that {@link #from} needs. */
     List<Step> prepare() {
         return Clauses.concat(prepareInputs(), repeats.map(Repeats::prepare).orElse(List.of()));
     }
 
     private List<Step> prepareInputs() {
-        List<Step> listed = pipeline.input() instanceof Input.Listed rows
-                ? writer.createWork(writer.workTable("listed"), InputSql.listed(rows, writer))
-                : List.of();
+        List<Step> listed = copied.map(select -> writer.createWork(writer.workTable("input"), select))
+                .orElse(List.of());
         return Clauses.concat(
                 listed,
                 joins.stream().flatMap(join -> join.prepare(table).stream()).toList());
     }
 
     List<Step> cleanUp() {
-        List<Step> listed = pipeline.input() instanceof Input.Listed
-                ? List.of(writer.dropWork(writer.workTable("listed")))
-                : List.of();
+        List<Step> listed = copied.isPresent() ? List.of(writer.dropWork(writer.workTable("input"))) : List.of();
         return Clauses.concat(
                 listed,
                 joins.stream().map(JoinSql::cleanUp).toList(),

@@ -48,6 +48,21 @@ public sealed interface Step {
     /** Searches that a profile makes in any case. It skips those that a build makes only on cause. */
     record IfProfiling(List<Step> steps) implements Step {}
 
+    /** Starts a load: the query gives the rows that it reads. A whole one forgets the orphans of earlier ones. */
+    record Begin(Sql read, boolean whole) implements Step {}
+
+    /** Adds inferred members to a dimension. */
+    record Infer(String dimension, Sql insert) implements Step {}
+
+    /** The query gives how many of a dimension's versions are now in force at other times. */
+    record Shift(Sql count) implements Step {}
+
+    /** Notes that a table's keys agree with these dimensions as they are now. */
+    record Saw(List<String> dimensions) implements Step {}
+
+    /** Loads a table whole if these dimensions would now answer one of its lookups differently, and otherwise less. */
+    record IfMembersChanged(List<String> dimensions, List<Step> whole, List<Step> otherwise) implements Step {}
+
     /** Requires the row equation. */
     record Balance() implements Step {}
 

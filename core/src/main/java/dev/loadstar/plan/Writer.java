@@ -4,9 +4,13 @@ import dev.loadstar.expression.Expression;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Formula;
+import dev.loadstar.state.Published;
 import dev.loadstar.type.Type;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +18,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number the table's place in the plan, which keeps its work tables apart from the others'
  */
-record Writer(Dialect dialect, Capabilities capabilities, long run, int number) {
+record Writer(Dialect dialect, Capabilities capabilities, long run, int number, Map<String, Published> published) {
+    /** The last key that earlier builds minted, whether or not its row is still there. */
+    long highestKey(Dimension dimension) {
+        return Optional.ofNullable(published.get(dimension.table().name()))
+                .map(Published::highestKey)
+                .orElse(0L);
+    }
+
     Sql render(Expression expression) {
         return dialect.render(expression);
     }

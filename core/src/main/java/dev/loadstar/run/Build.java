@@ -85,7 +85,8 @@ public record Build(
                 backend.dialect(),
                 backend.capabilities(),
                 log.run(),
-                LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.SECONDS),
+                options.asOf()
+                        .orElseGet(() -> LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.MICROS)),
                 options.rebuild(),
                 options.allowLoss(),
                 altered(session, star, state));

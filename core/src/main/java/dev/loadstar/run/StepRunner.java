@@ -68,6 +68,8 @@ final class StepRunner {
                 new CheckJudge(session, judge.table(), judge.check())
                         .judge(judge.evidence(), tally(judge.table().name()).intake, journal);
             }
+        } else if (step instanceof Step.Infer infer) {
+            tally(infer.dimension()).highestKey += session.execute(infer.insert());
         } else if (step instanceof Step.Generate add) {
             Tally dimension = tally(add.dimension().name());
             long members = session.call(connection -> publication.append(add.dimension(), add.select()));
@@ -98,6 +100,23 @@ final class StepRunner {
             runIf(observer.isEmpty() && tally.removals.contains(branch.removal()), branch.steps(), task);
         } else if (step instanceof Step.IfProfiling branch) {
             runIf(observer.isPresent(), branch.steps(), task);
+        } else if (step instanceof Step.Begin begin) {
+            tally.read = session.number(begin.read());
+            tally.orphans = begin.whole() ? 0 : tally.orphans;
+        } else if (step instanceof Step.Shift shift) {
+            tally.shifts += session.number(shift.count()) > 0 ? 1 : 0;
+        } else if (step instanceof Step.Saw saw) {
+            tally.seen.clear();
+            saw.dimensions()
+                    .forEach(dimension ->
+                            tally.seen.put(dimension, tally(dimension).stamp()));
+        } else if (step instanceof Step.IfMembersChanged branch) {
+            runIf(
+                    true,
+                    branch.dimensions().stream().map(this::tally).anyMatch(tally::isBehind)
+                            ? branch.whole()
+                            : branch.otherwise(),
+                    task);
         } else if (step instanceof Step.Balance) {
             balance(tally);
             tally.intake = new Published.Intake(tally.read, new LinkedHashMap<>(tally.filtered), tally.rejected);

@@ -17,6 +17,8 @@ final class Tally {
     final Map<String, Long> unknown = new LinkedHashMap<>();
     long rows;
     long highestKey;
+    long shifts;
+    final Map<String, Published.Stamp> seen = new LinkedHashMap<>();
     long orphans;
     long read;
     long loaded;
@@ -28,12 +30,14 @@ final class Tally {
 
     Tally(Plan.Outcome outcome) {
         this.outcome = outcome;
-        read = outcome.read();
+
         outcome.rules().forEach(rule -> filtered.put(rule, 0L));
         outcome.before().ifPresent(before -> {
             rows = before.rows();
             highestKey = before.highestKey();
-            orphans = outcome.reloads() ? 0 : before.orphans();
+            shifts = before.stamp().shifts();
+            seen.putAll(before.seen());
+            orphans = before.orphans();
             unknown.putAll(before.unknown());
             intake = before.intake();
         });
@@ -57,7 +61,19 @@ final class Tally {
                 Collections.unmodifiableMap(unknown));
     }
 
+    Published.Stamp stamp() {
+        return new Published.Stamp(highestKey, shifts);
+    }
+
+    /** Whether one of its dimensions has since shifted a version, or gained a member that an orphan may be waiting for. */
+    boolean isBehind(Tally dimension) {
+        Published.Stamp last = seen.get(dimension.outcome.table().name());
+        return last == null
+                || last.shifts() != dimension.shifts
+                || (orphans > 0 && last.highestKey() != dimension.highestKey);
+    }
+
     Published published() {
-        return new Published(outcome.basis(), rows, highestKey, orphans, unknown, intake);
+        return new Published(outcome.basis(), rows, stamp(), orphans, unknown, seen, intake);
     }
 }

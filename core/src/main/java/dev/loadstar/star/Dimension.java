@@ -34,6 +34,10 @@ public sealed interface Dimension {
         return false;
     }
 
+    default Upkeep upkeep() {
+        return Upkeep.NONE;
+    }
+
     /** The dimensions that it points at. */
     default List<Lookup> lookups() {
         return List.of();
@@ -46,12 +50,13 @@ public sealed interface Dimension {
             List<Lookup> lookups,
             List<Formula> columns,
             boolean junk,
+            Upkeep upkeep,
             boolean refusesDisagreement,
             List<Check> checks)
             implements Dimension {
         /** The natural key as its input gives it. */
         public List<Formula> key() {
-            return junk ? columns : pipeline.key();
+            return junk ? columns : pipeline.key().subList(0, table.naturalKey().size());
         }
 
         @Override

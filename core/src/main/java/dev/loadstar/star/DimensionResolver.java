@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** Resolves one dimension. */
 final class DimensionResolver {
     private final DimensionModel model;
+    private final boolean inferred;
     private final ZoneId timezone;
     private final Function<Word, Optional<Dimension>> dimensions;
     private final Mistakes mistakes;
@@ -28,7 +29,12 @@ final class DimensionResolver {
     private final Column keyColumn;
 
     DimensionResolver(
-            DimensionModel model, ZoneId timezone, Function<Word, Optional<Dimension>> dimensions, Mistakes mistakes) {
+            DimensionModel model,
+            boolean inferred,
+            ZoneId timezone,
+            Function<Word, Optional<Dimension>> dimensions,
+            Mistakes mistakes) {
+        this.inferred = inferred;
         this.model = model;
         this.timezone = timezone;
         this.dimensions = dimensions;
@@ -69,12 +75,17 @@ final class DimensionResolver {
             return Optional.empty();
         }
         Pipeline pipeline = input.pipeline(sourced.junk() ? List.of() : parts(key.get(), input.columns()));
-        return Optional.of(minted(pipeline, lookups.get(), input.columns(), sourced.refusesDisagreement()));
+        Optional<Upkeep.History> history = sourced.history().isEmpty() || sourced.junk()
+                ? Optional.empty()
+                : Optional.of(new HistoryResolver(mistakes)
+                        .resolve(sourced.history(), pipeline, input.columns(), lookups.get()));
+        Upkeep upkeep = new Upkeep(history, sourced.marksDeletes(), inferred && !sourced.junk());
+        return Optional.of(minted(pipeline, lookups.get(), input.columns(), upkeep, sourced.refusesDisagreement()));
     }
 
     private Optional<List<Lookup>> lookups(List<RoleModel> roles, Formulas formulas, Optional<Pipeline> pipeline) {
         roles.forEach(role -> names.claim(role.name().text() + "_key", role.name()));
-        List<Lookup> lookups = new LookupResolver(formulas, pipeline, dimensions, mistakes)
+        List<Lookup> lookups = new LookupResolver(formulas, pipeline, false, Optional.empty(), dimensions, mistakes)
                 .resolve(roles).stream()
                         .filter(lookup -> lookup.by().stream().allMatch(formulas::isOfRow))
                         .toList();
@@ -125,7 +136,12 @@ final class DimensionResolver {
                         names.table(), columns.stream().map(Formula::name).toList(), input.columns(), timezone),
                 mistakes);
         return lookups(listed.roles(), formulas, Optional.of(pipeline))
-                .map(lookups -> minted(pipeline, lookups, columns, listed.refusesDisagreement()));
+                .map(lookups -> minted(
+                        pipeline,
+                        lookups,
+                        columns,
+                        new Upkeep(Optional.empty(), false, inferred),
+                        listed.refusesDisagreement()));
     }
 
     private static List<Formula> parts(List<String> key, List<Formula> columns) {
@@ -135,20 +151,38 @@ final class DimensionResolver {
     }
 
     private Dimension minted(
-            Pipeline pipeline, List<Lookup> lookups, List<Formula> formulas, boolean refusesDisagreement) {
+            Pipeline pipeline,
+            List<Lookup> lookups,
+            List<Formula> formulas,
+            Upkeep upkeep,
+            boolean refusesDisagreement) {
+        upkeep.columns().forEach(column -> names.claim(column.name(), model.name()));
         List<Column> columns = Stream.of(
                         Stream.of(keyColumn),
                         formulas.stream().map(Formula::column),
-                        lookups.stream().map(Lookup::column))
+                        lookups.stream().map(Lookup::column),
+                        upkeep.columns().stream())
                 .flatMap(Function.identity())
                 .toList();
         Table table = table(columns, pipeline.key().stream().map(Formula::name).toList(), lookups);
+        // Where rows are dated, each moment of a member is a row of its own, and only those of one moment compete.
+        Pipeline rows = upkeep.history()
+                .flatMap(Upkeep.History::dated)
+                .map(moment -> new Pipeline(
+                        pipeline.input(),
+                        pipeline.joins(),
+                        Stream.concat(pipeline.key().stream(), Stream.of(moment))
+                                .toList(),
+                        Optional.empty(),
+                        pipeline.rules()))
+                .orElse(pipeline);
         return new Dimension.Minted(
                 table,
-                pipeline,
+                rows,
                 lookups,
                 formulas,
                 pipeline.key().isEmpty(),
+                upkeep,
                 refusesDisagreement,
                 checks(columns, lookups));
     }

@@ -38,8 +38,10 @@ final class FactResolver {
         model.roles().forEach(role -> names.claim(role.name().text() + "_key", role.name()));
         model.columns().forEach(column -> names.claim(column.name().text(), column.name()));
         InputResolver input = new InputResolver(model.input(), model.columns(), true, sources, mistakes);
-        List<Lookup> lookups =
-                new LookupResolver(input.formulas(), input.unkeyed(), dimensions, mistakes).resolve(model.roles());
+        List<Lookup> lookups = new LookupResolver(
+                        input.formulas(), input.unkeyed(), true, model.at(), dimensions, mistakes)
+                .resolve(model.roles());
+        model.at().ifPresent(at -> input.formulas().any("at", at, Type.TIMESTAMP));
         boolean complete = input.isComplete() && lookups.size() == model.roles().size();
         boolean grouped = input.columns().stream().anyMatch(Formula::aggregates)
                 || lookups.stream().anyMatch(Lookup::aggregates);
@@ -59,7 +61,7 @@ final class FactResolver {
         if (grouped) {
             Grouping groups = Grouping.of(Stream.concat(
                             columns.stream(),
-                            lookups.stream().filter(Lookup::aggregates).flatMap(lookup -> lookup.by().stream()))
+                            lookups.stream().filter(Lookup::aggregates).flatMap(lookup -> lookup.formulas().stream()))
                     .toList());
             columns = columns.stream()
                     .map(column -> column.with(groups.over(column.value())))
@@ -69,7 +71,9 @@ final class FactResolver {
                     .toList();
             Stream.concat(
                             columns.stream(),
-                            lookups.stream().filter(Lookup::followsGrouping).flatMap(lookup -> lookup.by().stream()))
+                            lookups.stream()
+                                    .filter(Lookup::followsGrouping)
+                                    .flatMap(lookup -> lookup.formulas().stream()))
                     .forEach(this::requireGrouped);
             grouping = Optional.of(groups);
         }

@@ -2,6 +2,7 @@ package dev.loadstar.star;
 
 import dev.loadstar.expression.Expression;
 import dev.loadstar.expression.Expressions;
+import dev.loadstar.model.Missing;
 import dev.loadstar.model.Mistakes;
 import dev.loadstar.model.RoleModel;
 import dev.loadstar.model.Word;
@@ -25,6 +26,8 @@ import java.util.stream.Collectors;
 record LookupResolver(
         Formulas formulas,
         Optional<Pipeline> pipeline,
+        boolean ofFact,
+        Optional<Word> at,
         Function<Word, Optional<Dimension>> dimensions,
         Mistakes mistakes) {
     List<Lookup> resolve(List<RoleModel> roles) {
@@ -131,8 +134,51 @@ record LookupResolver(
                                 + ". Declare the type under the source's `columns`, or cast it.");
             }
         }
-        return probes.size() < by.size()
+        if (role.missing() == Missing.INFER && (!(dimension instanceof Dimension.Minted) || dimension.junk())) {
+            mistakes.add(
+                    role.name(),
+                    "`missing: infer` needs a dimension with a `key` of its own, which "
+                            + dimension.table().name() + " is not. Use `unknown` or `reject`.");
+        }
+        boolean versioned = dimension.upkeep().history().isPresent();
+        if (!versioned) {
+            role.at()
+                    .ifPresent(own -> mistakes.add(
+                            own,
+                            "`at` picks a version, and " + dimension.table().name() + " has no `history`. Remove it."));
+        }
+        Optional<Formula> moment = versioned ? moment(role, dimension) : Optional.empty();
+        return probes.size() < by.size() || versioned != moment.isPresent()
                 ? Optional.empty()
-                : Optional.of(new Lookup(role.name().text(), dimension, by, probes, role.missing()));
+                : Optional.of(new Lookup(role.name().text(), dimension, by, probes, moment, role.missing()));
+    }
+
+    private Optional<Formula> moment(RoleModel role, Dimension dimension) {
+        String table = dimension.table().name();
+        Optional<Word> written = role.at().or(() -> at);
+        if (!ofFact) {
+            mistakes.add(
+                    role.name(),
+                    "a dimension cannot point at " + table
+                            + ", which has `history`. Give the facts a role of it instead, or copy its columns with a `join`.");
+            return Optional.empty();
+        }
+        if (written.isEmpty()) {
+            mistakes.add(
+                    role.name(),
+                    table
+                            + " has `history`, so the fact needs `at`: the date or timestamp at which a row finds its version. `at: null` takes the current one.");
+        }
+        return written.flatMap(text -> formulas.any("at", text, Type.TIMESTAMP))
+                .filter(moment -> {
+                    if (!moment.value().type().hasDate()) {
+                        mistakes.add(
+                                moment.place(),
+                                "`at` must be a date or a timestamp, but `" + moment.written() + "` is "
+                                        + moment.value().type() + ". Declare the type under the source's `columns`.");
+                    }
+                    return moment.value().type().hasDate();
+                })
+                .map(moment -> Upkeep.History.moment(moment, true));
     }
 }

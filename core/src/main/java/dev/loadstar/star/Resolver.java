@@ -36,6 +36,7 @@ public final class Resolver {
     private final Map<String, Map<String, String>> renames = new LinkedHashMap<>();
     private final String name;
     private final ZoneId timezone;
+    private final Set<String> inferred;
 
     /**
      * Resolves as much as can be, and adds what is wrong to the model's mistakes.
@@ -45,6 +46,7 @@ public final class Resolver {
     public Resolver(Model model, Map<String, Map<String, List<Field>>> fields) {
         name = model.name();
         timezone = model.timezone();
+        inferred = model.inferredDimensions();
         mistakes = model.mistakes();
         for (SourceModel source : model.sources()) {
             TableNames.checkLength(Staging.tableOf(source.name().text()), source.name(), mistakes);
@@ -134,8 +136,9 @@ public final class Resolver {
                             + ". Use a `join` to copy the other row's columns instead.");
         } else if (!dimensions.containsKey(name.text())) {
             resolving.add(name.text());
-            Optional<Dimension> resolved =
-                    new DimensionResolver(model, timezone, this::dimension, mistakes).resolve(this::source);
+            Optional<Dimension> resolved = new DimensionResolver(
+                            model, inferred.contains(name.text()), timezone, this::dimension, mistakes)
+                    .resolve(this::source);
             resolving.remove(name.text());
             dimensions.put(name.text(), resolved);
             resolved.ifPresent(dimension -> noteRenames(dimension.table(), model.columns()));

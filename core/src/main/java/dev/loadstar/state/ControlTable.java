@@ -36,6 +36,8 @@ public record ControlTable(String name, List<Column> columns) {
             "detail text",
             "row integer",
             "values text");
+    public static final ControlTable OBSERVATIONS =
+            of("loadstar_observations", "table text", "version integer", "moment timestamp", "derived integer");
     static final ControlTable TABLES = of("loadstar_tables", "name text", "shape text", "published text");
     static final ControlTable MIGRATIONS =
             of("loadstar_migrations", "version integer", "description text", "statements text");

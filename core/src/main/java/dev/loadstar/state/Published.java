@@ -1,31 +1,68 @@
 package dev.loadstar.state;
 
+import java.time.LocalDateTime;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
  * A table as the last good build left it. It commits with the star.
  *
  * @param basis what it was made from
- * @param highestKey the last surrogate key that was minted
  * @param orphans how many keys are parked or rows rejected for want of a member, and would move if one arrived
  * @param unknown by role, the rows on the unknown member
+ * @param seen its dimensions as they were when it was last looked up in them
  */
 public record Published(
-        Basis basis, long rows, long highestKey, long orphans, Map<String, Long> unknown, Intake intake) {
+        Basis basis,
+        long rows,
+        Stamp stamp,
+        long orphans,
+        Map<String, Long> unknown,
+        Map<String, Stamp> seen,
+        Intake intake) {
+    public long highestKey() {
+        return stamp.highestKey();
+    }
+
+    /**
+     * What tells whether a dimension would answer a lookup differently.
+     *
+     * @param highestKey the last surrogate key that was minted
+     * @param shifts how many builds have changed the time that a version is in force
+     */
+    public record Stamp(long highestKey, long shifts) {
+        public static final Stamp NONE = new Stamp(0, 0);
+    }
+
     /** The rows that its last load read, and those of them that it dropped: by rule, and rejected. */
     public record Intake(long read, Map<String, Long> filtered, long rejected) {
         public static final Intake NONE = new Intake(0, Map.of(), 0);
     }
 
     /**
-     * What a table is made from. While this stays the same, there is nothing to load.
+     * What a table is made from. While its definition and its batches stay the same, there is nothing to load.
      *
      * @param definition the fingerprint of what decides its rows; for staging, of where they come from
      * @param key for a dimension, the fingerprint of the expressions that give its natural key
      * @param checks the fingerprint of the checks that it passed
      * @param batches the batches that it consumed
+     * @param joined those of them that it consumed through a join
      * @param units for staging, the content's fingerprint by unit
+     * @param tracked for a dimension, the fingerprint of each column whose history it keeps
+     * @param asOf for a history that builds date, the moment of the last one
      */
-    public record Basis(String definition, String key, String checks, Set<Long> batches, Map<String, String> units) {}
+    public record Basis(
+            String definition,
+            String key,
+            String checks,
+            Set<Long> batches,
+            Set<Long> joined,
+            Map<String, String> units,
+            Map<String, String> tracked,
+            Optional<LocalDateTime> asOf) {
+        public Basis asOf(LocalDateTime moment) {
+            return new Basis(definition, key, checks, batches, joined, units, tracked, Optional.of(moment));
+        }
+    }
 }

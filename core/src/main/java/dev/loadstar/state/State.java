@@ -1,6 +1,7 @@
 package dev.loadstar.state;
 
 import dev.loadstar.sql.Table;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +33,13 @@ public record State(
 
     public List<StagedBatch> batchesOf(String source) {
         return batches.getOrDefault(source, List.of());
+    }
+
+    /** The same, as a build of some of the tables sees it: the others are neither its own nor to be dropped. */
+    public State only(Set<String> tables) {
+        Map<String, Table> own = new LinkedHashMap<>(shapes);
+        own.keySet().retainAll(tables);
+        return new State(own, published, batches, relations);
     }
 
     /** The highest batch id that anything refers to. */

@@ -5,6 +5,7 @@ import dev.loadstar.sql.Table;
 import dev.loadstar.text.Json;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
+import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The stored form of the state. Warehouses hold it, so a name here never changes its meaning. */
 final class StateJson {
@@ -63,12 +65,21 @@ final class StateJson {
                 table.basis().checks(),
                 "batches",
                 List.copyOf(new TreeSet<>(table.basis().batches())),
+                "joined",
+                List.copyOf(new TreeSet<>(table.basis().joined())),
                 "units",
                 table.basis().units(),
+                "tracked",
+                table.basis().tracked(),
+                "as_of",
+                table.basis().asOf().map(LocalDateTime::toString).orElse(null),
+                "seen",
+                table.seen().entrySet().stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, seen -> stamp(seen.getValue()))),
                 "rows",
                 table.rows(),
-                "highest_key",
-                table.highestKey(),
+                "stamp",
+                stamp(table.stamp()),
                 "orphans",
                 table.orphans(),
                 "unknown",
@@ -90,19 +101,32 @@ final class StateJson {
                 table.get("key").text(),
                 table.get("checks").text(),
                 Set.copyOf(table.get("batches").list(Tree::number)),
-                table.get("units").map(Tree::text));
+                Set.copyOf(table.get("joined").list(Tree::number)),
+                table.get("units").map(Tree::text),
+                table.get("tracked").map(Tree::text),
+                table.find("as_of").map(moment -> LocalDateTime.parse(moment.text())));
         return new Published(
                 basis,
                 table.get("rows").number(),
-                table.get("highest_key").number(),
+                stamp(table.get("stamp")),
                 table.get("orphans").number(),
                 table.get("unknown").map(Tree::number),
+                table.get("seen").map(StateJson::stamp),
                 table.find("intake")
                         .map(intake -> new Published.Intake(
                                 intake.get("read").number(),
                                 intake.get("filtered").map(Tree::number),
                                 intake.get("rejected").number()))
                         .orElse(Published.Intake.NONE));
+    }
+
+    private static Object stamp(Published.Stamp stamp) {
+        return Json.object("highest_key", stamp.highestKey(), "shifts", stamp.shifts());
+    }
+
+    private static Published.Stamp stamp(Tree stamp) {
+        return new Published.Stamp(
+                stamp.get("highest_key").number(), stamp.get("shifts").number());
     }
 
     static String writeFields(List<Field> fields) {

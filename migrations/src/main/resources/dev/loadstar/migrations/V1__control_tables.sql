@@ -71,3 +71,13 @@ create table loadstar_migrations (
   "description" ${text} not null,
   "statements" ${text} not null
 );
+
+-- The moments at which each version of a dimension with history was observed.
+create table loadstar_observations (
+  "table" ${text} not null,
+  "version" ${integer} not null,
+  "moment" ${timestamp} not null,
+  "derived" ${integer} not null
+);
+
+create index loadstar_observations_by_version on loadstar_observations ("version");

@@ -1,0 +1,18 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.sql.Sql;
+import java.util.Optional;
+
+/**
+ * The rows that enter a table's pipeline.
+ *
+ * @param part the query that gives them, if they are not the whole input
+ * @param everyVersion whether a watermarked source gives all of its reads, and not each key's last
+ * @param size the rows that the input holds, in every version
+ */
+record Feed(Optional<Sql> part, boolean everyVersion, long size) {
+    static Feed of(Scope scope, boolean everyVersion, long size) {
+        return new Feed(
+                scope instanceof Scope.Part part ? Optional.of(part.input()) : Optional.empty(), everyVersion, size);
+    }
+}

@@ -1,0 +1,223 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Upkeep;
+import dev.loadstar.star.Upkeep.History;
+import dev.loadstar.state.ControlTable;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Works out the versions of the members that a build touches from all that was observed of them, in time order, so the
+ * order of arrival does not matter. Each version takes the key of the earliest old one that starts within it. An old one
+ * that is left over is closed to nothing, and deleted once the facts have moved on.
+ */
+final class HistorySteps {
+    private final Writer writer;
+    private final Dimension.Minted dimension;
+    private final Observations known;
+    private final List<String> key;
+    private final List<String> tracked;
+    private final String observed;
+    private final String affected;
+    private final String timeline;
+    private final String versions;
+
+    HistorySteps(Observations known) {
+        this.known = known;
+        writer = known.writer();
+        dimension = known.dimension();
+        key = known.key();
+        tracked = List.copyOf(known.change().now().keySet());
+        observed = writer.workTable("observed");
+        affected = writer.workTable("affected");
+        timeline = writer.workTable("timeline");
+        versions = writer.workTable("tiles");
+    }
+
+    static Step deleteClosed(Table table) {
+        return new Step.Delete(table, Optional.of(Sql.raw("valid_from = valid_to")));
+    }
+
+    List<Step> write() {
+        return Clauses.concat(
+                known.correctEdited(),
+                writer.createWork(observed, known.observed()),
+                writer.createWork(affected, known.affected(observed)),
+                writer.createWork(timeline, timeline()),
+                writer.createWork(versions, versions()),
+                List.of(closeLeftOver(), countMoves(), update(), insert()),
+                log(),
+                List.of(refuseBrokenHistory()),
+                Stream.of(observed, affected, timeline, versions)
+                        .map(writer::dropWork)
+                        .toList());
+    }
+
+    /** One observation for each moment, numbered by version. Columns without history have their newest value in all. */
+    private Sql timeline() {
+        Sql member = Sql.list(Clauses.columns("t", key));
+        Sql inOrder = Sql.of("over (partition by {} order by t._at)", member);
+        Map<String, Sql> columns = new LinkedHashMap<>();
+        for (String name : Clauses.concat(key, known.attributes(), List.of("_at", "_derived"))) {
+            boolean overwritten = known.attributes().contains(name) && !tracked.contains(name);
+            columns.put(
+                    name,
+                    overwritten
+                            ? Sql.of(
+                                    "first_value({}) over (partition by {} order by t._at desc)",
+                                    Sql.column("t", name),
+                                    member)
+                            : Sql.column("t", name));
+        }
+        List<Sql> changes = tracked.stream()
+                .map(name ->
+                        Sql.of("lag({}) {} is distinct from {}", Sql.column("t", name), inOrder, Sql.column("t", name)))
+                .toList();
+        return Sql.of(
+                """
+                select t.*, cast(sum(t._starts) over (partition by {} order by t._at rows unbounded preceding) as bigint) as _version
+                from (select {}, case when lag(t._at) {} is null or {} then 1 else 0 end as _starts
+                      from (select t.*, row_number() over (partition by {}, t._at order by t._priority) as _choice
+                            from (select * from {} union all {}) t) t
+                      where t._choice = 1) t""",
+                member,
+                Clauses.aliased(columns),
+                inOrder,
+                Clauses.any(changes),
+                member,
+                Sql.table(observed),
+                known.past(affected));
+    }
+
+    private Sql versions() {
+        Sql end = known.moment(History.END);
+        return Sql.of(
+                """
+                select v.*, coalesce(v._old, {} + cast(sum(case when v._old is null then 1 else 0 end)
+                                                   over (order by {}, v._from rows unbounded preceding) as bigint)) as _key
+                from (select x.*, {} as _old,
+                             case when d.valid_from <> x._from or d.valid_to <> x._to then 1 else 0 end as _moved,
+                             row_number() over (partition by {}, x._version order by d.valid_from) as _choice
+                      from (select t.*, case when t._version = 1 then {} else t._at end as _from,
+                                   coalesce(lead(t._at) over (partition by {} order by t._at), {}) as _to
+                            from {} t where t._starts = 1) x
+                      left join {} d on {} and d.valid_from >= x._from and d.valid_from < x._to) v
+                where v._choice = 1""",
+                Sql.number(writer.highestKey(dimension)),
+                Sql.list(Clauses.columns("v", key)),
+                known.version("d"),
+                Sql.list(Clauses.columns("x", key)),
+                known.moment(History.BEGINNING),
+                Sql.list(Clauses.columns("t", key)),
+                end,
+                Sql.table(timeline),
+                known.table(),
+                known.same("d", "x"));
+    }
+
+    private Sql affectedVersions() {
+        return Sql.of("from {} a join {} d on {}", Sql.table(affected), known.table(), known.same("d", "a"));
+    }
+
+    private Step closeLeftOver() {
+        return new Step.Execute(Sql.of(
+                "update {} set valid_to = valid_from, is_current = {}\nwhere {} in (select {} {} except select v._key from {} v)",
+                known.table(),
+                writer.literal(false, Type.BOOLEAN),
+                Sql.name(dimension.keyColumn()),
+                known.version("d"),
+                affectedVersions(),
+                Sql.table(versions)));
+    }
+
+    private Step countMoves() {
+        return new Step.Shift(Sql.of(
+                "select (select count(*) from {} v where v._moved = 1) + (select count(*) {} where d.valid_from = d.valid_to)",
+                Sql.table(versions),
+                affectedVersions()));
+    }
+
+    /** A version's columns, but for its keys. */
+    private Map<String, Sql> values() {
+        Map<String, Sql> values = new LinkedHashMap<>();
+        known.attributes().forEach(name -> values.put(name, Sql.column("v", name)));
+        values.put(Table.VALID_FROM.name(), Sql.raw("v._from"));
+        values.put(Table.VALID_TO.name(), Sql.raw("v._to"));
+        values.put(Table.IS_CURRENT.name(), Sql.of("(v._to = {})", known.moment(History.END)));
+        if (dimension.upkeep().infers()) {
+            values.put(Upkeep.IS_INFERRED.name(), writer.literal(false, Type.BOOLEAN));
+        }
+        return values;
+    }
+
+    private Step update() {
+        List<String> names = List.copyOf(values().keySet());
+        List<Sql> values = List.copyOf(values().values());
+        return new Step.Execute(Sql.of(
+                "update {} as d set {}\nfrom {} v\nwhere {} = v._old and {}",
+                known.table(),
+                Sql.list(Clauses.pairs("{} = {}", names.stream().map(Sql::name).toList(), values)),
+                Sql.table(versions),
+                known.version("d"),
+                Clauses.any(Clauses.pairs("{} is distinct from {}", Clauses.columns("d", names), values))));
+    }
+
+    private Step insert() {
+        Map<String, Sql> values = values();
+        values.put(dimension.keyColumn(), Sql.raw("v._key"));
+        key.forEach(name -> values.put(name, Sql.column("v", name)));
+        return new Step.Execute(Sql.of(
+                "insert into {} ({})\nselect {} from {} v where v._old is null",
+                known.table(),
+                Sql.names(List.copyOf(values.keySet())),
+                Sql.list(List.copyOf(values.values())),
+                Sql.table(versions)));
+    }
+
+    private List<Step> log() {
+        String name = dimension.table().name();
+        Sql write = Sql.of(
+                "insert into {} ({})\nselect {}, v._key, t._at, t._derived from {} t join {} v on {} and t._version = v._version",
+                ControlTable.OBSERVATIONS.table(),
+                ControlTable.OBSERVATIONS.columnNames(),
+                writer.text(name),
+                Sql.table(timeline),
+                Sql.table(versions),
+                known.same("t", "v"));
+        return List.of(
+                Observations.forget(
+                        writer, name, Sql.of("version in (select {} {})", known.version("d"), affectedVersions())),
+                new Step.Execute(write));
+    }
+
+    private Step refuseBrokenHistory() {
+        Sql inOrder = Sql.of("over (partition by {} order by d.valid_from)", Sql.list(Clauses.columns("d", key)));
+        Sql end = known.moment(History.END);
+        Sql broken = Sql.of("""
+                from (select d.*, coalesce(lag(d.valid_to) {}, {}) as _before, coalesce(lead(d.valid_from) {}, {}) as _after
+                      {} where d.valid_from <> d.valid_to) t
+                where t._before <> t.valid_from or t._after <> t.valid_to or t.is_current <> (t.valid_to = {})""", inOrder, known.moment(History.BEGINNING), inOrder, end, affectedVersions(), end);
+        List<Column> shown = Clauses.concat(dimension.naturalKey(), List.of(Table.VALID_FROM, Table.VALID_TO));
+        Sql examples = Sql.of(
+                "select {} {} limit {}",
+                Sql.list(Clauses.columns("t", shown.stream().map(Column::name).toList())),
+                broken,
+                Sql.number(Examples.MOST));
+        return new Step.Find(
+                Sql.of("select count(*) {}", broken),
+                dimension.table().name() + ": the history has a gap or an overlap at",
+                "version",
+                Examples.of(examples, shown),
+                "The table was changed outside loadstar. Restore it, or build with --rebuild.",
+                Optional.of(Fault.DATA));
+    }
+}

@@ -1,0 +1,194 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Upkeep;
+import dev.loadstar.star.Upkeep.History;
+import dev.loadstar.state.ControlTable;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What is known of the members that a build touches: what it observes, and what was observed before. The log holds only
+ * the moments; the values of each are those of the version that it belongs to, so a change of columns never touches it.
+ *
+ * @param members the work table of gathered rows, each with its moment as {@code _at}
+ */
+record Observations(
+        Writer writer, Dimension.Minted dimension, HistoryChange change, String members, LocalDateTime asOf) {
+    private static final String DELETED = Upkeep.IS_DELETED.name();
+
+    List<String> key() {
+        return dimension.table().naturalKey();
+    }
+
+    /** Every column that an observation has a value for, but for the natural key. */
+    List<String> attributes() {
+        List<Column> kept = List.of(Table.VALID_FROM, Table.VALID_TO, Table.IS_CURRENT);
+        return dimension.table().columns().stream()
+                .skip(1)
+                .filter(column -> !key().contains(column.name())
+                        && !kept.contains(column)
+                        && !(dimension.upkeep().infers() && column.equals(Upkeep.IS_INFERRED)))
+                .map(Column::name)
+                .toList();
+    }
+
+    /** Gives the current versions the values of edited columns, before those are compared with anything. */
+    List<Step> correctEdited() {
+        List<String> edited = change.edited();
+        if (edited.isEmpty()) {
+            return List.of();
+        }
+        return List.of(new Step.Execute(Sql.of(
+                "update {} as d set {}\nfrom {} m where {} and d.is_current",
+                table(),
+                Clauses.assigned(edited, "m"),
+                newest(),
+                same("d", "m"))));
+    }
+
+    /** This build's observations. Of two at one moment, the one with the lower {@code _priority} counts. */
+    Sql observed() {
+        List<Sql> parts = new ArrayList<>();
+        Sql gathered = Sql.of(
+                "select {}, m._at, 1 as _priority, {} as _derived\nfrom {} m",
+                values("m"),
+                Sql.number(HistoryChange.isDerived(dimension) ? 1 : 0),
+                Sql.table(members));
+        // Builds never go back in time, so a repeat that only they date can be left out: nothing will come before it.
+        parts.add(
+                isDated()
+                        ? gathered
+                        : Sql.of(
+                                "{} left join {} d on {} and d.is_current\nwhere {}",
+                                gathered,
+                                table(),
+                                same("d", "m"),
+                                Clauses.any(Clauses.concat(
+                                        List.of(Sql.of("{} is null", version("d")), isInferred()),
+                                        Clauses.differences(attributes(), "d", "m"),
+                                        List.of(isUnlogged())))));
+        if (dimension.upkeep().marksDeletes()) {
+            Sql moment =
+                    Sql.of("case when d.valid_from > {} then d.valid_from else {} end", moment(asOf), moment(asOf));
+            List<Sql> deleted = Clauses.concat(key(), attributes()).stream()
+                    .map(column ->
+                            column.equals(DELETED) ? writer.literal(true, Type.BOOLEAN) : Sql.column("d", column))
+                    .toList();
+            Sql present = Sql.of(
+                    "(select distinct {} from {} m where m._present = 1) p",
+                    Sql.list(Clauses.columns("m", key())),
+                    Sql.table(members));
+            parts.add(Sql.of(
+                    "select {}, {}, 0, 0\nfrom {} d left join {} on {}\nwhere d.is_current and not d.is_deleted and not {} and {} is null",
+                    Sql.list(deleted),
+                    moment,
+                    table(),
+                    present,
+                    same("d", "p"),
+                    isInferred(),
+                    Sql.column("p", key().get(0))));
+            // A member that returns with the date that it left with is back as of this build.
+            parts.add(Sql.of(
+                    "select {}, {}, 0, 0\nfrom {} d join {} m on {}\nwhere d.is_current and d.is_deleted and m._present = 1 and m._at <= d.valid_from",
+                    values("m"),
+                    moment,
+                    table(),
+                    newest(),
+                    same("d", "m")));
+        }
+        return Sql.join("\nunion all\n", parts);
+    }
+
+    /** Whether a version has no moment of its own yet, as when history has just been turned on. */
+    private Sql isUnlogged() {
+        return Sql.raw(change.before().isEmpty() ? "1 = 1" : "1 = 0");
+    }
+
+    /** The members to work out anew, with whether the input has rows for each. Narrowing the history touches them all. */
+    Sql affected(String observed) {
+        Sql touched =
+                Sql.of("select {}, o._priority from {} o", Sql.list(Clauses.columns("o", key())), Sql.table(observed));
+        if (!change.released().isEmpty()) {
+            touched = Sql.of(
+                    "{}\nunion all select {}, 0 from {} d where d.is_current and not {}",
+                    touched,
+                    Sql.list(Clauses.columns("d", key())),
+                    table(),
+                    isInferred());
+        }
+        Sql key = Sql.list(Clauses.columns("t", key()));
+        return Sql.of("select {}, max(t._priority) as _gathered from ({}) t group by {}", key, touched, key);
+    }
+
+    /** The earlier observations of the affected members, in the columns of {@link #observed}. */
+    Sql past(String affected) {
+        return Sql.of(
+                """
+                select {}, coalesce(l.moment, d.valid_from), 2, coalesce(l.derived, 0)
+                from {} a join {} d on {}
+                left join {} l on l."table" = {} and l.version = {}
+                where not {} and case when l.moment is null then {} else {} end""",
+                values("d"),
+                Sql.table(affected),
+                table(),
+                same("d", "a"),
+                ControlTable.OBSERVATIONS.table(),
+                writer.text(dimension.table().name()),
+                version("d"),
+                isInferred(),
+                Sql.raw(isDated() ? "a._gathered = 0" : "1 = 1"),
+                Sql.raw(HistoryChange.isDerived(dimension) ? "a._gathered = 0 or l.derived = 0" : "1 = 1"));
+    }
+
+    /** Forgets the moments of the versions that meet a condition. */
+    static Step forget(Writer writer, String dimension, Sql condition) {
+        return new Step.Execute(Sql.of(
+                "delete from {} where \"table\" = {} and {}",
+                ControlTable.OBSERVATIONS.table(),
+                writer.text(dimension),
+                condition));
+    }
+
+    Sql same(String left, String right) {
+        return Clauses.equal(Clauses.columns(left, key()), Clauses.columns(right, key()));
+    }
+
+    Sql version(String alias) {
+        return Sql.column(alias, dimension.keyColumn());
+    }
+
+    Sql moment(LocalDateTime value) {
+        return writer.literal(value, Type.TIMESTAMP);
+    }
+
+    Sql table() {
+        return Sql.table(dimension.table().name());
+    }
+
+    private Sql newest() {
+        return isDated()
+                ? Sql.of(
+                        "(select * from (select m.*, row_number() over (partition by {} order by m._at desc) as _recency from {} m) r where r._recency = 1)",
+                        Sql.list(Clauses.columns("m", key())),
+                        Sql.table(members))
+                : Sql.table(members);
+    }
+
+    private Sql values(String alias) {
+        return Sql.list(Clauses.columns(alias, Clauses.concat(key(), attributes())));
+    }
+
+    private Sql isInferred() {
+        return dimension.upkeep().infers() ? Sql.column("d", Upkeep.IS_INFERRED.name()) : Sql.raw("(1 = 0)");
+    }
+
+    private boolean isDated() {
+        return dimension.upkeep().history().flatMap(History::dated).isPresent();
+    }
+}

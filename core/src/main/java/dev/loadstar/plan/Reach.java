@@ -1,0 +1,152 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Fact;
+import dev.loadstar.star.Formula;
+import dev.loadstar.star.Growth;
+import dev.loadstar.star.Input;
+import dev.loadstar.star.Pipeline;
+import dev.loadstar.star.Staging;
+import dev.loadstar.type.Column;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Works out which rows of a table a change in its incremental source reaches. It is empty wherever that cannot be
+ * proved, and the table is then loaded whole.
+ *
+ * @param added the source's batches that the table has not consumed
+ * @param removed those that it consumed and that are gone
+ */
+record Reach(Writer writer, Staging source, Pipeline pipeline, Set<Long> added, Set<Long> removed) {
+    Optional<Scope> of(Fact fact) {
+        if (fact.grouping().isPresent()) {
+            return Optional.empty();
+        }
+        if (source.growth() == Growth.WATERMARK) {
+            return removed.isEmpty() ? bySourceKey(fact) : Optional.empty();
+        }
+        if (pipeline.key().isEmpty()) {
+            Optional<Sql> stale =
+                    removed.isEmpty() ? Optional.empty() : Optional.of(among(Sql.name(Table.BATCH.name()), removed));
+            return Optional.of(new Scope.Part(rows(false, isAdded()), stale));
+        }
+        // A row that is gone may have hidden another of its key, and nothing tells which key that was.
+        return storedAs(fact, pipeline.key().stream().map(Formula::value).toList())
+                .filter(columns -> removed.isEmpty() && isComputable(pipeline.key()))
+                .map(columns -> new Scope.Part(
+                        sharingKeys(pipeline.key(), false),
+                        Optional.of(in(
+                                columns.stream().map(Sql::name).toList(),
+                                changedKeys(writer.values(pipeline.key()), isAdded())))));
+    }
+
+    Optional<Scope> of(Dimension.Minted dimension) {
+        // Which members the source lacks can only be told from all of it.
+        if (dimension.upkeep().marksDeletes() || !removed.isEmpty()) {
+            return Optional.empty();
+        }
+        if (dimension.junk()) {
+            return Optional.of(new Scope.Part(rows(false, isAdded()), Optional.empty()));
+        }
+        return isComputable(dimension.key())
+                ? Optional.of(new Scope.Part(
+                        sharingKeys(
+                                dimension.key(), dimension.upkeep().history().isPresent()),
+                        Optional.empty()))
+                : Optional.empty();
+    }
+
+    /** Each row of the source is a row of the fact at most, and the fact can tell which. */
+    private Optional<Scope> bySourceKey(Fact fact) {
+        List<Expression> key = List.copyOf(source.key());
+        boolean neverRepeats = pipeline.key().isEmpty()
+                || pipeline.key().stream().map(Formula::value).toList().containsAll(key);
+        Sql replaced = changedKeys(InputSql.values(source.key()), among(column(Table.UNTIL), added));
+        return storedAs(fact, key)
+                .filter(columns -> neverRepeats)
+                .map(columns -> new Scope.Part(
+                        rows(false, isAdded()),
+                        Optional.of(in(columns.stream().map(Sql::name).toList(), replaced))));
+    }
+
+    /** The fact's columns that hold these values as they are, if it has them all. */
+    private static Optional<List<String>> storedAs(Fact fact, List<Expression> values) {
+        List<String> names = values.stream()
+                .flatMap(value -> fact.columns().stream()
+                        .filter(column -> column.value().equals(value))
+                        .map(Formula::name)
+                        .limit(1))
+                .toList();
+        return names.size() == values.size() ? Optional.of(names) : Optional.empty();
+    }
+
+    /** Whether a key can be had for any staged row, before the joins and in a replaced version too. */
+    private boolean isComputable(List<Formula> key) {
+        boolean everyRowIsKeyed = pipeline.joins().isEmpty() && source.growth() != Growth.WATERMARK;
+        return key.stream()
+                .map(Formula::value)
+                .allMatch(part -> (everyRowIsKeyed || !Expressions.canFailWithin(part))
+                        && Expressions.references(part).stream()
+                                .map(Reference::relation)
+                                .allMatch(Input.RELATION::equals));
+    }
+
+    /** The new rows, and the earlier ones that they compete with or that a replaced row had hidden. */
+    private Sql sharingKeys(List<Formula> key, boolean everyVersion) {
+        Sql changed = source.growth() == Growth.WATERMARK
+                ? Sql.of("({} or {})", isAdded(), among(column(Table.UNTIL), added))
+                : isAdded();
+        List<Sql> values = writer.values(key);
+        // A new row with NULL in its key is equal to none, and must still be accounted for.
+        return Sql.of(
+                "{}\nunion all\n{}",
+                rows(everyVersion, in(values, changedKeys(values, changed))),
+                rows(everyVersion, Sql.of("{} and ({})", isAdded(), Clauses.anyNull(values))));
+    }
+
+    private Sql changedKeys(List<Sql> key, Sql condition) {
+        return Sql.of(
+                "select {} from {} where {} and not ({})",
+                Sql.list(key),
+                InputSql.located(source, Input.RELATION, true),
+                condition,
+                Clauses.anyNull(key));
+    }
+
+    private Sql rows(boolean everyVersion, Sql condition) {
+        return Sql.of("select * from {} where {}", InputSql.located(source, Input.RELATION, everyVersion), condition);
+    }
+
+    private Sql isAdded() {
+        return among(column(Table.BATCH), added);
+    }
+
+    private static Sql column(Column column) {
+        return Sql.column(Input.RELATION, column.name());
+    }
+
+    private static Sql in(List<Sql> values, Sql query) {
+        return Sql.of("({}) in ({})", Sql.list(values), query);
+    }
+
+    /** The range lets an engine skip the blocks that hold none of them. */
+    private static Sql among(Sql batch, Set<Long> batches) {
+        if (batches.isEmpty()) {
+            return Sql.raw("1 = 0");
+        }
+        return Sql.of(
+                "({} >= {} and {} in ({}))",
+                batch,
+                Sql.number(Collections.min(batches)),
+                batch,
+                Sql.list(batches.stream().sorted().map(Sql::number).toList()));
+    }
+}

@@ -1,0 +1,154 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.model.Missing;
+import dev.loadstar.schema.SchemaDiff;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Fact;
+import dev.loadstar.star.Growth;
+import dev.loadstar.star.Join;
+import dev.loadstar.star.Lookup;
+import dev.loadstar.star.Pipeline;
+import dev.loadstar.star.Staging;
+import dev.loadstar.star.Star;
+import dev.loadstar.state.Published;
+import dev.loadstar.state.Published.Basis;
+import dev.loadstar.state.State;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** How much of each table is pending: what is staged less what it consumed, and what its dimensions' changes reach. */
+final class Scopes {
+    private final State state;
+    private final Request request;
+    private final SchemaDiff schema;
+    private final Bases bases;
+    private final Map<String, Scope> scopes = new HashMap<>();
+    private final Set<String> doubtful = new HashSet<>();
+
+    Scopes(Star star, State state, Request request, SchemaDiff schema) {
+        this.state = state;
+        this.request = request;
+        this.schema = schema;
+        bases = new Bases(state);
+        for (Dimension dimension : star.dimensions()) {
+            scopes.put(
+                    dimension.table().name(),
+                    scope(
+                            dimension.table(),
+                            bases.of(dimension),
+                            dimension.lookups(),
+                            () -> dimension instanceof Dimension.Minted minted
+                                    ? reach(minted.table(), minted.pipeline()).flatMap(reach -> reach.of(minted))
+                                    : Optional.empty()));
+        }
+        for (Fact fact : star.facts()) {
+            scopes.put(
+                    fact.table().name(),
+                    scope(
+                            fact.table(),
+                            bases.of(fact),
+                            fact.lookups(),
+                            () -> reach(fact.table(), fact.pipeline()).flatMap(reach -> reach.of(fact))));
+        }
+        boolean anyPending = scopes.values().stream().anyMatch(scope -> !scope.equals(Scope.SKIP));
+        star.dimensions().forEach(dimension -> doubt(dimension.table(), dimension.lookups(), anyPending));
+        star.facts().forEach(fact -> doubt(fact.table(), fact.lookups(), anyPending));
+    }
+
+    Scope of(Table table) {
+        return Objects.requireNonNull(scopes.get(table.name()));
+    }
+
+    /** Whether it has to be loaded whole if, once they are loaded, its dimensions turn out to have changed. */
+    boolean isDoubtful(Table table) {
+        return doubtful.contains(table.name());
+    }
+
+    boolean mayChange(Table table) {
+        return !of(table).equals(Scope.SKIP) || isDoubtful(table);
+    }
+
+    boolean isReshaped(Table table) {
+        return schema.changes().stream()
+                .anyMatch(change -> change.table().name().equals(table.name()));
+    }
+
+    private Scope scope(Table table, Basis basis, List<Lookup> lookups, Supplier<Optional<Scope>> part) {
+        Optional<Basis> before = state.publishedOf(table.name())
+                .map(Published::basis)
+                .filter(old -> old.definition().equals(basis.definition()));
+        boolean membersLost = lookups.stream()
+                .map(lookup -> lookup.dimension().table().name())
+                .anyMatch(name -> request.altered().contains(name) || schema.creates(name));
+        if (before.isEmpty()
+                || membersLost
+                || request.rebuild()
+                || isReshaped(table)
+                || request.altered().contains(table.name())) {
+            return Scope.ALL;
+        }
+        if (before.get().batches().equals(basis.batches())) {
+            return Scope.SKIP;
+        }
+        return infersForItsOwnOrphans(lookups) ? Scope.ALL : part.get().orElse(Scope.ALL);
+    }
+
+    private static boolean infersForItsOwnOrphans(List<Lookup> lookups) {
+        Set<Table> inferred = lookups.stream()
+                .filter(lookup -> lookup.missing() == Missing.INFER)
+                .map(lookup -> lookup.dimension().table())
+                .collect(Collectors.toSet());
+        return lookups.stream()
+                .anyMatch(lookup -> (lookup.missing() == Missing.UNKNOWN || lookup.missing() == Missing.REJECT)
+                        && inferred.contains(lookup.dimension().table()));
+    }
+
+    /** Empty unless the `from` source is incremental, and alone has changed. */
+    private Optional<Reach> reach(Table table, Pipeline pipeline) {
+        if (!(pipeline.input() instanceof Staging source) || source.growth() == Growth.WHOLE) {
+            return Optional.empty();
+        }
+        Basis before = state.publishedOf(table.name()).orElseThrow().basis();
+        List<Staging> joined = pipeline.joins().stream().map(Join::source).toList();
+        if (!before.joined().equals(bases.batches(joined))) {
+            return Optional.empty();
+        }
+        Set<Long> staged = bases.batches(pipeline.sources());
+        Set<Long> added = staged.stream()
+                .filter(batch -> !before.batches().contains(batch))
+                .collect(Collectors.toSet());
+        Set<Long> removed = before.batches().stream()
+                .filter(batch -> !staged.contains(batch))
+                .collect(Collectors.toSet());
+        return Optional.of(new Reach(request.writer(0, state), source, pipeline, added, removed));
+    }
+
+    /** Keys never move, so new members reach a table only through its orphans, and versions only if they shift. */
+    private void doubt(Table table, List<Lookup> lookups, boolean anyPending) {
+        Optional<Published> before =
+                state.publishedOf(table.name()).filter(published -> !of(table).equals(Scope.ALL));
+        for (Lookup lookup : lookups) {
+            if (before.isPresent()
+                    && lookup.dimension() instanceof Dimension.Minted dimension
+                    && (before.get().orphans() > 0 || lookup.at().isPresent())) {
+                String name = dimension.table().name();
+                boolean behind = !state.publishedOf(name)
+                        .map(Published::stamp)
+                        .equals(Optional.ofNullable(before.get().seen().get(name)));
+                if (behind
+                        || mayChange(dimension.table())
+                        || (dimension.upkeep().infers() && anyPending)) {
+                    doubtful.add(table.name());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Lookup;
+import dev.loadstar.star.Staging;
+import dev.loadstar.star.Star;
+import dev.loadstar.state.State;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Values;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What {@code --select} builds: the named tables, what they need, and whatever their changes would leave wrong. */
+public final class Selection {
+    private final Star star;
+    private final State state;
+    private final boolean rebuild;
+    private final Set<String> chosen = new HashSet<>();
+
+    private Selection(Star star, State state, boolean rebuild) {
+        this.star = star;
+        this.state = state;
+        this.rebuild = rebuild;
+    }
+
+    /** Takes tables by their full names, or by their names in the model. */
+    public static Set<String> of(Star star, State state, List<String> names, boolean rebuild) {
+        Selection selection = new Selection(star, state, rebuild);
+        List<String> tables = star.tables().stream().map(Table::name).toList();
+        for (String name : names) {
+            List<String> meant = tables.contains(name)
+                    ? List.of(name)
+                    : tables.stream()
+                            .filter(table ->
+                                    table.substring(table.indexOf('_') + 1).equals(name))
+                            .toList();
+            if (meant.isEmpty()) {
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        "--select names " + Values.show(name) + ", which is no table of the model. "
+                                + Names.suggest(name, tables));
+            }
+            meant.forEach(selection::choose);
+        }
+        return selection.chosen;
+    }
+
+    private void choose(String table) {
+        if (!chosen.add(table)) {
+            return;
+        }
+        star.facts().stream()
+                .filter(fact -> fact.table().name().equals(table))
+                .forEach(fact -> chooseNeeds(fact.pipeline().sources(), fact.lookups()));
+        for (Dimension dimension : star.dimensions()) {
+            if (dimension.table().name().equals(table)) {
+                chooseNeeds(
+                        dimension instanceof Dimension.Minted minted
+                                ? minted.pipeline().sources()
+                                : List.of(),
+                        dimension.lookups());
+                state.shapes().values().stream()
+                        .filter(other -> other.references().stream()
+                                        .anyMatch(key -> key.table().equals(table))
+                                && wouldBeWrong(other, dimension))
+                        .forEach(other -> choose(other.name()));
+            }
+        }
+    }
+
+    private void chooseNeeds(List<Staging> sources, List<Lookup> lookups) {
+        sources.forEach(source -> choose(source.table().name()));
+        lookups.forEach(lookup -> choose(lookup.dimension().table().name()));
+    }
+
+    private boolean wouldBeWrong(Table referrer, Dimension dimension) {
+        String name = dimension.table().name();
+        boolean redefined = state.publishedOf(name)
+                .filter(old -> old.basis()
+                        .definition()
+                        .equals(new Bases(state).of(dimension).definition()))
+                .isEmpty();
+        boolean hasOrphans = state.publishedOf(referrer.name())
+                .filter(published -> published.orphans() > 0)
+                .isPresent();
+        return rebuild
+                || redefined
+                || state.existing(name).isEmpty()
+                || dimension.upkeep().history().isPresent()
+                || (hasOrphans && dimension instanceof Dimension.Minted);
+    }
+}
