@@ -4,6 +4,7 @@ import dev.loadstar.failure.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Gathers a build's ledger as it goes, and passes its progress on. */
 public final class Journal {
@@ -12,6 +13,7 @@ public final class Journal {
     private final Progress progress;
     private final long start = System.nanoTime();
     private final List<Ledger.Entry> tables = new ArrayList<>();
+    private final List<Ledger.Entry> kept = new ArrayList<>();
     private final List<Ledger.Timing> steps = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
@@ -41,6 +43,11 @@ public final class Journal {
         tables.add(entry);
     }
 
+    /** Lists a table that this build leaves out, after the others. */
+    public void keep(Ledger.Entry entry) {
+        kept.add(entry);
+    }
+
     public void warn(String message) {
         String masked = Secrets.mask(message);
         warnings.add(masked);
@@ -52,13 +59,14 @@ public final class Journal {
                 backend,
                 warehouse,
                 Duration.ofNanos(System.nanoTime() - start),
-                List.copyOf(tables),
+                Stream.concat(tables.stream(), kept.stream()).toList(),
                 List.copyOf(steps),
                 List.copyOf(warnings));
     }
 
     /** The ledger of a build that published nothing: only staging stands. */
     public Ledger abandoned() {
+        kept.clear();
         tables.removeIf(entry -> entry instanceof Ledger.Loaded);
         return ledger();
     }

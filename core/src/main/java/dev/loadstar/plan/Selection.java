@@ -2,34 +2,46 @@ package dev.loadstar.plan;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Ledger;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Lookup;
+import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Staging;
 import dev.loadstar.star.Star;
+import dev.loadstar.state.Published;
+import dev.loadstar.state.StagedBatch;
 import dev.loadstar.state.State;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Values;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** What {@code --select} builds: the named tables, what they need, and whatever their changes would leave wrong. */
 public final class Selection {
     private final Star star;
     private final State state;
     private final boolean rebuild;
+    private final Function<Staging, Set<String>> inputs;
     private final Set<String> chosen = new HashSet<>();
 
-    private Selection(Star star, State state, boolean rebuild) {
+    private Selection(Star star, State state, boolean rebuild, Function<Staging, Set<String>> inputs) {
+        this.inputs = inputs;
         this.star = star;
         this.state = state;
         this.rebuild = rebuild;
     }
 
-    /** Takes tables by their full names, or by their names in the model. */
-    public static Set<String> of(Star star, State state, List<String> names, boolean rebuild) {
-        Selection selection = new Selection(star, state, rebuild);
+    /** Takes tables by their full names, or by their names in the model, and for a source the sources that it reads. */
+    public static Set<String> of(
+            Star star, State state, List<String> names, boolean rebuild, Function<Staging, Set<String>> inputs) {
+        Selection selection = new Selection(star, state, rebuild, inputs);
         List<String> tables = star.tables().stream().map(Table::name).toList();
         for (String name : names) {
             List<String> meant = tables.contains(name)
@@ -49,10 +61,52 @@ public final class Selection {
         return selection.chosen;
     }
 
+    /** The ledger's entries for the tables that are left as they are. */
+    public static List<Ledger.Entry> leftOut(Star whole, Star selected, State state) {
+        Map<String, Pipeline> pipelines = new HashMap<>();
+        whole.facts().forEach(fact -> pipelines.put(fact.table().name(), fact.pipeline()));
+        whole.dimensions().stream()
+                .filter(Dimension.Minted.class::isInstance)
+                .forEach(dimension ->
+                        pipelines.put(dimension.table().name(), ((Dimension.Minted) dimension).pipeline()));
+        return whole.tables().stream()
+                .filter(table -> !selected.tables().contains(table))
+                .<Ledger.Entry>map(table -> {
+                    if (table.kind() == Table.Kind.STAGING) {
+                        return new Ledger.Staged(
+                                table.name(),
+                                state.batchesOf(Staging.sourceOf(table)).stream()
+                                        .mapToLong(StagedBatch::rows)
+                                        .sum(),
+                                0,
+                                0);
+                    }
+                    Optional<Published> published = state.publishedOf(table.name());
+                    Map<String, Long> filtered = new LinkedHashMap<>();
+                    Optional.ofNullable(pipelines.get(table.name()))
+                            .ifPresent(pipeline -> pipeline.rules().forEach(rule -> filtered.put(rule.name(), 0L)));
+                    return new Ledger.Loaded(
+                            table.name(),
+                            published.map(Published::rows).orElse(0L),
+                            0,
+                            0,
+                            filtered,
+                            0,
+                            0,
+                            0,
+                            published.map(Published::unknown).orElse(Map.of()));
+                })
+                .toList();
+    }
+
     private void choose(String table) {
         if (!chosen.add(table)) {
             return;
         }
+        star.sources().stream()
+                .filter(source -> source.table().name().equals(table))
+                .flatMap(source -> inputs.apply(source).stream())
+                .forEach(input -> choose(Staging.tableOf(input)));
         star.facts().stream()
                 .filter(fact -> fact.table().name().equals(table))
                 .forEach(fact -> chooseNeeds(fact.pipeline().sources(), fact.lookups()));

@@ -12,6 +12,7 @@ import dev.loadstar.model.Model;
 import dev.loadstar.plan.Plan;
 import dev.loadstar.plan.Planner;
 import dev.loadstar.plan.Request;
+import dev.loadstar.plan.Selection;
 import dev.loadstar.schema.SchemaDiff;
 import dev.loadstar.session.Session;
 import dev.loadstar.session.StatementFailure;
@@ -34,6 +35,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** One build of one warehouse: take the lock, stage, plan, publish, and record the run. */
 public record Build(
@@ -79,7 +81,7 @@ public record Build(
                 });
         StateStore store = new StateStore(session);
         Star star = stage(session, store.read(), journal, log.run());
-        State state = store.read();
+        State state = seenBy(star, store.read());
         Request request = new Request(
                 backend.name(),
                 backend.dialect(),
@@ -100,12 +102,27 @@ public record Build(
                 new SourceContext(project, model.timezone(), options.refresh(), progress),
                 state,
                 backend::name)) {
-            Star star = survey.resolve(journal::warn);
+            Star star = selected(survey.resolve(journal::warn), survey, state, journal);
             // A change that will be refused is refused before any row is read.
-            SchemaDiff.of(star, state, options.rebuild(), options.allowLoss());
+            SchemaDiff.of(star, seenBy(star, state), options.rebuild(), options.allowLoss());
             new Stager(session, state, journal, run, options.allowLoss()).stage(star.sources(), survey);
             return star;
         }
+    }
+
+    private Star selected(Star whole, Survey survey, State state, Journal journal) {
+        if (options.select().isEmpty()) {
+            return whole;
+        }
+        Star star = whole.only(Selection.of(whole, state, options.select(), options.rebuild(), survey::inputsOf));
+        Selection.leftOut(whole, star, state).forEach(journal::keep);
+        return star;
+    }
+
+    private State seenBy(Star star, State state) {
+        return options.select().isEmpty()
+                ? state
+                : state.only(star.tables().stream().map(Table::name).collect(Collectors.toSet()));
     }
 
     /** The tables that no longer have the rows that were published, such as one that was emptied by hand. */

@@ -100,6 +100,11 @@ public final class Survey implements AutoCloseable {
         }
     }
 
+    /** The sources that a source's query reads. */
+    public Set<String> inputsOf(Staging staging) {
+        return queryOf(staging).map(query -> query.inputs().keySet()).orElse(Set.of());
+    }
+
     Surveyed of(Staging staging) {
         return Objects.requireNonNull(sources.get(staging.name()));
     }
