@@ -39,7 +39,7 @@ public final class Planner {
     /** What can refuse the build without touching the star. */
     private final List<Task> before = new ArrayList<>();
 
-    /** What has to go before the migration. */
+    /** Forgets what was observed of dimensions that no longer have that history. */
     private final List<Step> shedding = new ArrayList<>();
 
     private final List<Task> loads = new ArrayList<>();
@@ -91,7 +91,7 @@ public final class Planner {
                 before,
                 List.of(
                         emptying("facts", facts),
-                        new Task("delete old versions", Optional.empty(), shedding, Optional.empty()),
+                        new Task("forget history", Optional.empty(), shedding, Optional.empty()),
                         migration(),
                         emptying("members", dimensions)),
                 loads,
@@ -168,7 +168,7 @@ public final class Planner {
                 dimension.pipeline());
     }
 
-    /** Refuses to discard members or versions unasked, and lets those go that the model has given up. */
+    /** Refuses to discard members or versions unasked. */
     private void protect(Dimension.Minted dimension, Table stored, MemberSteps steps, boolean rekeyed) {
         List<Step> refusals = new ArrayList<>();
         boolean hadHistory = hadHistory(stored.name());
@@ -185,9 +185,6 @@ public final class Planner {
                 Optional.of(stored.name()),
                 request.allowLoss() ? List.of() : refusals,
                 steps.suspects()));
-        if (hadHistory && dimension.upkeep().history().isEmpty()) {
-            shedding.add(new Step.Delete(stored, Optional.of(Sql.raw("not is_current"))));
-        }
     }
 
     private boolean hadHistory(String table) {
