@@ -16,6 +16,8 @@ import dev.loadstar.query.ReadOnlyQuery;
 import dev.loadstar.query.RowSink;
 import dev.loadstar.run.Build;
 import dev.loadstar.run.BuildOptions;
+import dev.loadstar.run.DryRun;
+import dev.loadstar.run.Preview;
 import dev.loadstar.run.Profiling;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
@@ -114,7 +116,17 @@ public final class Loadstar {
     public Ledger build(BuildOptions options) {
         Model model = soundModel();
         Backend backend = settings.backendOf(model);
-        return new Build(folder, model, backend, settings.warehouseOf(backend, model, folder), options, progress).run();
+        return new Build(folder, model, backend, settings.warehouseOf(backend, model, folder), options, progress)
+                .runWithScripts();
+    }
+
+    /** The SQL that a build with these options would run. Nothing is changed, staged or recorded. */
+    public Preview plan(BuildOptions options) {
+        Model model = soundModel();
+        Backend backend = settings.backendOf(model);
+        return new DryRun(new Build(
+                        folder, model, backend, settings.warehouseOf(backend, model, folder), options, progress))
+                .run();
     }
 
     /** Checks the model against the sources' columns, and returns the tables that a build would make. */

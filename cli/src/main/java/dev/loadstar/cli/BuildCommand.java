@@ -5,12 +5,9 @@ import dev.loadstar.cli.output.LedgerJson;
 import dev.loadstar.cli.output.LedgerText;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.run.BuildOptions;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,45 +30,8 @@ final class BuildCommand implements Action {
     @Option(names = "--json", order = 1, description = "Prints the ledger as one JSON object, on failure too.")
     boolean json;
 
-    @Option(
-            names = "--rebuild",
-            order = 2,
-            description = "Loads the star anew, with fresh keys and in the model's present shape.")
-    boolean rebuild;
-
-    @Option(names = "--refresh", order = 3, description = "Downloads the sources' URLs again.")
-    boolean refresh;
-
-    @Option(
-            names = "--allow-loss",
-            order = 4,
-            description = "Goes on although something that the sources cannot give again is discarded.")
-    boolean allowLoss;
-
-    @Option(
-            names = "--as-of",
-            order = 5,
-            paramLabel = "WHEN",
-            description =
-                    "The date or timestamp that the sources describe. It dates history and snapshots. Default: now.")
-    @Nullable
-    String asOf;
-
-    @Option(
-            names = "--select",
-            order = 6,
-            paramLabel = "TABLE",
-            split = ",",
-            description =
-                    "Builds only this table, what it needs, and what its changes would leave wrong. May be repeated.")
-    List<String> select = new ArrayList<>();
-
-    @Option(
-            names = "--forget",
-            order = 7,
-            paramLabel = "SOURCE:FILE",
-            description = "Drops the rows of a file that an incremental source has staged. May be repeated.")
-    List<String> forget = new ArrayList<>();
+    @Mixin
+    BuildFlags flags = new BuildFlags();
 
     @Mixin
     SharedOptions shared = new SharedOptions();
@@ -80,14 +40,7 @@ final class BuildCommand implements Action {
 
     @Override
     public void run(Console console, Map<String, String> environment) {
-        BuildOptions options = BuildOptions.DEFAULT
-                .withRebuild(rebuild)
-                .withRefresh(refresh)
-                .withAllowLoss(allowLoss)
-                .withSelect(select)
-                .withForget(forget);
-        Ledger ledger =
-                shared.open(project, console, environment).build(asOf == null ? options : options.withAsOf(asOf));
+        Ledger ledger = shared.open(project, console, environment).build(flags.options());
         ledger.warnings().forEach(console.messages()::warned);
         if (json) {
             console.results().json(LedgerJson.done(ledger));

@@ -27,6 +27,7 @@ final class Cli {
         this.arguments = arguments;
         commands.put("init", new InitCommand());
         commands.put("build", new BuildCommand());
+        commands.put("plan", new PlanCommand());
         commands.put("validate", new ValidateCommand());
         commands.put("profile", new ProfileCommand());
         commands.put("sql", new SqlCommand());

@@ -1,7 +1,9 @@
 package dev.loadstar.plan;
 
+import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.sql.Table;
 import dev.loadstar.state.Published;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,6 +14,24 @@ import java.util.Optional;
  * @param retired tables whose records go
  */
 public record Plan(List<Task> tasks, List<Outcome> tables, List<Table> retired) {
+    static final String MIGRATION = "migrate";
+
+    /** With the project's own scripts, if any are pending: after the model's migration, and before the loads. */
+    public Plan withScripts(List<Migrator.Script> all, List<Migrator.Script> pending) {
+        if (pending.isEmpty()) {
+            return this;
+        }
+        List<Task> extended = new ArrayList<>(tasks);
+        extended.add(
+                tasks.stream().map(Task::name).toList().indexOf(MIGRATION) + 1,
+                new Task(
+                        "run the project's migrations",
+                        Optional.empty(),
+                        List.of(new Step.Scripts(all, pending)),
+                        Optional.empty()));
+        return new Plan(extended, tables, retired);
+    }
+
     /**
      * Steps that are shown and timed as one.
      *

@@ -286,7 +286,7 @@ public final class Planner {
                 .filter(table ->
                         table.kind() == Table.Kind.STAGING && state.relations().contains(table.name()))
                 .forEach(table -> steps.add(new Step.Execute(drop(table))));
-        return new Task("migrate", Optional.empty(), steps, Optional.empty());
+        return new Task(Plan.MIGRATION, Optional.empty(), steps, Optional.empty());
     }
 
     /** The delete of delete-then-load: the facts, and in a rebuild then the dimensions. */

@@ -3,6 +3,7 @@ package dev.loadstar.plan;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.spi.backend.Reshaping;
+import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Check;
@@ -17,6 +18,9 @@ public sealed interface Step {
     /** A change of the star's schema: the renames, then the statements while users' views and indexes are set aside. */
     record Migrate(String description, List<Sql> renames, List<Sql> statements, List<Reshaping> tables)
             implements Step {}
+
+    /** Runs those of the project's own scripts that are pending. */
+    record Scripts(List<Migrator.Script> all, List<Migrator.Script> pending) implements Step {}
 
     /** Deletes the rows that meet a condition, or all of them. */
     record Delete(Table table, Optional<Sql> condition) implements Step {}

@@ -18,12 +18,14 @@ import dev.loadstar.session.Session;
 import dev.loadstar.session.StatementFailure;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.stage.Stager;
 import dev.loadstar.stage.Survey;
 import dev.loadstar.star.Star;
+import dev.loadstar.state.ProjectScripts;
 import dev.loadstar.state.RunLog;
 import dev.loadstar.state.Schemas;
 import dev.loadstar.state.State;
@@ -32,6 +34,7 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -51,13 +54,22 @@ public record Build(
 
     /** With an observer, each claim's verdict is told to it, and no search fails the build. */
     Ledger run(Planning planning, Optional<Consumer<Verdict>> observer) {
+        return run(planning, observer, ProjectScripts.NONE);
+    }
+
+    /** A build of the project's own warehouse. Its scripts may reach beyond that, so no scratch build runs them. */
+    public Ledger runWithScripts() {
+        return run(Planner::plan, Optional.empty(), ProjectScripts.read(project));
+    }
+
+    private Ledger run(Planning planning, Optional<Consumer<Verdict>> observer, ProjectScripts scripts) {
         Journal journal = new Journal(backend.name(), warehouse.description(), progress);
         try (Session session = Session.open(backend, warehouse, Warehouse.Access.WRITE)) {
             new Schemas(session).migrateControl();
             RunLog log = RunLog.start(session, model.name());
             session.commit();
             try {
-                build(session, journal, log, planning, observer);
+                build(session, journal, log, planning, observer, scripts);
             } catch (RuntimeException e) {
                 recordFailure(session, log, journal, e);
                 throw e;
@@ -69,16 +81,14 @@ public record Build(
     }
 
     private void build(
-            Session session, Journal journal, RunLog log, Planning planning, Optional<Consumer<Verdict>> observer) {
-        log.owner()
-                .filter(owner -> !owner.equals(model.name()) && !options.allowLoss())
-                .ifPresent(owner -> {
-                    throw new LoadstarException(
-                            Fault.MODEL,
-                            warehouse.description() + " holds the star of the model '" + owner + "', which '"
-                                    + model.name()
-                                    + "' would overwrite.\nBuild elsewhere with --schema or --url. If this is the same model under a new name, build once with --allow-loss.");
-                });
+            Session session,
+            Journal journal,
+            RunLog log,
+            Planning planning,
+            Optional<Consumer<Verdict>> observer,
+            ProjectScripts scripts) {
+        requireOwnership(log);
+        List<Migrator.Script> pending = scripts.pending(session);
         StateStore store = new StateStore(session);
         Star star = stage(session, store.read(), journal, log.run());
         State state = seenBy(star, store.read());
@@ -93,7 +103,8 @@ public record Build(
                 options.allowLoss(),
                 altered(session, star, state));
         session.commit();
-        new Publisher(session, state, journal, log, observer).publish(planning.plan(star, state, request));
+        new Publisher(session, state, journal, log, observer)
+                .publish(planning.plan(star, state, request).withScripts(scripts.scripts(), pending));
     }
 
     private Star stage(Session session, State state, Journal journal, long run) {
@@ -110,7 +121,7 @@ public record Build(
         }
     }
 
-    private Star selected(Star whole, Survey survey, State state, Journal journal) {
+    Star selected(Star whole, Survey survey, State state, Journal journal) {
         if (options.select().isEmpty()) {
             return whole;
         }
@@ -119,14 +130,14 @@ public record Build(
         return star;
     }
 
-    private State seenBy(Star star, State state) {
+    State seenBy(Star star, State state) {
         return options.select().isEmpty()
                 ? state
                 : state.only(star.tables().stream().map(Table::name).collect(Collectors.toSet()));
     }
 
     /** The tables that no longer have the rows that were published, such as one that was emptied by hand. */
-    private static Set<String> altered(Session session, Star star, State state) {
+    static Set<String> altered(Session session, Star star, State state) {
         Set<String> altered = new HashSet<>();
         for (Table table : star.starTables()) {
             long unknownMember = table.kind() == Table.Kind.DIMENSION ? 1 : 0;
@@ -137,6 +148,18 @@ public record Build(
                     .ifPresent(published -> altered.add(table.name()));
         }
         return altered;
+    }
+
+    void requireOwnership(RunLog log) {
+        log.owner()
+                .filter(owner -> !owner.equals(model.name()) && !options.allowLoss())
+                .ifPresent(owner -> {
+                    throw new LoadstarException(
+                            Fault.MODEL,
+                            warehouse.description() + " holds the star of the model '" + owner + "', which '"
+                                    + model.name()
+                                    + "' would overwrite.\nBuild elsewhere with --schema or --url. If this is the same model under a new name, build once with --allow-loss.");
+                });
     }
 
     private static void recordFailure(Session session, RunLog log, Journal journal, RuntimeException failure) {

@@ -59,6 +59,8 @@ final class StepRunner {
         } else if (step instanceof Step.Migrate migrate) {
             new Schemas(session)
                     .migrateModel(migrate.description(), migrate.renames(), migrate.statements(), migrate.tables());
+        } else if (step instanceof Step.Scripts scripts) {
+            new Schemas(session).migrateProject(scripts.all());
         } else if (step instanceof Step.Delete delete) {
             session.run(connection -> publication.delete(delete.table(), delete.condition()));
         } else if (step instanceof Step.Find find) {

@@ -64,7 +64,7 @@ record Losses(Dimension dimension, Alter change) {
                 .filter(column -> !widens(change.storedAs(column).type(), column.type()));
     }
 
-    List<String> describe(long rows) {
+    List<String> describe(long rows, boolean rebuild) {
         String table = change.table().name();
         if (voidsMembers()) {
             return List.of("the natural key of " + table + " changes from " + typedKey(change.stored()) + " to "
@@ -72,6 +72,10 @@ record Losses(Dimension dimension, Alter change) {
                     + ", and those that its source still has would get new keys");
         }
         List<String> losses = new ArrayList<>();
+        if (rebuild && !change.stored().columns().containsAll(dimension.naturalKey())) {
+            losses.add(table + " would lose any member that its source no longer has. To see which, apply the new name"
+                    + " or type of its key without --rebuild first");
+        }
         if (endsHistory()) {
             losses.add(table + " would lose its history: every version but the current one");
         }

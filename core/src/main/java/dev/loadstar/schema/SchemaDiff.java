@@ -50,7 +50,7 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
                     diff.changes.add(new SchemaChange.Empty(change.stored(), !rebuild && !cost.voidsMembers()));
                 }
                 if (rows(state, change.table()) > 0) {
-                    losses.addAll(cost.describe(rows(state, change.table())));
+                    losses.addAll(cost.describe(rows(state, change.table()), rebuild));
                 }
             });
         }

@@ -20,9 +20,15 @@ public record RunLog(Session session, long run) {
     /** Starts the next run. The caller holds the lock, so any run still marked as running was killed. */
     public static RunLog start(Session session, String model) {
         ControlTable.RUNS.update(session, List.of("status", "status"), "interrupted", "running");
-        long run = session.number(Sql.of("select max(r.run) from {} r", ControlTable.RUNS.table())) + 1;
-        ControlTable.RUNS.insert(session, run, model, "running", now(), null, null, null);
-        return new RunLog(session, run);
+        RunLog log = next(session);
+        ControlTable.RUNS.insert(session, log.run(), model, "running", now(), null, null, null);
+        return log;
+    }
+
+    /** The run that would be next. It is not recorded. */
+    public static RunLog next(Session session) {
+        return new RunLog(
+                session, session.number(Sql.of("select max(r.run) from {} r", ControlTable.RUNS.table())) + 1);
     }
 
     /** The name of the model that last published here. */

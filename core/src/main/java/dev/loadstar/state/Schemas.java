@@ -53,6 +53,10 @@ public record Schemas(Session session) {
                 connection -> migrator().migrateModel(connection, migrations, () -> apply(renames, changes, tables)));
     }
 
+    public void migrateProject(List<Migrator.Script> scripts) {
+        session.run(connection -> migrator().migrateProject(connection, scripts));
+    }
+
     private void apply(List<Sql> renames, List<Sql> changes, List<Reshaping> tables) {
         renames.forEach(this::execute);
         List<Dependent> dependents = tables.isEmpty()

@@ -28,6 +28,9 @@ final class BorrowedConnection {
     private static final String ALIAS = "loadstar_current_schema";
     private static final Pattern ASKS_FOR_SCHEMA = Pattern.compile("(?i)select current_schema(\\(\\))?");
 
+    private static final Pattern ENDS_TRANSACTION = Pattern.compile(
+            "(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(?:begin|start|commit|end|abort|rollback(?!\\s+to\\b))\\b");
+
     private final Connection connection;
     private final @Nullable String schema;
     private @Nullable SQLException firstFailure;
@@ -68,6 +71,11 @@ final class BorrowedConnection {
                 : Stream.of(arguments)
                         .map(argument -> argument instanceof String text ? translate(text) : argument)
                         .toArray();
+        if (method.getName().startsWith("execute")
+                && translated.length > 0
+                && ENDS_TRANSACTION.matcher(String.valueOf(translated[0])).lookingAt()) {
+            throw remember(new SQLException("it runs inside the build's transaction, and may not begin or end one."));
+        }
         try {
             Object result = method.invoke(target, translated);
             return result instanceof Statement

@@ -32,4 +32,9 @@ public final class FlywayMigrator implements Migrator {
     public void migrateModel(Connection connection, List<Migration> migrations, Work apply) throws SQLException {
         new History(connection, MODEL_HISTORY).applyGenerated(migrations, apply);
     }
+
+    @Override
+    public void migrateProject(Connection connection, List<Script> scripts) throws SQLException {
+        new History(connection, PROJECT_HISTORY).applyProject(scripts);
+    }
 }

@@ -2,6 +2,7 @@ package dev.loadstar.migrations;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.spi.migration.Migrator.Migration;
 import dev.loadstar.spi.migration.Migrator.Work;
 import java.sql.Connection;
@@ -13,11 +14,14 @@ import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.flywaydb.core.api.migration.JavaMigration;
+import org.jspecify.annotations.Nullable;
 
 /** One of Flyway's history tables, and the migrations that it records. */
 final class History {
     private final BorrowedConnection connection;
     private final String table;
+    /** Flyway tidies up after a failure, and may report only that the transaction is aborted. */
+    private @Nullable Exception workFailure;
 
     History(Connection connection, String table) throws SQLException {
         this.connection = new BorrowedConnection(connection);
@@ -25,7 +29,7 @@ final class History {
     }
 
     void applyScripts(List<String> names, Map<String, String> placeholders) throws SQLException {
-        migrate(configuration().resourceProvider(new Scripts(names)).placeholders(placeholders));
+        migrate(configuration().resourceProvider(Scripts.bundled(names)).placeholders(placeholders));
     }
 
     void applyGenerated(List<Migration> migrations, Work apply) throws SQLException {
@@ -39,8 +43,43 @@ final class History {
                 .resourceProvider(new Scripts(List.of()))
                 .javaMigrations(migrations.stream()
                         .map(migration -> new GeneratedMigration(
-                                migration, migration.version() == migrations.size() ? apply : lost))
+                                migration, watched(migration.version() == migrations.size() ? apply : lost)))
                         .toArray(JavaMigration[]::new)));
+    }
+
+    private Work watched(Work work) {
+        return () -> {
+            try {
+                work.run();
+            } catch (SQLException | RuntimeException e) {
+                workFailure = e;
+                throw e;
+            }
+        };
+    }
+
+    /** A script that was applied may be deleted, and one from a branch that is merged late still runs. */
+    void applyProject(List<Migrator.Script> scripts) {
+        RunningScript running = new RunningScript();
+        try {
+            configuration()
+                    .resourceProvider(new Scripts(scripts))
+                    .placeholderReplacement(false)
+                    .ignoreMigrationPatterns("*:missing", "*:future")
+                    .outOfOrder(true)
+                    .mixed(true)
+                    .callbacks(running)
+                    .dataSource(connection.dataSource())
+                    .load()
+                    .migrate();
+        } catch (FlywayException e) {
+            SQLException cause = connection.firstFailure().orElseGet(() -> cause(e));
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    running.place() + " could not be applied: " + cause.getMessage()
+                            + "\nThe star is as it was. Mend the script, and build again.",
+                    e);
+        }
     }
 
     /** Flyway's telemetry is a plugin that flyway-core does not hold, and with no logger it prints nothing. */
@@ -69,10 +108,11 @@ final class History {
                             + "new warehouse (--url or --schema).\n" + e.getMessage(),
                     e);
         } catch (FlywayException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof LoadstarException explained) {
-                    throw explained;
-                }
+            if (workFailure instanceof SQLException failure) {
+                throw failure;
+            }
+            if (workFailure instanceof RuntimeException failure) {
+                throw failure;
             }
             throw connection.firstFailure().orElseGet(() -> cause(e));
         }

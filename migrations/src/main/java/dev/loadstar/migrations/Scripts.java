@@ -1,8 +1,11 @@
 package dev.loadstar.migrations;
 
+import dev.loadstar.spi.migration.Migrator;
+import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
@@ -12,32 +15,51 @@ import org.flywaydb.core.api.ResourceProvider;
 import org.flywaydb.core.api.resource.LoadableResource;
 import org.jspecify.annotations.Nullable;
 
-/** The named SQL resources of this package. */
-record Scripts(List<String> names) implements ResourceProvider {
+/** Scripts as Flyway finds them, so that it scans nothing. */
+record Scripts(List<Migrator.Script> scripts) implements ResourceProvider {
+    /** The named SQL resources of this package. */
+    static Scripts bundled(List<String> names) {
+        return new Scripts(names.stream().map(Scripts::read).toList());
+    }
+
+    private static Migrator.Script read(String name) {
+        try (InputStream bytes = Objects.requireNonNull(Scripts.class.getResourceAsStream(name), name)) {
+            return new Migrator.Script(name, new String(bytes.readAllBytes(), StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
     public @Nullable LoadableResource getResource(String name) {
-        return names.contains(name) ? new Script(name) : null;
+        return scripts.stream()
+                .filter(script -> script.name().equals(name))
+                .map(Resource::new)
+                .findFirst()
+                .orElse(null);
     }
 
     @Override
     public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
-        return names.stream()
-                .filter(name -> name.startsWith(prefix) && Stream.of(suffixes).anyMatch(name::endsWith))
-                .<LoadableResource>map(Script::new)
+        return scripts.stream()
+                .filter(script ->
+                        script.name().startsWith(prefix) && Stream.of(suffixes).anyMatch(script.name()::endsWith))
+                .<LoadableResource>map(Resource::new)
                 .toList();
     }
 
-    private static final class Script extends LoadableResource {
+    private static final class Resource extends LoadableResource {
         private final String name;
+        private final String text;
 
-        Script(String name) {
-            this.name = name;
+        Resource(Migrator.Script script) {
+            name = script.name();
+            text = script.text();
         }
 
         @Override
         public Reader read() {
-            InputStream bytes = Objects.requireNonNull(Scripts.class.getResourceAsStream(name), name);
-            return new InputStreamReader(bytes, StandardCharsets.UTF_8);
+            return new StringReader(text);
         }
 
         @Override

@@ -54,6 +54,7 @@ final class CaseRunner {
             case "sqlite" -> sqlite(file(block), String.join("\n", block.body()));
             case "init" -> command(block, this::init);
             case "build" -> command(block, this::build);
+            case "plan" -> command(block, this::plan);
             case "validate" -> command(block, this::validate);
             case "compare" -> command(block, this::compare);
             case "ledger" -> checkLedger(block);
@@ -116,7 +117,7 @@ final class CaseRunner {
         return String.join("\n", command.configure(target.loadstar()).init(from).warnings());
     }
 
-    private String build(Command command) {
+    private static BuildOptions options(Command command) {
         BuildOptions options = BuildOptions.DEFAULT
                 .withRebuild(command.flag("--rebuild"))
                 .withRefresh(command.flag("--refresh"))
@@ -126,6 +127,16 @@ final class CaseRunner {
         for (String moment : command.values("--as-of")) {
             options = options.withAsOf(moment);
         }
+        return options;
+    }
+
+    private String plan(Command command) {
+        BuildOptions options = options(command);
+        return command.configure(target.loadstar()).plan(options).text();
+    }
+
+    private String build(Command command) {
+        BuildOptions options = options(command);
         ledger = null;
         try {
             ledger = command.configure(target.loadstar()).build(options);

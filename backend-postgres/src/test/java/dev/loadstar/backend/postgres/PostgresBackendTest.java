@@ -13,7 +13,9 @@ import dev.loadstar.testkit.Target;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +45,34 @@ class PostgresBackendTest extends BackendContract {
             Optional<String> url = Optional.of(PostgresServer.url().replace("user=postgres", "user=builder"));
             assertUsable(new Target(backend(), folder, url, Optional.empty()));
             assertThat(admin.texts("select count(*) from builder.fact_sale")).containsExactly("2");
+        }
+    }
+
+    @Test
+    void aViewThatIsSetAsideComesBackWithItsGrantsOptionsAndComments() throws IOException, SQLException {
+        Target target = target();
+        String model = "{name: m, dimensions: {size: {key: n, columns: [n, cm], rows: [[1, %s]]}}}";
+        Files.writeString(target.project().resolve("loadstar.yaml"), model.formatted("2"));
+        target.loadstar().build();
+        String state = """
+                select concat_ws(' ', relname, relacl, reloptions, obj_description(c.oid), attname, attacl)
+                from pg_class c join pg_attribute on attrelid = c.oid and attnum > 0
+                where c.oid in (to_regclass('sizes'), to_regclass('dim_size')) and not attisdropped order by 1""";
+        List<String> before;
+        try (Session session = new Session(target)) {
+            session.execute(
+                    "create view sizes with (security_barrier) as select n, cm from dim_size",
+                    "grant select on sizes, dim_size to public",
+                    "grant update (cm) on sizes to public",
+                    "comment on view sizes is 'it''s ours'");
+            before = session.texts(state);
+        }
+        Files.writeString(target.project().resolve("loadstar.yaml"), model.formatted("2.5"));
+        target.loadstar().build();
+        try (Session session = new Session(target)) {
+            assertThat(session.texts(state)).isEqualTo(before);
+            assertThat(session.texts("select cast(cm as double precision) from sizes where n = 1"))
+                    .containsExactly("2.5");
         }
     }
 

@@ -21,7 +21,8 @@ final class SqliteDependents {
         List<Dependent> found = new ArrayList<>();
         String query = """
                 select type, name, lower(tbl_name), sql from main.sqlite_schema
-                where type <> 'table' and sql is not null and name not glob 'loadstar_key_*'""";
+                where type <> 'table' and sql is not null and name not glob 'loadstar_key_*'
+                order by type, rowid""";
         for (List<String> row : Statements.rows(connection, query)) {
             String shown = row.get(0) + " " + row.get(1);
             String name = Sql.quote(row.get(1));

@@ -5,6 +5,15 @@ import dev.loadstar.failure.LoadstarException;
 
 /** What every backend says in the same words. */
 public final class Refusals {
+    /** The refusal to read a warehouse that is not there. */
+    public static final class NotBuilt extends LoadstarException {
+        private static final long serialVersionUID = 1L;
+
+        private NotBuilt(String message) {
+            super(Fault.MODEL, message);
+        }
+    }
+
     private Refusals() {}
 
     public static LoadstarException building(String warehouse) {
@@ -14,9 +23,7 @@ public final class Refusals {
     }
 
     public static LoadstarException notBuilt(String warehouse) {
-        return new LoadstarException(
-                Fault.MODEL,
-                "There is no warehouse at " + warehouse + " yet. Run `loadstar build` first, with the same "
-                        + "--backend, --url and --schema.");
+        return new NotBuilt("There is no warehouse at " + warehouse + " yet. Run `loadstar build` first, with the same "
+                + "--backend, --url and --schema.");
     }
 }

@@ -13,6 +13,12 @@ public interface Migrator {
     /** The history of the star. */
     String MODEL_HISTORY = "loadstar_model_history";
 
+    /** The history of the project's own scripts. */
+    String PROJECT_HISTORY = "loadstar_project_history";
+
+    /** A file of SQL, named as Flyway names them. */
+    record Script(String name, String text) {}
+
     /** One change of the star, as the statements that were generated for it. */
     record Migration(int version, String description, List<String> statements) {}
 
@@ -29,4 +35,7 @@ public interface Migrator {
 
     /** Checks the star's earlier migrations against its history, and records the last one, which {@code apply} carries out. */
     void migrateModel(Connection connection, List<Migration> migrations, Work apply) throws SQLException;
+
+    /** Applies those of a project's scripts that its history lacks. One that fails is a mistake, and is named. */
+    void migrateProject(Connection connection, List<Script> scripts) throws SQLException;
 }

@@ -1,0 +1,89 @@
+package dev.loadstar.run;
+
+import dev.loadstar.ledger.Journal;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.model.Model;
+import dev.loadstar.plan.Plan;
+import dev.loadstar.plan.Planner;
+import dev.loadstar.plan.Request;
+import dev.loadstar.session.Session;
+import dev.loadstar.spi.backend.Refusals;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.migration.Migrator;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.stage.Forecast;
+import dev.loadstar.stage.Survey;
+import dev.loadstar.star.Star;
+import dev.loadstar.state.ProjectScripts;
+import dev.loadstar.state.RunLog;
+import dev.loadstar.state.State;
+import dev.loadstar.state.StateStore;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A build as far as its plan, on a connection that cannot write. A warehouse that is missing stays so. */
+public record DryRun(Build build) {
+    public Preview run() {
+        Session session;
+        try {
+            session = Session.open(build.backend(), build.warehouse(), Warehouse.Access.READ);
+        } catch (Refusals.NotBuilt e) {
+            return preview(Optional.empty(), State.EMPTY);
+        }
+        try (session) {
+            Set<String> relations = session.call(build.warehouse()::relations);
+            return relations.contains(Migrator.CONTROL_HISTORY)
+                    ? preview(Optional.of(session), new StateStore(session).read())
+                    : preview(Optional.empty(), new State(Map.of(), Map.of(), Map.of(), relations));
+        }
+    }
+
+    private Preview preview(Optional<Session> session, State stored) {
+        Model model = build.model();
+        BuildOptions options = build.options();
+        Optional<RunLog> log = session.map(RunLog::next);
+        log.ifPresent(build::requireOwnership);
+        ProjectScripts scripts = ProjectScripts.read(build.project());
+        List<Migrator.Script> pending = session.map(scripts::pending).orElse(scripts.scripts());
+        LocalDateTime now = options.asOf()
+                .orElseGet(() -> LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.MICROS));
+        // A refresh would replace the downloads that the next build reads.
+        SourceContext context = new SourceContext(build.project(), model.timezone(), false, build.progress());
+        try (Survey survey = new Survey(model, context, stored, build.backend()::name)) {
+            Journal unread =
+                    new Journal(build.backend().name(), build.warehouse().description(), Progress.SILENT);
+            Star star = build.selected(survey.resolve(build.progress()::warned), survey, stored, unread);
+            Forecast forecast = new Forecast(star.sources(), survey, stored, now.toLocalDate());
+            State state = build.seenBy(star, forecast.state());
+            Request request = new Request(
+                    build.backend().name(),
+                    build.backend().dialect(),
+                    build.backend().capabilities(),
+                    log.map(RunLog::run).orElse(1L),
+                    now,
+                    options.rebuild(),
+                    options.allowLoss(),
+                    session.map(open -> Build.altered(open, star, state)).orElse(Set.of()));
+            List<Preview.Task> tasks = new ArrayList<>();
+            forecast.reads()
+                    .forEach((table, units) -> tasks.add(new Preview.Task(
+                            Ledger.stepOf(table),
+                            units.stream()
+                                    .map(unit -> StepText.comment("reads " + unit))
+                                    .toList())));
+            for (Plan.Task task : Planner.plan(star, state, request)
+                    .withScripts(scripts.scripts(), pending)
+                    .tasks()) {
+                tasks.add(new Preview.Task(task.name(), StepText.of(task.steps())));
+            }
+            return new Preview(
+                    tasks.stream().filter(task -> !task.statements().isEmpty()).toList());
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.loadstar.run;
+
+import dev.loadstar.plan.Evidence;
+import dev.loadstar.plan.Step;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.state.ProjectScripts;
+import dev.loadstar.text.Names;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Steps as SQL to read. A step is taken apart by its components, so that a new kind of step needs nothing here. */
+final class StepText {
+    private StepText() {}
+
+    static List<String> of(Object part) {
+        if (part instanceof Sql sql) {
+            return List.of(sql.toString().strip() + ";");
+        }
+        if (part instanceof Optional<?> optional) {
+            return optional.map(StepText::of).orElse(List.of());
+        }
+        if (part instanceof List<?> list) {
+            return list.stream().flatMap(item -> of(item).stream()).toList();
+        }
+        if (part instanceof Step.Delete delete) {
+            Sql condition =
+                    delete.condition().map(met -> Sql.of(" where {}", met)).orElse(Sql.EMPTY);
+            return of(Sql.of("delete from {}{}", Sql.table(delete.table().name()), condition));
+        }
+        if (part instanceof Step.Append append) {
+            return insert(append.table(), append.select());
+        }
+        if (part instanceof Step.Generate generate) {
+            return insert(generate.dimension(), generate.select());
+        }
+        if (part instanceof Step.Scripts scripts) {
+            return scripts.pending().stream()
+                    .map(script -> comment(ProjectScripts.FOLDER + "/" + script.name()) + "\n"
+                            + script.text().strip())
+                    .toList();
+        }
+        if (part instanceof Evidence.Offenders offenders) {
+            return of(Sql.raw(offenders.query()));
+        }
+        boolean runs = (part instanceof Step || part instanceof Evidence) && !(part instanceof Step.IfProfiling);
+        return runs ? components(part) : List.of();
+    }
+
+    static String comment(String text) {
+        return "-- " + text.replaceAll("\\R", " ");
+    }
+
+    private static List<String> insert(Table table, Sql select) {
+        return of(Sql.of("insert into {} ({})\n{}", Sql.table(table.name()), Sql.names(table.columnNames()), select));
+    }
+
+    private static List<String> components(Object step) {
+        String name = Names.snakeCase(step.getClass().getSimpleName()).replace('_', ' ');
+        boolean branches = name.startsWith("if ");
+        List<String> lines = new ArrayList<>();
+        for (RecordComponent component : step.getClass().getRecordComponents()) {
+            List<String> inner;
+            try {
+                inner = of(component.getAccessor().invoke(step));
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
+            }
+            if (branches && !inner.isEmpty()) {
+                lines.add(comment(
+                        component.getName().equals("otherwise")
+                                ? "unless " + name.substring("if ".length()) + ":"
+                                : name + ":"));
+                lines.addAll(inner);
+                lines.add(comment("end"));
+            } else {
+                lines.addAll(inner);
+            }
+        }
+        return lines;
+    }
+}
