@@ -25,7 +25,6 @@ import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.sql.Table;
 import dev.loadstar.stage.Survey;
 import dev.loadstar.star.Star;
-import dev.loadstar.state.State;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -210,7 +209,6 @@ public final class Loadstar {
         try (Survey survey = new Survey(
                 model,
                 new SourceContext(folder, model.timezone(), false, progress),
-                State.EMPTY,
                 () -> settings.backendOf(model).name())) {
             return survey.resolve(progress::warned);
         }

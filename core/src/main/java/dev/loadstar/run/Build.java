@@ -23,6 +23,7 @@ import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.stage.Stager;
+import dev.loadstar.stage.StagingOptions;
 import dev.loadstar.stage.Survey;
 import dev.loadstar.star.Star;
 import dev.loadstar.state.ProjectScripts;
@@ -108,15 +109,22 @@ public record Build(
     }
 
     private Star stage(Session session, State state, Journal journal, long run) {
+        StagingOptions staging = new StagingOptions(
+                options.allowLoss(),
+                options.asOf()
+                        .orElseGet(() -> LocalDateTime.now(model.timezone()))
+                        .toLocalDate(),
+                options.forget());
         try (Survey survey = new Survey(
                 model,
                 new SourceContext(project, model.timezone(), options.refresh(), progress),
                 state,
+                staging,
                 backend::name)) {
             Star star = selected(survey.resolve(journal::warn), survey, state, journal);
             // A change that will be refused is refused before any row is read.
             SchemaDiff.of(star, seenBy(star, state), options.rebuild(), options.allowLoss());
-            new Stager(session, state, journal, run, options.allowLoss()).stage(star.sources(), survey);
+            new Stager(session, state, journal, run, staging).stage(star.sources(), survey);
             return star;
         }
     }

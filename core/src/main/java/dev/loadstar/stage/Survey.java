@@ -2,6 +2,7 @@ package dev.loadstar.stage;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.model.Incremental;
 import dev.loadstar.model.Model;
 import dev.loadstar.model.SourceModel;
 import dev.loadstar.spi.source.Field;
@@ -18,9 +19,11 @@ import dev.loadstar.star.Star;
 import dev.loadstar.state.StagedBatch;
 import dev.loadstar.state.State;
 import dev.loadstar.text.Counts;
-import dev.loadstar.text.Fingerprint;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Type;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,14 +46,26 @@ public final class Survey implements AutoCloseable {
     private final Model model;
     private final SourceContext context;
     private final State state;
+    private final StagingOptions options;
     private final Supplier<String> backend;
     private final Map<String, SourceQuery> queries = new LinkedHashMap<>();
     private List<String> order = List.of();
     private final List<Source> opened = new ArrayList<>();
     private final Map<String, Surveyed> sources = new LinkedHashMap<>();
 
+    /** A look at the sources as if nothing had been staged. */
+    public Survey(Model model, SourceContext context, Supplier<String> backend) {
+        this(
+                model,
+                context,
+                State.EMPTY,
+                new StagingOptions(false, LocalDate.now(model.timezone()), List.of()),
+                backend);
+    }
+
     /** Takes what earlier builds saw, which spares looking again at a file that has not changed, and the name of the backend whose queries count. */
-    public Survey(Model model, SourceContext context, State state, Supplier<String> backend) {
+    public Survey(Model model, SourceContext context, State state, StagingOptions options, Supplier<String> backend) {
+        this.options = options;
         this.backend = backend;
         this.model = model;
         this.context = context;
@@ -59,12 +74,16 @@ public final class Survey implements AutoCloseable {
 
     /** Resolves the model against the sources. The model's mistakes come first, then a source that cannot be read. */
     public Star resolve(Consumer<String> warnings) {
+        if (model.mistakes().isEmpty()) {
+            Retention.checkForget(model, state, options);
+        }
         List<LoadstarException> failures = new ArrayList<>();
         for (SourceModel source : model.sources()) {
             try {
                 source.spec()
                         .ifPresent(spec -> sources.put(
-                                spec.name(), spec.origin() instanceof Origin.Query ? declared(spec) : look(spec)));
+                                spec.name(),
+                                spec.origin() instanceof Origin.Query ? declared(source, spec) : look(source, spec)));
             } catch (LoadstarException e) {
                 if (e.fault() == Fault.MODEL) {
                     model.mistakes().add(source.name(), e.getMessage());
@@ -82,6 +101,7 @@ public final class Survey implements AutoCloseable {
             String all = failures.stream().map(LoadstarException::getMessage).collect(Collectors.joining("\n\n"));
             throw new LoadstarException(failures.get(0).fault(), all, failures.get(0));
         }
+        sources.forEach((name, source) -> Retention.checkGone(name, source.units(), options));
         Star star = resolver.star();
         star.sources().forEach(Survey::requireFewColumns);
         sources.replaceAll((name, source) -> source.with(resolver.mappings(name)));
@@ -122,6 +142,25 @@ public final class Survey implements AutoCloseable {
         return context.timezone();
     }
 
+    boolean refreshes() {
+        return context.refresh();
+    }
+
+    boolean allowsRepeats(Staging staging) {
+        return model.sources().stream()
+                .anyMatch(source -> source.name().text().equals(staging.name())
+                        && source.incremental().repeats());
+    }
+
+    /** Whether a unit's name is the path of a file that is there. */
+    boolean hasFile(String name) {
+        try {
+            return Files.isRegularFile(context.project().resolve(name));
+        } catch (InvalidPathException e) {
+            return false;
+        }
+    }
+
     private void readQueries() {
         for (SourceModel source : model.sources()) {
             String name = source.name().text();
@@ -143,21 +182,25 @@ public final class Survey implements AutoCloseable {
     }
 
     /** A query's columns are the declared ones, so no warehouse is needed to resolve the model. */
-    private Surveyed declared(SourceSpec spec) {
-        List<Field> fields =
+    private Surveyed declared(SourceModel model, SourceSpec spec) {
+        String reader = Imprint.reader(spec, context.timezone());
+        List<StagedBatch> retained = Retention.of(model, state, List.of(), options);
+        Map<String, List<Field>> fields = new LinkedHashMap<>();
+        List<Field> declared =
                 spec.declared().stream().map(name -> Field.of(name, Type.TEXT)).toList();
-        return new Surveyed(
-                spec,
-                Optional.empty(),
-                List.of(),
-                Map.of(spec.origin().shown(), fields),
-                Fingerprint.of(spec.declared() + " " + context.timezone()),
-                Map.of());
+        fields.put(spec.origin().shown(), declared);
+        for (StagedBatch batch : retained) {
+            // A query fills every staged column, so one that it no longer declares cannot be kept.
+            fields.put(
+                    Retention.label(batch),
+                    batch.fields().stream().filter(declared::contains).toList());
+        }
+        return new Surveyed(spec, Optional.empty(), List.of(), retained, fields, reader, Map.of());
     }
 
-    private Surveyed look(SourceSpec spec) {
+    private Surveyed look(SourceModel model, SourceSpec spec) {
         Source source = open(spec);
-        String reader = Fingerprint.of(spec.readOptions() + " " + context.timezone());
+        String reader = Imprint.reader(spec, context.timezone());
         Map<String, StagedBatch> known = new HashMap<>();
         state.batchesOf(spec.name()).forEach(batch -> known.put(batch.unit().name(), batch));
         List<Unit> units =
@@ -170,19 +213,40 @@ public final class Survey implements AutoCloseable {
                     && batch.reader().equals(reader);
             fields.put(unit.name(), batch != null && same ? batch.fields() : source.describe(unit));
         }
-        if (units.isEmpty()) {
+        Incremental.Kind kind = model.incremental().kind();
+        if (units.isEmpty()
+                && (kind == Incremental.Kind.SNAPSHOTS
+                        || model.incremental()
+                                .mark()
+                                .filter(Incremental.Mark::followsDeletes)
+                                .isPresent())) {
+            throw noFile(spec);
+        }
+        List<StagedBatch> retained = Retention.of(model, state, units, options);
+        Map<String, String> contents = new HashMap<>();
+        units.forEach(unit -> contents.put(unit.name(), unit.content()));
+        retained.stream()
+                .filter(batch -> Imprint.readsAlike(batch.reader(), reader)
+                        && !batch.unit()
+                                .content()
+                                .equals(contents.get(batch.unit().name())))
+                .forEach(batch -> fields.put(Retention.label(batch), batch.fields()));
+        if (fields.isEmpty()) {
             fields.put(Resolver.NO_UNIT, stagedFields(spec));
         }
-        return new Surveyed(spec, Optional.of(source), units, fields, reader, Map.of());
+        return new Surveyed(spec, Optional.of(source), units, retained, fields, reader, Map.of());
+    }
+
+    private LoadstarException noFile(SourceSpec spec) {
+        return new LoadstarException(
+                Fault.ENVIRONMENT,
+                "Source '" + spec.name() + "': no file matches " + spec.origin().shown() + " in " + context.project()
+                        + ". Check its `path`.");
     }
 
     /** A glob that matches nothing now still has the columns that it had. */
     private List<Field> stagedFields(SourceSpec spec) {
-        Table staged = state.existing(Staging.tableOf(spec.name()))
-                .orElseThrow(() -> new LoadstarException(
-                        Fault.ENVIRONMENT,
-                        "Source '" + spec.name() + "': no file matches "
-                                + spec.origin().shown() + " in " + context.project() + ". Check its `path`."));
+        Table staged = state.existing(Staging.tableOf(spec.name())).orElseThrow(() -> noFile(spec));
         return Staging.dataColumns(staged).stream()
                 .map(column -> Field.of(column.name(), column.type()))
                 .toList();

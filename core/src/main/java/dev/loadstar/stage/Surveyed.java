@@ -5,6 +5,7 @@ import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.Unit;
+import dev.loadstar.state.StagedBatch;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +15,8 @@ import java.util.Optional;
  * One source as it is now.
  *
  * @param source empty for a query, which runs in the warehouse
- * @param fields by unit, its columns
+ * @param retained staged batches that stay, though they are not among the units
+ * @param fields by unit, and by the label of a retained batch, its columns
  * @param reader the fingerprint of the options that it is read with
  * @param mappings by unit, how it fills the staged columns; known once the model is resolved
  */
@@ -22,20 +24,31 @@ record Surveyed(
         SourceSpec spec,
         Optional<Source> source,
         List<Unit> units,
+        List<StagedBatch> retained,
         Map<String, List<Field>> fields,
         String reader,
         Map<String, List<Mapping>> mappings) {
     Surveyed with(Map<String, List<Mapping>> resolved) {
-        return new Surveyed(spec, source, units, fields, reader, resolved);
+        return new Surveyed(spec, source, units, retained, fields, reader, resolved);
     }
 
     /** A query's one unit, whose content is known only once its inputs are staged. */
     Surveyed withContent(String content) {
         return new Surveyed(
-                spec, source, List.of(new Unit(spec.origin().shown(), content, content)), fields, reader, mappings);
+                spec,
+                source,
+                List.of(new Unit(spec.origin().shown(), content, content)),
+                retained,
+                fields,
+                reader,
+                mappings);
     }
 
-    List<Mapping> mappingOf(Unit unit) {
-        return Objects.requireNonNull(mappings.get(unit.name()));
+    List<Mapping> mappingOf(String unit) {
+        return Objects.requireNonNull(mappings.get(unit));
+    }
+
+    List<Field> fieldsOf(String unit) {
+        return Objects.requireNonNull(fields.get(unit));
     }
 }

@@ -38,6 +38,15 @@ public record ControlTable(String name, List<Column> columns) {
             "values text");
     public static final ControlTable OBSERVATIONS =
             of("loadstar_observations", "table text", "version integer", "moment timestamp", "derived integer");
+    static final ControlTable SOURCES = of(
+            "loadstar_sources",
+            "source text",
+            "growth text",
+            "highest_batch integer",
+            "key text",
+            "reading text",
+            "mark integer");
+    static final ControlTable WATERMARKS = of("loadstar_watermarks", "source text", "last_update_time timestamp");
     static final ControlTable TABLES = of("loadstar_tables", "name text", "shape text", "published text");
     static final ControlTable MIGRATIONS =
             of("loadstar_migrations", "version integer", "description text", "statements text");

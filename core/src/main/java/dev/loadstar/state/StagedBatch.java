@@ -9,10 +9,10 @@ import java.util.Optional;
 /**
  * One unit's rows in staging. It commits with them.
  *
- * @param id never used for other rows while a published table still names it
+ * @param id never used for other rows, or for these under another name
  * @param ordinal the unit's place in source order, from 1
  * @param reader the fingerprint of the options under which {@code fields} were found
- * @param mapping the fingerprint of how the fields became the staged columns
+ * @param mapping how the fields became the staged columns
  * @param asOf for a snapshot, the day that it is a copy of
  */
 public record StagedBatch(

@@ -4,8 +4,11 @@ import dev.loadstar.session.Row;
 import dev.loadstar.session.Session;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.sql.Table;
+import dev.loadstar.star.Growth;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,9 +75,41 @@ public record StateStore(Session session) {
                 batch.asOf().orElse(null));
     }
 
-    /** Notes a kept batch's new stamp and place, so that its file is not hashed again. */
-    public void touchBatch(long id, Unit unit, long ordinal) {
-        ControlTable.BATCHES.update(session, List.of("stamp", "ordinal", "batch"), unit.stamp(), ordinal, id);
+    /** How each source that there ever was has been staged. */
+    public Map<String, StagedSource> sources() {
+        Map<String, Optional<Object>> times = new HashMap<>();
+        ControlTable.WATERMARKS
+                .read(session, "source")
+                .forEach(row ->
+                        times.put(row.text(0), Optional.ofNullable(row.values().get(1))));
+        Map<String, StagedSource> sources = new LinkedHashMap<>();
+        for (Row row : ControlTable.SOURCES.read(session, "source")) {
+            Optional<Object> mark = Optional.<Object>ofNullable(row.values().get(5))
+                    .or(() -> times.getOrDefault(row.text(0), Optional.empty()));
+            sources.put(
+                    row.text(0),
+                    new StagedSource(Growth.valueOf(row.text(1)), row.number(2), row.text(3), row.text(4), mark));
+        }
+        return sources;
+    }
+
+    public void saveSource(String name, StagedSource source) {
+        ControlTable.SOURCES.delete(session, "source", name);
+        ControlTable.SOURCES.insert(
+                session,
+                name,
+                source.growth().name(),
+                source.highestBatch(),
+                source.key(),
+                source.reading(),
+                source.mark().filter(Long.class::isInstance).orElse(null));
+        ControlTable.WATERMARKS.delete(session, "source", name);
+        if (source.growth() == Growth.WATERMARK) {
+            ControlTable.WATERMARKS.insert(
+                    session,
+                    name,
+                    source.mark().filter(LocalDateTime.class::isInstance).orElse(null));
+        }
     }
 
     public void forgetBatch(long id) {
@@ -83,5 +118,6 @@ public record StateStore(Session session) {
 
     public void forgetBatches(String source) {
         ControlTable.BATCHES.delete(session, "source", source);
+        ControlTable.WATERMARKS.delete(session, "source", source);
     }
 }

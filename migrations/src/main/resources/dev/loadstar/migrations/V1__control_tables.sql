@@ -60,6 +60,15 @@ create table loadstar_batches (
   primary key ("batch")
 );
 
+create table loadstar_sources (
+  "source" ${text} not null,
+  "growth" ${text} not null,
+  "highest_batch" ${integer} not null,
+  "key" ${text} not null,
+  "reading" ${text} not null,
+  "mark" ${integer}
+);
+
 create table loadstar_tables (
   "name" ${text} not null,
   "shape" ${text} not null,

@@ -17,6 +17,11 @@ public interface Source extends AutoCloseable {
     /** Starts to read a unit as the given columns. */
     Read open(Unit unit, List<Mapping> columns, Pace pace);
 
+    /** The same, where the caller will discard rows before a mark. A source that can leave them out does. */
+    default Read open(Unit unit, List<Mapping> columns, Since since, Pace pace) {
+        return open(unit, columns, pace);
+    }
+
     @Override
     void close();
 }

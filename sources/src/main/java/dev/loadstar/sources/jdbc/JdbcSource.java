@@ -8,6 +8,7 @@ import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
 import dev.loadstar.spi.source.Rows;
+import dev.loadstar.spi.source.Since;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
@@ -27,6 +28,7 @@ final class JdbcSource implements Source {
 
     // A failed read is tried again at the careful pace, which must not cost the database a second query.
     private @Nullable SortedRows fetched;
+    private @Nullable Selection fetchedFrom;
     private @Nullable LoadstarException failure;
     private boolean warned;
 
@@ -50,14 +52,31 @@ final class JdbcSource implements Source {
 
     @Override
     public Read open(Unit unit, List<Mapping> columns, Pace pace) {
+        return read(unit, columns, selection());
+    }
+
+    @Override
+    public Read open(Unit unit, List<Mapping> columns, Since since, Pace pace) {
+        Selection all = selection();
+        return read(
+                unit,
+                columns,
+                new Narrowing(connector.vendor(), spec, context.timezone())
+                        .condition(all, since)
+                        .map(all::where)
+                        .orElse(all));
+    }
+
+    private Read read(Unit unit, List<Mapping> columns, Selection from) {
         if (failure != null) {
             throw failure;
         }
         List<Mapping> wanted =
                 columns.stream().filter(column -> column.field().isPresent()).toList();
-        if (fetched == null || !fetched.mappings().equals(wanted)) {
+        if (fetched == null || !fetched.mappings().equals(wanted) || !from.equals(fetchedFrom)) {
             close();
-            fetched = fetch(wanted);
+            fetched = fetch(from, wanted);
+            fetchedFrom = from;
         }
         // The examination is shown only the fetched columns, so no other can reach a reject.
         List<Mapping> narrowed = columns.stream()
@@ -78,8 +97,7 @@ final class JdbcSource implements Source {
         return selection;
     }
 
-    private SortedRows fetch(List<Mapping> wanted) {
-        Selection from = selection();
+    private SortedRows fetch(Selection from, List<Mapping> wanted) {
         SortedRows rows = new SortedRows(spec, wanted, from.columns());
         try {
             return connector.ask(connection -> {

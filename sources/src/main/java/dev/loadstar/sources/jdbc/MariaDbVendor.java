@@ -6,7 +6,9 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.LocalDateTime;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +73,14 @@ final class MariaDbVendor implements Vendor {
     private static @Nullable Object narrowed(ResultSet row, int index) throws SQLException {
         double value = row.getDouble(index);
         return row.wasNull() ? null : Float.toString((float) value);
+    }
+
+    /** The zero date is read as NULL. */
+    @Override
+    public Optional<String> atOrAfter(String column, Type type, LocalDateTime time) {
+        return Vendor.super
+                .atOrAfter(column, type, time)
+                .map(condition -> condition + " or " + column + " < timestamp '1000-01-01 00:00:00'");
     }
 
     private static SourceColumn zeroAsNull(SourceColumn column) {

@@ -3,6 +3,7 @@ package dev.loadstar.sources.jdbc;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -24,6 +25,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
@@ -53,6 +55,13 @@ record OtherVendor(Path project) implements Vendor {
                 Fault.MODEL,
                 "no driver takes " + Urls.engine(url) + " URLs. Put its jar in " + folder
                         + "; those for sqlite, duckdb, postgresql, mysql and mariadb are built in.");
+    }
+
+    /** The session's time zone is not known, and none is a day from UTC. The driver turns the escape into its SQL. */
+    @Override
+    public Optional<String> atOrAfter(String column, Type type, LocalDateTime time) {
+        return Optional.of(column + " >= {ts '" + Values.format(time.minusDays(1)) + "'}")
+                .filter(condition -> type.hasDate());
     }
 
     private static ClassLoader loader(Path folder) throws IOException {

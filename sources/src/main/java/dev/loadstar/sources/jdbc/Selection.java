@@ -67,6 +67,11 @@ record Selection(String from, List<SourceColumn> columns, List<String> reference
                 from, columns, names.stream().map(name -> ALIAS + "." + name).toList());
     }
 
+    /** The rows of this selection that meet a condition. */
+    Selection where(String condition) {
+        return new Selection(from + " where " + condition, columns, references);
+    }
+
     /** The SELECT of the columns at these positions, from 0. */
     String select(List<Integer> wanted) {
         return wanted.stream()

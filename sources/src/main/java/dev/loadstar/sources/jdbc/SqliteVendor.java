@@ -2,15 +2,18 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -96,6 +99,18 @@ record SqliteVendor(Path project) implements Vendor {
             case "blob", "binary", "varbinary", "bytea" -> SourceColumn.binary(name);
             default -> SourceColumn.of(name, Type.TEXT);
         };
+    }
+
+    /** As text, ISO spellings do not sort by time. What SQLite cannot read as one is left for staging to judge. */
+    @Override
+    public Optional<String> atOrAfter(String column, Type type, LocalDateTime time) {
+        return Optional.of(column + " not glob '[0-9][0-9][0-9][0-9]-*' or coalesce(julianday(" + column
+                + ") >= julianday('" + Values.format(time) + "'), 1)");
+    }
+
+    @Override
+    public Optional<String> atLeast(String column, Type type, long number) {
+        return Optional.of("typeof(" + column + ") <> 'integer' or " + column + " >= " + number);
     }
 
     private static int size(@Nullable String digits) {

@@ -1,11 +1,15 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDateTime;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 
 /** What differs between the engines that a source can be in. */
@@ -30,6 +34,17 @@ interface Vendor {
 
     /** A result's column, counted from 1. */
     SourceColumn column(ResultSet result, int index) throws SQLException;
+
+    /** A condition that every value at or after a time meets, if the column's type allows one. Instants count in UTC. */
+    default Optional<String> atOrAfter(String column, Type type, LocalDateTime time) {
+        return Optional.of(column + " >= timestamp '" + Values.format(time) + "'")
+                .filter(condition -> type.hasDate());
+    }
+
+    /** The same for a whole number. */
+    default Optional<String> atLeast(String column, Type type, long number) {
+        return Optional.of(column + " >= " + number).filter(condition -> type.isNumber());
+    }
 
     /** Whose fault a failed statement is, by default as the class of its SQLSTATE tells. */
     default Fault blame(SQLException failure) {

@@ -46,7 +46,7 @@ public final class Nulls {
     }
 
     /** Whether a finite value of a type other than text could mean NULL, as none can where the spellings are words. */
-    boolean mayHave(Type own) {
+    public boolean mayHave(Type own) {
         return own.isNumber()
                 ? !numbers.isEmpty()
                 : spellings.stream().anyMatch(spelling -> spelling.matches("true|false|.*\\d.*"));

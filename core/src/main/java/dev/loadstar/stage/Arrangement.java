@@ -1,0 +1,150 @@
+package dev.loadstar.stage;
+
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.star.Growth;
+import dev.loadstar.star.Staging;
+import dev.loadstar.state.StagedBatch;
+import dev.loadstar.text.Counts;
+import dev.loadstar.text.Names;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The batches that a source without a watermark is to have, in source order, and where the rows of each come from. */
+final class Arrangement {
+    /**
+     * One batch to be.
+     *
+     * @param label the name under which the survey has its fields
+     * @param staged the batch that has its rows already; otherwise they are read
+     */
+    record Entry(Unit unit, Optional<LocalDate> day, String label, Optional<StagedBatch> staged) {}
+
+    private final Staging staging;
+    private final Surveyed source;
+    private final StagingOptions options;
+    private final Losses losses;
+    private final List<Entry> entries = new ArrayList<>();
+
+    /** Adds to the losses what has to go and cannot be read again. */
+    static Arrangement of(Job job, StagingOptions options, Losses losses) {
+        return new Arrangement(job.staging(), job.source(), job.stored(), options, losses);
+    }
+
+    private Arrangement(
+            Staging staging, Surveyed source, List<StagedBatch> stored, StagingOptions options, Losses losses) {
+        this.staging = staging;
+        this.source = source;
+        this.options = options;
+        this.losses = losses;
+        Optional<LocalDate> day = Optional.of(options.day()).filter(any -> staging.growth() == Growth.SNAPSHOTS);
+        Set<Long> retained = source.retained().stream().map(StagedBatch::id).collect(Collectors.toSet());
+        List<StagedBatch> replaceable = stored.stream()
+                .filter(batch -> batch.asOf().equals(day) && !retained.contains(batch.id()))
+                .toList();
+        placeUnits(replaceable, day);
+        source.retained().forEach(this::retain);
+        if (day.isPresent()) {
+            guardEarlierDay(replaceable);
+        }
+        sort();
+    }
+
+    List<Entry> entries() {
+        return entries;
+    }
+
+    private void placeUnits(List<StagedBatch> replaceable, Optional<LocalDate> day) {
+        Map<String, StagedBatch> spare = new LinkedHashMap<>();
+        replaceable.forEach(batch -> spare.put(batch.unit().name(), batch));
+        Map<String, StagedBatch> same = new HashMap<>();
+        for (Unit unit : source.units()) {
+            StagedBatch batch = spare.get(unit.name());
+            if (batch != null && holds(batch, unit)) {
+                same.put(unit.name(), batch);
+                spare.remove(unit.name());
+            }
+        }
+        for (Unit unit : source.units()) {
+            Optional<StagedBatch> staged = Optional.ofNullable(same.get(unit.name()));
+            if (staged.isEmpty() && staging.growth() == Growth.FILES) {
+                staged = spare.values().stream()
+                        .filter(batch -> holds(batch, unit))
+                        .findFirst();
+                staged.ifPresent(renamed -> spare.remove(renamed.unit().name()));
+            }
+            entries.add(new Entry(unit, day, unit.name(), staged));
+        }
+    }
+
+    private boolean holds(StagedBatch batch, Unit unit) {
+        return batch.unit().content().equals(unit.content())
+                && batch.reader().equals(source.reader())
+                && batch.mapping()
+                        .equals(Imprint.of(source.mappingOf(unit.name())).text());
+    }
+
+    private void retain(StagedBatch batch) {
+        String label = Retention.label(batch);
+        Optional<Unit> again = source.units().stream()
+                .filter(unit -> unit.name().equals(batch.unit().name())
+                        && unit.content().equals(batch.unit().content()))
+                .findFirst();
+        if (again.isPresent()) {
+            Unit unit = again.get();
+            entries.add(new Entry(
+                    unit, batch.asOf(), unit.name(), Optional.of(batch).filter(old -> holds(old, unit))));
+            return;
+        }
+        if (!Imprint.readsAlike(batch.reader(), source.reader())) {
+            losses.add(staging.name(), batch, "it was read with other options or in another time zone");
+            return;
+        }
+        Imprint imprint = Imprint.of(source.mappingOf(label));
+        Optional<String> obstacle = imprint.gapIn(batch, source.fieldsOf(label)).or(() -> imprint.conflictWith(batch));
+        if (obstacle.isPresent()) {
+            losses.add(staging.name(), batch, obstacle.get());
+            return;
+        }
+        Imprint.of(batch).columns().keySet().stream()
+                .filter(column -> batch.rows() > 0 && !imprint.columns().containsKey(column))
+                .forEach(column -> losses.add(
+                        staging.name(), "the column '" + column + "' of " + label + ", which is no longer staged"));
+        entries.add(new Entry(batch.unit(), batch.asOf(), label, Optional.of(batch)));
+    }
+
+    private void guardEarlierDay(List<StagedBatch> sameDay) {
+        boolean earlier = source.retained().stream()
+                .anyMatch(batch -> batch.asOf().orElseThrow().isAfter(options.day()));
+        List<String> before =
+                sameDay.stream().map(batch -> batch.unit().content()).toList();
+        if (earlier
+                && !before.isEmpty()
+                && !before.equals(source.units().stream().map(Unit::content).toList())) {
+            long rows = sameDay.stream().mapToLong(StagedBatch::rows).sum();
+            losses.add(
+                    staging.name(),
+                    "the snapshot of " + options.day() + " (" + Counts.of(rows, "row")
+                            + "), which is not the newest and would be replaced; check --as-of");
+        }
+    }
+
+    /** Addresses stay as the model lists them, after those that it no longer does. */
+    private void sort() {
+        Comparator<Entry> byDay = Comparator.comparing(entry -> entry.day().orElse(LocalDate.MIN));
+        if (source.spec().origin() instanceof Origin.Local) {
+            entries.sort(byDay.thenComparing(entry -> entry.unit().name(), Names.CODE_POINT_ORDER));
+        } else {
+            entries.sort(byDay.thenComparing(
+                    entry -> entry.label().equals(entry.unit().name())));
+        }
+    }
+}

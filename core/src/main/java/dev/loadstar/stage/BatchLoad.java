@@ -1,0 +1,143 @@
+package dev.loadstar.stage;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.state.StagedBatch;
+import dev.loadstar.state.StagedSource;
+import dev.loadstar.text.Counts;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Gives a staging table the batches of an {@link Arrangement}. */
+final class BatchLoad {
+    private final Job job;
+    private final List<Arrangement.Entry> entries;
+    private final UnitLoad units;
+    private final Optional<QueryLoad> query;
+    private final List<StagedBatch> stale;
+
+    /** By old id, the new one of rows that stay under another name or in another order. */
+    private final Map<Long, Long> moved = new LinkedHashMap<>();
+
+    BatchLoad(Job job, Arrangement arrangement, UnitLoad units, Optional<QueryLoad> query) {
+        this.job = job;
+        this.units = units;
+        this.query = query;
+        entries = arrangement.entries();
+        Set<Long> kept = new HashSet<>();
+        long place = 0;
+        for (int i = 0; i < entries.size(); i++) {
+            Arrangement.Entry entry = entries.get(i);
+            if (entry.staged().isPresent()) {
+                StagedBatch batch = entry.staged().get();
+                kept.add(batch.id());
+                if (batch.ordinal() > place
+                        && batch.unit().name().equals(entry.unit().name())) {
+                    place = batch.ordinal();
+                } else {
+                    moved.put(batch.id(), newId(i));
+                }
+            }
+        }
+        stale = job.stored().stream()
+                .filter(batch -> !kept.contains(batch.id()))
+                .toList();
+    }
+
+    private long newId(int index) {
+        return job.lastBatch() + index + 1;
+    }
+
+    /** Whether the table is as it should be. */
+    boolean isIdle() {
+        return job.table().isCurrent()
+                && job.before().growth() == job.staging().growth()
+                && stale.isEmpty()
+                && moved.isEmpty()
+                && entries.stream().allMatch(entry -> entry.staged().isPresent());
+    }
+
+    Job.Done run() {
+        if (isIdle()) {
+            return fill(Pace.FAST);
+        }
+        Job.Done done = units.paced(pace -> {
+            if (stale.size() == job.stored().size()) {
+                job.table().recreate();
+            } else {
+                job.table().reshape(stale);
+                job.table().renumber(moved);
+            }
+            return fill(pace);
+        });
+        job.table().analyze(done.read(), done.rows());
+        return done;
+    }
+
+    private Job.Done fill(Pace pace) {
+        Surveyed source = job.source();
+        List<StagedBatch> batches = new ArrayList<>();
+        long read = 0;
+        long rejected = 0;
+        for (int i = 0; i < entries.size(); i++) {
+            Arrangement.Entry entry = entries.get(i);
+            long id = newId(i);
+            UnitLoad.Count count;
+            if (entry.staged().isPresent()) {
+                StagedBatch batch = entry.staged().get();
+                id = moved.getOrDefault(batch.id(), batch.id());
+                count = new UnitLoad.Count(batch.rows(), batch.rejected());
+            } else {
+                count = query.isPresent()
+                        ? new UnitLoad.Count(query.get().into(id), 0)
+                        : units.rows(job.staging().table().name(), entry.unit(), id, Optional.empty(), pace);
+                read += count.rows() + count.rejected();
+                rejected += count.rejected();
+            }
+            // Rows that could not be read again keep their reader, so that they are if their file returns.
+            String reader = entry.staged().map(StagedBatch::reader).orElse(source.reader());
+            batches.add(new StagedBatch(
+                    id,
+                    entry.unit(),
+                    i + 1L,
+                    reader,
+                    Imprint.of(source.mappingOf(entry.label())).text(),
+                    source.fieldsOf(entry.label()),
+                    count.rows(),
+                    count.rejected(),
+                    entry.day()));
+        }
+        return new Job.Done(StagedSource.of(job.staging().growth(), job.highest(batches)), batches, read, rejected);
+    }
+
+    /** The same delivery under two names would be counted twice. */
+    void refuseRepeats(List<StagedBatch> batches) {
+        Set<String> present = job.source().units().stream().map(Unit::name).collect(Collectors.toSet());
+        Map<String, String> first = new HashMap<>();
+        for (StagedBatch batch : batches.stream()
+                .sorted(Comparator.comparingLong(StagedBatch::id))
+                .toList()) {
+            Unit unit = batch.unit();
+            String twin = batch.rows() > 0 && present.contains(unit.name())
+                    ? first.putIfAbsent(unit.content(), unit.name())
+                    : null;
+            if (twin != null) {
+                throw new LoadstarException(
+                        Fault.DATA,
+                        "Source '" + job.staging().name() + "': " + unit.name() + " has the same content as " + twin
+                                + ", so its " + Counts.of(batch.rows(), "row") + " would be counted twice.\n"
+                                + "Remove one of them. If equal files are right, set `repeats: true` on the source.");
+            }
+        }
+    }
+}

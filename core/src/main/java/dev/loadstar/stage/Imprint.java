@@ -1,0 +1,102 @@
+package dev.loadstar.stage;
+
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.state.StagedBatch;
+import dev.loadstar.text.Fingerprint;
+import dev.loadstar.type.Type;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** How a batch's values were made, in enough detail to tell whether another definition would make the same. */
+record Imprint(Map<String, Filling> columns) {
+    /** Where a column's values came from, and how they were read. */
+    record Filling(Type type, int field, String format) {}
+
+    static Imprint of(List<Mapping> mappings) {
+        Map<String, Filling> columns = new TreeMap<>();
+        for (Mapping mapping : mappings) {
+            String format = mapping.format().map(Fingerprint::of).orElse("-");
+            mapping.field()
+                    .ifPresent(field -> columns.put(
+                            mapping.column().name(),
+                            new Filling(mapping.column().type(), field, format)));
+        }
+        return new Imprint(columns);
+    }
+
+    static Imprint of(StagedBatch batch) {
+        Map<String, Filling> columns = new TreeMap<>();
+        batch.mapping()
+                .lines()
+                .map(line -> line.split("\t", -1))
+                .forEach(parts -> columns.put(
+                        parts[0],
+                        new Filling(Type.parse(parts[1]).orElseThrow(), Integer.parseInt(parts[2]), parts[3])));
+        return new Imprint(columns);
+    }
+
+    String text() {
+        StringJoiner lines = new StringJoiner("\n");
+        columns.forEach((name, column) ->
+                lines.add(name + "\t" + column.type() + "\t" + column.field() + "\t" + column.format()));
+        return lines.toString();
+    }
+
+    /** The fingerprints of the options that decide a cell's value, and of those that only find or refuse cells. */
+    static String reader(SourceSpec spec, ZoneId timezone) {
+        return Fingerprint.of(spec.options() + " " + timezone) + " " + Fingerprint.of(spec.readOptions());
+    }
+
+    static boolean readsAlike(String reader, String other) {
+        return reader.split(" ", 2)[0].equals(other.split(" ", 2)[0]);
+    }
+
+    /** Whether every value of one type is the same value in the other. */
+    static boolean widens(Type from, Type to) {
+        return from.equals(to)
+                || (from.equals(Type.DATE) && to.equals(Type.TIMESTAMP))
+                || (from.isNumber()
+                        && !from.equals(Type.DOUBLE)
+                        && to.kind() == Type.Kind.DECIMAL
+                        && to.scale() >= from.scale()
+                        && to.wholeDigits() >= from.wholeDigits());
+    }
+
+    /** Why a column that both have would not have the batch's values under this imprint, if one would not. */
+    Optional<String> conflictWith(StagedBatch batch) {
+        for (Map.Entry<String, Filling> entry : of(batch).columns().entrySet()) {
+            Filling old = entry.getValue();
+            Filling now = columns.get(entry.getKey());
+            if (now == null || batch.fields().get(old.field()).type().isEmpty()) {
+                continue;
+            }
+            if (!widens(old.type(), now.type())) {
+                return Optional.of("'" + entry.getKey() + "' was read as " + old.type() + " and is now " + now.type());
+            }
+            if (!old.format().equals(now.format())) {
+                return Optional.of("the `format` of '" + entry.getKey() + "' has changed");
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** For an imprint of these fields of the batch: why the batch lacks one of its columns, if it does. */
+    Optional<String> gapIn(StagedBatch batch, List<Field> fields) {
+        Map<String, Filling> old = of(batch).columns();
+        return columns.keySet().stream()
+                .filter(name -> !old.containsKey(name)
+                        || !batch.fields()
+                                .get(old.get(name).field())
+                                .equals(fields.get(Objects.requireNonNull(columns.get(name))
+                                        .field())))
+                .findFirst()
+                .map(name -> "'" + name + "' was not staged from it");
+    }
+}

@@ -1,0 +1,36 @@
+package dev.loadstar.stage;
+
+import dev.loadstar.star.Staging;
+import dev.loadstar.state.StagedBatch;
+import dev.loadstar.state.StagedSource;
+import java.util.List;
+
+/**
+ * One source's staging, before it starts.
+ *
+ * @param stored the batches whose rows may be kept: none if the table is missing, or grew in another way
+ * @param lastBatch the highest id that was ever given
+ */
+record Job(
+        Staging staging,
+        Surveyed source,
+        StagedTable table,
+        StagedSource before,
+        List<StagedBatch> stored,
+        long lastBatch) {
+    /**
+     * What staging came to.
+     *
+     * @param batches all that the source has now
+     * @param read the rows taken from the source, the rejected ones included
+     */
+    record Done(StagedSource source, List<StagedBatch> batches, long read, long rejected) {
+        long rows() {
+            return batches.stream().mapToLong(StagedBatch::rows).sum();
+        }
+    }
+
+    long highest(List<StagedBatch> batches) {
+        return batches.stream().mapToLong(StagedBatch::id).reduce(before.highestBatch(), Math::max);
+    }
+}

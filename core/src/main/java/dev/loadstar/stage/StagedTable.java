@@ -1,0 +1,116 @@
+package dev.loadstar.stage;
+
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.schema.TableDefinition;
+import dev.loadstar.session.Session;
+import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Input;
+import dev.loadstar.state.StagedBatch;
+import dev.loadstar.type.Column;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Changes to a staging table as a whole, in the session's open transaction. */
+record StagedTable(Session session, Table table, Optional<Table> before) {
+    private static final String CONVERTED = "loadstar_converted";
+
+    /** Whether a column that stays has another type. */
+    boolean isRetyped() {
+        return before.stream()
+                .flatMap(old -> old.columns().stream())
+                .anyMatch(column ->
+                        !table.columns().contains(column) && table.columnNames().contains(column.name()));
+    }
+
+    /** Whether the table is there, with the right columns in any order. */
+    boolean isCurrent() {
+        return before.filter(old -> Set.copyOf(old.columns()).equals(Set.copyOf(table.columns())))
+                .isPresent();
+    }
+
+    Sql name() {
+        return Sql.table(table.name());
+    }
+
+    void recreate() {
+        if (before.isPresent()) {
+            session.execute(Sql.of("drop table {}", name()));
+        }
+        session.execute(TableDefinition.create(table, session.backend().dialect(), false));
+    }
+
+    /** Gives the table its new columns, and keeps all rows but those of the stale batches. */
+    void reshape(List<StagedBatch> stale) {
+        Dialect dialect = session.backend().dialect();
+        Table old = before.orElseThrow();
+        Sql isStale = stale.isEmpty()
+                ? Sql.raw("1 = 0")
+                : isIn(stale.stream().map(StagedBatch::id).toList());
+        if (!isRetyped()) {
+            TableDefinition.addAndDropColumns(old, table, dialect).forEach(session::execute);
+            if (!stale.isEmpty()) {
+                session.execute(Sql.of("delete from {} where {}", name(), isStale));
+            }
+            return;
+        }
+        // A column whose type changes in any other way has no values in the batches that stay.
+        List<Column> kept = old.columns().stream()
+                .filter(column -> table.columnNames().contains(column.name())
+                        && Imprint.widens(
+                                column.type(), table.column(column.name()).type()))
+                .toList();
+        Sql names = Sql.names(kept.stream().map(Column::name).toList());
+        session.execute(
+                dialect.createWorkTable(CONVERTED, Sql.of("select {} from {} where not ({})", names, name(), isStale)));
+        recreate();
+        List<Sql> values = kept.stream()
+                .map(column -> dialect.render(Expressions.cast(
+                        Input.reference(column), table.column(column.name()).type())))
+                .toList();
+        session.execute(Sql.of(
+                "insert into {} ({}) select {} from {} {}",
+                name(),
+                names,
+                Sql.list(values),
+                Sql.table(CONVERTED),
+                Sql.name(Input.RELATION)));
+        session.execute(Sql.of("drop table {}", Sql.table(CONVERTED)));
+    }
+
+    /** Moves rows from old batch ids to new ones, in one pass. */
+    void renumber(Map<Long, Long> ids) {
+        if (ids.isEmpty()) {
+            return;
+        }
+        Sql batch = Sql.name(Table.BATCH.name());
+        List<Sql> cases = ids.entrySet().stream()
+                .map(id -> Sql.of("when {} then {}", Sql.number(id.getKey()), Sql.number(id.getValue())))
+                .toList();
+        session.execute(Sql.of(
+                "update {} set {} = case {} {} end where {}",
+                name(),
+                batch,
+                batch,
+                Sql.join(" ", cases),
+                isIn(ids.keySet())));
+    }
+
+    private static Sql isIn(Collection<Long> ids) {
+        return Sql.of(
+                "{} in ({})",
+                Sql.name(Table.BATCH.name()),
+                Sql.list(ids.stream().map(Sql::number).toList()));
+    }
+
+    /** Statistics stay good enough while less than a tenth of the rows are new. */
+    void analyze(long added, long rows) {
+        if (added * 10 >= rows || !isCurrent()) {
+            session.backend().dialect().analyze(table.name()).ifPresent(session::execute);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.loadstar.stage;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Journal;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.session.Session;
+import dev.loadstar.session.StatementFailure;
+import dev.loadstar.spi.backend.Loader;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.Rows;
+import dev.loadstar.spi.source.Since;
+import dev.loadstar.spi.source.Source;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Staging;
+import dev.loadstar.state.ControlTable;
+import dev.loadstar.type.Column;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Reads one source's units into tables of the warehouse. */
+final class UnitLoad {
+    /** The rows that a read loaded, and those that it set aside. */
+    record Count(long rows, long rejected) {}
+
+    private final Session session;
+    private final Journal journal;
+    private final long run;
+    private final Surveyed source;
+    private long done;
+
+    UnitLoad(Session session, Journal journal, long run, Surveyed source) {
+        this.session = session;
+        this.journal = journal;
+        this.run = run;
+        this.source = source;
+    }
+
+    /** Does a transaction's work fast, and if that fails for a fault of the data, again with care. */
+    <T> T paced(Function<Pace, T> work) {
+        try {
+            return work.apply(Pace.FAST);
+        } catch (RuntimeException e) {
+            if (source.source().isEmpty()
+                    || (e instanceof LoadstarException failure && failure.fault() == Fault.ENVIRONMENT)) {
+                throw e;
+            }
+            session.rollback();
+            done = 0;
+            return work.apply(Pace.CAREFUL);
+        }
+    }
+
+    Count rows(String table, Unit unit, long batch, Optional<Since> since, Pace pace) {
+        return load(table, unit, source.mappingOf(unit.name()), batch, since, pace, true);
+    }
+
+    /** Only some columns, of every row. Their bad values are recorded by the read of the whole rows. */
+    void columns(String table, Unit unit, List<Column> columns, Pace pace) {
+        List<Mapping> mappings = source.mappingOf(unit.name()).stream()
+                .filter(mapping -> columns.contains(mapping.column()))
+                .toList();
+        load(table, unit, mappings, 0, Optional.empty(), pace, false);
+    }
+
+    private Count load(
+            String table,
+            Unit unit,
+            List<Mapping> mappings,
+            long batch,
+            Optional<Since> since,
+            Pace pace,
+            boolean recordsRejects) {
+        List<Column> columns = Stream.concat(mappings.stream().map(Mapping::column), Stream.of(Table.ROW))
+                .toList();
+        Source origin = source.source().orElseThrow();
+        try (Read read = since.isPresent()
+                ? origin.open(unit, mappings, since.get(), pace)
+                : origin.open(unit, mappings, pace)) {
+            long rows = session.call(connection -> session.backend()
+                    .loader()
+                    .load(
+                            connection,
+                            table,
+                            columns,
+                            List.of(new Loader.Constant(Table.BATCH, batch)),
+                            read.rows(),
+                            count -> journal.progress()
+                                    .advanced(done + count, OptionalLong.empty(), Progress.Measure.ROWS)));
+            long rejected = read.rejects()
+                    .filter(bad -> recordsRejects)
+                    .map(bad -> reject(unit, bad))
+                    .orElse(0L);
+            read.verify();
+            done += rows;
+            return new Count(rows, rejected);
+        } catch (StatementFailure e) {
+            throw new LoadstarException(
+                    e.fault(),
+                    "Source '" + source.spec().name() + "': " + unit.name() + " could not be staged. " + e.getMessage(),
+                    e);
+        }
+    }
+
+    private long reject(Unit unit, Rows bad) {
+        ControlTable rejects = ControlTable.REJECTS;
+        List<Loader.Constant> constants = List.of(
+                new Loader.Constant(rejects.column("run"), run),
+                new Loader.Constant(
+                        rejects.column("table"), Staging.tableOf(source.spec().name())),
+                new Loader.Constant(rejects.column("reason"), "bad_value"),
+                new Loader.Constant(rejects.column("file"), unit.name()));
+        return session.call(connection -> session.backend()
+                .loader()
+                .load(connection, rejects.name(), Read.REJECT_COLUMNS, constants, bad, count -> {}));
+    }
+}

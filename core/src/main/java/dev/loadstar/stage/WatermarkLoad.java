@@ -1,0 +1,229 @@
+package dev.loadstar.stage;
+
+import dev.loadstar.session.Session;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Since;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Growth;
+import dev.loadstar.star.Staging;
+import dev.loadstar.star.Watermark;
+import dev.loadstar.state.StagedBatch;
+import dev.loadstar.state.StagedSource;
+import dev.loadstar.text.Counts;
+import dev.loadstar.text.Fingerprint;
+import dev.loadstar.type.Column;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Reads what a source has at or after its mark, and stages the rows that differ from their key's last read. */
+final class WatermarkLoad {
+    private final Job job;
+    private final Staging staging;
+    private final Surveyed source;
+    private final UnitLoad units;
+    private final Watermark watermark;
+    private final Versions versions;
+    private final Marks marks;
+    private final ZoneId timezone;
+    private final Map<Long, Long> rejected = new HashMap<>();
+
+    WatermarkLoad(Session session, Job job, UnitLoad units, ZoneId timezone) {
+        this.job = job;
+        this.units = units;
+        this.timezone = timezone;
+        staging = job.staging();
+        source = job.source();
+        watermark = staging.watermark().orElseThrow();
+        versions = new Versions(session, staging);
+        marks = new Marks(session, watermark, timezone);
+    }
+
+    Job.Done run(boolean refresh, boolean allowLoss) {
+        LocalDateTime moment = LocalDateTime.now(timezone).truncatedTo(ChronoUnit.MICROS);
+        boolean first = job.stored().isEmpty();
+        Optional<String> conflict = first ? Optional.empty() : conflict();
+        Optional<Object> last = job.before()
+                .mark()
+                .filter(mark -> !first
+                        && !refresh
+                        && conflict.isEmpty()
+                        && job.before().reading().equals(reading()));
+        // With nothing to compare them to, the rows go straight into staging.
+        String read = first ? staging.table().name() : Versions.READ;
+        boolean follows = watermark.followsDeletes() && !first && conflict.isEmpty();
+        Optional<Object> bound = last.flatMap(marks::bound);
+        fetch(read, follows, bound);
+        // A rejected row's key is missing for good, which is no reason to read everything each time.
+        if (follows && bound.isPresent() && !source.spec().rejectsBadValues() && versions.missesKeys()) {
+            versions.drop(Versions.KEYS);
+            versions.drop(Versions.READ);
+            fetch(read, true, Optional.empty());
+        }
+        versions.verifyKey(read);
+        Optional<Object> mark = marks.next(read, last, moment);
+        Map<Long, Long> fetched = versions.rowsByBatch(read);
+        List<StagedBatch> batches = new ArrayList<>();
+        if (first) {
+            add(batches, fetched);
+        } else {
+            guard(conflict, allowLoss);
+            if (conflict.isPresent()) {
+                job.table().recreate();
+                add(batches, fetched);
+            } else {
+                batches.addAll(job.stored());
+                add(batches, merge(follows));
+            }
+            versions.append();
+            versions.drop(Versions.READ);
+        }
+        Job.Done done = new Job.Done(
+                new StagedSource(Growth.WATERMARK, job.highest(batches), key(), reading(), mark),
+                batches,
+                sum(fetched) + sum(rejected),
+                sum(rejected));
+        job.table().analyze(sum(fetched), done.rows());
+        return done;
+    }
+
+    /** Keys go first: a row that arrives between the two reads is then among the rows, and is not retired. */
+    private void fetch(String read, boolean withKeys, Optional<Object> bound) {
+        boolean direct = !read.equals(Versions.READ);
+        rejected.putAll(units.paced(pace -> {
+            Map<Long, Long> bad = new HashMap<>();
+            if (withKeys) {
+                versions.create(Versions.KEYS, versions.key());
+                source.units().forEach(unit -> units.columns(Versions.KEYS, unit, versions.key(), pace));
+            }
+            if (direct) {
+                job.table().recreate();
+            } else {
+                versions.create(read, staging.columns());
+            }
+            long id = job.lastBatch();
+            for (Unit unit : source.units()) {
+                id++;
+                Optional<Since> since = bound.map(value -> new Since(markOf(unit), value));
+                bad.put(id, units.rows(read, unit, id, since, pace).rejected());
+            }
+            return bad;
+        }));
+        bound.ifPresent(value -> marks.trim(read, value));
+        if (withKeys) {
+            versions.index(Versions.KEYS);
+        }
+        if (!direct) {
+            versions.index(read);
+        }
+    }
+
+    private Mapping markOf(Unit unit) {
+        return source.mappingOf(unit.name()).stream()
+                .filter(mapping -> mapping.column().equals(watermark.column()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Ends the versions that the read replaces or retires, and returns the rows of each new batch. */
+    private Map<Long, Long> merge(boolean follows) {
+        job.table().reshape(List.of());
+        long first = job.lastBatch() + 1;
+        long retired = 0;
+        if (follows) {
+            retired = versions.retire(first);
+            versions.drop(Versions.KEYS);
+        }
+        versions.dropUnchanged();
+        Map<Long, Long> changed = new TreeMap<>(versions.rowsByBatch(Versions.READ));
+        if (!changed.isEmpty()) {
+            versions.supersede(changed.keySet());
+        }
+        if (retired > 0) {
+            changed.putIfAbsent(first, 0L);
+        }
+        return changed;
+    }
+
+    private void add(List<StagedBatch> batches, Map<Long, Long> rowsById) {
+        rowsById.forEach((id, rows) -> {
+            Unit unit = source.units().get((int) (id - job.lastBatch() - 1));
+            batches.add(new StagedBatch(
+                    id,
+                    unit,
+                    batches.size() + 1L,
+                    source.reader(),
+                    Imprint.of(source.mappingOf(unit.name())).text(),
+                    source.fieldsOf(unit.name()),
+                    rows,
+                    rejected.getOrDefault(id, 0L),
+                    Optional.empty()));
+        });
+    }
+
+    /** Why the staged versions cannot stay beside new ones, if they cannot. */
+    private Optional<String> conflict() {
+        StagedBatch last = job.stored().get(job.stored().size() - 1);
+        if (!job.before().key().equals(key())) {
+            return Optional.of("its `key` has changed");
+        }
+        if (!Imprint.readsAlike(last.reader(), source.reader())) {
+            return Optional.of("they were read with other options or in another time zone");
+        }
+        Table table = staging.table();
+        return job.table().before().orElseThrow().columns().stream()
+                .filter(old -> table.columnNames().contains(old.name())
+                        && !Imprint.widens(old.type(), table.column(old.name()).type()))
+                .findFirst()
+                .map(old -> "'" + old.name() + "' was read as " + old.type() + " and is now "
+                        + table.column(old.name()).type())
+                .or(() -> source.units().stream()
+                        .flatMap(unit -> Imprint.of(source.mappingOf(unit.name())).conflictWith(last).stream())
+                        .findFirst());
+    }
+
+    /** A change of definition loses nothing while the source still has every staged row. */
+    private void guard(Optional<String> conflict, boolean allowLoss) {
+        Table before = job.table().before().orElseThrow();
+        List<String> dropped = before.columnNames().stream()
+                .filter(name -> !staging.table().columnNames().contains(name))
+                .toList();
+        long lost = allowLoss || (conflict.isEmpty() && dropped.isEmpty()) ? 0 : versions.unreadable(before);
+        if (lost > 0) {
+            String rows = Counts.of(lost, "row") + " that it has since changed or purged";
+            Losses losses = new Losses();
+            losses.add(
+                    staging.name(),
+                    conflict.map(why -> rows + ", because " + why)
+                            .orElse("the values of " + String.join(", ", dropped) + " in " + rows));
+            losses.refuseUnless(false);
+        }
+    }
+
+    private String key() {
+        return versions.key().stream().map(Column::name).sorted().collect(Collectors.joining(", "));
+    }
+
+    /** When any of this changes, rows before the mark may read differently, so all are read. */
+    private String reading() {
+        Set<String> columns = new TreeSet<>();
+        source.mappings().values().stream()
+                .flatMap(List::stream)
+                .forEach(mapping -> columns.add(mapping.column() + " " + mapping.format()));
+        return Fingerprint.of(staging.origin() + watermark.column() + source.reader() + columns);
+    }
+
+    private static long sum(Map<Long, Long> counts) {
+        return counts.values().stream().mapToLong(Long::longValue).sum();
+    }
+}
