@@ -34,6 +34,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -205,14 +206,6 @@ public final class Survey implements AutoCloseable {
         state.batchesOf(spec.name()).forEach(batch -> known.put(batch.unit().name(), batch));
         List<Unit> units =
                 source.units(known.values().stream().map(StagedBatch::unit).toList());
-        Map<String, List<Field>> fields = new LinkedHashMap<>();
-        for (Unit unit : units) {
-            StagedBatch batch = known.get(unit.name());
-            boolean same = batch != null
-                    && batch.unit().content().equals(unit.content())
-                    && batch.reader().equals(reader);
-            fields.put(unit.name(), batch != null && same ? batch.fields() : source.describe(unit));
-        }
         Incremental.Kind kind = model.incremental().kind();
         if (units.isEmpty()
                 && (kind == Incremental.Kind.SNAPSHOTS
@@ -223,6 +216,10 @@ public final class Survey implements AutoCloseable {
             throw noFile(spec);
         }
         List<StagedBatch> retained = Retention.of(model, state, units, options);
+        // A column is named after its first spelling, which must stay first when its file is gone.
+        Map<String, List<Field>> fields = kind == Incremental.Kind.FILES && spec.origin() instanceof Origin.Local
+                ? new TreeMap<>(Names.CODE_POINT_ORDER)
+                : new LinkedHashMap<>();
         Map<String, String> contents = new HashMap<>();
         units.forEach(unit -> contents.put(unit.name(), unit.content()));
         retained.stream()
@@ -231,6 +228,13 @@ public final class Survey implements AutoCloseable {
                                 .content()
                                 .equals(contents.get(batch.unit().name())))
                 .forEach(batch -> fields.put(Retention.label(batch), batch.fields()));
+        for (Unit unit : units) {
+            StagedBatch batch = known.get(unit.name());
+            boolean same = batch != null
+                    && batch.unit().content().equals(unit.content())
+                    && batch.reader().equals(reader);
+            fields.put(unit.name(), batch != null && same ? batch.fields() : source.describe(unit));
+        }
         if (fields.isEmpty()) {
             fields.put(Resolver.NO_UNIT, stagedFields(spec));
         }
