@@ -107,6 +107,15 @@ final class Retention {
         }
     }
 
+    /** A source that is not staged would keep the file without a word. */
+    static void checkSelected(List<Staging> sources, StagingOptions options) {
+        for (String request : options.forget()) {
+            if (sources.stream().noneMatch(source -> request.startsWith(source.name() + ":"))) {
+                throw refusal(request, "--select leaves its source out. Build without --select.");
+            }
+        }
+    }
+
     private static LoadstarException refusal(String request, String why) {
         return new LoadstarException(Fault.MODEL, "--forget " + request + ": " + why);
     }

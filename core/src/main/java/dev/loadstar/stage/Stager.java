@@ -46,6 +46,7 @@ public final class Stager {
 
     /** Stages a query after what it reads; the ledger has the sources in the order that they are given. */
     public void stage(List<Staging> sources, Survey survey) {
+        Retention.checkSelected(sources, options);
         refuseLosses(sources, survey);
         try {
             sources.stream()
