@@ -13,6 +13,7 @@ import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.stage.Forecast;
+import dev.loadstar.stage.StagingOptions;
 import dev.loadstar.stage.Survey;
 import dev.loadstar.star.Star;
 import dev.loadstar.state.ProjectScripts;
@@ -55,7 +56,12 @@ public record DryRun(Build build) {
                 .orElseGet(() -> LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.MICROS));
         // A refresh would replace the downloads that the next build reads.
         SourceContext context = new SourceContext(build.project(), model.timezone(), false, build.progress());
-        try (Survey survey = new Survey(model, context, stored, build.backend()::name)) {
+        try (Survey survey = new Survey(
+                model,
+                context,
+                stored,
+                new StagingOptions(options.allowLoss(), now.toLocalDate(), options.forget()),
+                build.backend()::name)) {
             Journal unread =
                     new Journal(build.backend().name(), build.warehouse().description(), Progress.SILENT);
             Star star = build.selected(survey.resolve(build.progress()::warned), survey, stored, unread);
