@@ -13,6 +13,7 @@ import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.stage.Forecast;
+import dev.loadstar.stage.Stager;
 import dev.loadstar.stage.StagingOptions;
 import dev.loadstar.stage.Survey;
 import dev.loadstar.star.Star;
@@ -56,16 +57,17 @@ public record DryRun(Build build) {
                 .orElseGet(() -> LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.MICROS));
         // A refresh would replace the downloads that the next build reads.
         SourceContext context = new SourceContext(build.project(), model.timezone(), false, build.progress());
-        try (Survey survey = new Survey(
-                model,
-                context,
-                stored,
-                new StagingOptions(options.allowLoss(), now.toLocalDate(), options.forget()),
-                build.backend()::name)) {
+        StagingOptions staging = new StagingOptions(options.allowLoss(), now.toLocalDate(), options.forget());
+        try (Survey survey = new Survey(model, context, stored, staging, build.backend()::name)) {
             Journal unread =
                     new Journal(build.backend().name(), build.warehouse().description(), Progress.SILENT);
             Star star = build.selected(survey.resolve(build.progress()::warned), survey, stored, unread);
-            Forecast forecast = new Forecast(star.sources(), survey, stored, now.toLocalDate());
+            Forecast forecast = new Forecast(
+                    star.sources(),
+                    survey,
+                    stored,
+                    staging,
+                    session.map(open -> new Stager(open, stored, unread, 0, staging)));
             State state = build.seenBy(star, forecast.state());
             Request request = new Request(
                     build.backend().name(),

@@ -18,18 +18,23 @@ import java.util.Optional;
 public final class Forecast {
     private final Survey survey;
     private final State state;
-    private final LocalDate day;
+    private final StagingOptions options;
+    private final Optional<Stager> stager;
     private final Map<String, List<StagedBatch>> batches;
     private final Map<String, List<String>> reads = new LinkedHashMap<>();
     private long lastBatch;
 
-    /** Takes the day that the build is as of. */
-    public Forecast(List<Staging> sources, Survey survey, State state, LocalDate day) {
+    /** Refuses the losses that staging would. A warehouse that is not there yet has no stager. */
+    public Forecast(
+            List<Staging> sources, Survey survey, State state, StagingOptions options, Optional<Stager> stager) {
         this.survey = survey;
         this.state = state;
-        this.day = day;
+        this.options = options;
+        this.stager = stager;
         batches = new HashMap<>(state.batches());
         lastBatch = state.highestBatch();
+        Retention.checkSelected(sources, options);
+        stager.ifPresent(existing -> existing.refuseLosses(sources, survey));
         sources.stream()
                 .sorted(Comparator.comparingInt(source -> survey.order().indexOf(source.name())))
                 .forEach(this::foresee);
@@ -45,39 +50,35 @@ public final class Forecast {
     }
 
     private void foresee(Staging staging) {
-        Surveyed source = survey.of(staging);
-        Optional<SourceQuery> query = survey.queryOf(staging);
-        List<Unit> units =
-                query.map(sql -> source.withContent("")).orElse(source).units();
-        boolean snapshots = staging.growth() == Growth.SNAPSHOTS;
-        List<StagedBatch> before =
-                state.existing(staging.table().name()).isPresent() ? state.batchesOf(staging.name()) : List.of();
-        List<StagedBatch> after = new ArrayList<>(staging.growth() == Growth.WHOLE ? List.of() : before);
-        for (Unit unit : units) {
-            Optional<LocalDate> asOf = snapshots ? Optional.of(day) : Optional.empty();
-            List<StagedBatch> earlier = before.stream()
-                    .filter(batch -> batch.unit().name().equals(unit.name())
-                            && batch.asOf().equals(asOf))
-                    .toList();
-            Optional<StagedBatch> same = earlier.stream()
-                    .filter(batch -> query.map(sql -> sql.inputs().keySet().stream()
-                                            .map(Staging::tableOf)
-                                            .noneMatch(reads::containsKey))
-                                    .orElseGet(() -> batch.unit().content().equals(unit.content()))
-                            && batch.reader().equals(source.reader()))
-                    .findFirst();
-            if (same.isEmpty()) {
-                if (staging.growth() != Growth.WATERMARK) {
-                    after.removeAll(earlier);
-                }
-                after.add(new StagedBatch(
-                        ++lastBatch, unit, after.size() + 1L, source.reader(), "", List.of(), 0, 0, asOf));
-                reads.computeIfAbsent(staging.table().name(), table -> new ArrayList<>())
-                        .add(unit.name());
-            } else if (staging.growth() == Growth.WHOLE) {
-                after.add(same.get());
+        Optional<Job> job = stager.map(existing -> existing.job(staging, existing.surveyed(staging, survey)));
+        List<StagedBatch> after = new ArrayList<>();
+        if (job.isEmpty()) {
+            Surveyed source =
+                    survey.queryOf(staging).isPresent() ? survey.of(staging).withContent("") : survey.of(staging);
+            source.units().forEach(unit -> after.add(read(staging, unit, Optional.empty())));
+        } else if (staging.growth() == Growth.WATERMARK) {
+            // Only a read tells whether there are rows past the mark.
+            after.addAll(job.get().stored());
+            job.get().source().units().forEach(unit -> after.add(read(staging, unit, Optional.empty())));
+        } else {
+            boolean outdated = survey.queryOf(staging).stream()
+                    .flatMap(query -> query.inputs().keySet().stream())
+                    .anyMatch(input -> reads.containsKey(Staging.tableOf(input)));
+            for (Arrangement.Entry entry :
+                    Arrangement.of(job.get(), options, new Losses()).entries()) {
+                after.add(entry.staged()
+                        .filter(batch ->
+                                !outdated || !entry.label().equals(entry.unit().name()))
+                        .orElseGet(() -> read(staging, entry.unit(), entry.day())));
             }
         }
         batches.put(staging.name(), after);
+    }
+
+    private StagedBatch read(Staging staging, Unit unit, Optional<LocalDate> day) {
+        reads.computeIfAbsent(staging.table().name(), table -> new ArrayList<>())
+                .add(unit.name());
+        lastBatch++;
+        return new StagedBatch(lastBatch, unit, lastBatch, "", "", List.of(), 0, 0, day);
     }
 }

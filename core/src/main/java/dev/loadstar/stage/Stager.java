@@ -61,7 +61,7 @@ public final class Stager {
     }
 
     /** A loss that can be seen coming is refused before any row is read. */
-    private void refuseLosses(List<Staging> sources, Survey survey) {
+    void refuseLosses(List<Staging> sources, Survey survey) {
         Losses losses = new Losses();
         for (Staging staging : sources) {
             Job job = job(staging, surveyed(staging, survey));
@@ -97,7 +97,7 @@ public final class Stager {
         return state.existing(Staging.tableOf(source)).isPresent() ? state.batchesOf(source) : List.of();
     }
 
-    private Surveyed surveyed(Staging staging, Survey survey) {
+    Surveyed surveyed(Staging staging, Survey survey) {
         Surveyed source = survey.of(staging);
         return survey.queryOf(staging)
                 .map(this::content)
@@ -105,7 +105,7 @@ public final class Stager {
                 .orElse(source);
     }
 
-    private Job job(Staging staging, Surveyed source) {
+    Job job(Staging staging, Surveyed source) {
         StagedSource before = known.getOrDefault(staging.name(), StagedSource.NEW);
         boolean alike = before.growth() == staging.growth()
                 || Set.of(Growth.WHOLE, Growth.FILES).containsAll(List.of(before.growth(), staging.growth()));
