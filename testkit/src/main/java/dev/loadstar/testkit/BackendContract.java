@@ -16,12 +16,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * All that a backend must pass: the SPI's tests, every case, and random stars. Its module has one subclass.
+ * All that a backend must pass: the SPI's tests, every case, random stars and random deliveries. Its module has
+ * one subclass.
  *
- * <p>{@code -Dcase=NAME} picks a case or a folder of them, and {@code -Dstars=N} sets the number of random stars.
+ * <p>{@code -Dcase=NAME} picks a case or a folder of them. {@code -Dstars=N} and {@code -Ddeliveries=N} set the
+ * numbers of seeds.
  */
 public abstract class BackendContract extends WarehouseContract {
     private static final int STARS = 12;
+    private static final int DELIVERIES = 4;
 
     @TestFactory
     Stream<DynamicTest> cases() {
@@ -34,6 +37,13 @@ public abstract class BackendContract extends WarehouseContract {
     Stream<DynamicTest> randomStarsMatchTheReference() {
         return LongStream.range(0, Integer.getInteger("stars", STARS))
                 .mapToObj(seed -> dynamicTest("seed " + seed, () -> new StarProperty(newProject(), seed).check()));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> randomDeliveriesMatchOneBuild() {
+        return LongStream.range(0, Integer.getInteger("deliveries", DELIVERIES))
+                .mapToObj(seed ->
+                        dynamicTest("seed " + seed, () -> new DeliveryProperty(this::newProject, seed).check()));
     }
 
     @Test
