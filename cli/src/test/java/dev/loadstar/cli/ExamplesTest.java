@@ -30,12 +30,16 @@ class ExamplesTest {
         assertThat(built.err()).doesNotContain("warning");
         assertThat(built.out())
                 .contains("\"fact_sale\":{\"rows\":51,\"read\":53,", "\"fact_fulfilment\":{\"rows\":24,\"read\":69,");
-        assertThat(shop.rows("select * from dim_customer where name like 'Ada%'"))
-                .containsExactly("1,ada@example.com,Ada Moreno,Porto");
+        assertThat(shop.rows("""
+            select customer_key, email, city, valid_to from dim_customer where email < 'c' order by 1"""))
+                .containsExactly(
+                        "1,ada@example.com,Porto,9999-12-31 00:00:00",
+                        "2,ben@example.com,Leeds,2024-01-29 12:00:00",
+                        "3,ben@example.com,York,9999-12-31 00:00:00");
         assertThat(shop.rows("""
             select city, count(*), cast(round(sum(amount) * 100) as integer)
             from fact_sale join dim_customer using (customer_key) group by 1 order by 1"""))
-                .containsExactly("Leeds,11,15075", "Lyon,21,44935", "Malmö,7,20650", "Porto,12,23675");
+                .containsExactly("Leeds,9,11715", "Lyon,21,44935", "Malmö,7,20650", "Porto,12,23675", "York,2,3360");
         assertThat(shop.rows("""
             select name, country, sum(quantity)
             from fact_sale join dim_merchant using (merchant_key) group by 1, 2 order by 3 desc limit 4"""))
@@ -67,7 +71,7 @@ class ExamplesTest {
     void recruiting(String backend) throws IOException {
         Project chain = Project.copy("recruiting", folder, backend);
         assertThat(chain.run("build", "--json").succeeded().out())
-                .contains("\"fact_hiring\":{\"rows\":129,\"read\":156,", "\"duplicates\":1,", "\"merged\":26,");
+                .contains("\"fact_hiring\":{\"rows\":129,\"read\":155,", "\"merged\":26,");
         assertThat(funnel(chain, "channel", "code"))
                 .containsExactly("board,31,8,13", "referral,18,11,4", "site,27,4,16", "walk_in,14,0,9");
         assertThat(funnel(chain, "store", "region, brand"))
@@ -90,6 +94,24 @@ class ExamplesTest {
         assertThat(chain.rows("""
             select date_key, hour_key, title, applicants, hires, rejections
             from fact_hiring join dim_position using (position_key) where applicants > 2""")).containsExactly("20240306,10,Shift leader,9,0,1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlite", "duckdb", "postgres"})
+    void recruitingTakesLateEventsAndKeepsPurgedOnes(String backend) throws IOException {
+        Project chain = Project.copy("recruiting", folder, backend);
+        chain.run("build").succeeded();
+        Files.writeString(folder.resolve("data/events.csv"), """
+            id,application_id,event,happened_at
+            155,75,rejected,2024-03-11 15:12:00
+            156,90,hired,2024-03-11 15:00:00
+            157,89,hired,2024-03-12 09:30:00
+            """);
+        chain.run("build").succeeded();
+        assertThat(chain.rows("select sum(applicants), sum(hires), sum(rejections) from fact_hiring"))
+                .containsExactly("90,25,42");
+        assertThat(chain.rows("select source, last_update_time from loadstar_watermarks"))
+                .containsExactly("events,2024-03-12 09:30:00");
     }
 
     private static List<String> funnel(Project chain, String dimension, String columns) {
