@@ -117,7 +117,9 @@ final class Lookups {
     }
 
     private Step refuseOrphans(LookupSql role) {
-        return role.refuseOrphans(table, joins(roles), keptBy(role.growsCalendar() ? beforeCalendars() : List.of()));
+        // No member was provided for a row that another role rejects.
+        boolean provided = role.growsCalendar() || role.lookup().missing() == Missing.INFER;
+        return role.refuseOrphans(table, joins(roles), keptBy(provided ? beforeCalendars() : List.of()));
     }
 
     private static Sql joins(List<LookupSql> some) {

@@ -1,7 +1,6 @@
 package dev.loadstar.plan;
 
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.model.Missing;
 import dev.loadstar.plan.Plan.Outcome;
 import dev.loadstar.plan.Plan.Task;
 import dev.loadstar.schema.SchemaDiff;
@@ -20,7 +19,6 @@ import dev.loadstar.state.Published.Basis;
 import dev.loadstar.state.State;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,11 +68,7 @@ public final class Planner {
                 generated(dimension);
             }
         }
-        // A member that one fact infers is then there for the orphans of the others.
-        star.facts().stream()
-                .sorted(Comparator.comparing(
-                        fact -> fact.lookups().stream().noneMatch(lookup -> lookup.missing() == Missing.INFER)))
-                .forEach(this::fact);
+        FactOrder.of(star.facts()).forEach(this::fact);
         schema.retired().forEach(table -> forgetHistory(table.name()));
         after.add(new Task(
                 "check by queries",
