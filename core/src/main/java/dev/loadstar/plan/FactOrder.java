@@ -1,10 +1,10 @@
 package dev.loadstar.plan;
 
+import dev.loadstar.model.Missing;
+import dev.loadstar.star.Fact;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import dev.loadstar.model.Missing;
-import dev.loadstar.star.Fact;
 
 /** Facts load after those that infer members for them, unless they wait for each other; otherwise as in the model. */
 final class FactOrder {
