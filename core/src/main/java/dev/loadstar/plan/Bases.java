@@ -156,7 +156,8 @@ record Bases(State state) {
                         + lookup.dimension().naturalKey()
                         + key(lookup.dimension())
                         + meaning(lookup.formulas())
-                        + lookup.missing())
+                        + lookup.missing()
+                        + lookup.dimension().upkeep().infers())
                 .collect(Collectors.joining(";"));
     }
 

@@ -74,7 +74,7 @@ record HistoryChange(Dimension.Minted dimension, Map<String, String> before, Map
 
     /** Whether all that it ever observed is still in staging, so that it is worked out from there each time. */
     static boolean isDerived(Dimension.Minted dimension) {
-        return dimension.upkeep().history().flatMap(Upkeep.History::dated).isPresent()
+        return dimension.upkeep().isDated()
                 && dimension.pipeline().input() instanceof Staging source
                 && source.growth() != Growth.WHOLE;
     }

@@ -82,20 +82,15 @@ final class HistorySteps {
                 .map(name ->
                         Sql.of("lag({}) {} is distinct from {}", Sql.column("t", name), inOrder, Sql.column("t", name)))
                 .toList();
+        Sql chosen = Sql.of("""
+                select * from (select t.*, row_number() over (partition by {}, t._at order by t._priority) as _choice
+                               from (select * from {} union all {}) t) t
+                where t._choice = 1""", member, Sql.table(observed), known.past(affected));
         return Sql.of(
                 """
                 select t.*, cast(sum(t._starts) over (partition by {} order by t._at rows unbounded preceding) as bigint) as _version
                 from (select {}, case when lag(t._at) {} is null or {} then 1 else 0 end as _starts
-                      from (select t.*, row_number() over (partition by {}, t._at order by t._priority) as _choice
-                            from (select * from {} union all {}) t) t
-                      where t._choice = 1) t""",
-                member,
-                Clauses.aliased(columns),
-                inOrder,
-                Clauses.any(changes),
-                member,
-                Sql.table(observed),
-                known.past(affected));
+                      from ({}) t) t""", member, Clauses.aliased(columns), inOrder, Clauses.any(changes), known.withSourceValues(chosen));
     }
 
     private Sql versions() {

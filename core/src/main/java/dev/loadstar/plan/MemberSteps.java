@@ -7,6 +7,7 @@ import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Formula;
 import dev.loadstar.star.Upkeep;
+import dev.loadstar.state.ControlTable;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
@@ -135,12 +136,17 @@ final class MemberSteps {
     }
 
     /** Refuses to rebuild a history that staging cannot give again. */
-    static Step refuseLossOfHistory(Table stored) {
+    static Step refuseLossOfHistory(Writer writer, Table stored, boolean derived) {
         List<Column> shown =
                 Clauses.concat(stored.naturalKey().stream().map(stored::column).toList(), List.of(Table.VALID_TO));
         Sql columns =
                 Sql.list(Clauses.columns("d", shown.stream().map(Column::name).toList()));
-        Sql closed = Sql.of("from {} d where not d.is_current", Sql.table(stored.name()));
+        Sql unstaged = Sql.of(
+                " and exists (select 1 from {} l where l.\"table\" = {} and l.derived <> 1)",
+                ControlTable.OBSERVATIONS.table(),
+                writer.text(stored.name()));
+        Sql closed =
+                Sql.of("from {} d where not d.is_current{}", Sql.table(stored.name()), derived ? unstaged : Sql.EMPTY);
         return new Step.Find(
                 Sql.of("select count(*) {}", closed),
                 stored.name() + ": --rebuild would discard history that its source cannot give again:",

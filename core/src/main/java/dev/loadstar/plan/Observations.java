@@ -1,16 +1,20 @@
 package dev.loadstar.plan;
 
+import dev.loadstar.expression.Expression;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Snippet;
 import dev.loadstar.star.Upkeep;
-import dev.loadstar.star.Upkeep.History;
 import dev.loadstar.state.ControlTable;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * What is known of the members that a build touches: what it observes, and what was observed before. The log holds only
@@ -20,6 +24,9 @@ import java.util.List;
  */
 record Observations(
         Writer writer, Dimension.Minted dimension, HistoryChange change, String members, LocalDateTime asOf) {
+    /** In the log's column derived, beside 0 for a row that is gone and 1 for one that staging keeps: a member left or returned. */
+    private static final long PRESENCE = 2;
+
     private static final String DELETED = Upkeep.IS_DELETED.name();
 
     List<String> key() {
@@ -38,18 +45,90 @@ record Observations(
                 .toList();
     }
 
-    /** Gives the current versions the values of edited columns, before those are compared with anything. */
+    /**
+     * Gives the current versions the values of edited columns, before those are compared with anything. A row with a newer
+     * date is a change in its own right, and must not overwrite what was true before it; a column that was not tracked has
+     * nothing to lose.
+     */
     List<Step> correctEdited() {
-        List<String> edited = change.edited();
-        if (edited.isEmpty()) {
-            return List.of();
+        Map<Boolean, List<String>> wasTracked =
+                change.edited().stream().collect(Collectors.partitioningBy(change.before()::containsKey));
+        List<Step> steps = new ArrayList<>();
+        wasTracked.forEach((tracked, columns) -> {
+            Sql seenBefore = tracked && isDated() ? Sql.of(" and m._at <= {}", lastSeen()) : Sql.EMPTY;
+            if (!columns.isEmpty()) {
+                steps.add(new Step.Execute(Sql.of(
+                        "update {} as d set {}\nfrom {} m where {} and d.is_current{}",
+                        table(),
+                        Clauses.assigned(columns, "m"),
+                        newest(),
+                        same("d", "m"),
+                        seenBefore)));
+            }
+        });
+        return steps;
+    }
+
+    /** The last moment at which the source had the version d, if it ever had. */
+    private Sql lastSeen() {
+        return Sql.of(
+                "(select max(l.moment) from {} l where l.\"table\" = {} and l.version = {} and l.derived <> {})",
+                ControlTable.OBSERVATIONS.table(),
+                writer.text(dimension.table().name()),
+                version("d"),
+                Sql.number(PRESENCE));
+    }
+
+    /** When a member leaves or returns: as of the build, but never before the version d was last seen. */
+    private Sql presenceMoment() {
+        Expression seen = new Expression.Reference("o", "_seen", Type.TIMESTAMP);
+        String after = isDated() ? "case when seen >= now then date_add('second', 1, seen) end" : "seen";
+        Expression moment = Snippet.compile(
+                "greatest(now, since, " + after + ")",
+                Map.of(
+                        "seen",
+                        seen,
+                        "now",
+                        new Expression.Literal(asOf, Type.TIMESTAMP),
+                        "since",
+                        new Expression.Reference("o", "_since", Type.TIMESTAMP)));
+        return writer.render(moment);
+    }
+
+    private Sql presence(List<Sql> values, Sql rows) {
+        List<String> names = Clauses.concat(key(), attributes());
+        return Sql.of(
+                "select {}, {}, 0, {}\nfrom (select {}, d.valid_from as _since, {} as _seen\n{}) o",
+                Sql.list(Clauses.columns("o", names)),
+                presenceMoment(),
+                Sql.number(PRESENCE),
+                Clauses.aliased(values, names),
+                lastSeen(),
+                rows);
+    }
+
+    /** Where rows are dated, leaving and returning say nothing of a member's values: those are the source's last ones. */
+    Sql withSourceValues(Sql observations) {
+        if (!isDated() || !dimension.upkeep().marksDeletes()) {
+            return observations;
         }
-        return List.of(new Step.Execute(Sql.of(
-                "update {} as d set {}\nfrom {} m where {} and d.is_current",
-                table(),
-                Clauses.assigned(edited, "m"),
-                newest(),
-                same("d", "m"))));
+        Sql member = Sql.list(Clauses.columns("t", key()));
+        Map<String, Sql> columns = new LinkedHashMap<>();
+        for (String name : Clauses.concat(key(), attributes(), List.of("_at", "_derived"))) {
+            boolean carried = attributes().contains(name) && !name.equals(DELETED);
+            columns.put(
+                    name,
+                    carried
+                            ? Sql.of(
+                                    "first_value({}) over (partition by {}, t._sighting order by t._at)",
+                                    Sql.column("t", name),
+                                    member)
+                            : Sql.column("t", name));
+        }
+        return Sql.of("""
+                select {}
+                from (select t.*, count(nullif(t._derived, {})) over (partition by {} order by t._at rows unbounded preceding) as _sighting
+                      from ({}) t) t""", Clauses.aliased(columns), Sql.number(PRESENCE), member, observations);
     }
 
     /** This build's observations. Of two at one moment, the one with the lower {@code _priority} counts. */
@@ -74,8 +153,7 @@ record Observations(
                                         Clauses.differences(attributes(), "d", "m"),
                                         List.of(isUnlogged())))));
         if (dimension.upkeep().marksDeletes()) {
-            Sql moment =
-                    Sql.of("case when d.valid_from > {} then d.valid_from else {} end", moment(asOf), moment(asOf));
+
             List<Sql> deleted = Clauses.concat(key(), attributes()).stream()
                     .map(column ->
                             column.equals(DELETED) ? writer.literal(true, Type.BOOLEAN) : Sql.column("d", column))
@@ -84,23 +162,23 @@ record Observations(
                     "(select distinct {} from {} m where m._present = 1) p",
                     Sql.list(Clauses.columns("m", key())),
                     Sql.table(members));
-            parts.add(Sql.of(
-                    "select {}, {}, 0, 0\nfrom {} d left join {} on {}\nwhere d.is_current and not d.is_deleted and not {} and {} is null",
-                    Sql.list(deleted),
-                    moment,
-                    table(),
-                    present,
-                    same("d", "p"),
-                    isInferred(),
-                    Sql.column("p", key().get(0))));
+            parts.add(presence(
+                    deleted,
+                    Sql.of(
+                            "from {} d left join {} on {}\nwhere d.is_current and not d.is_deleted and not {} and {} is null",
+                            table(),
+                            present,
+                            same("d", "p"),
+                            isInferred(),
+                            Sql.column("p", key().get(0)))));
             // A member that returns with the date that it left with is back as of this build.
-            parts.add(Sql.of(
-                    "select {}, {}, 0, 0\nfrom {} d join {} m on {}\nwhere d.is_current and d.is_deleted and m._present = 1 and m._at <= d.valid_from",
-                    values("m"),
-                    moment,
-                    table(),
-                    newest(),
-                    same("d", "m")));
+            parts.add(presence(
+                    Clauses.columns("m", Clauses.concat(key(), attributes())),
+                    Sql.of(
+                            "from {} d join {} m on {}\nwhere d.is_current and d.is_deleted and m._present = 1 and m._at <= d.valid_from",
+                            table(),
+                            newest(),
+                            same("d", "m"))));
         }
         return Sql.join("\nunion all\n", parts);
     }
@@ -143,7 +221,7 @@ record Observations(
                 version("d"),
                 isInferred(),
                 Sql.raw(isDated() ? "a._gathered = 0" : "1 = 1"),
-                Sql.raw(HistoryChange.isDerived(dimension) ? "a._gathered = 0 or l.derived = 0" : "1 = 1"));
+                Sql.raw(HistoryChange.isDerived(dimension) ? "a._gathered = 0 or l.derived <> 1" : "1 = 1"));
     }
 
     /** Forgets the moments of the versions that meet a condition. */
@@ -189,6 +267,6 @@ record Observations(
     }
 
     private boolean isDated() {
-        return dimension.upkeep().history().flatMap(History::dated).isPresent();
+        return dimension.upkeep().isDated();
     }
 }

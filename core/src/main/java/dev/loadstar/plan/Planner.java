@@ -1,5 +1,7 @@
 package dev.loadstar.plan;
 
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.plan.Plan.Outcome;
 import dev.loadstar.plan.Plan.Task;
@@ -14,6 +16,7 @@ import dev.loadstar.star.Lookup;
 import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Staging;
 import dev.loadstar.star.Star;
+import dev.loadstar.star.Upkeep;
 import dev.loadstar.state.Published;
 import dev.loadstar.state.Published.Basis;
 import dev.loadstar.state.State;
@@ -37,7 +40,7 @@ public final class Planner {
     /** What can refuse the build without touching the star. */
     private final List<Task> before = new ArrayList<>();
 
-    /** Forgets what was observed of dimensions that no longer have that history. */
+    /** Deletes what dimensions no longer keep track of: observations, and inferred members. */
     private final List<Step> shedding = new ArrayList<>();
 
     private final List<Task> loads = new ArrayList<>();
@@ -85,7 +88,7 @@ public final class Planner {
                 before,
                 List.of(
                         emptying("facts", facts),
-                        new Task("forget history", Optional.empty(), shedding, Optional.empty()),
+                        new Task("forget", Optional.empty(), shedding, Optional.empty()),
                         migration(),
                         emptying("members", dimensions)),
                 loads,
@@ -119,7 +122,16 @@ public final class Planner {
         HistoryChange history = new HistoryChange(
                 dimension, published.map(old -> old.basis().tracked()).orElse(Map.of()), basis.tracked());
         history.check(published, request);
-        boolean rekeyed = !request.rebuild()
+        // A key of another type is the migration's business.
+        boolean sameTypes = state.existing(table.name())
+                .map(old -> old.naturalKey().stream()
+                        .map(name -> old.column(name).type())
+                        .toList())
+                .equals(Optional.of(table.naturalKey().stream()
+                        .map(name -> table.column(name).type())
+                        .toList()));
+        boolean rekeyed = sameTypes
+                && !request.rebuild()
                 && published
                         .filter(old -> !old.basis().key().equals(basis.key()))
                         .isPresent();
@@ -127,7 +139,10 @@ public final class Planner {
         Function<Scope, MemberSteps> steps = scope -> new MemberSteps(
                 writer(),
                 dimension,
-                Feed.of(scope, versioned, bases.size(dimension.pipeline().input())));
+                Feed.of(
+                        scope,
+                        dimension.upkeep().isDated(),
+                        bases.size(dimension.pipeline().input())));
         if (scopes.mayChange(table)) {
             MemberSteps whole = steps.apply(Scope.ALL);
             state.existing(table.name()).ifPresent(stored -> protect(dimension, stored, whole, rekeyed));
@@ -165,14 +180,28 @@ public final class Planner {
     /** Refuses to discard members or versions unasked. */
     private void protect(Dimension.Minted dimension, Table stored, MemberSteps steps, boolean rekeyed) {
         List<Step> refusals = new ArrayList<>();
-        boolean hadHistory = hadHistory(stored.name());
-        if (request.rebuild()
-                && hadHistory
-                && (!HistoryChange.isDerived(dimension) || dimension.upkeep().marksDeletes())) {
-            refusals.add(MemberSteps.refuseLossOfHistory(stored));
+
+        if (request.rebuild() && hadHistory(stored.name())) {
+            refusals.add(MemberSteps.refuseLossOfHistory(writer(), stored, HistoryChange.isDerived(dimension)));
         }
         if ((request.rebuild() || rekeyed) && stored.columns().containsAll(dimension.naturalKey())) {
             refusals.addAll(steps.refuseLoss(stored, rekeyed));
+        } else if (request.rebuild()
+                && !request.allowLoss()
+                && state.publishedOf(stored.name())
+                        .filter(old -> old.rows() > 0)
+                        .isPresent()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "The key of " + stored.name()
+                            + " has a new name or type, so there is no telling whether --rebuild would discard members.\nBuild once without --rebuild, or add --allow-loss.");
+        }
+        if (stored.columns().contains(Upkeep.IS_INFERRED)
+                && !dimension.table().columns().contains(Upkeep.IS_INFERRED)) {
+            // Without the flag they would pass for real members. Their rows become orphans again.
+            Sql inferred = Sql.name(Upkeep.IS_INFERRED.name());
+            shedding.addAll(Clauses.concat(
+                    release(stored, inferred, false), List.of(new Step.Delete(stored, Optional.of(inferred)))));
         }
         before.add(new Task(
                 "gather " + stored.name(),

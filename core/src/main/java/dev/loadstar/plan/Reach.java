@@ -58,9 +58,7 @@ record Reach(Writer writer, Staging source, Pipeline pipeline, Set<Long> added, 
         }
         return isComputable(dimension.key())
                 ? Optional.of(new Scope.Part(
-                        sharingKeys(
-                                dimension.key(), dimension.upkeep().history().isPresent()),
-                        Optional.empty()))
+                        sharingKeys(dimension.key(), dimension.upkeep().isDated()), Optional.empty()))
                 : Optional.empty();
     }
 

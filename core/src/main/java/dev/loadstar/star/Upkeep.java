@@ -48,6 +48,11 @@ public record Upkeep(Optional<History> history, boolean marksDeletes, boolean in
         }
     }
 
+    /** Whether it has a history that the rows of its input date. */
+    public boolean isDated() {
+        return history.flatMap(History::dated).isPresent();
+    }
+
     /** The columns that it adds to the table. */
     public List<Column> columns() {
         List<Column> columns = new ArrayList<>();
