@@ -7,6 +7,7 @@ import dev.loadstar.star.Growth;
 import dev.loadstar.star.Staging;
 import dev.loadstar.star.Upkeep;
 import dev.loadstar.state.Published;
+import dev.loadstar.state.State;
 import dev.loadstar.type.Values;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -16,6 +17,17 @@ import java.util.Optional;
 
 /** How a dimension's history is defined now, against how it was when it was last published. */
 record HistoryChange(Dimension.Minted dimension, Map<String, String> before, Map<String, String> now) {
+    static HistoryChange of(Dimension.Minted dimension, State state) {
+        return new HistoryChange(
+                dimension,
+                published(dimension, state).map(old -> old.basis().tracked()).orElse(Map.of()),
+                new Bases(state).of(dimension).tracked());
+    }
+
+    static Optional<Published> published(Dimension dimension, State state) {
+        return state.existing(dimension.table().name()).flatMap(shape -> state.publishedOf(shape.name()));
+    }
+
     /** The tracked columns whose values are computed in a new way, or were not tracked. That dates no change. */
     List<String> edited() {
         return now.keySet().stream()
@@ -41,10 +53,10 @@ record HistoryChange(Dimension.Minted dimension, Map<String, String> before, Map
     }
 
     /** Refuses to narrow the history unasked, and to date a change before what was already observed. */
-    void check(Optional<Published> published, Request request) {
+    void check(Optional<Published> published, LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
         String table = dimension.table().name();
         if (!released().isEmpty()
-                && !request.allowLoss()
+                && !allowLoss
                 && published.filter(old -> old.rows() > 0).isPresent()) {
             throw new LoadstarException(
                     Fault.MODEL,
@@ -53,12 +65,12 @@ record HistoryChange(Dimension.Minted dimension, Map<String, String> before, Map
         }
         Optional<LocalDateTime> last = published.flatMap(old -> old.basis().asOf());
         if (isDatedByBuilds(dimension)
-                && !request.rebuild()
-                && last.filter(request.now()::isBefore).isPresent()) {
+                && !rebuild
+                && last.filter(asOf::isBefore).isPresent()) {
             throw new LoadstarException(
                     Fault.MODEL,
                     table + " was last built as of " + Values.format(last.get())
-                            + ", and its history cannot go back to " + Values.format(request.now())
+                            + ", and its history cannot go back to " + Values.format(asOf)
                             + ".\nGive a later --as-of, or date each change by a column of the source with `latest`.");
         }
     }

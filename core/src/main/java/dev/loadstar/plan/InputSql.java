@@ -52,12 +52,12 @@ final class InputSql {
     }
 
     /** Whether a located row is in its source as that is now, and not only in what staging has kept of it. */
-    static Sql isPresent(Input input) {
+    static Sql isPresent(Input input, Writer writer) {
         if (input instanceof Staging source && source.growth() == Growth.SNAPSHOTS) {
             return Sql.of(
-                    "s._as_of = (select max(b.as_of) from {} b where b.batch in (select t._batch from {} t))",
+                    "s._as_of = (select max(b.as_of) from {} b where b.source = {})",
                     ControlTable.BATCHES.table(),
-                    Sql.table(source.table().name()));
+                    writer.text(source.name()));
         }
         return Sql.raw(
                 input instanceof Staging source && source.growth() == Growth.WATERMARK ? "s._until is null" : "1 = 1");

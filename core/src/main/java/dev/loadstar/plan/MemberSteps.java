@@ -65,7 +65,7 @@ final class MemberSteps {
                     "_present",
                     Sql.of(
                             "case when {} then 1 else 0 end",
-                            InputSql.isPresent(dimension.pipeline().input())));
+                            InputSql.isPresent(dimension.pipeline().input(), writer)));
         }
         upkeep.history()
                 .ifPresent(history -> columns.put(
@@ -87,7 +87,10 @@ final class MemberSteps {
                         : Clauses.concat(overwrite(), List.of(mint()), markDeleted()),
                 List.of(writer.dropWork(members)),
                 writer.analyze(table.name()),
-                shared.measure(),
+                // The keys of a history are proved once its closed versions have gone.
+                upkeep.history().isPresent()
+                        ? List.of(Measures.of(writer, table, dimension.lookups(), false))
+                        : shared.measure(),
                 lookups.park(),
                 List.of(Lookups.saw(dimension.lookups())),
                 rows.cleanUp());

@@ -139,21 +139,8 @@ record Observations(
                 values("m"),
                 Sql.number(HistoryChange.isDerived(dimension) ? 1 : 0),
                 Sql.table(members));
-        // Builds never go back in time, so a repeat that only they date can be left out: nothing will come before it.
-        parts.add(
-                isDated()
-                        ? gathered
-                        : Sql.of(
-                                "{} left join {} d on {} and d.is_current\nwhere {}",
-                                gathered,
-                                table(),
-                                same("d", "m"),
-                                Clauses.any(Clauses.concat(
-                                        List.of(Sql.of("{} is null", version("d")), isInferred()),
-                                        Clauses.differences(attributes(), "d", "m"),
-                                        List.of(isUnlogged())))));
+        parts.add(HistoryChange.isDerived(dimension) ? gathered : Sql.of("{}{}", gathered, withoutWhatIsKnown()));
         if (dimension.upkeep().marksDeletes()) {
-
             List<Sql> deleted = Clauses.concat(key(), attributes()).stream()
                     .map(column ->
                             column.equals(DELETED) ? writer.literal(true, Type.BOOLEAN) : Sql.column("d", column))
@@ -183,9 +170,32 @@ record Observations(
         return Sql.join("\nunion all\n", parts);
     }
 
-    /** Whether a version has no moment of its own yet, as when history has just been turned on. */
-    private Sql isUnlogged() {
-        return Sql.raw(change.before().isEmpty() ? "1 = 1" : "1 = 0");
+    /** A whole extract mostly repeats the last one. Leaving that out spares those members all further work. */
+    private Sql withoutWhatIsKnown() {
+        List<Sql> differs = Clauses.concat(
+                List.of(Sql.of("{} is null", version("d")), isInferred()), Clauses.differences(attributes(), "d", "m"));
+        if (!isDated()) {
+            // Builds never go back in time, so their repeats need no logging, once each version has a moment of its
+            // own.
+            return change.before().isEmpty()
+                    ? Sql.EMPTY
+                    : Sql.of(
+                            " left join {} d on {} and d.is_current\nwhere {}",
+                            table(),
+                            same("d", "m"),
+                            Clauses.any(differs));
+        }
+        Sql known = Sql.of(
+                """
+                left join {} d on {} and d.valid_from <= m._at and m._at < d.valid_to
+                left join {} l on l.version = {} and l.moment = m._at and l."table" = {} and l.derived = 0""",
+                table(),
+                same("d", "m"),
+                ControlTable.OBSERVATIONS.table(),
+                version("d"),
+                writer.text(dimension.table().name()));
+        return Sql.of(
+                "\n{}\nwhere case when l.version is null or {} then 1 else 0 end = 1", known, Clauses.any(differs));
     }
 
     /** The members to work out anew, with whether the input has rows for each. Narrowing the history touches them all. */
@@ -220,7 +230,7 @@ record Observations(
                 writer.text(dimension.table().name()),
                 version("d"),
                 isInferred(),
-                Sql.raw(isDated() ? "a._gathered = 0" : "1 = 1"),
+                Sql.raw(isDated() || change.before().isEmpty() ? "a._gathered = 0" : "1 = 1"),
                 Sql.raw(HistoryChange.isDerived(dimension) ? "a._gathered = 0 or l.derived <> 1" : "1 = 1"));
     }
 

@@ -20,6 +20,7 @@ import dev.loadstar.star.Upkeep;
 import dev.loadstar.state.Published;
 import dev.loadstar.state.Published.Basis;
 import dev.loadstar.state.State;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -57,7 +58,18 @@ public final class Planner {
         scopes = new Scopes(star, state, request, schema);
     }
 
+    /** The refusals that need no row. A build asks for them before it stages, since a snapshot that is staged stays. */
+    public static void refuseEarly(Star star, State state, LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
+        SchemaDiff.of(star, state, rebuild, allowLoss);
+        for (Dimension dimension : star.dimensions()) {
+            if (dimension instanceof Dimension.Minted minted) {
+                HistoryChange.of(minted, state).check(HistoryChange.published(minted, state), asOf, rebuild, allowLoss);
+            }
+        }
+    }
+
     public static Plan plan(Star star, State state, Request request) {
+        refuseEarly(star, state, request.now(), request.rebuild(), request.allowLoss());
         return new Planner(star, state, request).plan();
     }
 
@@ -118,10 +130,8 @@ public final class Planner {
     private void minted(Dimension.Minted dimension) {
         Table table = dimension.table();
         Basis basis = bases.of(dimension);
-        Optional<Published> published = state.existing(table.name()).flatMap(shape -> state.publishedOf(table.name()));
-        HistoryChange history = new HistoryChange(
-                dimension, published.map(old -> old.basis().tracked()).orElse(Map.of()), basis.tracked());
-        history.check(published, request);
+        Optional<Published> published = HistoryChange.published(dimension, state);
+        HistoryChange history = HistoryChange.of(dimension, state);
         // A key of another type is the migration's business.
         boolean sameTypes = state.existing(table.name())
                 .map(old -> old.naturalKey().stream()

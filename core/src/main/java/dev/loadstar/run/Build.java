@@ -13,7 +13,6 @@ import dev.loadstar.plan.Plan;
 import dev.loadstar.plan.Planner;
 import dev.loadstar.plan.Request;
 import dev.loadstar.plan.Selection;
-import dev.loadstar.schema.SchemaDiff;
 import dev.loadstar.session.Session;
 import dev.loadstar.session.StatementFailure;
 import dev.loadstar.spi.backend.Backend;
@@ -91,15 +90,15 @@ public record Build(
         requireOwnership(log);
         List<Migrator.Script> pending = scripts.pending(session);
         StateStore store = new StateStore(session);
-        Star star = stage(session, store.read(), journal, log.run());
+        LocalDateTime asOf = asOf();
+        Star star = stage(session, store.read(), journal, log.run(), asOf);
         State state = seenBy(star, store.read());
         Request request = new Request(
                 backend.name(),
                 backend.dialect(),
                 backend.capabilities(),
                 log.run(),
-                options.asOf()
-                        .orElseGet(() -> LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.MICROS)),
+                asOf,
                 options.rebuild(),
                 options.allowLoss(),
                 altered(session, star, state));
@@ -108,13 +107,8 @@ public record Build(
                 .publish(planning.plan(star, state, request).withScripts(scripts.scripts(), pending));
     }
 
-    private Star stage(Session session, State state, Journal journal, long run) {
-        StagingOptions staging = new StagingOptions(
-                options.allowLoss(),
-                options.asOf()
-                        .orElseGet(() -> LocalDateTime.now(model.timezone()))
-                        .toLocalDate(),
-                options.forget());
+    private Star stage(Session session, State state, Journal journal, long run, LocalDateTime asOf) {
+        StagingOptions staging = new StagingOptions(options.allowLoss(), asOf.toLocalDate(), options.forget());
         try (Survey survey = new Survey(
                 model,
                 new SourceContext(project, model.timezone(), options.refresh(), progress),
@@ -123,10 +117,15 @@ public record Build(
                 backend::name)) {
             Star star = selected(survey.resolve(journal::warn), survey, state, journal);
             // A change that will be refused is refused before any row is read.
-            SchemaDiff.of(star, seenBy(star, state), options.rebuild(), options.allowLoss());
+            Planner.refuseEarly(star, seenBy(star, state), asOf, options.rebuild(), options.allowLoss());
             new Stager(session, state, journal, run, staging).stage(star.sources(), survey);
             return star;
         }
+    }
+
+    LocalDateTime asOf() {
+        return options.asOf()
+                .orElseGet(() -> LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.MICROS));
     }
 
     Star selected(Star whole, Survey survey, State state, Journal journal) {

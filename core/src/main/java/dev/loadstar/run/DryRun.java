@@ -22,7 +22,6 @@ import dev.loadstar.state.RunLog;
 import dev.loadstar.state.State;
 import dev.loadstar.state.StateStore;
 import java.time.LocalDateTime;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,8 +52,7 @@ public record DryRun(Build build) {
         log.ifPresent(build::requireOwnership);
         ProjectScripts scripts = ProjectScripts.read(build.project());
         List<Migrator.Script> pending = session.map(scripts::pending).orElse(scripts.scripts());
-        LocalDateTime now = options.asOf()
-                .orElseGet(() -> LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.MICROS));
+        LocalDateTime now = build.asOf();
         // A refresh would replace the downloads that the next build reads.
         SourceContext context = new SourceContext(build.project(), model.timezone(), false, build.progress());
         StagingOptions staging = new StagingOptions(options.allowLoss(), now.toLocalDate(), options.forget());
