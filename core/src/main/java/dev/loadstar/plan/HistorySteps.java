@@ -49,7 +49,7 @@ final class HistorySteps {
 
     List<Step> write() {
         return Clauses.concat(
-                known.correctEdited(),
+                new Corrections(known).steps(),
                 writer.createWork(observed, known.observed()),
                 writer.createWork(affected, known.affected(observed)),
                 writer.createWork(timeline, timeline()),

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * What is known of the members that a build touches: what it observes, and what was observed before. The log holds only
@@ -45,32 +44,8 @@ record Observations(
                 .toList();
     }
 
-    /**
-     * Gives the current versions the values of edited columns, before those are compared with anything. A row with a newer
-     * date is a change in its own right, and must not overwrite what was true before it; a column that was not tracked has
-     * nothing to lose.
-     */
-    List<Step> correctEdited() {
-        Map<Boolean, List<String>> wasTracked =
-                change.edited().stream().collect(Collectors.partitioningBy(change.before()::containsKey));
-        List<Step> steps = new ArrayList<>();
-        wasTracked.forEach((tracked, columns) -> {
-            Sql seenBefore = tracked && isDated() ? Sql.of(" and m._at <= {}", lastSeen()) : Sql.EMPTY;
-            if (!columns.isEmpty()) {
-                steps.add(new Step.Execute(Sql.of(
-                        "update {} as d set {}\nfrom {} m where {} and d.is_current{}",
-                        table(),
-                        Clauses.assigned(columns, "m"),
-                        newest(),
-                        same("d", "m"),
-                        seenBefore)));
-            }
-        });
-        return steps;
-    }
-
     /** The last moment at which the source had the version d, if it ever had. */
-    private Sql lastSeen() {
+    Sql lastSeen() {
         return Sql.of(
                 "(select max(l.moment) from {} l where l.\"table\" = {} and l.version = {} and l.derived <> {})",
                 ControlTable.OBSERVATIONS.table(),
@@ -259,7 +234,7 @@ record Observations(
         return Sql.table(dimension.table().name());
     }
 
-    private Sql newest() {
+    Sql newest() {
         return isDated()
                 ? Sql.of(
                         "(select * from (select m.*, row_number() over (partition by {} order by m._at desc) as _recency from {} m) r where r._recency = 1)",
@@ -276,7 +251,7 @@ record Observations(
         return dimension.upkeep().infers() ? Sql.column("d", Upkeep.IS_INFERRED.name()) : Sql.raw("(1 = 0)");
     }
 
-    private boolean isDated() {
+    boolean isDated() {
         return dimension.upkeep().isDated();
     }
 }
