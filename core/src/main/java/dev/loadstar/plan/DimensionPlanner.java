@@ -1,0 +1,206 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.plan.Plan.Outcome;
+import dev.loadstar.plan.Plan.Task;
+import dev.loadstar.schema.SchemaDiff;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Star;
+import dev.loadstar.star.Upkeep;
+import dev.loadstar.state.Published;
+import dev.loadstar.state.Published.Basis;
+import dev.loadstar.state.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Puts a dimension's refusals, load and checks on the agenda. */
+record DimensionPlanner(
+        Star star, State state, Request request, SchemaDiff schema, Bases bases, Scopes scopes, Agenda agenda) {
+    void plan(Dimension dimension) {
+        if (dimension instanceof Dimension.Minted minted) {
+            minted(minted);
+        } else {
+            generated(dimension);
+        }
+    }
+
+    private void minted(Dimension.Minted dimension) {
+        Table table = dimension.table();
+        Basis basis = bases.of(dimension);
+        Optional<Published> published = HistoryChange.published(dimension, state);
+        HistoryChange history = HistoryChange.of(dimension, state);
+        // A key of another type is the migration's business.
+        boolean sameTypes = state.existing(table.name())
+                .map(old -> old.naturalKey().stream()
+                        .map(name -> old.column(name).type())
+                        .toList())
+                .equals(Optional.of(table.naturalKey().stream()
+                        .map(name -> table.column(name).type())
+                        .toList()));
+        boolean rekeyed = sameTypes
+                && !request.rebuild()
+                && published
+                        .filter(old -> !old.basis().key().equals(basis.key()))
+                        .isPresent();
+        boolean versioned = dimension.upkeep().history().isPresent();
+        Function<Scope, MemberSteps> steps = scope -> new MemberSteps(
+                agenda.writer(),
+                dimension,
+                Feed.of(
+                        scope,
+                        dimension.upkeep().isDated(),
+                        bases.size(dimension.pipeline().input())));
+        if (scopes.mayChange(table)) {
+            MemberSteps whole = steps.apply(Scope.ALL);
+            state.existing(table.name()).ifPresent(stored -> protect(dimension, stored, whole, rekeyed));
+            List<Step> load = agenda.scoped(
+                    table,
+                    dimension.lookups(),
+                    scope -> steps.apply(scope).load(history, request.now(), rekeyed && request.allowLoss()));
+            agenda.loads.add(loading(
+                    table,
+                    Clauses.concat(scopes.isReshaped(table) ? whole.fillUpkeep() : List.of(), load),
+                    whole.suspects()));
+        }
+        if (request.rebuild() || schema.creates(table.name()) || !versioned) {
+            forgetHistory(table.name());
+        }
+        boolean inferredInto = dimension.upkeep().infers() && isUsedByAChange(table);
+        boolean changed = scopes.mayChange(table) || inferredInto;
+        List<Step> checks = agenda.declared(table, dimension.checks(), basis, changed);
+        if (changed && (versioned || inferredInto)) {
+            agenda.after.add(Agenda.checking(
+                    table,
+                    Clauses.concat(
+                            versioned ? List.of(HistorySteps.deleteClosed(table)) : List.of(),
+                            new DimensionSql(agenda.writer(), dimension).measure(),
+                            checks)));
+        } else {
+            agenda.loads.add(Agenda.checking(table, checks));
+        }
+        agenda.outcome(
+                table,
+                HistoryChange.isDatedByBuilds(dimension) ? basis.asOf(request.now()) : basis,
+                dimension.pipeline());
+    }
+
+    /** Refuses to discard members or versions unasked. */
+    private void protect(Dimension.Minted dimension, Table stored, MemberSteps steps, boolean rekeyed) {
+        List<Step> refusals = new ArrayList<>();
+
+        if (request.rebuild() && hadHistory(stored.name())) {
+            refusals.add(MemberSteps.refuseLossOfHistory(agenda.writer(), stored, HistoryChange.isDerived(dimension)));
+        }
+        if ((request.rebuild() || rekeyed) && stored.columns().containsAll(dimension.naturalKey())) {
+            refusals.addAll(steps.refuseLoss(stored, rekeyed));
+        } else if (request.rebuild()
+                && !request.allowLoss()
+                && state.publishedOf(stored.name())
+                        .filter(old -> old.rows() > 0)
+                        .isPresent()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "The key of " + stored.name()
+                            + " has a new name or type, so there is no telling whether --rebuild would discard members.\nBuild once without --rebuild, or add --allow-loss.");
+        }
+        if (stored.columns().contains(Upkeep.IS_INFERRED)
+                && !dimension.table().columns().contains(Upkeep.IS_INFERRED)) {
+            // Without the flag they would pass for real members. Their rows become orphans again.
+            Sql inferred = Sql.name(Upkeep.IS_INFERRED.name());
+            agenda.shedding.addAll(Clauses.concat(
+                    release(stored, inferred, false), List.of(new Step.Delete(stored, Optional.of(inferred)))));
+        }
+        agenda.before.add(new Task(
+                "gather " + stored.name(),
+                Optional.of(stored.name()),
+                request.allowLoss() ? List.of() : refusals,
+                steps.suspects()));
+    }
+
+    private boolean hadHistory(String table) {
+        return state.publishedOf(table)
+                .filter(old ->
+                        !old.basis().tracked().isEmpty() || old.basis().asOf().isPresent())
+                .isPresent();
+    }
+
+    void forgetHistory(String table) {
+        if (hadHistory(table)) {
+            agenda.shedding.add(Observations.forget(agenda.writer(), table, Sql.raw("1 = 1")));
+        }
+    }
+
+    private boolean isUsedByAChange(Table dimension) {
+        return star.starTables().stream()
+                .anyMatch(user -> scopes.mayChange(user)
+                        && user.references().stream()
+                                .anyMatch(key -> key.table().equals(dimension.name())));
+    }
+
+    private void generated(Dimension dimension) {
+        Table table = dimension.table();
+        boolean changed = scopes.mayChange(table);
+        List<Step> finishing = new ArrayList<>();
+        if (dimension instanceof Dimension.Calendar calendar) {
+            CalendarSteps steps = new CalendarSteps(agenda.writer(), calendar);
+            agenda.loads.add(loading(table, changed ? steps.create() : List.of(), Optional.empty()));
+            changed |= calendar.grows() && isUsedByAChange(table);
+            finishing.addAll(changed ? steps.markHolidays() : List.of());
+        } else if (changed) {
+            agenda.loads.add(loading(
+                    table, new ClockSteps(agenda.writer(), (Dimension.Clock) dimension).create(), Optional.empty()));
+        }
+        finishing.addAll(changed ? new DimensionSql(agenda.writer(), dimension).measure() : List.of());
+        agenda.after.add(Agenda.checking(
+                table,
+                Clauses.concat(finishing, agenda.declared(table, dimension.checks(), bases.of(dimension), changed))));
+        agenda.outcomes.add(new Outcome(table, bases.of(dimension), agenda.previous(table), List.of()));
+    }
+
+    private Task loading(Table table, List<Step> steps, Optional<Suspects> suspects) {
+        List<Step> all =
+                new ArrayList<>(schema.creates(table.name()) ? release(table, Sql.raw("1 = 1"), true) : List.of());
+        for (Step step : steps) {
+            if (step instanceof Step.Delete delete) {
+                delete.condition().ifPresent(condition -> all.addAll(release(table, condition, false)));
+            }
+            all.add(step);
+        }
+        return Agenda.loading(table, all, suspects);
+    }
+
+    /**
+     * Points other dimensions away from members that go, or are gone. Those dimensions load next, and find their
+     * members again; facts need none of this, since they are emptied first.
+     */
+    private List<Step> release(Table parent, Sql condition, boolean gone) {
+        List<Step> steps = new ArrayList<>();
+        for (Dimension child : star.dimensions()) {
+            for (Table.ForeignKey key : child.table().references()) {
+                if (key.table().equals(parent.name())) {
+                    Sql column = Sql.name(key.column());
+                    Sql affected = gone
+                            ? condition
+                            : Sql.of(
+                                    "{} in (select {} from {} where {})",
+                                    column,
+                                    Sql.name(key.key()),
+                                    Sql.table(parent.name()),
+                                    condition);
+                    steps.add(new Step.Execute(Sql.of(
+                            "update {} set {} = {} where {}",
+                            Sql.table(child.table().name()),
+                            column,
+                            Sql.number(Dimension.UNKNOWN),
+                            affected)));
+                }
+            }
+        }
+        return steps;
+    }
+}
