@@ -41,6 +41,7 @@ record Bases(State state) {
                 Set.of(),
                 units,
                 Map.of(),
+                Map.of(),
                 Optional.empty());
     }
 
@@ -53,12 +54,14 @@ record Bases(State state) {
                     + minted.refusesDisagreement()
                     + minted.upkeep().columns()
                     + tracked.keySet();
-            return basis(definition, key(minted), minted.checks(), Optional.of(minted.pipeline()), tracked);
+            Map<String, String> formulas = new LinkedHashMap<>();
+            minted.columns().forEach(column -> formulas.put(column.name(), ExpressionJson.write(column.value())));
+            return basis(definition, key(minted), minted.checks(), Optional.of(minted.pipeline()), tracked, formulas);
         }
         String columns = dimension instanceof Dimension.Calendar calendar
                 ? calendar.fiscalYearStarts() + " " + calendar.holidays()
                 : "";
-        return basis(key(dimension) + columns, "", dimension.checks(), Optional.empty(), Map.of());
+        return basis(key(dimension) + columns, "", dimension.checks(), Optional.empty(), Map.of(), Map.of());
     }
 
     Basis of(Fact fact) {
@@ -69,6 +72,7 @@ record Bases(State state) {
                 "",
                 fact.checks(),
                 Optional.of(fact.pipeline()),
+                Map.of(),
                 Map.of());
     }
 
@@ -119,7 +123,8 @@ record Bases(State state) {
             String key,
             List<Check> checks,
             Optional<Pipeline> pipeline,
-            Map<String, String> tracked) {
+            Map<String, String> tracked,
+            Map<String, String> formulas) {
         List<Staging> joined = pipeline.stream()
                 .flatMap(rows -> rows.joins().stream())
                 .map(Join::source)
@@ -132,6 +137,7 @@ record Bases(State state) {
                 batches(joined),
                 Map.of(),
                 tracked,
+                formulas,
                 Optional.empty());
     }
 

@@ -1,34 +1,102 @@
 package dev.loadstar.plan;
 
 import dev.loadstar.sql.Sql;
-import java.util.ArrayList;
+import dev.loadstar.star.Upkeep;
+import dev.loadstar.state.ControlTable;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
-/** What an edit of the model does to a history: it dates no change. */
+/**
+ * What differs from the stored history and yet dates no change: an edit of the model, a member that a role waited for,
+ * a date that the source took back. They are settled before anything is compared. In doubt, it is a change.
+ */
 record Corrections(Observations known) {
-    /**
-     * Gives the current versions the values of edited columns, before those are compared with anything. A row with a newer
-     * date is a change in its own right, and must not overwrite what was true before it; a column that was not tracked has
-     * nothing to lose.
-     */
+    /** What the gathered rows must hold besides the dimension's columns. */
+    Map<String, Sql> evidence() {
+        Map<String, Sql> columns = new LinkedHashMap<>();
+        for (Edit edit : known.change().edits()) {
+            edit.earlier()
+                    .ifPresent(old -> columns.put(earlier(edit), known.writer().stored(old)));
+        }
+        columns.putAll(new Arrivals(known).evidence());
+        columns.putAll(new Withdrawals(known).evidence());
+        return columns;
+    }
+
     List<Step> steps() {
-        Map<Boolean, List<String>> wasTracked = known.change().edited().stream()
-                .collect(Collectors.partitioningBy(known.change().before()::containsKey));
-        List<Step> steps = new ArrayList<>();
-        wasTracked.forEach((tracked, columns) -> {
-            Sql seenBefore = tracked && known.isDated() ? Sql.of(" and m._at <= {}", known.lastSeen()) : Sql.EMPTY;
-            if (!columns.isEmpty()) {
-                steps.add(new Step.Execute(Sql.of(
-                        "update {} as d set {}\nfrom {} m where {} and d.is_current{}",
-                        known.table(),
-                        Clauses.assigned(columns, "m"),
-                        known.newest(),
-                        known.same("d", "m"),
-                        seenBefore)));
-            }
-        });
-        return steps;
+        return Clauses.concat(
+                new Withdrawals(known).steps(),
+                known.change().edits().stream()
+                        .flatMap(edit -> isOnlyEdited(edit).map(members -> correct(edit.column(), members)).stream())
+                        .toList(),
+                new Arrivals(known).steps(),
+                keepWhatPrecededHistory());
+    }
+
+    /** Gives each current version d the value of its member's newest row m, where they meet a condition. */
+    Step correct(String column, Sql condition) {
+        return new Step.Execute(Sql.of(
+                "update {} as d set {}\nfrom {} m where {} and d.is_current and {}",
+                known.table(),
+                Clauses.assigned(List.of(column), "m"),
+                known.newest(),
+                known.same("d", "m"),
+                condition));
+    }
+
+    /** Whether the source still has the value that d holds. Empty if there is no telling. */
+    private Optional<Sql> isOnlyEdited(Edit edit) {
+        if (edit.earlier().isPresent()) {
+            return Optional.of(holds(edit.column(), earlier(edit)));
+        }
+        if (!edit.added() && known.change().hasNewInput()) {
+            return Optional.empty();
+        }
+        boolean logged = !edit.added() && known.change().before().containsKey(edit.column());
+        return Optional.of(
+                logged && known.isDated()
+                        ? Sql.of("d.valid_from <= m._at and m._at <= {}", known.lastSeen())
+                        : Sql.raw("1 = 1"));
+    }
+
+    /** When history is turned on, stored values that no row gives any more were true until now, so they are logged. */
+    private List<Step> keepWhatPrecededHistory() {
+        HistoryChange change = known.change();
+        if (!change.before().isEmpty() || !change.hasNewInput() || HistoryChange.isDerived(known.dimension())) {
+            return List.of();
+        }
+        List<Sql> given = change.edits().stream()
+                .filter(edit -> !edit.added())
+                .map(edit -> edit.earlier().isPresent()
+                        ? Clauses.any(List.of(holds(edit.column(), edit.column()), holds(edit.column(), earlier(edit))))
+                        : holds(edit.column(), edit.column()))
+                .toList();
+        return List.of(new Step.Execute(Sql.of(
+                """
+                insert into {} ("table", version, moment, derived)
+                select {}, {}, d.valid_from, 0 from {} d join {} m on {}
+                where d.is_current{}
+                group by {}, d.valid_from having max(case when {} then 1 else 0 end) = 0""",
+                ControlTable.OBSERVATIONS.table(),
+                known.writer().text(known.dimension().table().name()),
+                known.version("d"),
+                known.table(),
+                Sql.table(known.members()),
+                known.same("d", "m"),
+                known.dimension().upkeep().infers()
+                        ? Sql.of(" and not {}", Sql.column("d", Upkeep.IS_INFERRED.name()))
+                        : Sql.EMPTY,
+                known.version("d"),
+                Clauses.all(given))));
+    }
+
+    private static Sql holds(String stored, String gathered) {
+        return Sql.of("not ({} is distinct from {})", Sql.column("d", stored), Sql.column("m", gathered));
+    }
+
+    private String earlier(Edit edit) {
+        return "_earlier" + known.change().edits().indexOf(edit);
     }
 }

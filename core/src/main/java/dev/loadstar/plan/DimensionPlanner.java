@@ -33,7 +33,7 @@ record DimensionPlanner(
         Table table = dimension.table();
         Basis basis = bases.of(dimension);
         Optional<Published> published = HistoryChange.published(dimension, state);
-        HistoryChange history = HistoryChange.of(dimension, state);
+        HistoryChange history = HistoryChange.of(dimension, star, state);
         // A key of another type is the migration's business.
         boolean sameTypes = state.existing(table.name())
                 .map(old -> old.naturalKey().stream()
@@ -52,9 +52,10 @@ record DimensionPlanner(
                 agenda.writer(),
                 dimension,
                 Feed.of(
-                        scope,
-                        dimension.upkeep().isDated(),
-                        bases.size(dimension.pipeline().input())));
+                                scope,
+                                dimension.upkeep().isDated(),
+                                bases.size(dimension.pipeline().input()))
+                        .with(history.earlierReferences()));
         if (scopes.mayChange(table)) {
             MemberSteps whole = steps.apply(Scope.ALL);
             state.existing(table.name()).ifPresent(stored -> protect(dimension, stored, whole, rekeyed));

@@ -1,6 +1,8 @@
 package dev.loadstar.plan;
 
+import dev.loadstar.expression.Expression.Reference;
 import dev.loadstar.sql.Sql;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -9,10 +11,18 @@ import java.util.Optional;
  * @param part the query that gives them, if they are not the whole input
  * @param everyVersion whether a watermarked source gives all of its reads, and not each key's last
  * @param size the rows that the input holds, in every version
+ * @param alsoRead columns that are read besides those of the table's formulas
  */
-record Feed(Optional<Sql> part, boolean everyVersion, long size) {
+record Feed(Optional<Sql> part, boolean everyVersion, long size, List<Reference> alsoRead) {
     static Feed of(Scope scope, boolean everyVersion, long size) {
         return new Feed(
-                scope instanceof Scope.Part part ? Optional.of(part.input()) : Optional.empty(), everyVersion, size);
+                scope instanceof Scope.Part part ? Optional.of(part.input()) : Optional.empty(),
+                everyVersion,
+                size,
+                List.of());
+    }
+
+    Feed with(List<Reference> columns) {
+        return new Feed(part, everyVersion, size, columns);
     }
 }

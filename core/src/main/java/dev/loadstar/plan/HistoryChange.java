@@ -1,59 +1,99 @@
 package dev.loadstar.plan;
 
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expressions;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Growth;
 import dev.loadstar.star.Staging;
+import dev.loadstar.star.Star;
 import dev.loadstar.star.Upkeep;
 import dev.loadstar.state.Published;
+import dev.loadstar.state.Published.Basis;
 import dev.loadstar.state.State;
 import dev.loadstar.type.Values;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
-/** How a dimension's history is defined now, against how it was when it was last published. */
-record HistoryChange(Dimension.Minted dimension, Map<String, String> before, Map<String, String> now) {
-    static HistoryChange of(Dimension.Minted dimension, State state) {
-        return new HistoryChange(
-                dimension,
-                published(dimension, state).map(old -> old.basis().tracked()).orElse(Map.of()),
-                new Bases(state).of(dimension).tracked());
+/**
+ * How a dimension's history is defined now, against how it was when it was last published.
+ *
+ * @param before the columns that were tracked, by their present names
+ * @param hasNewInput whether its input is not the one that it was last loaded from
+ */
+record HistoryChange(
+        Dimension.Minted dimension,
+        Optional<Published> published,
+        Map<String, String> before,
+        Map<String, String> now,
+        List<Edit> edits,
+        boolean hasNewInput) {
+    static HistoryChange of(Dimension.Minted dimension, Star star, State state) {
+        Basis basis = new Bases(state).of(dimension);
+        Optional<Published> published = published(dimension, state);
+        if (published.isEmpty()) {
+            return new HistoryChange(dimension, published, Map.of(), basis.tracked(), List.of(), false);
+        }
+        Basis old = published.get().basis();
+        Table stored = state.existing(dimension.table().name()).orElseThrow();
+        Map<String, String> renames = star.renames().getOrDefault(stored.name(), Map.of());
+        boolean hasNewInput = !old.batches().equals(basis.batches());
+        Map<String, String> before = new LinkedHashMap<>(old.tracked());
+        List<Edit> edits = new ArrayList<>();
+        basis.tracked().forEach((column, meaning) -> {
+            String former = stored.columnNames().contains(column) ? column : renames.getOrDefault(column, column);
+            Optional.ofNullable(before.remove(former)).ifPresent(was -> before.put(column, was));
+            if (!column.equals(Upkeep.IS_DELETED.name()) && !meaning.equals(before.get(column))) {
+                boolean added = !stored.columnNames().contains(former)
+                        || !target(stored, former).equals(target(dimension.table(), column));
+                edits.add(new Edit(
+                        column,
+                        added,
+                        dimension.columns().stream()
+                                .filter(formula ->
+                                        hasNewInput && !added && formula.name().equals(column))
+                                .findFirst()
+                                .flatMap(formula -> Edit.earlier(formula, former, old, dimension.pipeline()))));
+            }
+        });
+        return new HistoryChange(dimension, published, before, basis.tracked(), edits, hasNewInput);
+    }
+
+    /** The dimension that a role's column points at. */
+    private static Optional<String> target(Table table, String column) {
+        return table.references().stream()
+                .filter(key -> key.column().equals(column))
+                .map(Table.ForeignKey::table)
+                .findFirst();
     }
 
     static Optional<Published> published(Dimension dimension, State state) {
         return state.existing(dimension.table().name()).flatMap(shape -> state.publishedOf(shape.name()));
     }
 
-    /** The tracked columns whose values are computed in a new way, or were not tracked. That dates no change. */
-    List<String> edited() {
-        return now.keySet().stream()
-                .filter(column -> !column.equals(Upkeep.IS_DELETED.name()) && !isIn(column, now, before))
+    /** The input's columns that the earlier expressions of edited columns read. */
+    List<Expression.Reference> earlierReferences() {
+        return edits.stream()
+                .flatMap(edit -> edit.earlier().stream())
+                .flatMap(old -> Expressions.references(old).stream())
                 .toList();
     }
 
     /** The columns that were tracked and no longer are. */
     List<String> released() {
         return before.keySet().stream()
-                .filter(column -> !now.containsKey(column) && !isIn(column, before, now))
+                .filter(column -> !now.containsKey(column))
                 .toList();
     }
 
-    /** Whether one side's column is on the other, under its own name or under one that only the other has. */
-    private static boolean isIn(String column, Map<String, String> side, Map<String, String> other) {
-        String meaning = side.get(column);
-        return other.containsKey(column)
-                ? Objects.equals(other.get(column), meaning)
-                : other.entrySet().stream()
-                        .anyMatch(renamed -> !side.containsKey(renamed.getKey())
-                                && renamed.getValue().equals(meaning));
-    }
-
     /** Refuses to narrow the history unasked, and to date a change before what was already observed. */
-    void check(Optional<Published> published, LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
+    void check(LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
         String table = dimension.table().name();
         if (!released().isEmpty()
                 && !allowLoss

@@ -73,6 +73,8 @@ final class MemberSteps {
                         writer.stored(history.dated()
                                 .map(Formula::value)
                                 .orElse(new Expression.Literal(asOf, Type.TIMESTAMP)))));
+        Observations known = new Observations(writer, dimension, change, members, asOf);
+        columns.putAll(new Corrections(known).evidence());
         return Clauses.concat(
                 rows.sift(true, repeats -> repeats.disagreements(table.name(), dimension.refusesDisagreement())),
                 lookups.provideMembers(),
@@ -83,7 +85,7 @@ final class MemberSteps {
                 deletesOthers ? List.of(deleteLost()) : List.of(),
                 List.of(shared.unknownMember()),
                 upkeep.history().isPresent()
-                        ? new HistorySteps(new Observations(writer, dimension, change, members, asOf)).write()
+                        ? new HistorySteps(known).write()
                         : Clauses.concat(overwrite(), List.of(mint()), markDeleted()),
                 List.of(writer.dropWork(members)),
                 writer.analyze(table.name()),

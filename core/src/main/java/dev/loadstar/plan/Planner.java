@@ -50,7 +50,7 @@ public final class Planner {
         SchemaDiff schema = SchemaDiff.of(star, state, rebuild, allowLoss);
         for (Dimension dimension : star.dimensions()) {
             if (dimension instanceof Dimension.Minted minted) {
-                HistoryChange.of(minted, state).check(HistoryChange.published(minted, state), asOf, rebuild, allowLoss);
+                HistoryChange.of(minted, star, state).check(asOf, rebuild, allowLoss);
             }
         }
         return schema;

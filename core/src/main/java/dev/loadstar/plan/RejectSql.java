@@ -51,12 +51,23 @@ record RejectSql(Writer writer, String table) {
 
     /** An entry for each row of a query that gives keys as {@code _k1...} and their counts as {@code _copies}. */
     Sql parked(Lookup lookup, Sql keys) {
+        return insert(
+                "parked",
+                writer.literal(null, Type.TEXT),
+                orphanDetail(lookup),
+                writer.literal(null, Type.INTEGER),
+                parkedValues(lookup),
+                Sql.of("({}) o", keys));
+    }
+
+    /** The values of the entry for such a row, o. */
+    Sql parkedValues(Lookup lookup) {
         List<String> names = Clauses.numbered("k", lookup.by().size());
         List<Sql> parts = IntStream.range(0, names.size())
                 .mapToObj(i -> json(new Reference(
                         "o", names.get(i), lookup.by().get(i).value().type())))
                 .toList();
-        Sql values = object(
+        return object(
                 List.of("role", "key", "rows"),
                 List.of(
                         writer.text(Json.write(lookup.role())),
@@ -66,13 +77,6 @@ record RejectSql(Writer writer, String table) {
                                         .toList(),
                                 parts),
                         writer.render(Expressions.cast(new Reference("o", "_copies", Type.INTEGER), Type.TEXT))));
-        return insert(
-                "parked",
-                writer.literal(null, Type.TEXT),
-                orphanDetail(lookup),
-                writer.literal(null, Type.INTEGER),
-                values,
-                Sql.of("({}) o", keys));
     }
 
     /** Looks at the rows that staging set aside. */

@@ -51,15 +51,17 @@ final class RowPipeline implements Candidates {
         this.pipeline = pipeline;
         List<Formula> ranking =
                 Clauses.concat(pipeline.key(), pipeline.latest().stream().toList());
-        used = Clauses.concat(
-                        pipeline.joins().stream()
-                                .flatMap(join -> join.by().stream())
-                                .toList(),
-                        ranking,
-                        pipeline.rules(),
-                        outputs)
-                .stream()
-                .flatMap(formula -> Expressions.references(formula.value()).stream())
+        used = Stream.concat(
+                        Clauses.concat(
+                                        pipeline.joins().stream()
+                                                .flatMap(join -> join.by().stream())
+                                                .toList(),
+                                        ranking,
+                                        pipeline.rules(),
+                                        outputs)
+                                .stream()
+                                .flatMap(formula -> Expressions.references(formula.value()).stream()),
+                        feed.alsoRead().stream())
                 .distinct()
                 .toList();
         Gates passed = new Gates(writer);

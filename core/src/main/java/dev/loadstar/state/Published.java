@@ -50,6 +50,7 @@ public record Published(
      * @param joined those of them that it consumed through a join
      * @param units for staging, the content's fingerprint by unit
      * @param tracked for a dimension, the fingerprint of each column whose history it keeps
+     * @param formulas for a dimension, the expression of each column, so that an edit can be told from a change
      * @param asOf for a history that builds date, the moment of the last one
      */
     public record Basis(
@@ -60,9 +61,10 @@ public record Published(
             Set<Long> joined,
             Map<String, String> units,
             Map<String, String> tracked,
+            Map<String, String> formulas,
             Optional<LocalDateTime> asOf) {
         public Basis asOf(LocalDateTime moment) {
-            return new Basis(definition, key, checks, batches, joined, units, tracked, Optional.of(moment));
+            return new Basis(definition, key, checks, batches, joined, units, tracked, formulas, Optional.of(moment));
         }
     }
 }

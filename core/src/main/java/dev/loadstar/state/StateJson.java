@@ -71,6 +71,8 @@ final class StateJson {
                 table.basis().units(),
                 "tracked",
                 table.basis().tracked(),
+                "formulas",
+                table.basis().formulas(),
                 "as_of",
                 table.basis().asOf().map(LocalDateTime::toString).orElse(null),
                 "seen",
@@ -104,6 +106,7 @@ final class StateJson {
                 Set.copyOf(table.get("joined").list(Tree::number)),
                 table.get("units").map(Tree::text),
                 table.get("tracked").map(Tree::text),
+                table.find("formulas").map(formulas -> formulas.map(Tree::text)).orElse(Map.of()),
                 table.find("as_of").map(moment -> LocalDateTime.parse(moment.text())));
         return new Published(
                 basis,

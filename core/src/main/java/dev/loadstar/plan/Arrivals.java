@@ -1,0 +1,117 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.sql.Sql;
+import dev.loadstar.star.Dimension;
+import dev.loadstar.star.Growth;
+import dev.loadstar.star.Lookup;
+import dev.loadstar.star.Staging;
+import dev.loadstar.state.ControlTable;
+import dev.loadstar.state.Published;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Moves tracked roles off the unknown member, with no version, where the member that they waited for has come. Which
+ * keys were waited for, and by how many rows, is known from those that were parked.
+ */
+record Arrivals(Observations known) {
+    /** The natural keys that each row looks up. */
+    Map<String, Sql> evidence() {
+        Map<String, Sql> columns = new LinkedHashMap<>();
+        for (Lookup role : roles()) {
+            for (int i = 0; i < role.by().size(); i++) {
+                columns.put(
+                        sought(role).get(i),
+                        known.writer().stored(role.by().get(i).value()));
+            }
+        }
+        return columns;
+    }
+
+    List<Step> steps() {
+        return roles().stream()
+                .map(role -> new Corrections(known)
+                        .correct(
+                                role.keyColumn(),
+                                known.change().hasNewInput()
+                                        ? Sql.of(
+                                                "{} and {} in ({})",
+                                                moves(role),
+                                                Sql.column("m", role.keyColumn()),
+                                                awaited(role))
+                                        : moves(role)))
+                .toList();
+    }
+
+    private List<Lookup> roles() {
+        boolean waits =
+                known.change().published().filter(old -> old.orphans() > 0).isPresent();
+        return known.dimension().lookups().stream()
+                .filter(role -> waits && known.change().now().containsKey(role.keyColumn()))
+                .toList();
+    }
+
+    /** Whether the version d is on the unknown member, and its row m finds one that is new since the last load. */
+    private Sql moves(Lookup role) {
+        long seen = known.change()
+                .published()
+                .map(old -> old.seen().get(role.dimension().table().name()))
+                .map(Published.Stamp::highestKey)
+                .orElse(Dimension.UNKNOWN);
+        return Sql.of(
+                "{} = {} and {} > {} and d.valid_from <= m._at",
+                Sql.column("d", role.keyColumn()),
+                Sql.number(Dimension.UNKNOWN),
+                Sql.column("m", role.keyColumn()),
+                Sql.number(seen));
+    }
+
+    /** The members that no more versions move to than waited for them. Of more, some have changed, and nothing tells which. */
+    private Sql awaited(Lookup role) {
+        Writer writer = known.writer();
+        String table = known.dimension().table().name();
+        List<Sql> key = Clauses.concat(Clauses.columns("m", sought(role)), List.of(Sql.column("m", role.keyColumn())));
+        KeyCounts moving = KeyCounts.of(
+                key,
+                Sql.of(
+                        "{} d join {} m on {} where d.is_current and {}",
+                        known.table(),
+                        known.newest(),
+                        known.same("d", "m"),
+                        moves(role)));
+        Sql entries = Sql.of(
+                "from {} r where r.\"table\" = {} and r.reason = 'parked'",
+                ControlTable.REJECTS.table(),
+                writer.text(table));
+        // Each load of a whole source lists all of its orphans again.
+        boolean accumulates =
+                known.dimension().pipeline().input() instanceof Staging source && source.growth() != Growth.WHOLE;
+        Sql entry = withoutCount(Sql.column("r", "values"));
+        return Sql.of(
+                """
+                select {} from ({}) o
+                join (select {} as entry, sum(cast(rtrim(substr(r."values", length({}) + 1), {}) as bigint)) as waiting
+                      {}{} group by 1) p on p.entry = {}
+                where o._copies <= p.waiting""",
+                Sql.column("o", Clauses.numbered("k", key.size()).get(key.size() - 1)),
+                moving.query(),
+                entry,
+                entry,
+                writer.text("}"),
+                entries,
+                accumulates ? Sql.EMPTY : Sql.of(" and r.run = (select max(r.run) {})", entries),
+                withoutCount(new RejectSql(writer, table).parkedValues(role)));
+    }
+
+    /** The values of a parked key end in the number of its rows. */
+    private Sql withoutCount(Sql values) {
+        return Sql.of("rtrim({}, {})", values, known.writer().text("0123456789}"));
+    }
+
+    private List<String> sought(Lookup role) {
+        return Clauses.numbered(
+                "sought" + known.dimension().lookups().indexOf(role) + "_",
+                role.by().size());
+    }
+}

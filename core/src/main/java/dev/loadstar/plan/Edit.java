@@ -1,0 +1,71 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.expression.Casts;
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Cast;
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.expression.Operator;
+import dev.loadstar.star.Formula;
+import dev.loadstar.star.Input;
+import dev.loadstar.star.Pipeline;
+import dev.loadstar.state.Published.Basis;
+import dev.loadstar.text.Fingerprint;
+import dev.loadstar.type.Column;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A tracked column that is computed in a new way, or was not tracked.
+ *
+ * @param added whether the table had no values for it
+ * @param earlier what gave its stored values, if the input has changed and this can be computed from it
+ */
+record Edit(String column, boolean added, Optional<Expression> earlier) {
+    /** The expression that a column had under its former name, in the column's present type. */
+    static Optional<Expression> earlier(Formula column, String former, Basis basis, Pipeline pipeline) {
+        return Optional.ofNullable(basis.formulas().get(former))
+                .map(ExpressionJson::read)
+                .or(() -> recognised(column.value(), basis.tracked().getOrDefault(former, "")))
+                .filter(old -> Expressions.references(old).stream().allMatch(used -> isIn(pipeline, used)))
+                .filter(old -> parts(old).noneMatch(Edit::refusesSomeNumbers))
+                .map(old -> Casts.orNull(lenient(old), column.value().type()));
+    }
+
+    /** A basis may hold only a fingerprint, which is enough where the edit wraps the expression in another. */
+    private static Optional<Expression> recognised(Expression edited, String fingerprint) {
+        return parts(edited)
+                .filter(part -> Fingerprint.of(part.toString()).equals(fingerprint))
+                .findFirst();
+    }
+
+    private static Stream<Expression> parts(Expression expression) {
+        return Stream.concat(
+                Stream.of(expression), Expressions.children(expression).stream().flatMap(Edit::parts));
+    }
+
+    private static boolean isIn(Pipeline pipeline, Reference used) {
+        Column column = new Column(used.column(), used.type());
+        if (used.relation().equals(Input.RELATION)) {
+            return used.column().startsWith("_") || pipeline.input().columns().contains(column);
+        }
+        return pipeline.joins().stream()
+                .anyMatch(join -> join.relation().equals(used.relation())
+                        && join.source().columns().contains(column));
+    }
+
+    /** A row that the old expression fails on is a common reason for the edit, and must not fail the build. */
+    private static Expression lenient(Expression expression) {
+        return Expressions.replace(
+                expression,
+                part -> part instanceof Cast cast && Expressions.canFail(cast)
+                        ? Optional.of(new Cast(lenient(cast.operand()), cast.type(), Cast.Mode.KEY))
+                        : Optional.empty());
+    }
+
+    /** These fail on everyday values, such as a month 13, and have no lenient form. */
+    private static boolean refusesSomeNumbers(Expression part) {
+        return part instanceof Expression.Call call
+                && (call.operator() == Operator.MAKE_DATE || call.operator() == Operator.MAKE_TIME);
+    }
+}
