@@ -42,6 +42,13 @@ final class Gates {
         return new Gates(writer, Clauses.concat(gates, List.of(gate)));
     }
 
+    /** These gates, less one that is known to remove nothing. */
+    Gates without(Removal removal) {
+        return new Gates(
+                writer,
+                gates.stream().filter(gate -> !gate.removal().equals(removal)).toList());
+    }
+
     /** Whether a row passes them all. */
     Sql passed() {
         // Engines reorder AND as they like, which is fastest, and safe only if no rule can fail.

@@ -13,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -54,8 +56,11 @@ final class HistorySteps {
                 writer.createWork(affected, known.affected(observed)),
                 writer.createWork(timeline, timeline()),
                 writer.createWork(versions, versions()),
-                List.of(closeLeftOver(), countMoves(), update(), insert()),
+                List.of(closeLeftOver(), countMoves()),
+                update(),
+                List.of(insert()),
                 log(),
+                writer.publishedRows(dimension) == 0 ? writer.analyze(ControlTable.OBSERVATIONS.name()) : List.of(),
                 List.of(refuseBrokenHistory()),
                 Stream.of(observed, affected, timeline, versions)
                         .map(writer::dropWork)
@@ -154,9 +159,16 @@ final class HistorySteps {
         return values;
     }
 
-    private Step update() {
-        List<String> names = List.copyOf(values().keySet());
-        List<Sql> values = List.copyOf(values().values());
+    /** Most old versions only end. A column store rewrites every column that an UPDATE names, so that is one of its own. */
+    private List<Step> update() {
+        Set<String> ending = Set.of(Table.VALID_TO.name(), Table.IS_CURRENT.name());
+        return values().keySet().stream().collect(Collectors.partitioningBy(ending::contains)).values().stream()
+                .map(this::update)
+                .toList();
+    }
+
+    private Step update(List<String> names) {
+        List<Sql> values = names.stream().map(values()::get).toList();
         return new Step.Execute(Sql.of(
                 "update {} as d set {}\nfrom {} v\nwhere {} = v._old and {}",
                 known.table(),

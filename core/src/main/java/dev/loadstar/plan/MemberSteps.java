@@ -1,6 +1,7 @@
 package dev.loadstar.plan;
 
 import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expressions;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
@@ -27,6 +28,9 @@ final class MemberSteps {
     private final String members;
     private final Sql sameMember;
 
+    /** Whether the input could make the table a tenth larger, so that the engine's statistics would mislead it. */
+    private final boolean hasGrown;
+
     MemberSteps(Writer writer, Dimension.Minted dimension, Feed feed) {
         this.writer = writer;
         this.dimension = dimension;
@@ -40,6 +44,7 @@ final class MemberSteps {
                 Clauses.concat(Lookups.formulas(dimension.lookups()), dimension.columns()));
         lookups = new Lookups(writer, table.name(), rows, dimension.lookups());
         members = writer.workTable("members");
+        hasGrown = feed.size() * 10 > writer.publishedRows(dimension) * 11;
         sameMember = shared.isMember("d", shared.naturalKey("m"));
     }
 
@@ -75,11 +80,12 @@ final class MemberSteps {
                                 .orElse(new Expression.Literal(asOf, Type.TIMESTAMP)))));
         Observations known = new Observations(writer, dimension, change, members, asOf);
         columns.putAll(new Corrections(known).evidence());
+        boolean copied = deletesOthers || needsCopy(known);
         return Clauses.concat(
                 rows.sift(true, repeats -> repeats.disagreements(table.name(), dimension.refusesDisagreement())),
                 lookups.provideMembers(),
                 List.of(lookups.claims()),
-                gather(columns, lookups.loaded()),
+                copied ? writer.createWork(members, gathered(columns, lookups.loaded())) : view(columns),
                 List.of(new Step.Fold(Clauses.folded(members), false)),
                 lookups.accountForOrphans(),
                 deletesOthers ? List.of(deleteLost()) : List.of(),
@@ -87,8 +93,8 @@ final class MemberSteps {
                 upkeep.history().isPresent()
                         ? new HistorySteps(known).write()
                         : Clauses.concat(overwrite(), List.of(mint()), markDeleted()),
-                List.of(writer.dropWork(members)),
-                writer.analyze(table.name()),
+                List.of(copied ? writer.dropWork(members) : writer.dropView(members)),
+                copied || hasGrown ? writer.analyze(table.name()) : List.of(),
                 // The keys of a history are proved once its closed versions have gone.
                 upkeep.history().isPresent()
                         ? List.of(Measures.of(writer, table, dimension.lookups(), false))
@@ -96,6 +102,33 @@ final class MemberSteps {
                 lookups.park(),
                 List.of(Lookups.saw(dimension.lookups())),
                 rows.cleanUp());
+    }
+
+    /**
+     * A history reads its input once, to find the few rows that say something new, so a copy would only cost time. But
+     * without one, the engine may compute a column for a row that a rule removes.
+     */
+    private boolean needsCopy(Observations known) {
+        return dimension.upkeep().history().isEmpty()
+                || dimension.upkeep().marksDeletes()
+                || !new Corrections(known).steps().isEmpty()
+                || !dimension.lookups().isEmpty()
+                || Clauses.concat(
+                                dimension.columns(),
+                                dimension.upkeep().history().get().dated().stream()
+                                        .toList())
+                        .stream()
+                        .anyMatch(column -> Expressions.canFailWithin(column.value()));
+    }
+
+    private List<Step> view(Map<String, Sql> columns) {
+        return List.of(
+                writer.createView(members, gathered(columns, rows.passedWithoutRepeats())),
+                new Step.IfRemoved(
+                        new Removal.Duplicate(),
+                        List.of(
+                                writer.dropView(members),
+                                writer.createView(members, gathered(columns, lookups.loaded())))));
     }
 
     /** Gives the members that were there before a migration what its new bookkeeping columns mean for them. */
@@ -134,9 +167,11 @@ final class MemberSteps {
                 (rekeyed ? "Restore the key" : "Build without --rebuild")
                         + " to keep them, or add --allow-loss to let them go.",
                 Optional.of(Fault.MODEL));
-        List<Step> gathered = gather(
-                stored(dimension.key()),
-                Sql.of("from {}\nwhere {}", rows.from(), rows.gates().passed()));
+        List<Step> gathered = writer.createWork(
+                members,
+                gathered(
+                        stored(dimension.key()),
+                        Sql.of("from {}\nwhere {}", rows.from(), rows.gates().passed())));
         return Clauses.concat(rows.prepare(), gathered, List.of(find, writer.dropWork(members)), rows.cleanUp());
     }
 
@@ -175,16 +210,14 @@ final class MemberSteps {
     }
 
     /** A junk dimension has no key to pick one row by, so its rows are folded here. */
-    private List<Step> gather(Map<String, Sql> columns, Sql from) {
-        return writer.createWork(
-                members,
-                dimension.junk()
-                        ? Sql.of(
-                                "select {}, count(*) as _copies\n{}\ngroup by {}",
-                                Clauses.aliased(columns),
-                                from,
-                                Clauses.positions(columns.size()))
-                        : Sql.of("select {}, 1 as _copies\n{}", Clauses.aliased(columns), from));
+    private Sql gathered(Map<String, Sql> columns, Sql from) {
+        return dimension.junk()
+                ? Sql.of(
+                        "select {}, count(*) as _copies\n{}\ngroup by {}",
+                        Clauses.aliased(columns),
+                        from,
+                        Clauses.positions(columns.size()))
+                : Sql.of("select {}, 1 as _copies\n{}", Clauses.aliased(columns), from);
     }
 
     private Step deleteLost() {

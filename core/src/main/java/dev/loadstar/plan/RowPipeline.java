@@ -131,6 +131,14 @@ final class RowPipeline implements Candidates {
         return withWinners(located, repeats);
     }
 
+    /** FROM and WHERE for the rows that stay, where no key repeats. Engines plan that far better than the join to the winners. */
+    Sql passedWithoutRepeats() {
+        return Sql.of(
+                "from {}\nwhere {}",
+                located,
+                gates.without(new Removal.Duplicate()).passed());
+    }
+
     @Override
     public Gates gates() {
         return gates;

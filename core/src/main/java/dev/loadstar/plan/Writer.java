@@ -26,6 +26,12 @@ record Writer(Dialect dialect, Capabilities capabilities, long run, int number, 
                 .orElse(0L);
     }
 
+    long publishedRows(Dimension dimension) {
+        return Optional.ofNullable(published.get(dimension.table().name()))
+                .map(Published::rows)
+                .orElse(0L);
+    }
+
     Sql render(Expression expression) {
         return dialect.render(expression);
     }
@@ -57,6 +63,14 @@ record Writer(Dialect dialect, Capabilities capabilities, long run, int number, 
 
     Step dropWork(String name) {
         return new Step.Execute(Sql.of("drop table {}", Sql.table(name)));
+    }
+
+    Step createView(String name, Sql select) {
+        return new Step.Execute(dialect.createWorkView(name, select));
+    }
+
+    Step dropView(String name) {
+        return new Step.Execute(Sql.of("drop view {}", Sql.table(name)));
     }
 
     List<Step> analyze(String table) {

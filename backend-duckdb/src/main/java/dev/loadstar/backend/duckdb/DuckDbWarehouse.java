@@ -97,6 +97,10 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
         Statements.execute(connection, "use " + qualified, "set TimeZone = 'UTC'");
         if (access == Access.READ) {
             Statements.execute(connection, "set enable_external_access = false");
+        } else {
+            // An insert in order leaves row groups part full, which the next checkpoint merges by writing them all
+            // again.
+            Statements.execute(connection, "set preserve_insertion_order = false");
         }
     }
 

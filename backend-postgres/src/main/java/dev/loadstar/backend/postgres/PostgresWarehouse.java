@@ -35,11 +35,15 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
             set jit = off;
             """;
 
-    /** The keepalives free the lock of a client whose machine went away. */
+    /**
+     * The keepalives free the lock of a client whose machine went away. The default cost of a random page is that of a
+     * spinning disk, at which a change of one row in a hundred scans the whole table instead of using its index.
+     */
     private static final String WRITING = """
             set default_transaction_isolation = 'read committed';
             set maintenance_work_mem = '256MB';
             set temp_buffers = '64MB';
+            set random_page_cost = 1.1;
             set tcp_keepalives_idle = 30;
             set tcp_keepalives_interval = 10;
             set tcp_keepalives_count = 3""";

@@ -51,6 +51,11 @@ public interface Dialect {
         return Sql.of("create temporary table {} as\n{}", Sql.table(name), select);
     }
 
+    /** Names a query for the rest of a build, where no other connection sees it. */
+    default Sql createWorkView(String name, Sql select) {
+        return Sql.of("create temporary view {} as\n{}", Sql.table(name), select);
+    }
+
     /** A value as a column of a work table that is joined to the columns of real tables. */
     default Sql workColumn(Sql value, Type type) {
         return value;
