@@ -22,7 +22,11 @@ record Project(Path folder, List<String> target) {
 
     /** A small project that stays as it is while the examples grow. */
     static Project cafe(Path folder, String backend) throws IOException {
-        return copy(ROOT.resolve("cli/src/test/resources/projects/cafe"), folder, backend);
+        return frozen("cafe", folder, backend);
+    }
+
+    static Project frozen(String name, Path folder, String backend) throws IOException {
+        return copy(ROOT.resolve("cli/src/test/resources/projects").resolve(name), folder, backend);
     }
 
     private static Project copy(Path original, Path folder, String backend) throws IOException {
