@@ -1,15 +1,13 @@
 package dev.loadstar.backend.duckdb;
 
 import dev.loadstar.spi.backend.Codec;
+import dev.loadstar.spi.backend.NativeCodec;
 import dev.loadstar.type.Type;
 import dev.loadstar.type.Values;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
@@ -21,23 +19,10 @@ public final class DuckDbCodecs {
         return new Native(type);
     }
 
-    private record Native(Type type) implements Codec {
+    private record Native(Type type) implements NativeCodec {
         @Override
-        public @Nullable Object read(ResultSet row, int column) throws SQLException {
-            Object value = switch (type.kind()) {
-                case TEXT -> row.getString(column);
-                case INTEGER -> row.getLong(column);
-                case DECIMAL -> row.getBigDecimal(column);
-                case DOUBLE -> row.getDouble(column) + 0.0;
-                case BOOLEAN -> row.getBoolean(column);
-                case DATE -> row.getObject(column);
-                case TIME -> row.getObject(column, LocalTime.class);
-                case TIMESTAMP -> row.getObject(column, LocalDateTime.class);
-            };
-            if (row.wasNull()) {
-                return null;
-            }
-            return value instanceof BigDecimal decimal ? decimal.setScale(type.scale(), RoundingMode.HALF_UP) : value;
+        public @Nullable Object readDate(ResultSet row, int column) throws SQLException {
+            return row.getObject(column);
         }
 
         @Override

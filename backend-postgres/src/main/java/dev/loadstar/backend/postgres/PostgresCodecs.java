@@ -1,17 +1,12 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.spi.backend.Codec;
+import dev.loadstar.spi.backend.NativeCodec;
 import dev.loadstar.type.Type;
 import dev.loadstar.type.Values;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
@@ -23,25 +18,7 @@ public final class PostgresCodecs {
         return new Native(type);
     }
 
-    private record Native(Type type) implements Codec {
-        @Override
-        public @Nullable Object read(ResultSet row, int column) throws SQLException {
-            Object value = switch (type.kind()) {
-                case TEXT -> row.getString(column);
-                case INTEGER -> row.getLong(column);
-                case DECIMAL -> row.getBigDecimal(column);
-                case DOUBLE -> row.getDouble(column) + 0.0;
-                case BOOLEAN -> row.getBoolean(column);
-                case DATE -> row.getObject(column, LocalDate.class);
-                case TIME -> row.getObject(column, LocalTime.class);
-                case TIMESTAMP -> row.getObject(column, LocalDateTime.class);
-            };
-            if (row.wasNull()) {
-                return null;
-            }
-            return value instanceof BigDecimal decimal ? decimal.setScale(type.scale(), RoundingMode.HALF_UP) : value;
-        }
-
+    private record Native(Type type) implements NativeCodec {
         @Override
         public void bind(PreparedStatement statement, int parameter, @Nullable Object value) throws SQLException {
             if (value instanceof Temporal) {

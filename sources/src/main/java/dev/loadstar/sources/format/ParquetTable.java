@@ -12,11 +12,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.duckdb.DuckDBDataChunkReader;
-import org.jspecify.annotations.Nullable;
 
 /** A Parquet file. */
 public final class ParquetTable implements RawTable {
@@ -166,38 +165,6 @@ public final class ParquetTable implements RawTable {
         String cells = IntStream.range(0, columns.size())
                 .mapToObj(i -> wanted.contains(i) ? columns.get(i).text() : "null::varchar")
                 .collect(Collectors.joining(", "));
-        return new QueryRecords(new Cursor(file.name(), "select " + cells + " from " + from));
-    }
-
-    private static final class QueryRecords implements Records {
-        private final Cursor cursor;
-        private @Nullable DuckDBDataChunkReader chunk;
-        private int row;
-
-        QueryRecords(Cursor cursor) {
-            this.cursor = cursor;
-        }
-
-        @Override
-        public @Nullable String @Nullable [] next() {
-            while (chunk == null || row == chunk.rowCount()) {
-                chunk = cursor.next();
-                row = 0;
-                if (chunk == null) {
-                    return null;
-                }
-            }
-            @Nullable String[] cells = new String[(int) chunk.columnCount()];
-            for (int i = 0; i < cells.length; i++) {
-                cells[i] = chunk.vector(i).getString(row);
-            }
-            row++;
-            return cells;
-        }
-
-        @Override
-        public void close() {
-            cursor.close();
-        }
+        return new QueryRecords(new Cursor(file.name(), "select " + cells + " from " + from), UnaryOperator.identity());
     }
 }

@@ -4,6 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.engine.Cursor;
 import dev.loadstar.sources.engine.Engine;
+import dev.loadstar.sources.format.QueryRecords;
 import dev.loadstar.sources.format.RawTable;
 import dev.loadstar.sources.format.Records;
 import dev.loadstar.sources.format.Relation;
@@ -22,7 +23,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBDataChunkReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,7 +97,9 @@ final class SortedRows implements RawTable, AutoCloseable {
         }
         // The text settles what the values leave open, such as the order of two bad values.
         String order = each(i -> value(i) + " nulls last") + ", " + each(i -> "c" + i + " nulls last");
-        return new Sorted(new Cursor("source '" + spec.name() + "'", "select * from " + table + " order by " + order));
+        return new QueryRecords(
+                new Cursor("source '" + spec.name() + "'", "select * from " + table + " order by " + order),
+                SortedRows::shortOfRoom);
     }
 
     private String value(int column) {
@@ -136,48 +138,12 @@ final class SortedRows implements RawTable, AutoCloseable {
                 cause);
     }
 
-    private static final class Sorted implements Records {
-        private final Cursor cursor;
-        private @Nullable DuckDBDataChunkReader chunk;
-        private int row;
-
-        Sorted(Cursor cursor) {
-            this.cursor = cursor;
-        }
-
-        @Override
-        public @Nullable String @Nullable [] next() {
-            while (chunk == null || row == chunk.rowCount()) {
-                chunk = nextChunk();
-                row = 0;
-                if (chunk == null) {
-                    return null;
-                }
-            }
-            @Nullable String[] cells = new String[(int) chunk.columnCount()];
-            for (int i = 0; i < cells.length; i++) {
-                cells[i] = chunk.vector(i).getString(row);
-            }
-            row++;
-            return cells;
-        }
-
-        /** No value can make the sort fail, so it was short of memory or disk. */
-        private @Nullable DuckDBDataChunkReader nextChunk() {
-            try {
-                return cursor.next();
-            } catch (LoadstarException e) {
-                throw new LoadstarException(
-                        Fault.ENVIRONMENT,
-                        e.getMessage().split("\n", 2)[0]
-                                + "\nSorting its rows needs room in the temporary folder (java.io.tmpdir).",
-                        e);
-            }
-        }
-
-        @Override
-        public void close() {
-            cursor.close();
-        }
+    /** No value can make the sort fail, so it was short of memory or disk. */
+    private static LoadstarException shortOfRoom(LoadstarException cause) {
+        return new LoadstarException(
+                Fault.ENVIRONMENT,
+                cause.getMessage().split("\n", 2)[0]
+                        + "\nSorting its rows needs room in the temporary folder (java.io.tmpdir).",
+                cause);
     }
 }
