@@ -11,6 +11,11 @@ import java.util.Map;
 record Groups(Writer writer, String table, Grouping grouping) implements Candidates {
     /** Folds the rows that their lookups let through. */
     List<Step> create(Lookups lookups) {
+        return Clauses.concat(prepare(lookups), List.of(new Step.Fold(Clauses.folded(name()), true)));
+    }
+
+    /** Makes the work table, and counts nothing. */
+    List<Step> prepare(Lookups lookups) {
         Map<String, Sql> columns = lookups.keys();
         int width = columns.size() + grouping.by().size();
         List<Sql> values = writer.values(grouping.values());
@@ -21,10 +26,8 @@ record Groups(Writer writer, String table, Grouping grouping) implements Candida
         columns.put("_copies", Sql.raw("count(*)"));
         // With nothing to group by, an aggregate over no rows would still give one.
         Sql folded = width == 0 ? Sql.raw("having count(*) > 0") : Sql.of("group by {}", Clauses.positions(width));
-        return Clauses.concat(
-                writer.createWork(
-                        name(), Sql.of("select {}\n{}\n{}", Clauses.aliased(columns), lookups.loaded(), folded)),
-                List.of(new Step.Fold(Clauses.folded(name()), true)));
+        return writer.createWork(
+                name(), Sql.of("select {}\n{}\n{}", Clauses.aliased(columns), lookups.loaded(), folded));
     }
 
     Step cleanUp() {

@@ -16,7 +16,6 @@ import dev.loadstar.star.Star;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The star's changes as one migration, and what must be so before it. The facts that change are empty by then. */
@@ -148,14 +147,15 @@ record MigrationSteps(Star star, SchemaDiff schema, Request request, Writer writ
 
     private List<Reshaping> reshaping() {
         List<Reshaping> tables = new ArrayList<>();
-        schema.all(SchemaChange.Drop.class)
-                .forEach(drop -> tables.add(
-                        new Reshaping(drop.table().name(), true, drop.table().columnNames(), Map.of())));
+        schema.all(SchemaChange.Drop.class).forEach(drop -> tables.add(Reshaping.dropping(drop.table())));
         for (Alter change : schema.all(Alter.class)) {
             List<String> columns = Clauses.concat(
                     change.dropped(),
                     change.retyped().stream().map(Column::name).toList());
-            tables.add(new Reshaping(change.table().name(), false, columns, change.renames()));
+            List<String> lost = change.dropped().stream()
+                    .filter(name -> !change.table().columnNames().contains(name))
+                    .toList();
+            tables.add(new Reshaping(change.table().name(), false, columns, lost, change.renames()));
         }
         return tables;
     }

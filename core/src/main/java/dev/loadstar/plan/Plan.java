@@ -10,10 +10,11 @@ import java.util.Optional;
 /**
  * Everything that one publication does, in order.
  *
+ * @param preparations the tasks that come before any load
  * @param tables for each of the star's tables, staging included, what is recorded if all goes well
  * @param retired tables whose records go
  */
-public record Plan(List<Task> tasks, List<Outcome> tables, List<Table> retired) {
+public record Plan(List<Task> tasks, List<Task> preparations, List<Outcome> tables, List<Table> retired) {
     static final String MIGRATION = "migrate";
 
     /** With the project's own scripts, if any are pending: after the model's migration, and before the loads. */
@@ -29,7 +30,7 @@ public record Plan(List<Task> tasks, List<Outcome> tables, List<Table> retired) 
                         Optional.empty(),
                         List.of(new Step.Scripts(all, pending)),
                         Optional.empty()));
-        return new Plan(extended, tables, retired);
+        return new Plan(extended, preparations, tables, retired);
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.loadstar.plan;
 import dev.loadstar.plan.Plan.Outcome;
 import dev.loadstar.plan.Plan.Task;
 import dev.loadstar.schema.SchemaDiff;
+import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
@@ -64,8 +65,16 @@ public final class Planner {
     private Plan plan() {
         star.sources().forEach(this::source);
         DimensionPlanner members = new DimensionPlanner(star, state, request, schema, bases, scopes, agenda);
-        star.dimensions().forEach(members::plan);
-        FactOrder.of(star.facts()).forEach(this::fact);
+        InferencePlanner inferences = new InferencePlanner(star, bases, scopes, agenda);
+        for (LoadOrder.Turn turn : LoadOrder.of(star)) {
+            inferences.plan(turn);
+            star.dimensions().stream()
+                    .filter(dimension -> dimension.table().equals(turn.table()))
+                    .forEach(members::plan);
+            star.facts().stream()
+                    .filter(fact -> fact.table().equals(turn.table()))
+                    .forEach(this::fact);
+        }
         schema.retired().forEach(table -> members.forgetHistory(table.name()));
         agenda.after.add(new Task(
                 "check by queries",
@@ -78,17 +87,19 @@ public final class Planner {
                 .filter(table -> request.rebuild())
                 .toList());
         Collections.reverse(dimensions);
-        List<Task> tasks = Clauses.concat(
+        List<Task> preparations = Clauses.concat(
                 agenda.before,
                 List.of(
                         emptying("facts", facts),
                         new Task("forget", Optional.empty(), agenda.shedding, Optional.empty()),
                         migration(),
-                        emptying("members", dimensions)),
-                agenda.loads,
-                agenda.after);
+                        emptying("members", dimensions)));
+        List<Task> tasks = Clauses.concat(preparations, agenda.loads, agenda.after);
         return new Plan(
-                tasks.stream().filter(task -> !task.steps().isEmpty()).toList(), agenda.outcomes, schema.retired());
+                tasks.stream().filter(task -> !task.steps().isEmpty()).toList(),
+                preparations,
+                agenda.outcomes,
+                schema.retired());
     }
 
     private void source(Staging source) {
@@ -136,7 +147,7 @@ public final class Planner {
         schema.retired().stream()
                 .filter(table ->
                         table.kind() == Table.Kind.STAGING && state.relations().contains(table.name()))
-                .forEach(table -> steps.add(new Step.Execute(drop(table))));
+                .forEach(table -> steps.add(new Step.Retire(drop(table), Reshaping.dropping(table))));
         return new Task(Plan.MIGRATION, Optional.empty(), steps, Optional.empty());
     }
 

@@ -45,6 +45,6 @@ public final class ProfilePlanner {
                     steps.claims(),
                     steps.suspects()));
         }
-        return new Plan(tasks, build.tables(), List.of());
+        return new Plan(tasks, build.preparations(), build.tables(), List.of());
     }
 }

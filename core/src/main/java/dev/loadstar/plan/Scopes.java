@@ -58,7 +58,12 @@ final class Scopes {
                             fact.lookups(),
                             () -> reach(fact.table(), fact.pipeline()).flatMap(reach -> reach.of(fact))));
         }
-        boolean anyPending = scopes.values().stream().anyMatch(scope -> !scope.equals(Scope.SKIP));
+        doubt(star, scopes.values().stream().anyMatch(scope -> !scope.equals(Scope.SKIP)));
+        // A table that only catches up with its dimensions may infer members too.
+        doubt(star, !doubtful.isEmpty());
+    }
+
+    private void doubt(Star star, boolean anyPending) {
         star.dimensions().forEach(dimension -> doubt(dimension.table(), dimension.lookups(), anyPending));
         star.facts().forEach(fact -> doubt(fact.table(), fact.lookups(), anyPending));
     }

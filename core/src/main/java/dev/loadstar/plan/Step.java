@@ -12,12 +12,26 @@ import java.util.Optional;
 
 /** One piece of a build's work. None of them commits. */
 public sealed interface Step {
-    /** A statement whose effect is not counted. */
-    record Execute(Sql statement) implements Step {}
+    /**
+     * A statement whose effect is not counted.
+     *
+     * @param creates the work table that it makes, if that is what it does
+     */
+    record Execute(Sql statement, Optional<Work> creates) implements Step {
+        Execute(Sql statement) {
+            this(statement, Optional.empty());
+        }
+    }
+
+    /** A work table, and the query that fills it. */
+    record Work(String name, Sql select) {}
 
     /** A change of the star's schema: the renames, then the statements while users' views and indexes are set aside. */
     record Migrate(String description, List<Sql> renames, List<Sql> statements, List<Reshaping> tables)
             implements Step {}
+
+    /** Drops a staging table that the model no longer has, unless a user's view needs it. */
+    record Retire(Sql drop, Reshaping table) implements Step {}
 
     /** Runs those of the project's own scripts that are pending. */
     record Scripts(List<Migrator.Script> all, List<Migrator.Script> pending) implements Step {}
@@ -58,6 +72,9 @@ public sealed interface Step {
     /** Adds inferred members to a dimension. */
     record Infer(String dimension, Sql insert) implements Step {}
 
+    /** Runs tasks over and over, until a round of them infers no member. */
+    record UntilNoneInferred(List<Plan.Task> tasks) implements Step {}
+
     /** The query gives how many of a dimension's versions are now in force at other times. */
     record Shift(Sql count) implements Step {}
 
@@ -92,6 +109,11 @@ public sealed interface Step {
             implements Step {
         Find(Sql count, String headline, String noun, Examples examples, String advice, Optional<Fault> fault) {
             this(count, headline, noun, examples, advice, fault, Optional.empty());
+        }
+
+        /** The same search, where a profile has nothing to report. */
+        Find unclaimed() {
+            return new Find(count, headline, noun, examples, advice, fault);
         }
 
         /** The same search, as the test of a claim that a profile reports on. It must count rows. */

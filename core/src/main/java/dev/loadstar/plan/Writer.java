@@ -58,7 +58,10 @@ record Writer(Dialect dialect, Capabilities capabilities, long run, int number, 
     }
 
     List<Step> createWork(String name, Sql select) {
-        return Clauses.concat(List.of(new Step.Execute(dialect.createWorkTable(name, select))), analyze(name));
+        return Clauses.concat(
+                List.of(new Step.Execute(
+                        dialect.createWorkTable(name, select), Optional.of(new Step.Work(name, select)))),
+                analyze(name));
     }
 
     Step dropWork(String name) {

@@ -76,6 +76,8 @@ public record DryRun(Build build) {
                     options.rebuild(),
                     options.allowLoss(),
                     session.map(open -> Build.altered(open, star, state)).orElse(Set.of()));
+            Plan plan = Planner.plan(star, state, request).withScripts(scripts.scripts(), pending);
+            session.ifPresent(open -> plan.preparations().forEach(new Rehearsal(open, forecast.untouched())::run));
             List<Preview.Task> tasks = new ArrayList<>();
             forecast.reads()
                     .forEach((table, units) -> tasks.add(new Preview.Task(
@@ -83,9 +85,7 @@ public record DryRun(Build build) {
                             units.stream()
                                     .map(unit -> StepText.comment("reads " + unit))
                                     .toList())));
-            for (Plan.Task task : Planner.plan(star, state, request)
-                    .withScripts(scripts.scripts(), pending)
-                    .tasks()) {
+            for (Plan.Task task : plan.tasks()) {
                 tasks.add(new Preview.Task(task.name(), StepText.of(task.steps())));
             }
             return new Preview(

@@ -21,40 +21,18 @@ import java.util.function.Consumer;
 
 /** Runs a plan as one publication: the star, its state and the run's record commit together or not at all. */
 record Publisher(Session session, State state, Journal journal, RunLog log, Optional<Consumer<Verdict>> observer) {
-    /** A statement's failure, and the task that it was part of. */
-    private static final class TaskFailure extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        final transient Plan.Task task;
-        final StatementFailure failure;
-
-        TaskFailure(Plan.Task task, StatementFailure failure) {
-            super(failure);
-            this.task = task;
-            this.failure = failure;
-        }
-    }
-
     void publish(Plan plan) {
         try {
             session.run(connection -> {
                 try (Publication publication = session.warehouse().publish(connection, log.run())) {
                     StepRunner runner = new StepRunner(session, publication, plan, journal, observer);
-                    plan.tasks().forEach(task -> run(runner, task));
+                    plan.tasks().forEach(runner::run);
                     record(plan, runner.tallies());
                     journal.step("publish", () -> session.run(open -> publication.commit()));
                 }
             });
         } catch (TaskFailure e) {
             throw explained(e.task, e.failure);
-        }
-    }
-
-    private static void run(StepRunner runner, Plan.Task task) {
-        try {
-            runner.run(task);
-        } catch (StatementFailure e) {
-            throw new TaskFailure(task, e);
         }
     }
 

@@ -9,9 +9,11 @@ import dev.loadstar.plan.Removal;
 import dev.loadstar.plan.Step;
 import dev.loadstar.session.Row;
 import dev.loadstar.session.Session;
+import dev.loadstar.session.StatementFailure;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.state.Published;
 import dev.loadstar.state.Schemas;
+import dev.loadstar.state.UsersObjects;
 import dev.loadstar.text.Counts;
 import dev.loadstar.text.Json;
 import dev.loadstar.type.Type;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Runs a plan's steps inside a publication, and keeps the counts. */
 final class StepRunner {
@@ -50,7 +53,15 @@ final class StepRunner {
     }
 
     void run(Plan.Task task) {
-        journal.step(task.name(), () -> task.steps().forEach(step -> run(step, task)));
+        journal.step(task.name(), () -> runSteps(task));
+    }
+
+    private void runSteps(Plan.Task task) {
+        try {
+            task.steps().forEach(step -> run(step, task));
+        } catch (StatementFailure e) {
+            throw new TaskFailure(task, e);
+        }
     }
 
     private void run(Step step, Plan.Task task) {
@@ -59,6 +70,8 @@ final class StepRunner {
         } else if (step instanceof Step.Migrate migrate) {
             new Schemas(session)
                     .migrateModel(migrate.description(), migrate.renames(), migrate.statements(), migrate.tables());
+        } else if (step instanceof Step.Retire retire) {
+            UsersObjects.onModel(session, List.of(retire.table())).keepThrough(List.of(retire.drop()));
         } else if (step instanceof Step.Scripts scripts) {
             new Schemas(session).migrateProject(scripts.all());
         } else if (step instanceof Step.Delete delete) {
@@ -72,6 +85,12 @@ final class StepRunner {
             }
         } else if (step instanceof Step.Infer infer) {
             tally(infer.dimension()).highestKey += session.execute(infer.insert());
+        } else if (step instanceof Step.UntilNoneInferred rounds) {
+            long before;
+            do {
+                before = mintedKeys();
+                rounds.tasks().forEach(this::runSteps);
+            } while (mintedKeys() > before);
         } else if (step instanceof Step.Generate add) {
             Tally dimension = tally(add.dimension().name());
             long members = session.call(connection -> publication.append(add.dimension(), add.select()));
@@ -80,6 +99,10 @@ final class StepRunner {
         } else {
             count(step, task, tally(task.table().orElseThrow()));
         }
+    }
+
+    private long mintedKeys() {
+        return tallies.values().stream().mapToLong(tally -> tally.highestKey).sum();
     }
 
     private void count(Step step, Plan.Task task, Tally tally) {
@@ -187,17 +210,7 @@ final class StepRunner {
             find.claim().ifPresent(claim -> observer.get().accept(verdict(find, claim)));
             return;
         }
-        long count = session.number(find.count());
-        if (count == 0) {
-            return;
-        }
-        String message = find.headline() + (find.noun().isEmpty() ? "" : " " + Counts.of(count, find.noun())) + "."
-                + ExampleTable.fetch(session, find.examples()).text()
-                + (find.advice().isEmpty() ? "" : "\n" + find.advice());
-        if (find.fault().isPresent()) {
-            throw new LoadstarException(find.fault().get(), message);
-        }
-        journal.warn(message);
+        new Search(session, find).run(UnaryOperator.identity()).ifPresent(journal::warn);
     }
 
     private Verdict verdict(Step.Find find, Step.Claim claim) {

@@ -36,6 +36,12 @@ final class StepText {
         if (part instanceof Step.Generate generate) {
             return insert(generate.dimension(), generate.select());
         }
+        if (part instanceof Step.UntilNoneInferred rounds) {
+            List<String> lines = new ArrayList<>(List.of(comment("until no member is inferred:")));
+            rounds.tasks().forEach(task -> lines.addAll(of(task.steps())));
+            lines.add(comment("end"));
+            return lines;
+        }
         if (part instanceof Step.Scripts scripts) {
             return scripts.pending().stream()
                     .map(script -> comment(ProjectScripts.FOLDER + "/" + script.name()) + "\n"

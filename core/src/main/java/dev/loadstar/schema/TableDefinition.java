@@ -50,19 +50,40 @@ public final class TableDefinition {
                 .findFirst();
     }
 
-    /** Gives a table the columns of another shape, where those that both have are of the same type. */
+    /** Empties a table without keys, and gives it a shape. In place where that can be, so that its grants stay. */
+    public static List<Sql> startOver(Table before, Table table, Dialect dialect) {
+        Sql name = Sql.table(table.name());
+        if (dialect.altering() != Dialect.Altering.EVERYTHING) {
+            return List.of(Sql.of("drop table {}", name), create(table, dialect, false));
+        }
+        List<Sql> statements = new ArrayList<>(List.of(Sql.of("truncate table {}", name)));
+        for (Column column : table.columns()) {
+            if (before.columnNames().contains(column.name())
+                    && !before.columns().contains(column)) {
+                statements.add(Sql.of(
+                        "alter table {} alter column {} type {} using null",
+                        name,
+                        Sql.name(column.name()),
+                        Sql.raw(dialect.columnType(column.type()))));
+            }
+        }
+        statements.addAll(addAndDropColumns(before, table, dialect));
+        return statements;
+    }
+
+    /** Gives a table the columns of another shape. Those that both have keep their types. */
     public static List<Sql> addAndDropColumns(Table before, Table table, Dialect dialect) {
         Sql name = Sql.table(table.name());
         return Stream.concat(
                         table.columns().stream()
-                                .filter(column -> !before.columns().contains(column))
+                                .filter(column -> !before.columnNames().contains(column.name()))
                                 .map(column -> Sql.of(
                                         "alter table {} add column {} {}",
                                         name,
                                         Sql.name(column.name()),
                                         Sql.raw(dialect.columnType(column.type())))),
                         before.columns().stream()
-                                .filter(column -> !table.columns().contains(column))
+                                .filter(column -> !table.columnNames().contains(column.name()))
                                 .map(column -> Sql.of("alter table {} drop column {}", name, Sql.name(column.name()))))
                 .toList();
     }

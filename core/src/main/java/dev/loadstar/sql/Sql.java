@@ -91,6 +91,11 @@ public final class Sql {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
+    /** The tables that it names. */
+    public List<String> tables() {
+        return parts.stream().filter(Part::isTable).map(Part::text).toList();
+    }
+
     /** The statement's text, with each table written as {@code relation} gives it. */
     public String render(UnaryOperator<String> relation) {
         StringBuilder text = new StringBuilder();

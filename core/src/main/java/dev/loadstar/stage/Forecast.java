@@ -9,10 +9,12 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What staging would hold after a build, found without reading a row. A batch that is to come has no rows yet. */
 public final class Forecast {
@@ -22,9 +24,10 @@ public final class Forecast {
     private final Optional<Stager> stager;
     private final Map<String, List<StagedBatch>> batches;
     private final Map<String, List<String>> reads = new LinkedHashMap<>();
+    private final Set<String> untouched;
     private long lastBatch;
 
-    /** Refuses the losses that staging would. A warehouse that is not there yet has no stager. */
+    /** Refuses what staging would before it reads a row. A warehouse that is not there yet has no stager. */
     public Forecast(
             List<Staging> sources, Survey survey, State state, StagingOptions options, Optional<Stager> stager) {
         this.survey = survey;
@@ -32,6 +35,7 @@ public final class Forecast {
         this.options = options;
         this.stager = stager;
         batches = new HashMap<>(state.batches());
+        untouched = new HashSet<>(state.relations());
         lastBatch = state.highestBatch();
         Retention.checkSelected(sources, options);
         stager.ifPresent(existing -> existing.refuseLosses(sources, survey));
@@ -47,6 +51,11 @@ public final class Forecast {
     /** By staging table, the units that would be read into it. */
     public Map<String, List<String>> reads() {
         return reads;
+    }
+
+    /** The warehouse's tables that staging would leave as they are. */
+    public Set<String> untouched() {
+        return untouched;
     }
 
     private void foresee(Staging staging) {
@@ -73,6 +82,13 @@ public final class Forecast {
             }
         }
         batches.put(staging.name(), after);
+        job.filter(next -> !next.table().isCurrent() || !after.equals(state.batchesOf(staging.name())))
+                .ifPresent(next -> {
+                    untouched.remove(staging.table().name());
+                    ShrinkGuard.of(staging, state, options)
+                            .ifPresent(guard -> guard.checkUnits(next.source().units()));
+                    next.table().refuseObstacles();
+                });
     }
 
     private StagedBatch read(Staging staging, Unit unit, Optional<LocalDate> day) {

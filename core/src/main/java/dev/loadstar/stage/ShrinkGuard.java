@@ -3,13 +3,16 @@ package dev.loadstar.stage;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.source.Unit;
+import dev.loadstar.star.Growth;
 import dev.loadstar.star.Staging;
 import dev.loadstar.state.Published;
+import dev.loadstar.state.State;
 import dev.loadstar.text.Counts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -19,6 +22,13 @@ import java.util.stream.Collectors;
 record ShrinkGuard(Staging staging, Published published) {
     private static final int FEWEST_ROWS_TO_JUDGE = 100;
     private static final int MOST_NAMED = 5;
+
+    /** Empty for a source that is free to shrink. */
+    static Optional<ShrinkGuard> of(Staging staging, State state, StagingOptions options) {
+        return state.publishedOf(staging.table().name())
+                .filter(published -> staging.growth() == Growth.WHOLE && !options.allowLoss() && !staging.mayShrink())
+                .map(published -> new ShrinkGuard(staging, published));
+    }
 
     /** A file that has only been renamed is not lost, nor is one that the model no longer asks for. */
     void checkUnits(List<Unit> units) {

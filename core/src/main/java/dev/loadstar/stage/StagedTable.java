@@ -4,10 +4,12 @@ import dev.loadstar.expression.Expressions;
 import dev.loadstar.schema.TableDefinition;
 import dev.loadstar.session.Session;
 import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Input;
 import dev.loadstar.state.StagedBatch;
+import dev.loadstar.state.UsersObjects;
 import dev.loadstar.type.Column;
 import java.util.Collection;
 import java.util.List;
@@ -38,10 +40,26 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
     }
 
     void recreate() {
-        if (before.isPresent()) {
-            session.execute(Sql.of("drop table {}", name()));
-        }
-        session.execute(TableDefinition.create(table, session.backend().dialect(), false));
+        Dialect dialect = session.backend().dialect();
+        before.ifPresentOrElse(
+                old -> usersObjects(old).keepThrough(TableDefinition.startOver(old, table, dialect)),
+                () -> session.execute(TableDefinition.create(table, dialect, false)));
+    }
+
+    /** Refuses, by reading alone, a change of columns that a user's view or index would stop. */
+    void refuseObstacles() {
+        before.ifPresent(old -> usersObjects(old).refuseObstacles());
+    }
+
+    private UsersObjects usersObjects(Table old) {
+        List<String> changed = old.columns().stream()
+                .filter(column -> !table.columns().contains(column))
+                .map(Column::name)
+                .toList();
+        List<String> lost = changed.stream()
+                .filter(name -> !table.columnNames().contains(name))
+                .toList();
+        return UsersObjects.onStaging(session, new Reshaping(table.name(), false, changed, lost, Map.of()));
     }
 
     /** Gives the table its new columns, and keeps all rows but those of the stale batches. */
@@ -51,8 +69,14 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
         Sql isStale = stale.isEmpty()
                 ? Sql.raw("1 = 0")
                 : isIn(stale.stream().map(StagedBatch::id).toList());
-        if (!isRetyped()) {
-            TableDefinition.addAndDropColumns(old, table, dialect).forEach(session::execute);
+        boolean onlyGrows = table.columns().containsAll(old.columns());
+        if (onlyGrows || (!isRetyped() && dialect.altering() == Dialect.Altering.EVERYTHING)) {
+            List<Sql> changes = TableDefinition.addAndDropColumns(old, table, dialect);
+            if (onlyGrows) {
+                changes.forEach(session::execute);
+            } else {
+                usersObjects(old).keepThrough(changes);
+            }
             if (!stale.isEmpty()) {
                 session.execute(Sql.of("delete from {} where {}", name(), isStale));
             }

@@ -137,12 +137,7 @@ public final class Stager {
                         .map(sql -> new QueryLoad(session, staging, job.source(), sql, survey.timezone())));
         // What a query gives is known only now that its inputs are staged.
         losses.refuseUnless(options.allowLoss());
-        Optional<ShrinkGuard> guard = state.publishedOf(staging.table().name())
-                .filter(published -> staging.growth() == Growth.WHOLE
-                        && !options.allowLoss()
-                        && !staging.mayShrink()
-                        && !load.isIdle())
-                .map(published -> new ShrinkGuard(staging, published));
+        Optional<ShrinkGuard> guard = ShrinkGuard.of(staging, state, options).filter(any -> !load.isIdle());
         Runnable work = () -> {
             guard.ifPresent(shrink -> shrink.checkUnits(job.source().units()));
             Job.Done done = load.run();

@@ -4,10 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.session.Row;
 import dev.loadstar.session.Session;
-import dev.loadstar.session.StatementFailure;
-import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Reshaping;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.sql.Sql;
 import java.util.ArrayList;
@@ -58,47 +55,9 @@ public record Schemas(Session session) {
     }
 
     private void apply(List<Sql> renames, List<Sql> changes, List<Reshaping> tables) {
-        renames.forEach(this::execute);
-        List<Dependent> dependents = tables.isEmpty()
-                ? List.of()
-                : session.call(connection -> session.warehouse().dependents(connection, tables));
-        for (int i = dependents.size() - 1; i >= 0; i--) {
-            execute(dependents.get(i), dependents.get(i).setAside());
-        }
-        changes.forEach(this::execute);
-        dependents.forEach(dependent -> execute(dependent, dependent.restore()));
-    }
-
-    private void execute(Sql statement) {
-        try {
-            session.execute(statement);
-        } catch (StatementFailure e) {
-            throw refusal(
-                    e,
-                    "The warehouse refuses the migration's statement\n  " + statement,
-                    "If something of yours is in its way, drop or change that");
-        }
-    }
-
-    private void execute(Dependent dependent, List<String> statements) {
-        try {
-            session.run(connection -> Statements.execute(connection, statements.toArray(String[]::new)));
-        } catch (StatementFailure e) {
-            throw refusal(
-                    e,
-                    "The " + dependent.name() + " cannot be kept through this change of the model.",
-                    "Drop or change the " + dependent.name());
-        }
-    }
-
-    private static LoadstarException refusal(StatementFailure cause, String problem, String remedy) {
-        return cause.fault() == Fault.ENVIRONMENT
-                ? cause
-                : new LoadstarException(
-                        Fault.MODEL,
-                        problem + "\n" + cause.getMessage() + "\nThe star is as it was. " + remedy
-                                + " first, or restore the model.",
-                        cause);
+        UsersObjects objects = UsersObjects.onModel(session, tables);
+        renames.forEach(objects::execute);
+        objects.keepThrough(changes);
     }
 
     private static Migrator migrator() {

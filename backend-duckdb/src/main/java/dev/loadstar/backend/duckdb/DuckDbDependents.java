@@ -2,6 +2,7 @@ package dev.loadstar.backend.duckdb;
 
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Identifiers;
+import dev.loadstar.spi.backend.Readers;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.sql.Sql;
@@ -29,17 +30,12 @@ record DuckDbDependents(Connection connection, List<Reshaping> tables) {
     List<Dependent> find() throws SQLException {
         List<Dependent> found = new ArrayList<>();
         for (Reshaping table : tables) {
-            String query = """
-                    select index_name, sql from duckdb_indexes()
-                    where database_name = current_database() and schema_name = current_schema() and table_name = ?""";
-            for (List<String> index : Statements.rows(connection, query, table.table())) {
+            for (List<String> index : indexes(table)) {
                 // The index's own name and its table's come before the bracket.
                 int columns = index.get(1).indexOf('(');
                 String definition = index.get(1).substring(0, columns)
                         + renamed(index.get(1).substring(columns), table.renames());
-                if (!table.dropped()) {
-                    found.add(new Dependent("index " + index.get(0), List.of(), List.of(definition)));
-                }
+                found.add(new Dependent("index " + index.get(0), List.of(), List.of(definition)));
             }
         }
         String catalog = Sql.quote(connection.getCatalog()) + ".";
@@ -56,7 +52,27 @@ record DuckDbDependents(Connection connection, List<Reshaping> tables) {
         return found;
     }
 
-    /** The views that read the tables, directly or not, each after those that it reads. */
+    List<String> obstacles() throws SQLException {
+        Readers readers = new Readers();
+        for (Reshaping table : tables) {
+            indexes(table).forEach(index -> readers.addIndex(index.get(0), table.table(), index.get(1)));
+        }
+        String home = connection.getSchema();
+        views().stream()
+                .filter(view -> view.schema().equals(home))
+                .forEach(view -> readers.addView(view.name(), view.definition()));
+        return readers.broken(connection, Sql.quote(connection.getCatalog()) + "." + Sql.quote(home), tables);
+    }
+
+    /** The name and the definition of each index that a table is to keep. */
+    private List<List<String>> indexes(Reshaping table) throws SQLException {
+        String query = """
+                    select index_name, sql from duckdb_indexes()
+                    where database_name = current_database() and schema_name = current_schema() and table_name = ?""";
+        return table.dropped() ? List.of() : Statements.rows(connection, query, table.table());
+    }
+
+    /** The views that the changes may break, directly or not, each after those that it reads. */
     private List<View> views() throws SQLException {
         String home = connection.getSchema();
         List<View> others = new ArrayList<>();
@@ -70,7 +86,9 @@ record DuckDbDependents(Connection connection, List<Reshaping> tables) {
                 || ((view.schema().equals(home)
                                 || home.equals("main")
                                 || view.names().contains(home.toLowerCase(Locale.ROOT)))
-                        && tables.stream().anyMatch(table -> view.names().contains(table.table())));
+                        && tables.stream()
+                                .anyMatch(table ->
+                                        table.mayBreakReaders() && view.names().contains(table.table())));
         while (others.stream().anyMatch(isReached)) {
             reached.addAll(others.stream().filter(isReached).toList());
             others.removeAll(reached);

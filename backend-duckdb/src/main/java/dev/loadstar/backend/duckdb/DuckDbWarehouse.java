@@ -167,6 +167,11 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
     }
 
     @Override
+    public List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
+        return new DuckDbDependents(connection, tables).obstacles();
+    }
+
+    @Override
     public long size() {
         return file.size(log());
     }

@@ -7,7 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * PostgreSQL refuses to retype a column under a view, and drops an index with its column without a word. Whatever uses
@@ -30,17 +30,26 @@ final class PostgresDependents {
             join pg_class named on named.oid = i.indexrelid
             where not c.dropped and named.relname !~ '^loadstar_key_'""";
 
-    private static final String VIEWS = COLUMNS + """
+    private static final String REACHED = COLUMNS + """
             , reads as (
-                select r.ev_class as reader, d.refobjid, d.refobjsubid
+                select r.ev_class as reader, v.relkind, d.refobjid, d.refobjsubid
                 from pg_depend d join pg_rewrite r on r.oid = d.objid and d.classid = cast('pg_rewrite' as regclass)
-                join pg_class v on v.oid = r.ev_class and v.relkind = 'v'
+                join pg_class v on v.oid = r.ev_class and v.relkind in ('v', 'm')
                 where d.refclassid = cast('pg_class' as regclass) and d.refobjid <> r.ev_class),
-            reached(reader, depth) as (
-                select reader, 1 from reads join changing c on refobjid = c.attrelid and (refobjsubid = c.attnum or c.dropped)
+            reached(reader, relkind, depth) as (
+                select reader, relkind, 1 from reads join changing c on refobjid = c.attrelid and (refobjsubid = c.attnum or c.dropped)
                 union
-                select reads.reader, depth + 1 from reads join reached on refobjid = reached.reader where depth < 100)
-            select cast(cast(reader as regclass) as text) from reached group by reader order by max(depth), 1""";
+                select reads.reader, reads.relkind, depth + 1 from reads join reached on refobjid = reached.reader where depth < 100)
+            """;
+
+    private static final String VIEWS = REACHED + """
+            select cast(cast(reader as regclass) as text) from reached where relkind = 'v' group by reader order by max(depth), 1""";
+
+    private static final String DIRECT_VIEWS = REACHED
+            + "select distinct 'view ' || cast(reader as regclass) from reached where relkind = 'v' and depth = 1 order by 1";
+
+    private static final String MATERIALIZED_VIEWS = REACHED
+            + "select distinct 'materialized view ' || cast(reader as regclass) from reached where relkind = 'm' order by 1";
 
     /** A new view gets the default privileges, which are taken away again before it gets those that it had. */
     private static final String RESTORE = """
@@ -74,11 +83,7 @@ final class PostgresDependents {
     private PostgresDependents() {}
 
     static List<Dependent> of(Connection connection, List<Reshaping> tables) throws SQLException {
-        String[] columns = {
-            array(connection, tables, (table, column) -> table.table()),
-            array(connection, tables, (table, column) -> column),
-            array(connection, tables, (table, column) -> Boolean.toString(table.dropped()))
-        };
+        String[] columns = arrays(connection, tables, Reshaping::columns);
         List<Dependent> found = new ArrayList<>();
         for (List<String> index : Statements.rows(connection, INDEXES, columns)) {
             found.add(new Dependent(
@@ -91,13 +96,31 @@ final class PostgresDependents {
         return found;
     }
 
-    /** An array's literal, with an element for each column that changes. */
-    private static String array(
-            Connection connection, List<Reshaping> tables, BiFunction<Reshaping, String, String> element)
+    static List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
+        String[] lost = arrays(connection, tables, Reshaping::lost);
+        List<String> found = new ArrayList<>();
+        Statements.texts(connection, INDEXES, lost).forEach(index -> found.add("index " + index));
+        found.addAll(Statements.texts(connection, DIRECT_VIEWS, lost));
+        found.addAll(Statements.texts(connection, MATERIALIZED_VIEWS, arrays(connection, tables, Reshaping::columns)));
+        return found;
+    }
+
+    /** The parameters of {@link #COLUMNS}: three arrays' literals, with an element for each of some columns. */
+    private static String[] arrays(
+            Connection connection, List<Reshaping> tables, Function<Reshaping, List<String>> columns)
             throws SQLException {
-        String[] elements = tables.stream()
-                .flatMap(table -> table.columns().stream().map(column -> element.apply(table, column)))
-                .toArray(String[]::new);
-        return connection.createArrayOf("text", elements).toString();
+        List<List<String>> rows = tables.stream()
+                .flatMap(table -> columns.apply(table).stream()
+                        .map(column -> List.of(table.table(), column, Boolean.toString(table.dropped()))))
+                .toList();
+        String[] arrays = new String[3];
+        for (int i = 0; i < arrays.length; i++) {
+            int place = i;
+            arrays[i] = connection
+                    .createArrayOf(
+                            "text", rows.stream().map(row -> row.get(place)).toArray(String[]::new))
+                    .toString();
+        }
+        return arrays;
     }
 }

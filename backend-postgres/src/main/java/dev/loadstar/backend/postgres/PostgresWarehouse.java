@@ -147,6 +147,11 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
     }
 
     @Override
+    public List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
+        return PostgresDependents.obstacles(connection, tables);
+    }
+
+    @Override
     public long size() throws SQLException {
         try (Connection connection = connect(Access.WRITE)) {
             String query = "select coalesce(sum(pg_total_relation_size(c.oid)), 0) " + RELATIONS;

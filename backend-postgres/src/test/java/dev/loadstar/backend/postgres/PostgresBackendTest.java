@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.run.BuildOptions;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.backend.Warehouse.Access;
 import dev.loadstar.testkit.BackendContract;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -74,6 +76,30 @@ class PostgresBackendTest extends BackendContract {
             assertThat(session.texts("select cast(cm as double precision) from sizes where n = 1"))
                     .containsExactly("2.5");
         }
+    }
+
+    @Test
+    void stagingKeepsItsGrantsAndAMaterializedViewThatStopsARetyping() throws IOException, SQLException {
+        Target target = target();
+        Path model = target.project().resolve("loadstar.yaml");
+        String text =
+                "{name: m, sources: {s: {path: s.csv, columns: {n: %s}}}, dimensions: {d: {from: s, key: n, columns: [n]}}}";
+        Files.writeString(model, text.formatted("integer"));
+        Files.writeString(target.project().resolve("s.csv"), "n,old\n1,a\n");
+        target.loadstar().build();
+        try (Session session = new Session(target)) {
+            session.execute("grant select on stg_s to public", "create materialized view kept as select n from stg_s");
+        }
+        Files.writeString(target.project().resolve("s.csv"), "n,new\n2,b\n");
+        target.loadstar().build();
+        try (Session session = new Session(target)) {
+            assertThat(session.texts(
+                            "select \"new\" from stg_s where has_table_privilege('public', 'stg_s', 'select')"))
+                    .containsExactly("b");
+        }
+        Files.writeString(model, text.formatted("'decimal(30,1)'"));
+        assertRefused(() -> target.loadstar().plan(BuildOptions.DEFAULT), Fault.MODEL, "materialized view kept");
+        assertRefused(() -> target.loadstar().build(), Fault.MODEL, "materialized view kept");
     }
 
     @Test

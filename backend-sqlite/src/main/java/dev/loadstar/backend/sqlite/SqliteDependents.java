@@ -2,6 +2,7 @@ package dev.loadstar.backend.sqlite;
 
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Identifiers;
+import dev.loadstar.spi.backend.Readers;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.sql.Sql;
@@ -15,15 +16,16 @@ import java.util.stream.Collectors;
 
 /** Users' indexes and triggers go with a table that is made anew. Views stay, and are only tried afterwards. */
 final class SqliteDependents {
+    private static final String OBJECTS = """
+                select type, name, lower(tbl_name), sql from main.sqlite_schema
+                where type <> 'table' and sql is not null and name not glob 'loadstar_key_*'
+                order by type, rowid""";
+
     private SqliteDependents() {}
 
     static List<Dependent> of(Connection connection, List<Reshaping> tables) throws SQLException {
         List<Dependent> found = new ArrayList<>();
-        String query = """
-                select type, name, lower(tbl_name), sql from main.sqlite_schema
-                where type <> 'table' and sql is not null and name not glob 'loadstar_key_*'
-                order by type, rowid""";
-        for (List<String> row : Statements.rows(connection, query)) {
+        for (List<String> row : Statements.rows(connection, OBJECTS)) {
             String shown = row.get(0) + " " + row.get(1);
             String name = Sql.quote(row.get(1));
             String definition = strict(row.get(3), tables);
@@ -37,12 +39,28 @@ final class SqliteDependents {
                                     "select * from temp." + name + " limit 0",
                                     "drop view temp." + name)));
                 }
-            } else if (tables.stream()
-                    .anyMatch(table -> !table.dropped() && table.table().equals(row.get(2)))) {
+            } else if (stays(row.get(2), tables)) {
                 found.add(new Dependent(shown, List.of("drop " + row.get(0) + " " + name), List.of(definition)));
             }
         }
         return found;
+    }
+
+    static List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
+        Readers readers = new Readers();
+        for (List<String> row : Statements.rows(connection, OBJECTS)) {
+            if (row.get(0).equals("view")) {
+                readers.addView(row.get(1), strict(row.get(3), tables));
+            } else if (row.get(0).equals("index") && stays(row.get(2), tables)) {
+                readers.addIndex(row.get(1), row.get(2), strict(row.get(3), tables));
+            }
+        }
+        return readers.broken(connection, "main", tables);
+    }
+
+    private static boolean stays(String name, List<Reshaping> tables) {
+        return tables.stream()
+                .anyMatch(table -> !table.dropped() && table.table().equals(name));
     }
 
     /** SQLite takes a name in double quotes for a text once its column is gone, but never one in backticks. */

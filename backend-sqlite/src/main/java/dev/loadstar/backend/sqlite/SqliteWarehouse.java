@@ -127,6 +127,11 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
     }
 
     @Override
+    public List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
+        return SqliteDependents.obstacles(connection, tables);
+    }
+
+    @Override
     public long size() {
         return file.size(Path.of(file.path() + "-wal"));
     }

@@ -36,6 +36,14 @@ public interface Warehouse {
     /** Users' own objects that these changes bear on, each after those that it needs. */
     List<Dependent> dependents(Connection connection, List<Reshaping> tables) throws SQLException;
 
+    /**
+     * Users' own objects that are sure to stop these changes, each by its kind and name, on a connection that cannot write.
+     * No column has been renamed yet.
+     */
+    default List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
+        return List.of();
+    }
+
     /** Starts one build's changes to the star, on a connection with auto-commit off and no transaction open. */
     default Publication publish(Connection connection, long run) throws SQLException {
         return new InPlacePublication(connection);

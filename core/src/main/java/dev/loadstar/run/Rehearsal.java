@@ -1,0 +1,51 @@
+package dev.loadstar.run;
+
+import dev.loadstar.plan.Plan;
+import dev.loadstar.plan.Step;
+import dev.loadstar.session.Session;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.state.UsersObjects;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Tries the refusals that come before a build's loads, on a connection that cannot write. Work tables become common
+ * table expressions, and a search is left out if the build would first change a table that it reads.
+ */
+final class Rehearsal {
+    private final Session session;
+    private final Set<String> settled;
+
+    /** Takes the tables that are there, and that staging would leave as they are. */
+    Rehearsal(Session session, Set<String> settled) {
+        this.session = session;
+        this.settled = new HashSet<>(settled);
+    }
+
+    void run(Plan.Task task) {
+        List<Sql> work = new ArrayList<>();
+        for (Step step : task.steps()) {
+            if (step instanceof Step.Execute execute) {
+                execute.creates().filter(table -> isSettled(table.select())).ifPresent(table -> {
+                    settled.add(table.name());
+                    work.add(Sql.of("{} as materialized ({})", Sql.table(table.name()), table.select()));
+                });
+            } else if (step instanceof Step.Find find && find.fault().isPresent() && isSettled(find.count())) {
+                new Search(session, find)
+                        .run(query -> work.isEmpty() ? query : Sql.of("with {}\n{}", Sql.list(work), query));
+            } else if (step instanceof Step.Delete delete) {
+                settled.remove(delete.table().name());
+            } else if (step instanceof Step.Migrate migrate) {
+                UsersObjects.onModel(session, migrate.tables()).refuseObstacles();
+            } else if (step instanceof Step.Retire retire) {
+                UsersObjects.onModel(session, List.of(retire.table())).refuseObstacles();
+            }
+        }
+    }
+
+    private boolean isSettled(Sql query) {
+        return settled.containsAll(query.tables());
+    }
+}

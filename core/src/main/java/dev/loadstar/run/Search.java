@@ -1,0 +1,31 @@
+package dev.loadstar.run;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.plan.Examples;
+import dev.loadstar.plan.Step;
+import dev.loadstar.session.Session;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.text.Counts;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Looks for what should not be, and words what it finds. */
+record Search(Session session, Step.Find find) {
+    /** Fails, or gives a warning, if there is any. Each query passes through {@code prepared} first. */
+    Optional<String> run(UnaryOperator<Sql> prepared) {
+        long count = session.number(prepared.apply(find.count()));
+        if (count == 0) {
+            return Optional.empty();
+        }
+        Examples shown = find.examples();
+        Examples examples =
+                new Examples(prepared.apply(shown.query()), shown.columns(), shown.grouping(), shown.always());
+        String message = find.headline() + (find.noun().isEmpty() ? "" : " " + Counts.of(count, find.noun())) + "."
+                + ExampleTable.fetch(session, examples).text()
+                + (find.advice().isEmpty() ? "" : "\n" + find.advice());
+        if (find.fault().isPresent()) {
+            throw new LoadstarException(find.fault().get(), message);
+        }
+        return Optional.of(message);
+    }
+}
