@@ -27,6 +27,7 @@ final class Connections implements AutoCloseable {
         config.setPoolName("loadstar");
         config.setMaximumPoolSize(MOST);
         config.setMinimumIdle(1);
+        config.setExceptionOverride(new KeepAfterRefusal());
         config.setConnectionTimeout(LONGEST_WAIT.toMillis());
         try {
             pool = new HikariDataSource(config);
