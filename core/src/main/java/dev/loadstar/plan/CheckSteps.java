@@ -48,15 +48,23 @@ record CheckSteps(Writer writer, Table table) {
         return shown.isEmpty() ? List.of(Input.reference(Table.BATCH)) : shown;
     }
 
-    /** The proof that an engine without declared keys does not give by itself. */
-    List<Step> uniqueKeys() {
+    /**
+     * The proof that an engine without declared keys does not give by itself.
+     *
+     * @param provedUpTo the last surrogate key that earlier builds minted, and so proved; 0 if there is none
+     */
+    List<Step> uniqueKeys(long provedUpTo) {
         if (writer.capabilities().declaresKeys()) {
             return List.of();
         }
         return Stream.of(table.primaryKey(), table.uniqueKey())
                 .filter(key -> !key.isEmpty())
                 .<Step>map(key -> {
-                    Sql repeated = Clauses.repeated(Clauses.columns(Input.RELATION, key), InputSql.plain(table));
+                    List<Sql> values = Clauses.columns(Input.RELATION, key);
+                    Sql rows = provedUpTo > 0 && key.equals(table.primaryKey())
+                            ? Sql.of("{} where {} > {}", InputSql.plain(table), values.get(0), Sql.number(provedUpTo))
+                            : InputSql.plain(table);
+                    Sql repeated = Clauses.repeated(values, rows);
                     Examples examples = Examples.of(
                             Sql.of("{} limit {}", repeated, Sql.number(Examples.MOST)),
                             key.stream().map(table::column).toList());

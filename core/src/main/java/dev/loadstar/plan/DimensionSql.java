@@ -119,7 +119,8 @@ record DimensionSql(Writer writer, Dimension dimension) {
     /** Proves its keys, and sizes it. */
     List<Step> measure() {
         CheckSteps checks = new CheckSteps(writer, dimension.table());
-        List<Step> steps = new ArrayList<>(checks.uniqueKeys());
+        List<Step> steps = new ArrayList<>(
+                checks.uniqueKeys(dimension instanceof Dimension.Minted ? writer.highestKey(dimension) : 0));
         if (dimension.junk()) {
             // A declared key would take two NULLs for different values.
             KeyCounts repeated = new KeyCounts(

@@ -60,7 +60,7 @@ final class FactSteps {
                 gather(),
                 List.of(new Step.Append(table, select())),
                 last.accountForOrphans(),
-                new CheckSteps(writer, table).uniqueKeys(),
+                new CheckSteps(writer, table).uniqueKeys(0),
                 List.of(Measures.of(writer, table, fact.lookups(), feed.part().isPresent())),
                 ofRows.park(),
                 groups.map(folded -> last.park()).orElse(List.of()),
