@@ -1,8 +1,10 @@
 package dev.loadstar.plan;
 
 import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Growth;
+import dev.loadstar.star.Input;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.star.Staging;
 import dev.loadstar.state.ControlTable;
@@ -10,13 +12,14 @@ import dev.loadstar.state.Published;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Moves tracked roles off the unknown member, with no version, where the member that they waited for has come. Which
  * keys were waited for, and by how many rows, is known from those that were parked.
  */
 record Arrivals(Observations known) {
-    /** The natural keys that each row looks up. */
+    /** The natural keys that each row looks up, and its batch. */
     Map<String, Sql> evidence() {
         Map<String, Sql> columns = new LinkedHashMap<>();
         for (Lookup role : roles()) {
@@ -25,6 +28,9 @@ record Arrivals(Observations known) {
                         sought(role).get(i),
                         known.writer().stored(role.by().get(i).value()));
             }
+        }
+        if (!roles().isEmpty() && addedAfter().isPresent()) {
+            columns.put(Table.BATCH.name(), known.writer().render(Input.reference(Table.BATCH)));
         }
         return columns;
     }
@@ -35,13 +41,25 @@ record Arrivals(Observations known) {
                         .correct(
                                 role.keyColumn(),
                                 known.change().hasNewInput()
-                                        ? Sql.of(
-                                                "{} and {} in ({})",
-                                                moves(role),
-                                                Sql.column("m", role.keyColumn()),
-                                                awaited(role))
+                                        ? Sql.of("{} and {}", moves(role), waited(role))
                                         : moves(role)))
                 .toList();
+    }
+
+    /** A row that an earlier load read has waited. Of a new one, only its key tells. */
+    private Sql waited(Lookup role) {
+        Sql byKey = Sql.of("{} in ({})", Sql.column("m", role.keyColumn()), awaited(role));
+        return addedAfter()
+                .map(last -> Sql.of("({} <= {} or {})", Sql.column("m", Table.BATCH.name()), Sql.number(last), byKey))
+                .orElse(byKey);
+    }
+
+    private Optional<Long> addedAfter() {
+        return known.change().addedAfter().filter(any -> accumulates());
+    }
+
+    private boolean accumulates() {
+        return known.dimension().pipeline().input() instanceof Staging source && source.growth() != Growth.WHOLE;
     }
 
     private List<Lookup> roles() {
@@ -84,14 +102,12 @@ record Arrivals(Observations known) {
                 "from {} r where r.\"table\" = {} and r.reason = 'parked'",
                 ControlTable.REJECTS.table(),
                 writer.text(table));
-        // Each load of a whole source lists all of its orphans again.
-        boolean accumulates =
-                known.dimension().pipeline().input() instanceof Staging source && source.growth() != Growth.WHOLE;
+        // Each load of a whole source lists all of its orphans again. Other loads may, so their counts do not add up.
         Sql entry = withoutCount(Sql.column("r", "values"));
         return Sql.of(
                 """
                 select {} from ({}) o
-                join (select {} as entry, sum(cast(rtrim(substr(r."values", length({}) + 1), {}) as bigint)) as waiting
+                join (select {} as entry, max(cast(rtrim(substr(r."values", length({}) + 1), {}) as bigint)) as waiting
                       {}{} group by 1) p on p.entry = {}
                 where o._copies <= p.waiting""",
                 Sql.column("o", Clauses.numbered("k", key.size()).get(key.size() - 1)),
@@ -100,7 +116,7 @@ record Arrivals(Observations known) {
                 entry,
                 writer.text("}"),
                 entries,
-                accumulates ? Sql.EMPTY : Sql.of(" and r.run = (select max(r.run) {})", entries),
+                accumulates() ? Sql.EMPTY : Sql.of(" and r.run = (select max(r.run) {})", entries),
                 withoutCount(new RejectSql(writer, table).parkedValues(role)));
     }
 

@@ -26,6 +26,7 @@ import java.util.Optional;
  *
  * @param before the columns that were tracked, by their present names
  * @param hasNewInput whether its input is not the one that it was last loaded from
+ * @param addedAfter the last batch that it was loaded from, if its input has only gained batches since
  */
 record HistoryChange(
         Dimension.Minted dimension,
@@ -33,12 +34,14 @@ record HistoryChange(
         Map<String, String> before,
         Map<String, String> now,
         List<Edit> edits,
-        boolean hasNewInput) {
+        boolean hasNewInput,
+        Optional<Long> addedAfter) {
     static HistoryChange of(Dimension.Minted dimension, Star star, State state) {
         Basis basis = new Bases(state).of(dimension);
         Optional<Published> published = published(dimension, state);
         if (published.isEmpty()) {
-            return new HistoryChange(dimension, published, Map.of(), basis.tracked(), List.of(), false);
+            return new HistoryChange(
+                    dimension, published, Map.of(), basis.tracked(), List.of(), false, Optional.empty());
         }
         Basis old = published.get().basis();
         Table stored = state.existing(dimension.table().name()).orElseThrow();
@@ -62,7 +65,12 @@ record HistoryChange(
                                 .flatMap(formula -> Edit.earlier(formula, former, old, dimension.pipeline()))));
             }
         });
-        return new HistoryChange(dimension, published, before, basis.tracked(), edits, hasNewInput);
+        Optional<Long> addedAfter = old.batches().stream()
+                .filter(batch -> !old.joined().contains(batch))
+                .max(Long::compare)
+                .filter(any -> basis.batches().containsAll(old.batches())
+                        && basis.joined().equals(old.joined()));
+        return new HistoryChange(dimension, published, before, basis.tracked(), edits, hasNewInput, addedAfter);
     }
 
     /** The dimension that a role's column points at. */

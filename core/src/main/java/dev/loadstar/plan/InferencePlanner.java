@@ -4,6 +4,8 @@ import dev.loadstar.plan.Plan.Task;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Grouping;
+import dev.loadstar.star.Inference;
+import dev.loadstar.star.LoadOrder;
 import dev.loadstar.star.Lookup;
 import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Star;

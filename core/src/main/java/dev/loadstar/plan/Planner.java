@@ -8,6 +8,7 @@ import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Fact;
+import dev.loadstar.star.LoadOrder;
 import dev.loadstar.star.Staging;
 import dev.loadstar.star.Star;
 import dev.loadstar.state.Published;

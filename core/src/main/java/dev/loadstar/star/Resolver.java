@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -31,6 +32,7 @@ public final class Resolver {
     private final Map<String, Optional<SourceScope>> sources = new LinkedHashMap<>();
     private final Map<String, Optional<Dimension>> dimensions = new LinkedHashMap<>();
     private final List<Fact> facts = new ArrayList<>();
+    private final Map<String, Word> factNames = new LinkedHashMap<>();
     private final Map<String, DimensionModel> written = new LinkedHashMap<>();
     private final Set<String> resolving = new LinkedHashSet<>();
     private final Map<String, Map<String, String>> renames = new LinkedHashMap<>();
@@ -62,6 +64,7 @@ public final class Resolver {
                     .resolve(this::source, this::dimension)
                     .ifPresent(resolved -> {
                         facts.add(resolved);
+                        factNames.put(resolved.table().name(), fact.name());
                         noteRenames(resolved.table(), fact.columns());
                     });
         }
@@ -73,12 +76,24 @@ public final class Resolver {
         List<SourceScope> scopes =
                 sources.values().stream().map(Optional::orElseThrow).toList();
         scopes.forEach(SourceScope::requireUsedColumns);
-        return new Star(
+        Star star = new Star(
                 name,
                 scopes.stream().map(SourceScope::staging).toList(),
                 dimensions.values().stream().map(Optional::orElseThrow).toList(),
                 facts,
                 renames);
+        LoadOrder.circular(star).forEach(this::refuse);
+        mistakes.failIfAny();
+        return star;
+    }
+
+    private void refuse(Inference circular) {
+        mistakes.add(
+                Objects.requireNonNull(factNames.get(circular.table().name())),
+                "the role " + Values.show(circular.role().role()) + " infers members of "
+                        + Inference.target(circular.role())
+                        + " from this fact's groups, but the fact is grouped by a dimension that needs those members first."
+                        + " Give this role another `missing`, or give `missing: infer` to the dimensions' roles that look them up.");
     }
 
     /** By unit, how it fills a source's staged columns. */

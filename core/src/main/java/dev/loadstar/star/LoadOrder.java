@@ -1,26 +1,26 @@
-package dev.loadstar.plan;
+package dev.loadstar.star;
 
 import dev.loadstar.sql.Table;
-import dev.loadstar.star.Lookup;
-import dev.loadstar.star.Star;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * No table may be looked up before every member that it could find has been inferred. Where an order of loads can see to
  * that, it costs nothing. Otherwise some tables infer their members ahead of their loads.
  */
-final class LoadOrder {
+public final class LoadOrder {
     /**
      * One table's place in the order.
      *
      * @param ahead what must be inferred before its load
      * @param loaded the tables that come before it
      */
-    record Turn(Table table, List<Inference> ahead, Set<String> loaded) {}
+    public record Turn(Table table, List<Inference> ahead, Set<String> loaded) {}
 
     private record Waiting(Table table, List<Lookup> lookups) {}
 
@@ -28,10 +28,21 @@ final class LoadOrder {
     private final Set<String> loaded = new HashSet<>();
     private final List<Inference> pending = new ArrayList<>();
 
+    private final Set<Inference> late = new LinkedHashSet<>();
+
     private LoadOrder() {}
 
     /** The dimensions, then the facts, each as in the model unless they wait for another. */
-    static List<Turn> of(Star star) {
+    public static List<Turn> of(Star star) {
+        return placed(star).turns;
+    }
+
+    /** The inferences that no order brings in time, since their groups are made by a dimension that waits for them. */
+    static Set<Inference> circular(Star star) {
+        return placed(star).late;
+    }
+
+    private static LoadOrder placed(Star star) {
         List<Waiting> dimensions = star.dimensions().stream()
                 .map(dimension -> new Waiting(dimension.table(), dimension.lookups()))
                 .toList();
@@ -39,7 +50,7 @@ final class LoadOrder {
                 .map(fact -> new Waiting(fact.table(), fact.lookups()))
                 .toList();
         LoadOrder order = new LoadOrder();
-        Clauses.concat(dimensions, facts)
+        Stream.concat(dimensions.stream(), facts.stream())
                 .forEach(next -> order.pending.addAll(Inference.of(next.table(), next.lookups())));
         order.place(
                 dimensions,
@@ -49,22 +60,34 @@ final class LoadOrder {
                 facts,
                 next -> order.awaitedBy(next).stream()
                         .allMatch(inference -> inference.table().equals(next.table())));
-        return order.turns;
+        return order;
     }
 
-    /** Of tables that all wait for each other, the first goes first. */
+    /** Of tables that all wait for each other, the first whose members can be inferred ahead goes first. */
     private void place(List<Waiting> tables, Predicate<Waiting> isReady) {
         List<Waiting> waiting = new ArrayList<>(tables);
         while (!waiting.isEmpty()) {
-            Waiting next = waiting.stream().filter(isReady).findFirst().orElse(waiting.get(0));
-            List<Inference> ahead = awaitedBy(next).stream()
-                    .filter(inference -> inference.canRunAfter(loaded))
-                    .toList();
+            Waiting next = waiting.stream()
+                    .filter(isReady)
+                    .findFirst()
+                    .or(() -> waiting.stream()
+                            .filter(table -> areLoaded(table.lookups())
+                                    && outOfReach(table).isEmpty())
+                            .findFirst())
+                    .orElse(waiting.get(0));
+            late.addAll(outOfReach(next));
+            List<Inference> ahead = awaitedBy(next);
             turns.add(new Turn(next.table(), ahead, Set.copyOf(loaded)));
             pending.removeIf(inference -> inference.table().equals(next.table()) || ahead.contains(inference));
             loaded.add(next.table().name());
             waiting.remove(next);
         }
+    }
+
+    private List<Inference> outOfReach(Waiting table) {
+        return awaitedBy(table).stream()
+                .filter(inference -> !inference.canRunAfter(loaded))
+                .toList();
     }
 
     private boolean areLoaded(List<Lookup> lookups) {

@@ -1,8 +1,7 @@
-package dev.loadstar.plan;
+package dev.loadstar.star;
 
 import dev.loadstar.model.Missing;
 import dev.loadstar.sql.Table;
-import dev.loadstar.star.Lookup;
 import java.util.List;
 import java.util.Set;
 
@@ -11,7 +10,7 @@ import java.util.Set;
  *
  * @param lookups all the roles of its table
  */
-record Inference(Table table, List<Lookup> lookups, Lookup role) {
+public record Inference(Table table, List<Lookup> lookups, Lookup role) {
     static List<Inference> of(Table table, List<Lookup> lookups) {
         return lookups.stream()
                 .filter(role -> role.missing() == Missing.INFER)
@@ -19,7 +18,7 @@ record Inference(Table table, List<Lookup> lookups, Lookup role) {
                 .toList();
     }
 
-    static String target(Lookup lookup) {
+    public static String target(Lookup lookup) {
         return lookup.dimension().table().name();
     }
 
@@ -28,7 +27,7 @@ record Inference(Table table, List<Lookup> lookups, Lookup role) {
     }
 
     /** The roles that decide which members it infers: those that reject rows, and those that make its groups. */
-    List<Lookup> needs() {
+    public List<Lookup> needs() {
         return lookups.stream()
                 .filter(other -> groupsBy(other)
                         || (other.missing() == Missing.REJECT && other.followsGrouping() == role.followsGrouping()))
