@@ -61,10 +61,8 @@ record CheckSteps(Writer writer, Table table) {
                 .filter(key -> !key.isEmpty())
                 .<Step>map(key -> {
                     List<Sql> values = Clauses.columns(Input.RELATION, key);
-                    Sql rows = provedUpTo > 0 && key.equals(table.primaryKey())
-                            ? Sql.of("{} where {} > {}", InputSql.plain(table), values.get(0), Sql.number(provedUpTo))
-                            : InputSql.plain(table);
-                    Sql repeated = Clauses.repeated(values, rows);
+                    Sql repeated = Clauses.repeated(
+                            values, provedUpTo > 0 ? sharingWithNew(key.get(0), provedUpTo) : InputSql.plain(table));
                     Examples examples = Examples.of(
                             Sql.of("{} limit {}", repeated, Sql.number(Examples.MOST)),
                             key.stream().map(table::column).toList());
@@ -77,6 +75,18 @@ record CheckSteps(Writer writer, Table table) {
                             Optional.of(Fault.DATA));
                 })
                 .toList();
+    }
+
+    /** The rows that have a value in common with one that was minted since. Only these can newly repeat a key. */
+    private Sql sharingWithNew(String column, long provedUpTo) {
+        return Sql.of(
+                "{} where {} in (select {} from {} n where {} > {})",
+                InputSql.plain(table),
+                Sql.column(Input.RELATION, column),
+                Sql.column("n", column),
+                Sql.table(table.name()),
+                Sql.column("n", table.primaryKey().get(0)),
+                Sql.number(provedUpTo));
     }
 
     /** A source's claim that its key is never NULL and never repeats. */

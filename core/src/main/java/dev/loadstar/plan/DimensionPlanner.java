@@ -79,7 +79,11 @@ record DimensionPlanner(
                     table,
                     Clauses.concat(
                             versioned ? List.of(HistorySteps.deleteClosed(table)) : List.of(),
-                            new DimensionSql(agenda.writer(), dimension).measure(),
+                            new DimensionSql(agenda.writer(), dimension)
+                                    .measure(
+                                            scopes.isReshaped(table)
+                                                    ? 0
+                                                    : agenda.writer().highestKey(dimension)),
                             checks)));
         } else {
             agenda.loads.add(Agenda.checking(table, checks));

@@ -118,9 +118,13 @@ record DimensionSql(Writer writer, Dimension dimension) {
 
     /** Proves its keys, and sizes it. */
     List<Step> measure() {
+        return measure(0);
+    }
+
+    /** The same, where no natural key has changed since the build that minted a surrogate key. */
+    List<Step> measure(long provedUpTo) {
         CheckSteps checks = new CheckSteps(writer, dimension.table());
-        List<Step> steps = new ArrayList<>(
-                checks.uniqueKeys(dimension instanceof Dimension.Minted ? writer.highestKey(dimension) : 0));
+        List<Step> steps = new ArrayList<>(checks.uniqueKeys(provedUpTo));
         if (dimension.junk()) {
             // A declared key would take two NULLs for different values.
             KeyCounts repeated = new KeyCounts(

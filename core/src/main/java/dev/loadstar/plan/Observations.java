@@ -160,15 +160,25 @@ record Observations(
                             same("d", "m"),
                             Clauses.any(differs));
         }
-        Sql known = Sql.of(
-                """
-                left join {} d on {} and d.valid_from <= m._at and m._at < d.valid_to
-                left join {} l on l.version = {} and l.moment = m._at and l."table" = {} and l.derived = 0""",
-                table(),
-                same("d", "m"),
-                ControlTable.OBSERVATIONS.table(),
+        Sql log = ControlTable.OBSERVATIONS.table();
+        Sql logged = Sql.of(
+                "l.version = {} and l.\"table\" = {} and l.derived = 0",
                 version("d"),
                 writer.text(dimension.table().name()));
+        // With no index to probe, one join on equalities is the quicker way to the version that has a moment.
+        Sql known = writer.capabilities().declaresKeys()
+                ? Sql.of(
+                        "left join {} d on {} and d.valid_from <= m._at and m._at < d.valid_to\nleft join {} l on {} and l.moment = m._at",
+                        table(),
+                        same("d", "m"),
+                        log,
+                        logged)
+                : Sql.of(
+                        "left join ({} d join {} l on {}) on {} and l.moment = m._at",
+                        table(),
+                        log,
+                        logged,
+                        same("d", "m"));
         return Sql.of(
                 "\n{}\nwhere case when l.version is null or {} then 1 else 0 end = 1", known, Clauses.any(differs));
     }

@@ -101,6 +101,8 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
             // An insert in order leaves row groups part full, which the next checkpoint merges by writing them all
             // again.
             Statements.execute(connection, "set preserve_insertion_order = false");
+            // Row groups that are held back are compressed by one thread, at the end.
+            Statements.execute(connection, "set write_buffer_row_group_count = 1");
         }
     }
 
