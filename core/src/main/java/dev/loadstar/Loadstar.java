@@ -1,5 +1,6 @@
 package dev.loadstar;
 
+import dev.loadstar.answer.Answers;
 import dev.loadstar.compare.Comparer;
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.draft.Draft;
@@ -10,6 +11,7 @@ import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.model.Model;
 import dev.loadstar.model.ModelReader;
+import dev.loadstar.model.Question;
 import dev.loadstar.profile.Profile;
 import dev.loadstar.query.QueryResult;
 import dev.loadstar.query.ReadOnlyQuery;
@@ -145,6 +147,27 @@ public final class Loadstar {
         QueryResult result = new QueryResult(new ArrayList<>(), new ArrayList<>());
         sql(query, result.filler());
         return result;
+    }
+
+    /** Opens the warehouse for questions. Close it soon: on some engines it keeps a build out. */
+    public Answers answers() {
+        Model model = settings.readModel(folder);
+        Backend backend = settings.backendOf(model);
+        return Answers.open(model, backend, settings.warehouseOf(backend, model, folder));
+    }
+
+    /** The whole answer to one question, held in memory. */
+    public QueryResult query(Question question) {
+        try (Answers answers = answers()) {
+            return answers.to(question).fetch();
+        }
+    }
+
+    /** The whole answer to one of the model's {@code queries}, held in memory. */
+    public QueryResult query(String saved) {
+        try (Answers answers = answers()) {
+            return answers.to(answers.saved(saved)).fetch();
+        }
     }
 
     /** Builds in a scratch warehouse on each backend and compares the rows. A URL that was given is the servers'. */

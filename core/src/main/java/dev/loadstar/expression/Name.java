@@ -5,6 +5,7 @@ import java.util.Optional;
 /**
  * A column's name as an expression spells it.
  *
+ * @param qualifier all that comes before the last dot
  * @param quoted whether {@code name} was in double quotes
  * @param offset where it starts in the expression's text, its qualifier included
  */

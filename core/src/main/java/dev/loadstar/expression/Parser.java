@@ -21,6 +21,7 @@ public final class Parser {
     private static final int LONGEST_RUN = 24;
 
     private final List<Token> tokens;
+    private final List<Name> names = new ArrayList<>();
     private int position;
     private int depth;
 
@@ -34,16 +35,30 @@ public final class Parser {
      * @throws ExpressionMistake if the text is not one
      */
     public static Syntax parse(String text) {
+        return of(text).whole();
+    }
+
+    /** The names in an expression, for a caller who cannot yet say what they mean. */
+    public static List<Name> names(String text) {
+        Parser parser = of(text);
+        parser.whole();
+        return parser.names;
+    }
+
+    private static Parser of(String text) {
         if (text.length() > Limits.CHARACTERS) {
             throw new ExpressionMistake(
                     0,
                     "This expression is longer than " + Limits.CHARACTERS
                             + " characters. Move long lists of values into a source, and look them up.");
         }
-        Parser parser = new Parser(Lexer.tokens(text));
-        Syntax syntax = parser.expression();
-        if (parser.peek().kind() != Token.Kind.END) {
-            throw parser.expected(
+        return new Parser(Lexer.tokens(text));
+    }
+
+    private Syntax whole() {
+        Syntax syntax = expression();
+        if (peek().kind() != Token.Kind.END) {
+            throw expected(
                     "an operator or the end of the expression",
                     syntax instanceof Syntax.Named ? " Put a name that has spaces in double quotes." : "");
         }
@@ -242,15 +257,16 @@ public final class Parser {
     private Syntax name(Token first) {
         Optional<String> qualifier = Optional.empty();
         Token last = first;
-        if (accept(".")) {
+        while (accept(".")) {
             if (peek().kind() != Token.Kind.WORD && peek().kind() != Token.Kind.QUOTED_NAME) {
                 throw expected("a column's name", "");
             }
-            qualifier = Optional.of(first.text());
+            qualifier = Optional.of(qualifier.map(path -> path + ".").orElse("") + last.text());
             last = take();
         }
-        return new Syntax.Named(
-                new Name(qualifier, last.text(), last.kind() == Token.Kind.QUOTED_NAME, first.offset()));
+        Name name = new Name(qualifier, last.text(), last.kind() == Token.Kind.QUOTED_NAME, first.offset());
+        names.add(name);
+        return new Syntax.Named(name);
     }
 
     /** A {@code case}, as conditions and results in turn and then the {@code else}. */

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Collects what is wrong with a model, so that all of it is reported at once. */
@@ -25,7 +26,19 @@ public final class Mistakes {
     private final Set<Mistake> found = new LinkedHashSet<>();
 
     Mistakes(String text) {
-        lines = text.lines().toList();
+        this(text.lines().toList());
+    }
+
+    private Mistakes(List<String> lines) {
+        this.lines = lines;
+    }
+
+    /** The failure for these mistakes and some more, which are not kept. */
+    public LoadstarException failureWith(Consumer<Mistakes> more) {
+        Mistakes all = new Mistakes(lines);
+        all.found.addAll(found);
+        more.accept(all);
+        return all.failure();
     }
 
     public void add(Place place, String message) {

@@ -23,6 +23,8 @@ public record Model(
         List<SourceModel> sources,
         List<DimensionModel> dimensions,
         List<FactModel> facts,
+        List<MetricModel> metrics,
+        List<SavedQuery> queries,
         Mistakes mistakes) {
     /** The same model with bad values set aside, for a look at the data as it is. */
     public Model lenient() {
@@ -34,10 +36,12 @@ public record Model(
                 sources.stream().map(SourceModel::lenient).toList(),
                 dimensions,
                 facts,
+                metrics,
+                queries,
                 mistakes);
     }
 
-    /** Adds to the mistakes what is wrong with the queries that the checks have for a backend. */
+    /** Adds to the mistakes what is wrong with the queries that the checks and the marts have for a backend. */
     public void readCheckQueries(Supplier<String> backend) {
         Stream.of(
                         sources.stream().map(SourceModel::checks),
@@ -48,6 +52,12 @@ public record Model(
                     if (check.form() instanceof CheckModel.Query query) {
                         query.on(backend.get());
                     }
+                });
+        queries.stream()
+                .filter(SavedQuery::materialize)
+                .flatMap(query -> query.sql().stream())
+                .forEach(sql -> {
+                    Optional<Word> unused = sql.of().apply(backend.get());
                 });
     }
 

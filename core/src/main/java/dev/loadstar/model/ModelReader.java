@@ -63,8 +63,17 @@ public final class ModelReader {
         Variables variables = new Variables(overrides, environment, mistakes);
         Word file = new Word(FILE_NAME, new Place(1, 1), false);
         Item root = new Item(file, YamlTree.parse(text, mistakes), variables, mistakes);
-        Options model =
-                root.options("name", "backend", "timezone", "vars", "backends", "sources", "dimensions", "facts");
+        Options model = root.options(
+                "name",
+                "backend",
+                "timezone",
+                "vars",
+                "backends",
+                "sources",
+                "dimensions",
+                "facts",
+                "metrics",
+                "queries");
         for (Item variable : model.get("vars").map(Item::entries).orElse(List.of())) {
             if (!variable.isNull()) {
                 variable.written()
@@ -86,6 +95,8 @@ public final class ModelReader {
                 model.named("sources").stream().map(SourceReader::read).toList(),
                 model.named("dimensions").stream().map(DimensionReader::read).toList(),
                 model.named("facts").stream().map(FactReader::read).toList(),
+                model.named("metrics").stream().map(MetricModel::read).toList(),
+                model.named("queries").stream().map(SavedQuery::read).toList(),
                 mistakes);
     }
 

@@ -31,6 +31,11 @@ final class Options {
         get(DESCRIPTION).ifPresent(Item::written);
     }
 
+    /** As it is written: a variable in it may be a secret, and descriptions are shown on pages. */
+    Optional<String> description() {
+        return get(DESCRIPTION).flatMap(Item::written).map(word -> word.text().strip());
+    }
+
     boolean has(String key) {
         return given.containsKey(key);
     }

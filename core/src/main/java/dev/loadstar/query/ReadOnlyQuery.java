@@ -3,6 +3,7 @@ package dev.loadstar.query;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.type.Column;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -11,6 +12,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one query of the user's against a warehouse, which it cannot change. */
@@ -31,7 +33,7 @@ public final class ReadOnlyQuery {
             statement.setEscapeProcessing(false);
             statement.setFetchSize(ROWS_PER_FETCH);
             try (ResultSet rows = statement.executeQuery(query)) {
-                stream(backend, rows, sink);
+                stream(backend, rows, Optional.empty(), sink, Long.MAX_VALUE);
             }
         } catch (SQLException e) {
             throw new LoadstarException(backend.classify(e).fault(), failed + ": " + e.getMessage(), e);
@@ -44,27 +46,41 @@ public final class ReadOnlyQuery {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             try (ResultSet rows = statement.executeQuery(query)) {
-                stream(backend, rows, result.filler());
+                stream(backend, rows, Optional.empty(), result.filler(), Long.MAX_VALUE);
             }
         }
         return result;
     }
 
-    private static void stream(Backend backend, ResultSet rows, RowSink sink) throws SQLException {
+    /**
+     * Streams the first rows of a result, and tells whether it has more.
+     *
+     * @param known the columns of a query that loadstar wrote
+     */
+    public static boolean stream(
+            Backend backend, ResultSet rows, Optional<List<Column>> known, RowSink sink, long mostRows)
+            throws SQLException {
         ResultSetMetaData columns = rows.getMetaData();
         List<String> names = new ArrayList<>();
         List<Cells.Cell> cells = new ArrayList<>();
-        for (int column = 1; column <= columns.getColumnCount(); column++) {
-            names.add(columns.getColumnLabel(column));
-            cells.add(Cells.of(backend, columns, column));
+        for (int i = 0; i < columns.getColumnCount(); i++) {
+            names.add(known.isPresent() ? known.get().get(i).name() : columns.getColumnLabel(i + 1));
+            cells.add(
+                    known.isPresent()
+                            ? backend.codec(known.get().get(i).type())::read
+                            : Cells.of(backend, columns, i + 1));
         }
         sink.columns(List.copyOf(names));
-        while (rows.next()) {
+        for (long sent = 0; rows.next(); sent++) {
+            if (sent == mostRows) {
+                return true;
+            }
             List<@Nullable Object> values = new ArrayList<>(cells.size());
             for (Cells.Cell cell : cells) {
                 values.add(cell.read(rows, values.size() + 1));
             }
             sink.row(Collections.unmodifiableList(values));
         }
+        return false;
     }
 }

@@ -44,7 +44,7 @@ public final class SingleQuery {
     }
 
     /** The query without the semicolon and the comments around it. */
-    static String of(String text) {
+    public static String of(String text) {
         return of(text, "sql");
     }
 

@@ -1,5 +1,6 @@
 package dev.loadstar.star;
 
+import dev.loadstar.metric.Metrics;
 import dev.loadstar.model.Definition;
 import dev.loadstar.model.DimensionModel;
 import dev.loadstar.model.FactModel;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Turns a model into a star, or reports all of its mistakes together. */
 public final class Resolver {
@@ -67,6 +69,18 @@ public final class Resolver {
                         factNames.put(resolved.table().name(), fact.name());
                         noteRenames(resolved.table(), fact.columns());
                     });
+        }
+        // Without a source's columns its tables are unknown, which is no mistake of a metric.
+        if (fields.size() == model.sources().size() || !mistakes.isEmpty()) {
+            new Metrics(
+                            model,
+                            Stream.concat(
+                                            dimensions.values().stream()
+                                                    .flatMap(Optional::stream)
+                                                    .map(Dimension::table),
+                                            facts.stream().map(Fact::table))
+                                    .toList())
+                    .check();
         }
     }
 

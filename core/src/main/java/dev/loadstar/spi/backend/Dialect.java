@@ -36,6 +36,11 @@ public interface Dialect {
         return Sql.of("{} is not distinct from {}", left, right);
     }
 
+    /** One key of an ORDER BY, with NULL last in either direction. */
+    default Sql sorted(Sql value, boolean descending) {
+        return Sql.of(descending ? "{} desc nulls last" : "{} nulls last", value);
+    }
+
     /** What follows the closing bracket of a table's definition. */
     default Sql tableOptions(Table table) {
         return Sql.EMPTY;

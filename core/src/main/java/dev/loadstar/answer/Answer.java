@@ -1,0 +1,112 @@
+package dev.loadstar.answer;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.metric.Heading;
+import dev.loadstar.query.QueryResult;
+import dev.loadstar.query.ReadOnlyQuery;
+import dev.loadstar.query.RowSink;
+import dev.loadstar.session.Session;
+import dev.loadstar.session.StatementFailure;
+import dev.loadstar.type.Column;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A query that is ready to run, for as long as its {@link Answers} is open. */
+public final class Answer {
+    private static final int ROWS_PER_FETCH = 1000;
+
+    private final Session session;
+    private final String sql;
+    private final Optional<List<Heading>> headings;
+
+    Answer(Session session, String sql, Optional<List<Heading>> headings) {
+        this.session = session;
+        this.sql = sql;
+        this.headings = headings;
+    }
+
+    /** The statement, in the backend's own SQL. */
+    public String sql() {
+        return sql;
+    }
+
+    /** Empty for a query that is written in SQL, whose columns are known only when it runs. */
+    public Optional<List<Heading>> headings() {
+        return headings;
+    }
+
+    /** Streams all of its rows. */
+    public void stream(RowSink sink) {
+        stream(sink, Long.MAX_VALUE, Optional.empty());
+    }
+
+    /** All of its rows, held in memory. */
+    public QueryResult fetch() {
+        QueryResult result = new QueryResult(new ArrayList<>(), new ArrayList<>());
+        stream(result.filler());
+        return result;
+    }
+
+    /**
+     * Streams its first rows, and tells whether there were more.
+     *
+     * @param patience how long it may take before it is cancelled and fails
+     */
+    public boolean stream(RowSink sink, long mostRows, Optional<Duration> patience) {
+        CompletableFuture<Boolean> finished = new CompletableFuture<>();
+        try {
+            return session.call(connection -> {
+                try (Statement statement = connection.createStatement()) {
+                    statement.setEscapeProcessing(false);
+                    statement.setFetchSize(ROWS_PER_FETCH);
+                    // One driver takes setQueryTimeout for the wait for a lock only.
+                    patience.ifPresent(time -> cancelAfter(time, statement, finished));
+                    try (ResultSet rows = statement.executeQuery(sql)) {
+                        return ReadOnlyQuery.stream(session.backend(), rows, columns(), sink, mostRows);
+                    } finally {
+                        finished.complete(true);
+                    }
+                }
+            });
+        } catch (StatementFailure e) {
+            // Some engines take no other query in a transaction that has failed.
+            session.rollback();
+            if (!finished.getNow(true)) {
+                throw new LoadstarException(
+                        Fault.ENVIRONMENT,
+                        "The query took longer than " + patience.orElseThrow().toSeconds()
+                                + " s, and was stopped. Narrow it with a filter.",
+                        e);
+            }
+            throw new LoadstarException(
+                    e.fault(), "The query failed on " + session.warehouse().description() + ". " + e.getMessage(), e);
+        }
+    }
+
+    private Optional<List<Column>> columns() {
+        return headings.map(all -> all.stream()
+                .map(heading -> new Column(heading.name(), heading.type()))
+                .toList());
+    }
+
+    private static void cancelAfter(Duration time, Statement statement, CompletableFuture<Boolean> finished) {
+        CompletableFuture<?> unused = finished.completeOnTimeout(false, time.toMillis(), TimeUnit.MILLISECONDS)
+                .thenAccept(inTime -> {
+                    if (!inTime) {
+                        try {
+                            statement.cancel();
+                        } catch (SQLException e) {
+                            // It has ended meanwhile.
+                        }
+                    }
+                });
+    }
+}

@@ -1,0 +1,101 @@
+package dev.loadstar.answer;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.metric.Compiled;
+import dev.loadstar.metric.Metrics;
+import dev.loadstar.model.Model;
+import dev.loadstar.model.Question;
+import dev.loadstar.model.SavedQuery;
+import dev.loadstar.model.Word;
+import dev.loadstar.query.SingleQuery;
+import dev.loadstar.session.Session;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Refusals;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.migration.Migrator;
+import dev.loadstar.state.State;
+import dev.loadstar.state.StateStore;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Values;
+import java.util.Optional;
+
+/**
+ * An open view of a built warehouse. It only reads, and all that it answers comes from one state of the star. While it
+ * is open, an engine that locks its file cannot be built, so close it soon. Not thread-safe.
+ */
+public final class Answers implements AutoCloseable {
+    private final Model model;
+    private final Session session;
+    private final State state;
+    private final Metrics metrics;
+
+    private Answers(Model model, Session session, State state) {
+        this.model = model;
+        this.session = session;
+        this.state = state;
+        metrics = new Metrics(
+                model,
+                state.shapes().values().stream()
+                        .filter(table -> state.existing(table.name()).isPresent())
+                        .toList());
+    }
+
+    /** Needs none of the model's sources: the warehouse knows the shapes of its tables. */
+    public static Answers open(Model model, Backend backend, Warehouse warehouse) {
+        Session session = Session.open(backend, warehouse, Warehouse.Access.READ);
+        try {
+            if (!session.call(warehouse::relations).contains(Migrator.CONTROL_HISTORY)) {
+                throw Refusals.notBuilt(warehouse.description());
+            }
+            return new Answers(model, session, new StateStore(session).read());
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    public Model model() {
+        return model;
+    }
+
+    public Metrics metrics() {
+        return metrics;
+    }
+
+    /** One of the model's {@code queries}. */
+    public SavedQuery saved(String name) {
+        return model.queries().stream()
+                .filter(query -> query.name().text().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new LoadstarException(
+                        Fault.MODEL,
+                        "There is no saved query " + Values.show(name) + ". "
+                                + Names.suggest(
+                                        name,
+                                        model.queries().stream()
+                                                .map(query -> query.name().text())
+                                                .toList())));
+    }
+
+    public Answer to(Question question) {
+        Compiled compiled = metrics.compile(question);
+        return new Answer(
+                session, compiled.sql(session.backend().dialect()).toString(), Optional.of(compiled.headings()));
+    }
+
+    public Answer to(SavedQuery query) {
+        if (query.question().isPresent()) {
+            return to(query.question().get());
+        }
+        Optional<Word> sql = query.sql()
+                .flatMap(written -> written.of().apply(session.backend().name()));
+        model.mistakes().failIfAny();
+        return new Answer(session, SingleQuery.of(sql.orElseThrow().text()), Optional.empty());
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+}

@@ -1,0 +1,322 @@
+package dev.loadstar.metric;
+
+import dev.loadstar.expression.Expression;
+import dev.loadstar.expression.Expression.Aggregate;
+import dev.loadstar.expression.Expression.Reference;
+import dev.loadstar.expression.ExpressionMistake;
+import dev.loadstar.expression.Expressions;
+import dev.loadstar.expression.Name;
+import dev.loadstar.expression.Operator;
+import dev.loadstar.expression.Parser;
+import dev.loadstar.expression.Scope;
+import dev.loadstar.expression.Typer;
+import dev.loadstar.model.DimensionModel;
+import dev.loadstar.model.MetricModel;
+import dev.loadstar.model.Model;
+import dev.loadstar.model.Question;
+import dev.loadstar.model.Word;
+import dev.loadstar.sql.Table;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Type;
+import dev.loadstar.type.Values;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A model's metrics over a star's tables. Each is resolved when it is first needed, so one that the warehouse is not
+ * yet built for stops only the questions that use it. Not thread-safe.
+ */
+public final class Metrics {
+    /** The relation whose columns are the measures. */
+    static final String MEASURED = "g";
+
+    private static final int DEEPEST = 50;
+
+    private final Model model;
+    private final Map<String, Table> tables;
+    private final Map<String, MetricModel> written = new LinkedHashMap<>();
+    private final Map<String, Expression> resolved = new HashMap<>();
+    private final Map<String, Objection> refused = new HashMap<>();
+    private final Set<String> resolving = new LinkedHashSet<>();
+    private final List<Measure> measures = new ArrayList<>();
+
+    /** Takes the dimensions and facts that there are; other tables are ignored. */
+    public Metrics(Model model, Collection<Table> star) {
+        this.model = model;
+        tables = star.stream().collect(Collectors.toMap(Table::name, table -> table));
+        model.metrics().forEach(metric -> written.put(metric.name().text(), metric));
+    }
+
+    /** Adds to the model's mistakes all that is wrong with its metrics and its saved questions. */
+    public void check() {
+        try {
+            Objection.toAny(Stream.concat(
+                    model.metrics().stream().<Runnable>map(metric -> () -> value(metric.name())),
+                    model.queries().stream()
+                            .flatMap(query -> query.question().stream())
+                            .<Runnable>map(question -> () -> new Inquiry(this, question))));
+        } catch (Objection e) {
+            e.addTo(model.mistakes());
+        }
+    }
+
+    /**
+     * The SQL of a question.
+     *
+     * @throws LoadstarException if it names what is not there, or what one of its facts cannot reach
+     */
+    public Compiled compile(Question question) {
+        return explained(() -> new Compiled(new Inquiry(this, question)));
+    }
+
+    public Heading heading(String metric) {
+        return explained(() -> heading(Word.asked(metric)));
+    }
+
+    /** The tables that a metric is aggregated from. */
+    public List<String> factsOf(String metric) {
+        return explained(() -> measuresIn(value(Word.asked(metric)))
+                .map(measure -> measure.rows().fact())
+                .distinct()
+                .toList());
+    }
+
+    /** The columns that all of these metrics can be grouped and filtered by together. */
+    public List<Heading> groupings(List<String> names) {
+        List<FactScope> facts = names.stream()
+                .flatMap(name -> factsOf(name).stream())
+                .distinct()
+                .map(this::scope)
+                .toList();
+        Map<List<Reference>, Heading> shared = new LinkedHashMap<>();
+        for (String column : facts.stream()
+                .flatMap(fact -> fact.spellings(facts.size() > 1).stream())
+                .distinct()
+                .toList()) {
+            try {
+                Grouping grouping = Grouping.of(Word.asked(column), facts);
+                shared.putIfAbsent(List.copyOf(grouping.columns().values()), Heading.grouping(column, grouping.type()));
+            } catch (Objection notShared) {
+                // It is left off the list.
+            }
+        }
+        return List.copyOf(shared.values());
+    }
+
+    private <T> T explained(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (Objection e) {
+            throw e.failure(model.mistakes());
+        }
+    }
+
+    Set<String> names() {
+        return written.keySet();
+    }
+
+    FactScope scope(String table) {
+        return new FactScope(Objects.requireNonNull(tables.get(table)), tables, model.timezone(), written.keySet());
+    }
+
+    Heading heading(Word name) {
+        Expression value = value(name);
+        MetricModel metric = Objects.requireNonNull(written.get(name.text()));
+        return new Heading(
+                name.text(),
+                value.type(),
+                true,
+                metric.format(),
+                metric.description(),
+                measuresIn(value).anyMatch(Measure::isInexact));
+    }
+
+    Measure measure(Reference column) {
+        return measures.get(Integer.parseInt(column.column().substring(2)) - 1);
+    }
+
+    private Stream<Measure> measuresIn(Expression value) {
+        return Expressions.references(value).stream().map(this::measure);
+    }
+
+    /** A metric as an expression over measures. */
+    Expression value(Word name) {
+        MetricModel metric = written.get(name.text());
+        if (metric == null) {
+            throw Objection.unknown("metric", name, written.keySet());
+        }
+        if (refused.containsKey(name.text())) {
+            throw refused.get(name.text());
+        }
+        if (!resolved.containsKey(name.text())) {
+            if (resolving.size() >= DEEPEST) {
+                throw new Objection(
+                        metric.name(),
+                        "metrics are built on one another more than " + DEEPEST + " deep. Write some of them out.");
+            }
+            if (!resolving.add(name.text())) {
+                throw new Objection(
+                        metric.name(),
+                        "these metrics use one another in a circle: "
+                                + resolving.stream()
+                                        .dropWhile(other -> !other.equals(name.text()))
+                                        .collect(Collectors.joining(" -> "))
+                                + " -> " + name.text() + ".");
+            }
+            try {
+                resolved.put(name.text(), resolve(metric));
+            } catch (Objection e) {
+                refused.put(name.text(), e);
+                throw e;
+            } finally {
+                resolving.remove(name.text());
+            }
+        }
+        return Objects.requireNonNull(resolved.get(name.text()));
+    }
+
+    private Expression resolve(MetricModel metric) {
+        Word text = metric.value().orElseThrow(() -> new Objection(List.of()));
+        Expression value =
+                metric.fact().isPresent() ? aggregated(metric, metric.fact().get(), text) : derived(text);
+        if (Expressions.references(value).isEmpty()) {
+            throw new Objection(
+                    text, "a metric needs an aggregate of its `fact`, such as count(*), or another metric.");
+        }
+        if (metric.format().isPresent() && !value.type().isNumber()) {
+            throw new Objection(
+                    metric.name(), "`format` is for numbers, and this metric gives " + value.type() + ". Remove it.");
+        }
+        return value;
+    }
+
+    private Expression derived(Word text) {
+        Expression value = type(text, Type.INTEGER, name -> {
+            if (name.qualifier().isPresent() || !written.containsKey(name.name())) {
+                throw new ExpressionMistake(
+                        name.offset(),
+                        "unknown metric " + Values.show(name.name()) + ". "
+                                + Names.suggest(name.name(), written.keySet())
+                                + " To use a fact's columns, write {fact: ..., value: ...}.");
+            }
+            return value(Word.asked(name.name()));
+        });
+        if (!Expressions.aggregates(value).isEmpty()) {
+            throw new Objection(text, "an aggregate needs a fact's rows. Write {fact: ..., value: ...}.");
+        }
+        return value;
+    }
+
+    private Expression aggregated(MetricModel metric, Word name, Word text) {
+        FactScope fact = fact(name);
+        Expression value = Objection.in(text, () -> Typer.type(Parser.parse(text.text()), fact));
+        Optional<Expression> where = metric.where().map(condition -> rowCondition(condition, fact));
+        Measure.Rows rows = new Measure.Rows(fact.fact().name(), metric.last().map(role -> calendarKey(fact, role)));
+        return Expressions.replace(value, part -> {
+            if (part instanceof Reference column) {
+                throw new Objection(
+                        text,
+                        "a metric is one value for many rows, so " + Values.show(column.column())
+                                + " must be inside an aggregate: count, sum, avg, min or max.");
+            }
+            return part instanceof Aggregate aggregate
+                    ? Optional.of(columnOf(new Measure(
+                            rows,
+                            where.map(condition -> narrowed(aggregate, condition))
+                                    .orElse(aggregate))))
+                    : Optional.empty();
+        });
+    }
+
+    private FactScope fact(Word name) {
+        List<String> facts =
+                model.facts().stream().map(fact -> fact.name().text()).toList();
+        if (!facts.contains(name.text())) {
+            throw Objection.unknown("fact", name, facts);
+        }
+        String table = "fact_" + name.text();
+        if (!tables.containsKey(table)) {
+            // A fact that has a mistake has no table either, and one message is enough.
+            throw model.mistakes().isEmpty()
+                    ? new Objection(name, table + " is not in the warehouse yet. Run `loadstar build`.")
+                    : new Objection(List.of());
+        }
+        return scope(table);
+    }
+
+    private String calendarKey(FactScope fact, Word role) {
+        Table.ForeignKey key = fact.role(role).key();
+        if (model.dimensions().stream()
+                .noneMatch(dimension -> dimension.members() instanceof DimensionModel.Days
+                        && key.table().equals("dim_" + dimension.name().text()))) {
+            throw new Objection(role, "`last` needs a role of a calendar, and " + key.table() + " is not one.");
+        }
+        return key.column();
+    }
+
+    /** Aggregates skip NULL, so metrics that narrow a fact in different ways still share one scan of it. */
+    private static Aggregate narrowed(Aggregate aggregate, Expression condition) {
+        Expression argument = aggregate.argument().orElse(new Expression.Literal(1L, Type.INTEGER));
+        Expression kept = new Expression.Call(
+                Operator.CASE,
+                List.of(condition, argument, new Expression.Literal(null, argument.type())),
+                argument.type());
+        return new Aggregate(aggregate.kind(), Optional.of(kept), aggregate.type());
+    }
+
+    private Reference columnOf(Measure measure) {
+        if (!measures.contains(measure)) {
+            measures.add(measure);
+        }
+        return new Reference(
+                MEASURED,
+                "_m" + (measures.indexOf(measure) + 1),
+                measure.aggregate().type());
+    }
+
+    Expression rowCondition(Word text, FactScope fact) {
+        return condition(
+                text,
+                fact,
+                "`where` is tested on each row, so it cannot hold an aggregate. Test a metric in `having`.");
+    }
+
+    Expression condition(Word text, Scope scope, String againstAggregates) {
+        Expression condition = type(text, Type.BOOLEAN, scope);
+        if (!Expressions.aggregates(condition).isEmpty()) {
+            throw new Objection(text, againstAggregates);
+        }
+        if (!condition.type().equals(Type.BOOLEAN)) {
+            throw new Objection(
+                    text, "this must be a condition, such as `amount > 0`, but it gives " + condition.type() + ".");
+        }
+        return condition;
+    }
+
+    private Expression type(Word text, Type expected, Scope names) {
+        Scope scope = new Scope() {
+            @Override
+            public Expression resolve(Name name) {
+                return names.resolve(name);
+            }
+
+            @Override
+            public ZoneId timezone() {
+                return model.timezone();
+            }
+        };
+        return Objection.in(text, () -> Typer.type(Parser.parse(text.text()), scope, expected));
+    }
+}

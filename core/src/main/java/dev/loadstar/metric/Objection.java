@@ -1,0 +1,92 @@
+package dev.loadstar.metric;
+
+import dev.loadstar.expression.ExpressionMistake;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.model.Mistakes;
+import dev.loadstar.model.Word;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Values;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What is wrong with a metric or a question, at the words that say it. */
+final class Objection extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    record Point(Word word, int offset, String message) {}
+
+    /** Empty if all that is wrong has been reported with the model. */
+    final transient List<Point> points;
+
+    Objection(List<Point> points) {
+        super(null, null, false, false);
+        this.points = points;
+    }
+
+    Objection(Word word, String message) {
+        this(List.of(new Point(word, 0, message)));
+    }
+
+    static Objection unknown(String what, Word name, Collection<String> valid) {
+        return new Objection(
+                name, "unknown " + what + " " + Values.show(name.text()) + ". " + Names.suggest(name.text(), valid));
+    }
+
+    /** Places a mistake in an expression at the word that holds the expression. */
+    static <T> T in(Word word, Supplier<T> typing) {
+        try {
+            return typing.get();
+        } catch (ExpressionMistake e) {
+            throw new Objection(List.of(new Point(word, e.offset(), String.valueOf(e.getMessage()))));
+        }
+    }
+
+    /** Does every piece of work, and then objects to all that went wrong. */
+    static void toAny(Stream<Runnable> work) {
+        List<Objection> found = new ArrayList<>();
+        work.forEachOrdered(piece -> {
+            try {
+                piece.run();
+            } catch (Objection e) {
+                found.add(e);
+            }
+        });
+        if (!found.isEmpty()) {
+            throw new Objection(found.stream()
+                    .flatMap(each -> each.points.stream())
+                    .distinct()
+                    .toList());
+        }
+    }
+
+    void addTo(Mistakes mistakes) {
+        points.forEach(point -> mistakes.add(point.word().placeOf(point.offset()), point.message()));
+    }
+
+    /** Points into the model where that is at fault, and otherwise into what was asked. */
+    LoadstarException failure(Mistakes mistakes) {
+        List<Point> asked =
+                points.stream().filter(point -> point.word().isAsked()).toList();
+        if (asked.isEmpty()) {
+            return mistakes.failureWith(this::addTo);
+        }
+        return new LoadstarException(
+                Fault.MODEL, asked.stream().map(Objection::explain).collect(Collectors.joining("\n")));
+    }
+
+    private static String explain(Point point) {
+        String text = point.word().text();
+        String message = Character.toUpperCase(point.message().charAt(0))
+                + point.message().substring(1);
+        boolean worthShowing =
+                !text.matches("[\\w.]*") && text.length() < 200 && text.lines().count() == 1;
+        return worthShowing
+                ? message + "\n  " + text + "\n  " + " ".repeat(Math.min(point.offset(), text.length())) + "^"
+                : message;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.loadstar.model;
+
+import java.util.Optional;
+
+/**
+ * An entry of {@code metrics}.
+ *
+ * @param fact empty for an expression over other metrics
+ * @param value empty after a mistake
+ * @param last the calendar role whose last date alone counts
+ */
+public record MetricModel(
+        Word name,
+        Optional<Word> fact,
+        Optional<Word> value,
+        Optional<Word> where,
+        Optional<Word> last,
+        Optional<MetricFormat> format,
+        Optional<String> description) {
+    static MetricModel read(Item entry) {
+        if (!entry.isMapping()) {
+            return new MetricModel(
+                    entry.key(),
+                    Optional.empty(),
+                    entry.expression(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty());
+        }
+        Options metric = entry.options("fact", "value", "where", "last", "format");
+        if (metric.get("where").isPresent() || metric.get("last").isPresent()) {
+            metric.require("fact", "the fact whose rows `where` and `last` narrow");
+        }
+        Optional<Word> fact = metric.get("fact").flatMap(Item::word);
+        return new MetricModel(
+                entry.key(),
+                fact,
+                metric.require("value", "an aggregate such as sum(amount), or an expression over other metrics")
+                        .flatMap(Item::expression)
+                        .filter(value -> fact.isPresent() || metric.get("fact").isEmpty()),
+                metric.get("where").flatMap(Item::expression),
+                metric.get("last").flatMap(Item::word),
+                metric.get("format").flatMap(item -> item.parsed(MetricFormat::parse, MetricFormat.CHOICES)),
+                metric.description());
+    }
+}

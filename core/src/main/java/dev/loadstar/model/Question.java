@@ -1,0 +1,103 @@
+package dev.loadstar.model;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What is asked of the star: metrics, grouped and filtered. It is immutable, and is checked only when it is asked.
+ *
+ * <pre>{@code
+ * Question.of("revenue", "orders").withBy("customer.city").andFilter("placed.year", Filter.Test.IN, "2024")
+ * }</pre>
+ *
+ * @param where conditions in the model's expression language, all of which a fact's row must meet
+ * @param having conditions over the metrics and the {@code by} columns
+ * @param order metrics and {@code by} columns, each with an optional {@code asc} or {@code desc}
+ */
+public record Question(
+        List<Word> metrics,
+        List<Word> by,
+        List<Word> where,
+        List<Filter> filters,
+        List<Word> having,
+        List<Word> order,
+        Optional<Long> limit,
+        Optional<Top> top) {
+    /**
+     * Keeps the best rows of each group.
+     *
+     * @param per some of the {@code by} columns
+     * @param of the metric that ranks them, greatest first unless {@code asc} follows it; by default the first one
+     */
+    public record Top(long n, List<Word> per, Optional<Word> of) {}
+
+    public static Question of(String... metrics) {
+        return new Question(
+                words(metrics),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                Optional.empty(),
+                Optional.empty());
+    }
+
+    /** Replaces the metrics. */
+    public Question withMetrics(String... names) {
+        return new Question(words(names), by, where, filters, having, order, limit, top);
+    }
+
+    /** Replaces the columns that it is grouped by. */
+    public Question withBy(String... columns) {
+        return new Question(metrics, words(columns), where, filters, having, order, limit, top);
+    }
+
+    /** Adds a condition. Use {@link #andFilter} for a value that someone else has typed. */
+    public Question andWhere(String condition) {
+        return new Question(metrics, by, and(where, Word.asked(condition)), filters, having, order, limit, top);
+    }
+
+    /** Adds a test of a column against values, which are read in the column's type and never as an expression. */
+    public Question andFilter(String column, Filter.Test test, String... values) {
+        return new Question(
+                metrics, by, where, and(filters, new Filter(column, test, List.of(values))), having, order, limit, top);
+    }
+
+    /** Adds a condition on the rows of the answer. */
+    public Question andHaving(String condition) {
+        return new Question(metrics, by, where, filters, and(having, Word.asked(condition)), order, limit, top);
+    }
+
+    /** Replaces the order. */
+    public Question withOrder(String... keys) {
+        return new Question(metrics, by, where, filters, having, words(keys), limit, top);
+    }
+
+    /** Replaces the limit. */
+    public Question withLimit(long rows) {
+        return new Question(metrics, by, where, filters, having, order, Optional.of(rows), top);
+    }
+
+    /** Keeps the {@code n} rows that rank first by a metric among those that share the {@code per} columns. */
+    public Question withTop(long n, String of, String... per) {
+        return new Question(
+                metrics,
+                by,
+                where,
+                filters,
+                having,
+                order,
+                limit,
+                Optional.of(new Top(n, words(per), Optional.of(Word.asked(of)))));
+    }
+
+    private static List<Word> words(String... texts) {
+        return Stream.of(texts).map(Word::asked).toList();
+    }
+
+    private static <T> List<T> and(List<T> items, T item) {
+        return Stream.concat(items.stream(), Stream.of(item)).toList();
+    }
+}
