@@ -2,10 +2,14 @@ package dev.loadstar.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.BuildFailure;
 import dev.loadstar.ledger.Ledger;
+import dev.loadstar.model.Filter;
+import dev.loadstar.model.Question;
+import dev.loadstar.query.QueryResult;
 import dev.loadstar.run.BuildOptions;
 import dev.loadstar.sql.Table;
 import dev.loadstar.testkit.Case.Block;
@@ -16,9 +20,11 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +63,7 @@ final class CaseRunner {
             case "plan" -> command(block, this::plan);
             case "validate" -> command(block, this::validate);
             case "compare" -> command(block, this::compare);
+            case "query" -> query(block);
             case "ledger" -> checkLedger(block);
             case "sql" ->
                 ExpectedRows.check(
@@ -110,6 +117,41 @@ final class CaseRunner {
         for (String phrase : block.lines()) {
             assertThat(said.replace(target.project().toString(), "")).containsIgnoringCase(phrase);
         }
+    }
+
+    /** A query that succeeds is followed by its header and its rows; one that fails, by phrases. */
+    private void query(Block block) {
+        Command command = new Command(block.argument(), target.project());
+        if (command.exitCode() != 0) {
+            command(block, failing -> answer(failing).toString());
+            return;
+        }
+        QueryResult answer = answer(command);
+        assertThat(String.join(",", answer.columns())).isEqualTo(block.lines().get(0));
+        ExpectedRows.check(block.lines().subList(1, block.lines().size()), answer.rows());
+    }
+
+    private QueryResult answer(Command command) {
+        Question question = Question.of(command.list("--metrics"))
+                .withBy(command.list("--by"))
+                .withOrder(command.list("--order"));
+        for (String condition : command.values("--where")) {
+            question = question.andWhere(condition);
+        }
+        for (String condition : command.values("--having")) {
+            question = question.andHaving(condition);
+        }
+        for (String rows : command.values("--limit")) {
+            question = question.withLimit(Long.parseLong(rows));
+        }
+        for (String filter : command.values("--filter")) {
+            String[] parts = filter.split("\\|", -1);
+            question = question.andFilter(
+                    parts[0], Filter.Test.valueOf(parts[1]), Arrays.copyOfRange(parts, 2, parts.length));
+        }
+        Optional<String> saved = command.operand();
+        Loadstar loadstar = command.configure(target.loadstar());
+        return saved.isPresent() ? loadstar.query(saved.get()) : loadstar.query(question);
     }
 
     private String init(Command command) {

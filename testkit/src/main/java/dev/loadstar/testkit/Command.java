@@ -7,8 +7,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What follows a command's verb in a case: its options, then {@code => EXIT} unless that is 0. */
 final class Command {
@@ -45,6 +47,18 @@ final class Command {
             values.add(words.remove(at));
         }
         return values;
+    }
+
+    /** The same for an option whose values are lists with commas. */
+    String[] list(String name) {
+        return values(name).stream()
+                .flatMap(list -> Stream.of(list.split(",", -1)))
+                .toArray(String[]::new);
+    }
+
+    /** Takes the first word, unless it is an option. */
+    Optional<String> operand() {
+        return words.isEmpty() || words.get(0).startsWith("--") ? Optional.empty() : Optional.of(words.remove(0));
     }
 
     /** Applies the options that all commands share. No other may be left by now. */
