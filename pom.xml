@@ -17,6 +17,7 @@
     <module>backend-sqlite</module>
     <module>backend-duckdb</module>
     <module>backend-postgres</module>
+    <module>report</module>
     <module>cli</module>
   </modules>
 
@@ -24,6 +25,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flyway.version>13.13.0</flyway.version>
+    <jte.version>3.2.5</jte.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -63,6 +65,21 @@
         <groupId>dev.loadstar</groupId>
         <artifactId>loadstar-backend-postgres</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadstar</groupId>
+        <artifactId>loadstar-report</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-runtime</artifactId>
+        <version>${jte.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>echarts</artifactId>
+        <version>5.3.1</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>
@@ -316,7 +333,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.loadstar</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.loadstar</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

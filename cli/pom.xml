@@ -42,6 +42,10 @@
       <artifactId>loadstar-backend-postgres</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-report</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Holds the arrows between the modules. A class belongs to the module that compiled it, whatever its package. */
 class ArchitectureTest {
     private static final List<String> MODULES = List.of(
-            "core", "migrations", "sources", "testkit", "backend-sqlite", "backend-duckdb", "backend-postgres", "cli");
+            "core", "migrations", "sources", "testkit", "backend-sqlite", "backend-duckdb", "backend-postgres", "report", "cli");
     private static final JavaClasses ALL = new ClassFileImporter()
             .importPaths(MODULES.stream().map(ArchitectureTest::compiled).toList());
     private static final Pattern ENGINE = Pattern.compile("(?i)sqlite|duckdb|postgres|mysql|mariadb|trino");
@@ -39,7 +39,8 @@ class ArchitectureTest {
         backend-sqlite   | core                    | org.sqlite
         backend-duckdb   | core                    | org.duckdb
         backend-postgres | core                    | org.postgresql
-        cli              | core                    | picocli org.jline
+        report           | core                    | gg.jte com.fasterxml.jackson
+        cli              | core report             | picocli org.jline
         """)
     void aModuleUsesOnlyWhatItMay(String module, String modules, String libraries) {
         DescribedPredicate<JavaClass> allowed = in(module)

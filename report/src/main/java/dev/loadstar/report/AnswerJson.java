@@ -1,0 +1,86 @@
+package dev.loadstar.report;
+
+import com.fasterxml.jackson.jr.ob.JSON;
+import dev.loadstar.answer.Answer;
+import dev.loadstar.model.SavedQuery.Chart;
+import dev.loadstar.query.QueryResult;
+import dev.loadstar.type.Values;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An answer as {@code loadstar.showAnswer} takes it in the browser.
+ *
+ * <pre>{@code
+ * {"chart": "bar", "truncated": false,
+ *  "columns": [{"name": "revenue", "label": "Revenue", "metric": true, "number": true, "ordered": false, ...}],
+ *  "rows": [["1234.50"]], "cells": [["$1,234.50"]]}
+ * }</pre>
+ *
+ * <p>{@code rows} are exact and {@code cells} are formatted. Both hold only strings and nulls, since a JavaScript
+ * number would lose digits.
+ */
+public final class AnswerJson {
+    private AnswerJson() {}
+
+    /**
+     * Runs an answer.
+     *
+     * @param chart empty to have one chosen; one that cannot show the answer gives way to a table
+     */
+    public static String of(Answer answer, Optional<Chart> chart, long mostRows, Duration patience) {
+        return write(fields(answer, chart, mostRows, patience));
+    }
+
+    /** The same as maps and lists, for a caller that adds to it. */
+    public static Map<String, Object> fields(Answer answer, Optional<Chart> chart, long mostRows, Duration patience) {
+        QueryResult result = new QueryResult(new ArrayList<>(), new ArrayList<>());
+        boolean truncated = answer.stream(result.filler(), mostRows, Optional.of(patience));
+        List<ShownColumn> columns = answer.headings()
+                .map(headings -> headings.stream().map(ShownColumn::of).toList())
+                .orElseGet(() -> ShownColumn.guess(result));
+        return fields(columns, result.rows(), chart, truncated);
+    }
+
+    static Map<String, Object> fields(
+            List<ShownColumn> columns, List<List<@Nullable Object>> rows, Optional<Chart> chart, boolean truncated) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("chart", Charts.choose(chart, columns, rows).name().toLowerCase(Locale.ROOT));
+        fields.put("truncated", truncated);
+        fields.put("columns", columns.stream().map(ShownColumn::fields).toList());
+        fields.put("rows", texts(rows, (column, value) -> Values.format(value)));
+        fields.put("cells", texts(rows, (column, value) -> columns.get(column).show(value)));
+        return fields;
+    }
+
+    /** JSON that may also stand inside a script element. */
+    public static String write(Object fields) {
+        try {
+            return JSON.std.asString(fields).replace("<", "\\u003c");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<List<@Nullable String>> texts(
+            List<List<@Nullable Object>> rows, BiFunction<Integer, Object, String> writer) {
+        List<List<@Nullable String>> texts = new ArrayList<>();
+        for (List<@Nullable Object> row : rows) {
+            List<@Nullable String> cells = new ArrayList<>();
+            for (Object value : row) {
+                cells.add(value == null ? null : writer.apply(cells.size(), value));
+            }
+            texts.add(cells);
+        }
+        return texts;
+    }
+}

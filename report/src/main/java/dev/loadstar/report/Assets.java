@@ -1,0 +1,55 @@
+package dev.loadstar.report;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The styles and scripts inside a page, and the Content-Security-Policy that lets nothing else in. */
+record Assets(String style, List<String> scripts, String policy) {
+    private static final String CHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.common.min.js";
+
+    static final Assets FILE = of(List.of("page.css"), List.of("theme.js", CHARTS, "answer.js", "page.js"), "'none'");
+    static final Assets LIVE = of(
+            List.of("page.css", "explorer.css"),
+            List.of("theme.js", CHARTS, "answer.js", "page.js", "explorer.js"),
+            "'self'");
+    static final Assets NOTICE = of(List.of("page.css"), List.of("theme.js"), "'none'");
+
+    private static Assets of(List<String> styles, List<String> scripts, String connections) {
+        String style = styles.stream().map(Assets::read).collect(Collectors.joining("\n"));
+        List<String> code = scripts.stream().map(Assets::read).toList();
+        return new Assets(
+                style,
+                code,
+                "default-src 'none'; script-src " + hashes(code.stream()) + "; style-src " + hashes(Stream.of(style))
+                        + "; img-src data:; connect-src " + connections + "; base-uri 'none'; form-action 'none'");
+    }
+
+    private static String read(String name) {
+        try (InputStream in = Objects.requireNonNull(Assets.class.getResourceAsStream(name), name)) {
+            // A browser hashes the text after it has normalised the ends of lines.
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String hashes(Stream<String> texts) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            return texts.map(text -> digest.digest(text.getBytes(StandardCharsets.UTF_8)))
+                    .map(hash -> "'sha256-" + Base64.getEncoder().encodeToString(hash) + "'")
+                    .collect(Collectors.joining(" "));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
