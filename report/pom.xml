@@ -31,6 +31,31 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-backend-sqlite</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-backend-duckdb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-backend-postgres</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

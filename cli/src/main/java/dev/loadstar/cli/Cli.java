@@ -32,6 +32,7 @@ final class Cli {
         commands.put("profile", new ProfileCommand());
         commands.put("sql", new SqlCommand());
         commands.put("compare", new CompareCommand());
+        commands.put("serve", new ServeCommand());
     }
 
     /** Returns the exit code. */

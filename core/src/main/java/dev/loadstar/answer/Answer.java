@@ -10,18 +10,17 @@ import dev.loadstar.session.Session;
 import dev.loadstar.session.StatementFailure;
 import dev.loadstar.type.Column;
 import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 /** A query that is ready to run, for as long as its {@link Answers} is open. */
 public final class Answer {
     private static final int ROWS_PER_FETCH = 1000;
+    private static final int MOST_IN_ONE_FETCH = 100_000;
 
     private final Session session;
     private final String sql;
@@ -61,25 +60,30 @@ public final class Answer {
      * @param patience how long it may take before it is cancelled and fails
      */
     public boolean stream(RowSink sink, long mostRows, Optional<Duration> patience) {
-        CompletableFuture<Boolean> finished = new CompletableFuture<>();
+        Optional<Savepoint> before =
+                session.call(connection -> connection.getMetaData().supportsSavepoints()
+                        ? Optional.of(connection.setSavepoint())
+                        : Optional.empty());
+        Deadline deadline = new Deadline();
         try {
             return session.call(connection -> {
                 try (Statement statement = connection.createStatement()) {
                     statement.setEscapeProcessing(false);
-                    statement.setFetchSize(ROWS_PER_FETCH);
+                    // One driver cannot cancel a fetch after the first, so that one has to bring all that is wanted.
+                    statement.setFetchSize(
+                            patience.isPresent() ? (int) Math.min(mostRows, MOST_IN_ONE_FETCH) + 1 : ROWS_PER_FETCH);
                     // One driver takes setQueryTimeout for the wait for a lock only.
-                    patience.ifPresent(time -> cancelAfter(time, statement, finished));
+                    patience.ifPresent(time -> deadline.cancelAfter(time, statement));
                     try (ResultSet rows = statement.executeQuery(sql)) {
                         return ReadOnlyQuery.stream(session.backend(), rows, columns(), sink, mostRows);
                     } finally {
-                        finished.complete(true);
+                        deadline.end();
                     }
                 }
             });
         } catch (StatementFailure e) {
-            // Some engines take no other query in a transaction that has failed.
-            session.rollback();
-            if (!finished.getNow(true)) {
+            recover(before, e);
+            if (deadline.hasPassed()) {
                 throw new LoadstarException(
                         Fault.ENVIRONMENT,
                         "The query took longer than " + patience.orElseThrow().toSeconds()
@@ -97,16 +101,15 @@ public final class Answer {
                 .toList());
     }
 
-    private static void cancelAfter(Duration time, Statement statement, CompletableFuture<Boolean> finished) {
-        CompletableFuture<?> unused = finished.completeOnTimeout(false, time.toMillis(), TimeUnit.MILLISECONDS)
-                .thenAccept(inTime -> {
-                    if (!inTime) {
-                        try {
-                            statement.cancel();
-                        } catch (SQLException e) {
-                            // It has ended meanwhile.
-                        }
-                    }
-                });
+    /**
+     * Some engines take no other query in a transaction that has failed. Going back to a savepoint keeps the state that
+     * the transaction sees; the engine that has none lets nobody write while it is read.
+     */
+    private void recover(Optional<Savepoint> before, StatementFailure failure) {
+        try {
+            before.ifPresentOrElse(point -> session.run(connection -> connection.rollback(point)), session::rollback);
+        } catch (StatementFailure lostConnection) {
+            failure.addSuppressed(lostConnection);
+        }
     }
 }

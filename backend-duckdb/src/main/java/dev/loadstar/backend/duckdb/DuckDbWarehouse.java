@@ -142,10 +142,8 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
         String rule = access == Access.READ
                 ? "A DuckDB file cannot be read while a build or another writer has it open."
                 : "Another build or a reader has it open, and a build needs a DuckDB file to itself.";
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
-                file.path() + " is locked by " + holder + ". " + rule + " Try again when that has finished.",
-                cause);
+        return new Refusals.Busy(
+                file.path() + " is locked by " + holder + ". " + rule + " Try again when that has finished.", cause);
     }
 
     @Override

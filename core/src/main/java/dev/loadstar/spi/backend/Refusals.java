@@ -2,6 +2,7 @@ package dev.loadstar.spi.backend;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import org.jspecify.annotations.Nullable;
 
 /** What every backend says in the same words. */
 public final class Refusals {
@@ -11,6 +12,15 @@ public final class Refusals {
 
         private NotBuilt(String message) {
             super(Fault.MODEL, message);
+        }
+    }
+
+    /** The refusal to open a warehouse that someone else holds for now. */
+    public static final class Busy extends LoadstarException {
+        private static final long serialVersionUID = 1L;
+
+        public Busy(String message, @Nullable Throwable cause) {
+            super(Fault.ENVIRONMENT, message, cause);
         }
     }
 

@@ -1,0 +1,133 @@
+package dev.loadstar.report.serve;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.model.Filter;
+import dev.loadstar.model.Question;
+import dev.loadstar.model.SavedQuery;
+import dev.loadstar.model.Word;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Values;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The explorer's state, as its address spells it. It holds names and values alone: the only expressions of its question
+ * are those of a saved one.
+ */
+final class Address {
+    private static final List<String> SHAPE = List.of("by", "order", "limit", "top", "per", "of");
+    private static final List<String> OTHERS = List.of("query", "metric", "chart", "column", "search");
+
+    private final Map<String, List<String>> parameters = new LinkedHashMap<>();
+
+    Address(URI address) {
+        for (String pair : Objects.requireNonNullElse(address.getRawQuery(), "").split("&", -1)) {
+            if (!pair.isEmpty()) {
+                String[] sides = pair.split("=", 2);
+                parameters
+                        .computeIfAbsent(decoded(sides[0]), name -> new ArrayList<>())
+                        .add(sides.length == 2 ? decoded(sides[1]) : "");
+            }
+        }
+        for (String name : parameters.keySet()) {
+            if (!name.contains(".") && !SHAPE.contains(name) && !OTHERS.contains(name)) {
+                throw mistake("The address has an unknown part, " + Values.show(name) + ". "
+                        + Names.suggest(
+                                name,
+                                Stream.concat(OTHERS.stream(), SHAPE.stream()).toList()));
+            }
+        }
+    }
+
+    Optional<String> one(String name) {
+        return all(name).stream().findFirst();
+    }
+
+    Optional<SavedQuery.Chart> chart() {
+        return one("chart").map(name -> choice("chart", name, SavedQuery.Chart.values()));
+    }
+
+    /** Whether it asks for more than a saved query as it stands. */
+    boolean changesTheQuery() {
+        return !List.of("query", "chart").containsAll(parameters.keySet());
+    }
+
+    /** What it leaves unsaid comes from the saved question, unless it names metrics: then only the conditions do. */
+    Question question(Optional<Question> saved) {
+        Question conditions = saved.orElse(Question.of());
+        Question start = parameters.containsKey("metric") ? Question.of() : conditions;
+        return new Question(
+                words("metric", start.metrics()),
+                words("by", start.by()),
+                conditions.where(),
+                filters(),
+                conditions.having(),
+                words("order", start.order()),
+                number("limit").or(start::limit),
+                number("top")
+                        .map(n -> new Question.Top(
+                                n, words("per", List.of()), one("of").map(Word::asked)))
+                        .or(start::top));
+    }
+
+    private List<Filter> filters() {
+        return parameters.keySet().stream()
+                .filter(name -> name.contains("."))
+                .map(name -> {
+                    String[] parts = name.split("\\.", 2);
+                    Filter.Test test = choice("filter", parts[0], Filter.Test.values());
+                    boolean bare = test == Filter.Test.IS_NULL || test == Filter.Test.IS_NOT_NULL;
+                    return new Filter(parts[1], test, bare ? List.of() : all(name));
+                })
+                .toList();
+    }
+
+    private List<String> all(String name) {
+        return parameters.getOrDefault(name, List.of());
+    }
+
+    private List<Word> words(String name, List<Word> otherwise) {
+        return parameters.containsKey(name)
+                ? all(name).stream().map(Word::asked).toList()
+                : otherwise;
+    }
+
+    private Optional<Long> number(String name) {
+        return one(name).map(digits -> {
+            if (!digits.matches("[0-9]{1,18}")) {
+                throw mistake("`" + name + "` takes a whole number, which " + Values.show(digits) + " is not.");
+            }
+            return Long.valueOf(digits);
+        });
+    }
+
+    static String spelling(Enum<?> choice) {
+        return choice.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static <T extends Enum<T>> T choice(String what, String name, T[] choices) {
+        List<String> names = Stream.of(choices).map(Address::spelling).toList();
+        if (!names.contains(name)) {
+            throw mistake("There is no " + what + " " + Values.show(name) + ". " + Names.suggest(name, names));
+        }
+        return choices[names.indexOf(name)];
+    }
+
+    private static String decoded(String text) {
+        return URLDecoder.decode(text, StandardCharsets.UTF_8);
+    }
+
+    static LoadstarException mistake(String message) {
+        return new LoadstarException(Fault.MODEL, message);
+    }
+}

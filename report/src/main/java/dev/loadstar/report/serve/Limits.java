@@ -1,0 +1,15 @@
+package dev.loadstar.report.serve;
+
+import java.time.Duration;
+
+/**
+ * What a browser may ask of the warehouse.
+ *
+ * @param rows of one answer
+ * @param patience how long one query may run
+ * @param requests how many may have the warehouse open at once
+ * @param queueing how long another waits for its turn
+ */
+record Limits(int rows, Duration patience, int requests, Duration queueing) {
+    static final Limits DEFAULT = new Limits(1000, Duration.ofSeconds(30), 4, Duration.ofSeconds(10));
+}
