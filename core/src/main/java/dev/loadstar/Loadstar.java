@@ -181,6 +181,7 @@ public final class Loadstar {
                 .map(backend -> new Comparer.Contender(backend, hostOfScratch(backend, model)))
                 .toList();
         return Comparer.compare(
+                model,
                 contenders,
                 scratch -> new Build(
                                 folder,

@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Builds on several backends and compares the results.",
-            "Prints the time of each step, the size on disk and a checksum per table, and exits 1 with the first"
+            "Prints the time of each step and saved query, the size on disk and a checksum per table, and exits 1 with the first"
                     + " differing rows if the backends disagree. The warehouses are scratch ones, removed afterwards."
         },
         footer = {

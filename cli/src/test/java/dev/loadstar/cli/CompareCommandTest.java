@@ -78,6 +78,52 @@ class CompareCommandTest {
                         "fact_load: sqlite has a row that duckdb lacks: shop='a'");
     }
 
+    @Test
+    void timesTheSavedQueriesAndAllowsWhatMayDiffer() throws IOException {
+        writeQueries("select 2 as n, true as yes union all select 1, false");
+        Map<String, String> environment = Map.of("LOADSTAR_POSTGRES_URL", PostgresServer.url());
+        Outcome outcome = Outcome.run(false, environment, "compare", folder, "--backends", "sqlite,duckdb,postgres")
+                .succeeded();
+        assertThat(outcome.out())
+                .containsPattern("query +rows +sqlite +duckdb +postgres")
+                .containsPattern("shops +2( +[\\d,.]+ ms){3}")
+                .containsPattern("own +2( +[\\d,.]+ ms){2} +not run")
+                .containsPattern("version +1 +[\\d,.]+ ms +not run +not run")
+                .contains("The backends agree");
+        assertThat(outcome.err()).contains("duckdb cannot answer the query version");
+    }
+
+    @Test
+    void aSavedQueryThatDiffersFailsWithItsRows() throws IOException {
+        writeQueries("select 3 as n, true as yes union all select 1, false");
+        Outcome.of("compare", folder)
+                .failed(
+                        1,
+                        "The backends disagree on query own.",
+                        "query own: sqlite has a row that duckdb lacks: n=2, yes=1 (row 2)",
+                        "query own: duckdb has a row that sqlite lacks: n=3, yes=1 (row 2)");
+    }
+
+    private void writeQueries(String onDuckDb) throws IOException {
+        Files.writeString(folder.resolve("raw.csv"), "shop,kg\n" + "a,0.1\n".repeat(10) + "B,0.1\nB,0.2\nB,-0.3\n");
+        Files.writeString(folder.resolve("loadstar.yaml"), """
+    name: shop
+    sources:
+      raw: {path: raw.csv, columns: {kg: double}}
+    facts:
+      load: {grain: one row per parcel, from: raw, columns: [shop, kg]}
+    metrics:
+      weight: {fact: load, value: sum(kg)}
+    queries:
+      shops: {metrics: [weight], by: [shop], materialize: true}
+      version: {sql: select sqlite_version()}
+      own:
+        sql:
+          sqlite: select 1 as n, 0 as yes union all select 2, 1
+          duckdb: %s
+    """.formatted(onDuckDb));
+    }
+
     private void writeWeights(String onDuckDb) throws IOException {
         Files.writeString(
                 folder.resolve("raw.csv"), "shop,kg\n" + "a,0.1\n".repeat(10) + "B,0.1\nB,0.2\nB,-0.3\n,2\nc,\n");

@@ -5,11 +5,13 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Journal;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.model.Model;
 import dev.loadstar.session.ScratchSpace;
 import dev.loadstar.session.Session;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.star.Fact;
+import dev.loadstar.star.Mart;
 import dev.loadstar.star.Staging;
 import dev.loadstar.star.Star;
 import dev.loadstar.state.State;
@@ -27,7 +29,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Builds a model in a scratch warehouse on each of several backends, and compares every table. */
+/** Builds a model in a scratch warehouse on each of several backends, and compares every table and saved query. */
 public final class Comparer {
     /** A backend, and the warehouse beside which its scratch one is made. */
     public record Contender(Backend backend, Warehouse warehouse) {}
@@ -36,7 +38,11 @@ public final class Comparer {
 
     /** Takes the way to build the model in a given warehouse, and its star, which is asked for only if checksums differ. */
     public static Comparison compare(
-            List<Contender> contenders, Function<Contender, Ledger> builder, Supplier<Star> star, Progress progress) {
+            Model model,
+            List<Contender> contenders,
+            Function<Contender, Ledger> builder,
+            Supplier<Star> star,
+            Progress progress) {
         try (ScratchSpace space = new ScratchSpace()) {
             List<Comparison.Build> builds = new ArrayList<>();
             List<Comparison.Difference> differences = new ArrayList<>();
@@ -52,7 +58,10 @@ public final class Comparer {
                         built.get(0), builds.get(0), scratch, builds.get(builds.size() - 1), star, tolerated));
             }
             differences.forEach(difference -> tolerated.remove(difference.table()));
-            return new Comparison(builds, differences, tolerated);
+            List<Comparison.Query> queries = model.queries().isEmpty()
+                    ? List.of()
+                    : new QueryComparer(model, built, space.folder(), progress).compare(differences);
+            return new Comparison(builds, differences, tolerated, queries);
         }
     }
 
@@ -60,7 +69,9 @@ public final class Comparer {
         Map<String, String> checksums = new LinkedHashMap<>();
         try (Session session = read(scratch)) {
             State state = new StateStore(session).read();
-            ledger.tables()
+            // A mart is compared as its query.
+            ledger.tables().stream()
+                    .filter(entry -> !entry.table().startsWith(Mart.PREFIX))
                     .forEach(entry -> checksums.put(
                             entry.table(),
                             Checksum.of(session, state.existing(entry.table()).orElseThrow())));

@@ -41,7 +41,7 @@ public record Model(
                 mistakes);
     }
 
-    /** Adds to the mistakes what is wrong with the queries that the checks and the marts have for a backend. */
+    /** Adds to the mistakes what is wrong with the queries that the checks have for a backend. */
     public void readCheckQueries(Supplier<String> backend) {
         Stream.of(
                         sources.stream().map(SourceModel::checks),
@@ -52,12 +52,6 @@ public record Model(
                     if (check.form() instanceof CheckModel.Query query) {
                         query.on(backend.get());
                     }
-                });
-        queries.stream()
-                .filter(SavedQuery::materialize)
-                .flatMap(query -> query.sql().stream())
-                .forEach(sql -> {
-                    Optional<Word> unused = sql.of().apply(backend.get());
                 });
     }
 

@@ -44,7 +44,8 @@ record MigrationSteps(Star star, SchemaDiff schema, Request request, Writer writ
             }
         }
         if (!renames.isEmpty() || !statements.isEmpty()) {
-            steps.add(new Step.Migrate(star.name() + " run " + request.run(), renames, statements, reshaping()));
+            steps.add(new Step.Migrate(
+                    star.name() + " run " + request.run(), renames, statements, reshaping(), List.of()));
         }
         return steps;
     }

@@ -3,6 +3,7 @@ package dev.loadstar.plan;
 import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.sql.Table;
 import dev.loadstar.state.Published;
+import dev.loadstar.state.Replacement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,32 @@ import java.util.Optional;
  */
 public record Plan(List<Task> tasks, List<Task> preparations, List<Outcome> tables, List<Table> retired) {
     static final String MIGRATION = "migrate";
+
+    /** With flat views and marts replaced in the migration, some steps after that, and some tasks at the end. */
+    Plan withDerived(List<Replacement> derived, List<Step> afterMigration, List<Task> last) {
+        List<Task> extended = new ArrayList<>(migrating(tasks, derived, afterMigration));
+        extended.addAll(last);
+        return new Plan(extended, migrating(preparations, derived, afterMigration), tables, retired);
+    }
+
+    private static List<Task> migrating(List<Task> tasks, List<Replacement> derived, List<Step> after) {
+        if (derived.isEmpty() && after.isEmpty()) {
+            return tasks;
+        }
+        List<Task> extended = new ArrayList<>(tasks);
+        int place = tasks.stream().map(Task::name).toList().indexOf(MIGRATION);
+        List<Step> steps =
+                new ArrayList<>(place < 0 ? List.of() : extended.remove(place).steps());
+        if (steps.stream().noneMatch(Step.Migrate.class::isInstance)) {
+            steps.add(0, new Step.Migrate("", List.of(), List.of(), List.of(), List.of()));
+        }
+        steps.replaceAll(step -> step instanceof Step.Migrate own
+                ? new Step.Migrate(own.description(), own.renames(), own.statements(), own.tables(), derived)
+                : step);
+        steps.addAll(after);
+        extended.add(Math.max(place, 0), new Task(MIGRATION, Optional.empty(), steps, Optional.empty()));
+        return extended;
+    }
 
     /** With the project's own scripts, if any are pending: after the model's migration, and before the loads. */
     public Plan withScripts(List<Migrator.Script> all, List<Migrator.Script> pending) {

@@ -6,6 +6,7 @@ import dev.loadstar.ledger.Ledger;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Dimension;
 import dev.loadstar.star.Lookup;
+import dev.loadstar.star.Mart;
 import dev.loadstar.star.Pipeline;
 import dev.loadstar.star.Staging;
 import dev.loadstar.star.Star;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What {@code --select} builds: the named tables, what they need, and whatever their changes would leave wrong. */
 public final class Selection {
@@ -42,7 +44,10 @@ public final class Selection {
     public static Set<String> of(
             Star star, State state, List<String> names, boolean rebuild, Function<Staging, Set<String>> inputs) {
         Selection selection = new Selection(star, state, rebuild, inputs);
-        List<String> tables = star.tables().stream().map(Table::name).toList();
+        List<String> tables = Stream.concat(
+                        star.tables().stream().map(Table::name),
+                        star.marts().stream().map(Mart::name))
+                .toList();
         for (String name : names) {
             List<String> meant = tables.contains(name)
                     ? List.of(name)
@@ -103,6 +108,10 @@ public final class Selection {
         if (!chosen.add(table)) {
             return;
         }
+        star.marts().stream()
+                .filter(mart -> mart.name().equals(table))
+                .flatMap(mart -> (mart instanceof Mart.Asked asked ? asked.reads() : star.tables()).stream())
+                .forEach(read -> choose(read.name()));
         star.sources().stream()
                 .filter(source -> source.table().name().equals(table))
                 .flatMap(source -> inputs.apply(source).stream())

@@ -7,6 +7,9 @@ import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Check;
+import dev.loadstar.star.Mart;
+import dev.loadstar.state.Derived;
+import dev.loadstar.state.Replacement;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,9 +29,44 @@ public sealed interface Step {
     /** A work table, and the query that fills it. */
     record Work(String name, Sql select) {}
 
-    /** A change of the star's schema: the renames, then the statements while users' views and indexes are set aside. */
-    record Migrate(String description, List<Sql> renames, List<Sql> statements, List<Reshaping> tables)
+    /**
+     * A change of the star's schema: the renames, then the statements while users' views and indexes are set aside.
+     *
+     * @param derived the flat views and marts that go before the statements, or come after them
+     */
+    record Migrate(
+            String description,
+            List<Sql> renames,
+            List<Sql> statements,
+            List<Reshaping> tables,
+            List<Replacement> derived)
             implements Step {}
+
+    /** Tells the user something. */
+    record Warn(String message) implements Step {}
+
+    /**
+     * Loads a mart anew, if a table that it reads has changed.
+     *
+     * @param question empty for a query in SQL, which may read any table
+     * @param surely whether it is due in any case
+     * @param create its table's definition; empty where the engine works it out
+     */
+    record Refresh(
+            String mart,
+            Optional<Derived> before,
+            Optional<Mart.Asked> question,
+            Sql select,
+            String definition,
+            boolean surely,
+            Optional<Sql> create)
+            implements Step {}
+
+    /** Gives a mart its table ahead of its rows. */
+    record Shape(Refresh refresh) implements Step {}
+
+    /** Leaves a mart as it is, and due for the next build. */
+    record Postpone(Derived mart) implements Step {}
 
     /** Drops a staging table that the model no longer has, unless a user's view needs it. */
     record Retire(Sql drop, Reshaping table) implements Step {}

@@ -9,6 +9,8 @@ import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.model.Model;
+import dev.loadstar.plan.DerivedPlanner;
+import dev.loadstar.plan.Inventory;
 import dev.loadstar.plan.Plan;
 import dev.loadstar.plan.Planner;
 import dev.loadstar.plan.Request;
@@ -91,8 +93,10 @@ public record Build(
         List<Migrator.Script> pending = scripts.pending(session);
         StateStore store = new StateStore(session);
         LocalDateTime asOf = asOf();
-        Star star = stage(session, store.read(), journal, log.run(), asOf);
-        State state = seenBy(star, store.read());
+        Staged staged = stage(session, store.read(), journal, log.run(), asOf);
+        Star star = staged.selected();
+        State stored = store.read();
+        State state = seenBy(star, stored);
         Request request = new Request(
                 backend.name(),
                 backend.dialect(),
@@ -102,12 +106,19 @@ public record Build(
                 options.rebuild(),
                 options.allowLoss(),
                 altered(session, star, state));
+        Inventory inventory = Inventory.take(Optional.of(session), stored, scripts, pending);
+        Plan plan = planning.plan(star, state, request);
+        if (observer.isEmpty()) {
+            plan = DerivedPlanner.extend(plan, staged.whole(), star, request, inventory);
+        }
         session.commit();
         new Publisher(session, state, journal, log, observer)
-                .publish(planning.plan(star, state, request).withScripts(scripts.scripts(), pending));
+                .publish(plan.withScripts(scripts.scripts(), pending), star.marts(), inventory.sizes());
     }
 
-    private Star stage(Session session, State state, Journal journal, long run, LocalDateTime asOf) {
+    private record Staged(Star whole, Star selected) {}
+
+    private Staged stage(Session session, State state, Journal journal, long run, LocalDateTime asOf) {
         StagingOptions staging = new StagingOptions(options.allowLoss(), asOf.toLocalDate(), options.forget());
         try (Survey survey = new Survey(
                 model,
@@ -115,11 +126,12 @@ public record Build(
                 state,
                 staging,
                 backend::name)) {
-            Star star = selected(survey.resolve(journal::warn), survey, state, journal);
+            Star whole = survey.resolve(journal::warn);
+            Star star = selected(whole, survey, state, journal);
             // A change that will be refused is refused before any row is read.
             Planner.refuseEarly(star, seenBy(star, state), asOf, options.rebuild(), options.allowLoss());
             new Stager(session, state, journal, run, staging).stage(star.sources(), survey);
-            return star;
+            return new Staged(whole, star);
         }
     }
 

@@ -4,6 +4,8 @@ import dev.loadstar.ledger.Journal;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.model.Model;
+import dev.loadstar.plan.DerivedPlanner;
+import dev.loadstar.plan.Inventory;
 import dev.loadstar.plan.Plan;
 import dev.loadstar.plan.Planner;
 import dev.loadstar.plan.Request;
@@ -59,7 +61,8 @@ public record DryRun(Build build) {
         try (Survey survey = new Survey(model, context, stored, staging, build.backend()::name)) {
             Journal unread =
                     new Journal(build.backend().name(), build.warehouse().description(), Progress.SILENT);
-            Star star = build.selected(survey.resolve(build.progress()::warned), survey, stored, unread);
+            Star whole = survey.resolve(build.progress()::warned);
+            Star star = build.selected(whole, survey, stored, unread);
             Forecast forecast = new Forecast(
                     star.sources(),
                     survey,
@@ -76,7 +79,13 @@ public record DryRun(Build build) {
                     options.rebuild(),
                     options.allowLoss(),
                     session.map(open -> Build.altered(open, star, state)).orElse(Set.of()));
-            Plan plan = Planner.plan(star, state, request).withScripts(scripts.scripts(), pending);
+            Plan plan = DerivedPlanner.extend(
+                            Planner.plan(star, state, request),
+                            whole,
+                            star,
+                            request,
+                            Inventory.take(session, forecast.state(), scripts, pending))
+                    .withScripts(scripts.scripts(), pending);
             session.ifPresent(open -> plan.preparations().forEach(new Rehearsal(open, forecast.untouched())::run));
             List<Preview.Task> tasks = new ArrayList<>();
             forecast.reads()

@@ -10,24 +10,30 @@ import dev.loadstar.session.StatementFailure;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.sql.Table;
+import dev.loadstar.star.Mart;
 import dev.loadstar.star.Staging;
 import dev.loadstar.state.Published;
 import dev.loadstar.state.RunLog;
 import dev.loadstar.state.State;
 import dev.loadstar.state.StateStore;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Runs a plan as one publication: the star, its state and the run's record commit together or not at all. */
 record Publisher(Session session, State state, Journal journal, RunLog log, Optional<Consumer<Verdict>> observer) {
-    void publish(Plan plan) {
+    /** Takes the model's marts, and the sizes of those that are there, for the ledger. */
+    void publish(Plan plan, List<Mart> marts, Map<String, Long> sizes) {
         try {
             session.run(connection -> {
                 try (Publication publication = session.warehouse().publish(connection, log.run())) {
-                    StepRunner runner = new StepRunner(session, publication, plan, journal, observer);
+                    StepRunner runner = new StepRunner(session, publication, plan, state, journal, observer);
                     plan.tasks().forEach(runner::run);
                     record(plan, runner.tallies());
+                    runner.marts().entries(sizes, marts).forEach(journal::add);
+                    log.finish(journal.ledger(), Optional.empty());
                     journal.step("publish", () -> session.run(open -> publication.commit()));
                 }
             });
@@ -55,7 +61,6 @@ record Publisher(Session session, State state, Journal journal, RunLog log, Opti
                 journal.add(tally.entry());
             }
         }
-        log.finish(journal.ledger(), Optional.empty());
     }
 
     private LoadstarException explained(Plan.Task task, StatementFailure failure) {

@@ -38,7 +38,7 @@ final class Rehearsal {
             } else if (step instanceof Step.Delete delete) {
                 settled.remove(delete.table().name());
             } else if (step instanceof Step.Migrate migrate) {
-                UsersObjects.onModel(session, migrate.tables()).refuseObstacles();
+                UsersObjects.onModel(session, migrate.tables()).refuseObstacles(migrate.derived());
             } else if (step instanceof Step.Retire retire) {
                 UsersObjects.onModel(session, List.of(retire.table())).refuseObstacles();
             }

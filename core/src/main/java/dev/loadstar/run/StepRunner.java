@@ -13,6 +13,7 @@ import dev.loadstar.session.StatementFailure;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.state.Published;
 import dev.loadstar.state.Schemas;
+import dev.loadstar.state.State;
 import dev.loadstar.state.UsersObjects;
 import dev.loadstar.text.Counts;
 import dev.loadstar.text.Json;
@@ -24,13 +25,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Runs a plan's steps inside a publication, and keeps the counts. */
 final class StepRunner {
     private final Session session;
     private final Publication publication;
+    private final State state;
+    private final MartRunner marts;
     private final Journal journal;
     private final Optional<Consumer<Verdict>> observer;
     private final Map<String, Tally> tallies = new LinkedHashMap<>();
@@ -39,17 +44,24 @@ final class StepRunner {
             Session session,
             Publication publication,
             Plan plan,
+            State state,
             Journal journal,
             Optional<Consumer<Verdict>> observer) {
         this.observer = observer;
         this.session = session.within(publication);
         this.publication = publication;
         this.journal = journal;
+        this.state = state;
+        marts = new MartRunner(this.session, publication, journal);
         plan.tables().forEach(outcome -> tallies.put(outcome.table().name(), new Tally(outcome)));
     }
 
     Collection<Tally> tallies() {
         return tallies.values();
+    }
+
+    MartRunner marts() {
+        return marts;
     }
 
     void run(Plan.Task task) {
@@ -69,7 +81,20 @@ final class StepRunner {
             session.execute(execute.statement());
         } else if (step instanceof Step.Migrate migrate) {
             new Schemas(session)
-                    .migrateModel(migrate.description(), migrate.renames(), migrate.statements(), migrate.tables());
+                    .migrateModel(
+                            migrate.description(),
+                            migrate.renames(),
+                            migrate.statements(),
+                            migrate.tables(),
+                            migrate.derived());
+        } else if (step instanceof Step.Warn warn) {
+            journal.warn(warn.message());
+        } else if (step instanceof Step.Shape shape) {
+            marts.shape(shape.refresh());
+        } else if (step instanceof Step.Refresh refresh) {
+            marts.refresh(refresh, changedTables());
+        } else if (step instanceof Step.Postpone postpone) {
+            marts.postpone(postpone.mart());
         } else if (step instanceof Step.Retire retire) {
             UsersObjects.onModel(session, List.of(retire.table())).keepThrough(List.of(retire.drop()));
         } else if (step instanceof Step.Scripts scripts) {
@@ -99,6 +124,14 @@ final class StepRunner {
         } else {
             count(step, task, tally(task.table().orElseThrow()));
         }
+    }
+
+    private Set<String> changedTables() {
+        return tallies.entrySet().stream()
+                .filter(table -> !state.publishedOf(table.getKey())
+                        .equals(Optional.of(table.getValue().published())))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 
     private long mintedKeys() {

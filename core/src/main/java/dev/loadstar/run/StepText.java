@@ -5,6 +5,7 @@ import dev.loadstar.plan.Step;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.state.ProjectScripts;
+import dev.loadstar.state.Replacement;
 import dev.loadstar.text.Names;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -42,6 +43,19 @@ final class StepText {
             lines.add(comment("end"));
             return lines;
         }
+        if (part instanceof Step.Migrate migrate) {
+            return of(List.of(
+                    migrate.renames(),
+                    migrate.derived().stream().map(Replacement::drop).toList(),
+                    migrate.statements(),
+                    migrate.derived().stream().map(Replacement::create).toList()));
+        }
+        if (part instanceof Step.Refresh refresh) {
+            return refresh(refresh);
+        }
+        if (part instanceof Step.Shape shape) {
+            return List.of(comment("makes the table " + shape.refresh().mart() + " here, for the project's scripts"));
+        }
         if (part instanceof Step.Scripts scripts) {
             return scripts.pending().stream()
                     .map(script -> comment(ProjectScripts.FOLDER + "/" + script.name()) + "\n"
@@ -57,6 +71,25 @@ final class StepText {
 
     static String comment(String text) {
         return "-- " + text.replaceAll("\\R", " ");
+    }
+
+    private static List<String> refresh(Step.Refresh step) {
+        Sql mart = Sql.table(step.mart());
+        Sql create = step.create().orElse(Sql.of("create table {} as\n{} limit 0", mart, step.select()));
+        List<String> lines = new ArrayList<>();
+        if (step.before().isEmpty()) {
+            lines.addAll(of(create));
+        } else if (step.surely() || step.create().isEmpty()) {
+            lines.add(comment("if its columns have changed:"));
+            lines.addAll(of(List.of(Sql.of("drop table {}", mart), create)));
+            lines.add(comment("end"));
+        }
+        lines.addAll(of(List.of(Sql.of("delete from {}", mart), Sql.of("insert into {}\n{}", mart, step.select()))));
+        if (!step.surely()) {
+            lines.add(0, comment("if a table that it reads has changed:"));
+            lines.add(comment("end"));
+        }
+        return lines;
     }
 
     private static List<String> insert(Table table, Sql select) {

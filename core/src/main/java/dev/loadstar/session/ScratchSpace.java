@@ -25,6 +25,11 @@ public final class ScratchSpace implements AutoCloseable {
         }
     }
 
+    /** For other files that are to go with the warehouses. */
+    public Path folder() {
+        return folder;
+    }
+
     public Warehouse beside(Warehouse warehouse) {
         Warehouse.Scratch scratch = warehouse.scratch(folder);
         scratches.add(scratch);

@@ -41,7 +41,13 @@ public record Table(
     public enum Kind {
         STAGING,
         DIMENSION,
-        FACT
+        FACT,
+        MART
+    }
+
+    /** A mart has no keys. */
+    public static Table mart(String name, List<Column> columns) {
+        return new Table(name, Kind.MART, columns, List.of(), List.of(), List.of());
     }
 
     /** A column that holds another table's primary key. */

@@ -13,6 +13,7 @@ import dev.loadstar.spi.source.SourceProvider;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.sql.Table;
+import dev.loadstar.star.MartResolver;
 import dev.loadstar.star.Resolver;
 import dev.loadstar.star.Staging;
 import dev.loadstar.star.Star;
@@ -96,6 +97,7 @@ public final class Survey implements AutoCloseable {
         sources.forEach((name, source) -> fields.put(name, source.fields()));
         readQueries();
         model.readCheckQueries(backend);
+        MartResolver.checkSql(model, backend);
         Resolver resolver = new Resolver(model, fields);
         model.mistakes().failIfAny();
         if (!failures.isEmpty()) {

@@ -38,7 +38,7 @@ public final class Resolver {
     private final Map<String, DimensionModel> written = new LinkedHashMap<>();
     private final Set<String> resolving = new LinkedHashSet<>();
     private final Map<String, Map<String, String>> renames = new LinkedHashMap<>();
-    private final String name;
+    private final Model model;
     private final ZoneId timezone;
     private final Set<String> inferred;
 
@@ -48,7 +48,7 @@ public final class Resolver {
      * @param fields by source and then by unit, its columns; a source that could not be looked at is left out
      */
     public Resolver(Model model, Map<String, Map<String, List<Field>>> fields) {
-        name = model.name();
+        this.model = model;
         timezone = model.timezone();
         inferred = model.inferredDimensions();
         mistakes = model.mistakes();
@@ -72,16 +72,15 @@ public final class Resolver {
         }
         // Without a source's columns its tables are unknown, which is no mistake of a metric.
         if (fields.size() == model.sources().size() || !mistakes.isEmpty()) {
-            new Metrics(
-                            model,
-                            Stream.concat(
-                                            dimensions.values().stream()
-                                                    .flatMap(Optional::stream)
-                                                    .map(Dimension::table),
-                                            facts.stream().map(Fact::table))
-                                    .toList())
-                    .check();
+            new Metrics(model, tables()).check();
         }
+    }
+
+    private List<Table> tables() {
+        return Stream.concat(
+                        dimensions.values().stream().flatMap(Optional::stream).map(Dimension::table),
+                        facts.stream().map(Fact::table))
+                .toList();
     }
 
     /** The star of a model whose sources were all looked at. */
@@ -91,10 +90,11 @@ public final class Resolver {
                 sources.values().stream().map(Optional::orElseThrow).toList();
         scopes.forEach(SourceScope::requireUsedColumns);
         Star star = new Star(
-                name,
+                model.name(),
                 scopes.stream().map(SourceScope::staging).toList(),
                 dimensions.values().stream().map(Optional::orElseThrow).toList(),
                 facts,
+                MartResolver.resolve(model, tables()),
                 renames);
         LoadOrder.circular(star).forEach(this::refuse);
         mistakes.failIfAny();

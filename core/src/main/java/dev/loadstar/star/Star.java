@@ -16,8 +16,9 @@ public record Star(
         List<Staging> sources,
         List<Dimension> dimensions,
         List<Fact> facts,
+        List<Mart> marts,
         Map<String, Map<String, String>> renames) {
-    /** The part of it that has these tables, staging included. */
+    /** The part of it that has these tables, staging included. It keeps every mart. */
     public Star only(Set<String> tables) {
         return new Star(
                 name,
@@ -30,6 +31,7 @@ public record Star(
                 facts.stream()
                         .filter(fact -> tables.contains(fact.table().name()))
                         .toList(),
+                marts,
                 renames);
     }
 

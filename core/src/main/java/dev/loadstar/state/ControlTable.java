@@ -48,6 +48,14 @@ public record ControlTable(String name, List<Column> columns) {
             "mark integer");
     static final ControlTable WATERMARKS = of("loadstar_watermarks", "source text", "last_update_time timestamp");
     static final ControlTable TABLES = of("loadstar_tables", "name text", "shape text", "published text");
+    static final ControlTable DERIVED = of(
+            "loadstar_derived",
+            "name text",
+            "kind text",
+            "definition text",
+            "shape text",
+            "columns text",
+            "rows integer");
     static final ControlTable MIGRATIONS =
             of("loadstar_migrations", "version integer", "description text", "statements text");
     static final ControlTable RUNS = of(

@@ -16,9 +16,12 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
@@ -28,6 +31,18 @@ public record ProjectScripts(List<Script> scripts) {
     public static final ProjectScripts NONE = new ProjectScripts(List.of());
 
     private static final Pattern NAME = Pattern.compile("(?:V(\\d+(?:[._]\\d+)*)|R)__.+\\.sql");
+
+    private static final Pattern CREATION = Pattern.compile(
+            "(?i)\\bcreate\\s+(?:\\w+\\s+){0,3}?(?:view|table)\\s+(?:if\\s+not\\s+exists\\s+)?(?:[^\\s.(]+\\.){0,2}[\"`\\[]?(\\w+)");
+
+    /** The names of the views and tables that they create. */
+    public Set<String> created() {
+        return scripts.stream()
+                .flatMap(script ->
+                        CREATION.matcher(script.text().replaceAll("--.*", "")).results())
+                .map(found -> found.group(1).toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+    }
 
     public static ProjectScripts read(Path project) {
         Path folder = project.resolve(FOLDER);

@@ -34,8 +34,17 @@ public record Schemas(Session session) {
         }
     }
 
-    /** Applies one change of the star, and stores it so that the history can be checked later. */
-    public void migrateModel(String description, List<Sql> renames, List<Sql> changes, List<Reshaping> tables) {
+    /** Applies one change of the star, and stores it so that the history can be checked later. What is derived stays outside it. */
+    public void migrateModel(
+            String description,
+            List<Sql> renames,
+            List<Sql> changes,
+            List<Reshaping> tables,
+            List<Replacement> derived) {
+        if (renames.isEmpty() && changes.isEmpty()) {
+            apply(renames, changes, tables, derived);
+            return;
+        }
         List<String> statements = Stream.concat(renames.stream(), changes.stream())
                 .map(Sql::toString)
                 .toList();
@@ -46,18 +55,18 @@ public record Schemas(Session session) {
         int version = migrations.size() + 1;
         migrations.add(new Migrator.Migration(version, description, statements));
         ControlTable.MIGRATIONS.insert(session, (long) version, description, StateJson.writeStatements(statements));
-        session.run(
-                connection -> migrator().migrateModel(connection, migrations, () -> apply(renames, changes, tables)));
+        session.run(connection ->
+                migrator().migrateModel(connection, migrations, () -> apply(renames, changes, tables, derived)));
     }
 
     public void migrateProject(List<Migrator.Script> scripts) {
         session.run(connection -> migrator().migrateProject(connection, scripts));
     }
 
-    private void apply(List<Sql> renames, List<Sql> changes, List<Reshaping> tables) {
+    private void apply(List<Sql> renames, List<Sql> changes, List<Reshaping> tables, List<Replacement> derived) {
         UsersObjects objects = UsersObjects.onModel(session, tables);
         renames.forEach(objects::execute);
-        objects.keepThrough(changes);
+        objects.keepThrough(changes, derived);
     }
 
     private static Migrator migrator() {

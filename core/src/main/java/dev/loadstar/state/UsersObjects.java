@@ -8,7 +8,10 @@ import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.sql.Sql;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Users' own views, indexes and triggers on tables that change. Each is kept, or the change is refused.
@@ -31,23 +34,65 @@ public record UsersObjects(Session session, List<Reshaping> tables, String subje
 
     /** Runs statements with the objects out of their way, in the session's open transaction. */
     public void keepThrough(List<Sql> statements) {
-        List<Dependent> dependents = tables.isEmpty()
+        keepThrough(statements, List.of());
+    }
+
+    /** The same, with some of loadstar's own views and marts dropped before the statements and made after them. */
+    public void keepThrough(List<Sql> statements, List<Replacement> replacements) {
+        List<Reshaping> changes = new ArrayList<>(tables);
+        List<String> privileges = new ArrayList<>();
+        for (Reshaping replaced : reshapings(replacements)) {
+            // It is gone for a moment, even for a view that names none of its columns.
+            changes.add(new Reshaping(replaced.table(), true, replaced.columns(), replaced.lost(), Map.of()));
+            if (!replaced.dropped()) {
+                changes.add(replaced);
+                privileges.addAll(session.call(connection -> session.warehouse().privileges(connection, replaced)));
+            }
+        }
+        List<Dependent> dependents = changes.isEmpty()
                 ? List.of()
-                : session.call(connection -> session.warehouse().dependents(connection, tables));
+                : session.call(connection -> session.warehouse().dependents(connection, changes)).stream()
+                        .filter(dependent -> isUsers(dependent.name(), replacements))
+                        .toList();
         for (int i = dependents.size() - 1; i >= 0; i--) {
             execute(dependents.get(i), dependents.get(i).setAside());
         }
+        replacements.forEach(replacement -> replacement.drop().ifPresent(this::execute));
         statements.forEach(this::execute);
+        for (Replacement replacement : replacements) {
+            replacement.create().ifPresent(this::execute);
+            replacement.record(session);
+        }
+        privileges.forEach(statement -> execute(Sql.raw(statement)));
         dependents.forEach(dependent -> execute(dependent, dependent.restore()));
+    }
+
+    private static List<Reshaping> reshapings(List<Replacement> replacements) {
+        return replacements.stream()
+                .flatMap(replacement -> replacement.reshaping().stream())
+                .toList();
+    }
+
+    private static boolean isUsers(String dependent, List<Replacement> replacements) {
+        return replacements.stream()
+                .noneMatch(own -> own.before().isPresent() && dependent.equals("view " + own.name()));
     }
 
     /** Refuses the change for an object that is sure to stop it. It only reads. */
     public void refuseObstacles() {
-        List<Reshaping> breaking =
-                tables.stream().filter(Reshaping::mayBreakReaders).toList();
+        refuseObstacles(List.of());
+    }
+
+    /** The same, where some of loadstar's own views and marts are replaced too. */
+    public void refuseObstacles(List<Replacement> replacements) {
+        List<Reshaping> breaking = Stream.concat(tables.stream(), reshapings(replacements).stream())
+                .filter(Reshaping::mayBreakReaders)
+                .toList();
         List<String> obstacles = breaking.isEmpty()
                 ? List.of()
-                : session.call(connection -> session.warehouse().obstacles(connection, breaking));
+                : session.call(connection -> session.warehouse().obstacles(connection, breaking)).stream()
+                        .filter(name -> isUsers(name, replacements))
+                        .toList();
         if (!obstacles.isEmpty()) {
             String names = String.join(" and the ", obstacles);
             throw new LoadstarException(Fault.MODEL, cannotKeep(names) + "\nDrop or change the " + names + remedy);

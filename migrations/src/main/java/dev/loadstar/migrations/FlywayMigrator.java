@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Migrates through Flyway, none of which is loaded until there is something to migrate. */
 public final class FlywayMigrator implements Migrator {
     /** In order of version, from 1. They are listed so that nothing scans the class path. */
-    private static final List<String> CONTROL_SCRIPTS = List.of("V1__control_tables.sql");
+    private static final List<String> CONTROL_SCRIPTS = List.of("V1__control_tables.sql", "V2__derived.sql");
 
     @Override
     public int controlVersion() {

@@ -18,6 +18,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
@@ -169,6 +170,14 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
     @Override
     public List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
         return new DuckDbDependents(connection, tables).obstacles();
+    }
+
+    @Override
+    public Optional<String> viewDefinition(Connection connection, String view) throws SQLException {
+        String query = """
+                select sql from duckdb_views()
+                where database_name = current_database() and schema_name = current_schema() and lower(view_name) = ?""";
+        return Statements.texts(connection, query, view).stream().findFirst();
     }
 
     @Override

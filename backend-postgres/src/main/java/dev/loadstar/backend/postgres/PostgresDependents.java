@@ -3,6 +3,7 @@ package dev.loadstar.backend.postgres;
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -53,11 +54,14 @@ final class PostgresDependents {
 
     /** A new view gets the default privileges, which are taken away again before it gets those that it had. */
     private static final String RESTORE = """
-            with v as (select c.*, cast(cast(c.oid as regclass) as text) as name from pg_class c where c.oid = cast(? as regclass)),
+            with v as (
+              select c.*, cast(cast(c.oid as regclass) as text) as name, cast(? as text[]) as lost,
+                     case c.relkind when 'v' then 'view ' else 'table ' end as kind
+              from pg_class c where c.oid = cast(? as regclass)),
             grants as (
                 select '' as col, g.* from v, aclexplode(coalesce(v.relacl, acldefault('r', v.relowner))) g
                 union all
-                select format('(%I)', a.attname), g.* from v join pg_attribute a on a.attrelid = v.oid, aclexplode(a.attacl) g)
+                select format('(%I)', a.attname), g.* from v join pg_attribute a on a.attrelid = v.oid and a.attname <> all(lost), aclexplode(a.attacl) g)
             select statement from (
                 select 1, format('create view %s %s as %s', name, 'with (' || array_to_string(reloptions, ', ') || ')', pg_get_viewdef(oid)) from v
                 union all
@@ -69,15 +73,16 @@ final class PostgresDependents {
                     case when is_grantable then 'with grant option' end)
                 from v, grants
                 union all
-                select 4, format('comment on %s is %L', coalesce('column ' || name || '.' || quote_ident(a.attname), 'view ' || name), d.description)
+                select 4, format('comment on %s is %L', coalesce('column ' || name || '.' || quote_ident(a.attname), kind || name), d.description)
                 from v join pg_description d on d.objoid = v.oid and d.classoid = cast('pg_class' as regclass)
                 left join pg_attribute a on a.attrelid = v.oid and a.attnum = d.objsubid
+                where coalesce(a.attname <> all(lost), true)
                 union all
-                select 5, pg_get_triggerdef(t.oid) from v join pg_trigger t on t.tgrelid = v.oid
+                select 5, pg_get_triggerdef(t.oid) from v join pg_trigger t on t.tgrelid = v.oid and not t.tgisinternal
                 union all
                 select 5, pg_get_ruledef(r.oid) from v join pg_rewrite r on r.ev_class = v.oid and r.rulename <> '_RETURN'
                 union all
-                select 6, format('alter view %s owner to %s', name, cast(relowner as regrole)) from v
+                select 6, format('alter %s owner to %s', kind || name, cast(relowner as regrole)) from v
             ) steps(step, statement) order by step""";
 
     private PostgresDependents() {}
@@ -91,9 +96,19 @@ final class PostgresDependents {
         }
         for (String view : Statements.texts(connection, VIEWS, columns)) {
             found.add(new Dependent(
-                    "view " + view, List.of("drop view " + view), Statements.texts(connection, RESTORE, view)));
+                    "view " + view, List.of("drop view " + view), Statements.texts(connection, RESTORE, "{}", view)));
         }
         return found;
+    }
+
+    static List<String> privileges(Connection connection, Reshaping relation) throws SQLException {
+        String lost = connection
+                .createArrayOf("text", relation.lost().toArray(String[]::new))
+                .toString();
+        // The first statement would create it as it was.
+        return Statements.texts(connection, RESTORE, lost, Sql.quote(relation.table())).stream()
+                .skip(1)
+                .toList();
     }
 
     static List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {

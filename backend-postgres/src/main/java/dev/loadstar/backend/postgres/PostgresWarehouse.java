@@ -152,6 +152,17 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
     }
 
     @Override
+    public Optional<String> viewDefinition(Connection connection, String view) throws SQLException {
+        String query = "select pg_get_viewdef(c.oid) " + RELATIONS + " and c.relkind = 'v' and c.relname = ?";
+        return Statements.texts(connection, query, view).stream().findFirst();
+    }
+
+    @Override
+    public List<String> privileges(Connection connection, Reshaping relation) throws SQLException {
+        return PostgresDependents.privileges(connection, relation);
+    }
+
+    @Override
     public long size() throws SQLException {
         try (Connection connection = connect(Access.WRITE)) {
             String query = "select coalesce(sum(pg_total_relation_size(c.oid)), 0) " + RELATIONS;

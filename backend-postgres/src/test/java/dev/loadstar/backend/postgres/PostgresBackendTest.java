@@ -103,6 +103,36 @@ class PostgresBackendTest extends BackendContract {
     }
 
     @Test
+    void aFlatViewAndAMartKeepTheirGrantsWhenTheyAreMadeAnew() throws IOException, SQLException {
+        Target target = target();
+        Path model = target.project().resolve("loadstar.yaml");
+        String text = """
+                name: m
+                sources: {s: {path: s.csv}}
+                facts: {sale: {grain: a sale, from: s, columns: [%1$s]}}
+                metrics: {n: {fact: sale, value: count(*)}}
+                queries: {all: {metrics: [n], by: [%1$s], materialize: true}}""";
+        Files.writeString(target.project().resolve("s.csv"), "a,b\n1,2\n");
+        Files.writeString(model, text.formatted("a"));
+        target.loadstar().build();
+        try (Session session = new Session(target)) {
+            session.execute(
+                    "grant select on sale_flat, mart_all to public",
+                    "grant update (a) on sale_flat, mart_all to public",
+                    "comment on table mart_all is 'ours'",
+                    "comment on column mart_all.a is 'goes'");
+        }
+        Files.writeString(model, text.formatted("b"));
+        target.loadstar().build();
+        try (Session session = new Session(target)) {
+            assertThat(session.texts("""
+                    select concat_ws(' ', f.b, m.b, obj_description(to_regclass('mart_all'))) from sale_flat f, mart_all m
+                    where has_table_privilege('public', 'sale_flat', 'select')
+                      and has_table_privilege('public', 'mart_all', 'select')""")).containsExactly("2 2 ours");
+        }
+    }
+
+    @Test
     void saysWhereAUrlGoes() {
         assertRefused(
                 () -> backend().warehouse(folder, Optional.empty(), Optional.empty()),

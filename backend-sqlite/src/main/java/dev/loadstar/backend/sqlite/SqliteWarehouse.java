@@ -132,6 +132,12 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
     }
 
     @Override
+    public Optional<String> viewDefinition(Connection connection, String view) throws SQLException {
+        String query = "select sql from main.sqlite_schema where type = 'view' and lower(name) = ?";
+        return Statements.texts(connection, query, view).stream().findFirst();
+    }
+
+    @Override
     public long size() {
         return file.size(Path.of(file.path() + "-wal"));
     }

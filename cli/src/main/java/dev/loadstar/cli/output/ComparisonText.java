@@ -10,6 +10,8 @@ import dev.loadstar.ledger.Ledger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -26,6 +28,10 @@ public final class ComparisonText {
         results.line("");
         List<String> differing = printChecksums(comparison, results);
         results.line("");
+        if (!comparison.queries().isEmpty()) {
+            differing.addAll(printQueries(comparison, results));
+            results.line("");
+        }
         if (!comparison.agrees()) {
             StringBuilder message = new StringBuilder("The backends disagree on " + String.join(", ", differing) + ".");
             for (Comparison.Difference difference : comparison.differences()) {
@@ -39,7 +45,7 @@ public final class ComparisonText {
                 : " The sums of doubles in " + String.join(", ", comparison.withinTolerance())
                         + " agree within the tolerance of 1e-9, so the checksums there differ.";
         results.success("The backends agree: every table has the same rows on " + String.join(", ", names(builds)) + "."
-                + tolerance);
+                + (comparison.queries().isEmpty() ? "" : " So has every saved query that they ran.") + tolerance);
     }
 
     private static void printTimes(List<Build> builds, Results results) {
@@ -93,6 +99,26 @@ public final class ComparisonText {
         });
         grid.flush();
         return differing;
+    }
+
+    /** Returns the queries that differ. */
+    private static List<String> printQueries(Comparison comparison, Results results) {
+        Grid grid = new Grid(results, header(comparison.builds(), "query", "rows"));
+        for (Comparison.Query query : comparison.queries()) {
+            grid.add(row(
+                    comparison.builds(),
+                    build -> Cell.number(
+                            Optional.ofNullable(query.times().get(build.ledger().backend()))
+                                    .map(took -> String.format(Locale.ROOT, "%,.1f ms", took.toNanos() / 1e6))
+                                    .orElse("not run")),
+                    new Cell(query.name(), false, query.agrees() ? Ink.PLAIN : Ink.RED),
+                    Cell.number(Amounts.count(query.rows()))));
+        }
+        grid.flush();
+        return comparison.queries().stream()
+                .filter(query -> !query.agrees())
+                .map(query -> "query " + query.name())
+                .toList();
     }
 
     private static Cell checksum(String checksum, boolean same) {

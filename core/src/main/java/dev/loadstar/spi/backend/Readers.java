@@ -6,7 +6,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,14 +23,14 @@ public final class Readers {
     private record Reader(String name, String query) {}
 
     private final List<Reader> readers = new ArrayList<>();
-    private final List<String> views = new ArrayList<>();
+    private final Map<String, String> views = new LinkedHashMap<>();
 
     /** Adds a view by its CREATE statement, after those that it reads. */
     public void addView(String name, String definition) {
         Matcher parts = VIEW.matcher(definition);
         if (parts.find()) {
             String columns = parts.group(1) == null ? "" : parts.group(1);
-            views.add(Sql.quote(name) + columns + " as (" + parts.group(2) + "\n)");
+            views.put(name, Sql.quote(name) + columns + " as (" + parts.group(2) + "\n)");
             readers.add(new Reader("view " + name, "select * from " + Sql.quote(name)));
         }
     }
@@ -53,10 +55,15 @@ public final class Readers {
                     : Sql.names(kept(connection, real, table)).toString();
             after.add(Sql.quote(table.table()) + " as (select " + columns + " from " + real + ")");
         }
-        after.addAll(views);
+        // A view that is itself reshaped has its stand-in already.
+        views.forEach((name, standIn) -> {
+            if (tables.stream().noneMatch(table -> table.table().equals(name))) {
+                after.add(standIn);
+            }
+        });
         List<String> broken = new ArrayList<>();
         for (Reader reader : readers) {
-            if (works(connection, views, reader) && !works(connection, after, reader)) {
+            if (works(connection, List.copyOf(views.values()), reader) && !works(connection, after, reader)) {
                 broken.add(reader.name());
             }
         }

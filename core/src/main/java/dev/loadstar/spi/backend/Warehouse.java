@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** One place where a star is kept: a file, or a schema on a server. */
@@ -41,6 +42,14 @@ public interface Warehouse {
      * No column has been renamed yet.
      */
     default List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
+        return List.of();
+    }
+
+    /** The definition of one of its views, as the engine keeps it; empty if there is no such view. */
+    Optional<String> viewDefinition(Connection connection, String view) throws SQLException;
+
+    /** The statements that give a view or table its grants, comments and owner back, once it has been made anew. */
+    default List<String> privileges(Connection connection, Reshaping relation) throws SQLException {
         return List.of();
     }
 

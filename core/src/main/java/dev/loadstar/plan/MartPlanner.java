@@ -1,0 +1,159 @@
+package dev.loadstar.plan;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.plan.Plan.Task;
+import dev.loadstar.schema.TableDefinition;
+import dev.loadstar.spi.backend.Identifiers;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.star.FlatView;
+import dev.loadstar.star.Mart;
+import dev.loadstar.star.Star;
+import dev.loadstar.state.Derived;
+import dev.loadstar.state.Published;
+import dev.loadstar.state.State;
+import dev.loadstar.text.Fingerprint;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Decides which marts a build may have to refresh, and in what order.
+ *
+ * @param tables the shapes that the warehouse's tables will have
+ */
+record MartPlanner(Star whole, Star selected, Request request, Inventory inventory, Map<String, Table> tables) {
+    /** Takes the star's plan, and whether any view or mart is made or dropped before it. */
+    List<Task> plan(Plan star, boolean replaced) {
+        State state = inventory.state();
+        Set<String> disturbed = new HashSet<>(request.altered());
+        selected.tables().stream()
+                .filter(table ->
+                        request.rebuild() || !state.existing(table.name()).equals(Optional.of(table)))
+                .forEach(table -> disturbed.add(table.name()));
+        boolean unsettled = replaced
+                || !disturbed.isEmpty()
+                || !star.retired().isEmpty()
+                || !inventory.awaited().isEmpty();
+        boolean busy = unsettled
+                || !star.tasks().isEmpty()
+                || star.tables().stream()
+                        .anyMatch(outcome -> !state.publishedOf(outcome.table().name())
+                                .map(Published::basis)
+                                .equals(Optional.of(outcome.basis())));
+        List<Task> tasks = new ArrayList<>();
+        Set<String> behind = whole.tables().stream()
+                .filter(table -> !table.equals(tables.get(table.name())))
+                .map(Table::name)
+                .collect(Collectors.toCollection(HashSet::new));
+        for (Mart mart : ordered()) {
+            refuseStranger(mart.name());
+            Optional<Derived> before = inventory.present(mart.name());
+            Set<String> named = named(mart);
+            Step step;
+            if (!Collections.disjoint(named, behind)) {
+                behind.add(mart.name());
+                if (before.isEmpty()) {
+                    continue;
+                }
+                step = new Step.Postpone(before.get());
+            } else {
+                Step.Refresh refresh = mart instanceof Mart.Asked asked
+                        ? refresh(
+                                mart,
+                                asked.question().sql(request.dialect()),
+                                Optional.of(TableDefinition.create(asked.table(), request.dialect(), false)),
+                                !Collections.disjoint(named, disturbed))
+                        : refresh(
+                                mart,
+                                Sql.of(
+                                        "select * from (\n{}\n) q",
+                                        Sql.raw(((Mart.Written) mart).text(request.backend()))),
+                                Optional.empty(),
+                                unsettled);
+                if (!refresh.surely() && !busy && (mart instanceof Mart.Asked || tasks.isEmpty())) {
+                    continue;
+                }
+                step = refresh;
+            }
+            tasks.add(new Task(Ledger.stepOf(mart.name()), Optional.empty(), List.of(step), Optional.empty()));
+        }
+        return tasks;
+    }
+
+    private Step.Refresh refresh(Mart mart, Sql select, Optional<Sql> create, boolean disturbed) {
+        String definition = Fingerprint.of(select + "\n" + create.orElse(Sql.EMPTY));
+        Optional<Derived> before = inventory.present(mart.name());
+        return new Step.Refresh(
+                mart.name(),
+                before,
+                mart instanceof Mart.Asked asked ? Optional.of(asked) : Optional.empty(),
+                select,
+                definition,
+                disturbed
+                        || inventory.awaited().contains(mart.name())
+                        || inventory.tampered().contains(mart.name())
+                        || !before.map(Derived::definition).equals(Optional.of(definition)),
+                create);
+    }
+
+    /** The tables and marts that it is known to read, among other names. */
+    private Set<String> named(Mart mart) {
+        if (mart instanceof Mart.Asked asked) {
+            return asked.reads().stream().map(Table::name).collect(Collectors.toSet());
+        }
+        Set<String> names = new HashSet<>(Identifiers.in(((Mart.Written) mart).text(request.backend())));
+        Map<String, Table> modelled =
+                whole.starTables().stream().collect(Collectors.toMap(Table::name, table -> table));
+        whole.facts().stream()
+                .flatMap(fact -> FlatView.of(fact.table(), modelled).stream())
+                .filter(view -> names.contains(view.name()))
+                .toList()
+                .forEach(view -> names.addAll(view.select().tables()));
+        names.remove(mart.name());
+        return names;
+    }
+
+    /** Questions first, since SQL may read them through a view; then each after the marts that it names. */
+    private Set<Mart> ordered() {
+        Set<Mart> ordered = new LinkedHashSet<>();
+        whole.marts().stream().filter(Mart.Asked.class::isInstance).forEach(ordered::add);
+        whole.marts().forEach(mart -> visit(mart, List.of(), ordered));
+        return ordered;
+    }
+
+    private void visit(Mart mart, List<String> readers, Set<Mart> ordered) {
+        if (ordered.contains(mart)) {
+            return;
+        }
+        List<String> path = Clauses.concat(readers, List.of(mart.name()));
+        if (readers.contains(mart.name())) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "These marts read one another in a circle: " + String.join(" -> ", path)
+                            + ". Have one of them read the star instead.");
+        }
+        Set<String> named = named(mart);
+        whole.marts().stream()
+                .filter(other -> named.contains(other.name()))
+                .forEach(other -> visit(other, path, ordered));
+        ordered.add(mart);
+    }
+
+    private void refuseStranger(String mart) {
+        if (inventory.state().relations().contains(mart) && inventory.own(mart).isEmpty()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "The warehouse already has " + mart + ", and loadstar touches no table that it did not create."
+                            + "\nRename it there, or rename the query in the model.");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.loadstar.star;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.metric.Compiled;
+import dev.loadstar.metric.Heading;
+import dev.loadstar.metric.Metrics;
+import dev.loadstar.model.Model;
+import dev.loadstar.model.Question;
+import dev.loadstar.model.SavedQuery;
+import dev.loadstar.model.Word;
+import dev.loadstar.query.SingleQuery;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Turns the saved queries that have {@code materialize} into marts. */
+public final class MartResolver {
+    private MartResolver() {}
+
+    /** Adds to the model's mistakes each mart's SQL for a backend that is not one query. */
+    public static void checkSql(Model model, Supplier<String> backend) {
+        model.queries().stream()
+                .filter(SavedQuery::materialize)
+                .flatMap(query -> query.sql().flatMap(sql -> sql.of().apply(backend.get())).stream())
+                .forEach(text -> {
+                    try {
+                        SingleQuery.of(text.text(), "`sql`");
+                    } catch (LoadstarException e) {
+                        model.mistakes().add(text, String.valueOf(e.getMessage()));
+                    }
+                });
+    }
+
+    /** Takes a model whose questions are sound. */
+    static List<Mart> resolve(Model model, List<Table> tables) {
+        Metrics metrics = new Metrics(model, tables);
+        List<Mart> marts = new ArrayList<>();
+        for (SavedQuery query : model.queries()) {
+            if (query.materialize()) {
+                TableNames names = new TableNames(Mart.PREFIX, query.name(), model.timezone(), model.mistakes());
+                query.sql().ifPresent(sql -> marts.add(new Mart.Written(names.table(), sql)));
+                query.question()
+                        .ifPresent(question -> marts.add(asked(names, question, metrics.compile(question), tables)));
+            }
+        }
+        return marts;
+    }
+
+    private static Mart asked(TableNames names, Question question, Compiled compiled, List<Table> tables) {
+        List<Word> origins = Stream.concat(question.by().stream(), question.metrics().stream())
+                .toList();
+        List<Column> columns = new ArrayList<>();
+        for (Heading heading : compiled.headings()) {
+            names.claim(heading.column(), origins.get(columns.size()));
+            columns.add(new Column(heading.column(), heading.type()));
+        }
+        Set<String> read = compiled.tables();
+        return new Mart.Asked(
+                Table.mart(names.table(), columns),
+                compiled,
+                tables.stream().filter(table -> read.contains(table.name())).toList());
+    }
+}
