@@ -31,6 +31,7 @@ final class Cli {
         commands.put("validate", new ValidateCommand());
         commands.put("profile", new ProfileCommand());
         commands.put("sql", new SqlCommand());
+        commands.put("report", new ReportCommand());
         commands.put("compare", new CompareCommand());
         commands.put("serve", new ServeCommand());
     }

@@ -14,6 +14,7 @@ import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.migration.Migrator;
+import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.State;
 import dev.loadstar.state.StateStore;
 import dev.loadstar.text.Names;
@@ -59,6 +60,20 @@ public final class Answers implements AutoCloseable {
         return model;
     }
 
+    /** The backend's name. */
+    public String backend() {
+        return session.backend().name();
+    }
+
+    /** The shapes and sizes of the tables. */
+    public State state() {
+        return state;
+    }
+
+    public RunHistory history(int mostRuns) {
+        return RunHistory.read(session, mostRuns);
+    }
+
     public Metrics metrics() {
         return metrics;
     }
@@ -90,7 +105,9 @@ public final class Answers implements AutoCloseable {
         }
         Optional<Word> sql = query.sql()
                 .flatMap(written -> written.of().apply(session.backend().name()));
-        model.mistakes().failIfAny();
+        if (sql.isEmpty()) {
+            model.mistakes().failIfAny();
+        }
         return new Answer(session, SingleQuery.of(sql.orElseThrow().text()), Optional.empty());
     }
 

@@ -25,6 +25,7 @@ public record Model(
         List<FactModel> facts,
         List<MetricModel> metrics,
         List<SavedQuery> queries,
+        Wording wording,
         Mistakes mistakes) {
     /** The same model with bad values set aside, for a look at the data as it is. */
     public Model lenient() {
@@ -38,6 +39,7 @@ public record Model(
                 facts,
                 metrics,
                 queries,
+                wording,
                 mistakes);
     }
 

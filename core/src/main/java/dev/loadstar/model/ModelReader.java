@@ -60,8 +60,8 @@ public final class ModelReader {
 
     public Model parse(String text) {
         Mistakes mistakes = new Mistakes(text);
-        Variables variables = new Variables(overrides, environment, mistakes);
         Word file = new Word(FILE_NAME, new Place(1, 1), false);
+        Variables variables = new Variables(overrides, environment, new Wording(file), mistakes);
         Item root = new Item(file, YamlTree.parse(text, mistakes), variables, mistakes);
         Options model = root.options(
                 "name",
@@ -97,6 +97,7 @@ public final class ModelReader {
                 model.named("facts").stream().map(FactReader::read).toList(),
                 model.named("metrics").stream().map(MetricModel::read).toList(),
                 model.named("queries").stream().map(SavedQuery::read).toList(),
+                variables.wording(),
                 mistakes);
     }
 

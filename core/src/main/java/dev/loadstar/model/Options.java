@@ -29,6 +29,7 @@ final class Options {
             }
         }
         get(DESCRIPTION).ifPresent(Item::written);
+        owner.variables().wording().add(owner.key(), this);
     }
 
     /** As it is written: a variable in it may be a secret, and descriptions are shown on pages. */

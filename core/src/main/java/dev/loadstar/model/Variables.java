@@ -25,12 +25,18 @@ final class Variables {
     private final Set<String> resolving = new LinkedHashSet<>();
     private final Map<String, String> overrides;
     private final Map<String, String> environment;
+    private final Wording wording;
     private final Mistakes mistakes;
 
-    Variables(Map<String, String> overrides, Map<String, String> environment, Mistakes mistakes) {
+    Variables(Map<String, String> overrides, Map<String, String> environment, Wording wording, Mistakes mistakes) {
+        this.wording = wording;
         this.overrides = overrides;
         this.environment = environment;
         this.mistakes = mistakes;
+    }
+
+    Wording wording() {
+        return wording;
     }
 
     void declare(String name, Word value) {
@@ -78,7 +84,9 @@ final class Variables {
             }
             end = use.end();
         }
-        return Optional.of(new Word(filled + word.text().substring(end), word.place(), false));
+        Word result = new Word(filled + word.text().substring(end), word.place(), false);
+        wording.add(result, word, expression);
+        return Optional.of(result);
     }
 
     private Optional<String> valueOf(Word use) {

@@ -16,12 +16,15 @@ import java.util.stream.Stream;
 record Assets(String style, List<String> scripts, String policy) {
     private static final String CHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.common.min.js";
 
-    static final Assets FILE = of(List.of("page.css"), List.of("theme.js", CHARTS, "answer.js", "page.js"), "'none'");
+    static final Assets FILE = of(
+            List.of("base.css", "page.css"),
+            List.of("theme.js", CHARTS, "answer.js", "chart.js", "diagram.js", "page.js"),
+            "'none'");
     static final Assets LIVE = of(
-            List.of("page.css", "explorer.css"),
-            List.of("theme.js", CHARTS, "answer.js", "page.js", "explorer.js"),
+            List.of("base.css", "page.css", "explorer.css"),
+            List.of("theme.js", CHARTS, "answer.js", "chart.js", "diagram.js", "page.js", "explorer.js"),
             "'self'");
-    static final Assets NOTICE = of(List.of("page.css"), List.of("theme.js"), "'none'");
+    static final Assets NOTICE = of(List.of("base.css"), List.of("theme.js"), "'none'");
 
     private static Assets of(List<String> styles, List<String> scripts, String connections) {
         String style = styles.stream().map(Assets::read).collect(Collectors.joining("\n"));

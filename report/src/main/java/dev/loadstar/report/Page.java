@@ -4,14 +4,16 @@ import dev.loadstar.answer.Answers;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
+import java.util.List;
 import java.util.Map;
 
 /**
  * One HTML document that needs no other file.
  *
  * @param policy its Content-Security-Policy, which it also holds, for an HTTP header
+ * @param warnings the saved queries that failed, with the whole errors, which the page does not hold
  */
-public record Page(String html, String policy) {
+public record Page(String html, String policy, List<String> warnings) {
     private static final TemplateEngine TEMPLATES =
             TemplateEngine.createPrecompiled(null, ContentType.Html, null, Page.class.getPackageName());
 
@@ -26,17 +28,25 @@ public record Page(String html, String policy) {
     /** The dashboard and the description of a warehouse. It runs the saved queries, and reads no source. */
     public static Page render(Answers answers, Mode mode) {
         Assets assets = mode == Mode.LIVE ? Assets.LIVE : Assets.FILE;
-        return of("page.jte", assets, Map.of("assets", assets, "answers", answers, "live", mode == Mode.LIVE));
+        Site site = Site.read(answers, mode);
+        return new Page(
+                html("page.jte", Map.of("assets", assets, "answers", answers, "site", site)),
+                assets.policy(),
+                site.cards().stream()
+                        .flatMap(card -> card.failure().stream()
+                                .map(failure -> "The query " + card.name() + " has no answer. " + failure.whole()))
+                        .toList());
     }
 
     /** What stands in for it while the warehouse is not built, or is busy. */
     public static Page notice(String title, String message) {
-        return of("notice.jte", Assets.NOTICE, Map.of("title", title, "message", message));
+        return new Page(
+                html("notice.jte", Map.of("title", title, "message", message)), Assets.NOTICE.policy(), List.of());
     }
 
-    private static Page of(String template, Assets assets, Map<String, Object> parameters) {
+    private static String html(String template, Map<String, Object> parameters) {
         StringOutput html = new StringOutput();
         TEMPLATES.render(template, parameters, html);
-        return new Page(html.toString(), assets.policy());
+        return html.toString();
     }
 }

@@ -85,6 +85,7 @@ record ShownColumn(
         fields.put("metric", metric);
         fields.put("number", number);
         fields.put("ordered", ordered);
+        fields.put("unit", format.map(MetricFormat::pattern).orElse(""));
         fields.put("prefix", format.map(MetricFormat::prefix).orElse(""));
         fields.put("suffix", format.map(MetricFormat::suffix).orElse(""));
         fields.put("percent", format.map(MetricFormat::isPercent).orElse(false));

@@ -1,12 +1,56 @@
-// Navigation. An address is #PAGE, #PAGE/PLACE or #PAGE?PARAMETERS.
+// The frame of the pages. An address is #PAGE, #PAGE/PLACE or #PAGE?PARAMETERS.
 'use strict';
 (() => {
-  const pages = [...document.querySelectorAll('[data-page]')];
+  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const pages = all('[data-page]');
+  const title = document.title;
+  let current;
+
+  const fill = (page) =>
+    all('[data-answer]:not(.answer)', page).forEach((element) => {
+      const answer = JSON.parse(element.textContent);
+      // Its card asks for room by what it holds.
+      const metrics = answer.columns.filter((column) => column.metric).length;
+      const wide = answer.chart === 'table' ? answer.columns.length > 5 : metrics > 2;
+      const card = element.closest('.card');
+      if (answer.chart === 'number') card.style.flex = `${answer.columns.length} 1 ${answer.columns.length * 140 + 40}px`;
+      else card.classList.toggle('wide', wide);
+      loadstar.showAnswer(element, answer);
+    });
+
   const route = () => {
-    const name = location.hash.slice(1).split(/[/?]/)[0];
-    const page = pages.find((candidate) => candidate.dataset.page === name) ?? pages[0];
-    pages.forEach((other) => (other.hidden = other !== page));
+    const address = location.hash.slice(1).split('?')[0];
+    const named = (name) => pages.find((page) => page.dataset.page === name);
+    const page = named(address) ?? named(address.split('/')[0]) ?? pages[0];
+    if (page !== current) {
+      pages.forEach((other) => (other.hidden = other !== page));
+      fill(page);
+      all('.side nav a').forEach((link) => (link.ariaCurrent = link.hash === `#${page.dataset.page.split('/')[0]}` ? 'page' : null));
+      document.querySelector('.side [aria-current]').scrollIntoView({ block: 'nearest', inline: 'nearest' });
+      const heading = page.querySelector('h1');
+      document.title = `${heading.textContent} · ${title}`;
+      if (current) heading.focus();
+      scrollTo(0, 0);
+      current = page;
+    }
+    if (address.startsWith('dashboard/')) document.getElementById(address)?.focus();
   };
   addEventListener('hashchange', route);
   route();
+
+  document.getElementById('skip').addEventListener('click', () => current.querySelector('h1').focus());
+
+  const theme = document.getElementById('theme');
+  const showTheme = () => (theme.ariaPressed = document.documentElement.dataset.theme === 'dark');
+  theme.addEventListener('click', loadstar.toggleTheme);
+  addEventListener('loadstar:theme', showTheme);
+  showTheme();
+
+  document.getElementById('find').addEventListener('input', ({ target }) => {
+    const sought = target.value.trim().toLowerCase();
+    all('[data-words]').forEach((row) => (row.hidden = !row.dataset.words.includes(sought)));
+    const groups = all('[data-found]');
+    groups.forEach((group) => (group.hidden = !group.querySelector('[data-words]:not([hidden])')));
+    document.getElementById('unfound').hidden = groups.some((group) => !group.hidden);
+  });
 })();

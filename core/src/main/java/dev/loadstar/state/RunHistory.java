@@ -1,0 +1,142 @@
+package dev.loadstar.state;
+
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.session.Row;
+import dev.loadstar.session.Session;
+import dev.loadstar.sql.Sql;
+import dev.loadstar.text.Json;
+import dev.loadstar.type.Type;
+import java.time.LocalDateTime;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * What {@link RunLog} has recorded, but for the errors, which quote rows.
+ *
+ * @param runs the latest ones, oldest first
+ * @param loads by table, the last load that read something or left it empty, however long ago
+ */
+public record RunHistory(List<Run> runs, Map<String, Load> loads) {
+    /**
+     * One build.
+     *
+     * @param status ok, failed, interrupted or running
+     * @param started in UTC
+     * @param sizes the rows of each table after it
+     * @param read the rows that it read from the sources
+     */
+    public record Run(
+            long number,
+            String status,
+            LocalDateTime started,
+            Optional<Double> seconds,
+            Map<String, Long> sizes,
+            long read) {
+        public boolean succeeded() {
+            return status.equals("ok");
+        }
+    }
+
+    /** One table's account in one run. */
+    public record Load(long run, double seconds, Ledger.Entry entry) {}
+
+    public static RunHistory read(Session session, int mostRuns) {
+        long first = RunLog.next(session).run() - mostRuns;
+        Map<Long, Map<String, Long>> sizes = new HashMap<>();
+        Map<Long, Long> read = new HashMap<>();
+        session.stream(
+                Sql.of(
+                        "select s.run, s.{}, s.{}, case when s.loaded is null then s.{} end from {} s"
+                                + " where s.{} is not null and s.run >= {}",
+                        Sql.name("table"),
+                        Sql.name("rows"),
+                        Sql.name("read"),
+                        ControlTable.STEPS.table(),
+                        Sql.name("table"),
+                        Sql.number(first)),
+                List.of(Type.INTEGER, Type.TEXT, Type.INTEGER, Type.INTEGER),
+                step -> {
+                    sizes.computeIfAbsent(step.number(0), run -> new HashMap<>())
+                            .put(step.text(1), step.number(2));
+                    read.merge(step.number(0), step.number(3), Long::sum);
+                });
+        List<Run> runs = session
+                .query(
+                        Sql.of(
+                                "select r.run, r.status, r.started_at, r.seconds from {} r where r.run >= {} order by r.run",
+                                ControlTable.RUNS.table(),
+                                Sql.number(first)),
+                        List.of(Type.INTEGER, Type.TEXT, Type.TIMESTAMP, Type.DOUBLE))
+                .stream()
+                .map(run -> new Run(
+                        run.number(0),
+                        run.text(1),
+                        (LocalDateTime) Objects.requireNonNull(run.values().get(2)),
+                        Optional.ofNullable((Double) run.values().get(3)),
+                        sizes.getOrDefault(run.number(0), Map.of()),
+                        read.getOrDefault(run.number(0), 0L)))
+                .toList();
+        return new RunHistory(runs, loads(session));
+    }
+
+    /** A run that failed has steps with counts only for staging, which stands. */
+    private static Map<String, Load> loads(Session session) {
+        Sql table = Sql.name("table");
+        Sql query = Sql.of(
+                """
+                select s.run, s.{}, s.seconds, s.counts from {} s
+                join (select l.{} as loaded_table, max(l.run) as last_run from {} l
+                      where l.name not like 'keep %' and (l.{} > 0 or l.{} = 0) group by l.{}) m
+                  on m.loaded_table = s.{} and m.last_run = s.run""",
+                table,
+                ControlTable.STEPS.table(),
+                table,
+                ControlTable.STEPS.table(),
+                Sql.name("read"),
+                Sql.name("rows"),
+                table,
+                table);
+        Map<String, Load> loads = new HashMap<>();
+        for (Row step : session.query(query, List.of(Type.INTEGER, Type.TEXT, Type.DOUBLE, Type.TEXT))) {
+            double seconds = (Double) Objects.requireNonNull(step.values().get(2));
+            loads.put(
+                    step.text(1),
+                    new Load(step.number(0), seconds, entry(step.text(1), Json.readObject(step.text(3)))));
+        }
+        return loads;
+    }
+
+    private static Ledger.Entry entry(String table, Map<String, Object> counts) {
+        Map<String, Long> totals = numbers(counts);
+        long rows = totals.getOrDefault("rows", 0L);
+        long read = totals.getOrDefault("read", 0L);
+        long rejected = totals.getOrDefault("rejected", 0L);
+        if (!totals.containsKey("loaded")) {
+            return new Ledger.Staged(table, rows, read, rejected);
+        }
+        return new Ledger.Loaded(
+                table,
+                rows,
+                read,
+                totals.getOrDefault("loaded", 0L),
+                numbers(counts.getOrDefault("filtered", Map.of())),
+                totals.getOrDefault("duplicates", 0L),
+                rejected,
+                totals.getOrDefault("merged", 0L),
+                numbers(counts.getOrDefault("unknown", Map.of())));
+    }
+
+    private static Map<String, Long> numbers(Object object) {
+        Map<String, Long> numbers = new LinkedHashMap<>();
+        ((Map<?, ?>) object).forEach((name, value) -> {
+            if (value instanceof Number number) {
+                numbers.put(String.valueOf(name), number.longValue());
+            }
+        });
+        return numbers;
+    }
+}

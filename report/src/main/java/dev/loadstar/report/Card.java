@@ -1,0 +1,61 @@
+package dev.loadstar.report;
+
+import dev.loadstar.answer.Answers;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.model.Model;
+import dev.loadstar.model.SavedQuery;
+import dev.loadstar.session.StatementFailure;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * A saved query on the dashboard.
+ *
+ * @param answer empty if it failed
+ */
+record Card(SavedQuery query, Map<String, Object> answer, Optional<Failure> failure) {
+    private static final int MOST_ROWS = 2000;
+    private static final Duration FILE_PATIENCE = Duration.ofMinutes(5);
+    private static final Duration LIVE_PATIENCE = Duration.ofSeconds(30);
+    private static final Pattern PATH = Pattern.compile("(?<![\\w)])(?:[A-Za-z]:\\\\|~?/)[\\w.][^\"'\\n]*");
+
+    private static final Pattern EXCERPT = Pattern.compile("\\n  [0-9 ]+ \\| .*|^The model has .*\\n\\n");
+
+    /** An error, and the part of it that may be passed around. */
+    record Failure(String whole, String shown) {}
+
+    static Card of(Answers answers, SavedQuery query, Page.Mode mode) {
+        Duration patience = mode == Page.Mode.LIVE ? LIVE_PATIENCE : FILE_PATIENCE;
+        try {
+            return new Card(
+                    query, AnswerJson.fields(answers.to(query), query.chart(), MOST_ROWS, patience), Optional.empty());
+        } catch (LoadstarException e) {
+            return new Card(query, Map.of(), Optional.of(new Failure(e.getMessage(), shown(e, answers.model()))));
+        }
+    }
+
+    /** Without where the warehouse is, and without the lines that quote the model, the query or its rows. */
+    private static String shown(LoadstarException failure, Model model) {
+        String message = failure.getMessage();
+        boolean ran = failure.getCause() instanceof StatementFailure;
+        // A list of mistakes has those of the whole model, and so of its sources too.
+        if (model.wording().expressionsHoldVariables()
+                || (!ran && !model.mistakes().isEmpty())) {
+            return "Its error could quote the value of a variable, so only `loadstar query` prints it.";
+        }
+        if (failure.getCause() instanceof StatementFailure engine && message.endsWith(engine.getMessage())) {
+            message = engine.getMessage().lines().findFirst().orElse("");
+        }
+        return PATH.matcher(EXCERPT.matcher(message).replaceAll("")).replaceAll("…");
+    }
+
+    String name() {
+        return query.name().text();
+    }
+
+    boolean isNumbers() {
+        return "number".equals(answer.get("chart"));
+    }
+}

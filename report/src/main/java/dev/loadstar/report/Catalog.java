@@ -1,0 +1,235 @@
+package dev.loadstar.report;
+
+import dev.loadstar.answer.Answers;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.model.CheckModel;
+import dev.loadstar.model.Definition;
+import dev.loadstar.model.DimensionModel;
+import dev.loadstar.model.FactModel;
+import dev.loadstar.model.InputModel;
+import dev.loadstar.model.JoinModel;
+import dev.loadstar.model.Model;
+import dev.loadstar.model.QueryModel;
+import dev.loadstar.model.RoleModel;
+import dev.loadstar.model.SavedQuery;
+import dev.loadstar.model.SourceModel;
+import dev.loadstar.model.Word;
+import dev.loadstar.model.Wording;
+import dev.loadstar.query.SingleQuery;
+import dev.loadstar.report.Entity.Field;
+import dev.loadstar.report.Entity.Kind;
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.sql.Table;
+import dev.loadstar.state.Published;
+import dev.loadstar.state.State;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Describes each table from the model and from the shape that the warehouse has recorded. */
+final class Catalog {
+    private static final InputModel NO_INPUT =
+            new InputModel(Optional.empty(), List.of(), List.of(), Optional.empty(), List.of());
+
+    private final Answers answers;
+    private final State state;
+    private final Wording wording;
+    private final Clauses clauses;
+
+    Catalog(Answers answers) {
+        this.answers = answers;
+        state = answers.state();
+        wording = answers.model().wording();
+        clauses = new Clauses(wording);
+    }
+
+    List<Entity> entities() {
+        Model model = answers.model();
+        return Stream.of(
+                        model.facts().stream().map(this::fact),
+                        model.dimensions().stream().map(this::dimension),
+                        model.queries().stream().filter(SavedQuery::materialize).map(this::mart),
+                        model.sources().stream().map(this::source))
+                .flatMap(entities -> entities)
+                .toList();
+    }
+
+    /** The tables that a saved query reads; none if it cannot be answered. */
+    List<String> inputs(SavedQuery query) {
+        try {
+            return query.question()
+                    .map(question ->
+                            List.copyOf(answers.metrics().compile(question).tables()))
+                    .orElseGet(() -> named(query.sql()));
+        } catch (LoadstarException e) {
+            // Its card on the dashboard says why.
+            return List.of();
+        }
+    }
+
+    private List<String> named(Optional<QueryModel> sql) {
+        return sql.flatMap(query -> query.of().apply(answers.backend())).stream()
+                .flatMap(text -> SingleQuery.tokens(text.text()).stream())
+                .map(token -> token.text().replace("\"", "").toLowerCase(Locale.ROOT))
+                .filter(state.shapes()::containsKey)
+                .distinct()
+                .toList();
+    }
+
+    private Entity fact(FactModel fact) {
+        String grain = wording.option(fact.name(), "grain").orElse("");
+        Parts parts = new Parts(fact.input(), fact.key(), List.of(), fact.roles(), fact.columns(), fact.checks());
+        return entity("fact_", fact.name(), Kind.FACT, grain, inputs(fact.input()), parts);
+    }
+
+    private Entity dimension(DimensionModel dimension) {
+        InputModel input = NO_INPUT;
+        List<RoleModel> roles = List.of();
+        List<Word> history = List.of();
+        String key = dimension.key().stream().map(wording::of).collect(Collectors.joining(", "));
+        String summary = "one row per " + key;
+        if (dimension.members() instanceof DimensionModel.Sourced sourced) {
+            input = sourced.input();
+            roles = sourced.roles();
+            history = sourced.history();
+            summary = sourced.junk()
+                    ? "one row per combination of " + key
+                    : history.isEmpty() ? summary : summary + " and version";
+        } else if (dimension.members() instanceof DimensionModel.Listed listed) {
+            roles = listed.roles();
+            summary += ", listed in the model";
+        } else if (dimension.members() instanceof DimensionModel.Ticks ticks) {
+            summary = "one row per " + ticks.name().toLowerCase(Locale.ROOT) + " of the day";
+        } else {
+            summary = "one row per day";
+        }
+        Parts parts = new Parts(input, dimension.key(), history, roles, dimension.columns(), dimension.checks());
+        return entity("dim_", dimension.name(), Kind.DIMENSION, summary, inputs(input), parts);
+    }
+
+    private Entity mart(SavedQuery query) {
+        Parts parts = new Parts(NO_INPUT, List.of(), List.of(), List.of(), List.of(), List.of());
+        return entity("mart_", query.name(), Kind.MART, "the rows of a saved query", inputs(query), parts);
+    }
+
+    private Entity source(SourceModel source) {
+        List<Definition> declared = source.columns().stream()
+                .map(column -> new Definition(column.name(), Optional.empty(), true, Optional.empty()))
+                .toList();
+        String growth = switch (source.incremental().kind()) {
+            case NONE -> "";
+            case FILES -> ", new files only";
+            case WATERMARK -> ", by watermark";
+            case SNAPSHOTS -> ", as snapshots";
+        };
+        Parts parts = new Parts(NO_INPUT, source.key(), List.of(), List.of(), declared, source.checks());
+        List<String> inputs = named(source.query()).stream()
+                .filter(table -> !table.equals("stg_" + source.name().text()))
+                .toList();
+        return entity("stg_", source.name(), Kind.SOURCE, origin(source) + growth, inputs, parts);
+    }
+
+    /** No folder, host or account: a file's own name at most. */
+    private String origin(SourceModel source) {
+        if (source.query().isPresent()) {
+            return "from a query in SQL";
+        }
+        Origin origin = source.spec().map(SourceSpec::origin).orElse(null);
+        if (origin instanceof Origin.Remote) {
+            return "from a download";
+        }
+        return wording.option(source.name(), "path")
+                .map(path -> path.replaceFirst("(?s).*[/\\\\]", ""))
+                .map(file -> file.contains(".") ? "from " + file : "from files")
+                .orElse(origin instanceof Origin.Database ? "from a database" : "from outside");
+    }
+
+    private static List<String> inputs(InputModel input) {
+        return Stream.concat(input.from().stream(), input.joins().stream().map(JoinModel::from))
+                .map(source -> "stg_" + source.text())
+                .distinct()
+                .toList();
+    }
+
+    /** What the kinds of table have in common. */
+    private record Parts(
+            InputModel input,
+            List<Word> key,
+            List<Word> history,
+            List<RoleModel> roles,
+            List<Definition> columns,
+            List<CheckModel> checks) {}
+
+    private Entity entity(String prefix, Word name, Kind kind, String summary, List<String> inputs, Parts parts) {
+        String table = prefix + name.text();
+        Optional<Table> shape = state.existing(table);
+        Optional<Published> published = shape.flatMap(built -> state.publishedOf(table));
+        Map<String, Long> unknown = published.map(Published::unknown).orElse(Map.of());
+        return new Entity(
+                table,
+                kind,
+                summary,
+                wording.description(name),
+                published.map(Published::rows),
+                inputs,
+                parts.roles().stream()
+                        .map(role -> new Entity.Role(
+                                role.name().text(),
+                                "dim_" + role.dimension().text(),
+                                unknown.getOrDefault(role.name().text(), 0L)))
+                        .toList(),
+                shape.stream()
+                        .flatMap(built -> built.columns().stream()
+                                .filter(column -> !column.name().startsWith("_"))
+                                .map(column -> field(built, column, parts)))
+                        .toList(),
+                clauses.steps(parts.input()),
+                clauses.rules(parts.input().rules()),
+                clauses.checks(parts.checks()));
+    }
+
+    private Field field(Table table, Column column, Parts parts) {
+        String name = column.name();
+        String type = column.type().toString();
+        List<String> tags = new ArrayList<>();
+        if (table.kind() == Table.Kind.DIMENSION && table.primaryKey().contains(name)) {
+            tags.add("surrogate key");
+        }
+        Set<String> names = Set.copyOf(List.of(name, name.replaceFirst("_key$", "")));
+        if (parts.key().stream().map(Word::text).anyMatch(names::contains) && tags.isEmpty()) {
+            tags.add("key");
+        }
+        if (parts.history().stream().map(Word::text).anyMatch(names::contains)) {
+            tags.add("history");
+        }
+        for (RoleModel role : parts.roles()) {
+            if (name.equals(role.name().text() + "_key")) {
+                return new Field(
+                        name,
+                        type,
+                        tags,
+                        role.by().stream().map(clauses::code).collect(Collectors.joining(", ")),
+                        Optional.of("dim_" + role.dimension().text()),
+                        wording.description(role.name()));
+            }
+        }
+        Optional<Definition> definition = parts.columns().stream()
+                .filter(candidate -> Names.loose(candidate.name().text()).equals(Names.loose(name)))
+                .findFirst();
+        return new Field(
+                name,
+                type,
+                tags,
+                clauses.code(definition.flatMap(Definition::value)),
+                Optional.empty(),
+                definition.flatMap(defined -> wording.description(defined.name())));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.loadstar.report;
+
+import dev.loadstar.failure.Secrets;
+import dev.loadstar.model.CheckModel;
+import dev.loadstar.model.Definition;
+import dev.loadstar.model.InputModel;
+import dev.loadstar.model.Word;
+import dev.loadstar.model.Wording;
+import dev.loadstar.report.Entity.Clause;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Puts a table's joins, rules and checks into words. */
+record Clauses(Wording wording) {
+    String code(Word expression) {
+        return Secrets.mask(wording.of(expression));
+    }
+
+    String code(Optional<Word> expression) {
+        return expression.map(this::code).orElse("");
+    }
+
+    List<Clause> steps(InputModel input) {
+        return Stream.concat(
+                        input.joins().stream()
+                                .map(join -> clause(join.name(), "", code(join.by()), Optional.of("join"))),
+                        input.lets().stream().map(let -> clause(let.name(), "", code(let.value()), Optional.of("let"))))
+                .toList();
+    }
+
+    List<Clause> rules(List<Definition> rules) {
+        return rules.stream()
+                .map(rule -> clause(rule.name(), "", code(rule.value()), Optional.empty()))
+                .toList();
+    }
+
+    List<Clause> checks(List<CheckModel> checks) {
+        return checks.stream().map(this::check).toList();
+    }
+
+    private Clause check(CheckModel check) {
+        Word name = check.name();
+        Optional<String> tag = check.warns() ? Optional.of("only warns") : Optional.empty();
+        CheckModel.Form form = check.form();
+        if (form instanceof CheckModel.Condition condition) {
+            return clause(name, "", code(condition.text()), tag);
+        }
+        if (form instanceof CheckModel.MaxDropped) {
+            return clause(name, atMost(name, "max_dropped") + "filtered or rejected", "", tag);
+        }
+        if (form instanceof CheckModel.MaxUnknown unknown) {
+            String of = unknown.role().isPresent() ? "of" : "of each role";
+            return clause(name, atMost(name, "max_unknown") + "on the unknown member " + of, code(unknown.role()), tag);
+        }
+        if (form instanceof CheckModel.NoGaps gaps) {
+            return clause(name, "No day is missing in", code(gaps.role()), tag);
+        }
+        if (form instanceof CheckModel.Fresh fresh) {
+            String within = wording.option(name, "within").orElse("");
+            return clause(name, "At most " + within + " since the newest", code(fresh.subject()), tag);
+        }
+        // SQL is free to name files and servers, so it is left out.
+        return clause(name, "A query in SQL finds no rows", "", tag);
+    }
+
+    private String atMost(Word check, String key) {
+        return "At most " + wording.option(check, key).orElse("") + " of the rows are ";
+    }
+
+    private Clause clause(Word name, String words, String code, Optional<String> tag) {
+        return new Clause(name.text(), words, code, tag, wording.description(name));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.loadstar.report;
+
+import dev.loadstar.model.SavedQuery;
+import dev.loadstar.report.Entity.Kind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Boxes in lanes. The browser lays them out, so that any name fits, and then draws the lines. */
+record Diagram(List<Lane> lanes) {
+    record Lane(String title, List<Box> boxes) {}
+
+    /**
+     * A table or a saved query.
+     *
+     * @param from the boxes that have a line to it
+     */
+    record Box(String id, String name, String kind, String address, List<String> notes, List<String> from) {
+        static Box of(Entity entity, List<String> notes, List<String> from) {
+            String kind = entity.kind().name().toLowerCase(Locale.ROOT);
+            return new Box(entity.table(), entity.table(), kind, entity.address(), notes, from);
+        }
+    }
+
+    /** A fact between its dimensions, and beyond each those that it is snowflaked to. */
+    static Diagram star(Entity fact, Site site) {
+        List<Entity> near = site.named(fact.dimensions());
+        List<Entity> left = near.subList(0, near.size() / 2);
+        List<Entity> right = near.subList(near.size() / 2, near.size());
+        Set<String> seen = new HashSet<>(fact.dimensions());
+        List<Entity> farRight = beyond(right, seen, site);
+        List<Entity> farLeft = beyond(left, seen, site);
+        List<Entity> all = Stream.of(List.of(fact), near, farLeft, farRight)
+                .flatMap(List::stream)
+                .toList();
+        return new Diagram(Stream.of(farLeft, left, List.of(fact), right, farRight)
+                .filter(lane -> !lane.isEmpty())
+                .map(lane -> new Lane(
+                        "", lane.stream().map(entity -> point(entity, all)).toList()))
+                .toList());
+    }
+
+    private static List<Entity> beyond(List<Entity> dimensions, Set<String> seen, Site site) {
+        List<Entity> reached = new ArrayList<>(dimensions);
+        for (int i = 0; i < reached.size(); i++) {
+            reached.addAll(site.named(
+                    reached.get(i).dimensions().stream().filter(seen::add).toList()));
+        }
+        return reached.subList(dimensions.size(), reached.size());
+    }
+
+    private static Box point(Entity entity, List<Entity> star) {
+        List<Entity> owners = star.stream()
+                .filter(owner -> owner.dimensions().contains(entity.table()))
+                .toList();
+        List<String> roles = owners.stream()
+                .flatMap(owner -> owner.rolesOf(entity.table()).stream())
+                .distinct()
+                .toList();
+        List<String> notes = new ArrayList<>(List.of(entity.size()));
+        if (entity.kind() == Kind.FACT) {
+            notes.add(String.join(
+                    ", ",
+                    entity.columns().stream()
+                            .filter(column -> column.target().isEmpty())
+                            .map(Entity.Field::name)
+                            .toList()));
+        } else if (!entity.table().equals("dim_" + String.join(", ", roles))) {
+            notes.add("as " + String.join(", ", roles));
+        }
+        return Box.of(entity, notes, owners.stream().map(Entity::table).toList());
+    }
+
+    /** From the sources to the answers. Dimensions and facts share a lane, so that no line runs behind one of them. */
+    static Diagram flow(Site site, Map<SavedQuery, List<String>> queries) {
+        List<Box> star = boxes(Stream.concat(site.of(Kind.DIMENSION).stream(), site.of(Kind.FACT).stream()));
+        List<Box> derived = boxes(
+                site.of(Kind.SOURCE).stream().filter(source -> !source.inputs().isEmpty()));
+        List<Box> sources = boxes(
+                site.of(Kind.SOURCE).stream().filter(source -> source.inputs().isEmpty()));
+        List<Box> answers = new ArrayList<>(boxes(site.of(Kind.MART).stream()));
+        queries.forEach((query, inputs) -> {
+            String name = query.name().text();
+            if (!query.materialize()) {
+                answers.add(new Box("query:" + name, name, "query", "#dashboard/" + name, List.of(), inputs));
+            }
+        });
+        return new Diagram(Stream.of(
+                        new Lane("Sources", facing(sources, star)),
+                        new Lane("Sources in SQL", facing(derived, star)),
+                        new Lane("Dimensions and facts", star),
+                        new Lane("Marts and queries", facing(answers, star)))
+                .filter(lane -> !lane.boxes().isEmpty())
+                .toList());
+    }
+
+    private static List<Box> boxes(Stream<Entity> entities) {
+        return entities.map(entity -> Box.of(entity, List.of(entity.size()), entity.inputs()))
+                .toList();
+    }
+
+    /** Each at the mean height of its partners, which spares most crossings. */
+    private static List<Box> facing(List<Box> boxes, List<Box> partners) {
+        return boxes.stream()
+                .sorted(Comparator.comparingDouble(box -> IntStream.range(0, partners.size())
+                        .filter(i -> partners.get(i).from().contains(box.id())
+                                || box.from().contains(partners.get(i).id()))
+                        .average()
+                        .orElse(partners.size())))
+                .toList();
+    }
+}

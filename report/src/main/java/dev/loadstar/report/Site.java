@@ -1,0 +1,64 @@
+package dev.loadstar.report;
+
+import dev.loadstar.answer.Answers;
+import dev.loadstar.model.Model;
+import dev.loadstar.model.SavedQuery;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that the templates show.
+ *
+ * @param reads the tables that each saved query reads
+ */
+record Site(
+        Model model,
+        String backend,
+        boolean live,
+        List<Card> cards,
+        List<Entity> entities,
+        Map<SavedQuery, List<String>> reads,
+        Builds builds) {
+    private static final int MOST_RUNS = 60;
+
+    static Site read(Answers answers, Page.Mode mode) {
+        Model model = answers.model();
+        // Before the queries: one that fails ends the transaction in which the tables' state was read.
+        Builds builds = new Builds(answers.history(MOST_RUNS));
+        List<Card> cards = model.queries().stream()
+                .map(query -> Card.of(answers, query, mode))
+                .toList();
+        Catalog catalog = new Catalog(answers);
+        Map<SavedQuery, List<String>> reads = new LinkedHashMap<>();
+        model.queries().forEach(query -> reads.put(query, catalog.inputs(query)));
+        return new Site(model, answers.backend(), mode == Page.Mode.LIVE, cards, catalog.entities(), reads, builds);
+    }
+
+    String name() {
+        return model.wording().option("name").orElse("");
+    }
+
+    List<Card> cards(boolean numbers) {
+        return cards.stream().filter(card -> card.isNumbers() == numbers).toList();
+    }
+
+    List<Entity> of(Entity.Kind kind) {
+        return entities.stream().filter(entity -> entity.kind() == kind).toList();
+    }
+
+    List<Entity> named(List<String> tables) {
+        return tables.stream()
+                .flatMap(table ->
+                        entities.stream().filter(entity -> entity.table().equals(table)))
+                .toList();
+    }
+
+    /** The tables that are made from one, or hold its key. */
+    List<Entity> usersOf(Entity used) {
+        return entities.stream()
+                .filter(entity -> entity.inputs().contains(used.table())
+                        || entity.dimensions().contains(used.table()))
+                .toList();
+    }
+}

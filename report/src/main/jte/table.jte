@@ -1,0 +1,55 @@
+@param Site site
+@param Entity entity
+<header class="heading">
+  <p class="trail"><a href="#tables">Tables</a> / ${entity.kind().label}</p>
+  <h1 tabindex="-1">${entity.table()}</h1>
+  <p>${entity.description().orElse("")}</p>
+</header>
+<div class="stack">
+<dl class="card facts">
+  <div><dt>${entity.kind() == Entity.Kind.SOURCE ? "Origin" : "Grain"}</dt><dd class="sentence">${entity.summary()}</dd></div>
+  <div><dt>Size</dt><dd>${entity.size()}</dd></div>
+  @template.related(title = "Made from", entities = site.named(entity.inputs()))
+  @template.related(title = "Used by", entities = site.usersOf(entity))
+</dl>
+<article class="card">
+  <header><h2>Columns</h2></header>
+  @if(entity.columns().isEmpty())
+  <div class="empty"><strong>Not built yet</strong><p>Its columns are known after the next <code>loadstar build</code>.</p></div>
+  @else
+  <table class="listing">
+    <thead><tr><th>Name</th><th>Type</th><th>Definition</th></tr></thead>
+    <tbody>
+    @for(Entity.Field column : entity.columns())
+      <tr>
+        <th scope="row">${column.name()} @for(String tag : column.tags())<span class="badge accent">${tag}</span> @endfor</th>
+        <td class="muted type">${column.type()}</td>
+        <td>
+          @if(column.target().isPresent())
+          <a href="#tables/${column.target().get()}">${column.target().get()}</a> <span class="muted">${column.expression().isEmpty() ? "" : "by"}</span>
+          @endif
+          <code>${column.expression()}</code>
+          @for(Entity.Role role : entity.roles())
+          @if(role.unknown() > 0 && column.name().equals(role.name() + "_key"))
+          <span class="badge warn">${Display.number(role.unknown())} unknown</span>
+          @endif
+          @endfor
+          <p class="muted">${column.description().orElse("")}</p>
+        </td>
+      </tr>
+    @endfor
+    </tbody>
+  </table>
+  @endif
+</article>
+@template.clauses(title = "Joins and named values", purpose = "What the columns, the rules and the lookups may use.", clauses = entity.steps())
+@template.clauses(title = "Rules", purpose = "A row that breaks one is left out, and counted.", clauses = entity.rules())
+@template.clauses(title = "Checks", purpose = "A build that breaks one publishes nothing.", clauses = entity.checks())
+@template.ledger(title = "Last load", accounts = site.builds().accounts(java.util.List.of(entity)))
+@if(site.builds().hasCourse() && entity.rows().isPresent())
+<article class="card">
+  <header><h2>Rows after each run</h2></header>
+  @template.answer(answer = site.builds().sizes(java.util.List.of(entity)))
+</article>
+@endif
+</div>
