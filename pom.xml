@@ -123,6 +123,11 @@
       </dependency>
       <dependency>
         <groupId>org.dhatim</groupId>
+        <artifactId>fastexcel</artifactId>
+        <version>0.20.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.dhatim</groupId>
         <artifactId>fastexcel-reader</artifactId>
         <version>0.20.2</version>
       </dependency>

@@ -50,6 +50,15 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Writes Parquet, whatever the backend. -->
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
+    <dependency>
       <!-- Only for the width of characters on a terminal. -->
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal</artifactId>

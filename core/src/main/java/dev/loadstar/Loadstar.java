@@ -149,6 +149,20 @@ public final class Loadstar {
         return result;
     }
 
+    /** The model as it is written. Neither the sources nor the warehouse are opened. */
+    public Model model() {
+        Model model = settings.readModel(folder);
+        model.mistakes().failIfAny();
+        return model;
+    }
+
+    /** What a file is to the project, such as "the model", if writing to it would do harm. */
+    public Optional<String> useOf(Path file) {
+        Model model = settings.readModel(folder);
+        return new ProjectFiles(folder, model, settings.warehouseOf(settings.backendOf(model), model, folder))
+                .useOf(file);
+    }
+
     /** Opens the warehouse for questions. Close it soon: on some engines it keeps a build out. */
     public Answers answers() {
         Model model = settings.readModel(folder);

@@ -30,6 +30,7 @@ final class Cli {
         commands.put("plan", new PlanCommand());
         commands.put("validate", new ValidateCommand());
         commands.put("profile", new ProfileCommand());
+        commands.put("query", new QueryCommand());
         commands.put("sql", new SqlCommand());
         commands.put("report", new ReportCommand());
         commands.put("compare", new CompareCommand());

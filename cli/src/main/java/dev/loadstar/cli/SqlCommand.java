@@ -1,16 +1,16 @@
 package dev.loadstar.cli;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
-import dev.loadstar.cli.output.RowPrinter;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -31,8 +31,8 @@ final class SqlCommand implements Action {
     @Nullable
     String second;
 
-    @Option(names = "--format", order = 1, paramLabel = "FORMAT", description = "table (default), csv or json.")
-    String format = "table";
+    @Mixin
+    OutputOptions output = new OutputOptions();
 
     @Mixin
     SharedOptions shared = new SharedOptions();
@@ -43,8 +43,7 @@ final class SqlCommand implements Action {
             throw new LoadstarException(
                     Fault.MODEL, "The query is missing. Give it last, in quotes: loadstar sql PROJECT \"select 1\"");
         }
-        RowPrinter printer = RowPrinter.of(format, console.results());
-        shared.open(second == null ? "." : first, console, environment).sql(second == null ? first : second, printer);
-        printer.finish();
+        Loadstar project = shared.open(second == null ? "." : first, console, environment);
+        output.deliver(project, console, List.of(), sink -> project.sql(second == null ? first : second, sink));
     }
 }

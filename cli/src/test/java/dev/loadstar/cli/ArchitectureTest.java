@@ -25,7 +25,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Holds the arrows between the modules. A class belongs to the module that compiled it, whatever its package. */
 class ArchitectureTest {
     private static final List<String> MODULES = List.of(
-            "core", "migrations", "sources", "testkit", "backend-sqlite", "backend-duckdb", "backend-postgres", "report", "cli");
+            "core",
+            "migrations",
+            "sources",
+            "testkit",
+            "backend-sqlite",
+            "backend-duckdb",
+            "backend-postgres",
+            "report",
+            "cli");
     private static final JavaClasses ALL = new ClassFileImporter()
             .importPaths(MODULES.stream().map(ArchitectureTest::compiled).toList());
     private static final Pattern ENGINE = Pattern.compile("(?i)sqlite|duckdb|postgres|mysql|mariadb|trino");
@@ -40,7 +48,7 @@ class ArchitectureTest {
         backend-duckdb   | core                    | org.duckdb
         backend-postgres | core                    | org.postgresql
         report           | core                    | gg.jte com.fasterxml.jackson
-        cli              | core report             | picocli org.jline
+        cli              | core report             | picocli org.jline org.dhatim org.duckdb
         """)
     void aModuleUsesOnlyWhatItMay(String module, String modules, String libraries) {
         DescribedPredicate<JavaClass> allowed = in(module)

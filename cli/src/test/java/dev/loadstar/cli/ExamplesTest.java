@@ -53,6 +53,56 @@ class ExamplesTest {
                         "1003,20240119,20240210,20240212,525,576",
                         "1023,20240227,20240229,-1,34,",
                         "1024,20240229,-1,-1,,");
+        theShopsSales(shop);
+        theShopsCustomers(shop);
+    }
+
+    private static void theShopsSales(Project shop) {
+        assertThat(shop.answer("headline")).containsExactly("1043.35,24,6," + 1043.35 / 24);
+        assertThat(shop.answer("top_merchants"))
+                .containsExactly(
+                        "Alder Roasters,41",
+                        "Blue Kettle,25",
+                        "Fjord Paper,14",
+                        "Elm Bakery,13",
+                        "Dune Ceramics,9",
+                        "Harbour Cocoa,6",
+                        "Lark Syrups,4",
+                        "Copper Works,2",
+                        "Ivy Linen,2",
+                        "Grove Honey,1");
+        assertThat(shop.answer("revenue_by_category"))
+                .containsExactly("Coffee,462.70", "Tableware,190.00", "Tea,142.15", "Food,125.60", "Equipment,122.90");
+        assertThat(shop.answer("daily_revenue"))
+                .hasSize(24)
+                .startsWith("2024-01-15,71.80")
+                .endsWith("2024-02-29,19.60");
+        assertThat(shop.answer("top_items")).hasSize(20).startsWith("Alder Roasters,Espresso beans,21,262.50");
+        assertThat(shop.answer("top_items", "--where", "merchant.name = 'Blue Kettle'"))
+                .containsExactly(
+                        "Blue Kettle,\"Green tea, loose\",13,81.25",
+                        "Blue Kettle,Breakfast tea,9,44.10",
+                        "Blue Kettle,Chai,3,16.80");
+    }
+
+    private static void theShopsCustomers(Project shop) {
+        assertThat(shop.answer("time_to_fulfil")).containsExactly(1235.0 / 23 + "," + 2179.0 / 22 + "," + 1.0 / 23);
+        assertThat(shop.answer("cities"))
+                .containsExactly(
+                        "Leeds,117.15,4,29.2875,81.5",
+                        "Lyon,449.35,10," + 449.35 / 10 + ",131.33333333333334",
+                        "Malmö,206.50,4,51.625,76.66666666666667",
+                        "Porto,236.75,5,47.35,75",
+                        "York,33.60,1,33.6,66");
+        assertThat(shop.answer("bought_together"))
+                .containsExactly(
+                        "Espresso beans,Paper filters,Ada Moreno,3",
+                        "Espresso beans,Paper filters,Ben Okafor,1",
+                        "Espresso beans,Paper filters,Chloé Martin,1",
+                        "Espresso beans,Paper filters,Farah Haddad,1",
+                        "Almond biscuits,\"Green tea, loose\",Ada Moreno,1",
+                        "Almond biscuits,\"Green tea, loose\",Ben Okafor,1",
+                        "Almond biscuits,\"Green tea, loose\",Chloé Martin,2");
     }
 
     @ParameterizedTest
@@ -94,6 +144,16 @@ class ExamplesTest {
         assertThat(chain.rows("""
             select date_key, hour_key, title, applicants, hires, rejections
             from fact_hiring join dim_position using (position_key) where applicants > 2""")).containsExactly("20240306,10,Shift leader,9,0,1");
+        assertThat(chain.answer("headline")).containsExactly("90,23,42," + 23.0 / 90);
+        assertThat(chain.answer("funnel_by_channel"))
+                .containsExactly("Job board,31,8,13", "Careers site,27,4,16", "Referral,18,11,4", "Walk-in,14,0,9");
+        assertThat(chain.answer("funnel_by_hour")).isEqualTo(funnel(chain, "hour", "hour"));
+        assertThat(chain.answer("daily_applicants")).hasSize(8).startsWith("2024-03-04,18,0");
+        assertThat(chain.answer("funnel"))
+                .hasSize(33)
+                .startsWith("Careers site,9,3,0,0", "Careers site,10,4,1,2")
+                .contains("Job board,10,10,1,5", "Referral,15,3,5,1")
+                .endsWith("Walk-in,19,2,0,0", "Walk-in,20,2,0,0");
     }
 
     @ParameterizedTest
@@ -154,7 +214,16 @@ class ExamplesTest {
             select date_key, zone, payment_type, total_amount, minutes
             from fact_trip join dim_zone on zone_key = pickup_zone_key join dim_payment using (payment_key) order by 1"""))
                 .containsExactly(
-                        "20240101,Newark Airport,Credit card,12.35,10.5", "20240131,Jamaica Bay,Flex fare,8.01,2");
+                        "20240101,Newark Airport,Credit card,12.35,10.5",
+                        "20240106,Jamaica Bay,Cash,20.25,30",
+                        "20240107,Jamaica Bay,Cash,10.25,15",
+                        "20240131,Jamaica Bay,Flex fare,8.01,2");
+        assertThat(taxi.answer("boroughs"))
+                .containsExactly("EWR,false,1,10.1,10.5", "Queens,false,1,8.01,2", "Queens,true,2,15.25,22.5");
+        assertThat(taxi.answer("headline")).containsExactly("4,50.86," + 48.61 / 4 + "," + 2.25 / 10.1);
+        assertThat(taxi.answer("busiest_zones")).containsExactly("Jamaica Bay,3", "Newark Airport,1");
+        assertThat(taxi.answer("daily_trips"))
+                .containsExactly("2024-01-01,1", "2024-01-06,1", "2024-01-07,1", "2024-01-31,1");
     }
 
     private byte[] trips() throws IOException, SQLException {
@@ -167,6 +236,8 @@ class ExamplesTest {
                   fare_amount double, tip_amount double, total_amount double);
                 insert into trips values
                   ('2024-01-01 00:00:00', '2024-01-01 00:10:30', 1, 2, 1, 2.5, 10.1, 2.25, 12.35),
+                  ('2024-01-06 10:00:00', '2024-01-06 10:30:00', 2, 1, 2, 9, 20.25, 0, 20.25),
+                  ('2024-01-07 10:00:00', '2024-01-07 10:15:00', 2, 1, 2, 4, 10.25, 0, 10.25),
                   ('2024-01-31 23:59:59', '2024-02-01 00:01:59', 2, 2, 0, 0.4, 8.005, 0, 8.005),
                   ('2023-12-31 23:59:59', '2024-01-01 00:05:00', 1, 1, 1, 1, 5, 0, 5),
                   ('2024-02-01 00:00:00', '2024-02-01 00:05:00', 1, 1, 1, 1, 5, 0, 5),

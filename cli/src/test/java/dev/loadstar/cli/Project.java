@@ -64,6 +64,13 @@ record Project(Path folder, List<String> target) {
                 .toList();
     }
 
+    /** A saved query's rows as CSV, without the header. */
+    List<String> answer(String name, String... options) {
+        String[] arguments = Stream.concat(Stream.of(name, "--format", "csv"), Stream.of(options))
+                .toArray(String[]::new);
+        return run("query", arguments).succeeded().out().lines().skip(1).toList();
+    }
+
     void edit(String file, String before, String after) throws IOException {
         String text = Files.readString(folder.resolve(file));
         assertThat(text).contains(before);

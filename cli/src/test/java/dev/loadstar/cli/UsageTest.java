@@ -22,7 +22,7 @@ class UsageTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"build", "validate", "sql", "compare"})
+    @ValueSource(strings = {"build", "validate", "query", "sql", "compare"})
     void eachCommandsHelpHasExamplesAndTheSharedOptions(String command) {
         String help = Outcome.of(command, "--help").succeeded().out();
         assertThat(help)

@@ -26,8 +26,11 @@ import java.util.stream.Stream;
 final class Inquiry {
     private static final Pattern DIRECTED = Pattern.compile("(?is)(.*?\\S)\\s(asc|desc)");
 
-    /** Far more than anyone reads, and below every engine's limit on columns and joins. */
+    /** These are far more than anyone reads, and below every engine's limits, so all refuse the same questions. */
     private static final int MOST_COLUMNS = 200;
+
+    private static final int MOST_AGGREGATES = 1000;
+    private static final int MOST_JOINS = 60;
 
     /** One part of an order. */
     record Key(Expression value, boolean descending) {}
@@ -90,6 +93,7 @@ final class Inquiry {
                                 "`having` tests metrics by their names. Give this aggregate one under `metrics`."))),
                 question.order().stream().map(key -> () -> order.add(key(key, false)))));
         top = question.top().map(this::top);
+        refuseOversized();
     }
 
     /** The columns of the groups. */
@@ -107,6 +111,20 @@ final class Inquiry {
         if (question.limit().filter(rows -> rows < 0).isPresent()
                 || question.top().filter(kept -> kept.n() < 1).isPresent()) {
             throw new Objection(Word.asked(""), "a limit must be 0 or more, and the `n` of `top` 1 or more.");
+        }
+    }
+
+    private void refuseOversized() {
+        if (measures.size() > MOST_AGGREGATES) {
+            throw new Objection(
+                    question.metrics().get(0),
+                    "a query can need " + MOST_AGGREGATES + " aggregates at most, and this one needs " + measures.size()
+                            + ". Ask for its metrics apart.");
+        }
+        if (Measuring.mostJoins(this) > MOST_JOINS) {
+            throw new Objection(
+                    question.metrics().get(0),
+                    "a query can follow " + MOST_JOINS + " roles from a fact at most. Use the columns of fewer roles.");
         }
     }
 

@@ -35,6 +35,14 @@ record Measuring(Inquiry inquiry, Dialect dialect) {
         return tables;
     }
 
+    /** Of the scan that has the most. */
+    static int mostJoins(Inquiry inquiry) {
+        return parts(inquiry).stream()
+                .mapToInt(rows -> joins(inquiry, rows).size())
+                .max()
+                .orElse(0);
+    }
+
     static Sql where(List<Expression> conditions, Dialect dialect) {
         if (conditions.isEmpty()) {
             return Sql.EMPTY;

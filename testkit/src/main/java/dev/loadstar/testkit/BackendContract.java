@@ -16,15 +16,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * All that a backend must pass: the SPI's tests, every case, random stars and random deliveries. Its module has
+ * All that a backend must pass: the SPI's tests, every case, and random stars, deliveries and questions. Its module has
  * one subclass.
  *
- * <p>{@code -Dcase=NAME} picks a case or a folder of them. {@code -Dstars=N} and {@code -Ddeliveries=N} set the
+ * <p>{@code -Dcase=NAME} picks a case or a folder of them. {@code -Dstars=N}, {@code -Ddeliveries=N} and {@code -Dquestions=N} set the
  * numbers of seeds.
  */
 public abstract class BackendContract extends WarehouseContract {
     private static final int STARS = 12;
     private static final int DELIVERIES = 4;
+    private static final int QUESTIONED_STARS = 2;
 
     @TestFactory
     Stream<DynamicTest> cases() {
@@ -44,6 +45,12 @@ public abstract class BackendContract extends WarehouseContract {
         return LongStream.range(0, Integer.getInteger("deliveries", DELIVERIES))
                 .mapToObj(seed ->
                         dynamicTest("seed " + seed, () -> new DeliveryProperty(this::newProject, seed).check()));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> randomQuestionsMatchTheReference() {
+        return LongStream.range(0, Integer.getInteger("questions", QUESTIONED_STARS))
+                .mapToObj(seed -> dynamicTest("seed " + seed, () -> new QuestionProperty(newProject(), seed).check()));
     }
 
     @Test

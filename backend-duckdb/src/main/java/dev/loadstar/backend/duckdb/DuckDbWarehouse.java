@@ -33,6 +33,11 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
     private static final Pattern HOLDER = Pattern.compile("Conflicting lock is held in (.*?\\(PID \\d+\\))");
 
     @Override
+    public Optional<Path> path() {
+        return Optional.of(file.path());
+    }
+
+    @Override
     public String description() {
         return schema.equals("main") ? file.path().toString() : file.path() + " (schema " + schema + ")";
     }

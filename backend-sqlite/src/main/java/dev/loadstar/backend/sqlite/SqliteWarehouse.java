@@ -31,6 +31,11 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
     private static final int CACHE_KIB = 64 * 1024;
 
     @Override
+    public Optional<Path> path() {
+        return Optional.of(file.path());
+    }
+
+    @Override
     public String description() {
         return file.path().toString();
     }

@@ -14,7 +14,7 @@ public final class Console {
             OutputStream err,
             boolean errIsTerminal,
             Map<String, String> environment) {
-        results = new Results(out, Style.of(outIsTerminal, environment));
+        results = new Results(out, Style.of(outIsTerminal, environment), "standard output");
         messages = new Messages(err, Style.of(errIsTerminal, environment));
     }
 

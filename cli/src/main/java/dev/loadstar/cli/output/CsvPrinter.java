@@ -4,14 +4,31 @@ import dev.loadstar.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** CSV with a header. NULL is an empty field, and empty text is {@code ""}. */
 final class CsvPrinter implements RowPrinter {
-    private final Results results;
+    /** A spreadsheet may trim a cell's spaces before it looks for a formula. */
+    private static final Pattern FORMULA = Pattern.compile(" *[=+\\-@\\t\\r\\n]");
 
-    CsvPrinter(Results results) {
+    private static final Pattern NEGATIVE = Pattern.compile("-[0-9]+(\\.[0-9]+)?(E[+-][0-9]+)?");
+
+    private final Results results;
+    private final boolean guarded;
+
+    private CsvPrinter(Results results, boolean guarded) {
         this.results = results;
+        this.guarded = guarded;
+    }
+
+    static CsvPrinter verbatim(Results results) {
+        return new CsvPrinter(results, false);
+    }
+
+    /** Puts an apostrophe before each cell that a spreadsheet would run. */
+    static CsvPrinter guarded(Results results) {
+        return new CsvPrinter(results, true);
     }
 
     @Override
@@ -23,9 +40,17 @@ final class CsvPrinter implements RowPrinter {
     public void row(List<@Nullable Object> values) {
         StringJoiner line = new StringJoiner(",", "", "\n");
         for (Object value : values) {
-            line.add(value == null ? "" : field(Values.format(value)));
+            line.add(value == null ? "" : field(guard(Values.format(value))));
         }
         results.data(line.toString());
+    }
+
+    private String guard(String text) {
+        return guarded
+                        && FORMULA.matcher(text).lookingAt()
+                        && !NEGATIVE.matcher(text).matches()
+                ? "'" + text
+                : text;
     }
 
     private static String field(String text) {

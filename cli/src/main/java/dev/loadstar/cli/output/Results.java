@@ -10,19 +10,21 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 
-/** Standard output. Unlike a {@code PrintStream}, it does not hide that a write failed. */
+/** Standard output, or a text file. Unlike a {@code PrintStream}, it does not hide that a write failed. */
 public final class Results {
     private static final int BUFFER = 1 << 16;
 
     private final Writer writer;
     private final Style style;
+    private final String name;
 
     /** The reader closed the pipe, as {@code head} does: it has what it wanted. */
     public static final class ReaderGone extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
 
-    Results(OutputStream stream, Style style) {
+    Results(OutputStream stream, Style style, String name) {
+        this.name = name;
         this.writer = new BufferedWriter(new OutputStreamWriter(stream, StandardCharsets.UTF_8), BUFFER);
         this.style = style;
     }
@@ -54,7 +56,7 @@ public final class Results {
     }
 
     /** Text for a program to read, which is exact unless a terminal would take it for commands. */
-    void data(String text) {
+    public void data(String text) {
         text(style.terminal() ? Printable.lines(text) : text);
     }
 
@@ -66,11 +68,11 @@ public final class Results {
         }
     }
 
-    private static RuntimeException failure(IOException cause) {
+    private RuntimeException failure(IOException cause) {
         // Java gives EPIPE no class of its own; the start script's locale keeps its text in English.
         return "Broken pipe".equals(cause.getMessage())
                 ? new ReaderGone()
                 : new LoadstarException(
-                        Fault.ENVIRONMENT, "Cannot write to standard output: " + cause.getMessage(), cause);
+                        Fault.ENVIRONMENT, "Cannot write to " + name + ": " + cause.getMessage(), cause);
     }
 }

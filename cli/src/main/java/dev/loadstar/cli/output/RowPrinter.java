@@ -2,6 +2,7 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.metric.Heading;
 import dev.loadstar.query.RowSink;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Values;
@@ -10,11 +11,17 @@ import java.util.Locale;
 
 /** Prints a query's rows in one format, as they arrive. */
 public interface RowPrinter extends RowSink {
-    static RowPrinter of(String format, Results results) {
+    /** For standard output. The headings are empty for a query in SQL. */
+    static RowPrinter of(String format, Results results, List<Heading> headings) {
         return switch (format.toLowerCase(Locale.ROOT)) {
-            case "table" -> new TablePrinter(results);
-            case "csv" -> new CsvPrinter(results);
+            case "table" -> new TablePrinter(results, headings);
+            case "csv" -> CsvPrinter.verbatim(results);
             case "json" -> new JsonPrinter(results);
+            case "parquet", "xlsx" ->
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        "That format needs a file. Use --output FILE." + format.toLowerCase(Locale.ROOT)
+                                + " in place of --format.");
             default ->
                 throw new LoadstarException(
                         Fault.MODEL,

@@ -19,6 +19,11 @@ public interface Warehouse {
     /** Where it is, for a person, with no secret in it. */
     String description();
 
+    /** The file of an embedded one. */
+    default Optional<Path> path() {
+        return Optional.empty();
+    }
+
     /**
      * A new connection in auto-commit mode, on which bare names mean this warehouse's tables and rendered expressions
      * run. With auto-commit off, its results stream.

@@ -1,0 +1,71 @@
+package dev.loadstar;
+
+import dev.loadstar.model.Model;
+import dev.loadstar.model.ModelReader;
+import dev.loadstar.model.SourceModel;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.type.Values;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The files that a project lives on, which no output may replace. */
+record ProjectFiles(Path folder, Model model, Warehouse warehouse) {
+    Optional<String> useOf(Path file) {
+        Path real = real(file);
+        if (real.equals(real(folder.resolve(ModelReader.FILE_NAME)))) {
+            return Optional.of("the model");
+        }
+        if (warehouse.path().map(ProjectFiles::real).filter(real::equals).isPresent()) {
+            return Optional.of("the warehouse");
+        }
+        return model.sources().stream()
+                .filter(source -> reads(source, real))
+                .findFirst()
+                .map(source ->
+                        "input of the source " + Values.show(source.name().text()));
+    }
+
+    /** A glob counts whether or not the file is there yet: the next build would load it. */
+    private boolean reads(SourceModel source, Path file) {
+        if (!(source.spec().map(SourceSpec::origin).orElse(null) instanceof Origin.Local local)) {
+            return false;
+        }
+        String pattern = local.pattern();
+        int plain = pattern.split("[*?]", 2)[0].length();
+        if (plain == pattern.length()) {
+            return file.equals(real(folder.resolve(pattern)));
+        }
+        int fixed = pattern.lastIndexOf('/', plain) + 1;
+        Path base = real(folder.resolve(pattern.substring(0, fixed)));
+        String glob = Pattern.quote(pattern.substring(fixed))
+                .replace("?", "\\E[^/]\\Q")
+                .replace("**/", "\\E(.+/)?\\Q")
+                .replace("**", "\\E.{0,}\\Q")
+                .replace("*", "\\E[^/]*\\Q");
+        return file.startsWith(base)
+                && base.relativize(file)
+                        .toString()
+                        .replace(File.separatorChar, '/')
+                        .matches(glob);
+    }
+
+    /** With the links followed, as far as the path exists. */
+    private static Path real(Path path) {
+        Path absolute = path.toAbsolutePath();
+        Path parent = absolute.getParent();
+        try {
+            return parent == null || Files.exists(absolute)
+                    ? absolute.toRealPath()
+                    : real(parent).resolve(absolute.getFileName()).normalize();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

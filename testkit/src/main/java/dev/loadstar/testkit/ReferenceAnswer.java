@@ -1,0 +1,190 @@
+package dev.loadstar.testkit;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A question about {@link RandomShops}, and its answer in plain Java.
+ *
+ * @param rank empty for no {@code top}
+ */
+record ReferenceAnswer(
+        List<String> metrics,
+        List<String> by,
+        List<Condition> where,
+        List<Condition> having,
+        List<SortKey> order,
+        Optional<Rank> rank,
+        OptionalInt limit) {
+    /** A column or a metric that must be at least a value, or be NULL where there is none. */
+    record Condition(String name, @Nullable Object least) {
+        boolean holds(Map<String, @Nullable Object> row) {
+            Object value = row.get(name);
+            return least == null ? value == null : value != null && compare(value, least) >= 0;
+        }
+    }
+
+    record SortKey(String name, boolean descending) {}
+
+    record Rank(int n, List<String> per, SortKey of) {}
+
+    private static final Map<String, List<String>> FACTS = Map.of(
+            "counts", List.of("stock"),
+            "on_hand", List.of("stock"),
+            "worth", List.of("stock"),
+            "margin", List.of("sale", "stock"),
+            "cover", List.of("sale", "stock"));
+
+    List<List<@Nullable Object>> rows(RandomShops star) {
+        Map<List<@Nullable Object>, Map<String, List<Map<String, @Nullable Object>>>> groups = new HashMap<>();
+        if (by.isEmpty()) {
+            groups.put(List.of(), new HashMap<>());
+        }
+        for (String fact : facts()) {
+            for (Map<String, @Nullable Object> row : Objects.requireNonNull(star.facts.get(fact))) {
+                if (where.stream().allMatch(condition -> condition.holds(row))) {
+                    groups.computeIfAbsent(values(row, by), group -> new HashMap<>())
+                            .computeIfAbsent(fact, name -> new ArrayList<>())
+                            .add(row);
+                }
+            }
+        }
+        List<Map<String, @Nullable Object>> answer = new ArrayList<>();
+        groups.forEach((group, rows) -> {
+            Map<String, @Nullable Object> row =
+                    measure(rows.getOrDefault("sale", List.of()), rows.getOrDefault("stock", List.of()));
+            for (int i = 0; i < by.size(); i++) {
+                row.put(by.get(i), group.get(i));
+            }
+            if (having.stream().allMatch(condition -> condition.holds(row))) {
+                answer.add(row);
+            }
+        });
+        return rank.map(top -> best(answer, top)).orElse(answer).stream()
+                .sorted(ordering(order))
+                .limit(limit.orElse(Integer.MAX_VALUE))
+                .map(row ->
+                        values(row, Stream.concat(by.stream(), metrics.stream()).toList()))
+                .toList();
+    }
+
+    /** Those of every metric that the question names, shown or not. */
+    private List<String> facts() {
+        return Stream.of(
+                        metrics.stream(),
+                        having.stream().map(Condition::name),
+                        order.stream().map(SortKey::name),
+                        rank.stream().map(top -> top.of().name()))
+                .flatMap(names -> names)
+                .filter(name -> !by.contains(name))
+                .flatMap(name -> FACTS.getOrDefault(name, List.of("sale")).stream())
+                .distinct()
+                .toList();
+    }
+
+    private List<Map<String, @Nullable Object>> best(List<Map<String, @Nullable Object>> rows, Rank top) {
+        Map<List<@Nullable Object>, Integer> taken = new HashMap<>();
+        List<Map<String, @Nullable Object>> kept = new ArrayList<>();
+        for (Map<String, @Nullable Object> row :
+                rows.stream().sorted(ordering(List.of(top.of()))).toList()) {
+            if (taken.merge(values(row, top.per()), 1, Integer::sum) <= top.n()) {
+                kept.add(row);
+            }
+        }
+        return kept;
+    }
+
+    private Comparator<Map<String, @Nullable Object>> ordering(List<SortKey> keys) {
+        List<SortKey> all = Stream.concat(keys.stream(), by.stream().map(name -> new SortKey(name, false)))
+                .toList();
+        return (left, right) -> {
+            for (SortKey key : all) {
+                Object one = left.get(key.name());
+                Object other = right.get(key.name());
+                int sign = one == null || other == null
+                        ? Boolean.compare(one == null, other == null)
+                        : compare(one, other) * (key.descending() ? -1 : 1);
+                if (sign != 0) {
+                    return sign;
+                }
+            }
+            return 0;
+        };
+    }
+
+    private static Map<String, @Nullable Object> measure(
+            List<Map<String, @Nullable Object>> sales, List<Map<String, @Nullable Object>> stock) {
+        // Counts of an unknown day are the last only where there are no others.
+        Object lastDay =
+                present(stock, "day.date").max(ReferenceAnswer::compare).orElse(null);
+        List<Map<String, @Nullable Object>> last = matching(stock, "day.date", lastDay);
+        BigDecimal revenue = sum(sales, "amount");
+        BigDecimal worth = sum(last, "amount");
+        BigDecimal onHand = sum(last, "units");
+        Map<String, @Nullable Object> row = new HashMap<>();
+        row.put("revenue", revenue);
+        row.put("sales", (long) sales.size());
+        row.put("kinds", present(sales, "kind").distinct().count());
+        row.put(
+                "first_kind",
+                present(sales, "kind").min(ReferenceAnswer::compare).orElse(null));
+        row.put(
+                "mean",
+                quotient(revenue, BigDecimal.valueOf(present(sales, "amount").count())));
+        row.put("unpaid", (long) matching(sales, "paid", false).size());
+        row.put("northern", sum(matching(sales, "shop.region.name", "North"), "amount"));
+        row.put("counts", present(stock, "units").count());
+        row.put("on_hand", onHand == null ? null : (Long) onHand.longValueExact());
+        row.put("worth", worth);
+        row.put("margin", revenue == null || worth == null ? null : revenue.subtract(worth));
+        row.put("cover", quotient(revenue, onHand));
+        return row;
+    }
+
+    private static @Nullable Double quotient(@Nullable BigDecimal dividend, @Nullable BigDecimal divisor) {
+        if (dividend == null || divisor == null || divisor.signum() == 0) {
+            return null;
+        }
+        return dividend.doubleValue() / divisor.doubleValue();
+    }
+
+    private static List<Map<String, @Nullable Object>> matching(
+            List<Map<String, @Nullable Object>> rows, String column, @Nullable Object value) {
+        return rows.stream()
+                .filter(row -> Objects.equals(row.get(column), value))
+                .toList();
+    }
+
+    private static @Nullable BigDecimal sum(List<Map<String, @Nullable Object>> rows, String column) {
+        return present(rows, column)
+                .map(value -> new BigDecimal(value.toString()))
+                .reduce(BigDecimal::add)
+                .orElse(null);
+    }
+
+    private static Stream<Object> present(List<Map<String, @Nullable Object>> rows, String column) {
+        return rows.stream().flatMap(row -> Stream.ofNullable(row.get(column)));
+    }
+
+    private static List<@Nullable Object> values(Map<String, @Nullable Object> row, List<String> names) {
+        List<@Nullable Object> values = new ArrayList<>();
+        names.forEach(name -> values.add(row.get(name)));
+        return values;
+    }
+
+    /** Dates and booleans sort as their text does. */
+    private static int compare(Object left, Object right) {
+        return left instanceof Number
+                ? new BigDecimal(left.toString()).compareTo(new BigDecimal(right.toString()))
+                : left.toString().compareTo(right.toString());
+    }
+}
