@@ -1,5 +1,6 @@
 package dev.loadstar.sources;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import dev.loadstar.sources.format.CsvTable;
 import dev.loadstar.sources.format.ParquetTable;
 import dev.loadstar.sources.format.RawTable;
@@ -7,6 +8,7 @@ import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.sources.location.Location;
 import dev.loadstar.sources.typing.Examination;
+import dev.loadstar.sources.typing.QuickText;
 import dev.loadstar.sources.typing.StrictSelect;
 import dev.loadstar.sources.xlsx.XlsxTable;
 import dev.loadstar.spi.source.Field;
@@ -61,7 +63,8 @@ final class FileSource implements Source {
         RawTable table = table(unit);
         Runnable verify = () -> Versions.verify(file, unit);
         if (pace == Pace.FAST) {
-            Optional<Rows> rows = StrictSelect.rows(spec, file.name(), table, columns, context.timezone());
+            Optional<Rows> rows = QuickText.rows(spec, table, columns, context.timezone())
+                    .or(() -> StrictSelect.rows(spec, file.name(), table, columns, context.timezone()));
             if (rows.isPresent()) {
                 return new FastRead(rows.get(), verify);
             }

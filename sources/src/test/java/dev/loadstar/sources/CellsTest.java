@@ -135,6 +135,12 @@ class CellsTest {
     @CsvSource(delimiter = ';', textBlock = """
             integer; -9223372036854775807.00
             integer; 10
+            integer; -123456789012345678
+            decimal(5,2); -129.5
+            decimal(30,17); 9.25
+            double; 9007199254740.993
+            date; 2024-02-29
+            timestamp; 1969-12-31T23:59:59.5Z
             decimal(4,2); 19.5000000000000000000000000000000000000000000
             decimal(4,0); 9999.
             decimal(38,20); -999999999999999999.00000000000000000009

@@ -8,9 +8,12 @@ import dev.loadstar.spi.source.Pace;
 import dev.loadstar.text.Json;
 import dev.loadstar.type.Type;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -99,6 +102,36 @@ class CsvTest {
                         .toList());
         assertThat(csv(content + "2.6,z\n").failure("integer")).contains("row 400001");
         assertThat(csv(content + "1,\"z\n2,w\n").failure("integer")).contains("row 400001");
+    }
+
+    @Test
+    void cutsALargeFileOnlyBetweenRows() throws IOException {
+        Random random = new Random(11);
+        List<String> notes = List.of(
+                "\"two\nlines, \"\"one\"\" cell\"",
+                "\"\r\n\"",
+                " padded ",
+                "e\u0301",
+                "",
+                "\"" + "long\n".repeat(300) + "\"");
+        List<String> ends = List.of("\n", "\r\n", "\r", "\n\n", "\n, ,,\r\n");
+        StringBuilder text = new StringBuilder("id,note,amount,at\r\n");
+        for (int id = 1; id <= 8_000; id++) {
+            text.append(id)
+                    .append(',')
+                    .append(notes.get(random.nextInt(notes.size())))
+                    .append(',')
+                    .append(BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(19))
+                            .toPlainString())
+                    .append(',')
+                    .append(Instant.ofEpochSecond(random.nextInt(), random.nextInt(1_000_000_000)))
+                    .append(ends.get(random.nextInt(ends.size())));
+        }
+        assertThat(Reading.csv(project, text.toString())
+                        .in("America/New_York")
+                        .rows("integer", "text", "double", "timestamp"))
+                .hasSize(8_000)
+                .allMatch(row -> row.endsWith("|" + row.substring(0, row.indexOf('|'))));
     }
 
     @Test

@@ -133,9 +133,7 @@ class NotationTest {
         assertThat(file().decimalMark(',').of("a;b\n1,234;x\n").rows("double")).containsExactly("1.234|1");
         assertThat(file().decimalMark('.').of("a;b\n1.234;2,5\n").rows("double"))
                 .containsExactly("1.234|1");
-        Reading grouped = file().decimalMark(',').of("a\n1.234\n");
-        assertThat(grouped.attempt(Pace.FAST, "double")).isEmpty();
-        assertThat(grouped.read(Pace.CAREFUL, "double").rows()).containsExactly("1234.0|1");
+        assertThat(file().decimalMark(',').of("a\n1.234\n").rows("double")).containsExactly("1234.0|1");
         assertThat(file().decimalMark(',').of("a\n1.5\n").failure("double")).contains("'1.5'", "decimal_mark");
     }
 

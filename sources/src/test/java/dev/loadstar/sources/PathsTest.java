@@ -66,9 +66,10 @@ class PathsTest {
                 .contains("Did you mean 'data'?");
         assertThat(Reading.message(Fault.MODEL, () -> names("data/orders.dat"))).contains("`format: csv`");
         assertThat(Reading.message(Fault.MODEL, () -> names("data"))).contains("folder");
-        write("back/[1].csv", "back\\[1].csv");
+        write("back/[1].parquet", "back\\[1].parquet");
         assertThat(Reading.message(
-                        Fault.MODEL, () -> Reading.of(project, "back\\[1].csv").rows("text")))
+                        Fault.MODEL,
+                        () -> Reading.of(project, "back\\[1].parquet").rows("text")))
                 .contains("Rename");
     }
 

@@ -1,16 +1,14 @@
 package dev.loadstar.sources.format;
 
-import dev.loadstar.sources.engine.Engine;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,13 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A delimited text file with a header. */
 public final class CsvTable implements RawTable {
-    /**
-     * Nothing is left to DuckDB's guesses. It forgives a surplus field that reads as NULL, which would let a shifted
-     * row through, so NULL is given a spelling that no cell can have.
-     */
-    private static final String OPTIONS = "auto_detect = false, header = true, quote = '\"', escape = '\"',"
-            + " strict_mode = true, nullstr = chr(10), allow_quoted_nulls = false, hive_partitioning = false";
-
     private final DataFile file;
     private final SourceSpec spec;
     private final CsvLayout layout;
@@ -95,48 +86,17 @@ public final class CsvTable implements RawTable {
     }
 
     @Override
-    public Optional<Relation> relation() {
-        // DuckDB skips the header by looser rules than it reads rows by.
+    public Optional<Delimited> delimited() {
         if (!plainHeader
                 || !layout.charset().equals(StandardCharsets.UTF_8)
                 || !layout.delimiter().matches("[,;|\t]")) {
             return Optional.empty();
         }
-        boolean gzipped = file.gzipped();
-        if (gzipped) {
-            requireWhole();
+        List<Integer> cells = new ArrayList<>(Collections.nCopies(layout.rowWidth(), Delimited.NO_FIELD));
+        for (int field = 0; field < positions.length; field++) {
+            cells.set(positions[field], field);
         }
-        List<String> all =
-                IntStream.range(0, layout.rowWidth()).mapToObj(i -> "c" + i).toList();
-        String read = "read_csv(" + Engine.path(file.path()) + ", columns = "
-                + all.stream().map(cell -> "'" + cell + "': 'varchar'").collect(Collectors.joining(", ", "{", "}"))
-                + ", delim = " + Engine.literal(layout.delimiter()) + ", skip = " + layout.skipped()
-                + ", compression = '" + (gzipped ? "gzip" : "none") + "', " + OPTIONS + ")";
-        // With one column, DuckDB cannot tell a blank line from an empty cell.
-        String blank = all.size() == 1 ? "error('blank')" : "false";
-        String surplus = ignored.length == 0
-                ? ""
-                : IntStream.of(ignored)
-                        .mapToObj(all::get)
-                        .collect(Collectors.joining(", ", "when concat(", ") <> '' then error('surplus') "));
-        String first = all.get(positions[0]);
-        String from = "(from " + read + " where case " + surplus + "when ascii(" + first
-                + ") between 33 and 126 then true when " + first + " = chr(26) then error('end mark')"
-                + " when regexp_full_match(concat(" + String.join(", ", all) + "), '" + Padding.PATTERN + "*') then "
-                + blank + " else true end)";
-        List<Relation.Cell> cells = IntStream.of(positions)
-                .mapToObj(i -> new Relation.Cell(all.get(i), false))
-                .toList();
-        return Optional.of(new Relation(from, cells, Optional.empty()));
-    }
-
-    /** DuckDB takes a gzip stream that is cut short for a shorter file. */
-    private void requireWhole() {
-        try (InputStream content = file.open()) {
-            content.transferTo(OutputStream.nullOutputStream());
-        } catch (IOException e) {
-            throw file.unreadable(e);
-        }
+        return Optional.of(new Delimited(file, (byte) layout.delimiter().charAt(0), layout.skipped() + 1, cells));
     }
 
     @Override

@@ -23,7 +23,14 @@ public interface RawTable {
     }
 
     /** The rows as SQL sees them, unless that could differ from {@link #records} without the query failing. */
-    Optional<Relation> relation();
+    default Optional<Relation> relation() {
+        return Optional.empty();
+    }
+
+    /** The rows as bytes, if they are delimited text that needs no decoder. */
+    default Optional<Delimited> delimited() {
+        return Optional.empty();
+    }
 
     /** The rows one by one, malformed ones too. Cells at other positions than {@code wanted} may be left NULL. */
     Records records(Set<Integer> wanted);

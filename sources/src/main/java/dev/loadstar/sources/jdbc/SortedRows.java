@@ -7,7 +7,6 @@ import dev.loadstar.sources.engine.Engine;
 import dev.loadstar.sources.format.QueryRecords;
 import dev.loadstar.sources.format.RawTable;
 import dev.loadstar.sources.format.Records;
-import dev.loadstar.sources.format.Relation;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceSpec;
@@ -15,7 +14,6 @@ import dev.loadstar.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -83,11 +81,6 @@ final class SortedRows implements RawTable, AutoCloseable {
     }
 
     /** None, since a warehouse that ran the query could not see the table. */
-    @Override
-    public Optional<Relation> relation() {
-        return Optional.empty();
-    }
-
     @Override
     public Records records(Set<Integer> wanted) {
         try {

@@ -5,7 +5,6 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.format.RawTable;
 import dev.loadstar.sources.format.Records;
-import dev.loadstar.sources.format.Relation;
 import dev.loadstar.sources.format.TypedCell;
 import dev.loadstar.sources.format.TypedRecords;
 import dev.loadstar.sources.location.DataFile;
@@ -146,11 +145,6 @@ public final class JsonTable implements RawTable {
     @Override
     public boolean hasTypedCells() {
         return true;
-    }
-
-    @Override
-    public Optional<Relation> relation() {
-        return Optional.empty();
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the cells of one column mean. This is the rule; {@link SqlCasts} only spares the easy cells from it. */
+/** What the cells of one column mean. This is the rule; {@link UsualCells} and {@link SqlCasts} only spare the easy cells from it. */
 final class CellReader {
     /** The digits that survive a trip from decimal to double and back. */
     static final int DOUBLE_DIGITS = 15;

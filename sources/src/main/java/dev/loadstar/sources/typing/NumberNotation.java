@@ -42,6 +42,21 @@ final class NumberNotation implements Notation {
         this.context = context;
     }
 
+    /** The notation that the model gives, on which the rest of the file has no bearing. */
+    static Notation given(char mark) {
+        return new NumberNotation(Optional.of(mark), true, new Context() {
+            @Override
+            public boolean pointsMayGroup() {
+                return false;
+            }
+
+            @Override
+            public boolean backs(char other) {
+                return other == mark;
+            }
+        });
+    }
+
     private static Pattern pattern(char mark, char group) {
         return Pattern.compile("([+-]?)(\\d*+|[1-9]\\d{0,2}([" + group
                 + " \u00A0\u202F\u2009'\u2019])\\d{3}(?:\\3\\d{3})*+)" + "(?:[" + mark + "](\\d*+))?([eE][+-]?\\d++)?");

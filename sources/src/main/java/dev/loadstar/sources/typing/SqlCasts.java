@@ -21,21 +21,14 @@ final class SqlCasts {
     private static final String TIME = "([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d{1,9})?)?";
     private static final String INSTANT = "[1-8]\\d\\d\\d-\\d\\d-\\d\\d[ T]([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d"
             + "(\\.\\d{1,9})?(Z|[+-](0\\d|1[0-5])(:[0-5]\\d)?)";
-    private static final String USUAL_TIMESTAMP =
-            "[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9][ T][01][0-9]:[0-5][0-9]:[0-5][0-9]";
-
-    /** Parsers differ on whether a quote after padding opens a quoted cell. */
-    private static final String PADDED_QUOTE = "contains(@, '\"') and (@ < '!' or prefix(@, chr(160)))";
 
     private static final Instant FIRST_MAPPED = Instant.parse("1970-01-01T00:00:00Z");
     private static final Instant LAST_MAPPED = Instant.parse("2050-01-01T00:00:00Z");
 
     private final ZoneRules zone;
-    private final boolean plainText;
 
-    SqlCasts(ZoneId zone, boolean plainText) {
+    SqlCasts(ZoneId zone) {
         this.zone = zone.getRules();
-        this.plainText = plainText;
     }
 
     static String name(Type type) {
@@ -46,7 +39,7 @@ final class SqlCasts {
     Optional<String> convert(Relation.Cell cell, Type from, Type to) {
         String value = "(" + (cell.instant() ? local(cell.sql()) : cell.sql()) + ")";
         if (from.equals(Type.TEXT)) {
-            return Optional.of(to.equals(Type.TEXT) ? text(value) : parse(value, to));
+            return Optional.of(to.equals(Type.TEXT) ? unless("contains(@, chr(0))", "@", value) : parse(value, to));
         }
         if (from.isNumber() && to.isNumber()) {
             return Optional.of(number(value, from, to));
@@ -63,16 +56,17 @@ final class SqlCasts {
         return writtenAlike && to.equals(Type.TEXT) ? Optional.of(value) : Optional.empty();
     }
 
-    private String text(String cell) {
-        if (!plainText) {
-            return unless("contains(@, chr(0))", "@", cell);
-        }
-        return fill(
-                "case when contains(@, chr(0)) then " + DOUBT + " when @ >= '!' and strlen(@) = length(@)"
-                        + " and not suffix(@, ' ') and not suffix(@, chr(9)) then @ when @ = '' then null when "
-                        + PADDED_QUOTE + " or nfc_normalize(@) <> @ then " + DOUBT + " else nullif(" + stripped("@")
-                        + ", '') end",
-                cell);
+    /** The numbers, dates and timestamps that are in no notation but the standard one, for RE2 and Java alike. */
+    static String shape(Type type) {
+        return switch (type.kind()) {
+            case INTEGER -> "[+-]?\\d+(\\.0*)?";
+            case DECIMAL -> "[+-]?\\d+(\\.\\d{0," + type.scale() + "}0*)?";
+            case DOUBLE -> "[+-]?(\\d{1,20}(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d\\d?)?";
+            case DATE -> DATE + "([ T]00:00:00(\\.0+)?)?";
+            case TIMESTAMP -> DATE + "([ T]" + TIME + ")?";
+            case TIME -> TIME;
+            case TEXT, BOOLEAN -> throw new IllegalArgumentException(type + " has no notation");
+        };
     }
 
     static String stripped(String cell) {
@@ -90,24 +84,14 @@ final class SqlCasts {
                 + " end";
     }
 
-    /** A condition that is true or fails, for a cell of plain text that is not staged but could hide a row's end. */
-    static String harmless(Relation.Cell cell) {
-        return unless(PADDED_QUOTE, "true", cell.sql());
-    }
-
     private String parse(String cell, Type to) {
         String branches = switch (to.kind()) {
-            case INTEGER -> "when strlen(@) = 1 and @ <> ' ' then @::bigint " + shaped("[+-]?\\d+(\\.0*)?", to);
-            case DECIMAL -> shaped("[+-]?\\d+(\\.\\d{0," + to.scale() + "}0*)?", to);
-            case DOUBLE -> shaped("[+-]?(\\d{1,20}(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d\\d?)?", to) + " + 0";
+            case INTEGER, DECIMAL, DATE, TIME -> shaped(to);
+            case DOUBLE -> shaped(to) + " + 0";
             case BOOLEAN ->
                 "when " + matches("[tT]([rR][uU][eE])?|[yY]([eE][sS])?|1") + " then true when "
                         + matches("[fF]([aA][lL][sS][eE])?|[nN][oO]?|0") + " then false";
-            case DATE -> shaped(DATE + "([ T]00:00:00(\\.0+)?)?", to);
-            case TIME -> shaped(TIME, to);
-            case TIMESTAMP ->
-                "when @ glob '" + USUAL_TIMESTAMP + "' then @::timestamp when " + matches(DATE + "([ T]" + TIME + ")?")
-                        + " then trim(@, ' ')::timestamp" + instants();
+            case TIMESTAMP -> "when " + matches(shape(to)) + " then trim(@, ' ')::timestamp" + instants();
             case TEXT -> throw new IllegalArgumentException("text is not parsed");
         };
         return fill(
@@ -121,8 +105,8 @@ final class SqlCasts {
                 : "";
     }
 
-    private static String shaped(String shape, Type to) {
-        return "when " + matches(shape) + " then @::" + name(to);
+    private static String shaped(Type to) {
+        return "when " + matches(shape(to)) + " then @::" + name(to);
     }
 
     private static String matches(String shape) {

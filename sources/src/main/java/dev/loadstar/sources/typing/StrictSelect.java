@@ -16,12 +16,12 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * The fast pace: one SELECT that types a whole file inside DuckDB. It lets through only the cells that it is sure
+ * The fast pace for a file with types of its own: one SELECT that types a whole file inside DuckDB. It lets through only the cells that it is sure
  * {@link CellReader} would read the same way, and fails on any other.
  */
 public final class StrictSelect implements Rows {
@@ -45,10 +45,8 @@ public final class StrictSelect implements Rows {
             return Optional.empty();
         }
         List<Field> fields = table.fields();
-        SqlCasts casts = new SqlCasts(zone, table.isPlainText());
+        SqlCasts casts = new SqlCasts(zone);
         ReadOptions options = spec.options();
-        boolean doubtsPoints = options.decimalMark().isEmpty() && Survey.suitsDecimalCommas(table);
-        Set<Integer> provenPoints = doubtsPoints ? Survey.provenPoints(table, options) : Set.of();
         List<String> values = new ArrayList<>();
         for (Mapping mapping : columns) {
             if (mapping.format().isPresent()) {
@@ -71,8 +69,7 @@ public final class StrictSelect implements Rows {
                                 cell,
                                 type,
                                 options,
-                                (doubtsPoints && !provenPoints.contains(field))
-                                        || (options.decimalMark().isEmpty() && Survey.doubtsWholeNumbers(table, type)))
+                                options.decimalMark().isEmpty() && Survey.doubtsWholeNumbers(table, type))
                         : casts.convert(cell, own.get(), type);
             }
             if (value.isEmpty()) {
@@ -82,8 +79,7 @@ public final class StrictSelect implements Rows {
         }
         List<Type> types =
                 columns.stream().map(mapping -> mapping.column().type()).toList();
-        Relation read = table.isPlainText() ? guarded(relation.get(), columns) : relation.get();
-        return Optional.of(new StrictSelect(file, types, values, read));
+        return Optional.of(new StrictSelect(file, types, values, relation.get()));
     }
 
     private static Optional<String> fromText(
@@ -95,24 +91,12 @@ public final class StrictSelect implements Rows {
                 .map(value -> new Nulls(options.nulls()).orElse(cell.sql(), value));
     }
 
-    private static Relation guarded(Relation relation, List<Mapping> columns) {
-        Set<Integer> staged =
-                columns.stream().flatMap(mapping -> mapping.field().stream()).collect(Collectors.toSet());
-        String guards = IntStream.range(0, relation.cells().size())
-                .filter(field -> !staged.contains(field))
-                .mapToObj(field -> SqlCasts.harmless(relation.cells().get(field)))
-                .collect(Collectors.joining(" and "));
-        return guards.isEmpty()
-                ? relation
-                : new Relation(relation.from() + " where " + guards, relation.cells(), relation.rowNumber());
-    }
-
     @Override
     public Optional<NativeQuery> offer() {
-        List<String> selected = new ArrayList<>(values);
-        relation.rowNumber().ifPresent(selected::add);
-        return Optional.of(new NativeQuery(
-                Engine.NAME, select(selected), relation.rowNumber().isPresent()));
+        return relation.rowNumber()
+                .map(number -> new NativeQuery(
+                        Engine.NAME,
+                        select(Stream.concat(values.stream(), Stream.of(number)).toList())));
     }
 
     @Override

@@ -65,7 +65,10 @@ record ValueBatch(List<@Nullable Object[]> rows) implements Batch {
 
     @Override
     public long getLong(int column, int row) {
-        Object value = value(column, row);
+        return asLong(value(column, row));
+    }
+
+    static long asLong(Object value) {
         if (value instanceof Long number) {
             return number;
         }

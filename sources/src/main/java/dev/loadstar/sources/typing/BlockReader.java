@@ -1,0 +1,268 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.sources.format.Delimited;
+import dev.loadstar.sources.format.Padding;
+import dev.loadstar.spi.source.Batch;
+import dev.loadstar.spi.source.Batches;
+import dev.loadstar.type.Type;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's share of delimited text: each block that it takes becomes a batch, with the rows' numbers last. */
+final class BlockReader implements Batches, Batch {
+    private static final byte DOS_END_MARK = 0x1A;
+    private static final byte NULL = 0;
+    private static final byte IN_NUMBERS = 1;
+    private static final byte IN_OBJECTS = 2;
+
+    private final Blocks blocks;
+    private final Blocks.Block block = new Blocks.Block();
+    private final UsualCells usual;
+    private final byte delimiter;
+    private final int width;
+
+    /** By cell of a row: its column if it is staged, and whether it must be blank. */
+    private final @Nullable QuickColumn[] columns;
+
+    private final boolean[] nameless;
+    private final int[] scales;
+
+    /** Row after row: where each value is, and the values. */
+    private byte[] places = new byte[0];
+
+    private long[] numbers = new long[0];
+    private @Nullable Object[] objects = new Object[0];
+    private int size;
+    private long before;
+    private boolean filled;
+
+    BlockReader(QuickText rows, Blocks blocks) {
+        this.blocks = blocks;
+        usual = new UsualCells(rows.decimalMark(), rows.zone());
+        delimiter = rows.text().delimiter();
+        width = rows.width();
+        List<Integer> fields = rows.text().fields();
+        columns = new QuickColumn[fields.size()];
+        nameless = new boolean[fields.size()];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = rows.columns().get(fields.get(i));
+            nameless[i] = fields.get(i) == Delimited.NO_FIELD;
+        }
+        scales = new int[width];
+        rows.columns()
+                .values()
+                .forEach(column -> scales[column.index()] = column.type().scale());
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        do {
+            if (!blocks.next(block)) {
+                return null;
+            }
+            try {
+                size = 0;
+                for (int at = block.start; at < block.end; ) {
+                    at = row(block.bytes, at);
+                }
+                before = block.before.join();
+                block.through.complete(before + size);
+            } catch (RuntimeException | Error e) {
+                // The readers of later blocks wait for this one's count.
+                block.through.completeExceptionally(e);
+                if (e instanceof CompletionException) {
+                    throw new Doubt();
+                }
+                throw e;
+            }
+        } while (size == 0);
+        return this;
+    }
+
+    /** Reads one line, and gives the start of the next. A line of blank cells is no row, however many they are. */
+    private int row(byte[] text, int start) {
+        int base = size * width;
+        if (base + width > places.length) {
+            places = Arrays.copyOf(places, 2 * (base + width));
+            numbers = Arrays.copyOf(numbers, places.length);
+            objects = Arrays.copyOf(objects, places.length);
+        }
+        filled = false;
+        int cells = 0;
+        int at = start;
+        while (true) {
+            QuickColumn column = cells < columns.length ? columns[cells] : null;
+            int end = column != null && column.usual()
+                    ? usualCell(text, at, column, base + column.index())
+                    : UsualCells.UNUSUAL;
+            at = end == UsualCells.UNUSUAL ? anyCell(text, at, cells, base) : end;
+            cells++;
+            if (text[at] != delimiter) {
+                break;
+            }
+            at++;
+        }
+        if (filled || (cells == 1 && text[start] == '"')) {
+            if (cells != columns.length) {
+                throw new Doubt();
+            }
+            size++;
+        }
+        return text[at] == '\r' && at + 1 < block.end && text[at + 1] == '\n' ? at + 2 : at + 1;
+    }
+
+    private int usualCell(byte[] text, int start, QuickColumn column, int slot) {
+        if (endsCell(text[start])) {
+            places[slot] = NULL;
+            return start;
+        }
+        boolean quoted = text[start] == '"';
+        int first = quoted ? start + 1 : start;
+        Type type = column.type();
+        int end = switch (type.kind()) {
+            case INTEGER -> usual.integer(text, first, column.doubtsPoints());
+            case DOUBLE -> usual.real(text, first, column.doubtsPoints());
+            case DECIMAL -> usual.decimal(text, first, column.doubtsPoints(), type);
+            case TIMESTAMP -> usual.timestamp(text, first);
+            case DATE -> usual.date(text, first);
+            case TIME -> usual.time(text, first);
+            case TEXT -> plainText(text, first, quoted, slot);
+            case BOOLEAN -> UsualCells.UNUSUAL;
+        };
+        if (end == UsualCells.UNUSUAL || (quoted && text[end++] != '"') || !endsCell(text[end])) {
+            return UsualCells.UNUSUAL;
+        }
+        places[slot] = type.kind() == Type.Kind.TEXT ? IN_OBJECTS : IN_NUMBERS;
+        numbers[slot] = usual.value;
+        filled = true;
+        return end;
+    }
+
+    /** Printable ASCII with no padding needs neither decoding nor normalising. */
+    private int plainText(byte[] text, int start, boolean quoted, int slot) {
+        byte stop = quoted ? (byte) '"' : delimiter;
+        int end = start;
+        for (byte letter = text[end]; letter >= ' ' && letter != stop && letter != '"'; letter = text[end]) {
+            end++;
+        }
+        if (end == start || text[start] == ' ' || text[end - 1] == ' ') {
+            return UsualCells.UNUSUAL;
+        }
+        objects[slot] = new String(text, start, end - start, StandardCharsets.ISO_8859_1);
+        return end;
+    }
+
+    private int anyCell(byte[] text, int start, int cell, int base) {
+        boolean quoted = text[start] == '"';
+        int first = quoted ? start + 1 : start;
+        int end = quoted ? closingQuote(text, first) : bareEnd(text, first);
+        QuickColumn column = cell < columns.length ? columns[cell] : null;
+        boolean blank = first == end
+                || (text[first] <= ' '
+                        && Padding.strip(new String(text, first, end - first, StandardCharsets.UTF_8))
+                                .isEmpty());
+        if (text[first] == DOS_END_MARK || (!blank && (cell >= columns.length || nameless[cell]))) {
+            throw new Doubt();
+        }
+        filled |= !blank;
+        if (column != null) {
+            Object value = blank ? null : column.read(decoded(text, first, end, quoted));
+            int slot = base + column.index();
+            places[slot] = value == null
+                    ? NULL
+                    : value instanceof String || value instanceof BigDecimal ? IN_OBJECTS : IN_NUMBERS;
+            objects[slot] = value;
+            if (value != null && places[slot] == IN_NUMBERS) {
+                numbers[slot] =
+                        value instanceof Double real ? Double.doubleToRawLongBits(real) : ValueBatch.asLong(value);
+            }
+        }
+        return quoted ? end + 1 : end;
+    }
+
+    private int closingQuote(byte[] text, int start) {
+        for (int at = start; at < block.end; at++) {
+            if (text[at] == '"' && text[++at] != '"') {
+                if (!endsCell(text[at])) {
+                    throw new Doubt();
+                }
+                return at - 1;
+            }
+        }
+        throw new Doubt();
+    }
+
+    /** A quote after padding opens a quoted cell, which is left to the careful pace. */
+    private int bareEnd(byte[] text, int start) {
+        boolean mayBePadded = text[start] <= ' ';
+        int at = start;
+        for (; !endsCell(text[at]); at++) {
+            if (text[at] == '"' && mayBePadded) {
+                throw new Doubt();
+            }
+        }
+
+        return at;
+    }
+
+    private static String decoded(byte[] text, int start, int end, boolean quoted) {
+        try {
+            String cell = StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(text, start, end - start))
+                    .toString();
+            return quoted ? cell.replace("\"\"", "\"") : cell;
+        } catch (CharacterCodingException e) {
+            throw new Doubt();
+        }
+    }
+
+    private boolean endsCell(byte letter) {
+        return letter == delimiter || letter == '\n' || letter == '\r';
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public boolean isNull(int column, int row) {
+        return column < width && places[row * width + column] == NULL;
+    }
+
+    @Override
+    public long getLong(int column, int row) {
+        return column < width ? numbers[row * width + column] : before + row + 1;
+    }
+
+    @Override
+    public double getDouble(int column, int row) {
+        return Double.longBitsToDouble(numbers[row * width + column]);
+    }
+
+    @Override
+    public BigDecimal getDecimal(int column, int row) {
+        int slot = row * width + column;
+        return places[slot] == IN_NUMBERS
+                ? BigDecimal.valueOf(numbers[slot], scales[column])
+                : (BigDecimal) Objects.requireNonNull(objects[slot]);
+    }
+
+    @Override
+    public String getText(int column, int row) {
+        return (String) Objects.requireNonNull(objects[row * width + column]);
+    }
+
+    @Override
+    public void close() {
+        blocks.close();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.sources.format.Delimited;
+import dev.loadstar.sources.format.RawTable;
+import dev.loadstar.spi.source.Batches;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.ReadOptions;
+import dev.loadstar.spi.source.Rows;
+import dev.loadstar.spi.source.SourceSpec;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The fast pace for delimited text: types it straight from its bytes, on as many threads as the loader has. It lets
+ * through only the rows that it is sure the careful pace would read the same way, and fails on any other.
+ *
+ * @param columns by field
+ * @param width the staged columns, of which those that the file lacks are NULL
+ */
+public record QuickText(Delimited text, Map<Integer, QuickColumn> columns, int width, char decimalMark, ZoneId zone)
+        implements Rows {
+    /** The table's rows, unless it is not such text. */
+    public static Optional<Rows> rows(SourceSpec spec, RawTable table, List<Mapping> mappings, ZoneId zone) {
+        Optional<Delimited> text = table.delimited();
+        ReadOptions options = spec.options();
+        char mark = options.decimalMark().orElse('.');
+        if (text.isEmpty() || mark == text.get().delimiter()) {
+            return Optional.empty();
+        }
+        boolean doubtsPoints = options.decimalMark().isEmpty() && Survey.suitsDecimalCommas(table);
+        Set<Integer> provenPoints = doubtsPoints ? Survey.provenPoints(table, options) : Set.of();
+        Map<Integer, QuickColumn> columns = new HashMap<>();
+        for (int i = 0; i < mappings.size(); i++) {
+            Mapping mapping = mappings.get(i);
+            if (mapping.field().isPresent()) {
+                int field = mapping.field().get();
+                boolean doubted = (doubtsPoints && !provenPoints.contains(field))
+                        || (options.decimalMark().isEmpty()
+                                && Survey.doubtsWholeNumbers(
+                                        table, mapping.column().type()));
+                if (columns.put(field, QuickColumn.of(i, mapping, options, zone, doubted)) != null) {
+                    return Optional.empty();
+                }
+            }
+        }
+        return Optional.of(new QuickText(text.get(), columns, mappings.size(), mark, zone));
+    }
+
+    @Override
+    public Batches batches() {
+        return shares(1).get(0);
+    }
+
+    @Override
+    public List<Batches> shares(int most) {
+        Blocks blocks = new Blocks(text);
+        return Stream.<Batches>generate(() -> new BlockReader(this, blocks))
+                .limit(most)
+                .toList();
+    }
+}
