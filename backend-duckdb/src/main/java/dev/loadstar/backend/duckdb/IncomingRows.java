@@ -5,6 +5,9 @@ import dev.loadstar.spi.source.Batches;
 import dev.loadstar.spi.source.Rows;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +42,15 @@ final class IncomingRows implements DuckDBTableFunction<Object, Object, Incoming
         }
     }
 
+    /**
+     * A vector's own memory. The driver's setters take a lock for each cell to mark it as not NULL,
+     * and that costs as much as reading the cell from a file.
+     */
+    private static final VarHandle CELLS = memory("data");
+
+    /** A bit for each row, which is set unless it is NULL. */
+    private static final VarHandle VALIDITY = memory("validity");
+
     private final List<Column> columns;
     private final List<Batches> shares;
     private final Queue<Batches> untaken;
@@ -51,6 +63,15 @@ final class IncomingRows implements DuckDBTableFunction<Object, Object, Incoming
         this.progress = progress;
         shares = new ArrayList<>(rows.shares(Runtime.getRuntime().availableProcessors()));
         untaken = new ConcurrentLinkedQueue<>(shares);
+    }
+
+    private static VarHandle memory(String field) {
+        try {
+            return MethodHandles.privateLookupIn(DuckDBWritableVector.class, MethodHandles.lookup())
+                    .findVarHandle(DuckDBWritableVector.class, field, ByteBuffer.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("loadstar needs the version of duckdb_jdbc that it was built with", e);
+        }
     }
 
     /** The columns in their own types. Times cross as numbers, which spares an object for each. */
@@ -143,15 +164,20 @@ final class IncomingRows implements DuckDBTableFunction<Object, Object, Incoming
             vector.setStrings(0, texts);
             return;
         }
+        ByteBuffer cells = (ByteBuffer) CELLS.get(vector);
+        ByteBuffer validity = (ByteBuffer) VALIDITY.get(vector);
+        for (int row = 0; row < count; row += Long.SIZE) {
+            validity.putLong(row / Byte.SIZE, -1L);
+        }
         for (int row = 0; row < count; row++) {
             if (batch.isNull(column, first + row)) {
                 vector.setNull(row);
             } else if (kind == Type.Kind.DOUBLE) {
-                vector.setDouble(row, batch.getDouble(column, first + row));
+                cells.putDouble(row * Double.BYTES, batch.getDouble(column, first + row));
             } else if (kind == Type.Kind.DECIMAL) {
                 vector.setBigDecimal(row, batch.getDecimal(column, first + row));
             } else {
-                vector.setLong(row, batch.getLong(column, first + row));
+                cells.putLong(row * Long.BYTES, batch.getLong(column, first + row));
             }
         }
     }

@@ -131,7 +131,7 @@ final class UsualCells {
                 || text[start + 5] != ':') {
             return UNUSUAL;
         }
-        value = (hour * 3600 + minute * 60 + second) * MICROS_PER_SECOND;
+        value = (hour * 3600L + minute * 60L + second) * MICROS_PER_SECOND;
         int at = start + 8;
         if (text[at] != '.') {
             return at;
@@ -168,7 +168,7 @@ final class UsualCells {
                 return UNUSUAL;
             }
             end = start + (text[start + 3] == ':' ? 6 : 3);
-            value -= (text[start] == '-' ? -1 : 1) * (hours * 3600 + minutes * 60) * MICROS_PER_SECOND;
+            value -= (text[start] == '-' ? -1 : 1) * (hours * 3600L + minutes * 60L) * MICROS_PER_SECOND;
         }
         value += zone.getOffset(Instant.ofEpochSecond(Math.floorDiv(value, MICROS_PER_SECOND)))
                         .getTotalSeconds()
