@@ -114,7 +114,8 @@ class QueryCommandTest {
         shop.run("query", "citys").failed(2, "Did you mean 'cities'?");
         shop.run("query", "revenue").failed(2, "--metrics revenue");
         shop.run("query", "--metrics", "revenu").failed(2, "Did you mean 'revenue'?");
-        shop.run("query", "cities", "--where", "cty = 'x'").failed(2, "Did you mean 'city'?");
+        shop.run("query", "cities", "--where", "cty = 'x'")
+                .failed(2, "fact_sale does not reach", "Did you mean 'city'?");
         shop.run("query", "cities", "--where", "true; drop table fact_sale").failed(2, ";");
         shop.run("query", "--by", "city").failed(2, "--metrics");
         shop.run("query", "cities", "--limit", "-1").failed(2, "whole number");

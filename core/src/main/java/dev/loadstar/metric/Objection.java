@@ -81,8 +81,11 @@ final class Objection extends RuntimeException {
 
     private static String explain(Point point) {
         String text = point.word().text();
-        String message = Character.toUpperCase(point.message().charAt(0))
-                + point.message().substring(1);
+        // A table's name keeps its case.
+        String message = point.message().startsWith("fact_") || point.message().startsWith("dim_")
+                ? point.message()
+                : Character.toUpperCase(point.message().charAt(0))
+                        + point.message().substring(1);
         boolean worthShowing =
                 !text.matches("[\\w.]*") && text.length() < 200 && text.lines().count() == 1;
         return worthShowing
