@@ -28,11 +28,13 @@ import java.util.Optional;
 public final class Answers implements AutoCloseable {
     private final Model model;
     private final Session session;
+    private final State state;
     private final Metrics metrics;
 
     private Answers(Model model, Session session, State state) {
         this.model = model;
         this.session = session;
+        this.state = state;
         metrics = new Metrics(
                 model,
                 state.shapes().values().stream()
