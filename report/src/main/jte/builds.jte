@@ -24,23 +24,23 @@
   <p class="remark">It found nothing new to load.</p>
   @endif
 </div>
-@for(Entity.Kind kind : Entity.Kind.values())
-@template.ledger(title = kind.label + "s", accounts = builds.accounts(site.of(kind)))
-@endfor
 @if(builds.hasCourse())
 <div class="cards">
   @if(!site.of(Entity.Kind.FACT).isEmpty())
   <article class="card">
-    <header><div><h2>Rows in the facts</h2><p>After each run that succeeded.</p></div></header>
+    <header><div><h2>Rows in the facts</h2><p>By the number of the run, for those that succeeded.</p></div></header>
     @template.answer(answer = builds.sizes(site.of(Entity.Kind.FACT)))
   </article>
   @endif
   <article class="card">
-    <header><div><h2>Duration</h2><p>Of each run that ended.</p></div></header>
+    <header><div><h2>Duration</h2><p>By the number of the run, for those that ended.</p></div></header>
     @template.answer(answer = builds.durations())
   </article>
 </div>
 @endif
+@for(Entity.Kind kind : Entity.Kind.values())
+@template.ledger(title = kind.label + "s", accounts = builds.accounts(site.of(kind)))
+@endfor
 <article class="card">
   <header><div><h2>Latest runs</h2><p>${builds.hasCourse() ? "" : "Row counts and durations are charted once two builds have succeeded."}</p></div></header>
   <div class="scroll rows">

@@ -20,7 +20,7 @@
         <tr>
           <th><span class="unseen">Fact</span></th>
           @for(Entity dimension : dimensions)
-          <th scope="col"><a href="${dimension.address()}">${dimension.table().substring("dim_".length())}</a></th>
+          <th scope="col"><a href="${dimension.address()}" title="${dimension.table()}">${dimension.table().substring("dim_".length())}</a></th>
           @endfor
         </tr>
       </thead>

@@ -44,7 +44,7 @@
 </article>
 @template.clauses(title = "Joins and named values", purpose = "What the columns, the rules and the lookups may use.", clauses = entity.steps())
 @template.clauses(title = "Rules", purpose = "A row that breaks one is left out, and counted.", clauses = entity.rules())
-@template.clauses(title = "Checks", purpose = "A build that breaks one publishes nothing.", clauses = entity.checks())
+@template.clauses(title = "Checks", purpose = "A build that breaks one publishes nothing, unless it only warns.", clauses = entity.checks())
 @template.ledger(title = "Last load", accounts = site.builds().accounts(java.util.List.of(entity)))
 @if(site.builds().hasCourse() && entity.rows().isPresent())
 <article class="card">

@@ -165,7 +165,7 @@ public final class Loadstar {
 
     /** Opens the warehouse for questions. Close it soon: on some engines it keeps a build out. */
     public Answers answers() {
-        Model model = settings.readModel(folder);
+        Model model = settings.reader().excusingSources().read(folder);
         Backend backend = settings.backendOf(model);
         return Answers.open(model, backend, settings.warehouseOf(backend, model, folder));
     }

@@ -23,7 +23,11 @@ record Settings(
         Map<String, String> variables,
         Map<String, String> environment) {
     Model readModel(Path project) {
-        return new ModelReader(variables, environment, backends().keySet()).read(project);
+        return reader().read(project);
+    }
+
+    ModelReader reader() {
+        return new ModelReader(variables, environment, backends().keySet());
     }
 
     Backend backendOf(Model model) {

@@ -14,11 +14,13 @@ import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.migration.Migrator;
+import dev.loadstar.state.Derived;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.State;
 import dev.loadstar.state.StateStore;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Values;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -68,6 +70,11 @@ public final class Answers implements AutoCloseable {
     /** The shapes and sizes of the tables. */
     public State state() {
         return state;
+    }
+
+    /** The flat views and the marts, by name. */
+    public Map<String, Derived> derived() {
+        return Derived.readAll(session, state.relations());
     }
 
     public RunHistory history(int mostRuns) {

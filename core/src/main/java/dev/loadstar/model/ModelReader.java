@@ -24,12 +24,27 @@ public final class ModelReader {
     private final Map<String, String> overrides;
     private final Map<String, String> environment;
     private final Collection<String> backends;
+    private final boolean needsSources;
 
     /** Takes the values of {@code --var}, the environment, and the names of the backends that are installed. */
     public ModelReader(Map<String, String> overrides, Map<String, String> environment, Collection<String> backends) {
+        this(overrides, environment, backends, true);
+    }
+
+    private ModelReader(
+            Map<String, String> overrides,
+            Map<String, String> environment,
+            Collection<String> backends,
+            boolean needsSources) {
+        this.needsSources = needsSources;
         this.overrides = overrides;
         this.environment = environment;
         this.backends = backends;
+    }
+
+    /** For whoever only reads the warehouse, and so may lack the sources' passwords: their mistakes do not count. */
+    public ModelReader excusingSources() {
+        return new ModelReader(overrides, environment, backends, false);
     }
 
     public Model read(Path project) {
@@ -92,13 +107,20 @@ public final class ModelReader {
                         .map(Word::text),
                 model.get("timezone").flatMap(ModelReader::timezone).orElse(ZoneOffset.UTC),
                 targets(model.get("backends").map(Item::entries).orElse(List.of())),
-                model.named("sources").stream().map(SourceReader::read).toList(),
+                model.named("sources").stream()
+                        .map(source -> SourceReader.read(needsSources ? source : excused(source)))
+                        .toList(),
                 model.named("dimensions").stream().map(DimensionReader::read).toList(),
                 model.named("facts").stream().map(FactReader::read).toList(),
                 model.named("metrics").stream().map(MetricModel::read).toList(),
                 model.named("queries").stream().map(SavedQuery::read).toList(),
                 variables.wording(),
                 mistakes);
+    }
+
+    private static Item excused(Item entry) {
+        Mistakes ignored = new Mistakes("");
+        return new Item(entry.key(), entry.node(), entry.variables().reportingTo(ignored), ignored);
     }
 
     private boolean isInstalled(Word backend, Mistakes mistakes) {

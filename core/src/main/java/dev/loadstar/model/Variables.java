@@ -35,6 +35,13 @@ final class Variables {
         this.mistakes = mistakes;
     }
 
+    /** The same variables, with their mistakes collected elsewhere. */
+    Variables reportingTo(Mistakes other) {
+        Variables copy = new Variables(overrides, environment, wording, other);
+        copy.declared.putAll(declared);
+        return copy;
+    }
+
     Wording wording() {
         return wording;
     }

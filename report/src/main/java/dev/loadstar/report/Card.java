@@ -40,7 +40,7 @@ record Card(SavedQuery query, Map<String, Object> answer, Optional<Failure> fail
     private static String shown(LoadstarException failure, Model model) {
         String message = failure.getMessage();
         boolean ran = failure.getCause() instanceof StatementFailure;
-        // A list of mistakes has those of the whole model, and so of its sources too.
+        // A list of mistakes has those of the whole model, not only this query's.
         if (model.wording().expressionsHoldVariables()
                 || (!ran && !model.mistakes().isEmpty())) {
             return "Its error could quote the value of a variable, so only `loadstar query` prints it.";

@@ -2,6 +2,8 @@ package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.metric.Compiled;
+import dev.loadstar.metric.Heading;
 import dev.loadstar.model.CheckModel;
 import dev.loadstar.model.Definition;
 import dev.loadstar.model.DimensionModel;
@@ -21,6 +23,7 @@ import dev.loadstar.report.Entity.Kind;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.sql.Table;
+import dev.loadstar.state.Derived;
 import dev.loadstar.state.Published;
 import dev.loadstar.state.State;
 import dev.loadstar.text.Names;
@@ -41,12 +44,14 @@ final class Catalog {
 
     private final Answers answers;
     private final State state;
+    private final Map<String, Derived> derived;
     private final Wording wording;
     private final Clauses clauses;
 
     Catalog(Answers answers) {
         this.answers = answers;
         state = answers.state();
+        derived = answers.derived();
         wording = answers.model().wording();
         clauses = new Clauses(wording);
     }
@@ -64,14 +69,15 @@ final class Catalog {
 
     /** The tables that a saved query reads; none if it cannot be answered. */
     List<String> inputs(SavedQuery query) {
+        return compiled(query).map(question -> List.copyOf(question.tables())).orElseGet(() -> named(query.sql()));
+    }
+
+    private Optional<Compiled> compiled(SavedQuery query) {
         try {
-            return query.question()
-                    .map(question ->
-                            List.copyOf(answers.metrics().compile(question).tables()))
-                    .orElseGet(() -> named(query.sql()));
+            return query.question().map(answers.metrics()::compile);
         } catch (LoadstarException e) {
             // Its card on the dashboard says why.
-            return List.of();
+            return Optional.empty();
         }
     }
 
@@ -79,7 +85,9 @@ final class Catalog {
         return sql.flatMap(query -> query.of().apply(answers.backend())).stream()
                 .flatMap(text -> SingleQuery.tokens(text.text()).stream())
                 .map(token -> token.text().replace("\"", "").toLowerCase(Locale.ROOT))
-                .filter(state.shapes()::containsKey)
+                // A flat view stands for its fact.
+                .map(name -> derived.containsKey(name) ? name.replaceFirst("^(?!mart_)(.*)_flat$", "fact_$1") : name)
+                .filter(name -> state.shapes().containsKey(name) || derived.containsKey(name))
                 .distinct()
                 .toList();
     }
@@ -116,8 +124,37 @@ final class Catalog {
     }
 
     private Entity mart(SavedQuery query) {
-        Parts parts = new Parts(NO_INPUT, List.of(), List.of(), List.of(), List.of(), List.of());
-        return entity("mart_", query.name(), Kind.MART, "the rows of a saved query", inputs(query), parts);
+        String table = "mart_" + query.name().text();
+        Optional<Derived> built = Optional.ofNullable(derived.get(table))
+                .filter(mart -> state.relations().contains(table));
+        List<Heading> headings = compiled(query).map(Compiled::headings).orElse(List.of());
+        List<Field> columns = built.stream()
+                .flatMap(mart -> mart.columns().stream())
+                .map(name -> {
+                    Optional<Heading> heading = headings.stream()
+                            .filter(candidate -> candidate.column().equals(name))
+                            .findFirst();
+                    return new Field(
+                            name,
+                            heading.map(known -> known.type().toString()).orElse(""),
+                            List.of(),
+                            heading.map(Heading::name).orElse(""),
+                            Optional.empty(),
+                            heading.flatMap(Heading::description));
+                })
+                .toList();
+        return new Entity(
+                table,
+                Kind.MART,
+                "the rows of the query " + query.name().text(),
+                query.description(),
+                built.map(Derived::rows),
+                inputs(query),
+                List.of(),
+                columns,
+                List.of(),
+                List.of(),
+                List.of());
     }
 
     private Entity source(SourceModel source) {

@@ -79,7 +79,7 @@ record Diagram(List<Lane> lanes) {
 
     /** From the sources to the answers. Dimensions and facts share a lane, so that no line runs behind one of them. */
     static Diagram flow(Site site, Map<SavedQuery, List<String>> queries) {
-        List<Box> star = boxes(Stream.concat(site.of(Kind.DIMENSION).stream(), site.of(Kind.FACT).stream()));
+        List<Box> star = boxes(Stream.concat(site.of(Kind.FACT).stream(), site.of(Kind.DIMENSION).stream()));
         List<Box> derived = boxes(
                 site.of(Kind.SOURCE).stream().filter(source -> !source.inputs().isEmpty()));
         List<Box> sources = boxes(
@@ -94,7 +94,7 @@ record Diagram(List<Lane> lanes) {
         return new Diagram(Stream.of(
                         new Lane("Sources", facing(sources, star)),
                         new Lane("Sources in SQL", facing(derived, star)),
-                        new Lane("Dimensions and facts", star),
+                        new Lane("Facts and dimensions", star),
                         new Lane("Marts and queries", facing(answers, star)))
                 .filter(lane -> !lane.boxes().isEmpty())
                 .toList());

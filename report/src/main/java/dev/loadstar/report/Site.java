@@ -24,7 +24,7 @@ record Site(
 
     static Site read(Answers answers, Page.Mode mode) {
         Model model = answers.model();
-        // Before the queries: one that fails ends the transaction in which the tables' state was read.
+
         Builds builds = new Builds(answers.history(MOST_RUNS));
         List<Card> cards = model.queries().stream()
                 .map(query -> Card.of(answers, query, mode))

@@ -19,7 +19,7 @@
       Object.assign(make('th', alignment(column), column.label), { scope: 'col', title: column.description }));
     const rows = cells.map((row) =>
       make('tr', '', ...row.map((cell, i) =>
-        make('td', `${alignment(columns[i])} ${cell ? '' : 'null'}`, text(columns[i], cell)))));
+        make('td', `${alignment(columns[i])} ${cell ? '' : 'null'} ${cell?.length > 28 ? 'long' : cell?.includes(' ') ? 'words' : ''}`, text(columns[i], cell)))));
     const frame = make('div', 'scroll rows', make('table', '', make('thead', '', make('tr', '', ...head)), make('tbody', '', ...rows)));
     Object.assign(frame, { tabIndex: 0, role: 'region', ariaLabel: columns.map((column) => column.label).join(', ') });
     return frame;

@@ -65,7 +65,9 @@
       known.forEach((place) => (place.at = dated ? Date.parse(`${place.value.slice(0, 10)}T${place.value.slice(11, 23) || '00:00'}Z`) : Number(place.value)));
       places = known.sort((a, b) => a.at - b.at);
     }
-    const upright = line || axis.every((column) => answer.columns[column].ordered);
+    // Time runs from left to right, but a ranking of days is a list like any other.
+    const rising = known.every(({ value }, i) => i === 0 || known[i - 1].value.localeCompare(value, 'en', { numeric: true }) <= 0);
+    const upright = line || (rising && axis.every((column) => answer.columns[column].ordered));
     if (!upright && places.length > MOST_BARS) {
       notes.push(`the chart has the first ${MOST_BARS} of ${places.length.toLocaleString('en')} groups`);
       places = places.slice(0, MOST_BARS);
@@ -116,10 +118,10 @@
       ? {
           type: 'time', axisLine: rule, axisTick: { show: false }, splitNumber: Math.max(2, Math.floor(width / 110)),
           minInterval: plan.places.every((place) => place.value.length === 10) ? 86_400_000 : 0,
-          axisLabel: { ...font, hideOverlap: true, formatter: { year: '{yyyy}', month: '{MMM} {yyyy}', day: '{d} {MMM}' } },
+          axisLabel: { ...font, hideOverlap: true, padding: [0, 6], formatter: { year: '{yyyy}', month: '{MMM} {yyyy}', day: '{d} {MMM}' } },
         }
       : {
-          type: 'category', data: names.map((name, index) => index), inverse: !plan.upright, axisLine: rule, axisTick: { show: false },
+          type: 'category', boundaryGap: !plan.line || plan.places.length < 2, data: names.map((name, index) => index), inverse: !plan.upright, axisLine: rule, axisTick: { show: false },
           axisLabel: {
             ...font, formatter: (index) => names[index],
             ...(plan.upright ? { hideOverlap: true } : { color: token('text'), interval: 0, width: namesWidth, overflow: 'truncate', ellipsis: '…' }),
@@ -136,7 +138,7 @@
       useUTC: true,
       color: Array.from({ length: COLOURS }, (unused, i) => token(`series-${i}`)),
       grid: plan.upright
-        ? { left: 6, right: 14, top: 12, bottom: 2, containLabel: true }
+        ? { left: 6, right: plan.line ? 24 : 8, top: 12, bottom: 2, containLabel: true }
         : { left: namesWidth + 10, right: labelsWidth, top: 0, bottom: 0 },
       xAxis: plan.upright ? placeAxis : valueAxis,
       yAxis: plan.upright ? valueAxis : placeAxis,
@@ -151,12 +153,12 @@
         emphasis: { disabled: !plan.line },
         ...(plan.line
           ? {
-              symbol: 'circle', symbolSize: 5, connectNulls: true, lineStyle: { width: 2 },
+              symbol: 'circle', symbolSize: 5, connectNulls: true, lineStyle: { width: plan.places.length > 120 ? 1.25 : 2 },
               showSymbol: series.values.filter((value) => value !== null).length <= 40,
               areaStyle: panel.series.length === 1 ? { opacity: 0.08 } : undefined,
             }
           : {
-              barMaxWidth: plan.upright ? 36 : 18, barGap: '12%', barCategoryGap: '28%', itemStyle: { borderRadius: 3 },
+              barMaxWidth: plan.upright ? 36 : 22, barGap: '12%', barCategoryGap: '28%', itemStyle: { borderRadius: 3 },
               label: { ...font, show: !plan.upright, position: 'right', formatter: ({ dataIndex }) => series.texts[dataIndex] },
             }),
       })),
@@ -168,7 +170,9 @@
     const several = plan.panels.length > 1;
     const plots = plan.panels.map((panel) => {
       const plot = make('div', 'plot');
-      plot.style.height = `${plan.upright ? (several ? 190 : 270) : plan.places.length * Math.max(28, 16 * panel.series.length + 12)}px`;
+      const height = plan.upright ? (several ? 180 : 240) : plan.places.length * Math.max(28, 16 * panel.series.length + 12);
+      // It may grow to match the card beside it.
+      Object.assign(plot.style, { minHeight: `${height}px`, maxHeight: `${height * 1.8}px` });
       plot.role = 'img';
       plot.ariaLabel = `${panel.column.label} by ${plan.along.map((column) => column.label).join(' and ')}. The table has the values.`;
       return plot;
