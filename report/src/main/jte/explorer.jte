@@ -3,11 +3,12 @@
   <h1 tabindex="-1">Explore</h1>
   <p>Ask your own question of ${answers.model().name()}.</p>
 </header>
-<div class="x-layout">
+<div class="x-layout" id="explorer-layout">
   <div class="card x-controls" id="explorer-controls"></div>
   <div class="card x-result" id="explorer-result" aria-busy="true">
     <header>
       <div><h2 id="explorer-title">New question</h2><p id="explorer-subtitle"></p></div>
+      <div class="x-segments" id="explorer-kinds" role="group" aria-label="Chart"></div>
       <button type="button" class="button" id="explorer-share">Copy link</button>
     </header>
     <div class="empty" id="explorer-notice" aria-live="polite"></div>

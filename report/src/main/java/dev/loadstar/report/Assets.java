@@ -24,7 +24,7 @@ record Assets(String style, List<String> scripts, String policy) {
             List.of("base.css", "page.css", "explorer.css"),
             List.of("theme.js", CHARTS, "answer.js", "chart.js", "diagram.js", "page.js", "explorer.js"),
             "'self'");
-    static final Assets NOTICE = of(List.of("base.css"), List.of("theme.js"), "'none'");
+    static final Assets NOTICE = of(List.of("base.css"), List.of("theme.js", "notice.js"), "'none'");
 
     private static Assets of(List<String> styles, List<String> scripts, String connections) {
         String style = styles.stream().map(Assets::read).collect(Collectors.joining("\n"));

@@ -38,10 +38,12 @@ public record Page(String html, String policy, List<String> warnings) {
                         .toList());
     }
 
-    /** What stands in for it while the warehouse is not built, or is busy. */
-    public static Page notice(String title, String message) {
+    /** What stands in for it while the warehouse is not built, or is busy. One that is passing reloads itself. */
+    public static Page notice(String title, String message, boolean passing) {
         return new Page(
-                html("notice.jte", Map.of("title", title, "message", message)), Assets.NOTICE.policy(), List.of());
+                html("notice.jte", Map.of("title", title, "message", message, "passing", passing)),
+                Assets.NOTICE.policy(),
+                List.of());
     }
 
     private static String html(String template, Map<String, Object> parameters) {

@@ -206,30 +206,30 @@
     part('title').textContent = asSaved ? words(saved.name) : asked || 'New question';
     part('subtitle').textContent = asSaved ? saved.description ?? asked : '';
 
-    const focused = part('controls').contains(document.activeElement) && document.activeElement;
-    const key = focused && (focused.dataset.key ?? focused.closest('.x-group').querySelector('.x-add')?.dataset.key);
+    const focused = part('layout').contains(document.activeElement) && document.activeElement;
+    const key = focused && (focused.dataset.key ?? focused.closest('.x-group')?.querySelector('.x-add')?.dataset.key);
     const starts = [['', 'A new question'], ...choices.saved.map(({name}) => [name, words(name)])];
     part('controls').replaceChildren(
       group('Start from', select('Saved question', starts, state.get('query') ?? '',
         query => go(new URLSearchParams(query ? {query} : {})))),
       ...saved?.sql
         ? [group('Written in SQL', hint('This query cannot be regrouped or filtered here.'))]
-        : [...listGroups(state, saved), ...state.has('by') ? rankGroups(state) : []],
-      ...state.has('metric') || saved ? [chartGroup(state)] : []);
+        : [...listGroups(state, saved), ...state.has('by') ? rankGroups(state) : []]);
+    part('kinds').replaceChildren(...state.has('metric') || saved ? chartKinds(state) : []);
     focus(key);
   }
 
   function focus(key) {
-    [...part('controls').querySelectorAll('[data-key]')].find(control => control.dataset.key === key)?.focus();
+    [...part('layout').querySelectorAll('[data-key]')].find(control => control.dataset.key === key)?.focus();
   }
 
   function listGroups(state, saved) {
     const chips = kind => state.getAll(kind).map(name => chip(make('span', {}, name), name, () => drop(kind, name)));
     const unpicked = (kind, items) => items.filter(({name}) => !state.getAll(kind).includes(name));
     const columns = choices.columns.map(({name, type}) => ({
-      name, note: type, group: name.includes('.') ? name.slice(0, name.lastIndexOf('.')) : 'the fact itself',
+      name, type, group: name.includes('.') ? name.slice(0, name.lastIndexOf('.')) : 'the fact itself',
     }));
-    const metrics = choices.metrics.map(metric => ({...metric, note: metric.description}));
+    const {metrics} = choices;
     const fixed = ['where', 'having'].flatMap(kind => (saved?.[kind] ?? []).map(condition =>
       make('span', {className: 'x-chip x-fixed', title: 'Part of the saved question'}, make('span', {}, `${kind} ${condition}`))));
     return [
@@ -275,10 +275,10 @@
     ];
   }
 
-  function chartGroup(state) {
-    return group('Chart', make('div', {className: 'x-segments'}, Object.entries(CHARTS).map(([kind, text]) =>
+  function chartKinds(state) {
+    return Object.entries(CHARTS).map(([kind, text]) =>
       button('', text, () => kind ? refilter(next => next.set('chart', kind)) : reshape(next => next.delete('chart')),
-        {'aria-pressed': (state.get('chart') ?? '') === kind, 'data-key': 'chart ' + kind}))));
+        {'aria-pressed': (state.get('chart') ?? '') === kind, 'data-key': 'chart ' + kind}));
   }
 
   // The dialog, in which a name or a filter is picked.
@@ -301,7 +301,9 @@
       const found = Map.groupBy(items.filter(({name}) => matches(name, search) || matches(words(name), search)), item => item.group);
       list.replaceChildren(...[...found].flatMap(([heading, members]) => [
         make('h4', {}, heading),
-        ...members.map(({name, note}) => button('x-item', [make('span', {}, name), note && make('small', {}, note)], () => {
+        ...members.map(({name, type, description}) => button('x-item', [
+          make('span', {}, name), type && make('small', {}, type), description && make('small', {className: 'x-about'}, description),
+        ], () => {
           dialog.close();
           picked(name);
         })),

@@ -59,7 +59,10 @@ final class Explorer {
         String column = address.one("column").orElseThrow(() -> Address.mistake("The address names no `column`."));
         Question asked = question();
         Question question = new Question(
-                asked.metrics(),
+                asked.metrics().stream()
+                        .map(metric -> unlike(column, metric))
+                        .distinct()
+                        .toList(),
                 List.of(Word.asked(column)),
                 asked.where(),
                 asked.filters(),
@@ -81,6 +84,21 @@ final class Explorer {
                         .toList(),
                 "more",
                 more);
+    }
+
+    /** An answer cannot hold a metric and a column of one name, and any metric of the same facts lists the values. */
+    private Word unlike(String column, Word metric) {
+        if (!metric.text().equals(column)) {
+            return metric;
+        }
+        return answers.model().metrics().stream()
+                .map(MetricModel::name)
+                .filter(other -> !other.text().equals(column)
+                        && answers.metrics()
+                                .factsOf(other.text())
+                                .equals(answers.metrics().factsOf(column)))
+                .findFirst()
+                .orElse(metric);
     }
 
     private Optional<SavedQuery> saved() {

@@ -26,7 +26,7 @@ record Reply(int status, String type, String body, String policy, boolean passin
     }
 
     static Reply page(Problem problem) {
-        Page page = Page.notice(problem.title(), problem.message());
+        Page page = Page.notice(problem.title(), problem.message(), problem.passing());
         return new Reply(problem.status(), "text/html", page.html(), page.policy(), problem.passing());
     }
 

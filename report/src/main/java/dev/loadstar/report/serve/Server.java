@@ -8,6 +8,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.report.Page;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.concurrent.ExecutorService;
@@ -41,7 +42,8 @@ public final class Server implements AutoCloseable {
     static Server start(Loadstar project, int port, Limits limits) {
         Server server;
         try {
-            server = new Server(project, limits, HttpServer.create(new InetSocketAddress(HOST, port), 0));
+            InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+            server = new Server(project, limits, HttpServer.create(new InetSocketAddress(loopback, port), 0));
         } catch (IOException e) {
             throw new LoadstarException(
                     Fault.ENVIRONMENT,
@@ -73,7 +75,7 @@ public final class Server implements AutoCloseable {
             case "/api/choices" -> explore(request, Explorer::choices);
             case "/api/answer" -> explore(request, Explorer::answer);
             case "/api/values" -> explore(request, Explorer::values);
-            default -> Reply.page(new Problem(404, "There is no such page", "The pages are at " + address(), false));
+            default -> Reply.json(new Problem(404, "There is no such page", "The pages are at " + address(), false));
         };
     }
 

@@ -44,6 +44,8 @@ class ServerTest {
             assertThat(site.get("/api/values?metric=sold&column=seller.name&search=hARA")
                             .json())
                     .containsEntry("values", List.of("O'Hara & Co"));
+            assertThat(site.get("/api/values?metric=units&column=units").json())
+                    .containsEntry("values", List.of("1", "2", "4", "9"));
             Site.Response capped = site.get(TOTAL + "&by=id&limit=1000000");
             assertThat(capped.rows()).isEqualTo("[[1, 1], [2, 4], [3, 2]]");
             assertThat(capped.json()).containsEntry("truncated", true);

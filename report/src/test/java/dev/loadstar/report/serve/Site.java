@@ -35,6 +35,7 @@ final class Site implements AutoCloseable {
             metrics:
               sold: {fact: sale, value: sum(units)}
               sales: {fact: sale, value: count(*)}
+              units: {fact: sale, value: sum(units)}
             queries:
               sellers: {metrics: sold, by: seller.name, chart: bar, description: "<img src=x onerror=alert(2)>"}
               large: {metrics: sold, by: seller.name, where: units > 1, having: sold > 2}

@@ -1,0 +1,266 @@
+package dev.loadstar.report.serve;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.Route;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import dev.loadstar.Loadstar;
+import dev.loadstar.answer.Answers;
+import dev.loadstar.report.Page;
+import dev.loadstar.testkit.Chromium;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The report and the explorer in headless Chromium. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class BrowserTest {
+    private static final int PHONE = 390;
+
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private Browser browser;
+    private Loadstar shop;
+    private Server shopServer;
+    private Site stall;
+
+    @BeforeAll
+    void start(@TempDir Path folder) throws IOException {
+        Path chromium = Chromium.executable();
+        Playwright playwright = closing(Playwright.create(
+                new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1"))));
+        browser = playwright
+                .chromium()
+                .launch(new BrowserType.LaunchOptions()
+                        .setExecutablePath(chromium)
+                        .setArgs(List.of("--disable-gpu", "--disable-quic", "--disable-sync")));
+        PlaywrightAssertions.setDefaultAssertionTimeout(15_000);
+        shop = Loadstar.project(Path.of("../examples/shop"))
+                .backend("sqlite")
+                .url("jdbc:sqlite:" + folder.resolve("shop.sqlite"));
+        shop.build();
+        shopServer = closing(Server.start(shop, 0));
+        stall = closing(new Site("sqlite", folder, Limits.DEFAULT));
+        stall.build();
+    }
+
+    @AfterAll
+    void stop() throws Exception {
+        for (AutoCloseable resource : opened) {
+            resource.close();
+        }
+    }
+
+    @Test
+    void aSavedQuestionIsFilteredToOneMerchant() {
+        String[] items = {"Espresso beans", "Filter blend", "Decaf beans"};
+        try (Tab tab = open(shopServer, "")) {
+            tab.page.locator("a[href='#explore?query=top_items']").click();
+            assertThat(tab.column(1).last()).not().hasText("Alder Roasters");
+            tab.pick("Add a filter", "merchant.name");
+            tab.control(AriaRole.SEARCHBOX, "Search").fill("alder");
+            assertThat(tab.page.locator("dialog label")).hasText(new String[] {"Alder Roasters"});
+            tab.control(AriaRole.CHECKBOX, "Alder Roasters").check();
+            tab.press("Apply");
+            assertThat(tab.column(2)).hasText(items);
+            assertThat(tab.page.locator("#explorer-sql")).containsText("'Alder Roasters'");
+            assertThat(tab.page.url()).endsWith("#explore?query=top_items&in.merchant.name=Alder+Roasters");
+
+            tab.page.goBack();
+            assertThat(tab.column(1).last()).not().hasText("Alder Roasters");
+            tab.page.goForward();
+            assertThat(tab.column(2)).hasText(items);
+            tab.page.reload();
+            assertThat(tab.column(2)).hasText(items);
+            tab.page.setViewportSize(PHONE, 800);
+            tab.page.waitForCondition(() -> !tab.scrollsSideways());
+        }
+    }
+
+    @Test
+    void aQuestionIsBuiltFromLists() {
+        try (Tab tab = open(stall.server, "#explore")) {
+            tab.pick("Add a metric", "sold");
+            assertThat(tab.column(1)).hasText("16");
+            assertThat(tab.control(AriaRole.BUTTON, "Add a metric")).isFocused();
+            tab.pick("Add a grouping", "note");
+            assertThat(tab.column(2)).hasCount(2);
+            tab.pick("Add a grouping", "id");
+            assertThat(tab.column(3)).hasCount(4);
+            tab.control(AriaRole.COMBOBOX, "Order").selectOption("sold desc");
+            assertThat(tab.column(3)).hasText(new String[] {"9", "4", "2", "1"});
+            tab.control(AriaRole.SPINBUTTON, "Top").fill("1");
+            tab.page.keyboard().press("Enter");
+            assertThat(tab.column(3)).hasText(new String[] {"9"});
+            tab.control(AriaRole.CHECKBOX, "in each note").check();
+            assertThat(tab.column(3)).hasText(new String[] {"9", "2"});
+            tab.pick("Add a filter", "day");
+            tab.page.locator("dialog [name=at_most]").fill("2024-01-02");
+            tab.press("Apply");
+            assertThat(tab.column(3)).hasText(new String[] {"4", "1"});
+            tab.pick("Add a filter", "note");
+            tab.control(AriaRole.COMBOBOX, "Test").selectOption("is_null");
+            tab.press("Apply");
+            assertThat(tab.column(3)).hasText(new String[] {"1"});
+            tab.press("Remove note has no value");
+            assertThat(tab.column(3)).hasText(new String[] {"4", "1"});
+        }
+    }
+
+    @Test
+    void onlyWhatAllMetricsReachIsOffered() {
+        try (Tab tab = open(shopServer, "#explore?metric=revenue&metric=shipments")) {
+            tab.press("Add a grouping");
+            assertThat(tab.page.locator("dialog")).containsText("customer.city");
+            assertThat(tab.page.locator("dialog")).not().containsText("merchant.name");
+        }
+    }
+
+    @Test
+    void aSavedQuestionKeepsAndShowsItsConditions() {
+        try (Tab tab = open(stall.server, "#explore?query=large")) {
+            assertThat(tab.control(AriaRole.GROUP, "Filters")).containsText("where units > 1");
+            assertThat(tab.control(AriaRole.GROUP, "Filters")).containsText("having sold > 2");
+            tab.pick("Add a metric", "sales");
+            assertThat(tab.column(3)).hasText(new String[] {"1", "1"});
+            tab.control(AriaRole.COMBOBOX, "Saved question").selectOption("written");
+            assertThat(tab.column(1)).hasText(new String[] {"4"});
+        }
+    }
+
+    @Test
+    void aLateReplyIsDropped() {
+        try (Tab tab = open(stall.server, "#explore")) {
+            List<Route> held = new ArrayList<>();
+            tab.page.route("**/api/answer?metric=sold", held::add);
+            tab.press("Sold");
+            tab.page.waitForCondition(() -> !held.isEmpty());
+            List<String> abandoned = new ArrayList<>();
+            tab.page.onRequestFailed(request -> abandoned.add(request.url()));
+            tab.page.evaluate("location.hash = '#explore?metric=sales'");
+            assertThat(tab.column(1)).hasText("4");
+            held.get(0).resume();
+            tab.page.waitForCondition(() -> !abandoned.isEmpty());
+            assertThat(tab.column(1)).hasText("4");
+        }
+    }
+
+    @Test
+    void aMistakeIsShownInPlaceAndCanBeUndone() {
+        try (Tab tab = open(stall.server, "#explore?metric=sold&by=seller.nmae")) {
+            assertThat(tab.page.locator("#explorer-notice")).containsText("Did you mean");
+            tab.press("Remove seller.nmae");
+            assertThat(tab.column(1)).hasText("16");
+            assertThat(tab.complaints).singleElement().asString().contains("status of 400");
+            tab.complaints.clear();
+        }
+    }
+
+    @Test
+    void aPageThatWaitsForABuildOpensByItself(@TempDir Path folder) throws IOException {
+        try (Site site = new Site("sqlite", folder, Limits.DEFAULT);
+                Tab tab = open(site.server, "#explore?metric=sold")) {
+            assertThat(tab.page.locator("main")).containsText("Nothing is built yet");
+            site.build();
+            assertThat(tab.column(1)).hasText("16");
+            tab.complaints.removeIf(complaint -> complaint.contains("status of 409"));
+        }
+    }
+
+    @Test
+    void aMembersNameIsTextInTheExplorer() {
+        try (Tab tab = open(stall.server, "#explore?query=sellers")) {
+            assertThat(tab.column(1).first()).hasText(Site.SCRIPT);
+            assertTooltipIsText(tab.page.locator("#explorer-chart"));
+            tab.pick("Add a filter", "seller.name");
+            tab.control(AriaRole.CHECKBOX, Site.SCRIPT).check();
+            tab.press("Apply");
+            assertThat(tab.column(1)).hasText(new String[] {Site.SCRIPT});
+            tab.press("Table");
+            assertThat(tab.page.locator("#explorer-chart")).isHidden();
+            assertThat(tab.control(AriaRole.GROUP, "Filters")).containsText(Site.SCRIPT);
+            assertThat(tab.page.locator("main script:not([type]), main img")).hasCount(0);
+        }
+    }
+
+    @Test
+    void aMembersNameIsTextInTheReport(@TempDir Path folder) throws IOException {
+        try (Tab tab = report(stall.target.loadstar(), folder)) {
+            Locator dashboard = tab.page.locator("[data-page=dashboard]");
+            assertThat(dashboard).containsText("<img src=x onerror=alert(2)>");
+            assertTooltipIsText(dashboard);
+            dashboard.locator("[data-query=sellers] .switch button").last().click();
+            assertThat(dashboard.locator("[data-query=sellers] td").first()).hasText(Site.SCRIPT);
+            assertThat(tab.page.locator("main script:not([type]), main img")).hasCount(0);
+        }
+    }
+
+    @Test
+    void everyPageOfTheReportWorksFromAFile(@TempDir Path folder) throws IOException {
+        try (Tab tab = report(shop, folder)) {
+            assertThat(tab.page.locator("[data-page=dashboard]")).containsText("Alder Roasters");
+            assertThat(tab.page.locator("a[href^='#explore']")).hasCount(0);
+            List<Locator> links = tab.page.locator("nav[aria-label=Pages] a").all();
+            assertThat(links)
+                    .hasSameSizeAs(tab.page
+                            .locator("[data-page]:not([data-page*='/'])")
+                            .all());
+            for (int width : List.of(1280, PHONE)) {
+                tab.page.setViewportSize(width, 800);
+                for (Locator link : links) {
+                    link.press("Enter");
+                    Locator shown = tab.page.locator("[data-page]:visible");
+                    assertThat(shown)
+                            .hasAttribute("data-page", link.getAttribute("href").substring(1));
+                    assertThat(shown.locator(".card").first()).isVisible();
+                    tab.page.waitForCondition(() -> !tab.scrollsSideways());
+                }
+                tab.page.evaluate("location.hash = '#tables/fact_sale'");
+                assertThat(tab.page.locator("[data-page]:visible")).containsText("not_refund");
+                tab.page.waitForCondition(() -> !tab.scrollsSideways());
+                tab.press("Dark mode");
+                assertThat(tab.page.locator("html")).hasAttribute("data-theme", width == PHONE ? "light" : "dark");
+            }
+        }
+    }
+
+    /** The member is the first of its chart. */
+    private static void assertTooltipIsText(Locator around) {
+        Locator chart = around.locator("[_echarts_instance_]").first();
+        chart.evaluate("chart => echarts.getInstanceByDom(chart)"
+                + ".dispatchAction({type: 'showTip', seriesIndex: 0, dataIndex: 0})");
+        assertThat(chart.locator(".tip")).containsText(Site.SCRIPT);
+    }
+
+    private Tab open(Server server, String hash) {
+        return new Tab(browser, server.address().toString(), hash);
+    }
+
+    private Tab report(Loadstar project, Path folder) throws IOException {
+        Path file = folder.resolve("report.html");
+        try (Answers answers = project.answers()) {
+            Files.writeString(file, Page.render(answers, Page.Mode.FILE).html());
+        }
+        return new Tab(browser, file.toUri().toString(), "");
+    }
+
+    private <T extends AutoCloseable> T closing(T resource) {
+        opened.push(resource);
+        return resource;
+    }
+}
