@@ -1,14 +1,13 @@
 package dev.loadstar.model;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 
 /** A model's text before its variables are filled in, for pages that must not give their values away. */
 public final class Wording {
     private final Word root;
-    private final Map<Word, Options> entries = new IdentityHashMap<>();
-    private final Map<Word, Word> unfilled = new IdentityHashMap<>();
+    private final IdentityHashMap<Word, Options> entries = new IdentityHashMap<>();
+    private final IdentityHashMap<Word, Word> unfilled = new IdentityHashMap<>();
     private boolean expressionsHoldVariables;
 
     Wording(Word root) {

@@ -9,13 +9,12 @@
   const fill = (page) =>
     all('[data-answer]:not(.answer)', page).forEach((element) => {
       const answer = JSON.parse(element.textContent);
+      loadstar.showAnswer(element, answer);
       // Its card asks for room by what it holds.
-      const metrics = answer.columns.filter((column) => column.metric).length;
-      const wide = answer.chart === 'table' ? answer.columns.length > 5 : metrics > 2;
+      const wide = answer.chart === 'table' ? answer.columns.length > 5 : all('.plot', element).length > 2;
       const card = element.closest('.card');
       if (answer.chart === 'number') card.style.flex = `${answer.columns.length} 1 ${answer.columns.length * 140 + 40}px`;
       else card.classList.toggle('wide', wide);
-      loadstar.showAnswer(element, answer);
     });
 
   const route = () => {
