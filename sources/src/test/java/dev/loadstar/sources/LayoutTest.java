@@ -216,6 +216,9 @@ class LayoutTest {
     void refusesWhatIsPastTheLimits() throws IOException {
         assertThat(file().of("a,b\n1" + ",".repeat(20_000)).rejecting().failure("text"))
                 .contains("row 1", "16,384");
+        assertThat(file().of("a,b\n" + "1,x\n".repeat(50_000) + ",".repeat(20_000))
+                        .failure("text"))
+                .contains("row 50001", "16,384");
         assertThat(file().of("a,b\n" + "x".repeat(9 << 20) + "," + "y".repeat(9 << 20))
                         .failure("text"))
                 .contains("row 1", "16,777,216");

@@ -12,4 +12,7 @@ import java.util.List;
 public record Delimited(DataFile file, byte delimiter, int headerLines, List<Integer> fields) {
     /** A cell that has no name, and must be blank. */
     public static final int NO_FIELD = -1;
+
+    /** The most that a line may have, even if all are blank. */
+    public static final int MOST_CELLS = CsvSplitter.MOST_CELLS;
 }

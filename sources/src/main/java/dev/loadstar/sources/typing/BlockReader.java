@@ -86,7 +86,7 @@ final class BlockReader implements Batches, Batch {
         return this;
     }
 
-    /** Reads one line, and gives the start of the next. A line of blank cells is no row, however many they are. */
+    /** Reads one line, and gives the start of the next.  A line of blank cells is no row, whatever its width. */
     private int row(byte[] text, int start) {
         int base = size * width;
         if (base + width > places.length) {
@@ -108,6 +108,9 @@ final class BlockReader implements Batches, Batch {
                 break;
             }
             at++;
+        }
+        if (cells > Delimited.MOST_CELLS) {
+            throw new Doubt();
         }
         if (filled || (cells == 1 && text[start] == '"')) {
             if (cells != columns.length) {
