@@ -80,7 +80,8 @@ final class Cli {
             throw Failures.usage(mistake);
         }
         if (parser.isUsageHelpRequested()) {
-            help(parser);
+            // Both "--option value" and "--option=value" are read; the help shows the first.
+            help(parser.setSeparator(" "));
         } else {
             command.run(console, environment);
         }

@@ -20,7 +20,6 @@ import picocli.CommandLine.Option;
 @Command(
         abbreviateSynopsis = true,
         sortOptions = false,
-        separator = " ",
         descriptionHeading = "%n",
         parameterListHeading = "%n",
         footerHeading = "%nExamples:%n")

@@ -37,6 +37,8 @@ class UsageTest {
         --backend duckdb build         | The command comes first
         build --bakend duckdb          | Unknown option '--bakend'. Did you mean '--backend'?
         build . --rebiuld=true         | Did you mean '--rebuild'?
+        build --var=data               | --var takes NAME=VALUE
+        sql . select --format=cvs      | Did you mean 'csv'?
         build . extra                  | Unexpected argument 'extra'
         build --backend                | Missing required parameter for option '--backend'
         build --var data               | --var takes NAME=VALUE
@@ -49,6 +51,32 @@ class UsageTest {
     void aWrongCommandLineExitsWithTwo(String line, String phrase) {
         assertThat(Outcome.of((Object[]) line.split(" ")).failed(2, phrase).out())
                 .isEmpty();
+    }
+
+    @Test
+    void anEqualsSignMayJoinAnOptionToItsValue(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("loadstar.yaml"), """
+            name: joined
+            vars: {city: Oslo}
+            dimensions:
+              shop: {key: code, columns: [code, city], rows: [[a, "${city}"]]}
+            """);
+        Outcome.of("build", folder, "--backend=sqlite", "--var=city=Rome = Roma")
+                .succeeded();
+        Outcome answer = Outcome.of("sql", folder, "select city from dim_shop where code = 'a'", "--format=csv");
+        assertThat(answer.succeeded().out()).isEqualTo("city\nRome = Roma\n");
+        assertThat(Outcome.of("build", "--help").out()).contains("--backend NAME");
+    }
+
+    @Test
+    void theWarehouseIsNamedWithoutTheDotOfTheCurrentFolder(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("loadstar.yaml"), """
+            name: dotted
+            dimensions:
+              shop: {key: code, columns: [code], rows: [[a]]}
+            """);
+        Outcome built = Outcome.of("build", folder.resolve(".")).succeeded();
+        assertThat(built.out()).contains("Built " + folder.resolve("warehouse.sqlite"));
     }
 
     @Test

@@ -35,7 +35,7 @@ public record WarehouseFile(Path path, Map<String, String> options) {
      * @param separators what starts the options of its URLs, then what stands between two of them
      */
     public static WarehouseFile locate(Path project, Optional<String> url, String engine, String separators) {
-        Path folder = project.toAbsolutePath();
+        Path folder = withoutDots(project.toAbsolutePath());
         if (url.isEmpty()) {
             return new WarehouseFile(folder.resolve("warehouse." + engine), Map.of());
         }
@@ -68,6 +68,17 @@ public record WarehouseFile(Path path, Map<String, String> options) {
         } catch (IllegalArgumentException e) {
             throw new LoadstarException(Fault.MODEL, wrong + "has no valid path: " + e.getMessage() + "." + advice, e);
         }
+    }
+
+    /** Messages show this path. Unlike {@link Path#normalize} it keeps "..", which may follow a symbolic link. */
+    private static Path withoutDots(Path absolute) {
+        Path tidy = Objects.requireNonNull(absolute.getRoot());
+        for (Path name : absolute) {
+            if (!name.toString().equals(".")) {
+                tidy = tidy.resolve(name);
+            }
+        }
+        return tidy;
     }
 
     private static String decode(String uri) {
