@@ -95,20 +95,12 @@ final class PartitionPublication implements Publication {
             return inPlace.append(table, select);
         }
         unfilled.removeIf(emptied -> emptied.name().equals(table.name()));
-        Sql part = Sql.name(partitions.name(table.name(), run));
-        // The check spares the attachment a scan.
-        update(Sql.of(
-                "create table {} (like {} including constraints including generated, check ({} is not null and {} = {}))",
-                part,
-                Sql.table(table.name()),
-                Sql.name(Table.RUN.name()),
-                Sql.name(Table.RUN.name()),
-                Sql.number(run)));
-        long rows = update(Sql.of("insert into {} ({})\n{}", part, Sql.names(table.columnNames()), select));
+        String part = partitions.name(table.name(), run);
+        long rows = new PartitionFill(connection, table, part, run).from(select);
         update(Sql.of(
                 "alter table {} attach partition {} for values in ({})",
                 Sql.table(table.name()),
-                part,
+                Sql.name(part),
                 Sql.number(run)));
         attached.add(new Attached(table, rows));
         return rows;

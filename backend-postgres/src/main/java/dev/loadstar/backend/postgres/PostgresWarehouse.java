@@ -27,12 +27,14 @@ import org.postgresql.PGConnection;
  * @param schema empty for the one that the connection starts in
  */
 record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Warehouse {
+    /** A parallel hash lives in shared memory, of which a container has 64 MB unless it is told otherwise. */
     private static final String SESSION = """
             set TimeZone = 'UTC';
             set standard_conforming_strings = on;
             set lock_timeout = '10s';
             set work_mem = '128MB';
             set jit = off;
+            set enable_parallel_hash = off;
             """;
 
     /**
