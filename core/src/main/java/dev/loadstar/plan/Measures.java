@@ -7,7 +7,7 @@ import dev.loadstar.star.Input;
 import dev.loadstar.star.Lookup;
 import java.util.List;
 
-/** One scan gives a table's size, its unknowns and, where the engine does not, the proof that every key has a member. */
+/** One query gives a table's size, its unknowns and, where the engine does not, the proof that every key has a member. */
 final class Measures {
     private Measures() {}
 
@@ -27,15 +27,21 @@ final class Measures {
                     "{} = {} and {}", Sql.column(Input.RELATION, Table.RUN.name()), Sql.number(writer.run()), stray);
         }
         List<Sql> counted = Clauses.concat(List.of(stray), Clauses.each("{} = " + Dimension.UNKNOWN, keys));
-        Sql highestKey = table.kind() == Table.Kind.DIMENSION
+        Sql counts = Sql.list(Clauses.each("count(case when {} then 1 end)", counted));
+        Sql rows = new CheckSteps(writer, table).members();
+        // Few of a fact's rows count for anything but its size, and an engine has a quick way to that alone.
+        Sql query = table.kind() == Table.Kind.DIMENSION
                 ? Sql.of(
-                        "max({})", Sql.column(Input.RELATION, table.primaryKey().get(0)))
-                : Sql.number(0);
-        Sql query = Sql.of(
-                "select count(*), {}, {} from {}",
-                highestKey,
-                Sql.list(Clauses.each("count(case when {} then 1 end)", counted)),
-                new CheckSteps(writer, table).members());
+                        "select count(*), max({}), {} from {}",
+                        Sql.column(Input.RELATION, table.primaryKey().get(0)),
+                        counts,
+                        rows)
+                : Sql.of(
+                        "select (select count(*) from {}), 0, {} from {} where {}",
+                        rows,
+                        counts,
+                        rows,
+                        Clauses.any(Clauses.each("({})", counted)));
         return new Step.Measure(query, lookups.stream().map(Lookup::role).toList());
     }
 }

@@ -24,6 +24,7 @@ import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteConnectionConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteLimits;
+import org.sqlite.SQLiteOpenMode;
 
 /** A star in one SQLite file. */
 record SqliteWarehouse(WarehouseFile file) implements Warehouse {
@@ -48,6 +49,8 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
         SQLiteConfig config = new SQLiteConfig(options);
         config.setBusyTimeout(BUSY_MILLISECONDS);
         config.setGetGeneratedKeys(false);
+        // The driver already lets one thread at a time into a connection, so SQLite need not lock it for each value.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         config.setReadOnly(access == Access.READ);
         if (access == Access.WRITE) {
             // A transaction that reads before it writes fails if another writer came between.
