@@ -227,11 +227,11 @@ public final class Loadstar {
         return new Drafting(folder, progress).run(from, backend, hostOfScratch(backend, blank));
     }
 
-    /** An embedded engine needs none of the settings for a scratch warehouse, so those that it cannot use do no harm. */
+    /** An embedded engine needs no URL or schema for a scratch warehouse, so those that it cannot use do no harm. */
     private Warehouse hostOfScratch(Backend backend, Model model) {
         return backend.capabilities().server()
                 ? settings.warehouseOf(backend, model, folder)
-                : backend.warehouse(folder, Optional.empty(), Optional.empty());
+                : backend.warehouse(folder, Optional.empty(), Optional.empty(), Settings.optionsOf(backend, model));
     }
 
     /** A model that has mistakes already is resolved without a warehouse, so that all of them are reported at once. */

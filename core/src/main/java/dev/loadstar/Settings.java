@@ -9,6 +9,7 @@ import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Values;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,11 @@ record Settings(
     }
 
     ModelReader reader() {
-        return new ModelReader(variables, environment, backends().keySet());
+        Map<String, Backend> backends = backends();
+        return new ModelReader(variables, environment, backends.keySet())
+                .allowing(name -> Optional.ofNullable(backends.get(name))
+                        .map(Backend::options)
+                        .orElse(List.of()));
     }
 
     Backend backendOf(Model model) {
@@ -52,8 +57,17 @@ record Settings(
                         () -> Optional.ofNullable(environment.get(variable)).filter(value -> !value.isEmpty()))
                 .or(target.url());
         Optional<String> namespace = schema.or(target.schema());
+        return chosen.warehouse(project, address, namespace, optionsOf(chosen, model));
+    }
+
+    /** Fails as {@link #warehouseOf} does. */
+    static Map<String, String> optionsOf(Backend chosen, Model model) {
+        Map<String, String> options = model.backends()
+                .getOrDefault(chosen.name(), Model.Target.DEFAULT)
+                .options()
+                .get();
         model.mistakes().failIfAny();
-        return chosen.warehouse(project, address, namespace);
+        return options;
     }
 
     static Backend installed(String name) {

@@ -71,7 +71,8 @@ public record Model(
     }
 
     /** Where a backend's warehouse is. Read on demand, so that a variable is needed only if the backend is used. */
-    public record Target(Supplier<Optional<String>> url, Supplier<Optional<String>> schema) {
-        public static final Target DEFAULT = new Target(Optional::empty, Optional::empty);
+    public record Target(
+            Supplier<Optional<String>> url, Supplier<Optional<String>> schema, Supplier<Map<String, String>> options) {
+        public static final Target DEFAULT = new Target(Optional::empty, Optional::empty, Map::of);
     }
 }

@@ -2,6 +2,7 @@ package dev.loadstar.model;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.BackendOption;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -15,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads {@code loadstar.yaml}. It fails only if the file is not YAML; other mistakes are collected in the model. */
 public final class ModelReader {
@@ -24,18 +27,21 @@ public final class ModelReader {
     private final Map<String, String> overrides;
     private final Map<String, String> environment;
     private final Collection<String> backends;
+    private final Function<String, List<BackendOption>> options;
     private final boolean needsSources;
 
     /** Takes the values of {@code --var}, the environment, and the names of the backends that are installed. */
     public ModelReader(Map<String, String> overrides, Map<String, String> environment, Collection<String> backends) {
-        this(overrides, environment, backends, true);
+        this(overrides, environment, backends, backend -> List.of(), true);
     }
 
     private ModelReader(
             Map<String, String> overrides,
             Map<String, String> environment,
             Collection<String> backends,
+            Function<String, List<BackendOption>> options,
             boolean needsSources) {
+        this.options = options;
         this.needsSources = needsSources;
         this.overrides = overrides;
         this.environment = environment;
@@ -44,7 +50,12 @@ public final class ModelReader {
 
     /** For whoever only reads the warehouse, and so may lack the sources' passwords: their mistakes do not count. */
     public ModelReader excusingSources() {
-        return new ModelReader(overrides, environment, backends, false);
+        return new ModelReader(overrides, environment, backends, options, false);
+    }
+
+    /** Takes, by a backend's name, the options of its own. */
+    public ModelReader allowing(Function<String, List<BackendOption>> backendOptions) {
+        return new ModelReader(overrides, environment, backends, backendOptions, needsSources);
     }
 
     public Model read(Path project) {
@@ -144,14 +155,38 @@ public final class ModelReader {
     private Map<String, Model.Target> targets(List<Item> entries) {
         Map<String, Model.Target> targets = new LinkedHashMap<>();
         for (Item entry : entries) {
-            Options target = entry.options("url", "schema");
+            List<BackendOption> own = options.apply(entry.key().text());
+            Options target = entry.options(
+                    Stream.concat(Stream.of("url", "schema"), own.stream().map(BackendOption::name))
+                            .toArray(String[]::new));
             if (isInstalled(entry.key(), entry.mistakes())) {
                 targets.put(
                         entry.key().text(),
-                        new Model.Target(onDemand(target.get("url")), onDemand(target.get("schema"))));
+                        new Model.Target(
+                                onDemand(target.get("url")), onDemand(target.get("schema")), values(target, own)));
             }
         }
         return targets;
+    }
+
+    /** A value without a variable is judged at once, so that {@code validate} sees it. */
+    private static Supplier<Map<String, String>> values(Options target, List<BackendOption> own) {
+        Map<String, Supplier<Optional<String>>> given = new LinkedHashMap<>();
+        for (BackendOption option : own) {
+            target.get(option.name()).ifPresent(item -> {
+                Supplier<Optional<String>> value =
+                        () -> item.parsed(text -> Optional.of(text).filter(option.accepts()), option.expected());
+                if (item.written().filter(word -> !word.text().contains("${")).isPresent()) {
+                    value.get();
+                }
+                given.put(option.name(), value);
+            });
+        }
+        return () -> {
+            Map<String, String> values = new LinkedHashMap<>();
+            given.forEach((name, value) -> value.get().ifPresent(text -> values.put(name, text)));
+            return values;
+        };
     }
 
     private static Supplier<Optional<String>> onDemand(Optional<Item> setting) {

@@ -16,11 +16,15 @@ public final class StatementFailure extends LoadstarException {
     private final SqlFailure kind;
 
     StatementFailure(Backend backend, SQLException cause) {
-        this(backend.classify(cause), backend.name(), cause);
+        this(backend.classify(cause), backend, cause);
     }
 
-    private StatementFailure(SqlFailure kind, String backend, SQLException cause) {
-        super(kind.fault(), describe(backend, String.valueOf(cause.getMessage())), cause);
+    private StatementFailure(SqlFailure kind, Backend backend, SQLException cause) {
+        super(
+                kind.fault(),
+                describe(backend.name(), String.valueOf(cause.getMessage()))
+                        + backend.advice(cause).map(advice -> "\n" + advice).orElse(""),
+                cause);
         this.kind = kind;
     }
 

@@ -9,6 +9,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.model.ModelReader;
+import dev.loadstar.spi.backend.BackendOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -40,7 +41,7 @@ class ModelSchemaTest {
     /** For each mapping with fixed keys: where the schema has it, and a model with KEY in that place. */
     private static final Map<String, String> LEVELS = Map.ofEntries(
             Map.entry("", "KEY: x"),
-            Map.entry("/definitions/target", "backends: {sqlite: {KEY: x}}"),
+            Map.entry("/definitions/target", "backends: {duckdb: {KEY: x}}"),
             Map.entry("/definitions/source", "sources: {s: {KEY: x}}"),
             Map.entry("/definitions/jdbc", "sources: {s: {jdbc: {KEY: x}}}"),
             Map.entry("/definitions/watermark", "sources: {s: {incremental: {KEY: x}}}"),
@@ -73,6 +74,7 @@ class ModelSchemaTest {
                     .flatMap(file -> word.matcher(read(file)).results())
                     .forEach(match -> words.add(match.group(1)));
         }
+        words.add("memory_limit");
         assertThat(TREE.findValues("properties")).as("the schema's levels").hasSize(LEVELS.size());
         LEVELS.forEach((pointer, model) -> {
             JsonNode level = TREE.at(pointer);
@@ -188,6 +190,8 @@ class ModelSchemaTest {
     private static String mistakes(String model) {
         try {
             new ModelReader(Map.of(), Map.of(), List.of("sqlite", "duckdb", "postgres"))
+                    // The backends are not on this module's class path.
+                    .allowing(backend -> List.of(new BackendOption("memory_limit", value -> true, "a size")))
                     .parse(model)
                     .mistakes()
                     .failIfAny();

@@ -3,6 +3,7 @@ package dev.loadstar.backend.duckdb;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.BackendOption;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Codec;
 import dev.loadstar.spi.backend.Dialect;
@@ -13,11 +14,14 @@ import dev.loadstar.spi.backend.WarehouseFile;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** DuckDB: one file, which a build has to itself. */
 public final class DuckDbBackend implements Backend {
@@ -89,13 +93,34 @@ public final class DuckDbBackend implements Backend {
     }
 
     @Override
+    public List<BackendOption> options() {
+        return List.of(MemoryLimit.OPTION);
+    }
+
+    @Override
+    public Optional<String> advice(SQLException failure) {
+        String message = String.valueOf(failure.getMessage());
+        // A commit or an appender wraps the error in one of another kind.
+        boolean exhausted = Stream.of(
+                        "Out of Memory", "failed to pin block", "could not allocate block", "failed to allocate data")
+                .anyMatch(message::contains);
+        return exhausted ? Optional.of(MemoryLimit.ADVICE) : Optional.empty();
+    }
+
+    @Override
     public Warehouse warehouse(Path project, Optional<String> url, Optional<String> schema) {
+        return warehouse(project, url, schema, Map.of());
+    }
+
+    @Override
+    public Warehouse warehouse(
+            Path project, Optional<String> url, Optional<String> schema, Map<String, String> options) {
         String name = schema.orElse("main");
         if (name.isEmpty() || Set.of("information_schema", "pg_catalog").contains(name.toLowerCase(Locale.ROOT))) {
             throw new LoadstarException(
                     Fault.MODEL,
                     "DuckDB cannot keep tables in a schema named '" + name + "'. Choose another --schema.");
         }
-        return new DuckDbWarehouse(WarehouseFile.locate(project, url, name(), ";;"), name);
+        return new DuckDbWarehouse(MemoryLimit.add(WarehouseFile.locate(project, url, name(), ";;"), options), name);
     }
 }

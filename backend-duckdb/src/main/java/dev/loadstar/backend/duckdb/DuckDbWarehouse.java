@@ -86,6 +86,9 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
     }
 
     private void setUp(Connection connection, Access access) throws SQLException {
+        if (!MemoryLimit.isSet(file)) {
+            MemoryLimit.setDefault(connection);
+        }
         String catalog = needsAttaching() ? attach(connection, access) : connection.getCatalog();
         // Schemas match in any letter case, but the catalog's views give each name as it was created.
         List<String> found = Statements.texts(
@@ -140,7 +143,11 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
         boolean environment = new DuckDbBackend().classify(failure) == SqlFailure.ENVIRONMENT;
         return new LoadstarException(
                 environment ? Fault.ENVIRONMENT : Fault.MODEL,
-                "Cannot open " + description() + ": " + message,
+                "Cannot open " + description() + ": " + message
+                        + new DuckDbBackend()
+                                .advice(failure)
+                                .map(advice -> "\n" + advice)
+                                .orElse(""),
                 failure);
     }
 

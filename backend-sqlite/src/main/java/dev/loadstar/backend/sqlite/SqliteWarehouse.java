@@ -95,7 +95,8 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
                     "pragma synchronous = full",
                     "pragma foreign_keys = off",
                     "pragma temp.cache_size = -" + CACHE_KIB,
-                    "pragma threads = " + Runtime.getRuntime().availableProcessors());
+                    // Each of a sort's threads fills a buffer as large as the cache.
+                    "pragma threads = " + Math.min(3, Runtime.getRuntime().availableProcessors()));
         }
         SqliteFunctions.register(connection);
     }
