@@ -35,6 +35,7 @@ final class Cli {
         commands.put("report", new ReportCommand());
         commands.put("compare", new CompareCommand());
         commands.put("serve", new ServeCommand());
+        commands.put("bench", new BenchCommand());
     }
 
     /** Returns the exit code. */

@@ -21,6 +21,8 @@ import picocli.CommandLine.Parameters;
             "  loadstar compare examples/shop --backends sqlite,duckdb,postgres"
         })
 final class CompareCommand implements Action {
+    static final String BY_DEFAULT = "sqlite,duckdb";
+
     @Parameters(arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
     String project = ".";
 
@@ -29,15 +31,18 @@ final class CompareCommand implements Action {
             order = 1,
             paramLabel = "A,B",
             description = "The backends to compare. Default: sqlite,duckdb.")
-    String backends = "sqlite,duckdb";
+    String backends = BY_DEFAULT;
 
     @Mixin
     SharedOptions shared = new SharedOptions();
 
     @Override
     public void run(Console console, Map<String, String> environment) {
-        List<String> names =
-                Arrays.stream(backends.split(",", -1)).map(String::strip).toList();
-        ComparisonText.print(shared.open(project, console, environment).compare(names), console.results());
+
+        ComparisonText.print(shared.open(project, console, environment).compare(names(backends)), console.results());
+    }
+
+    static List<String> names(String list) {
+        return Arrays.stream(list.split(",", -1)).map(String::strip).toList();
     }
 }

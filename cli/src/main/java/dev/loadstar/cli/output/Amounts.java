@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** Counts, sizes and times, written the same in every locale. */
 final class Amounts {
@@ -21,6 +22,11 @@ final class Amounts {
 
     static String seconds(Duration time) {
         return BigDecimal.valueOf(time.toMillis(), 3).setScale(2, RoundingMode.HALF_UP) + " s";
+    }
+
+    /** Takes null for a query that a backend did not run. */
+    static String milliseconds(@Nullable Duration time) {
+        return time == null ? "not run" : String.format(Locale.ROOT, "%,.1f ms", time.toNanos() / 1e6);
     }
 
     static String bytes(long bytes) {

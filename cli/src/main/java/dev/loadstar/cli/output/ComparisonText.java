@@ -8,10 +8,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Ledger;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -26,12 +23,29 @@ public final class ComparisonText {
         List<Build> builds = comparison.builds();
         printTimes(builds, results);
         results.line("");
-        List<String> differing = printChecksums(comparison, results);
+        printChecksums(comparison, results);
         results.line("");
         if (!comparison.queries().isEmpty()) {
-            differing.addAll(printQueries(comparison, results));
+            printQueries(comparison, results);
             results.line("");
         }
+        requireAgreement(comparison);
+        String tolerance = comparison.withinTolerance().isEmpty()
+                ? ""
+                : " The sums of doubles in " + String.join(", ", comparison.withinTolerance())
+                        + " agree within the tolerance of 1e-9, so the checksums there differ.";
+        results.success("The backends agree: every table has the same rows on " + String.join(", ", names(builds)) + "."
+                + (comparison.queries().isEmpty() ? "" : " So has every saved query that they ran.") + tolerance);
+    }
+
+    static void requireAgreement(Comparison comparison) {
+        List<String> differing = Stream.concat(
+                        comparison.builds().get(0).checksums().keySet().stream()
+                                .filter(table -> !comparison.agreesOn(table)),
+                        comparison.queries().stream()
+                                .filter(query -> !query.agrees())
+                                .map(query -> "query " + query.name()))
+                .toList();
         if (!comparison.agrees()) {
             StringBuilder message = new StringBuilder("The backends disagree on " + String.join(", ", differing) + ".");
             for (Comparison.Difference difference : comparison.differences()) {
@@ -40,12 +54,6 @@ public final class ComparisonText {
             }
             throw new LoadstarException(Fault.DATA, message.toString());
         }
-        String tolerance = comparison.withinTolerance().isEmpty()
-                ? ""
-                : " The sums of doubles in " + String.join(", ", comparison.withinTolerance())
-                        + " agree within the tolerance of 1e-9, so the checksums there differ.";
-        results.success("The backends agree: every table has the same rows on " + String.join(", ", names(builds)) + "."
-                + (comparison.queries().isEmpty() ? "" : " So has every saved query that they ran.") + tolerance);
     }
 
     private static void printTimes(List<Build> builds, Results results) {
@@ -79,11 +87,10 @@ public final class ComparisonText {
                 .orElse("");
     }
 
-    /** Returns the tables that differ. */
-    private static List<String> printChecksums(Comparison comparison, Results results) {
+    private static void printChecksums(Comparison comparison, Results results) {
         List<Build> builds = comparison.builds();
         Grid grid = new Grid(results, header(builds, "table", "rows"));
-        List<String> differing = new ArrayList<>();
+
         Build first = builds.get(0);
         first.checksums().keySet().forEach(table -> {
             boolean same = comparison.agreesOn(table);
@@ -93,32 +100,21 @@ public final class ComparisonText {
                     Cell.text(table),
                     Cell.number(Amounts.count(first.ledger().table(table).rows())));
             grid.add(row);
-            if (!same) {
-                differing.add(table);
-            }
         });
         grid.flush();
-        return differing;
     }
 
-    /** Returns the queries that differ. */
-    private static List<String> printQueries(Comparison comparison, Results results) {
+    private static void printQueries(Comparison comparison, Results results) {
         Grid grid = new Grid(results, header(comparison.builds(), "query", "rows"));
         for (Comparison.Query query : comparison.queries()) {
             grid.add(row(
                     comparison.builds(),
-                    build -> Cell.number(
-                            Optional.ofNullable(query.times().get(build.ledger().backend()))
-                                    .map(took -> String.format(Locale.ROOT, "%,.1f ms", took.toNanos() / 1e6))
-                                    .orElse("not run")),
+                    build -> Cell.number(Amounts.milliseconds(
+                            query.times().get(build.ledger().backend()))),
                     new Cell(query.name(), false, query.agrees() ? Ink.PLAIN : Ink.RED),
                     Cell.number(Amounts.count(query.rows()))));
         }
         grid.flush();
-        return comparison.queries().stream()
-                .filter(query -> !query.agrees())
-                .map(query -> "query " + query.name())
-                .toList();
     }
 
     private static Cell checksum(String checksum, boolean same) {
