@@ -2,6 +2,7 @@ package dev.loadstar.cli;
 
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.Results;
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import java.io.PrintWriter;
@@ -40,15 +41,22 @@ final class Cli {
 
     /** Returns the exit code. */
     int run() {
+        return run(new Cancellation());
+    }
+
+    /** The same, for a command that another thread may stop. */
+    int run(Cancellation cancellation) {
         Action command = arguments.isEmpty() ? null : commands.get(arguments.get(0));
         try {
-            if (command == null) {
-                withoutCommand();
-            } else {
-                run(arguments.get(0), command, arguments.subList(1, arguments.size()));
-            }
-            console.results().flush();
-            return 0;
+            return cancellation.run(() -> {
+                if (command == null) {
+                    withoutCommand();
+                } else {
+                    run(arguments.get(0), command, arguments.subList(1, arguments.size()));
+                }
+                console.results().flush();
+                return 0;
+            });
         } catch (Results.ReaderGone gone) {
             return 0;
         } catch (RuntimeException | Error thrown) {

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -25,6 +26,9 @@ final class Failures {
     static LoadstarException explain(Throwable thrown) {
         if (thrown instanceof LoadstarException known) {
             return known;
+        }
+        if (thrown instanceof CancellationException) {
+            return new LoadstarException(Fault.ENVIRONMENT, "Interrupted. The star is as it was.", thrown);
         }
         if (Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
                 .limit(DEEPEST_CAUSE)

@@ -2,11 +2,13 @@ package dev.loadstar.cli;
 
 import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.report.serve.Server;
 import dev.loadstar.spi.backend.Refusals;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,6 +51,14 @@ final class ServeCommand implements Action {
         try (Server server = Server.start(loadstar, port)) {
             console.results().line("Serving at " + server.address() + " until Ctrl-C.");
             console.results().flush();
+            Cancellation.abandonable(ServeCommand::sleep);
+        } catch (CancellationException stopped) {
+            // This is how serving ends.
+        }
+    }
+
+    private static void sleep() {
+        try {
             Thread.currentThread().join();
         } catch (InterruptedException stopped) {
             Thread.currentThread().interrupt();

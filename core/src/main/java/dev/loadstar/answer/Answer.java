@@ -1,5 +1,6 @@
 package dev.loadstar.answer;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.metric.Heading;
@@ -67,7 +68,7 @@ public final class Answer {
         Deadline deadline = new Deadline();
         try {
             return session.call(connection -> {
-                try (Statement statement = connection.createStatement()) {
+                try (Statement statement = Cancellation.statement(connection)) {
                     statement.setEscapeProcessing(false);
                     // One driver cannot cancel a fetch after the first, so that one has to bring all that is wanted.
                     statement.setFetchSize(

@@ -1,6 +1,7 @@
 package dev.loadstar.compare;
 
 import dev.loadstar.expression.Expression;
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.session.Row;
 import dev.loadstar.session.Session;
 import dev.loadstar.sql.Sql;
@@ -53,8 +54,8 @@ record InexactSums(Fact fact, Session left, Session right) {
                                 .toList()))
                 .toString();
         return left.call(first -> right.call(second -> {
-            try (Statement one = first.createStatement();
-                    Statement other = second.createStatement();
+            try (Statement one = Cancellation.statement(first);
+                    Statement other = Cancellation.statement(second);
                     ResultSet ours = one.executeQuery(sorted);
                     ResultSet theirs = other.executeQuery(sorted)) {
                 return walk(ours, theirs, columns, terms);

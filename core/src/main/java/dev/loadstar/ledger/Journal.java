@@ -1,5 +1,6 @@
 package dev.loadstar.ledger;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ public final class Journal {
 
     /** Does one step's work, and times it. */
     public void step(String name, Runnable work) {
+        Cancellation.check();
         long begun = System.nanoTime();
         progress.started(name);
         try {

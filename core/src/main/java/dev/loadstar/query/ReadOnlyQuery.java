@@ -1,5 +1,6 @@
 package dev.loadstar.query;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
@@ -27,7 +28,7 @@ public final class ReadOnlyQuery {
         String failed = "Cannot open " + warehouse.description();
         // The transaction is never committed: closing the connection ends it.
         try (Connection connection = warehouse.connect(Warehouse.Access.READ);
-                Statement statement = connection.createStatement()) {
+                Statement statement = Cancellation.statement(connection)) {
             failed = "The query failed on " + warehouse.description();
             connection.setAutoCommit(false);
             statement.setEscapeProcessing(false);
@@ -43,7 +44,7 @@ public final class ReadOnlyQuery {
     /** A small result, on a connection of the caller's, who sees to it that the text is one query that only reads. */
     public static QueryResult fetch(Backend backend, Connection connection, String query) throws SQLException {
         QueryResult result = new QueryResult(new ArrayList<>(), new ArrayList<>());
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = Cancellation.statement(connection)) {
             statement.setEscapeProcessing(false);
             try (ResultSet rows = statement.executeQuery(query)) {
                 stream(backend, rows, Optional.empty(), result.filler(), Long.MAX_VALUE);
@@ -72,6 +73,7 @@ public final class ReadOnlyQuery {
         }
         sink.columns(List.copyOf(names));
         for (long sent = 0; rows.next(); sent++) {
+            Cancellation.check();
             if (sent == mostRows) {
                 return true;
             }

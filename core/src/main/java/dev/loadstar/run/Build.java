@@ -1,5 +1,6 @@
 package dev.loadstar.run;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.failure.Secrets;
@@ -73,10 +74,12 @@ public record Build(
             try {
                 build(session, journal, log, planning, observer, scripts);
             } catch (RuntimeException e) {
-                recordFailure(session, log, journal, e);
+                boolean cancelled = Cancellation.isRequested();
+                Cancellation.regardless(() -> recordFailure(session, log, journal, e, cancelled));
                 throw e;
             }
         } catch (LoadstarException e) {
+            Cancellation.checkAfter(e);
             throw new BuildFailure(e, journal.abandoned());
         }
         return journal.ledger();
@@ -181,15 +184,20 @@ public record Build(
                 });
     }
 
-    private static void recordFailure(Session session, RunLog log, Journal journal, RuntimeException failure) {
+    private static void recordFailure(
+            Session session, RunLog log, Journal journal, RuntimeException failure, boolean cancelled) {
         try {
             session.rollback();
-            log.finish(
-                    journal.abandoned(),
-                    Optional.of(
-                            failure instanceof LoadstarException known
-                                    ? known.getMessage()
-                                    : Secrets.mask(failure.toString())));
+            if (cancelled) {
+                log.interrupt(journal.abandoned());
+            } else {
+                log.finish(
+                        journal.abandoned(),
+                        Optional.of(
+                                failure instanceof LoadstarException known
+                                        ? known.getMessage()
+                                        : Secrets.mask(failure.toString())));
+            }
             session.commit();
         } catch (StatementFailure e) {
             // With the connection gone, the run stays open; the next build marks it as interrupted.

@@ -1,5 +1,6 @@
 package dev.loadstar.run;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.ledger.Journal;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.plan.Step;
@@ -108,7 +109,7 @@ final class MartRunner {
 
     private Derived probe(Step.Refresh step, Sql empty) {
         return session.call(connection -> {
-            try (Statement statement = connection.createStatement();
+            try (Statement statement = Cancellation.statement(connection);
                     ResultSet none = statement.executeQuery(empty.render(publication::relation))) {
                 ResultSetMetaData columns = none.getMetaData();
                 List<String> names = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.loadstar.session;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Warehouse;
@@ -38,6 +39,10 @@ public final class ScratchSpace implements AutoCloseable {
 
     @Override
     public void close() {
+        Cancellation.regardless(this::remove);
+    }
+
+    private void remove() {
         List<String> left = new ArrayList<>();
         for (Warehouse.Scratch scratch : scratches) {
             try {

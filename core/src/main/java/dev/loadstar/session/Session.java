@@ -1,6 +1,7 @@
 package dev.loadstar.session;
 
 import dev.loadstar.expression.Expression;
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Backend;
@@ -107,6 +108,7 @@ public final class Session implements AutoCloseable {
         try {
             return call.on(connection);
         } catch (SQLException e) {
+            Cancellation.checkAfter(e);
             throw new StatementFailure(backend, e);
         }
     }
@@ -115,6 +117,7 @@ public final class Session implements AutoCloseable {
         try {
             action.on(connection);
         } catch (SQLException e) {
+            Cancellation.checkAfter(e);
             throw new StatementFailure(backend, e);
         }
     }
@@ -122,7 +125,7 @@ public final class Session implements AutoCloseable {
     /** Runs a statement, and returns the number of rows that it changed. */
     public long execute(Sql sql) {
         return call(open -> {
-            try (Statement statement = open.createStatement()) {
+            try (Statement statement = Cancellation.statement(open)) {
                 return statement.executeLargeUpdate(sql.render(relations));
             }
         });
@@ -132,9 +135,10 @@ public final class Session implements AutoCloseable {
     public void stream(Sql sql, List<Type> types, Consumer<Row> sink) {
         List<Codec> codecs = types.stream().map(backend::codec).toList();
         run(open -> {
-            try (Statement statement = open.createStatement();
+            try (Statement statement = Cancellation.statement(open);
                     ResultSet result = statement.executeQuery(sql.render(relations))) {
                 while (result.next()) {
+                    Cancellation.check();
                     List<@Nullable Object> values = new ArrayList<>(codecs.size());
                     for (int i = 0; i < codecs.size(); i++) {
                         values.add(codecs.get(i).read(result, i + 1));
@@ -165,13 +169,27 @@ public final class Session implements AutoCloseable {
     }
 
     public void rollback() {
-        run(Connection::rollback);
+        run(open -> {
+            try {
+                open.rollback();
+            } catch (SQLException e) {
+                // After a cancel or a failed write an engine may have rolled back by itself, unknown to its driver,
+                // which would then commit each statement alone.
+                try (Statement statement = open.createStatement()) {
+                    statement.execute("begin");
+                    open.rollback();
+                } catch (SQLException broken) {
+                    e.addSuppressed(broken);
+                    throw e;
+                }
+            }
+        });
     }
 
     /** Rolls back what is not committed, and lets go of the lock and the connection. */
     @Override
     public void close() {
-        release(held);
+        Cancellation.regardless(() -> release(held));
     }
 
     private static void release(Deque<AutoCloseable> held) {

@@ -13,6 +13,9 @@ public final class StatementFailure extends LoadstarException {
 
     private static final Pattern OWN_ERROR = Pattern.compile("loadstar: (.*?)[)\"]?$");
 
+    private static final Pattern NO_ROOM =
+            Pattern.compile("(?i)no space left|file too large|quota exceeded|disk is full|disk I/O error");
+
     private final SqlFailure kind;
 
     StatementFailure(Backend backend, SQLException cause) {
@@ -23,7 +26,7 @@ public final class StatementFailure extends LoadstarException {
         super(
                 kind.fault(),
                 describe(backend.name(), String.valueOf(cause.getMessage()))
-                        + backend.advice(cause).map(advice -> "\n" + advice).orElse(""),
+                        + backend.advice(cause).map(advice -> "\n" + advice).orElseGet(() -> advice(kind, cause)),
                 cause);
         this.kind = kind;
     }
@@ -32,6 +35,13 @@ public final class StatementFailure extends LoadstarException {
     private static String describe(String backend, String message) {
         Matcher own = OWN_ERROR.matcher(message.lines().findFirst().orElse("").strip());
         return own.find() ? "The cause: " + own.group(1) + "." : backend + " says: " + message.strip();
+    }
+
+    private static String advice(SqlFailure kind, SQLException cause) {
+        return kind == SqlFailure.ENVIRONMENT
+                        && NO_ROOM.matcher(String.valueOf(cause.getMessage())).find()
+                ? "\nThe disk may be full, or a file at its size limit. Make room for the warehouse and for temporary files, then try again."
+                : "";
     }
 
     public SqlFailure kind() {

@@ -3,6 +3,7 @@ package dev.loadstar.stage;
 import dev.loadstar.expression.Casts;
 import dev.loadstar.expression.Expression;
 import dev.loadstar.expression.Expression.Cast;
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.session.Session;
@@ -142,7 +143,7 @@ final class QueryLoad {
 
     private List<Found> describe(Connection connection) throws SQLException {
         List<Found> found = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
+        try (Statement statement = Cancellation.statement(connection);
                 ResultSet none = statement.executeQuery(
                         Sql.of("select * from (\n{}\n) q limit 0", query).toString())) {
             ResultSetMetaData result = none.getMetaData();

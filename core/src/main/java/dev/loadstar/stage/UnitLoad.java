@@ -1,5 +1,6 @@
 package dev.loadstar.stage;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Journal;
@@ -47,6 +48,7 @@ final class UnitLoad {
         try {
             return work.apply(Pace.FAST);
         } catch (RuntimeException e) {
+            Cancellation.checkAfter(e);
             if (source.source().isEmpty()
                     || (e instanceof LoadstarException failure && failure.fault() == Fault.ENVIRONMENT)) {
                 throw e;
@@ -91,8 +93,10 @@ final class UnitLoad {
                             columns,
                             List.of(new Loader.Constant(Table.BATCH, batch)),
                             read.rows(),
-                            count -> journal.progress()
-                                    .advanced(done + count, OptionalLong.empty(), Progress.Measure.ROWS)));
+                            count -> {
+                                journal.progress().advanced(done + count, OptionalLong.empty(), Progress.Measure.ROWS);
+                                Cancellation.check();
+                            }));
             long rejected = read.rejects()
                     .filter(bad -> recordsRejects)
                     .map(bad -> reject(unit, bad))

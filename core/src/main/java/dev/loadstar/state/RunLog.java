@@ -41,10 +41,19 @@ public record RunLog(Session session, long run) {
 
     /** Records the outcome: a step for each table of the ledger and each other piece of work. */
     public void finish(Ledger ledger, Optional<String> error) {
+        end(error.isPresent() ? "failed" : "ok", ledger, error);
+    }
+
+    /** The same for a run that was cancelled. */
+    public void interrupt(Ledger ledger) {
+        end("interrupted", ledger, Optional.empty());
+    }
+
+    private void end(String status, Ledger ledger, Optional<String> error) {
         ControlTable.RUNS.update(
                 session,
                 List.of("status", "finished_at", "seconds", "error", "run"),
-                error.isPresent() ? "failed" : "ok",
+                status,
                 now(),
                 seconds(ledger.took()),
                 error.map(text -> text.replace("\0", "")).orElse(null),

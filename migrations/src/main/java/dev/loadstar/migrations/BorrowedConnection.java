@@ -1,5 +1,6 @@
 package dev.loadstar.migrations;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.sql.Sql;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -78,6 +79,9 @@ final class BorrowedConnection {
         }
         try {
             Object result = method.invoke(target, translated);
+            if (result instanceof Statement statement) {
+                Cancellation.watch(statement);
+            }
             return result instanceof Statement
                     ? proxy(method.getReturnType(), (self, called, given) -> forward(result, called, given))
                     : result;

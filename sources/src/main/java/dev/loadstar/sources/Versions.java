@@ -1,5 +1,6 @@
 package dev.loadstar.sources;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.location.DataFile;
@@ -70,6 +71,7 @@ final class Versions {
         ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
         try (FileChannel channel = FileChannel.open(path)) {
             while (channel.read(buffer.clear()) >= 0) {
+                Cancellation.check();
                 first.update(buffer.array(), 0, buffer.position());
                 second.update(buffer.array(), 0, buffer.position());
                 size += buffer.position();

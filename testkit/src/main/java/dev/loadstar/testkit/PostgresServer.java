@@ -20,27 +20,42 @@ public final class PostgresServer {
 
     private final Path binaries;
     private final ServerHome home;
+    private final int port;
 
-    private PostgresServer(Path binaries, ServerHome home) {
+    private PostgresServer(Path binaries, ServerHome home, int port) {
+        this.port = port;
         this.binaries = binaries;
         this.home = home;
     }
 
     /** The superuser's JDBC URL. Where there are no binaries the calling test is skipped, or fails if CI is set. */
     public static synchronized String url() {
-        if (url != null) {
-            return url;
+        if (url == null) {
+            url = launch("16").address();
         }
+        return url;
+    }
+
+    /** Another cluster, for a test that stops it or fills its disk. Its log's files are small enough for {@link #start(long)}. */
+    public static PostgresServer own() {
+        return launch("1");
+    }
+
+    private static PostgresServer launch(String segmentMegabytes) {
         try {
-            Optional<Path> binaries = findBinaries();
-            if (binaries.isEmpty()) {
-                return ServerHome.skip(MISSING);
-            }
-            url = new PostgresServer(binaries.get(), new ServerHome("postgres")).start();
-            return url;
+            Path binaries = findBinaries().orElseGet(() -> Path.of(ServerHome.skip(MISSING)));
+            PostgresServer server = new PostgresServer(binaries, new ServerHome("postgres"), ServerHome.freePort());
+            server.create(segmentMegabytes);
+            server.start();
+            return server;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The superuser's JDBC URL. */
+    public String address() {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=postgres";
     }
 
     private static Optional<Path> findBinaries() throws IOException {
@@ -63,7 +78,7 @@ public final class PostgresServer {
                 .findFirst();
     }
 
-    private String start() throws IOException {
+    private void create(String segmentMegabytes) throws IOException {
         home.removeAtExit(this::stop);
         // A linguistic collation, as most servers have, shows up any ordering that leans on the default.
         run(
@@ -74,18 +89,40 @@ public final class PostgresServer {
                 "--locale=C.UTF-8",
                 "--locale-provider=icu",
                 "--icu-locale=en-US",
+                "--wal-segsize=" + segmentMegabytes,
                 "--no-sync");
         // A role named reader needs its password, for the tests of logging in.
         Files.writeString(
                 home.resolve("db/pg_hba.conf"),
                 "host all reader 127.0.0.1/32 scram-sha-256\nhost all all 127.0.0.1/32 trust\n");
-        int port = ServerHome.freePort();
-        String options = "-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c fsync=off";
-        run("pg_ctl", "--wait", "--log=" + home.resolve("log"), "--options=" + options, "start");
-        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=postgres";
     }
 
-    private void stop() throws IOException {
+    public void start() throws IOException {
+        start("unlimited");
+    }
+
+    /** Starts it with a limit on the size of each of its files, of 1,024 KiB or more. */
+    public void start(long kibibytes) throws IOException {
+        start(Long.toString(kibibytes * 2));
+    }
+
+    private void start(String blocks) throws IOException {
+        home.run(
+                Path.of("/bin/sh"),
+                List.of(
+                        "-c",
+                        "ulimit -S -f " + blocks + "; exec \"$@\"",
+                        "sh",
+                        binaries.resolve("pg_ctl").toString(),
+                        "--pgdata=" + home.resolve("db"),
+                        "--wait",
+                        "--log=" + home.resolve("log"),
+                        "--options=-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c fsync=off",
+                        "start"));
+    }
+
+    /** Stops it as a crash would, so that the next start recovers from the log. */
+    public void stop() throws IOException {
         if (Files.exists(home.resolve("db/postmaster.pid"))) {
             run("pg_ctl", "--wait", "--mode=immediate", "stop");
         }

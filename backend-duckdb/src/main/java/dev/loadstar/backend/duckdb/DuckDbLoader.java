@@ -1,5 +1,6 @@
 package dev.loadstar.backend.duckdb;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.NativeQuery;
 import dev.loadstar.spi.source.Rows;
@@ -59,7 +60,7 @@ public final class DuckDbLoader implements Loader {
                         .map(constant -> literal(constant.value()) + ", ")
                         .collect(Collectors.joining())
                 + "* from (" + select + ")";
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = Cancellation.statement(connection)) {
             return statement.executeLargeUpdate(sql);
         }
     }

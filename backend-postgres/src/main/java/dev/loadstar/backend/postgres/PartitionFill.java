@@ -1,5 +1,6 @@
 package dev.loadstar.backend.postgres;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
@@ -94,7 +95,7 @@ record PartitionFill(Connection connection, Table fact, String part, long run) {
     }
 
     private long update(Sql sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = Cancellation.statement(connection)) {
             return statement.executeLargeUpdate(sql.toString());
         }
     }

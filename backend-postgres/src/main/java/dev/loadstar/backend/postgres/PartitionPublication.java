@@ -1,5 +1,6 @@
 package dev.loadstar.backend.postgres;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.spi.backend.InPlacePublication;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.Statements;
@@ -30,14 +31,17 @@ final class PartitionPublication implements Publication {
     /** Up to this many members, a scan of the facts for each costs less than an index. */
     private static final int FEW_MEMBERS = 8;
 
-    /** The longest that a reader stands behind one try for a quiet moment, for each fact. */
-    private static final String TRY_TIMEOUT = "50ms";
+    private static final Duration PAUSE = Duration.ofMillis(10);
+    private static final int FEWEST_TRIES = 50;
+    private static final int MOST_TRIES = 2000;
 
-    private static final Duration PAUSE = Duration.ofMillis(450);
-    private static final int MOST_TRIES = 40;
+    /** About as many rows as can be moved in the time of one pause. */
+    private static final int ROWS_PER_TRY = 400;
 
-    /** About as many rows as can be moved in the time of one try and its pause. */
-    private static final int ROWS_PER_TRY = 20_000;
+    private static final String IN_USE = """
+    select 1 from pg_locks
+    where relation = cast(? as regclass) and pid is distinct from pg_backend_pid()
+      and database = (select oid from pg_database where datname = current_database())""";
 
     private record Attached(Table fact, long rows) {}
 
@@ -83,7 +87,7 @@ final class PartitionPublication implements Publication {
                 Sql.table(table.name()),
                 condition.orElse(Sql.raw("true")),
                 Sql.number(FEW_MEMBERS));
-        try (Statement statement = connection.createStatement();
+        try (Statement statement = Cancellation.statement(connection);
                 ResultSet rows = statement.executeQuery(query.render(this::relation))) {
             return rows.next();
         }
@@ -130,22 +134,29 @@ final class PartitionPublication implements Publication {
         inPlace.commit();
     }
 
-    /** Locks the facts until the commit, if their readers leave a gap sooner than the rows could be moved. */
+    /**
+     * Locks the facts until the commit, if their readers leave a gap sooner than the rows could be moved. It never waits
+     * for the lock, since every new reader would queue behind that request.
+     */
     private boolean awaitQuiet(List<Attached> loads) throws SQLException {
         Sql lock = Sql.of(
-                "lock table {} in access exclusive mode",
+                "lock table {} in access exclusive mode nowait",
                 Sql.list(loads.stream()
                         .map(load -> Sql.of("only {}", Sql.table(load.fact().name())))
                         .toList()));
         long tries = Math.min(
-                MOST_TRIES, 2 + loads.stream().mapToLong(Attached::rows).sum() / ROWS_PER_TRY);
+                MOST_TRIES,
+                FEWEST_TRIES + loads.stream().mapToLong(Attached::rows).sum() / ROWS_PER_TRY);
         for (int attempt = 0; attempt < tries; attempt++) {
             if (attempt > 0) {
                 LockSupport.parkNanos(PAUSE.toNanos());
             }
+            if (isAnyInUse(loads)) {
+                continue;
+            }
             Savepoint before = connection.setSavepoint();
             try {
-                Statements.execute(connection, "set local lock_timeout = '" + TRY_TIMEOUT + "'");
+
                 update(lock);
                 return true;
             } catch (SQLException e) {
@@ -153,6 +164,18 @@ final class PartitionPublication implements Publication {
                     throw e;
                 }
                 connection.rollback(before);
+            }
+        }
+        return false;
+    }
+
+    /** Looking first keeps the server's log free of refused locks. */
+    private boolean isAnyInUse(List<Attached> loads) throws SQLException {
+        Cancellation.check();
+        for (Attached load : loads) {
+            if (!Statements.texts(connection, IN_USE, Sql.quote(load.fact().name()))
+                    .isEmpty()) {
+                return true;
             }
         }
         return false;
@@ -171,7 +194,7 @@ final class PartitionPublication implements Publication {
     }
 
     private long update(Sql sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = Cancellation.statement(connection)) {
             return statement.executeLargeUpdate(sql.render(this::relation));
         }
     }

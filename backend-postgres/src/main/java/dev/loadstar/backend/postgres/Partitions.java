@@ -93,7 +93,10 @@ final class Partitions {
                 }
             }
             if (!empty.isEmpty()) {
-                Statements.execute(connection, "drop table " + Sql.names(empty));
+                Statements.execute(
+                        connection,
+                        "lock table only " + Sql.quote(fact) + " in access exclusive mode nowait",
+                        "drop table " + Sql.names(empty));
             }
             connection.commit();
         } catch (SQLException e) {

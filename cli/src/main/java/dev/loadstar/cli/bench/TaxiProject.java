@@ -1,5 +1,6 @@
 package dev.loadstar.cli.bench;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
@@ -70,7 +71,7 @@ public record TaxiProject(long rows, String format) {
         settings.setProperty("threads", "1");
         String place = folder.toString().replace("'", "''");
         try (Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
-                Statement statement = connection.createStatement()) {
+                Statement statement = Cancellation.statement(connection)) {
             // DuckDB takes the path that it reads for a glob.
             statement.execute("copy (from read_csv('" + place.replaceAll("[\\[*?]", "[$0]")
                     + "/trips.csv', hive_partitioning = false, types = {'store_and_fwd_flag': 'varchar'})) to '" + place

@@ -1,5 +1,6 @@
 package dev.loadstar.cli.output;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Type;
@@ -55,7 +56,7 @@ final class ParquetPrinter implements RowPrinter, AutoCloseable {
     public void columns(List<String> names) {
         this.names = names;
         names.forEach(name -> seen.add(new SeenType()));
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = Cancellation.statement(connection)) {
             statement.execute("create table answer (" + each(column -> "c" + column + " varchar") + ")");
             appender = connection.createAppender("answer");
         } catch (SQLException e) {
@@ -86,7 +87,7 @@ final class ParquetPrinter implements RowPrinter, AutoCloseable {
 
     @Override
     public void finish() {
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = Cancellation.statement(connection)) {
             Objects.requireNonNull(appender).flush();
             statement.execute("copy (select " + each(this::typed) + " from answer) to '"
                     + file.toString().replace("'", "''") + "' (format parquet, use_tmp_file false)");

@@ -1,5 +1,6 @@
 package dev.loadstar.spi.backend;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
@@ -36,7 +37,7 @@ public class InPlacePublication implements Publication {
     }
 
     private long update(Sql sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = Cancellation.statement(connection)) {
             return statement.executeLargeUpdate(sql.render(this::relation));
         }
     }

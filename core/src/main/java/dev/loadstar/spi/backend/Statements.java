@@ -1,5 +1,6 @@
 package dev.loadstar.spi.backend;
 
+import dev.loadstar.failure.Cancellation;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -34,7 +35,7 @@ public final class Statements {
 
     public static void execute(Connection connection, String... statements) throws SQLException {
         for (String sql : statements) {
-            try (Statement statement = connection.createStatement()) {
+            try (Statement statement = Cancellation.statement(connection)) {
                 statement.execute(sql);
             }
         }

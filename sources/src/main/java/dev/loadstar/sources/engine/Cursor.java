@@ -1,5 +1,6 @@
 package dev.loadstar.sources.engine;
 
+import dev.loadstar.failure.Cancellation;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -23,11 +24,11 @@ public final class Cursor implements AutoCloseable {
 
     /** The next chunk, valid until the next call, or null after the last. */
     public @Nullable DuckDBDataChunkReader next() {
+        Cancellation.check();
         try {
             if (result == null) {
                 connection.setAutoCommit(false);
-                result = connection
-                        .prepareStatement(select)
+                result = Cancellation.watch(connection.prepareStatement(select))
                         .unwrap(DuckDBPreparedStatement.class)
                         .query();
             }

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.engine;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import java.io.File;
@@ -56,7 +57,7 @@ public final class Engine {
     /** The rows of a small result, as text. */
     public static List<List<String>> query(String file, String select) {
         try (Connection connection = connect();
-                Statement statement = connection.createStatement();
+                Statement statement = Cancellation.statement(connection);
                 ResultSet result = statement.executeQuery(select)) {
             List<List<String>> rows = new ArrayList<>();
             while (result.next()) {
@@ -73,6 +74,7 @@ public final class Engine {
     }
 
     static LoadstarException failure(String file, SQLException cause) {
+        Cancellation.checkAfter(cause);
         String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
         if (reason.startsWith("Out of Memory")) {
             return new LoadstarException(Fault.ENVIRONMENT, "Cannot read " + file + ": " + reason, cause);

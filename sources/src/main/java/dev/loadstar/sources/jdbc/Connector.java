@@ -1,5 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.source.Origin;
@@ -44,6 +45,7 @@ final class Connector {
             vendor.finish(connection);
             return answer;
         } catch (SQLException e) {
+            Cancellation.check();
             Fault fault = vendor.blame(e);
             String what = origin.isQuery() ? "the query" : "table " + origin.relation();
             throw new LoadstarException(

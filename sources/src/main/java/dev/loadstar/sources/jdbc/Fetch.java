@@ -1,5 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
@@ -42,7 +43,7 @@ record Fetch(SourceSpec spec, SourceContext context) {
                 .map(field -> field.type().orElse(Type.TEXT))
                 .toList();
         Nulls nulls = new Nulls(spec.options().nulls());
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = Cancellation.statement(connection)) {
             statement.setFetchSize(ROWS_AT_A_TIME);
             try (ResultSet rows = statement.executeQuery(selection.select(wanted))) {
                 @Nullable String[] cells = new String[columns.size()];
@@ -56,6 +57,7 @@ record Fetch(SourceSpec spec, SourceContext context) {
                                 : cell;
                     }
                     into.add(cells);
+                    Cancellation.check();
                     if (count % ROWS_PER_REPORT == 0) {
                         context.progress().advanced(count, OptionalLong.empty(), Progress.Measure.ROWS);
                     }

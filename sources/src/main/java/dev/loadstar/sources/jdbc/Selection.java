@@ -1,5 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.query.SingleQuery;
 import dev.loadstar.spi.source.Origin;
@@ -47,7 +48,7 @@ record Selection(String from, List<SourceColumn> columns, List<String> reference
             throws SQLException {
         String from = relation + " " + ALIAS;
         List<SourceColumn> columns = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
+        try (Statement statement = Cancellation.statement(connection);
                 ResultSet result = statement.executeQuery("select * from " + from + " " + vendor.noRows())) {
             for (int index = 1; index <= result.getMetaData().getColumnCount(); index++) {
                 columns.add(vendor.column(result, index));

@@ -1,10 +1,12 @@
 package dev.loadstar.sources.location;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -59,7 +61,13 @@ public record DataFile(String name, Path path, FileFormat format) {
     public InputStream open() {
         boolean gzipped = gzipped();
         try {
-            InputStream in = Files.newInputStream(path);
+            InputStream in = new FilterInputStream(Files.newInputStream(path)) {
+                @Override
+                public int read(byte[] bytes, int offset, int length) throws IOException {
+                    Cancellation.check();
+                    return super.read(bytes, offset, length);
+                }
+            };
             try {
                 return gzipped ? new GZIPInputStream(in, BUFFER) : in;
             } catch (IOException e) {

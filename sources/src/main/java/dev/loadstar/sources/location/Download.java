@@ -1,5 +1,6 @@
 package dev.loadstar.sources.location;
 
+import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
@@ -46,6 +47,10 @@ final class Download {
     }
 
     void saveAs(Path target) {
+        Cancellation.abandonable(() -> fetch(target));
+    }
+
+    private void fetch(Path target) {
         try {
             HttpURLConnection response = request();
             try {
@@ -132,6 +137,7 @@ final class Download {
             OutputStream out = Channels.newOutputStream(file);
             byte[] buffer = new byte[BUFFER_BYTES];
             for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+                Cancellation.check();
                 out.write(buffer, 0, count);
                 received += count;
                 progress.advanced(received, total, Progress.Measure.BYTES);

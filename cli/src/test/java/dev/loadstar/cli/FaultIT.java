@@ -1,0 +1,220 @@
+package dev.loadstar.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.testkit.PostgresServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged command under crashes, signals, full disks and rivals. A backend joins by extending the contract. */
+class FaultIT {
+    @Nested
+    class DuckDb extends FaultContract {
+        DuckDb() {
+            super("duckdb");
+        }
+    }
+
+    @Nested
+    class Sqlite extends FaultContract {
+        Sqlite() {
+            super("sqlite");
+        }
+
+        @Override
+        Optional<String> impatience() {
+            return Optional.of("pragma busy_timeout = 0");
+        }
+    }
+
+    @Nested
+    class Postgres extends FaultContract {
+        private @Nullable PostgresServer started;
+
+        Postgres() {
+            super("postgres");
+        }
+
+        private PostgresServer server() {
+            if (started == null) {
+                started = PostgresServer.own();
+            }
+            return started;
+        }
+
+        @AfterAll
+        void stopServer() throws IOException {
+            if (started != null) {
+                started.stop();
+            }
+        }
+
+        @Override
+        Optional<String> url() {
+            return Optional.of(server().address());
+        }
+
+        @Override
+        Optional<String> impatience() {
+            return Optional.of("set lock_timeout = '1ms'");
+        }
+
+        @Override
+        boolean migratesUnderReaders() {
+            return false;
+        }
+
+        @Test
+        @Override
+        void fullDisk() throws Exception {
+            FaultSite site = site(FaultSite.CHANGED_MODEL);
+            try (Connection connection = site.target().warehouse().connect(Warehouse.Access.WRITE)) {
+                // Recovery must not have to write the large files of other tests.
+                Statements.execute(connection, "checkpoint");
+            }
+            server().stop();
+            server().start(1024);
+            try (RunningCommand build = site.build()) {
+                build.end().failed(3, "The disk may be full");
+            } finally {
+                server().stop();
+                server().start();
+            }
+            recovers(site, List.of(oldStar));
+        }
+
+        @Test
+        void theServerCrashesDuringABuild() throws Exception {
+            FaultSite site = site(ENDLESS_MODEL);
+            try (RunningCommand build = site.build()) {
+                build.await(LAST_LOAD);
+                server().stop();
+                build.end().failed(3, "postgres says");
+            } finally {
+                server().stop();
+                server().start();
+            }
+            recovers(site, List.of(oldStar));
+        }
+
+        @Test
+        void theServerCrashesAfterABuild() throws Exception {
+            FaultSite site = site(FaultSite.CHANGED_MODEL);
+            try (RunningCommand build = site.build()) {
+                build.await("publish");
+                server().stop();
+                server().start();
+                build.end().succeeded();
+            }
+            recovers(site, List.of(newStar));
+        }
+
+        @Test
+        void aSnapshotFromBeforeAChangeOfTypesKeepsItsRows() throws Exception {
+            FaultSite site = site(FaultSite.CHANGED_MODEL);
+            try (Connection owner = site.target().warehouse().connect(Warehouse.Access.WRITE);
+                    Connection reader = site.reader()) {
+                Statements.execute(
+                        owner,
+                        "grant select (price) on dim_product to public",
+                        "comment on column dim_product.price is 'net'",
+                        "alter table dim_product add constraint priced check (price > 0)");
+                // This takes a snapshot, but no lock on the star.
+                Statements.texts(reader, "select 1");
+                site.target().loadstar().build();
+                assertThat(Statements.texts(reader, "select count(*) from dim_product"))
+                        .containsExactly("21");
+                assertThat(Statements.texts(reader, "select count(*) from sale_flat"))
+                        .containsExactly("1000");
+                assertThat(Statements.rows(owner, """
+                        select col_description(attrelid, attnum), has_column_privilege('public', attrelid, attnum, 'select'),
+                          (select count(*) from pg_constraint where conrelid = attrelid and conname = 'priced'),
+                          (select count(*) from pg_index where indrelid = 'fact_sale'::regclass and indisunique)
+                        from pg_attribute where attrelid = 'dim_product'::regclass and attname = 'price'""")).containsExactly(List.of("net", "t", "1", "1"));
+            }
+            recovers(site, List.of(newStar));
+        }
+
+        @Test
+        void anInterruptedComparisonRemovesItsSchema() throws Exception {
+            FaultSite site = site(
+                    FaultSite.CHANGED_MODEL.replace(
+                            "sources:\n",
+                            "sources:\n  endless: {sql: 'select count(*) as n from stg_sales a, stg_sales b, stg_sales c', columns: {n: integer}}\n"));
+            try (RunningCommand compare = new RunningCommand(
+                    site.target().project(),
+                    List.of("compare", "--backends", "postgres,sqlite", "--url", server().address()))) {
+                compare.await("postgres: load stg_sales");
+                compare.interrupt("TERM", 143);
+            }
+            try (Connection reader = site.reader()) {
+                assertThat(Statements.texts(reader, "select nspname from pg_namespace where nspname ~ 'scratch'"))
+                        .isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void ctrlCDuringADownloadThatStalls(@TempDir Path folder) throws Exception {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            server.setSoTimeout(60_000);
+            model(folder, "url: 'http://127.0.0.1:" + server.getLocalPort() + "/a.csv'");
+            try (RunningCommand build = new RunningCommand(folder, List.of("build"));
+                    Socket client = server.accept()) {
+                client.getOutputStream()
+                        .write("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nn\n".getBytes(StandardCharsets.UTF_8));
+                Thread.sleep(300);
+                build.interrupt("INT", 130);
+            }
+        }
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files).noneMatch(file -> file.toString().endsWith(".part"));
+        }
+    }
+
+    @Test
+    void sigtermDuringASourcesQuery(@TempDir Path folder) throws Exception {
+        try (Connection source = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("source.db"))) {
+            Statements.execute(source, "create table t (n integer)");
+        }
+        model(
+                folder,
+                "columns: {n: integer}, jdbc: {url: 'jdbc:sqlite:source.db', query: "
+                        + "'with recursive r(n) as (select 1 union all select n + 1 from r) select n from r where n < 0'}");
+        try (RunningCommand build = new RunningCommand(folder, List.of("build"))) {
+            build.await("load stg_first");
+            Thread.sleep(1000);
+            build.interrupt("TERM", 143);
+        }
+    }
+
+    private static void model(Path folder, String source) throws IOException {
+        Files.writeString(folder.resolve("first.csv"), "n\n1\n");
+        Files.writeString(folder.resolve("loadstar.yaml"), """
+            name: slow
+            sources:
+              first: {path: first.csv}
+              slow: {SOURCE}
+            dimensions:
+              first: {from: first, key: n, columns: [n]}
+              slow: {from: slow, key: n, columns: [n]}
+            """.replace("SOURCE", source));
+    }
+}
