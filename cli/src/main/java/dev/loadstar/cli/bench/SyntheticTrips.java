@@ -1,5 +1,6 @@
 package dev.loadstar.cli.bench;
 
+import dev.loadstar.failure.Cancellation;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.LocalDate;
@@ -38,6 +39,7 @@ final class SyntheticTrips {
         for (long row = 0; row < rows; row++) {
             trip((int) (row * MONTH / rows));
             if (text.length() >= BLOCK) {
+                Cancellation.check();
                 out.append(text);
                 text.setLength(0);
                 progress.accept(row + 1);
