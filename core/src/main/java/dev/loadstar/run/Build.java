@@ -68,15 +68,28 @@ public record Build(
     private Ledger run(Planning planning, Optional<Consumer<Verdict>> observer, ProjectScripts scripts) {
         Journal journal = new Journal(backend.name(), warehouse.description(), progress);
         try (Session session = Session.open(backend, warehouse, Warehouse.Access.WRITE)) {
-            new Schemas(session).migrateControl();
-            RunLog log = RunLog.start(session, model.name());
-            session.commit();
-            try {
-                build(session, journal, log, planning, observer, scripts);
-            } catch (RuntimeException e) {
-                boolean cancelled = Cancellation.isRequested();
-                Cancellation.regardless(() -> recordFailure(session, log, journal, e, cancelled));
-                throw e;
+            // Taken under the lock, the moment is later than that of every earlier build.
+            LocalDateTime asOf = asOf();
+            try (Look look = look(asOf, journal)) {
+                Schemas schemas = new Schemas(session);
+                if (schemas.isBlank()) {
+                    // Both are mostly the loading of classes, which one thread does at a time.
+                    look.takeBeside(schemas::migrateControl);
+                } else {
+                    schemas.migrateControl();
+                }
+                RunLog log = RunLog.start(session, model.name());
+                session.commit();
+                try {
+                    requireOwnership(log);
+                    List<Migrator.Script> pending = scripts.pending(session);
+                    Staged staged = stage(session, look, journal, log.run(), asOf);
+                    publish(session, journal, log, staged, planning, observer, scripts, pending);
+                } catch (RuntimeException e) {
+                    boolean cancelled = Cancellation.isRequested();
+                    Cancellation.regardless(() -> recordFailure(session, log, journal, e, cancelled));
+                    throw e;
+                }
             }
         } catch (LoadstarException e) {
             Cancellation.checkAfter(e);
@@ -85,27 +98,29 @@ public record Build(
         return journal.ledger();
     }
 
-    private void build(
+    private Look look(LocalDateTime asOf, Journal journal) {
+        SourceContext context = new SourceContext(project, model.timezone(), options.refresh(), progress);
+        return new Look(state -> new Survey(model, context, state, staging(asOf), backend::name), journal::warn);
+    }
+
+    private void publish(
             Session session,
             Journal journal,
             RunLog log,
+            Staged staged,
             Planning planning,
             Optional<Consumer<Verdict>> observer,
-            ProjectScripts scripts) {
-        requireOwnership(log);
-        List<Migrator.Script> pending = scripts.pending(session);
-        StateStore store = new StateStore(session);
-        LocalDateTime asOf = asOf();
-        Staged staged = stage(session, store.read(), journal, log.run(), asOf);
+            ProjectScripts scripts,
+            List<Migrator.Script> pending) {
         Star star = staged.selected();
-        State stored = store.read();
+        State stored = new StateStore(session).read();
         State state = seenBy(star, stored);
         Request request = new Request(
                 backend.name(),
                 backend.dialect(),
                 backend.capabilities(),
                 log.run(),
-                asOf,
+                staged.asOf(),
                 options.rebuild(),
                 options.allowLoss(),
                 altered(session, star, state));
@@ -119,23 +134,23 @@ public record Build(
                 .publish(plan.withScripts(scripts.scripts(), pending), star.marts(), inventory.sizes());
     }
 
-    private record Staged(Star whole, Star selected) {}
+    private record Staged(Star whole, Star selected, LocalDateTime asOf) {}
 
-    private Staged stage(Session session, State state, Journal journal, long run, LocalDateTime asOf) {
-        StagingOptions staging = new StagingOptions(options.allowLoss(), asOf.toLocalDate(), options.forget());
-        try (Survey survey = new Survey(
-                model,
-                new SourceContext(project, model.timezone(), options.refresh(), progress),
-                state,
-                staging,
-                backend::name)) {
-            Star whole = survey.resolve(journal::warn);
+    private Staged stage(Session session, Look look, Journal journal, long run, LocalDateTime asOf) {
+        try (look) {
+            State state = new StateStore(session).read();
+            Star whole = look.star(state);
+            Survey survey = look.survey();
             Star star = selected(whole, survey, state, journal);
             // A change that will be refused is refused before any row is read.
             Planner.refuseEarly(star, seenBy(star, state), asOf, options.rebuild(), options.allowLoss());
-            new Stager(session, state, journal, run, staging).stage(star.sources(), survey);
-            return new Staged(whole, star);
+            new Stager(session, state, journal, run, staging(asOf)).stage(star.sources(), survey);
+            return new Staged(whole, star, asOf);
         }
+    }
+
+    StagingOptions staging(LocalDateTime asOf) {
+        return new StagingOptions(options.allowLoss(), asOf.toLocalDate(), options.forget());
     }
 
     LocalDateTime asOf() {

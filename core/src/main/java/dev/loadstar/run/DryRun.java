@@ -57,7 +57,7 @@ public record DryRun(Build build) {
         LocalDateTime now = build.asOf();
         // A refresh would replace the downloads that the next build reads.
         SourceContext context = new SourceContext(build.project(), model.timezone(), false, build.progress());
-        StagingOptions staging = new StagingOptions(options.allowLoss(), now.toLocalDate(), options.forget());
+        StagingOptions staging = build.staging(now);
         try (Survey survey = new Survey(model, context, stored, staging, build.backend()::name)) {
             Journal unread =
                     new Journal(build.backend().name(), build.warehouse().description(), Progress.SILENT);

@@ -14,11 +14,16 @@ import java.util.stream.Stream;
 
 /** Brings a warehouse's schemas up to date through the migrator, in the session's open transaction. */
 public record Schemas(Session session) {
+    /** Whether loadstar has never built here. */
+    public boolean isBlank() {
+        return !session.call(session.warehouse()::relations).contains(Migrator.CONTROL_HISTORY);
+    }
+
     /** Creates or upgrades the control tables. The migrator is slow to start, so it runs only if they are behind. */
     public void migrateControl() {
         Migrator migrator = migrator();
         long version = 0;
-        if (session.call(session.warehouse()::relations).contains(Migrator.CONTROL_HISTORY)) {
+        if (!isBlank()) {
             version = session.number(
                     Sql.of("select max(cast(h.version as integer)) from {} h", Sql.name(Migrator.CONTROL_HISTORY)));
         }
