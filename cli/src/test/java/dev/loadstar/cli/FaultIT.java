@@ -127,32 +127,6 @@ class FaultIT {
         }
 
         @Test
-        void aSnapshotFromBeforeAChangeOfTypesKeepsItsRows() throws Exception {
-            FaultSite site = site(FaultSite.CHANGED_MODEL);
-            try (Connection owner = site.target().warehouse().connect(Warehouse.Access.WRITE);
-                    Connection reader = site.reader()) {
-                Statements.execute(
-                        owner,
-                        "grant select (price) on dim_product to public",
-                        "comment on column dim_product.price is 'net'",
-                        "alter table dim_product add constraint priced check (price > 0)");
-                // This takes a snapshot, but no lock on the star.
-                Statements.texts(reader, "select 1");
-                site.target().loadstar().build();
-                assertThat(Statements.texts(reader, "select count(*) from dim_product"))
-                        .containsExactly("21");
-                assertThat(Statements.texts(reader, "select count(*) from sale_flat"))
-                        .containsExactly("1000");
-                assertThat(Statements.rows(owner, """
-                        select col_description(attrelid, attnum), has_column_privilege('public', attrelid, attnum, 'select'),
-                          (select count(*) from pg_constraint where conrelid = attrelid and conname = 'priced'),
-                          (select count(*) from pg_index where indrelid = 'fact_sale'::regclass and indisunique)
-                        from pg_attribute where attrelid = 'dim_product'::regclass and attname = 'price'""")).containsExactly(List.of("net", "t", "1", "1"));
-            }
-            recovers(site, List.of(newStar));
-        }
-
-        @Test
         void anInterruptedComparisonRemovesItsSchema() throws Exception {
             FaultSite site = site(
                     FaultSite.CHANGED_MODEL.replace(

@@ -177,7 +177,7 @@ public final class ModelReader {
                 Supplier<Optional<String>> value =
                         () -> item.parsed(text -> Optional.of(text).filter(option.accepts()), option.expected());
                 if (item.written().filter(word -> !word.text().contains("${")).isPresent()) {
-                    value.get();
+                    Optional<String> unused = value.get();
                 }
                 given.put(option.name(), value);
             });

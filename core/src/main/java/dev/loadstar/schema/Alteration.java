@@ -56,27 +56,11 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         if (!labels.isEmpty()) {
             statements.add(Sql.of("update {} set {} where {}", name(), Sql.list(labels), isUnknown()));
         }
-        if (declaresKeys && (change.rekeys() || retypesKey())) {
+        if (declaresKeys && change.rekeys()) {
             statements.addAll(TableDefinition.factKey(change.table(), dialect));
             TableDefinition.naturalKey(change.table()).ifPresent(key -> statements.add(alter("add {}", key)));
         }
         return statements;
-    }
-
-    /** A key goes with the column that a retyped one replaces. */
-    private boolean retypesKey() {
-        List<String> key =
-                isFact() ? change.table().primaryKey() : change.table().uniqueKey();
-        return change.retyped().stream().anyMatch(column -> key.contains(column.name()) && !onlyGainsDigits(column));
-    }
-
-    private boolean onlyGainsDigits(Column column) {
-        Type before = change.storedAs(column).type();
-        Type after = column.type();
-        return before.kind() == Type.Kind.DECIMAL
-                && after.kind() == Type.Kind.DECIMAL
-                && before.scale() == after.scale()
-                && before.precision() <= after.precision();
     }
 
     private boolean copies() {
@@ -106,23 +90,18 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
                 "add column {} {} not null default {}{}", added, type(column), Sql.number(Dimension.UNKNOWN), target));
     }
 
-    /**
-     * A new column takes the old one's place, because a table that ALTER COLUMN rewrites is empty to an older snapshot.
-     * More digits before the point need no rewrite.
-     */
+    /** The values pass through a column of their own, since USING takes no subquery and a conversion may have one. */
     private List<Sql> retype(Column column) {
         Sql retyped = Sql.name(column.name());
-        if (onlyGainsDigits(column)) {
-            return List.of(alter("alter column {} type {}", retyped, type(column)));
+        if (isFact()) {
+            return List.of(alter("alter column {} type {} using null", retyped, type(column)));
         }
         Sql scratch = Sql.name(SCRATCH);
-        List<Sql> statements = new ArrayList<>(List.of(alter("add column {} {}", scratch, type(column))));
-        if (!isFact()) {
-            statements.add(Sql.of("update {} as d set {} = {}", name(), scratch, converted(column)));
-        }
-        statements.add(alter("drop column {}", retyped));
-        statements.add(alter("rename column {} to {}", scratch, retyped));
-        return statements;
+        return List.of(
+                alter("add column {} {}", scratch, type(column)),
+                Sql.of("update {} as d set {} = {}", name(), scratch, converted(column)),
+                alter("alter column {} type {} using {}", retyped, type(column), scratch),
+                alter("drop column {}", scratch));
     }
 
     /** Makes the table anew with its rows, and with new columns last, where ALTER would put them. */

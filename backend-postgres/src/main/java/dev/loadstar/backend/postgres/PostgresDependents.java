@@ -31,26 +31,6 @@ final class PostgresDependents {
             join pg_class named on named.oid = i.indexrelid
             where not c.dropped and named.relname !~ '^loadstar_key_'""";
 
-    /** What a retyped column loses when a new one takes its place. */
-    private static final String TRAPPINGS = COLUMNS + """
-            , kept as (
-                select a.*, cast(cast(a.attrelid as regclass) as text) as name
-                from changing c join pg_attribute a using (attrelid, attnum) where not c.dropped)
-            select format('grant %s (%I) on %s to %s %s', privilege_type, attname, name,
-                case grantee when 0 then 'public' else cast(cast(grantee as regrole) as text) end,
-                case when is_grantable then 'with grant option' end)
-            from kept, aclexplode(attacl)
-            union
-            select format('comment on column %s.%I is %L', name, attname, col_description(attrelid, attnum))
-            from kept where col_description(attrelid, attnum) is not null
-            union
-            select format('alter table %s alter column %I set not null', name, attname) from kept where attnotnull""";
-
-    private static final String CONSTRAINTS = COLUMNS + """
-            select distinct cast(cast(k.conrelid as regclass) as text), quote_ident(k.conname), pg_get_constraintdef(k.oid)
-            from changing c join pg_constraint k on k.conrelid = c.attrelid and c.attnum = any(k.conkey)
-            where not c.dropped and k.contype in ('c', 'u', 'x') and k.conname !~ '^loadstar_key_'""";
-
     private static final String REACHED = COLUMNS + """
             , reads as (
                 select r.ev_class as reader, v.relkind, d.refobjid, d.refobjsubid
@@ -113,21 +93,6 @@ final class PostgresDependents {
         for (List<String> index : Statements.rows(connection, INDEXES, columns)) {
             found.add(new Dependent(
                     "index " + index.get(0), List.of("drop index " + index.get(0)), List.of(index.get(1))));
-        }
-        String[] staying = arrays(
-                connection,
-                tables,
-                table -> table.columns().stream()
-                        .filter(name -> !table.lost().contains(name))
-                        .toList());
-        for (List<String> constraint : Statements.rows(connection, CONSTRAINTS, staying)) {
-            String alter = "alter table " + constraint.get(0);
-            String name = "constraint " + constraint.get(1);
-            found.add(new Dependent(
-                    name, List.of(alter + " drop " + name), List.of(alter + " add " + name + " " + constraint.get(2))));
-        }
-        for (String statement : Statements.texts(connection, TRAPPINGS, staying)) {
-            found.add(new Dependent("setting `" + statement + "`", List.of(), List.of(statement)));
         }
         for (String view : Statements.texts(connection, VIEWS, columns)) {
             found.add(new Dependent(
