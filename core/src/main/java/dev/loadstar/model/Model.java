@@ -25,6 +25,7 @@ public record Model(
         List<FactModel> facts,
         List<MetricModel> metrics,
         List<SavedQuery> queries,
+        Schedule schedule,
         Wording wording,
         Mistakes mistakes) {
     /** The same model with bad values set aside, for a look at the data as it is. */
@@ -39,6 +40,7 @@ public record Model(
                 facts,
                 metrics,
                 queries,
+                schedule,
                 wording,
                 mistakes);
     }

@@ -99,7 +99,8 @@ public final class ModelReader {
                 "dimensions",
                 "facts",
                 "metrics",
-                "queries");
+                "queries",
+                "schedule");
         for (Item variable : model.get("vars").map(Item::entries).orElse(List.of())) {
             if (!variable.isNull()) {
                 variable.written()
@@ -125,6 +126,9 @@ public final class ModelReader {
                 model.named("facts").stream().map(FactReader::read).toList(),
                 model.named("metrics").stream().map(MetricModel::read).toList(),
                 model.named("queries").stream().map(SavedQuery::read).toList(),
+                model.get("schedule")
+                        .map(item -> new ScheduleReader(text).read(item))
+                        .orElse(Schedule.NONE),
                 variables.wording(),
                 mistakes);
     }

@@ -53,6 +53,8 @@ class ModelSchemaTest {
             Map.entry("/definitions/role", "facts: {f: {dimensions: {r: {KEY: x}}}}"),
             Map.entry("/definitions/column", "facts: {f: {columns: {c: {KEY: x}}}}"),
             Map.entry("/definitions/definition", "facts: {f: {rules: {r: {KEY: x}}}}"),
+            Map.entry("/definitions/schedule", "schedule: {KEY: x}"),
+            Map.entry("/definitions/notify", "schedule: {notify: {KEY: x}}"),
             Map.entry("/definitions/metric", "metrics: {m: {KEY: x}}"),
             Map.entry("/definitions/query", "queries: {q: {KEY: x}}"),
             Map.entry("/definitions/top", "queries: {q: {top: {KEY: x}}}"),
