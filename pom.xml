@@ -24,6 +24,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The JUnit tags that Surefire and Failsafe leave out. -->
+    <excludedGroups>servers</excludedGroups>
     <flyway.version>13.13.0</flyway.version>
     <jte.version>3.2.5</jte.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -298,6 +300,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests tagged "servers". Run Maven under scripts/with-servers, which starts what they need. -->
+    <profile>
+      <id>servers</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- The formatter check and Error Prone on all code; NullAway on the source alone. -->
     <profile>
       <id>checks</id>

@@ -18,6 +18,8 @@
         <include>examples/**</include>
         <include>schema/**</include>
         <include>scripts/with-servers</include>
+        <include>scripts/install-servers</include>
+        <include>scripts/servers/**</include>
       </includes>
       <excludes>
         <exclude>**/warehouse.*</exclude>

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -50,6 +51,15 @@ final class ServerHome {
             System.err.println("[WARNING] Skipping tests. " + missing);
         }
         return Assumptions.abort(missing);
+    }
+
+    /** The URL of a server that scripts/with-servers has started around this JVM. */
+    static String provided(String server) {
+        String variable = "LOADSTAR_" + server.toUpperCase(Locale.ROOT) + "_URL";
+        String url = System.getenv(variable);
+        return url != null
+                ? url
+                : skip(variable + " is not set: run Maven under `scripts/with-servers " + server + " --`");
     }
 
     /** The folders of the PATH. */
