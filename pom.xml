@@ -26,6 +26,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The JUnit tags that Surefire and Failsafe leave out. -->
     <excludedGroups>servers</excludedGroups>
+    <!-- Test JVMs end before the optimising compiler pays for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC</argLine>
     <flyway.version>13.13.0</flyway.version>
     <jte.version>3.2.5</jte.version>
     <slf4j.version>2.0.20</slf4j.version>

@@ -26,7 +26,7 @@ class DistributionIT {
 
     @Test
     void holdsTheProgramItsDocsAndNoWarehouse() throws IOException {
-        assertThat(shell.run("cd \"$INSTALLED\" && find . -type f").out())
+        assertThat(shell.runUntuned("cd \"$INSTALLED\" && find . -type f").out())
                 .contains(
                         "./bin/loadstar\n",
                         "./lib/loadstar-core-",
@@ -45,7 +45,7 @@ class DistributionIT {
     @Test
     void noLibraryPrintsAndTheServerIsRemoved() throws IOException {
         PostgresServer.url();
-        Outcome compared = shell.run("""
+        Outcome compared = shell.runUntuned("""
             "$INSTALLED/scripts/with-servers" postgres -- sh -c '
               echo "$LOADSTAR_POSTGRES_URL" >url; loadstar compare --backends sqlite,duckdb,postgres && exit 7'""");
         assertThat(compared.exit()).as(compared.err()).isEqualTo(7);
@@ -85,14 +85,14 @@ class DistributionIT {
 
     @Test
     void aTunedInstallationUsesItsArchiveAndStillRunsWhenMoved() throws IOException {
-        shell.run("cp -R \"$INSTALLED\" 'a copy' && 'a copy/bin/loadstar-tune'").succeeded();
+        shell.run("cd \"$INSTALLED\" && test -s lib/classes.jsa && test -s lib/libduckdb_java.so_*")
+                .succeeded();
         // With sharing required, Java refuses to start if it cannot use the archive.
-        shell.run("test -s 'a copy/lib/classes.jsa' && test -s 'a copy'/lib/libduckdb_java.so_*")
+        shell.run("LOADSTAR_JAVA_OPTS=-Xshare:on loadstar build --backend duckdb")
                 .succeeded();
-        shell.run("LOADSTAR_JAVA_OPTS=-Xshare:on 'a copy/bin/loadstar' build --backend duckdb")
-                .succeeded();
-        assertThat(shell.run(
-                        "mv 'a copy' moved && moved/bin/loadstar sql 'select 1 as n' --backend duckdb --format csv"))
+        assertThat(
+                        shell.run(
+                                "cp -Rp \"$INSTALLED\" moved && moved/bin/loadstar sql 'select 1 as n' --backend duckdb --format csv"))
                 .isEqualTo(new Outcome(0, "n\n1\n", ""));
     }
 

@@ -157,7 +157,7 @@ abstract class FaultContract {
     @Test
     void ctrlCDuringALongStatement() throws Exception {
         FaultSite site = site(ENDLESS_MODEL);
-        try (RunningCommand build = site.build()) {
+        try (RunningCommand build = site.build(Shell.untuned())) {
             build.await(LAST_LOAD);
             assertThatThrownBy(site.target().loadstar()::build)
                     .as("a second build")

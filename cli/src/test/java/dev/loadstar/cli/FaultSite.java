@@ -113,11 +113,15 @@ record FaultSite(Target target) {
     }
 
     RunningCommand build() throws IOException {
+        return build(Shell.installed());
+    }
+
+    RunningCommand build(Path distribution) throws IOException {
         List<String> arguments =
                 new ArrayList<>(List.of("build", "--backend", target.backend().name()));
         target.url().ifPresent(url -> arguments.addAll(List.of("--url", url)));
         target.schema().ifPresent(schema -> arguments.addAll(List.of("--schema", schema)));
-        return new RunningCommand(target.project(), arguments);
+        return new RunningCommand(distribution, target.project(), arguments);
     }
 
     /** A server takes a moment to see that a client is dead. */

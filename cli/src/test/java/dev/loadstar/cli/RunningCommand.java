@@ -30,10 +30,13 @@ final class RunningCommand implements AutoCloseable {
     private final List<Line> lines = new ArrayList<>();
 
     RunningCommand(Path folder, List<String> arguments) throws IOException {
+        this(Shell.installed(), folder, arguments);
+    }
+
+    RunningCommand(Path distribution, Path folder, List<String> arguments) throws IOException {
         temporary = Files.createTempDirectory(folder, "tmp");
         // A process that was started in the background ignores SIGINT, and so would its children.
-        List<String> command =
-                new ArrayList<>(List.of("env", "--default-signal=INT", Shell.installed() + "/bin/loadstar"));
+        List<String> command = new ArrayList<>(List.of("env", "--default-signal=INT", distribution + "/bin/loadstar"));
         command.addAll(arguments);
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(folder.toFile()).redirectOutput(ProcessBuilder.Redirect.DISCARD);

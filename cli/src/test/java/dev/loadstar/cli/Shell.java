@@ -13,20 +13,35 @@ record Shell(Path folder) {
     static final String VERSION = System.getProperty("loadstar.version");
 
     private static @Nullable Path installed;
+    private static @Nullable Path untuned;
 
-    /** The distribution, unpacked once, under a name with a space in it. */
+    /** The distribution, unpacked once and tuned, which shortens each of the many starts. */
     static synchronized Path installed() throws IOException {
         if (installed == null) {
-            Path parent = Path.of("target", "unpacked here").toAbsolutePath();
-            run(
-                            Path.of("target"),
-                            "rm -rf 'unpacked here' && mkdir 'unpacked here' && tar -xzf loadstar-" + VERSION
-                                    + ".tar.gz -C 'unpacked here'",
-                            "")
-                    .succeeded();
-            installed = parent.resolve("loadstar-" + VERSION);
+            Path distribution = unpack("unpacked here");
+            run(distribution, "bin/loadstar-tune", distribution.toString()).succeeded();
+            installed = distribution;
         }
         return installed;
+    }
+
+    /** The distribution just as it is unpacked, where DuckDB's library goes to the temporary folder at each start. */
+    static synchronized Path untuned() throws IOException {
+        if (untuned == null) {
+            untuned = unpack("unpacked only");
+        }
+        return untuned;
+    }
+
+    private static Path unpack(String name) throws IOException {
+        String script =
+                "rm -rf '%1$s' && mkdir '%1$s' && tar -xzf loadstar-%2$s.tar.gz -C '%1$s'".formatted(name, VERSION);
+        run(Path.of("target"), script, "").succeeded();
+        return Path.of("target", name, "loadstar-" + VERSION).toAbsolutePath();
+    }
+
+    Outcome runUntuned(String script) throws IOException {
+        return run(folder, script, untuned().toString());
     }
 
     /** {@code $INSTALLED} is the distribution and {@code $CHECKOUT} is the checkout. */
