@@ -21,10 +21,13 @@ import dev.loadstar.run.BuildOptions;
 import dev.loadstar.run.DryRun;
 import dev.loadstar.run.Preview;
 import dev.loadstar.run.Profiling;
+import dev.loadstar.run.StagingRun;
+import dev.loadstar.run.Workflow;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.sql.Table;
+import dev.loadstar.stage.StagingOrder;
 import dev.loadstar.stage.Survey;
 import dev.loadstar.star.Star;
 import java.nio.file.Path;
@@ -115,15 +118,47 @@ public final class Loadstar {
      * @throws BuildFailure if it fails once the model is read; the star is then as it was
      */
     public Ledger build(BuildOptions options) {
-        Model model = soundModel();
+        Model model = options.takesStaged() ? model() : soundModel();
         Backend backend = settings.backendOf(model);
         return new Build(folder, model, backend, settings.warehouseOf(backend, model, folder), options, progress)
                 .runWithScripts();
     }
 
+    public Ledger stage(String... sources) {
+        return stage(List.of(sources), BuildOptions.DEFAULT);
+    }
+
+    /**
+     * Stages these sources, opens no other, and leaves the star as it is. {@link BuildOptions#withStaged} publishes it.
+     *
+     * @throws BuildFailure as a build does; each source is then staged whole, or as it was
+     */
+    public Ledger stage(List<String> sources, BuildOptions options) {
+        Model model = model();
+        Backend backend = settings.backendOf(model);
+        return new StagingRun(
+                        new Build(
+                                folder,
+                                model,
+                                backend,
+                                settings.warehouseOf(backend, model, folder),
+                                options,
+                                progress),
+                        sources)
+                .run();
+    }
+
+    /** The pieces of a build, for a scheduler. It needs neither the sources, nor their passwords, nor the warehouse. */
+    public Workflow workflow() {
+        Model model = settings.reader().excusingSources().read(folder);
+        model.mistakes().failIfAny();
+        String backend = settings.backendOf(model).name();
+        return new Workflow(folder.toAbsolutePath().normalize(), model, backend, StagingOrder.of(model, backend));
+    }
+
     /** The SQL that a build with these options would run. Nothing is changed, staged or recorded. */
     public Preview plan(BuildOptions options) {
-        Model model = soundModel();
+        Model model = options.takesStaged() ? model() : soundModel();
         Backend backend = settings.backendOf(model);
         return new DryRun(new Build(
                         folder, model, backend, settings.warehouseOf(backend, model, folder), options, progress))

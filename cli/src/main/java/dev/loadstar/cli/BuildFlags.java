@@ -3,31 +3,12 @@ package dev.loadstar.cli;
 import dev.loadstar.run.BuildOptions;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of a build, which {@code plan} takes too. */
-final class BuildFlags {
+final class BuildFlags extends StagingFlags {
     @Option(names = "--rebuild", order = 2, description = "Loads the star anew, with fresh keys.")
     boolean rebuild;
-
-    @Option(names = "--refresh", order = 3, description = "Downloads the sources' URLs again.")
-    boolean refresh;
-
-    @Option(
-            names = "--allow-loss",
-            order = 4,
-            description = "Goes on although something that the sources cannot give again is discarded.")
-    boolean allowLoss;
-
-    @Option(
-            names = "--as-of",
-            order = 5,
-            paramLabel = "WHEN",
-            description =
-                    "The date or timestamp that the sources describe. It dates history and snapshots. Default: now.")
-    @Nullable
-    String asOf;
 
     @Option(
             names = "--select",
@@ -38,20 +19,23 @@ final class BuildFlags {
                     "Builds only this table, what it needs, and what its changes would leave wrong. May be repeated.")
     List<String> select = new ArrayList<>();
 
-    @Option(
-            names = "--forget",
-            order = 7,
-            paramLabel = "SOURCE:FILE",
-            description = "Drops the rows of a file that an incremental source has staged. May be repeated.")
-    List<String> forget = new ArrayList<>();
+    @Option(names = "--staged", order = 8, description = "Publishes what is staged, and opens no source.")
+    boolean staged;
 
+    @Option(
+            names = "--staged-source",
+            order = 9,
+            paramLabel = "SOURCE",
+            split = ",",
+            description = "The same for this source alone; the others are read. May be repeated.")
+    List<String> stagedSources = new ArrayList<>();
+
+    @Override
     BuildOptions options() {
-        BuildOptions options = BuildOptions.DEFAULT
+        return super.options()
                 .withRebuild(rebuild)
-                .withRefresh(refresh)
-                .withAllowLoss(allowLoss)
                 .withSelect(select)
-                .withForget(forget);
-        return asOf == null ? options : options.withAsOf(asOf);
+                .withStaged(staged)
+                .withStagedSources(stagedSources);
     }
 }

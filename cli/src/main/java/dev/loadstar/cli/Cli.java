@@ -28,6 +28,7 @@ final class Cli {
         this.arguments = arguments;
         commands.put("init", new InitCommand());
         commands.put("build", new BuildCommand());
+        commands.put("stage", new StageCommand());
         commands.put("plan", new PlanCommand());
         commands.put("validate", new ValidateCommand());
         commands.put("profile", new ProfileCommand());
@@ -36,6 +37,7 @@ final class Cli {
         commands.put("report", new ReportCommand());
         commands.put("compare", new CompareCommand());
         commands.put("serve", new ServeCommand());
+        commands.put("airflow", new AirflowCommand());
         commands.put("bench", new BenchCommand());
     }
 

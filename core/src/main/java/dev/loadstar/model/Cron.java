@@ -8,6 +8,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -140,6 +141,35 @@ public final class Cron {
     /** Whether it matches in every hour of its days, and so means an interval more than a time of day. */
     public boolean isHourly() {
         return hours.cardinality() == 24;
+    }
+
+    /**
+     * The same with only numbers, commas and {@code *}, on which all readers of cron agree. It is empty if a day must
+     * match both of its fields, as in "every odd day that is a Monday", which lists cannot say.
+     */
+    public Optional<String> asLists() {
+        String day = list(days, 1, 31);
+        String weekday = list(weekdays, 1, SUNDAY).replace('7', '0');
+        boolean oneIsFree = day.equals("*") || weekday.equals("*");
+        if (!eitherDay && !oneIsFree) {
+            return Optional.empty();
+        }
+        boolean daily = eitherDay && oneIsFree;
+        return Optional.of(String.join(
+                " ",
+                list(minutes, 0, 59),
+                list(hours, 0, 23),
+                daily ? "*" : day,
+                list(months, 1, 12),
+                daily ? "*" : weekday));
+    }
+
+    private static String list(BitSet values, int lowest, int highest) {
+        List<String> listed = values.stream()
+                .filter(value -> value >= lowest)
+                .mapToObj(Integer::toString)
+                .toList();
+        return listed.size() == highest - lowest + 1 ? "*" : String.join(",", listed);
     }
 
     /** The five fields in lower case; a name such as {@code @daily} is spelled out. */

@@ -1,5 +1,9 @@
 package dev.loadstar.model;
 
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Values;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +47,22 @@ public record Model(
                 schedule,
                 wording,
                 mistakes);
+    }
+
+    public List<String> sourceNames() {
+        return sources.stream().map(source -> source.name().text()).toList();
+    }
+
+    /** Refuses a name that is none of the sources'. */
+    public void requireSources(List<String> names) {
+        List<String> valid = sourceNames();
+        for (String source : names) {
+            if (!valid.contains(source)) {
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        "The model has no source " + Values.show(source) + ". " + Names.suggest(source, valid));
+            }
+        }
     }
 
     /** Adds to the mistakes what is wrong with the queries that the checks have for a backend. */

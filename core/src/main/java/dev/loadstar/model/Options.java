@@ -37,6 +37,25 @@ final class Options {
         return get(DESCRIPTION).flatMap(Item::written).map(word -> word.text().strip());
     }
 
+    /** The keys and values under its keys, at any depth, but for those that are prose. */
+    Stream<String> texts() {
+        return given.entrySet().stream()
+                .filter(entry -> !List.of(DESCRIPTION, "grain").contains(entry.getKey()))
+                .flatMap(entry -> texts(entry.getValue().node()));
+    }
+
+    private static Stream<String> texts(Node node) {
+        if (node instanceof Node.Sequence sequence) {
+            return sequence.items().stream().flatMap(Options::texts);
+        }
+        if (node instanceof Node.Pairs mapping) {
+            return mapping.pairs().stream()
+                    .filter(pair -> !pair.key().text().equals(DESCRIPTION))
+                    .flatMap(pair -> Stream.concat(texts(pair.key()), texts(pair.value())));
+        }
+        return Stream.of(((Node.Scalar) node).text());
+    }
+
     boolean has(String key) {
         return given.containsKey(key);
     }

@@ -1,7 +1,14 @@
 package dev.loadstar.model;
 
+import dev.loadstar.text.Names;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A model's text before its variables are filled in, for pages that must not give their values away. */
 public final class Wording {
@@ -44,6 +51,38 @@ public final class Wording {
 
     public Optional<String> description(Word name) {
         return option(name, "description");
+    }
+
+    /** Tells whether the entry that has this name may refer to something: it has its words in a row, spelled in any way. */
+    public Predicate<String> mentions(Word name) {
+        List<String> texts = Stream.ofNullable(entries.get(name))
+                .flatMap(Options::texts)
+                .collect(Collectors.toCollection(ArrayList::new));
+        unfilled.forEach((filled, written) -> {
+            if (texts.contains(written.text())) {
+                texts.add(filled.text());
+            }
+        });
+        List<String> words = texts.stream()
+                .flatMap(text -> Stream.of(text.split("[^\\p{L}\\p{M}\\p{N}_]+")))
+                .map(Names::loose)
+                .toList();
+        return other -> {
+            String wanted = Names.loose(other);
+            return IntStream.range(0, words.size())
+                    .anyMatch(start -> spells(words.subList(start, words.size()), wanted));
+        };
+    }
+
+    private static boolean spells(List<String> words, String wanted) {
+        int length = 0;
+        for (String word : words) {
+            if (length == wanted.length() || !wanted.startsWith(word, length)) {
+                break;
+            }
+            length += word.length();
+        }
+        return length == wanted.length();
     }
 
     /** Whether an error about an expression or a query could quote a variable's value. */

@@ -29,6 +29,7 @@ import dev.loadstar.stage.StagingOptions;
 import dev.loadstar.stage.Survey;
 import dev.loadstar.star.Star;
 import dev.loadstar.state.ProjectScripts;
+import dev.loadstar.state.Receipt;
 import dev.loadstar.state.RunLog;
 import dev.loadstar.state.Schemas;
 import dev.loadstar.state.State;
@@ -38,9 +39,12 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** One build of one warehouse: take the lock, stage, plan, publish, and record the run. */
@@ -66,11 +70,12 @@ public record Build(
     }
 
     private Ledger run(Planning planning, Optional<Consumer<Verdict>> observer, ProjectScripts scripts) {
-        Journal journal = new Journal(backend.name(), warehouse.description(), progress);
-        try (Session session = Session.open(backend, warehouse, Warehouse.Access.WRITE)) {
+        return locked((session, journal) -> {
             // Taken under the lock, the moment is later than that of every earlier build.
             LocalDateTime asOf = asOf();
-            try (Look look = look(asOf, journal)) {
+            try (Look look = new Look(
+                    state -> survey(state, asOf),
+                    (survey, state) -> resolve(survey, () -> Receipt.readAll(session, state), journal::warn))) {
                 Schemas schemas = new Schemas(session);
                 if (schemas.isBlank()) {
                     // Both are mostly the loading of classes, which one thread does at a time.
@@ -78,19 +83,20 @@ public record Build(
                 } else {
                     schemas.migrateControl();
                 }
-                RunLog log = RunLog.start(session, model.name());
-                session.commit();
-                try {
-                    requireOwnership(log);
+                recorded(session, journal, log -> {
                     List<Migrator.Script> pending = scripts.pending(session);
                     Staged staged = stage(session, look, journal, log.run(), asOf);
                     publish(session, journal, log, staged, planning, observer, scripts, pending);
-                } catch (RuntimeException e) {
-                    boolean cancelled = Cancellation.isRequested();
-                    Cancellation.regardless(() -> recordFailure(session, log, journal, e, cancelled));
-                    throw e;
-                }
+                });
             }
+        });
+    }
+
+    /** Does work as the warehouse's one writer. */
+    Ledger locked(BiConsumer<Session, Journal> work) {
+        Journal journal = new Journal(backend.name(), warehouse.description(), progress);
+        try (Session session = Session.open(backend, warehouse, Warehouse.Access.WRITE)) {
+            work.accept(session, journal);
         } catch (LoadstarException e) {
             Cancellation.checkAfter(e);
             throw new BuildFailure(e, journal.abandoned());
@@ -98,9 +104,36 @@ public record Build(
         return journal.ledger();
     }
 
-    private Look look(LocalDateTime asOf, Journal journal) {
+    /** Does work as the next run. The work records its own success, so that both commit together. */
+    void recorded(Session session, Journal journal, Consumer<RunLog> work) {
+        RunLog log = RunLog.start(session, model.name());
+        session.commit();
+        try {
+            requireOwnership(log);
+            work.accept(log);
+        } catch (RuntimeException e) {
+            boolean cancelled = Cancellation.isRequested();
+            Cancellation.regardless(() -> recordFailure(session, log, journal, e, cancelled));
+            throw e;
+        }
+    }
+
+    Survey survey(State state, LocalDateTime asOf) {
         SourceContext context = new SourceContext(project, model.timezone(), options.refresh(), progress);
-        return new Look(state -> new Survey(model, context, state, staging(asOf), backend::name), journal::warn);
+        return new Survey(model, context, state, staging(asOf), backend::name);
+    }
+
+    Star resolve(Survey survey, Supplier<Map<String, Receipt>> receipts, Consumer<String> warnings) {
+        if (!options.takesStaged()) {
+            return survey.resolve(warnings);
+        }
+        if (options.refresh()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "--refresh reads the sources, so it does not go with --staged. Give it to `loadstar stage`.");
+        }
+        return survey.resolve(
+                options.staged() ? model.sourceNames() : options.stagedSources(), receipts.get(), warnings);
     }
 
     private void publish(

@@ -19,6 +19,8 @@ import java.util.Optional;
  * @param asOf the moment that the sources describe, in the model's time zone; now, if it is empty
  * @param forget files of incremental sources whose rows go, each as SOURCE:FILE
  * @param select the tables to build, with what they need and what they would leave wrong; all, if it is empty
+ * @param staged take every source as it is staged, and open none
+ * @param stagedSources the same for some of the sources
  */
 public record BuildOptions(
         boolean rebuild,
@@ -26,25 +28,34 @@ public record BuildOptions(
         boolean allowLoss,
         Optional<LocalDateTime> asOf,
         List<String> forget,
-        List<String> select) {
+        List<String> select,
+        boolean staged,
+        List<String> stagedSources) {
     public static final BuildOptions DEFAULT =
-            new BuildOptions(false, false, false, Optional.empty(), List.of(), List.of());
+            new BuildOptions(false, false, false, Optional.empty(), List.of(), List.of(), false, List.of());
 
     public BuildOptions withRebuild(boolean value) {
-        return new BuildOptions(value, refresh, allowLoss, asOf, forget, select);
+        return new BuildOptions(value, refresh, allowLoss, asOf, forget, select, staged, stagedSources);
     }
 
     public BuildOptions withRefresh(boolean value) {
-        return new BuildOptions(rebuild, value, allowLoss, asOf, forget, select);
+        return new BuildOptions(rebuild, value, allowLoss, asOf, forget, select, staged, stagedSources);
     }
 
     public BuildOptions withAllowLoss(boolean value) {
-        return new BuildOptions(rebuild, refresh, value, asOf, forget, select);
+        return new BuildOptions(rebuild, refresh, value, asOf, forget, select, staged, stagedSources);
     }
 
     public BuildOptions withAsOf(LocalDateTime value) {
         return new BuildOptions(
-                rebuild, refresh, allowLoss, Optional.of(value.truncatedTo(ChronoUnit.MICROS)), forget, select);
+                rebuild,
+                refresh,
+                allowLoss,
+                Optional.of(value.truncatedTo(ChronoUnit.MICROS)),
+                forget,
+                select,
+                staged,
+                stagedSources);
     }
 
     /** Takes a date or a timestamp, as {@code --as-of} does. */
@@ -57,10 +68,23 @@ public record BuildOptions(
     }
 
     public BuildOptions withForget(List<String> value) {
-        return new BuildOptions(rebuild, refresh, allowLoss, asOf, List.copyOf(value), select);
+        return new BuildOptions(rebuild, refresh, allowLoss, asOf, List.copyOf(value), select, staged, stagedSources);
     }
 
     public BuildOptions withSelect(List<String> value) {
-        return new BuildOptions(rebuild, refresh, allowLoss, asOf, forget, List.copyOf(value));
+        return new BuildOptions(rebuild, refresh, allowLoss, asOf, forget, List.copyOf(value), staged, stagedSources);
+    }
+
+    public BuildOptions withStaged(boolean value) {
+        return new BuildOptions(rebuild, refresh, allowLoss, asOf, forget, select, value, stagedSources);
+    }
+
+    public BuildOptions withStagedSources(List<String> value) {
+        return new BuildOptions(rebuild, refresh, allowLoss, asOf, forget, select, staged, List.copyOf(value));
+    }
+
+    /** Whether any source is taken as it is staged. */
+    public boolean takesStaged() {
+        return staged || !stagedSources.isEmpty();
     }
 }

@@ -20,6 +20,7 @@ import dev.loadstar.stage.StagingOptions;
 import dev.loadstar.stage.Survey;
 import dev.loadstar.star.Star;
 import dev.loadstar.state.ProjectScripts;
+import dev.loadstar.state.Receipt;
 import dev.loadstar.state.RunLog;
 import dev.loadstar.state.State;
 import dev.loadstar.state.StateStore;
@@ -61,7 +62,10 @@ public record DryRun(Build build) {
         try (Survey survey = new Survey(model, context, stored, staging, build.backend()::name)) {
             Journal unread =
                     new Journal(build.backend().name(), build.warehouse().description(), Progress.SILENT);
-            Star whole = survey.resolve(build.progress()::warned);
+            Star whole = build.resolve(
+                    survey,
+                    () -> session.map(open -> Receipt.readAll(open, stored)).orElse(Map.of()),
+                    build.progress()::warned);
             Star star = build.selected(whole, survey, stored, unread);
             Forecast forecast = new Forecast(
                     star.sources(),

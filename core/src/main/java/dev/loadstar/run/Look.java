@@ -6,21 +6,21 @@ import dev.loadstar.state.State;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A build's one look at its sources. It can be taken early, and its failure then waits until there is a run to record it in. */
 final class Look implements AutoCloseable {
     private final Function<State, Survey> surveying;
-    private final Consumer<String> warnings;
+    private final BiFunction<Survey, State, Star> resolving;
     private @Nullable Survey survey;
     private @Nullable Star star;
     private @Nullable RuntimeException failure;
 
-    Look(Function<State, Survey> surveying, Consumer<String> warnings) {
+    Look(Function<State, Survey> surveying, BiFunction<Survey, State, Star> resolving) {
         this.surveying = surveying;
-        this.warnings = warnings;
+        this.resolving = resolving;
     }
 
     /** Looks while other work, which must leave the warehouse with no tables of a model, runs on a second thread. */
@@ -60,7 +60,7 @@ final class Look implements AutoCloseable {
     private void take(State state) {
         survey = surveying.apply(state);
         try {
-            star = survey.resolve(warnings);
+            star = resolving.apply(survey, state);
         } catch (RuntimeException e) {
             failure = e;
         }

@@ -37,9 +37,10 @@ public final class Forecast {
         batches = new HashMap<>(state.batches());
         untouched = new HashSet<>(state.relations());
         lastBatch = state.highestBatch();
-        Retention.checkSelected(sources, options);
-        stager.ifPresent(existing -> existing.refuseLosses(sources, survey));
-        sources.stream()
+        List<Staging> read = survey.toRead(sources);
+        Retention.checkSelected(read, options);
+        stager.ifPresent(existing -> existing.refuseLosses(read, survey));
+        read.stream()
                 .sorted(Comparator.comparingInt(source -> survey.order().indexOf(source.name())))
                 .forEach(this::foresee);
     }

@@ -111,7 +111,9 @@ final class Retention {
     static void checkSelected(List<Staging> sources, StagingOptions options) {
         for (String request : options.forget()) {
             if (sources.stream().noneMatch(source -> request.startsWith(source.name() + ":"))) {
-                throw refusal(request, "--select leaves its source out. Build without --select.");
+                throw refusal(
+                        request,
+                        "this run does not read its source. Name it to `stage`, or build without --select and --staged.");
             }
         }
     }

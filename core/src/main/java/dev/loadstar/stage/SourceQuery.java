@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The query of a {@code sql} source, for one backend.
@@ -27,9 +28,9 @@ record SourceQuery(String text, Map<String, Word> inputs) {
     /**
      * Empty after a mistake.
      *
-     * @param columns the names of all sources' columns, one of which may look like a staged table's
+     * @param isColumn whether some source may have a column of this name, which may look like a staged table's
      */
-    static Optional<SourceQuery> read(String source, Word written, Model model, Set<String> columns) {
+    static Optional<SourceQuery> read(String source, Word written, Model model, Predicate<String> isColumn) {
         String text;
         try {
             text = SingleQuery.of(written.text(), "`sql`");
@@ -47,7 +48,7 @@ record SourceQuery(String text, Map<String, Word> inputs) {
             String name = nameAt(tokens, i);
             Word word = new Word(name, written.placeOf(tokens.get(i).offset()), false);
             boolean afterFrom = Set.of("from", "join").contains(nameAt(tokens, i - 1));
-            boolean somethingElse = defined.contains(name) || (columns.contains(name) && !afterFrom);
+            boolean somethingElse = defined.contains(name) || (isColumn.test(name) && !afterFrom);
             if (tables.contains(name)) {
                 if (!somethingElse || !name.equals(Staging.tableOf(source))) {
                     inputs.putIfAbsent(name.substring(STAGED.length()), word);

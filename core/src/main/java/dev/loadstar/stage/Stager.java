@@ -7,6 +7,7 @@ import dev.loadstar.spi.source.Unit;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Growth;
 import dev.loadstar.star.Staging;
+import dev.loadstar.state.Receipt;
 import dev.loadstar.state.StagedBatch;
 import dev.loadstar.state.StagedSource;
 import dev.loadstar.state.State;
@@ -29,6 +30,7 @@ public final class Stager {
     private final long run;
     private final StagingOptions options;
     private final Map<String, StagedSource> known;
+    private final Map<String, Receipt> receipts;
     private final Map<String, Ledger.Staged> staged = new HashMap<>();
     private long lastBatch;
 
@@ -40,14 +42,15 @@ public final class Stager {
         this.options = options;
         store = new StateStore(session);
         known = store.sources();
+        receipts = Receipt.readAll(session, state);
         lastBatch =
                 known.values().stream().mapToLong(StagedSource::highestBatch).reduce(state.highestBatch(), Math::max);
     }
 
     /** Stages a query after what it reads; the ledger has the sources in the order that they are given. */
     public void stage(List<Staging> sources, Survey survey) {
-        Retention.checkSelected(sources, options);
-        refuseLosses(sources, survey);
+        Retention.checkSelected(survey.toRead(sources), options);
+        refuseLosses(survey.toRead(sources), survey);
         try {
             sources.stream()
                     .sorted(Comparator.comparingInt(source -> survey.order().indexOf(source.name())))
@@ -120,12 +123,19 @@ public final class Stager {
     }
 
     private void stage(Staging staging, Survey survey) {
+        if (survey.isRecalled(staging)) {
+            long rows = batchesOf(staging.name()).stream()
+                    .mapToLong(StagedBatch::rows)
+                    .sum();
+            staged.put(staging.name(), new Ledger.Staged(staging.table().name(), rows, 0, 0));
+            return;
+        }
         Job job = job(staging, surveyed(staging, survey));
         UnitLoad units = new UnitLoad(session, journal, run, job.source());
         String step = Ledger.stepOf(staging.table().name());
         if (staging.growth() == Growth.WATERMARK) {
             WatermarkLoad load = new WatermarkLoad(session, job, units, survey.timezone());
-            journal.step(step, () -> finish(job, load.run(survey.refreshes(), options.allowLoss())));
+            journal.step(step, () -> finish(job, survey, load.run(survey.refreshes(), options.allowLoss())));
             return;
         }
         Losses losses = new Losses();
@@ -145,7 +155,7 @@ public final class Stager {
             if (staging.growth() == Growth.FILES && !survey.allowsRepeats(staging)) {
                 load.refuseRepeats(done.batches());
             }
-            finish(job, done);
+            finish(job, survey, done);
         };
         if (load.isIdle()) {
             work.run();
@@ -168,7 +178,7 @@ public final class Stager {
     }
 
     /** Records what differs from before, and commits it with the rows. */
-    private void finish(Job job, Job.Done done) {
+    private void finish(Job job, Survey survey, Job.Done done) {
         String name = job.staging().name();
         Table table = job.staging().table();
         if (!table.equals(state.shapes().get(table.name()))) {
@@ -182,6 +192,10 @@ public final class Stager {
         done.batches().stream().filter(batch -> !before.contains(batch)).forEach(batch -> store.addBatch(name, batch));
         if (!done.source().equals(job.before())) {
             store.saveSource(name, done.source());
+        }
+        Optional<Receipt> receipt = survey.receiptOf(job.staging());
+        if (!receipt.equals(Optional.ofNullable(receipts.get(name)))) {
+            receipt.ifPresentOrElse(changed -> changed.save(session, name), () -> Receipt.forget(session, name));
         }
         session.commit();
         lastBatch = Math.max(lastBatch, done.source().highestBatch());

@@ -17,6 +17,7 @@ import dev.loadstar.star.MartResolver;
 import dev.loadstar.star.Resolver;
 import dev.loadstar.star.Staging;
 import dev.loadstar.star.Star;
+import dev.loadstar.state.Receipt;
 import dev.loadstar.state.StagedBatch;
 import dev.loadstar.state.State;
 import dev.loadstar.text.Counts;
@@ -37,6 +38,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -54,6 +56,7 @@ public final class Survey implements AutoCloseable {
     private List<String> order = List.of();
     private final List<Source> opened = new ArrayList<>();
     private final Map<String, Surveyed> sources = new LinkedHashMap<>();
+    private final Map<String, Surveyed> recalled = new LinkedHashMap<>();
 
     /** A look at the sources as if nothing had been staged. */
     public Survey(Model model, SourceContext context, Supplier<String> backend) {
@@ -76,16 +79,54 @@ public final class Survey implements AutoCloseable {
 
     /** Resolves the model against the sources. The model's mistakes come first, then a source that cannot be read. */
     public Star resolve(Consumer<String> warnings) {
+        return resolve(List.of(), Map.of(), warnings);
+    }
+
+    /**
+     * The same, with some sources taken as they were staged and not opened. A query asks only the warehouse, so it
+     * still follows its inputs.
+     */
+    public Star resolve(List<String> staged, Map<String, Receipt> stored, Consumer<String> warnings) {
+        model.requireSources(staged);
+        for (SourceModel source : model.sources()) {
+            source.spec()
+                    .filter(spec ->
+                            staged.contains(spec.name()) && source.query().isEmpty())
+                    .ifPresent(spec -> recalled.put(spec.name(), receipts().recall(source, spec, stored)));
+        }
+        Resolver resolver = examine(model.sources());
+        Star star = resolver.star();
+        complete(resolver, star.sources(), warnings);
+        recalled.keySet()
+                .forEach(name -> Receipts.requireUsedColumns(
+                        Objects.requireNonNull(sources.get(name)), Objects.requireNonNull(stored.get(name))));
+        return star;
+    }
+
+    /** Opens these sources alone, and resolves as much of the model as they allow. */
+    public List<Staging> resolveOnly(List<String> names, Consumer<String> warnings) {
+        Resolver resolver = examine(model.sources().stream()
+                .filter(source -> names.contains(source.name().text()))
+                .toList());
+        List<Staging> named = resolver.stagings();
+        complete(resolver, named, warnings);
+        return named;
+    }
+
+    private Resolver examine(List<SourceModel> wanted) {
         if (model.mistakes().isEmpty()) {
             Retention.checkForget(model, state, options);
         }
         List<LoadstarException> failures = new ArrayList<>();
-        for (SourceModel source : model.sources()) {
+        for (SourceModel source : wanted) {
             try {
                 source.spec()
                         .ifPresent(spec -> sources.put(
                                 spec.name(),
-                                spec.origin() instanceof Origin.Query ? declared(source, spec) : look(source, spec)));
+                                spec.origin() instanceof Origin.Query
+                                        ? declared(source, spec)
+                                        : Objects.requireNonNullElseGet(
+                                                recalled.get(spec.name()), () -> look(source, spec))));
             } catch (LoadstarException e) {
                 if (e.fault() == Fault.MODEL) {
                     model.mistakes().add(source.name(), e.getMessage());
@@ -95,7 +136,7 @@ public final class Survey implements AutoCloseable {
         }
         Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
         sources.forEach((name, source) -> fields.put(name, source.fields()));
-        readQueries();
+        readQueries(wanted.size() == model.sources().size() ? columnNames()::contains : column -> true);
         model.readCheckQueries(backend);
         MartResolver.checkSql(model, backend);
         Resolver resolver = new Resolver(model, fields);
@@ -105,11 +146,36 @@ public final class Survey implements AutoCloseable {
             throw new LoadstarException(failures.get(0).fault(), all, failures.get(0));
         }
         sources.forEach((name, source) -> Retention.checkGone(name, source.units(), options));
-        Star star = resolver.star();
-        star.sources().forEach(Survey::requireFewColumns);
+        return resolver;
+    }
+
+    private void complete(Resolver resolver, List<Staging> stagings, Consumer<String> warnings) {
+        stagings.forEach(Survey::requireFewColumns);
         sources.replaceAll((name, source) -> source.with(resolver.mappings(name)));
         resolver.warnings().forEach(warnings);
-        return star;
+    }
+
+    /** Whether a source is taken as it was staged. */
+    boolean isRecalled(Staging staging) {
+        return recalled.containsKey(staging.name());
+    }
+
+    /** Those of the sources that are to be read. */
+    List<Staging> toRead(List<Staging> stagings) {
+        return stagings.stream().filter(staging -> !isRecalled(staging)).toList();
+    }
+
+    /** Empty for a query, which needs nothing to stand in for it. */
+    Optional<Receipt> receiptOf(Staging staging) {
+        return model.sources().stream()
+                .filter(source -> source.name().text().equals(staging.name())
+                        && source.query().isEmpty())
+                .findFirst()
+                .map(source -> receipts().of(source, of(staging)));
+    }
+
+    private Receipts receipts() {
+        return new Receipts(state, context.timezone(), options.day());
     }
 
     private static void requireFewColumns(Staging staging) {
@@ -164,16 +230,15 @@ public final class Survey implements AutoCloseable {
         }
     }
 
-    private void readQueries() {
+    private void readQueries(Predicate<String> isColumn) {
         for (SourceModel source : model.sources()) {
             String name = source.name().text();
             source.query()
                     .flatMap(query -> query.of().apply(backend.get()))
-                    .flatMap(written -> SourceQuery.read(name, written, model, columnNames()))
+                    .flatMap(written -> SourceQuery.read(name, written, model, isColumn))
                     .ifPresent(query -> queries.put(name, query));
         }
-        order = SourceQuery.order(
-                model.sources().stream().map(source -> source.name().text()).toList(), queries, model.mistakes());
+        order = SourceQuery.order(model.sourceNames(), queries, model.mistakes());
     }
 
     private Set<String> columnNames() {

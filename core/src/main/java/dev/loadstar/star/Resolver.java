@@ -101,6 +101,27 @@ public final class Resolver {
         return star;
     }
 
+    /**
+     * The sources that were looked at, of a model whose others were not. A table that needs one of the others cannot be
+     * resolved, so it is taken to use each column that it names.
+     */
+    public List<Staging> stagings() {
+        mistakes.failIfAny();
+        List<SourceScope> scopes =
+                sources.values().stream().flatMap(Optional::stream).toList();
+        scopes.forEach(SourceScope::requireUsedColumns);
+        Stream.concat(
+                        model.dimensions().stream()
+                                .map(DimensionModel::name)
+                                .filter(name -> dimension(name).isEmpty()),
+                        model.facts().stream().map(FactModel::name).filter(name -> !factNames.containsValue(name)))
+                .map(model.wording()::mentions)
+                .forEach(named -> scopes.stream()
+                        .filter(scope -> named.test(scope.name()))
+                        .forEach(scope -> scope.assumeUsed(named)));
+        return scopes.stream().map(SourceScope::staging).toList();
+    }
+
     private void refuse(Inference circular) {
         mistakes.add(
                 Objects.requireNonNull(factNames.get(circular.table().name())),

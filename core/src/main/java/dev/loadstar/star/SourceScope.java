@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -235,6 +236,13 @@ final class SourceScope implements Scope {
                                 + slot.name + ": {type: \"" + slot.column().type() + "\", optional: true}}`.");
             }
         }
+    }
+
+    /** Takes the columns that have one of these names as used. */
+    void assumeUsed(Predicate<String> names) {
+        layout.slots().stream()
+                .filter(slot -> names.test(slot.name) || names.test(slot.spelling()))
+                .forEach(slot -> slot.used = true);
     }
 
     /** A sentence for each column that is left out of staging. */

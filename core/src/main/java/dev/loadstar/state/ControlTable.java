@@ -56,6 +56,8 @@ public record ControlTable(String name, List<Column> columns) {
             "shape text",
             "columns text",
             "rows integer");
+    static final ControlTable RECEIPTS =
+            of("loadstar_receipts", "source text", "definition text", "fields text", "used text", "day date");
     static final ControlTable MIGRATIONS =
             of("loadstar_migrations", "version integer", "description text", "statements text");
     static final ControlTable RUNS = of(

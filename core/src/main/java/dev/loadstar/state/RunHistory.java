@@ -7,17 +7,20 @@ import dev.loadstar.sql.Sql;
 import dev.loadstar.text.Json;
 import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * What {@link RunLog} has recorded, but for the errors, which quote rows.
  *
- * @param runs the latest ones, oldest first
+ * @param runs the latest ones, oldest first, without those that only staged
  * @param loads by table, the last load that read something or left it empty, however long ago
  */
 public record RunHistory(List<Run> runs, Map<String, Load> loads) {
@@ -27,7 +30,7 @@ public record RunHistory(List<Run> runs, Map<String, Load> loads) {
      * @param status ok, failed, interrupted or running
      * @param started in UTC
      * @param sizes the rows of each table after it
-     * @param read the rows that it read from the sources
+     * @param read the rows read from the sources, by it and by the runs that only staged just before it
      */
     public record Run(
             long number,
@@ -45,9 +48,13 @@ public record RunHistory(List<Run> runs, Map<String, Load> loads) {
     public record Load(long run, double seconds, Ledger.Entry entry) {}
 
     public static RunHistory read(Session session, int mostRuns) {
-        long first = RunLog.next(session).run() - mostRuns;
+        long first = 1
+                + session.number(Sql.of(
+                        "select max(b.run) from (select r.run from {} r where r.status <> 'staged' order by r.run desc limit 1 offset {}) b",
+                        ControlTable.RUNS.table(),
+                        Sql.number(mostRuns)));
         Map<Long, Map<String, Long>> sizes = new HashMap<>();
-        Map<Long, Long> read = new HashMap<>();
+        NavigableMap<Long, Long> read = new TreeMap<>();
         session.stream(
                 Sql.of(
                         "select s.run, s.{}, s.{}, case when s.loaded is null then s.{} end from {} s"
@@ -64,22 +71,23 @@ public record RunHistory(List<Run> runs, Map<String, Load> loads) {
                             .put(step.text(1), step.number(2));
                     read.merge(step.number(0), step.number(3), Long::sum);
                 });
-        List<Run> runs = session
-                .query(
-                        Sql.of(
-                                "select r.run, r.status, r.started_at, r.seconds from {} r where r.run >= {} order by r.run",
-                                ControlTable.RUNS.table(),
-                                Sql.number(first)),
-                        List.of(Type.INTEGER, Type.TEXT, Type.TIMESTAMP, Type.DOUBLE))
-                .stream()
-                .map(run -> new Run(
-                        run.number(0),
-                        run.text(1),
-                        (LocalDateTime) Objects.requireNonNull(run.values().get(2)),
-                        Optional.ofNullable((Double) run.values().get(3)),
-                        sizes.getOrDefault(run.number(0), Map.of()),
-                        read.getOrDefault(run.number(0), 0L)))
-                .toList();
+        List<Run> runs = new ArrayList<>();
+        for (Row run : session.query(
+                Sql.of(
+                        "select r.run, r.status, r.started_at, r.seconds from {} r where r.run >= {} and r.status <> 'staged' order by r.run",
+                        ControlTable.RUNS.table(),
+                        Sql.number(first)),
+                List.of(Type.INTEGER, Type.TEXT, Type.TIMESTAMP, Type.DOUBLE))) {
+            Map<Long, Long> sinceLast = read.headMap(run.number(0), true);
+            runs.add(new Run(
+                    run.number(0),
+                    run.text(1),
+                    (LocalDateTime) Objects.requireNonNull(run.values().get(2)),
+                    Optional.ofNullable((Double) run.values().get(3)),
+                    sizes.getOrDefault(run.number(0), Map.of()),
+                    sinceLast.values().stream().mapToLong(Long::longValue).sum()));
+            sinceLast.clear();
+        }
         return new RunHistory(runs, loads(session));
     }
 

@@ -44,6 +44,11 @@ public record RunLog(Session session, long run) {
         end(error.isPresent() ? "failed" : "ok", ledger, error);
     }
 
+    /** The same for a run that was only to stage. It is not "ok", which is kept for one that published. */
+    public void finishStaging(Ledger ledger) {
+        end("staged", ledger, Optional.empty());
+    }
+
     /** The same for a run that was cancelled. */
     public void interrupt(Ledger ledger) {
         end("interrupted", ledger, Optional.empty());

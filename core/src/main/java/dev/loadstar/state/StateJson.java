@@ -132,8 +132,22 @@ final class StateJson {
                 stamp.get("highest_key").number(), stamp.get("shifts").number());
     }
 
+    static String writeFieldsByUnit(Map<String, List<Field>> units) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        units.forEach((unit, fields) -> object.put(unit, fieldsObject(fields)));
+        return Json.write(object);
+    }
+
+    static Map<String, List<Field>> fieldsByUnit(String json) {
+        return new Tree(Json.readObject(json)).map(StateJson::fieldsIn);
+    }
+
     static String writeFields(List<Field> fields) {
-        return Json.write(Json.object(
+        return Json.write(fieldsObject(fields));
+    }
+
+    private static Map<String, Object> fieldsObject(List<Field> fields) {
+        return Json.object(
                 "fields",
                 fields.stream()
                         .map(field -> Json.object(
@@ -147,12 +161,15 @@ final class StateJson {
                                 field.parents(),
                                 "holds_arrays",
                                 field.holdsArrays()))
-                        .toList()));
+                        .toList());
     }
 
     static List<Field> fields(String json) {
-        return new Tree(Json.readObject(json))
-                .get("fields")
+        return fieldsIn(new Tree(Json.readObject(json)));
+    }
+
+    private static List<Field> fieldsIn(Tree object) {
+        return object.get("fields")
                 .list(field -> new Field(
                         field.get("name").text(),
                         field.find("type").map(Tree::type),

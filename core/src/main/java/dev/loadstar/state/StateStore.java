@@ -118,6 +118,7 @@ public record StateStore(Session session) {
 
     public void forgetBatches(String source) {
         ControlTable.BATCHES.delete(session, "source", source);
+        Receipt.forget(session, source);
         ControlTable.WATERMARKS.delete(session, "source", source);
     }
 }

@@ -7,3 +7,12 @@ create table loadstar_derived (
   "columns" ${text} not null,
   "rows" ${integer} not null
 );
+
+-- What each source was when it was last staged, so that it can be published without being asked again.
+create table loadstar_receipts (
+  "source" ${text} not null,
+  "definition" ${text} not null,
+  "fields" ${text} not null,
+  "used" ${text} not null,
+  "day" ${date}
+);

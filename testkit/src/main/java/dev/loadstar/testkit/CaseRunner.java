@@ -26,7 +26,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells one case to one backend, in process. A new verb is an arm of {@link #step}. */
@@ -60,6 +62,7 @@ final class CaseRunner {
             case "sqlite" -> sqlite(file(block), String.join("\n", block.body()));
             case "init" -> command(block, this::init);
             case "build" -> command(block, this::build);
+            case "stage" -> command(block, this::stage);
             case "plan" -> command(block, this::plan);
             case "validate" -> command(block, this::validate);
             case "compare" -> command(block, this::compare);
@@ -164,6 +167,8 @@ final class CaseRunner {
                 .withRebuild(command.flag("--rebuild"))
                 .withRefresh(command.flag("--refresh"))
                 .withAllowLoss(command.flag("--allow-loss"))
+                .withStaged(command.flag("--staged"))
+                .withStagedSources(command.values("--staged-source"))
                 .withSelect(command.values("--select"))
                 .withForget(command.values("--forget"));
         for (String moment : command.values("--as-of")) {
@@ -179,9 +184,22 @@ final class CaseRunner {
 
     private String build(Command command) {
         BuildOptions options = options(command);
+        return keepLedger(() -> command.configure(target.loadstar()).build(options));
+    }
+
+    private String stage(Command command) {
+        BuildOptions options = options(command);
+        List<String> sources = Stream.generate(command::operand)
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow)
+                .toList();
+        return keepLedger(() -> command.configure(target.loadstar()).stage(sources, options));
+    }
+
+    private String keepLedger(Supplier<Ledger> run) {
         ledger = null;
         try {
-            ledger = command.configure(target.loadstar()).build(options);
+            ledger = run.get();
             return String.join("\n", ledger.warnings());
         } catch (BuildFailure e) {
             ledger = e.ledger();

@@ -12,6 +12,7 @@ import java.util.function.BiConsumer;
 /** The ledger for a person: a line per table that reads as the row equation, then where the other rows went. */
 public final class LedgerText {
     private static final Cell BLANK = Cell.number("");
+    private static final int REJECTED = 6;
 
     private LedgerText() {}
 
@@ -26,6 +27,20 @@ public final class LedgerText {
         Grid grid = new Grid(results, header);
         ledger.tables().forEach(entry -> grid.add(row(entry).subList(0, header.size())));
         grid.flush();
+        close(ledger, results, "Built ");
+    }
+
+    /** For a run that only staged. */
+    public static void printStaging(Ledger ledger, Results results) {
+        Grid grid = new Grid(results, List.of("table", "rows", "read", "rejected"));
+        ledger.tables().stream()
+                .map(LedgerText::row)
+                .forEach(row -> grid.add(List.of(row.get(0), row.get(1), row.get(2), row.get(REJECTED))));
+        grid.flush();
+        close(ledger, results, "Staged into ");
+    }
+
+    private static void close(Ledger ledger, Results results, String done) {
         results.line("");
         List<String> notes =
                 ledger.tables().stream().flatMap(entry -> notes(entry).stream()).toList();
@@ -33,7 +48,7 @@ public final class LedgerText {
             notes.forEach(results::line);
             results.line("");
         }
-        results.success("Built " + Secrets.mask(ledger.warehouse()) + " in " + Amounts.seconds(ledger.took()) + ".");
+        results.success(done + Secrets.mask(ledger.warehouse()) + " in " + Amounts.seconds(ledger.took()) + ".");
     }
 
     private static List<Cell> row(Ledger.Entry entry) {
