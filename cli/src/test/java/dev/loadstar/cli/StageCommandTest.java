@@ -10,6 +10,7 @@ import dev.loadstar.state.RunHistory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +39,10 @@ class StageCommandTest {
                 .toList();
         assertThat(star).isNotEmpty();
         for (Table table : star) {
-            String all = "select * from " + table.name();
+            // Each piece is a run of its own, so the run's number differs.
+            String all = table.columnNames().stream()
+                    .filter(name -> !name.equals("_run"))
+                    .collect(Collectors.joining("\", \"", "select \"", "\" from " + table.name()));
             assertThat(pieces.rows(all)).as(all).isNotEmpty().containsExactlyInAnyOrderElementsOf(whole.rows(all));
         }
     }

@@ -1,7 +1,6 @@
 package dev.loadstar.cli.bench;
 
 import dev.loadstar.failure.Cancellation;
-import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
