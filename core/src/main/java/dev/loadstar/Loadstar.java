@@ -23,6 +23,9 @@ import dev.loadstar.run.Preview;
 import dev.loadstar.run.Profiling;
 import dev.loadstar.run.StagingRun;
 import dev.loadstar.run.Workflow;
+import dev.loadstar.schedule.Job;
+import dev.loadstar.schedule.Scheduler;
+import dev.loadstar.schedule.Time;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.SourceContext;
@@ -30,6 +33,7 @@ import dev.loadstar.sql.Table;
 import dev.loadstar.stage.StagingOrder;
 import dev.loadstar.stage.Survey;
 import dev.loadstar.star.Star;
+import dev.loadstar.state.PastRuns;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -203,6 +207,28 @@ public final class Loadstar {
         Model model = settings.reader().excusingSources().read(folder);
         Backend backend = settings.backendOf(model);
         return Answers.open(model, backend, settings.warehouseOf(backend, model, folder));
+    }
+
+    /** The warehouse's run history. */
+    public PastRuns runs() {
+        Model model = settings.reader().excusingSources().read(folder);
+        Backend backend = settings.backendOf(model);
+        return new PastRuns(backend, settings.warehouseOf(backend, model, folder));
+    }
+
+    /**
+     * Builds on the model's {@code schedule}.
+     *
+     * @param state the folder in which it notes that a run failed; by default, one in the project
+     */
+    public Scheduler scheduler(Optional<Path> state, Scheduler.Listener listener) {
+        Job job = new Job(
+                folder,
+                settings.environment(),
+                () -> settings.readModel(folder),
+                heard -> progress(heard).build(),
+                this::runs);
+        return new Scheduler(job, state.orElse(folder.resolve(".loadstar/schedule")), listener, Time.REAL);
     }
 
     /** The whole answer to one question, held in memory. */

@@ -37,6 +37,8 @@ final class Cli {
         commands.put("report", new ReportCommand());
         commands.put("compare", new CompareCommand());
         commands.put("serve", new ServeCommand());
+        commands.put("runs", new RunsCommand());
+        commands.put("schedule", new ScheduleCommand());
         commands.put("airflow", new AirflowCommand());
         commands.put("bench", new BenchCommand());
     }

@@ -56,6 +56,13 @@ final class RunningCommand implements AutoCloseable {
         }
     }
 
+    /** Returns once it has printed a phrase. */
+    void awaitLine(String phrase) throws IOException {
+        while (lines.stream().noneMatch(line -> line.text().contains(phrase))) {
+            assertThat(read()).as("'%s' among %s", phrase, lines).isTrue();
+        }
+    }
+
     private boolean read() throws IOException {
         String text = errors.readLine();
         return text != null && lines.add(new Line(text, System.nanoTime()));

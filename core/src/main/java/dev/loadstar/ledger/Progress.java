@@ -13,6 +13,9 @@ public interface Progress {
         BYTES
     }
 
+    /** The build holds the lock, and has this number in the run history. */
+    default void recorded(long run) {}
+
     /** A step begins, such as "stage orders" or "load fact_sale". */
     default void started(String step) {}
 

@@ -18,7 +18,8 @@ import java.util.regex.Pattern;
 public final class Mistakes {
     private static final int MOST_SHOWN = 50;
     private static final int WIDEST_EXCERPT = 160;
-    private static final Pattern PASSWORD = Pattern.compile("(?i)(password[\"']?\\s*:\\s*)(?![\"']?\\$\\{).+");
+    private static final Pattern PASSWORD =
+            Pattern.compile("(?i)((?:password|webhook)[\"']?\\s*:\\s*)(?![\"']?\\$\\{).+");
 
     private record Mistake(Place place, String message) {}
 

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 /** Reads {@code schedule}. A value without a variable is also judged at once, so that {@code validate} sees it. */
 record ScheduleReader(String modelText) {
     private static final int MOST_RETRIES = 100;
+    private static final int LAST_PORT = 65_535;
     private static final Pattern VARIABLE = Pattern.compile("(?<!\\$)\\$\\{[^{}]*}");
 
     Schedule read(Item entry) {
@@ -71,7 +72,8 @@ record ScheduleReader(String modelText) {
         return item.text().flatMap(text -> {
             Optional<URI> address = address(text.strip());
             if (address.isEmpty()) {
-                item.mistake("`webhook` must be an http or https URL, with no user or password before its host.");
+                item.mistake(
+                        "`webhook` must be an http or https URL with a valid host, and no user or password before that.");
             }
             return address;
         });
@@ -82,8 +84,7 @@ record ScheduleReader(String modelText) {
             return Optional.of(new URI(text))
                     .filter(uri ->
                             "http".equalsIgnoreCase(uri.getScheme()) || "https".equalsIgnoreCase(uri.getScheme()))
-                    .filter(uri -> uri.getRawAuthority() != null
-                            && !uri.getRawAuthority().contains("@"));
+                    .filter(uri -> uri.getHost() != null && uri.getPort() <= LAST_PORT && uri.getRawUserInfo() == null);
         } catch (URISyntaxException e) {
             return Optional.empty();
         }

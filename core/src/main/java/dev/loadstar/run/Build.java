@@ -107,7 +107,7 @@ public record Build(
     /** Does work as the next run. The work records its own success, so that both commit together. */
     void recorded(Session session, Journal journal, Consumer<RunLog> work) {
         RunLog log = RunLog.start(session, model.name());
-        session.commit();
+        progress.recorded(log.run());
         try {
             requireOwnership(log);
             work.accept(log);

@@ -12,10 +12,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /**
  * What {@link RunLog} has recorded, but for the errors, which quote rows.
@@ -27,7 +25,7 @@ public record RunHistory(List<Run> runs, Map<String, Load> loads) {
     /**
      * One build.
      *
-     * @param status ok, failed, interrupted or running
+     * @param status ok, staged, failed, interrupted or running
      * @param started in UTC
      * @param sizes the rows of each table after it
      * @param read the rows read from the sources, by it and by the runs that only staged just before it
@@ -42,6 +40,19 @@ public record RunHistory(List<Run> runs, Map<String, Load> loads) {
         public boolean succeeded() {
             return status.equals("ok");
         }
+
+        public boolean isRunning() {
+            return status.equals("running");
+        }
+
+        /** The rows of the dimensions and facts after it; empty if it published nothing. */
+        public Optional<Long> starRows() {
+            return sizes.entrySet().stream()
+                    .filter(table ->
+                            table.getKey().startsWith("dim_") || table.getKey().startsWith("fact_"))
+                    .map(Map.Entry::getValue)
+                    .reduce(Long::sum);
+        }
     }
 
     /** One table's account in one run. */
@@ -53,42 +64,56 @@ public record RunHistory(List<Run> runs, Map<String, Load> loads) {
                         "select max(b.run) from (select r.run from {} r where r.status <> 'staged' order by r.run desc limit 1 offset {}) b",
                         ControlTable.RUNS.table(),
                         Sql.number(mostRuns)));
+        List<Run> builds = new ArrayList<>();
+        long read = 0;
+        for (Run run : runs(session, first, Long.MAX_VALUE)) {
+            read += run.read();
+            if (!run.status().equals("staged")) {
+                builds.add(new Run(run.number(), run.status(), run.started(), run.seconds(), run.sizes(), read));
+                read = 0;
+            }
+        }
+        return new RunHistory(builds, loads(session));
+    }
+
+    /** The runs with these numbers and those between, oldest first, each with only the rows that it read itself. */
+    static List<Run> runs(Session session, long first, long last) {
         Map<Long, Map<String, Long>> sizes = new HashMap<>();
-        NavigableMap<Long, Long> read = new TreeMap<>();
+        Map<Long, Long> read = new HashMap<>();
         session.stream(
                 Sql.of(
                         "select s.run, s.{}, s.{}, case when s.loaded is null then s.{} end from {} s"
-                                + " where s.{} is not null and s.run >= {}",
+                                + " where s.{} is not null and s.run between {} and {}",
                         Sql.name("table"),
                         Sql.name("rows"),
                         Sql.name("read"),
                         ControlTable.STEPS.table(),
                         Sql.name("table"),
-                        Sql.number(first)),
+                        Sql.number(first),
+                        Sql.number(last)),
                 List.of(Type.INTEGER, Type.TEXT, Type.INTEGER, Type.INTEGER),
                 step -> {
                     sizes.computeIfAbsent(step.number(0), run -> new HashMap<>())
                             .put(step.text(1), step.number(2));
                     read.merge(step.number(0), step.number(3), Long::sum);
                 });
-        List<Run> runs = new ArrayList<>();
-        for (Row run : session.query(
-                Sql.of(
-                        "select r.run, r.status, r.started_at, r.seconds from {} r where r.run >= {} and r.status <> 'staged' order by r.run",
-                        ControlTable.RUNS.table(),
-                        Sql.number(first)),
-                List.of(Type.INTEGER, Type.TEXT, Type.TIMESTAMP, Type.DOUBLE))) {
-            Map<Long, Long> sinceLast = read.headMap(run.number(0), true);
-            runs.add(new Run(
-                    run.number(0),
-                    run.text(1),
-                    (LocalDateTime) Objects.requireNonNull(run.values().get(2)),
-                    Optional.ofNullable((Double) run.values().get(3)),
-                    sizes.getOrDefault(run.number(0), Map.of()),
-                    sinceLast.values().stream().mapToLong(Long::longValue).sum()));
-            sinceLast.clear();
-        }
-        return new RunHistory(runs, loads(session));
+        return session
+                .query(
+                        Sql.of(
+                                "select r.run, r.status, r.started_at, r.seconds from {} r where r.run between {} and {} order by r.run",
+                                ControlTable.RUNS.table(),
+                                Sql.number(first),
+                                Sql.number(last)),
+                        List.of(Type.INTEGER, Type.TEXT, Type.TIMESTAMP, Type.DOUBLE))
+                .stream()
+                .map(run -> new Run(
+                        run.number(0),
+                        run.text(1),
+                        (LocalDateTime) Objects.requireNonNull(run.values().get(2)),
+                        Optional.ofNullable((Double) run.values().get(3)),
+                        sizes.getOrDefault(run.number(0), Map.of()),
+                        read.getOrDefault(run.number(0), 0L)))
+                .toList();
     }
 
     /** A run that failed has steps with counts only for staging, which stands. */
@@ -118,7 +143,7 @@ public record RunHistory(List<Run> runs, Map<String, Load> loads) {
         return loads;
     }
 
-    private static Ledger.Entry entry(String table, Map<String, Object> counts) {
+    static Ledger.Entry entry(String table, Map<String, Object> counts) {
         Map<String, Long> totals = numbers(counts);
         long rows = totals.getOrDefault("rows", 0L);
         long read = totals.getOrDefault("read", 0L);

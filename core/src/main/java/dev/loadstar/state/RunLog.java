@@ -17,12 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** One run's rows in {@code loadstar_runs} and {@code loadstar_steps}. Times are in UTC. */
 public record RunLog(Session session, long run) {
-    /** Starts the next run. The caller holds the lock, so any run still marked as running was killed. */
+    /** Starts the next run, and commits. The caller holds the lock, so any run still marked as running was killed. */
     public static RunLog start(Session session, String model) {
         ControlTable.RUNS.update(session, List.of("status", "status"), "interrupted", "running");
         RunLog log = next(session);
-        ControlTable.RUNS.insert(session, log.run(), model, "running", now(), null, null, null);
+        LocalDateTime started = now();
+        ControlTable.RUNS.insert(session, log.run(), model, "running", started, null, null, null);
+        session.commit();
+        session.warehouse().announce(log.run() + " " + started);
         return log;
+    }
+
+    /** The run that {@link #start} announced in these words. */
+    static RunHistory.Run announced(String note) {
+        String[] words = note.split(" ", 2);
+        return new RunHistory.Run(
+                Long.parseLong(words[0]), "running", LocalDateTime.parse(words[1]), Optional.empty(), Map.of(), 0);
     }
 
     /** The run that would be next. It is not recorded. */

@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBDriver;
@@ -44,6 +45,10 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
 
     @Override
     public Connection connect(Access access) throws SQLException {
+        return access == Access.WRITE ? file.inTurn(access, () -> open(access)) : open(access);
+    }
+
+    private Connection open(Access access) throws SQLException {
         file.prepare(access);
         if (access == Access.WRITE) {
             new WarehouseFile(log(), Map.of()).prepare(access);
@@ -162,6 +167,27 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
     @Override
     public BuildLock lock(Connection connection) {
         return file.lock();
+    }
+
+    /** No build has the file open while a reader has. */
+    @Override
+    public boolean isBuilding(Connection connection) {
+        return false;
+    }
+
+    @Override
+    public <T> T visit(Supplier<T> reading) {
+        return file.inTurn(Access.READ, reading::get);
+    }
+
+    @Override
+    public void announce(String note) {
+        file.announce(note);
+    }
+
+    @Override
+    public Optional<String> announcement() {
+        return file.holder().filter(note -> !note.isEmpty());
     }
 
     @Override

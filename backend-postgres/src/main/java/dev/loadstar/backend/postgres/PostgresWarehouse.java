@@ -108,7 +108,7 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
     @Override
     public BuildLock lock(Connection connection) throws SQLException {
         String name = schemaName(connection);
-        String key = Long.toString(HexFormat.fromHexDigitsToLong(Fingerprint.of("loadstar build " + name), 0, 16));
+        String key = lockKey(name);
         if (Statements.texts(connection, "select 1 where pg_try_advisory_lock(cast(? as bigint))", key)
                 .isEmpty()) {
             throw Refusals.building(description());
@@ -129,6 +129,20 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
             lock.close();
             throw e;
         }
+    }
+
+    private static String lockKey(String schemaName) {
+        return Long.toString(HexFormat.fromHexDigitsToLong(Fingerprint.of("loadstar build " + schemaName), 0, 16));
+    }
+
+    @Override
+    public boolean isBuilding(Connection connection) throws SQLException {
+        String query = """
+                select 1 from pg_locks l join pg_database d on d.oid = l.database
+                where l.locktype = 'advisory' and l.granted and l.objsubid = 1 and d.datname = current_database()
+                  and (cast(l.classid as bigint) << 32 | cast(l.objid as bigint)) = cast(? as bigint)""";
+        return !Statements.texts(connection, query, lockKey(schemaName(connection)))
+                .isEmpty();
     }
 
     @Override

@@ -107,6 +107,11 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
     }
 
     @Override
+    public boolean isBuilding(Connection connection) {
+        return file.holder().isPresent();
+    }
+
+    @Override
     public Set<String> relations(Connection connection) throws SQLException {
         return new TreeSet<>(Statements.texts(
                 connection, "select lower(name) from main.sqlite_schema where type in ('table', 'view')"));

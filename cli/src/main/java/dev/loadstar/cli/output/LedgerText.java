@@ -17,17 +17,22 @@ public final class LedgerText {
     private LedgerText() {}
 
     public static void print(Ledger ledger, Results results) {
-        boolean merges = ledger.tables().stream()
-                .anyMatch(entry -> entry instanceof Ledger.Loaded loaded && loaded.merged() > 0);
+        printTables(ledger.tables(), results);
+        close(ledger, results, "Built ");
+    }
+
+    static void printTables(List<Ledger.Entry> tables, Results results) {
+        boolean merges =
+                tables.stream().anyMatch(entry -> entry instanceof Ledger.Loaded loaded && loaded.merged() > 0);
         List<String> header =
                 new ArrayList<>(List.of("table", "rows", "read", "loaded", "filtered", "duplicates", "rejected"));
         if (merges) {
             header.add("merged");
         }
         Grid grid = new Grid(results, header);
-        ledger.tables().forEach(entry -> grid.add(row(entry).subList(0, header.size())));
+        tables.forEach(entry -> grid.add(row(entry).subList(0, header.size())));
         grid.flush();
-        close(ledger, results, "Built ");
+        printNotes(tables, results);
     }
 
     /** For a run that only staged. */
@@ -37,18 +42,22 @@ public final class LedgerText {
                 .map(LedgerText::row)
                 .forEach(row -> grid.add(List.of(row.get(0), row.get(1), row.get(2), row.get(REJECTED))));
         grid.flush();
+        printNotes(ledger.tables(), results);
         close(ledger, results, "Staged into ");
     }
 
     private static void close(Ledger ledger, Results results, String done) {
         results.line("");
-        List<String> notes =
-                ledger.tables().stream().flatMap(entry -> notes(entry).stream()).toList();
-        if (!notes.isEmpty()) {
-            notes.forEach(results::line);
-            results.line("");
-        }
         results.success(done + Secrets.mask(ledger.warehouse()) + " in " + Amounts.seconds(ledger.took()) + ".");
+    }
+
+    private static void printNotes(List<Ledger.Entry> tables, Results results) {
+        List<String> notes =
+                tables.stream().flatMap(entry -> notes(entry).stream()).toList();
+        if (!notes.isEmpty()) {
+            results.line("");
+            notes.forEach(results::line);
+        }
     }
 
     private static List<Cell> row(Ledger.Entry entry) {

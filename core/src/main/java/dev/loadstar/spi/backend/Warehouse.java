@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** One place where a star is kept: a file, or a schema on a server. */
 public interface Warehouse {
@@ -35,6 +36,24 @@ public interface Warehouse {
      * at the latest. The connection is in auto-commit mode here and when the lock is closed.
      */
     BuildLock lock(Connection connection) throws SQLException;
+
+    /** Whether a build may hold the lock, asked on a connection that reads. Asking must never cost a build the lock. */
+    default boolean isBuilding(Connection connection) throws SQLException {
+        return true;
+    }
+
+    /** Does a short read. On an engine where a reader keeps a build out, a build that starts meanwhile waits for it. */
+    default <T> T visit(Supplier<T> reading) {
+        return reading.get();
+    }
+
+    /** On an engine where a build keeps readers out, lets the holder of the lock leave them a short note. */
+    default void announce(String note) {}
+
+    /** The note of the build that holds the lock. */
+    default Optional<String> announcement() {
+        return Optional.empty();
+    }
 
     /** The names of its tables and views, whoever made them, as this engine would match a lower-case name. */
     Set<String> relations(Connection connection) throws SQLException;

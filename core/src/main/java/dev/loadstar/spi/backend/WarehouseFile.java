@@ -2,21 +2,17 @@ package dev.loadstar.spi.backend;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The file of an embedded warehouse.
@@ -25,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param options those that followed the path in its URL
  */
 public record WarehouseFile(Path path, Map<String, String> options) {
-    /** Closing any channel to a file frees the process's locks on it, so this process never opens a held one twice. */
-    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
-
     /**
      * Finds the file that a URL names, or else the project's {@code warehouse.ENGINE}.
      *
@@ -123,20 +116,60 @@ public record WarehouseFile(Path path, Map<String, String> options) {
     /** Locks {@code FILE.lock}, which stays behind: were it removed, two builds could each lock a file of that name. */
     public Warehouse.BuildLock lock() {
         try {
-            Path lockFile = Path.of((Files.exists(path) ? path.toRealPath() : path) + ".lock");
-            if (!HELD.add(lockFile)) {
-                throw Refusals.building(path.toString());
-            }
-            HeldLock lock = new HeldLock(lockFile);
-            try {
-                lock.take();
-                return lock;
-            } catch (IOException | RuntimeException e) {
-                lock.close();
-                throw e;
-            }
+            Closeable held = lockFile().take().orElseThrow(() -> Refusals.building(path.toString()));
+            return () -> unlock(held);
         } catch (IOException e) {
             throw failed("lock", e);
+        }
+    }
+
+    /** The note of the build that holds the lock, which is blank if it left none; empty if no build does. */
+    public Optional<String> holder() {
+        try {
+            return lockFile().holder();
+        } catch (IOException e) {
+            throw failed("test the lock of", e);
+        }
+    }
+
+    /** Leaves the note that {@link #holder} gives. */
+    public void announce(String note) {
+        try {
+            lockFile().write(note);
+        } catch (IOException e) {
+            throw failed("write to the lock of", e);
+        }
+    }
+
+    /** Work at the door of a file. */
+    public interface Passage<T, E extends Exception> {
+        T run() throws E;
+    }
+
+    /** Keeps a short read and the opening of the file for a build apart: whichever comes second waits. */
+    public <T, E extends Exception> T inTurn(Warehouse.Access access, Passage<T, E> passage) throws E {
+        Closeable door;
+        try {
+            door = lockFile().door(access);
+        } catch (IOException e) {
+            throw failed("lock", e);
+        }
+        try {
+            return passage.run();
+        } finally {
+            unlock(door);
+        }
+    }
+
+    private LockFile lockFile() throws IOException {
+        return new LockFile(Path.of((Files.exists(path) ? path.toRealPath() : path) + ".lock"));
+    }
+
+    private void unlock(Closeable held) {
+        try {
+            held.close();
+        } catch (IOException e) {
+            throw failed("unlock", e);
         }
     }
 
@@ -150,39 +183,5 @@ public record WarehouseFile(Path path, Map<String, String> options) {
                 Fault.ENVIRONMENT,
                 "Cannot " + action + " the warehouse " + path + " (" + cause + "). Check that its folder is writable.",
                 cause);
-    }
-
-    private final class HeldLock implements Warehouse.BuildLock {
-        private final Path lockFile;
-        private @Nullable FileChannel channel;
-        private boolean closed;
-
-        HeldLock(Path lockFile) {
-            this.lockFile = lockFile;
-        }
-
-        void take() throws IOException {
-            channel = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-            if (channel.tryLock() == null) {
-                throw Refusals.building(path.toString());
-            }
-        }
-
-        @Override
-        public void close() {
-            if (closed) {
-                return;
-            }
-            closed = true;
-            try {
-                if (channel != null) {
-                    channel.close();
-                }
-            } catch (IOException e) {
-                throw failed("unlock", e);
-            } finally {
-                HELD.remove(lockFile);
-            }
-        }
     }
 }

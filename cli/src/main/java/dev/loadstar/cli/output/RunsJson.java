@@ -1,0 +1,44 @@
+package dev.loadstar.cli.output;
+
+import dev.loadstar.failure.Secrets;
+import dev.loadstar.state.PastRuns;
+import dev.loadstar.state.RunHistory.Run;
+import dev.loadstar.text.Json;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code runs --json} prints. */
+public final class RunsJson {
+    private RunsJson() {}
+
+    public static Map<String, @Nullable Object> of(Run run) {
+        return Json.object(
+                "run", run.number(),
+                "status", run.status(),
+                "started_at", run.started().toInstant(ZoneOffset.UTC).toString(),
+                "seconds", run.seconds().orElse(null),
+                "read", run.seconds().isPresent() ? run.read() : null,
+                "rows", run.starRows().orElse(null));
+    }
+
+    public static Map<String, @Nullable Object> of(PastRuns.Detail detail) {
+        Map<String, Object> tables = new LinkedHashMap<>();
+        detail.tables().forEach(entry -> tables.put(entry.table(), entry.counts()));
+        Map<String, @Nullable Object> object = of(detail.run());
+        object.put(
+                "steps",
+                detail.steps().stream()
+                        .map(step -> Json.object(
+                                "name",
+                                step.step(),
+                                "seconds",
+                                BigDecimal.valueOf(step.took().toMillis(), 3)))
+                        .toList());
+        object.put("tables", tables);
+        object.put("error", detail.error().map(Secrets::mask).orElse(null));
+        return object;
+    }
+}
