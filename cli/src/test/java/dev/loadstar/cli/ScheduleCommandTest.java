@@ -67,7 +67,7 @@ class ScheduleCommandTest {
         project(BOTH, "1");
         assertThat(once().succeeded().out()).matches("\\S+ ok: run 1, \\S+ s, 1 row read\n");
         project(BOTH, "private");
-        assertThat(once().failed(1, "private").out()).matches("\\S+ failed: run 2, \\S+ s, exit 1 at stage sales\n");
+        assertThat(once().failed(1, "private").out()).matches("\\S+ failed: run 2, \\S+ s, exit 1 at load stg_sales\n");
         project(BOTH, "22");
         once().succeeded();
         once().succeeded();
@@ -80,7 +80,7 @@ class ScheduleCommandTest {
                 .containsEntry("exit_code", 1)
                 .containsEntry(
                         "text",
-                        "loadstar: the build of `shop` failed at `stage sales`: the data broke a rule of the model"
+                        "loadstar: the build of `shop` failed at `load stg_sales`: the data broke a rule of the model"
                                 + " (exit 1). See `loadstar runs 2`.");
         assertThat(Json.readObject(posts.get(1))).containsEntry("status", "ok").containsEntry("run", 3);
     }
@@ -89,7 +89,7 @@ class ScheduleCommandTest {
     void aRecoveryIsToldThoughTheWarehouseKnowsNothingOfTheFailure() throws IOException {
         project(BOTH, "1");
         Path obstacle = Files.createFile(folder.resolve("disk"));
-        once("--url", "jdbc:sqlite:disk/star.db").failed(3);
+        once("--url", "jdbc:sqlite:disk/star.db").failed(3, "disk");
         once().succeeded();
         assertThat(posts).as("another warehouse has not recovered").hasSize(1);
         Files.delete(obstacle);
@@ -107,7 +107,7 @@ class ScheduleCommandTest {
     @Test
     void withoutItsNotesItAsksTheWarehouse() throws IOException {
         project(BOTH, "wrong");
-        once("--state", folder.resolve("first")).failed(1);
+        once("--state", folder.resolve("first")).failed(1, "wrong");
         project(BOTH, "1");
         once("--state", folder.resolve("second")).succeeded();
         assertThat(once("--state", folder.resolve("sales.csv")).succeeded().err())
@@ -133,7 +133,7 @@ class ScheduleCommandTest {
     void aValueReachesTheCommandAsOneArgument() throws IOException {
         project("{notify: {command: [tee, '${env:NAME}']}}", "wrong");
         environment.put("NAME", "a b; $(c)");
-        once().failed(1);
+        once().failed(1, "wrong");
         assertThat(folder.resolve("a b; $(c)")).content().contains("\"status\":\"failed\"");
     }
 
@@ -148,7 +148,7 @@ class ScheduleCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
         {}                                                    | does not say when to build
-        {cron: '0 25 * * *'}                                  | loadstar.yaml:2:18: `cron` cannot be
+        {cron: '0 25 * * *'}                                  | loadstar.yaml:2:19: `cron` cannot be
         {retries: -1}                                         | from 0 to 100
         {notify: {webhook: 'ftp://127.0.0.1/hunter2'}}        | an http or https URL
         {crn: x, notify: {webhook: 'http://127.0.0.1/hunter2'}} | Did you mean 'cron'?

@@ -136,8 +136,8 @@ public record WarehouseFile(Path path, Map<String, String> options) {
     public void announce(String note) {
         try {
             lockFile().write(note);
-        } catch (IOException e) {
-            throw failed("write to the lock of", e);
+        } catch (IOException unwritten) {
+            // The note only serves onlookers, and is no reason to fail a build.
         }
     }
 
