@@ -23,7 +23,7 @@ class DeliveryTest {
 
     @Test
     void aWebhookThatNeverAnswersIsGivenUp() throws IOException {
-        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Webhook webhook = new Webhook(URI.create("http://127.0.0.1:" + silent.getLocalPort() + "/hunter2"), SHORT);
             assertThatIOException().isThrownBy(() -> webhook.post("{}")).withMessageContaining("did not answer");
         }
