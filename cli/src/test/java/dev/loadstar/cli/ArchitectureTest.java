@@ -42,7 +42,7 @@ class ArchitectureTest {
     @CsvSource(delimiter = '|', textBlock = """
         core             | core                    | com.zaxxer.hikari org.snakeyaml com.fasterxml.jackson de.focus_shift.jollyday
         migrations       | core                    | org.flywaydb
-        sources          | core                    | org.sqlite org.postgresql org.mariadb org.duckdb de.siegmar.fastcsv com.fasterxml.jackson org.dhatim org.apache.commons.io
+        sources          | core                    | org.sqlite org.postgresql org.mariadb org.duckdb de.siegmar.fastcsv com.fasterxml.jackson org.dhatim org.apache.commons.io com.mongodb org.bson
         testkit          | core migrations sources | org.junit org.assertj org.opentest4j
         backend-sqlite   | core                    | org.sqlite
         backend-duckdb   | core                    | org.duckdb

@@ -44,9 +44,10 @@ final class IncrementalReader {
         }
         Optional<Named> named = item.choice(Named.class);
         if (named.equals(Optional.of(Named.FILES))) {
-            if (source.has("jdbc") || source.has("sql")) {
+            boolean server = source.has("jdbc") || DocumentsReader.KEYS.stream().anyMatch(source::has);
+            if (server || source.has("sql")) {
                 item.mistake("`incremental: files` needs a `path` or a `url`. Use "
-                        + (source.has("jdbc") ? "{watermark: COLUMN} or " : "") + "`snapshots` here.");
+                        + (server ? "{watermark: COLUMN} or " : "") + "`snapshots` here.");
             }
             return new Incremental(Incremental.Kind.FILES, source.flag("repeats"), Optional.empty());
         }

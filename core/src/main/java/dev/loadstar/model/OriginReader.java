@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /** Reads where a source's rows are. */
 final class OriginReader {
-    static final List<String> KEYS = List.of("path", "url", "jdbc", "sql");
+    static final List<String> KEYS = List.of("path", "url", "jdbc", "mongodb", "elasticsearch", "sql");
 
     private OriginReader() {}
 
@@ -20,10 +20,14 @@ final class OriginReader {
                 KEYS.stream()
                         .filter(key -> !key.equals(kind) && source.get(key).isPresent())
                         .toArray(String[]::new));
-        return source.require(kind, "a file or a glob (or give a `url`, `jdbc` for a database, or `sql`)")
+        return source.require(
+                        kind,
+                        "a file or a glob (or give a `url`, `jdbc` for a database, `mongodb`, `elasticsearch`, or `sql`)")
                 .flatMap(item -> switch (kind) {
                     case "url" -> urls(item);
                     case "jdbc" -> database(item);
+                    case "mongodb" -> DocumentsReader.mongo(item);
+                    case "elasticsearch" -> DocumentsReader.elasticsearch(item);
                     case "sql" -> Optional.of(new Origin.Query());
                     default -> path(item);
                 });

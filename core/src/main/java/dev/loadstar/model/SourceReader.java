@@ -30,6 +30,13 @@ final class SourceReader {
         if (source.has("jdbc")) {
             source.refuse("`jdbc`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
         }
+        DocumentsReader.KEYS.stream()
+                .filter(source::has)
+                .forEach(kind -> source.refuse(
+                        "`" + kind + "`",
+                        ReadOptionsReader.FILE_KEYS.stream()
+                                .filter(key -> !key.equals("unnest") && !key.equals("decimal_mark"))
+                                .toArray(String[]::new)));
         Optional<QueryModel> query = source.get("sql").map(QueryModel::read);
         if (query.isPresent()) {
             checkQuery(source);

@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** The arithmetic of a watermark. A mark is a {@code Long}, or a {@code LocalDateTime} in the model's time zone. */
-record Marks(Session session, Watermark watermark, ZoneId timezone) {
+record Marks(Session session, Watermark watermark) {
     private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 3, 0, 0);
 
     /** Where the read after a mark starts; empty if that is before all values. */
-    Optional<Object> bound(Object mark) {
+    static Optional<Object> bound(Watermark watermark, ZoneId timezone, Object mark) {
         long lookback = watermark.lookback();
         if (mark instanceof Long number) {
             return number < Long.MIN_VALUE + lookback ? Optional.empty() : Optional.of(number - lookback);
@@ -32,7 +32,7 @@ record Marks(Session session, Watermark watermark, ZoneId timezone) {
         LocalDateTime byClock = start.minusSeconds(lookback);
         LocalDateTime elapsed = start.atZone(timezone).minusSeconds(lookback).toLocalDateTime();
         LocalDateTime bound = byClock.isBefore(elapsed) ? byClock : elapsed;
-        return Optional.of(type().equals(Type.DATE) ? bound.truncatedTo(ChronoUnit.DAYS) : bound);
+        return Optional.of(watermark.column().type().equals(Type.DATE) ? bound.truncatedTo(ChronoUnit.DAYS) : bound);
     }
 
     /** Deletes what a source gave beyond what it was asked for. */

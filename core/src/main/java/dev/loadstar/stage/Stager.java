@@ -41,7 +41,7 @@ public final class Stager {
         this.run = run;
         this.options = options;
         store = new StateStore(session);
-        known = store.sources();
+        known = state.sources();
         receipts = Receipt.readAll(session, state);
         lastBatch =
                 known.values().stream().mapToLong(StagedSource::highestBatch).reduce(state.highestBatch(), Math::max);
@@ -135,7 +135,7 @@ public final class Stager {
         String step = Ledger.stepOf(staging.table().name());
         if (staging.growth() == Growth.WATERMARK) {
             WatermarkLoad load = new WatermarkLoad(session, job, units, survey.timezone());
-            journal.step(step, () -> finish(job, survey, load.run(survey.refreshes(), options.allowLoss())));
+            journal.step(step, () -> finish(job, survey, load.run(survey.moment(), survey.refreshes(), options.allowLoss())));
             return;
         }
         Losses losses = new Losses();

@@ -26,7 +26,9 @@ import dev.loadstar.type.Type;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -42,7 +44,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** The sources as they are now: their units and columns, found without reading a row. It keeps them open. */
+/** The sources as they are now: their units and columns. Nothing is staged. It keeps them open. */
 public final class Survey implements AutoCloseable {
     /** PostgreSQL holds 1,600, and staging adds some of its own. */
     private static final int MOST_COLUMNS = 1_590;
@@ -50,6 +52,7 @@ public final class Survey implements AutoCloseable {
     private final Model model;
     private final SourceContext context;
     private final State state;
+    private final LocalDateTime moment;
     private final StagingOptions options;
     private final Supplier<String> backend;
     private final Map<String, SourceQuery> queries = new LinkedHashMap<>();
@@ -75,6 +78,7 @@ public final class Survey implements AutoCloseable {
         this.model = model;
         this.context = context;
         this.state = state;
+        moment = LocalDateTime.now(context.timezone()).truncatedTo(ChronoUnit.MICROS);
     }
 
     /** Resolves the model against the sources. The model's mistakes come first, then a source that cannot be read. */
@@ -211,6 +215,11 @@ public final class Survey implements AutoCloseable {
         return context.timezone();
     }
 
+    /** When the look began. A source that has no columns but those of its rows has been read since. */
+    LocalDateTime moment() {
+        return moment;
+    }
+
     boolean refreshes() {
         return context.refresh();
     }
@@ -300,7 +309,14 @@ public final class Survey implements AutoCloseable {
             boolean same = batch != null
                     && batch.unit().content().equals(unit.content())
                     && batch.reader().equals(reader);
-            fields.put(unit.name(), batch != null && same ? batch.fields() : source.describe(unit));
+            if (batch != null && same) {
+                fields.put(unit.name(), batch.fields());
+            } else if (batch != null && Imprint.readsAlike(batch.reader(), reader)) {
+                fields.put(
+                        unit.name(), source.describe(unit, new Recollection(model, state, context, batch).earlier()));
+            } else {
+                fields.put(unit.name(), source.describe(unit));
+            }
         }
         if (fields.isEmpty()) {
             fields.put(Resolver.NO_UNIT, stagedFields(spec));

@@ -60,15 +60,18 @@ final class UnitLoad {
     }
 
     Count rows(String table, Unit unit, long batch, Optional<Since> since, Pace pace) {
-        return load(table, unit, source.mappingOf(unit.name()), batch, since, pace, true);
+        List<Mapping> mappings = source.mappingOf(unit.name());
+        Function<Source, Read> opening = origin ->
+                since.isPresent() ? origin.open(unit, mappings, since.get(), pace) : origin.open(unit, mappings, pace);
+        return load(table, unit, mappings, batch, opening, true);
     }
 
-    /** Only some columns, of every row. Their bad values are recorded by the read of the whole rows. */
+    /** Only the key's columns, of every row. Their bad values are recorded by the read of the whole rows. */
     void columns(String table, Unit unit, List<Column> columns, Pace pace) {
         List<Mapping> mappings = source.mappingOf(unit.name()).stream()
                 .filter(mapping -> columns.contains(mapping.column()))
                 .toList();
-        load(table, unit, mappings, 0, Optional.empty(), pace, false);
+        load(table, unit, mappings, 0, origin -> origin.openKeys(unit, mappings, pace), false);
     }
 
     private Count load(
@@ -76,15 +79,12 @@ final class UnitLoad {
             Unit unit,
             List<Mapping> mappings,
             long batch,
-            Optional<Since> since,
-            Pace pace,
+            Function<Source, Read> opening,
             boolean recordsRejects) {
         List<Column> columns = Stream.concat(mappings.stream().map(Mapping::column), Stream.of(Table.ROW))
                 .toList();
         Source origin = source.source().orElseThrow();
-        try (Read read = since.isPresent()
-                ? origin.open(unit, mappings, since.get(), pace)
-                : origin.open(unit, mappings, pace)) {
+        try (Read read = opening.apply(origin)) {
             long rows = session.call(connection -> session.backend()
                     .loader()
                     .load(

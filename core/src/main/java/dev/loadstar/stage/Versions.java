@@ -118,6 +118,11 @@ final class Versions {
                         has(READ, table)));
     }
 
+    /** A column that has only been NULL can take any type. */
+    boolean hasValues(Column column) {
+        return session.number(Sql.of("select count({}) from {}", Sql.name(column.name()), Sql.table(table))) > 0;
+    }
+
     /** How many staged rows a whole read does not give again: earlier versions, and keys that it lacks. */
     long unreadable(Table before) {
         if (!key.stream().allMatch(part -> before.columnNames().contains(part.name()))) {

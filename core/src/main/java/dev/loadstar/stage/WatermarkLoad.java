@@ -15,7 +15,6 @@ import dev.loadstar.text.Fingerprint;
 import dev.loadstar.type.Column;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,11 +45,11 @@ final class WatermarkLoad {
         source = job.source();
         watermark = staging.watermark().orElseThrow();
         versions = new Versions(session, staging);
-        marks = new Marks(session, watermark, timezone);
+        marks = new Marks(session, watermark);
     }
 
-    Job.Done run(boolean refresh, boolean allowLoss) {
-        LocalDateTime moment = LocalDateTime.now(timezone).truncatedTo(ChronoUnit.MICROS);
+    /** No row was read before {@code moment}. */
+    Job.Done run(LocalDateTime moment, boolean refresh, boolean allowLoss) {
         boolean first = job.stored().isEmpty();
         Optional<String> conflict = first ? Optional.empty() : conflict();
         Optional<Object> last = job.before()
@@ -62,7 +61,7 @@ final class WatermarkLoad {
         // With nothing to compare them to, the rows go straight into staging.
         String read = first ? staging.table().name() : Versions.READ;
         boolean follows = watermark.followsDeletes() && !first && conflict.isEmpty();
-        Optional<Object> bound = last.flatMap(marks::bound);
+        Optional<Object> bound = last.flatMap(mark -> Marks.bound(watermark, timezone, mark));
         fetch(read, follows, bound);
         // A rejected row's key is missing for good, which is no reason to read everything each time.
         if (follows && bound.isPresent() && !source.spec().rejectsBadValues() && versions.missesKeys()) {
@@ -183,7 +182,8 @@ final class WatermarkLoad {
         Table table = staging.table();
         return job.table().before().orElseThrow().columns().stream()
                 .filter(old -> table.columnNames().contains(old.name())
-                        && !Imprint.widens(old.type(), table.column(old.name()).type()))
+                        && !Imprint.widens(old.type(), table.column(old.name()).type())
+                        && versions.hasValues(old))
                 .findFirst()
                 .map(old -> "'" + old.name() + "' was read as " + old.type() + " and is now "
                         + table.column(old.name()).type())

@@ -12,6 +12,7 @@ import dev.loadstar.model.SourceModel.Declared;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Origin;
 import dev.loadstar.sql.Table;
 import dev.loadstar.star.Layout.Slot;
 import dev.loadstar.text.Counts;
@@ -112,9 +113,17 @@ final class SourceScope implements Scope {
     private void exclude(Word name, Mistakes mistakes) {
         boolean found = layout.exclude(name.text());
         // The columns of a glob that has no file now are those of its staged table, which lacks the excluded ones.
-        if (!found && !units.equals(List.of(Resolver.NO_UNIT))) {
+        if (!found && !units.equals(List.of(Resolver.NO_UNIT)) && !hasNoDocuments()) {
             mistakes.addUnknown("column", name, columnNames());
         }
+    }
+
+    /** Until a collection has a document, nothing shows which fields it will have. */
+    private boolean hasNoDocuments() {
+        return model.spec().orElseThrow().origin() instanceof Origin.Documents
+                && layout.slots().stream()
+                        .flatMap(slot -> slot.fields.values().stream())
+                        .allMatch(field -> field.type().isEmpty());
     }
 
     private void declare(Declared declared, Mistakes mistakes) {

@@ -42,14 +42,24 @@ public record Watermark(Column column, long lookback, boolean followsDeletes) {
         });
     }
 
-    private static long lookback(Word written, Column column, Mistakes mistakes) {
-        String text = written.text();
-        boolean timed = column.type().hasDate();
-        Optional<Long> amount = timed && !text.equals("0")
+    /** The watermark if the column is still as it was staged; empty if the lookback does not suit it. */
+    public static Optional<Watermark> assuming(Incremental.Mark mark, Column column) {
+        return amount(mark.lookback().map(Word::text).orElse("0"), column)
+                .map(lookback -> new Watermark(column, lookback, mark.followsDeletes()));
+    }
+
+    private static Optional<Long> amount(String text, Column column) {
+        return column.type().hasDate() && !text.equals("0")
                 ? Durations.parse(text).map(Duration::toSeconds)
                 : Optional.of(text)
                         .filter(digits -> digits.matches("\\d{1,18}"))
                         .map(Long::valueOf);
+    }
+
+    private static long lookback(Word written, Column column, Mistakes mistakes) {
+        String text = written.text();
+        boolean timed = column.type().hasDate();
+        Optional<Long> amount = amount(text, column);
         if (amount.isEmpty()) {
             mistakes.add(
                     written,

@@ -14,13 +14,24 @@ import java.util.stream.LongStream;
  * @param shapes the tables that loadstar created, whether or not they are still there
  * @param batches by source, in source order
  * @param relations the tables and views that are there, whoever made them
+ * @param sources how each source was last staged
  */
 public record State(
         Map<String, Table> shapes,
         Map<String, Published> published,
         Map<String, List<StagedBatch>> batches,
-        Set<String> relations) {
+        Set<String> relations,
+        Map<String, StagedSource> sources) {
     public static final State EMPTY = new State(Map.of(), Map.of(), Map.of(), Set.of());
+
+    /** A state in which no source has a mark. */
+    public State(
+            Map<String, Table> shapes,
+            Map<String, Published> published,
+            Map<String, List<StagedBatch>> batches,
+            Set<String> relations) {
+        this(shapes, published, batches, relations, Map.of());
+    }
 
     /** The shape of one of loadstar's tables, if it is there. */
     public Optional<Table> existing(String table) {
@@ -39,7 +50,7 @@ public record State(
     public State only(Set<String> tables) {
         Map<String, Table> own = new LinkedHashMap<>(shapes);
         own.keySet().retainAll(tables);
-        return new State(own, published, batches, relations);
+        return new State(own, published, batches, relations, sources);
     }
 
     /** The highest batch id that anything refers to. */

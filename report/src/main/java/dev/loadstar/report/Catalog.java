@@ -186,7 +186,10 @@ final class Catalog {
         return wording.option(source.name(), "path")
                 .map(path -> path.replaceFirst("(?s).*[/\\\\]", ""))
                 .map(file -> file.contains(".") ? "from " + file : "from files")
-                .orElse(origin instanceof Origin.Database ? "from a database" : "from outside");
+                .orElse(
+                        origin instanceof Origin.Database || origin instanceof Origin.Documents
+                                ? "from a database"
+                                : "from outside");
     }
 
     private static List<String> inputs(InputModel input) {

@@ -44,6 +44,8 @@ class ModelSchemaTest {
             Map.entry("/definitions/target", "backends: {duckdb: {KEY: x}}"),
             Map.entry("/definitions/source", "sources: {s: {KEY: x}}"),
             Map.entry("/definitions/jdbc", "sources: {s: {jdbc: {KEY: x}}}"),
+            Map.entry("/definitions/mongodb", "sources: {s: {mongodb: {KEY: x}}}"),
+            Map.entry("/definitions/elasticsearch", "sources: {s: {elasticsearch: {KEY: x}}}"),
             Map.entry("/definitions/watermark", "sources: {s: {incremental: {KEY: x}}}"),
             Map.entry("/definitions/sourceColumn", "sources: {s: {columns: {c: {KEY: x}}}}"),
             Map.entry("/definitions/dimension", "dimensions: {d: {KEY: x}}"),

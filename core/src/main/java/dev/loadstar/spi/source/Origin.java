@@ -31,6 +31,42 @@ public sealed interface Origin {
         }
     }
 
+    /** The documents of a server that meet a condition. */
+    sealed interface Documents extends Origin {
+        String url();
+
+        @Override
+        default String shown() {
+            return Secrets.mask(url());
+        }
+    }
+
+    /** A MongoDB collection or view. The filter is an object in Extended JSON. */
+    record Mongo(String url, String database, String collection, String filter, Optional<Login> login)
+            implements Documents {
+        @Override
+        public String toString() {
+            return shown() + " " + database + "." + collection + " " + filter;
+        }
+    }
+
+    /** Indices of Elasticsearch or OpenSearch. The query is an object in JSON, and may be empty. */
+    record Elasticsearch(String url, String index, String query, Optional<Login> login, Optional<String> apiKey)
+            implements Documents {
+        @Override
+        public String toString() {
+            return shown() + " " + index + " " + query;
+        }
+    }
+
+    /** Who connects. */
+    record Login(String user, String password) {
+        @Override
+        public String toString() {
+            return "***";
+        }
+    }
+
     /** A query over other staged tables. It runs in the warehouse, so no provider opens it. */
     record Query() implements Origin {
         @Override

@@ -14,12 +14,22 @@ public interface Source extends AutoCloseable {
     /** The unit's columns, in its own order and spelling. */
     List<Field> describe(Unit unit);
 
+    /** The same, for a unit that has been staged before. */
+    default List<Field> describe(Unit unit, Earlier earlier) {
+        return describe(unit);
+    }
+
     /** Starts to read a unit as the given columns. */
     Read open(Unit unit, List<Mapping> columns, Pace pace);
 
     /** The same, where the caller will discard rows before a mark. A source that can leave them out does. */
     default Read open(Unit unit, List<Mapping> columns, Since since, Pace pace) {
         return open(unit, columns, pace);
+    }
+
+    /** Starts to read the key of every row. A read of whole rows follows, which must be of no older state. */
+    default Read openKeys(Unit unit, List<Mapping> key, Pace pace) {
+        return open(unit, key, pace);
     }
 
     @Override

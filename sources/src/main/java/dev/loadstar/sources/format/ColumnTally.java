@@ -22,6 +22,8 @@ public final class ColumnTally {
     private int places;
     private boolean integers = true;
     private boolean doubles = true;
+    private boolean hasDoubles;
+    private boolean hasDecimals;
 
     /** Cells that are spelled as one of {@code nulls} have no say. */
     public ColumnTally(List<String> nulls) {
@@ -30,6 +32,19 @@ public final class ColumnTally {
 
     public void add(TypedCell cell) {
         if (kinds.contains(TypedCell.Kind.TEXT) || nulls.contains(Padding.strip(cell.text()))) {
+            return;
+        }
+        if (cell.kind() == TypedCell.Kind.DOUBLE) {
+            kinds.add(TypedCell.Kind.NUMBER);
+            hasDoubles = true;
+            return;
+        }
+        if (cell.kind() == TypedCell.Kind.DECIMAL) {
+            kinds.add(TypedCell.Kind.NUMBER);
+            hasDecimals = true;
+            integers = false;
+            // One that is not finite is a bad value in any number column, and no reason for text.
+            cell.number().ifPresent(number -> add(number, cell.value()));
             return;
         }
         kinds.add(cell.kind());
@@ -70,18 +85,31 @@ public final class ColumnTally {
             case DATE -> Type.DATE;
             case TIME -> Type.TIME;
             case TIMESTAMP -> Type.TIMESTAMP;
-            case NUMBER -> numberType();
+            case NUMBER, DOUBLE, DECIMAL -> numberType();
         };
     }
 
+    /** Whether a type that other values of the column were given holds these too. */
+    public boolean fits(Type type) {
+        if (isEmpty() || type.equals(Type.TEXT) || type.equals(type())) {
+            return true;
+        }
+        return kinds.equals(EnumSet.of(TypedCell.Kind.NUMBER))
+                && ((type.equals(AMOUNT) && areAmounts()) || (type.equals(Type.DOUBLE) && doubles));
+    }
+
+    private boolean areAmounts() {
+        return !hasDoubles && places <= AMOUNT.scale() && wholeDigits <= AMOUNT.wholeDigits();
+    }
+
     private Type numberType() {
-        if (integers) {
+        if (integers && !hasDoubles) {
             return Type.INTEGER;
         }
-        if (places <= AMOUNT.scale() && wholeDigits <= AMOUNT.wholeDigits()) {
+        if (areAmounts()) {
             return AMOUNT;
         }
         // Text keeps every digit on every backend, which a wider decimal does not.
-        return doubles ? Type.DOUBLE : Type.TEXT;
+        return doubles && (hasDoubles || !hasDecimals) ? Type.DOUBLE : Type.TEXT;
     }
 }

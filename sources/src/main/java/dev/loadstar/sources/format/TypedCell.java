@@ -18,6 +18,10 @@ public record TypedCell(Kind kind, String text, String value) {
         TEXT,
         BOOLEAN,
         NUMBER,
+        /** A number that is stored in binary floating point. */
+        DOUBLE,
+        /** A number that is stored as a decimal, all of whose digits are meant. */
+        DECIMAL,
         /** A number that is shown with leading zeros, such as a postal code. */
         CODE,
         DATE,
@@ -31,11 +35,17 @@ public record TypedCell(Kind kind, String text, String value) {
         return new TypedCell(kind, text, text);
     }
 
+    /** Whether it is a finite number. */
+    public boolean isNumber() {
+        return (kind == Kind.NUMBER || kind == Kind.DOUBLE || kind == Kind.DECIMAL) && number().isPresent();
+    }
+
     /** The value, if the cell is of the family of {@code type} and so leaves nothing to interpret. */
     public @Nullable String valueAs(Type type) {
         return switch (kind) {
             case TEXT, BOOLEAN -> null;
-            case NUMBER, CODE -> type.isNumber() ? numberAs(type) : null;
+            case NUMBER, DOUBLE, CODE -> type.isNumber() ? numberAs(type) : null;
+            case DECIMAL -> type.isNumber() ? value : null;
             case DATE, TIMESTAMP -> type.hasDate() ? value : null;
             case TIME -> type.equals(Type.TIME) ? value : null;
         };

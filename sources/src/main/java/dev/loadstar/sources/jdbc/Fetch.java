@@ -4,6 +4,7 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.sources.format.SortedRows;
 import dev.loadstar.sources.typing.Examination;
 import dev.loadstar.sources.typing.Nulls;
 import dev.loadstar.spi.source.Mapping;

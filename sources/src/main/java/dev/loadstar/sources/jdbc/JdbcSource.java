@@ -1,20 +1,19 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.sources.typing.Examination;
+import dev.loadstar.sources.format.SortedRows;
+import dev.loadstar.sources.typing.FetchedRead;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
-import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.Since;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.Unit;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -78,16 +77,17 @@ final class JdbcSource implements Source {
             fetched = fetch(from, wanted);
             fetchedFrom = from;
         }
-        // The examination is shown only the fetched columns, so no other can reach a reject.
-        List<Mapping> narrowed = columns.stream()
-                .map(column -> new Mapping(
-                        column.column(),
-                        column.field().map(field -> wanted.indexOf(column)),
-                        column.format(),
-                        column.used()))
-                .toList();
         String shown = "Source '" + spec.name() + "'" + (origin.isQuery() ? "" : " (table " + unit.name() + ")");
-        return new Reading(new Examination(spec, shown, fetched, narrowed, context.timezone(), () -> {}));
+        return new FetchedRead(spec, shown, fetched, columns, context.timezone(), this::staged);
+    }
+
+    /** Gives the fetched rows' room back, so that it serves the next source. */
+    private void staged(List<String> warnings) {
+        if (!warned) {
+            warned = true;
+            warnings.forEach(context.progress()::warned);
+        }
+        close();
     }
 
     private Selection selection() {
@@ -98,7 +98,14 @@ final class JdbcSource implements Source {
     }
 
     private SortedRows fetch(Selection from, List<Mapping> wanted) {
-        SortedRows rows = new SortedRows(spec, wanted, from.columns());
+        SortedRows rows = new SortedRows(
+                spec,
+                wanted,
+                wanted.stream()
+                        .map(mapping -> from.columns()
+                                .get(mapping.field().orElseThrow())
+                                .fieldFor(mapping))
+                        .toList());
         try {
             return connector.ask(connection -> {
                 new Fetch(spec, context).copy(connection, from, rows);
@@ -117,39 +124,6 @@ final class JdbcSource implements Source {
         fetched = null;
         if (rows != null) {
             rows.close();
-        }
-    }
-
-    /** Gives the fetched rows' room back once they are staged, so that it serves the next source. */
-    private final class Reading implements Read {
-        private final Examination examination;
-
-        Reading(Examination examination) {
-            this.examination = examination;
-        }
-
-        @Override
-        public Rows rows() {
-            return examination.rows();
-        }
-
-        @Override
-        public Optional<Rows> rejects() {
-            return examination.rejects();
-        }
-
-        @Override
-        public void verify() {
-            if (!warned) {
-                warned = true;
-                examination.warnings().forEach(context.progress()::warned);
-            }
-            JdbcSource.this.close();
-        }
-
-        @Override
-        public void close() {
-            examination.close();
         }
     }
 }

@@ -8,7 +8,6 @@ import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.time.zone.ZoneOffsetTransition;
 import java.util.Optional;
 
 /** A watermark as a condition in the source's SQL. It lets too much through rather than too little. */
@@ -23,20 +22,9 @@ record Narrowing(Vendor vendor, SourceSpec spec, ZoneId timezone) {
         }
         String column = selection.references().get(mark.field().get());
         Type own = selection.columns().get(mark.field().get()).field().type().orElse(Type.TEXT);
-        Optional<String> atOrAfter = since.bound() instanceof LocalDateTime time
-                ? vendor.atOrAfter(column, own, earliestSpelling(time))
+        Optional<String> atOrAfter = since.bound() instanceof LocalDateTime
+                ? vendor.atOrAfter(column, own, since.earliestSpelling(timezone).truncatedTo(ChronoUnit.SECONDS))
                 : vendor.atLeast(column, own, (Long) since.bound());
         return atOrAfter.map(condition -> condition + " or " + column + " is null");
-    }
-
-    /** A column may hold the model's local times, or instants, which every session shows in UTC. */
-    private LocalDateTime earliestSpelling(LocalDateTime time) {
-        ZoneOffsetTransition change = timezone.getRules().getTransition(time);
-        int ahead = change == null
-                ? timezone.getRules().getOffset(time).getTotalSeconds()
-                : Math.max(
-                        change.getOffsetBefore().getTotalSeconds(),
-                        change.getOffsetAfter().getTotalSeconds());
-        return time.minusSeconds(Math.max(0, ahead)).truncatedTo(ChronoUnit.SECONDS);
     }
 }

@@ -73,18 +73,19 @@ final class Flattener {
                     }
                 }
             }
-            case START_ARRAY -> add(parser, part, member, TypedCell.Kind.TEXT, array(parser, member));
-            case VALUE_STRING -> add(parser, part, member, TypedCell.Kind.TEXT, parser.getText());
+            case START_ARRAY -> add(parser, part, member, TypedCell.of(TypedCell.Kind.TEXT, array(parser, member)));
+            case VALUE_STRING -> add(parser, part, member, text.file().cell(parser.getText()));
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
-                add(parser, part, member, TypedCell.Kind.NUMBER, parser.getText());
-            case VALUE_TRUE, VALUE_FALSE -> add(parser, part, member, TypedCell.Kind.BOOLEAN, parser.getText());
+                add(parser, part, member, TypedCell.of(TypedCell.Kind.NUMBER, parser.getText()));
+            case VALUE_TRUE, VALUE_FALSE ->
+                add(parser, part, member, TypedCell.of(TypedCell.Kind.BOOLEAN, parser.getText()));
             default -> {}
         }
     }
 
-    private void add(JsonParser parser, Part part, Member member, TypedCell.Kind kind, String value) {
-        part.entries.add(new Entry(member, TypedCell.of(kind, value), false));
-        part.characters += value.length();
+    private void add(JsonParser parser, Part part, Member member, TypedCell cell) {
+        part.entries.add(new Entry(member, cell, false));
+        part.characters += cell.text().length();
         if (part.characters > JsonText.LONGEST_ROW) {
             throw text.refusal("the row at line " + parser.currentLocation().getLineNr() + " has more than "
                     + Counts.of(JsonText.LONGEST_ROW, "character") + ".");
@@ -92,6 +93,17 @@ final class Flattener {
     }
 
     private Member child(Member parent, String key) {
+        if (!text.file().nestsDottedKeys() || key.indexOf('.') < 0) {
+            return member(parent, key);
+        }
+        Member inner = parent;
+        for (String step : key.split("\\.", -1)) {
+            inner = member(inner, step);
+        }
+        return inner;
+    }
+
+    private Member member(Member parent, String key) {
         Member child = parent.children.get(key);
         if (child == null) {
             if (++members > MOST_MEMBERS) {
@@ -135,6 +147,13 @@ final class Flattener {
             do {
                 if (parser.currentToken().isNumeric()) {
                     generator.writeNumber(parser.getText());
+                } else if (parser.hasToken(JsonToken.VALUE_STRING)) {
+                    TypedCell cell = text.file().cell(parser.getText());
+                    if (cell.isNumber()) {
+                        generator.writeNumber(cell.text());
+                    } else {
+                        generator.writeString(cell.text());
+                    }
                 } else {
                     generator.copyCurrentEvent(parser);
                 }

@@ -12,6 +12,7 @@ import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.text.Names;
+import dev.loadstar.type.Type;
 import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,33 +27,22 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A file of JSON objects. Any row may bring a new field, so the whole file is read once to learn its columns. */
+/** JSON objects as a table. Any row may bring a new field, so all are read once to learn the columns. */
 public final class JsonTable implements RawTable {
     private final JsonText text;
     private final List<Field> fields = new ArrayList<>();
+    private final List<Member> columns = new ArrayList<>();
     private Flattener flattener;
     private boolean byLine;
     private boolean hasRows;
 
     /** The other files of the source are opened only if this one lacks the array to unnest. */
     public JsonTable(DataFile file, SourceSpec spec, Collection<DataFile> all) {
-        this(file, spec);
+        this(new JsonFile(file), spec);
         Optional<String> unnest = spec.options().unnest();
-        if (unnest.isPresent() && hasRows && unnested().isEmpty() && !isInAnother(all)) {
-            List<String> arrays = members()
-                    .filter(member -> member.holdsArrays)
-                    .map(member -> member.name)
-                    .toList();
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "`unnest`: " + file.name() + " has no array " + Values.show(unnest.get()) + ". "
-                            + Names.suggest(unnest.get(), arrays));
+        if (lacksArray() && !isInAnother(file, all)) {
+            throw noArray();
         }
-        markDeclared(spec.declared());
-        members().filter(Member::isColumn).forEach(member -> {
-            member.position = fields.size();
-            fields.add(member.tally.field(member.name).nested(member.parents, member.holdsArrays));
-        });
         if (hasRows && unnested().isEmpty()) {
             unnest.ifPresent(this::addEmpty);
         }
@@ -66,7 +56,8 @@ public final class JsonTable implements RawTable {
                 .forEach(this::addEmpty);
     }
 
-    private JsonTable(DataFile file, SourceSpec spec) {
+    /** Has only the fields that are found in the objects. */
+    public JsonTable(JsonInput file, SourceSpec spec) {
         text = new JsonText(file, spec);
         Optional<String> unnest = spec.options().unnest();
         Optional<String> loose = unnest.map(Names::loose);
@@ -82,6 +73,40 @@ public final class JsonTable implements RawTable {
                                 + ". Spell one exactly as the file does, or give them different names there.");
             }
         }
+        markDeclared(spec.declared());
+        members().filter(Member::isColumn).forEach(member -> {
+            member.position = fields.size();
+            columns.add(member);
+            fields.add(member.tally.field(member.name).nested(member.parents, member.holdsArrays));
+        });
+    }
+
+    public boolean hasRows() {
+        return hasRows;
+    }
+
+    /** Whether there are rows, and none has the array to unnest. */
+    public boolean lacksArray() {
+        return text.spec().options().unnest().isPresent()
+                && hasRows
+                && unnested().isEmpty();
+    }
+
+    public LoadstarException noArray() {
+        String unnest = text.spec().options().unnest().orElseThrow();
+        List<String> arrays = members()
+                .filter(member -> member.holdsArrays)
+                .map(member -> member.name)
+                .toList();
+        return new LoadstarException(
+                Fault.MODEL,
+                "`unnest`: " + text.file().name() + " has no array " + Values.show(unnest) + ". "
+                        + Names.suggest(unnest, arrays));
+    }
+
+    /** Whether a type holds every value of a field that was found. */
+    public boolean fits(int field, Type type) {
+        return columns.get(field).tally.fits(type);
     }
 
     /** Of the members that a name may mean, a column goes before a mere object, and then an exact spelling wins. */
@@ -94,11 +119,13 @@ public final class JsonTable implements RawTable {
         }
     }
 
-    private boolean isInAnother(Collection<DataFile> all) {
+    private boolean isInAnother(DataFile file, Collection<DataFile> all) {
         return all.stream()
                 .filter(other -> other.format() == FileFormat.JSON || other.format() == FileFormat.JSONL)
-                .filter(other -> !other.equals(text.file()))
-                .anyMatch(other -> !new JsonTable(other, text.spec()).unnested().isEmpty());
+                .filter(other -> !other.equals(file))
+                .anyMatch(other -> !new JsonTable(new JsonFile(other), text.spec())
+                        .unnested()
+                        .isEmpty());
     }
 
     private void addEmpty(String name) {
@@ -184,6 +211,10 @@ public final class JsonTable implements RawTable {
             @Nullable TypedCell[] cells = new TypedCell[fields.size()];
             for (Flattener.Entry entry : row.entries()) {
                 if (wanted.contains(entry.member().position)) {
+                    if (cells[entry.member().position] != null) {
+                        flaw = "column " + Values.show(entry.member().name)
+                                + ": it is given twice, once by a key with dots";
+                    }
                     cells[entry.member().position] = entry.cell();
                     if (entry.isObject()) {
                         flaw = "column " + Values.show(entry.member().name) + ": an object is not a single value";

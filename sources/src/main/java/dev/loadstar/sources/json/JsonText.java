@@ -11,8 +11,6 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.sources.location.DataFile;
-import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.text.Counts;
 import java.io.BufferedReader;
@@ -25,7 +23,7 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON file's characters, its limits, and the words for what is wrong with it. */
-record JsonText(DataFile file, SourceSpec spec) {
+record JsonText(JsonInput file, SourceSpec spec) {
     static final int LONGEST_ROW = 1 << 24;
     private static final int DEEPEST = 200;
     private static final int LINES_SAMPLED = 100;
@@ -96,7 +94,7 @@ record JsonText(DataFile file, SourceSpec spec) {
             // The caller has a fault to report already, and knows its place.
             return false;
         }
-        return objects > 0 && (file.format() == FileFormat.JSONL || objects * 2 >= lines);
+        return objects > 0 && (file.isLines() || objects * 2 >= lines);
     }
 
     private static boolean isObject(String line) {

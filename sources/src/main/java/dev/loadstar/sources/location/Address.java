@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** A URL, parted from its secrets: the credentials and the query string. */
-final class Address {
+public final class Address {
     private static final int HIGHEST_PORT = 65_535;
     private static final int QUERY_MARK_LENGTH = 12;
 
@@ -25,7 +25,7 @@ final class Address {
     }
 
     /** The exception's message holds no part of the text. */
-    static Address parse(String text) throws MalformedURLException {
+    public static Address parse(String text) throws MalformedURLException {
         URI uri;
         try {
             uri = new URI(new URI(text).toASCIIString());
@@ -49,7 +49,7 @@ final class Address {
         return new Address(url, at < 0 ? Optional.empty() : Optional.of(authority.substring(0, at)));
     }
 
-    URL url() {
+    public URL url() {
         return url;
     }
 
@@ -69,7 +69,7 @@ final class Address {
     }
 
     /** The Authorization header for a request to {@code target}, which gets one only if it is this same server. */
-    Optional<String> authorization(URL target) {
+    public Optional<String> authorization(URL target) {
         boolean upgraded = target.getProtocol().equals("https") && url.getPort() < 0 && target.getPort() < 0;
         boolean sameService = target.getProtocol().equals(url.getProtocol()) && port(target) == port(url);
         if (!target.getHost().equalsIgnoreCase(url.getHost()) || !(sameService || upgraded)) {

@@ -67,7 +67,7 @@ public final class Examination implements Read {
         List<Field> fields = table.fields();
         names = fields.stream().map(Field::name).toList();
         width = columns.size();
-        database = spec.origin() instanceof Origin.Database;
+        database = spec.origin() instanceof Origin.Database || spec.origin() instanceof Origin.Documents;
         survey = new Survey(table, spec.options());
         nulls = new Nulls(spec.options().nulls());
         for (int i = 0; i < width; i++) {
@@ -218,7 +218,8 @@ public final class Examination implements Read {
                 file + " has bad values in " + String.format(Locale.ROOT, "%,d", badRows) + " of its "
                         + Counts.of(rowNumber, "row") + ":\n" + String.join("\n", examples)
                         + (unshown > 0 ? "\n  and " + Counts.of(unshown, "more row") : "")
-                        + (database ? "\nMend the data, select around it in a `query`, " : "\nMend the file, ")
+                        + (database ? "\nMend the data, " : "\nMend the file, ")
+                        + (spec.origin() instanceof Origin.Database ? "select around it in a `query`, " : "")
                         + (badCells
                                 ? "change the type or `format` under `columns`, list what means NULL under `nulls`, "
                                 : table.delimiter().isPresent() ? "check its `delimiter` and `skip`, " : "")

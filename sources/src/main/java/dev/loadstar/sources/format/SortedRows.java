@@ -1,18 +1,16 @@
-package dev.loadstar.sources.jdbc;
+package dev.loadstar.sources.format;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.engine.Cursor;
 import dev.loadstar.sources.engine.Engine;
-import dev.loadstar.sources.format.QueryRecords;
-import dev.loadstar.sources.format.RawTable;
-import dev.loadstar.sources.format.Records;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -27,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Fetched rows, kept as text in the embedded DuckDB, which spills to disk. They come back in the order of their values,
  * so that their numbers owe nothing to the source's plan or collation.
  */
-final class SortedRows implements RawTable, AutoCloseable {
+public final class SortedRows implements RawTable, AutoCloseable {
     private final SourceSpec spec;
     private final List<Mapping> mappings;
     private final List<Field> fields;
@@ -35,30 +33,34 @@ final class SortedRows implements RawTable, AutoCloseable {
     private final Connection connection;
     private final DuckDBAppender appender;
 
-    /** Keeps one column for each mapping, all of which have a field among {@code columns}. */
-    SortedRows(SourceSpec spec, List<Mapping> mappings, List<SourceColumn> columns) {
+    /** Keeps one column for each mapping, as the field at the same place. */
+    public SortedRows(SourceSpec spec, List<Mapping> mappings, List<Field> fields) {
         if (mappings.isEmpty()) {
             throw new LoadstarException(Fault.MODEL, "Source '" + spec.name() + "' has no column that can be staged.");
         }
         this.spec = spec;
         this.mappings = mappings;
-        fields = mappings.stream()
-                .map(mapping -> columns.get(mapping.field().orElseThrow()).fieldFor(mapping))
-                .toList();
+        this.fields = fields;
         connection = Engine.connect();
         try {
-            Vendor.execute(connection, "create table " + table + " (" + each(i -> "c" + i + " varchar") + ")");
+            execute("create table " + table + " (" + each(i -> "c" + i + " varchar") + ")");
             appender = connection.unwrap(DuckDBConnection.class).createAppender(table);
         } catch (SQLException e) {
             throw failure(e);
         }
     }
 
-    List<Mapping> mappings() {
+    private void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    public List<Mapping> mappings() {
         return mappings;
     }
 
-    void add(@Nullable String[] cells) {
+    public void add(@Nullable String[] cells) {
         try {
             appender.beginRow();
             for (String cell : cells) {
@@ -117,7 +119,7 @@ final class SortedRows implements RawTable, AutoCloseable {
     public void close() {
         try (connection) {
             appender.close();
-            Vendor.execute(connection, "drop table " + table);
+            execute("drop table " + table);
         } catch (SQLException e) {
             throw failure(e);
         }

@@ -1,0 +1,15 @@
+package dev.loadstar.spi.source;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What staging has of a unit, for a source that has to read its rows to learn its columns.
+ *
+ * @param unit the unit as it was last staged
+ * @param fields the columns that it had
+ * @param typed the names of the columns whose type the model declares, so that their values decide nothing
+ * @param accumulates whether the staged rows stay, so that a column's type must go on holding them
+ * @param since what the coming read is expected to ask for, by a position in {@code fields}. It may yet ask for more.
+ */
+public record Earlier(Unit unit, List<Field> fields, List<String> typed, boolean accumulates, Optional<Since> since) {}

@@ -1,0 +1,208 @@
+package dev.loadstar.sources.document;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.sources.json.JsonTable;
+import dev.loadstar.sources.typing.FetchedRead;
+import dev.loadstar.spi.source.Earlier;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.Since;
+import dev.loadstar.spi.source.Source;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.text.Fingerprint;
+import dev.loadstar.text.Names;
+import dev.loadstar.type.Values;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collection or an index, as one unit that is new to every build. Only its documents tell its columns, so they are
+ * fetched when it is described, and the read that follows uses them if it can.
+ */
+public final class DocumentSource implements Source {
+    private final SourceSpec spec;
+    private final SourceContext context;
+    private final DocumentStore store;
+    private final Set<String> warned = new HashSet<>();
+    private List<Field> fields = List.of();
+    private List<String> typed = List.of();
+    private @Nullable Haul haul;
+    private @Nullable SortedDocuments sorted;
+
+    public DocumentSource(SourceSpec spec, SourceContext context, DocumentStore store) {
+        this.spec = spec;
+        this.context = context;
+        this.store = store;
+    }
+
+    @Override
+    public List<Unit> units(List<Unit> known) {
+        String version = UUID.randomUUID().toString();
+        return List.of(new Unit(store.name(), selection() + version, version));
+    }
+
+    /** Begins the stamp, since another server or filter may have old documents with other fields. */
+    private String selection() {
+        return Fingerprint.of(spec.origin().toString()) + " ";
+    }
+
+    @Override
+    public List<Field> describe(Unit unit) {
+        JsonTable table = fetch(Optional.empty()).table();
+        if (table.lacksArray()) {
+            throw table.noArray();
+        }
+        return settle(DocumentFields.merge(List.of(), table, false), table);
+    }
+
+    @Override
+    public List<Field> describe(Unit unit, Earlier earlier) {
+        Optional<Cutoff> cutoff = earlier.since()
+                .filter(since -> earlier.unit().stamp().startsWith(selection()))
+                .flatMap(since -> cutoff(since, earlier.fields()));
+        JsonTable table = fetch(cutoff).table();
+        typed = earlier.typed();
+        if (cutoff.isPresent()
+                && !DocumentFields.changes(earlier.fields(), table, typed).isEmpty()) {
+            // A new column or type has everything read, and then all documents have a say in the columns.
+            table = fetch(Optional.empty()).table();
+        }
+        return settle(DocumentFields.merge(earlier.fields(), table, earlier.accumulates()), table);
+    }
+
+    private List<Field> settle(List<Field> found, JsonTable table) {
+        boolean known =
+                table.hasRows() || found.stream().anyMatch(field -> field.type().isPresent());
+        fields = DocumentFields.withDeclared(found, spec.declared(), known);
+        return fields;
+    }
+
+    /** The elements of an unnested array have marks of their own, which no condition on the document can tell apart. */
+    private Optional<Cutoff> cutoff(Since since, List<Field> among) {
+        Optional<String> unnested = spec.options().unnest().map(Names::loose);
+        return Cutoff.of(since, among, spec).filter(cutoff -> {
+            StringBuilder name = new StringBuilder();
+            return cutoff.path().stream()
+                    .noneMatch(key -> unnested.equals(
+                            Optional.of(name.append(Names.loose(key)).toString())));
+        });
+    }
+
+    @Override
+    public Read open(Unit unit, List<Mapping> columns, Pace pace) {
+        return read(columns, covering(Optional.empty()));
+    }
+
+    @Override
+    public Read open(Unit unit, List<Mapping> columns, Since since, Pace pace) {
+        return read(columns, covering(cutoff(since, fields)));
+    }
+
+    @Override
+    public Read openKeys(Unit unit, List<Mapping> key, Pace pace) {
+        if (haul != null && haul.cutoff().isEmpty()) {
+            return read(key, haul);
+        }
+        // What has been fetched would be older than the keys.
+        close();
+        List<Optional<String>> outermost = key.stream()
+                .flatMap(mapping -> mapping.field().stream())
+                .map(field -> Cutoff.pathOf(fields.get(field)).map(path -> path.get(0)))
+                .distinct()
+                .toList();
+        List<String> needed = outermost.contains(Optional.empty())
+                ? List.of()
+                : outermost.stream().flatMap(Optional::stream).toList();
+        try (Haul keys = Haul.fetch(store, spec, context.progress(), Optional.empty(), needed)) {
+            return read(key, keys.table());
+        }
+    }
+
+    private Haul covering(Optional<Cutoff> cutoff) {
+        if (haul != null && haul.covers(cutoff)) {
+            return haul;
+        }
+        Haul again = fetch(cutoff);
+        for (Field field : DocumentFields.changes(fields, again.table(), typed)) {
+            // The staged table is settled by now, and would lose such a field's values.
+            if (field.type().isPresent()) {
+                throw new LoadstarException(
+                        Fault.ENVIRONMENT,
+                        shown() + ": the field " + Values.show(field.name())
+                                + " appeared or changed its type while the documents were being read. Build again;"
+                                + " if this stays, with --refresh.");
+            }
+        }
+        return again;
+    }
+
+    private Haul fetch(Optional<Cutoff> cutoff) {
+        close();
+        haul = Haul.fetch(store, spec, context.progress(), cutoff, List.of());
+        return haul;
+    }
+
+    private Read read(List<Mapping> columns, Haul from) {
+        if (from.cutoff().isEmpty() && from.table().hasRows()) {
+            Set<DocumentFields.Identity> found =
+                    DocumentFields.positions(from.table()).keySet();
+            columns.stream()
+                    .filter(Mapping::used)
+                    .flatMap(mapping -> mapping.field().map(fields::get).stream())
+                    .filter(field -> field.type().isPresent() && !found.contains(DocumentFields.Identity.of(field)))
+                    .forEach(field -> warn(shown() + ": no document has the field " + Values.show(field.name())
+                            + " any more, so it is read as NULL."));
+        }
+        return read(columns, from.table());
+    }
+
+    private Read read(List<Mapping> columns, JsonTable table) {
+        release();
+        sorted = new SortedDocuments(
+                spec,
+                columns.stream().filter(column -> column.field().isPresent()).toList(),
+                fields,
+                table);
+        return new FetchedRead(spec, shown(), sorted, columns, context.timezone(), warnings -> {
+            warnings.forEach(this::warn);
+            release();
+        });
+    }
+
+    private void warn(String warning) {
+        if (warned.add(warning)) {
+            context.progress().warned(warning);
+        }
+    }
+
+    private String shown() {
+        return "Source '" + spec.name() + "' (" + store.name() + ")";
+    }
+
+    private void release() {
+        SortedDocuments rows = sorted;
+        sorted = null;
+        if (rows != null) {
+            rows.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        Haul fetched = haul;
+        haul = null;
+        if (fetched != null) {
+            fetched.close();
+        }
+        release();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.loadstar.sources.document;
+
+import dev.loadstar.sources.format.RawTable;
+import dev.loadstar.sources.format.Records;
+import dev.loadstar.sources.format.SortedRows;
+import dev.loadstar.sources.json.JsonTable;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The staged cells of flattened documents, in the order of their values, as a database's are. A last column has a letter
+ * for each cell, which tells a real number or date from text, and then the row's flaw.
+ */
+final class SortedDocuments implements RawTable, AutoCloseable {
+    private static final char VALUE = 'v';
+    private static final char TEXT = 't';
+    private static final Mapping NOTES =
+            new Mapping(new Column("notes", Type.TEXT), Optional.empty(), Optional.empty());
+
+    private final List<Mapping> mappings;
+    private final List<Field> fields;
+    private final SortedRows rows;
+
+    /** Each mapping has a field among {@code described}, which the table may lack. */
+    SortedDocuments(SourceSpec spec, List<Mapping> mappings, List<Field> described, JsonTable table) {
+        this.mappings = mappings;
+        fields = mappings.stream()
+                .map(mapping -> described.get(mapping.field().orElseThrow()))
+                .toList();
+        rows = new SortedRows(
+                spec,
+                Stream.concat(mappings.stream(), Stream.of(NOTES)).toList(),
+                Stream.concat(fields.stream(), Stream.of(Field.of("notes", Type.TEXT)))
+                        .toList());
+        try {
+            fill(table);
+        } catch (RuntimeException e) {
+            rows.close();
+            throw e;
+        }
+    }
+
+    private void fill(JsonTable table) {
+        Map<DocumentFields.Identity, Integer> found = DocumentFields.positions(table);
+        List<Integer> positions = fields.stream()
+                .map(field -> found.getOrDefault(DocumentFields.Identity.of(field), -1))
+                .toList();
+        try (Records records = table.records(
+                Set.copyOf(positions.stream().filter(position -> position >= 0).toList()))) {
+            for (@Nullable String[] cells = records.next(); cells != null; cells = records.next()) {
+                @Nullable String[] row = new String[positions.size() + 1];
+                StringBuilder notes = new StringBuilder();
+                for (int i = 0; i < positions.size(); i++) {
+                    int position = positions.get(i);
+                    boolean present = position >= 0 && cells.length == found.size();
+                    String value = present
+                            ? records.value(position, mappings.get(i).column().type())
+                            : null;
+                    row[i] = value == null && present ? cells[position] : value;
+                    notes.append(value == null ? TEXT : VALUE);
+                }
+                row[positions.size()] = notes + Objects.toString(records.flaw(), "");
+                rows.add(row);
+            }
+        }
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public boolean isPlainText() {
+        return false;
+    }
+
+    @Override
+    public boolean hasTypedCells() {
+        return true;
+    }
+
+    @Override
+    public Records records(Set<Integer> wanted) {
+        Records sorted = rows.records(wanted);
+        int width = fields.size();
+        return new Records() {
+            private @Nullable String[] cells = new String[0];
+            private String notes = "";
+
+            @Override
+            public @Nullable String @Nullable [] next() {
+                @Nullable String[] row = sorted.next();
+                if (row == null) {
+                    return null;
+                }
+                cells = Arrays.copyOf(row, width);
+                notes = Objects.requireNonNull(row[width]);
+                return cells;
+            }
+
+            @Override
+            public @Nullable String value(int field, Type type) {
+                return notes.charAt(field) == VALUE ? cells[field] : null;
+            }
+
+            @Override
+            public @Nullable String flaw() {
+                return notes.length() > width ? notes.substring(width) : null;
+            }
+
+            @Override
+            public void close() {
+                sorted.close();
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+    }
+}

@@ -1,0 +1,160 @@
+package dev.loadstar.sources.elasticsearch;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.loadstar.failure.Cancellation;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.sources.document.Scratch;
+import dev.loadstar.sources.location.Address;
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.text.Counts;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URL;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Requests to one server. An answer goes to disk whole before it is read, and no redirect is followed. */
+final class Endpoint {
+    private static final Duration TO_CONNECT = Duration.ofSeconds(10);
+    private static final Duration BETWEEN_CHECKS = Duration.ofMillis(100);
+    private static final JsonFactory PARSERS = new JsonFactory();
+
+    /** Reads an answer, from its first token. */
+    interface Reader<T> {
+        T read(JsonParser answer) throws IOException;
+    }
+
+    private final String source;
+    private final Origin.Elasticsearch origin;
+    private final String base;
+    private final Optional<String> authorization;
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .followRedirects(HttpClient.Redirect.NEVER)
+            .connectTimeout(TO_CONNECT)
+            .build();
+
+    Endpoint(String source, Origin.Elasticsearch origin) {
+        this.source = source;
+        this.origin = origin;
+        Address address;
+        try {
+            address = Address.parse(origin.url());
+        } catch (MalformedURLException e) {
+            throw new LoadstarException(Fault.MODEL, "its `url` is not a server's address: " + e.getMessage() + ".");
+        }
+        URL url = address.url();
+        base = url.toString().replaceFirst("/+$", "");
+        if (url.getQuery() != null || URI.create(base).getHost() == null) {
+            throw new LoadstarException(
+                    Fault.MODEL, "its `url` takes no query string, and no underscore in its host's name.");
+        }
+        authorization = origin.apiKey()
+                .map(key -> "ApiKey " + (key.contains(":") ? base64(key) : key))
+                .or(() -> origin.login().map(login -> "Basic " + base64(login.user() + ":" + login.password())))
+                .or(() -> address.authorization(url));
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /**
+     * Sends JSON, or nothing if the body is empty, and reads an answer that is an object.
+     *
+     * @throws Refusal if its status is not 200
+     */
+    <T> T ask(String method, String path, String body, Duration patience, Reader<T> reader)
+            throws IOException, Refusal {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + path))
+                .method(
+                        method,
+                        body.isEmpty()
+                                ? HttpRequest.BodyPublishers.noBody()
+                                : HttpRequest.BodyPublishers.ofString(body))
+                .header("Content-Type", "application/json")
+                .header("Accept", "application/json")
+                .header("User-Agent", "loadstar");
+        authorization.ifPresent(header -> request.header("Authorization", header));
+        try (Scratch answer = new Scratch()) {
+            int status = exchange(request.build(), answer.output(), patience);
+            if (status != 200) {
+                throw Refusal.of(status, answer.input());
+            }
+            try (JsonParser parser = PARSERS.createParser(answer.input())) {
+                if (parser.nextToken() != JsonToken.START_OBJECT) {
+                    throw failure("its answer is not a JSON object");
+                }
+                return reader.read(parser);
+            } catch (JsonProcessingException e) {
+                // The parser's message quotes the text, which may be that of an excluded column.
+                throw failure("its answer is cut short, is not JSON, or has a value past the limits of JSON files");
+            }
+        }
+    }
+
+    /** The client's own timeout ends with the headers, and would not notice a body that stalls. */
+    private int exchange(HttpRequest request, OutputStream answer, Duration patience) {
+        CompletableFuture<HttpResponse<Void>> response = client.sendAsync(
+                request,
+                HttpResponse.BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(bytes -> write(answer, bytes))));
+        long start = System.nanoTime();
+        try {
+            while (System.nanoTime() - start < patience.toNanos()) {
+                Cancellation.check();
+                try {
+                    return response.get(BETWEEN_CHECKS.toMillis(), TimeUnit.MILLISECONDS)
+                            .statusCode();
+                } catch (TimeoutException notYet) {
+                    // Time to look for a cancel.
+                }
+            }
+            throw failure("it did not answer within " + Counts.of(patience.toSeconds(), "second"));
+        } catch (ExecutionException e) {
+            Throwable cause = Objects.requireNonNull(e.getCause());
+            throw failure(
+                    cause instanceof ConnectException
+                            ? "no connection could be made"
+                            : "the connection failed (" + cause + ")");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("The wait was interrupted.");
+        } finally {
+            response.cancel(true);
+        }
+    }
+
+    private static void write(OutputStream answer, byte[] bytes) {
+        try {
+            answer.write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    LoadstarException failure(String reason) {
+        return new LoadstarException(
+                Fault.ENVIRONMENT,
+                "Source '" + source + "': cannot read " + origin.index() + " from " + origin.shown() + ": " + reason
+                        + ". Nothing of this read is staged.");
+    }
+}

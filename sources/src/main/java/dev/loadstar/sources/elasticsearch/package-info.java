@@ -1,0 +1,5 @@
+/** Documents from Elasticsearch and OpenSearch. */
+@NullMarked
+package dev.loadstar.sources.elasticsearch;
+
+import org.jspecify.annotations.NullMarked;
