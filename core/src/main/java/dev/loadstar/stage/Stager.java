@@ -135,7 +135,9 @@ public final class Stager {
         String step = Ledger.stepOf(staging.table().name());
         if (staging.growth() == Growth.WATERMARK) {
             WatermarkLoad load = new WatermarkLoad(session, job, units, survey.timezone());
-            journal.step(step, () -> finish(job, survey, load.run(survey.moment(), survey.refreshes(), options.allowLoss())));
+            journal.step(
+                    step,
+                    () -> finish(job, survey, load.run(survey.moment(), survey.refreshes(), options.allowLoss())));
             return;
         }
         Losses losses = new Losses();
