@@ -10,6 +10,7 @@ import dev.loadstar.schedule.Scheduler;
 import dev.loadstar.schedule.Time;
 import dev.loadstar.text.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ class ScheduleCommandTest {
 
     @BeforeEach
     void listen() throws IOException {
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             if (exchange.getRequestMethod().equals("POST")
                     && "application/json".equals(exchange.getRequestHeaders().getFirst("Content-Type"))) {
