@@ -176,7 +176,7 @@ public final class Loadstar {
 
     /** Streams the result of one read-only query, written in the backend's own SQL. */
     public void sql(String query, RowSink sink) {
-        Model model = settings.readModel(folder);
+        Model model = settings.reader().excusingSources().read(folder);
         Backend backend = settings.backendOf(model);
         ReadOnlyQuery.run(backend, settings.warehouseOf(backend, model, folder), query, sink);
     }

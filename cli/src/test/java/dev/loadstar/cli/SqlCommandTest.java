@@ -23,6 +23,15 @@ class SqlCommandTest {
         return shop;
     }
 
+    @Test
+    void needsNoVariableOfASource() throws IOException {
+        Project shop = built("sqlite");
+        shop.edit(
+                "loadstar.yaml", "sources:\n", "sources:\n  app: {jdbc: {url: \"${env:UNSET_APP_URL}\", table: t}}\n");
+        assertThat(shop.rows("select name from dim_customer where city = 'Lyon'"))
+                .containsExactly("Chloé Martin");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"sqlite", "duckdb", "postgres"})
     void printsEachFormat(String backend) throws IOException {
