@@ -64,6 +64,9 @@ class RunsCommandTest {
         assertThat(cafe.run("runs").succeeded().out().lines().skip(2))
                 .extracting(line -> line.strip().replaceAll(" +20\\d\\d-.*", ""))
                 .containsExactly("3  interrupted", "2  ok", "1  ok");
+        Path report = folder.resolve("report.html");
+        cafe.run("report", "--output", report.toString()).succeeded();
+        assertThat(report).content().contains(">Interrupted<").doesNotContain(">Running<");
         assertThat(cafe.rows("select status from loadstar_runs where run = 3")).containsExactly("running");
         cafe.run("runs", "4").failed(2, "There is no run 4");
     }

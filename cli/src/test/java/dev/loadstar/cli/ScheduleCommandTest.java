@@ -110,6 +110,7 @@ class ScheduleCommandTest {
         project(BOTH, "wrong");
         once("--state", folder.resolve("first")).failed(1, "wrong");
         project(BOTH, "1");
+        Outcome.of("stage", folder, "sales").succeeded();
         once("--state", folder.resolve("second")).succeeded();
         assertThat(once("--state", folder.resolve("sales.csv")).succeeded().err())
                 .contains("Cannot note");

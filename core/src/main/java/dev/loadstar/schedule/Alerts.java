@@ -82,7 +82,7 @@ final class Alerts {
     /** A container may start with an empty folder each time, and then only the warehouse remembers. */
     private boolean followsFailure(long number) {
         try {
-            return number > 1 && job.runs().get().get(number - 1).run().status().equals("failed");
+            return number > 1 && job.runs().get().followsFailure(number);
         } catch (LoadstarException e) {
             listener.warned("Cannot tell whether the run before this one failed. " + e.getMessage());
             return false;

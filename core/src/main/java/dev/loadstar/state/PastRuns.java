@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -59,6 +58,18 @@ public record PastRuns(Backend backend, Warehouse warehouse) {
                         .filter(detail -> running.number() == number));
     }
 
+    /** Whether the last run before this one that either published or failed is one that failed. */
+    public boolean followsFailure(long number) {
+        Sql query = Sql.of(
+                "select r.status from {} r where r.run < {} and r.status in ('ok', 'failed') order by r.run desc limit 1",
+                ControlTable.RUNS.table(),
+                Sql.number(number));
+        return read(
+                session -> session.query(query, List.of(Type.TEXT)).stream()
+                        .anyMatch(row -> row.text(0).equals("failed")),
+                running -> Optional.empty());
+    }
+
     /** Where a build keeps readers out, the answer can come only from the run that it has announced. */
     private <T> T read(Function<Session, T> reading, Function<Run, Optional<T>> instead) {
         for (int tries = 1; ; tries++) {
@@ -95,9 +106,7 @@ public record PastRuns(Backend backend, Warehouse warehouse) {
         // It may instead have ended between the snapshot and the look at the lock, which a new snapshot shows.
         session.rollback();
         return RunHistory.runs(session, first, last).stream()
-                .map(run -> run.isRunning()
-                        ? new Run(run.number(), "interrupted", run.started(), run.seconds(), Map.of(), 0)
-                        : run)
+                .map(run -> run.isRunning() ? run.killed() : run)
                 .toList();
     }
 

@@ -45,6 +45,10 @@ public record RunHistory(List<Run> runs, Map<String, Load> loads) {
             return status.equals("running");
         }
 
+        Run killed() {
+            return new Run(number, "interrupted", started, seconds, sizes, read);
+        }
+
         /** The rows of the dimensions and facts after it; empty if it published nothing. */
         public Optional<Long> starRows() {
             return sizes.entrySet().stream()
@@ -69,11 +73,22 @@ public record RunHistory(List<Run> runs, Map<String, Load> loads) {
         for (Run run : runs(session, first, Long.MAX_VALUE)) {
             read += run.read();
             if (!run.status().equals("staged")) {
-                builds.add(new Run(run.number(), run.status(), run.started(), run.seconds(), run.sizes(), read));
+                Run build = new Run(run.number(), run.status(), run.started(), run.seconds(), run.sizes(), read);
+                builds.add(wasKilled(session, run) ? build.killed() : build);
                 read = 0;
             }
         }
         return new RunHistory(builds, loads(session));
+    }
+
+    /** Asked in a session of its own: this one's snapshot cannot tell a killed run from one that has just ended. */
+    private static boolean wasKilled(Session session, Run run) {
+        return run.isRunning()
+                && new PastRuns(session.backend(), session.warehouse())
+                        .get(run.number())
+                        .run()
+                        .status()
+                        .equals("interrupted");
     }
 
     /** The runs with these numbers and those between, oldest first, each with only the rows that it read itself. */
