@@ -17,6 +17,7 @@ import dev.loadstar.spi.source.Unit;
 import dev.loadstar.text.Fingerprint;
 import dev.loadstar.text.Names;
 import dev.loadstar.type.Values;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +58,7 @@ public final class DocumentSource implements Source {
 
     @Override
     public List<Field> describe(Unit unit) {
-        JsonTable table = fetch(Optional.empty()).table();
+        JsonTable table = look(Optional.empty());
         if (table.lacksArray()) {
             throw table.noArray();
         }
@@ -69,14 +70,26 @@ public final class DocumentSource implements Source {
         Optional<Cutoff> cutoff = earlier.since()
                 .filter(since -> earlier.unit().stamp().startsWith(selection()))
                 .flatMap(since -> cutoff(since, earlier.fields()));
-        JsonTable table = fetch(cutoff).table();
+        JsonTable table = look(cutoff);
         typed = earlier.typed();
         if (cutoff.isPresent()
                 && !DocumentFields.changes(earlier.fields(), table, typed).isEmpty()) {
             // A new column or type has everything read, and then all documents have a say in the columns.
-            table = fetch(Optional.empty()).table();
+            table = look(Optional.empty());
         }
         return settle(DocumentFields.merge(earlier.fields(), table, earlier.accumulates()), table);
+    }
+
+    /** A fetch that comes before the source's own step, and so is shown as one. */
+    private JsonTable look(Optional<Cutoff> cutoff) {
+        String step = "fetch " + spec.name();
+        long start = System.nanoTime();
+        context.progress().started(step);
+        try {
+            return fetch(cutoff).table();
+        } finally {
+            context.progress().finished(step, Duration.ofNanos(System.nanoTime() - start));
+        }
     }
 
     private List<Field> settle(List<Field> found, JsonTable table) {
