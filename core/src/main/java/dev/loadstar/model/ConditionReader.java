@@ -29,8 +29,17 @@ final class ConditionReader {
     private static final String BARE = "\0";
 
     /** The ends of the paths whose text a server runs. */
-    private static final Set<String> CODE =
-            Set.of("/$where", "/$code", "/$function/body", "/script/source", "/script/script", "/script_score/script");
+    private static final Set<String> CODE = Set.of(
+            "/$where",
+            "/$code",
+            "/$function/body",
+            "/script/source",
+            "/script/inline",
+            "/script/script",
+            "/script_score/script",
+            "/minimum_should_match_script",
+            "/minimum_should_match_script/source",
+            "/minimum_should_match_script/inline");
 
     private boolean sound = true;
 
