@@ -209,30 +209,41 @@ abstract class SearchContract extends DocumentContract {
                 .isEmpty();
     }
 
-    /** A healthy server cannot be made to say these on demand, so its own last page is altered on the way. */
     @Test
     void aPageThatIsNotWholeFailsTheRead() throws Exception {
         putMany(1_001);
-        String[][] flaws = {
-            {"\"timed_out\":false", "\"timed_out\":true", "timed out"},
-            {"\"_shards\"", "\"terminated_early\":true,\"_shards\"", "ended early"},
-            {"\"successful\":2", "\"successful\":1", "not every shard"},
-            {"\"hits\":\\[.*]", "\"hits\":[]", "gave 1,000 hits where the search has 1,001 hits"}
-        };
-        for (String[] flaw : flaws) {
-            HttpServer proxy = serve(exchange -> {
-                String path = exchange.getRequestURI().toString();
-                String answer = request(
-                                exchange.getRequestMethod(),
-                                path,
-                                new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8))
-                        .body();
-                reply(exchange, 200, path.equals("/_search/scroll") ? answer.replaceFirst(flaw[0], flaw[1]) : answer);
-            });
 
-            buildThrough(proxy).failed(3, flaw[2]);
-        }
+        buildAltering("/_search", "\"_shards\"", "\"terminated_early\":true,$0").failed(3, "ended early");
+        buildAltering("/scroll", "\"timed_out\":false", "\"timed_out\":true").failed(3, "timed out");
+        buildAltering("/scroll", "\"successful\":2", "\"successful\":1").failed(3, "not every shard");
+        buildAltering("/scroll", "\"hits\":\\[.*]", "\"hits\":[]")
+                .failed(3, "gave 1,000 hits where the search has 1,001 hits");
+
         assertThat(open()).isZero();
+    }
+
+    /** Elasticsearch 7 stops collecting once a later page is full, and says so. */
+    @Test
+    void aLaterPageMayEndEarlyIfNoHitIsMissing() throws Exception {
+        putMany(1_001);
+
+        buildAltering("/scroll", "\"_shards\"", "\"terminated_early\":true,$0").succeeded();
+
+        assertThat(rows("select count(*) from stg_jobs")).containsExactly("1001");
+    }
+
+    /** A healthy server cannot be made to say everything on demand, so its own answers are altered on the way. */
+    private Outcome buildAltering(String pathEnd, String pattern, String replacement) throws IOException {
+        return buildThrough(serve(exchange -> {
+            URI address = exchange.getRequestURI();
+            String body = new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
+            String answer = request(exchange.getRequestMethod(), address.toString(), body)
+                    .body();
+            reply(
+                    exchange,
+                    200,
+                    address.getPath().endsWith(pathEnd) ? answer.replaceFirst(pattern, replacement) : answer);
+        }));
     }
 
     @Test

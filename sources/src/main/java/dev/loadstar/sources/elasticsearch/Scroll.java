@@ -40,10 +40,15 @@ final class Scroll implements AutoCloseable {
     void run(String indices, String query, List<String> keys) throws IOException, Refusal {
         String search = "{\"size\":" + HITS_AT_A_TIME + ",\"sort\":[\"_doc\"],\"track_total_hits\":true,\"_source\":"
                 + (keys.isEmpty() ? "true" : Json.write(keys)) + ",\"query\":" + query + "}";
-        Tree total = page(
+        Tree first = page(
                 indices + "/_search?scroll=" + KEEP_ALIVE
                         + "&allow_partial_search_results=false&allow_no_indices=false",
                 search);
+        // Only here does it make the total too small. Elasticsearch 7 says it of every later page that is full.
+        if (first.get("terminated_early").text().equals("true")) {
+            throw server.failure("the search ended early");
+        }
+        Tree total = first.get("total");
         long expected = total.get("value").number(-1);
         if (!total.get("relation").text().equals("eq")) {
             throw server.failure("its answer does not say how many hits there are");
@@ -62,7 +67,7 @@ final class Scroll implements AutoCloseable {
         }
     }
 
-    /** Writes a page's hits, and returns its total. */
+    /** Writes a page's hits, and returns the rest of it. */
     private Tree page(String path, String body) throws IOException, Refusal {
         Tree page = server.ask("POST", path, body, FOR_A_PAGE, this::read);
         Tree shards = page.get("_shards");
@@ -78,14 +83,12 @@ final class Scroll implements AutoCloseable {
         if (!page.get("timed_out").text().equals("false")) {
             throw server.failure("the search timed out");
         }
-        if (page.get("terminated_early").text().equals("true")) {
-            throw server.failure("the search ended early");
-        }
+
         if (Stream.of("skipped", "partial", "failed")
                 .anyMatch(state -> page.get("_clusters").get(state).number(0) > 0)) {
             throw server.failure("not every remote cluster answered");
         }
-        return page.get("total");
+        return page;
     }
 
     /** All but the hits, with their total moved up. */
