@@ -138,7 +138,7 @@ record DimensionSql(Writer writer, Dimension dimension) {
                     "The table was changed outside loadstar. Build with --rebuild.",
                     Optional.of(Fault.DATA)));
         }
-        steps.add(Measures.of(writer, dimension.table(), dimension.lookups(), false));
+        steps.add(Measures.of(writer, dimension.table(), dimension.lookups(), Scope.ALL));
         return steps;
     }
 }

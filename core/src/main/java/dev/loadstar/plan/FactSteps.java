@@ -16,7 +16,6 @@ import java.util.Optional;
 final class FactSteps {
     private final Writer writer;
     private final Fact fact;
-    private final Feed feed;
     private final Table table;
     private final RowPipeline rows;
     private final Lookups ofRows;
@@ -26,7 +25,6 @@ final class FactSteps {
     private final Lookups last;
 
     FactSteps(Writer writer, Fact fact, Feed feed) {
-        this.feed = feed;
         this.writer = writer;
         this.fact = fact;
         table = fact.table();
@@ -55,13 +53,13 @@ final class FactSteps {
         return rows.suspects();
     }
 
-    List<Step> load() {
+    List<Step> load(Scope scope) {
         return Clauses.concat(
                 gather(),
                 List.of(new Step.Append(table, select())),
                 last.accountForOrphans(),
                 new CheckSteps(writer, table).uniqueKeys(0),
-                List.of(Measures.of(writer, table, fact.lookups(), feed.part().isPresent())),
+                List.of(Measures.of(writer, table, fact.lookups(), scope)),
                 ofRows.park(),
                 groups.map(folded -> last.park()).orElse(List.of()),
                 List.of(Lookups.saw(fact.lookups())),

@@ -11,7 +11,9 @@ import java.util.List;
 final class Measures {
     private Measures() {}
 
-    static Step of(Writer writer, Table table, List<Lookup> lookups, boolean provesOnlyNewRows) {
+    static Step of(Writer writer, Table table, List<Lookup> lookups, Scope scope) {
+        boolean onlyAdds = scope instanceof Scope.Part part && part.stale().isEmpty();
+        Sql isNew = Sql.of("{} = {}", Sql.column(Input.RELATION, Table.RUN.name()), Sql.number(writer.run()));
         List<Sql> keys = Clauses.columns(
                 Input.RELATION, lookups.stream().map(Lookup::keyColumn).toList());
         List<Sql> members = lookups.stream()
@@ -22,13 +24,17 @@ final class Measures {
                 .toList();
         Sql stray = Clauses.any(
                 writer.capabilities().provesReferences() ? List.of() : Clauses.pairs("{} not in ({})", keys, members));
-        if (provesOnlyNewRows) {
-            stray = Sql.of(
-                    "{} = {} and {}", Sql.column(Input.RELATION, Table.RUN.name()), Sql.number(writer.run()), stray);
+        if (scope instanceof Scope.Part) {
+            stray = Sql.of("{} and {}", isNew, stray);
         }
         List<Sql> counted = Clauses.concat(List.of(stray), Clauses.each("{} = " + Dimension.UNKNOWN, keys));
         Sql counts = Sql.list(Clauses.each("count(case when {} then 1 end)", counted));
         Sql rows = new CheckSteps(writer, table).members();
+        List<String> roles = lookups.stream().map(Lookup::role).toList();
+        if (onlyAdds) {
+            return new Step.Measure(
+                    Sql.of("select count(*), 0, {} from {} where {}", counts, rows, isNew), roles, true);
+        }
         // Few of a fact's rows count for anything but its size, and an engine has a quick way to that alone.
         Sql query = table.kind() == Table.Kind.DIMENSION
                 ? Sql.of(
@@ -42,6 +48,6 @@ final class Measures {
                         counts,
                         rows,
                         Clauses.any(Clauses.each("({})", counted)));
-        return new Step.Measure(query, lookups.stream().map(Lookup::role).toList());
+        return new Step.Measure(query, roles, false);
     }
 }

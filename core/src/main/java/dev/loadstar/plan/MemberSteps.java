@@ -97,7 +97,7 @@ final class MemberSteps {
                 copied || hasGrown ? writer.analyze(table.name()) : List.of(),
                 // The keys of a history are proved once its closed versions have gone.
                 upkeep.history().isPresent()
-                        ? List.of(Measures.of(writer, table, dimension.lookups(), false))
+                        ? List.of(Measures.of(writer, table, dimension.lookups(), Scope.ALL))
                         : shared.measure(),
                 lookups.park(),
                 List.of(Lookups.saw(dimension.lookups())),

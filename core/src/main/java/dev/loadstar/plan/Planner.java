@@ -134,7 +134,7 @@ public final class Planner {
                             scope instanceof Scope.Part part && part.stale().isPresent()
                                     ? List.of(new Step.Delete(table, part.stale()))
                                     : List.of(),
-                            steps.apply(scope).load()));
+                            steps.apply(scope).load(scope)));
             agenda.loads.add(Agenda.loading(table, load, steps.apply(Scope.ALL).suspects()));
         }
         agenda.loads.add(

@@ -125,8 +125,12 @@ public sealed interface Step {
     /** Requires the row equation. */
     record Balance() implements Step {}
 
-    /** Sizes a table: the query gives its rows, its highest key, the rows whose key has no member, and each role's unknowns. */
-    record Measure(Sql query, List<String> roles) implements Step {}
+    /**
+     * Sizes a table: the query gives its rows, its highest key, the rows whose key has no member, and each role's unknowns.
+     *
+     * @param ofAdded whether the query sees only the rows that were added to those that were published
+     */
+    record Measure(Sql query, List<String> roles, boolean ofAdded) implements Step {}
 
     /**
      * Looks for something that should not be.

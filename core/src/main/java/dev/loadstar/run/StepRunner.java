@@ -230,11 +230,14 @@ final class StepRunner {
                     tally.outcome.table().name() + ": a key has no member in " + Counts.of(size.number(2), "row")
                             + ". A dimension was changed outside loadstar. Build with --rebuild.");
         }
-        tally.rows = size.number(0);
+        if (!measure.ofAdded()) {
+            tally.rows = 0;
+            tally.unknown.clear();
+        }
+        tally.rows += size.number(0);
         tally.highestKey = Math.max(tally.highestKey, size.number(1));
-        tally.unknown.clear();
         for (int i = 0; i < measure.roles().size(); i++) {
-            tally.unknown.put(measure.roles().get(i), size.number(i + 3));
+            tally.unknown.merge(measure.roles().get(i), size.number(i + 3), Long::sum);
         }
     }
 
