@@ -4,6 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Unit;
+import dev.loadstar.star.Growth;
 import dev.loadstar.state.StagedBatch;
 import dev.loadstar.state.StagedSource;
 import dev.loadstar.text.Counts;
@@ -80,6 +81,9 @@ final class BatchLoad {
             }
             return fill(pace);
         });
+        if (job.staging().growth() != Growth.WHOLE) {
+            job.table().indexBatches();
+        }
         job.table().analyze(done.read(), done.rows());
         return done;
     }

@@ -131,6 +131,10 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
                 Sql.list(ids.stream().map(Sql::number).toList()));
     }
 
+    void indexBatches() {
+        session.backend().dialect().indexBatches(table.name()).ifPresent(session::execute);
+    }
+
     /** Statistics stay good enough while less than a tenth of the rows are new. */
     void analyze(long added, long rows) {
         if (added * 10 >= rows || !isCurrent()) {

@@ -5,6 +5,7 @@ import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
+import dev.loadstar.text.Fingerprint;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -57,6 +58,16 @@ final class PostgresDialect implements Dialect {
     @Override
     public Optional<Sql> analyze(String table) {
         return Optional.of(Sql.of("analyze {}", Sql.table(table)));
+    }
+
+    /** Batches lie one after another, so a summary of each range of pages will do, and costs a load next to nothing. */
+    @Override
+    public Optional<Sql> indexBatches(String table) {
+        return Optional.of(Sql.of(
+                "create index if not exists {} on {} using brin ({}) with (autosummarize = on)",
+                Sql.name("loadstar_key_" + Fingerprint.of("batches " + table).substring(0, 16)),
+                Sql.table(table),
+                Sql.name(Table.BATCH.name())));
     }
 
     /** The cast gives 15 digits, as the server's DBL_DIG says. */

@@ -71,6 +71,11 @@ public interface Dialect {
         return Optional.empty();
     }
 
+    /** Lets the engine find a batch in a staging table that accumulates, if it would otherwise read all of the table. */
+    default Optional<Sql> indexBatches(String table) {
+        return Optional.empty();
+    }
+
     /** A value of a user's query as it is stored, where it is plainly of the declared type; otherwise NULL. */
     default Sql held(ResultColumn column) {
         boolean whole = Set.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT).contains(column.jdbcType());
