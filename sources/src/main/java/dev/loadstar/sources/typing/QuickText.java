@@ -24,6 +24,9 @@ import java.util.stream.Stream;
  */
 public record QuickText(Delimited text, Map<Integer, QuickColumn> columns, int width, char decimalMark, ZoneId zone)
         implements Rows {
+    /** Until the JVM has compiled the reader, a second thread only slows the first. */
+    private static final long BYTES_WORTH_A_THREAD = 8 << 20;
+
     /** The table's rows, unless it is not such text. */
     public static Optional<Rows> rows(SourceSpec spec, RawTable table, List<Mapping> mappings, ZoneId zone) {
         Optional<Delimited> text = table.delimited();
@@ -60,7 +63,7 @@ public record QuickText(Delimited text, Map<Integer, QuickColumn> columns, int w
     public List<Batches> shares(int most) {
         Blocks blocks = new Blocks(text);
         return Stream.<Batches>generate(() -> new BlockReader(this, blocks))
-                .limit(most)
+                .limit(Math.min(most, 1 + text.file().path().toFile().length() / BYTES_WORTH_A_THREAD))
                 .toList();
     }
 }
