@@ -21,6 +21,7 @@ final class Agenda {
     private final State state;
     private final Request request;
     private final Scopes scopes;
+    private final Writer writer;
     final List<Outcome> outcomes = new ArrayList<>();
 
     /** What can refuse the build without touching the star. */
@@ -38,6 +39,7 @@ final class Agenda {
         this.state = state;
         this.request = request;
         this.scopes = scopes;
+        writer = request.writer(state);
     }
 
     /** The load of a table's scope; where that depends on what its dimensions' loads bring, both ways. */
@@ -75,7 +77,7 @@ final class Agenda {
     }
 
     Writer writer() {
-        return request.writer(outcomes.size() + 1, state);
+        return writer.numbered(outcomes.size() + 1);
     }
 
     static Task checking(Table table, List<Step> steps) {

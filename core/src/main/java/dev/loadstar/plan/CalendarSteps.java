@@ -24,7 +24,9 @@ record CalendarSteps(Writer writer, Dimension.Calendar calendar) {
         Step narrow = new Step.Delete(
                 calendar.table(), Optional.of(Sql.of("not ({})", holds(Sql.name(CalendarColumns.DAY.name())))));
         return Clauses.concat(
-                List.of(narrow, recompute(), new DimensionSql(writer, calendar).unknownMember()), cover(List.of()));
+                List.of(narrow, recompute(), new DimensionSql(writer, calendar).unknownMember()),
+                cover(List.of()),
+                writer.analyze(calendar.table().name()));
     }
 
     /** Whether a day is one that the calendar may hold. */
@@ -51,13 +53,18 @@ record CalendarSteps(Writer writer, Dimension.Calendar calendar) {
         Expression last = bound(calendar.to(), "make_date(extract(year from newest), 12, 31)", seen);
         Expression length = Snippet.compile("date_diff('day', a, b)", Map.of("a", first, "b", last));
         String span = writer.workTable("span");
+        // It has no row if no day is missing, so that most builds generate nothing.
         Sql measured = Sql.of(
                 """
                 select {} as first_day, {} as days
-                from (select min(t.day) as earliest, max(t.day) as newest from ({}) t where {}) e""",
+                from (select min(t.day) as earliest, max(t.day) as newest from ({}) t where {}) e
+                where {} + 1 <> (select count(*) from ({}) t where {})""",
                 writer.render(first),
                 writer.render(length),
                 Sql.join("\nunion all ", Clauses.concat(List.of(own), days)),
+                holds(Sql.raw("t.day")),
+                writer.render(length),
+                own,
                 holds(Sql.raw("t.day")));
 
         // The engine may compute a day before it applies the filter, and one past the year 9999 would fail.
@@ -87,10 +94,15 @@ record CalendarSteps(Writer writer, Dimension.Calendar calendar) {
                 date,
                 date,
                 date);
+        List<Step> generate = Clauses.concat(
+                List.of(new Step.Generate(calendar.table(), missing)),
+                writer.analyze(calendar.table().name()));
         return Clauses.concat(
                 writer.createWork(span, measured),
-                List.of(new Step.Generate(calendar.table(), missing), writer.dropWork(span)),
-                writer.analyze(calendar.table().name()));
+                List.of(
+                        new Step.IfAny(Sql.of("select count(*) from {}", Sql.table(span)), generate),
+                        new Step.IfProfiling(generate),
+                        writer.dropWork(span)));
     }
 
     private static Expression bound(Optional<LocalDate> given, String otherwise, Map<String, Expression> seen) {

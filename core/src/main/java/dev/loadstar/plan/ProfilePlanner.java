@@ -24,7 +24,7 @@ public final class ProfilePlanner {
         Set<String> factTables = facts.stream().map(fact -> fact.table().name()).collect(Collectors.toSet());
         List<Task> tasks = new ArrayList<>();
         for (Staging source : star.sources()) {
-            Writer writer = request.writer(0, state);
+            Writer writer = request.writer(state);
             tasks.add(new Task(
                     "count bad values of " + source.name(),
                     Optional.empty(),
@@ -36,7 +36,7 @@ public final class ProfilePlanner {
                 .forEach(tasks::add);
         for (int i = 0; i < facts.size(); i++) {
             FactSteps steps = new FactSteps(
-                    request.writer(build.tables().size() + i + 1, state),
+                    request.writer(state).numbered(build.tables().size() + i + 1),
                     facts.get(i),
                     Feed.of(Scope.ALL, false, new Bases(state).size(facts.get(i).source())));
             tasks.add(new Task(

@@ -24,8 +24,8 @@ public record Request(
         boolean rebuild,
         boolean allowLoss,
         Set<String> altered) {
-    Writer writer(int number, State state) {
+    Writer writer(State state) {
         return new Writer(
-                dialect, capabilities, run, number, rebuild ? Map.of() : state.published(), new Bases(state).reread());
+                dialect, capabilities, run, 0, rebuild ? Map.of() : state.published(), new Bases(state).reread());
     }
 }

@@ -28,6 +28,7 @@ import java.util.stream.Collectors;
 final class Scopes {
     private final State state;
     private final Request request;
+    private final Writer writer;
     private final SchemaDiff schema;
     private final Bases bases;
     private final Map<String, Scope> scopes = new HashMap<>();
@@ -37,6 +38,7 @@ final class Scopes {
     Scopes(Star star, State state, Request request, SchemaDiff schema) {
         this.state = state;
         this.request = request;
+        writer = request.writer(state);
         this.schema = schema;
         bases = new Bases(state);
         for (Dimension dimension : star.dimensions()) {
@@ -157,7 +159,7 @@ final class Scopes {
         Set<Long> removed = before.batches().stream()
                 .filter(batch -> !staged.contains(batch))
                 .collect(Collectors.toSet());
-        return Optional.of(new Reach(request.writer(0, state), source, pipeline, added, removed));
+        return Optional.of(new Reach(writer, source, pipeline, added, removed));
     }
 
     /** Keys never move, so new members reach a table only through its orphans, and versions only if they shift or go. */

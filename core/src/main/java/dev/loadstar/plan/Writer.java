@@ -72,7 +72,11 @@ record Writer(
 
     /** For the rows of another table, whose work tables must not take the names of this one's. */
     Writer aside() {
-        return new Writer(dialect, capabilities, run, number + ASIDE, published, reread);
+        return numbered(number + ASIDE);
+    }
+
+    Writer numbered(int other) {
+        return new Writer(dialect, capabilities, run, other, published, reread);
     }
 
     String workTable(String purpose) {

@@ -84,14 +84,15 @@ final class Arrangement {
         return !damage.has(batch)
                 && batch.unit().content().equals(unit.content())
                 && batch.reader().equals(source.reader())
-                && batch.mapping()
-                        .equals(Imprint.of(source.mappingOf(unit.name())).text());
+                && batch.mapping().equals(source.imprintOf(unit.name()).text());
     }
 
     private void retain(StagedBatch batch) {
         String label = Retention.label(batch);
         // Earlier releases took any --as-of, and such a snapshot would stay the newest.
-        if (batch.asOf().filter(Horizon.anywhere().toLocalDate()::isBefore).isPresent()) {
+        if (batch.asOf()
+                .filter(day -> day.isAfter(Horizon.anywhere().toLocalDate()))
+                .isPresent()) {
             losses.add(
                     staging.name(),
                     batch,
@@ -99,9 +100,9 @@ final class Arrangement {
                     Losses.Advice.DROP_MISTYPED);
             return;
         }
-        Optional<Unit> again = source.units().stream()
-                .filter(unit -> batch.asOf().isPresent()
-                        && unit.name().equals(batch.unit().name())
+        Optional<Unit> again = batch.asOf().stream()
+                .flatMap(day -> source.units().stream())
+                .filter(unit -> unit.name().equals(batch.unit().name())
                         && unit.content().equals(batch.unit().content()))
                 .findFirst();
         if (again.isPresent()) {
@@ -132,13 +133,13 @@ final class Arrangement {
             losses.add(staging.name(), batch, "it was read with other options or in another time zone");
             return;
         }
-        Imprint imprint = Imprint.of(source.mappingOf(label));
+        Imprint imprint = source.imprintOf(label);
         Optional<String> obstacle = imprint.gapIn(batch, source.fieldsOf(label)).or(() -> imprint.conflictWith(batch));
         if (obstacle.isPresent()) {
             losses.add(staging.name(), batch, obstacle.get());
             return;
         }
-        Imprint.of(batch).columns().keySet().stream()
+        imprint.columnsOf(batch).keySet().stream()
                 .filter(column -> batch.rows() > 0 && !imprint.columns().containsKey(column))
                 .forEach(column -> losses.add(
                         staging.name(), "the column '" + column + "' of " + label + ", which is no longer staged"));

@@ -133,7 +133,7 @@ final class BatchLoad {
     private List<String> outdated(Arrangement.Entry entry) {
         return entry.staged()
                 .filter(batch -> !isPresent(entry) && batch.rows() > 0)
-                .map(batch -> Imprint.of(job.source().mappingOf(entry.label())).outdatedIn(batch))
+                .map(batch -> job.source().imprintOf(entry.label()).outdatedIn(batch))
                 .orElse(List.of());
     }
 
@@ -175,14 +175,14 @@ final class BatchLoad {
             }
             // Rows that could not be read again keep their reader, so that they are if their file returns.
             String reader = entry.staged()
-                    .map(batch -> batch.reader() + (outdated(entry).isEmpty() ? "" : " outdated"))
+                    .map(batch -> outdated(entry).isEmpty() ? batch.reader() : batch.reader() + " outdated")
                     .orElse(source.reader());
             batches.add(new StagedBatch(
                     id,
                     entry.unit(),
                     i + 1L,
                     reader,
-                    Imprint.of(source.mappingOf(entry.label())).text(),
+                    source.imprintOf(entry.label()).text(),
                     source.fieldsOf(entry.label()),
                     count.rows(),
                     count.rejected(),

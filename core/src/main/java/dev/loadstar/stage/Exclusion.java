@@ -114,7 +114,8 @@ final class Exclusion {
     private static List<String> unstaged(Surveyed source) {
         List<String> names = new ArrayList<>();
         source.fields().forEach((unit, fields) -> {
-            Set<Integer> staged = source.mappings().getOrDefault(unit, List.of()).stream()
+            Set<Integer> staged = Optional.ofNullable(source.mappings().get(unit)).stream()
+                    .flatMap(mapped -> mapped.columns().stream())
                     .flatMap(mapping -> mapping.field().stream())
                     .collect(Collectors.toSet());
             IntStream.range(0, fields.size())

@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Tells which names mean one file: under another spelling of its path, with {@code .gz} added, or in a folder that moved. */
 final class FileNames {
@@ -48,9 +50,13 @@ final class FileNames {
     Map<String, StagedBatch> match(List<Unit> units, List<StagedBatch> batches, boolean byContent) {
         Map<String, StagedBatch> found = new HashMap<>();
         List<Unit> open = new ArrayList<>(units);
-        List<StagedBatch> spare = new ArrayList<>(batches);
+        Set<String> contents = units.stream().map(Unit::content).collect(Collectors.toSet());
+        List<StagedBatch> spare = batches.stream()
+                .filter(batch -> !byContent || contents.contains(batch.unit().content()))
+                .toList();
         List<UnaryOperator<String>> readings = List.of(name -> name, this::path, this::identity, this::identity);
-        for (int i = 0; i < readings.size() && !open.isEmpty() && !spare.isEmpty(); i++) {
+        int tries = readings.size() - (folder.equals(formerFolder) ? 1 : 0);
+        for (int i = 0; i < tries && !open.isEmpty() && !spare.isEmpty(); i++) {
             UnaryOperator<String> reading = readings.get(i);
             boolean moved = i == readings.size() - 1;
             Map<String, StagedBatch> index = new HashMap<>();

@@ -15,7 +15,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 
 /** How a batch's values were made, in enough detail to tell whether another definition would make the same. */
-record Imprint(Map<String, Filling> columns) {
+record Imprint(Map<String, Filling> columns, String text) {
     /** Where a column's values came from, and how they were read. */
     record Filling(Type type, int field, String format, boolean revised) {}
 
@@ -34,7 +34,10 @@ record Imprint(Map<String, Filling> columns) {
                                     format,
                                     mapping.cells().isRevised())));
         }
-        return new Imprint(columns);
+        StringJoiner lines = new StringJoiner("\n");
+        columns.forEach((name, column) -> lines.add(name + "\t" + column.type() + "\t" + column.field() + "\t"
+                + column.format() + (column.revised() ? "\trevised" : "")));
+        return new Imprint(columns, lines.toString());
     }
 
     static Imprint of(StagedBatch batch) {
@@ -49,14 +52,12 @@ record Imprint(Map<String, Filling> columns) {
                                 Integer.parseInt(parts[2]),
                                 parts[3],
                                 parts.length > 4)));
-        return new Imprint(columns);
+        return new Imprint(columns, batch.mapping());
     }
 
-    String text() {
-        StringJoiner lines = new StringJoiner("\n");
-        columns.forEach((name, column) -> lines.add(name + "\t" + column.type() + "\t" + column.field() + "\t"
-                + column.format() + (column.revised() ? "\trevised" : "")));
-        return lines.toString();
+    /** The columns of a batch, which most often are these. */
+    Map<String, Filling> columnsOf(StagedBatch batch) {
+        return batch.mapping().equals(text) ? columns : of(batch).columns();
     }
 
     /** Whether every value of one type is the same value in the other. */
@@ -72,7 +73,7 @@ record Imprint(Map<String, Filling> columns) {
 
     /** Why a column that both have would not have the batch's values under this imprint, if one would not. */
     Optional<String> conflictWith(StagedBatch batch) {
-        for (Map.Entry<String, Filling> entry : of(batch).columns().entrySet()) {
+        for (Map.Entry<String, Filling> entry : columnsOf(batch).entrySet()) {
             Filling old = entry.getValue();
             Filling now = columns.get(entry.getKey());
             if (now == null || batch.fields().get(old.field()).type().isEmpty()) {
@@ -90,6 +91,9 @@ record Imprint(Map<String, Filling> columns) {
 
     /** The columns that the release which staged a batch read in another way, or without their offsets. */
     List<String> outdatedIn(StagedBatch batch) {
+        if (batch.mapping().equals(text)) {
+            return List.of();
+        }
         Map<String, Filling> old = of(batch).columns();
         return columns.keySet().stream()
                 .filter(name -> {
@@ -108,13 +112,13 @@ record Imprint(Map<String, Filling> columns) {
     /** Whether a column's {@code format} now gives other values than it gave a batch. */
     boolean isRevised(String column, StagedBatch batch) {
         Filling now = columns.get(column);
-        Filling old = now != null && now.revised() ? of(batch).columns().get(column) : null;
+        Filling old = now != null && now.revised() ? columnsOf(batch).get(column) : null;
         return old != null && !old.revised();
     }
 
     /** For an imprint of these fields of the batch: why the batch lacks one of its columns, if it does. */
     Optional<String> gapIn(StagedBatch batch, List<Field> fields) {
-        Map<String, Filling> old = of(batch).columns();
+        Map<String, Filling> old = columnsOf(batch);
         return columns.keySet().stream()
                 .filter(name -> !Offsets.isColumn(name))
                 .filter(name -> !old.containsKey(name)

@@ -49,8 +49,7 @@ final class LostRows {
             return;
         }
         Map<String, Imprint.Filling> before = Imprint.of(old).columns();
-        Map<String, Imprint.Filling> now =
-                Imprint.of(source.mappingOf(unit.name())).columns();
+        Map<String, Imprint.Filling> now = source.imprintOf(unit.name()).columns();
         List<Column> shared = job.staging().columns().stream()
                 .filter(column -> {
                     Imprint.Filling was = before.get(column.name());

@@ -36,7 +36,7 @@ final class Reading {
 
     /** Whether a batch's reader found the same header, and made the same values. */
     boolean matches(String reader) {
-        return first(reader).equals(first(text));
+        return reader.equals(text) || first(reader).equals(first(text));
     }
 
     /**

@@ -75,7 +75,7 @@ record Receipts(State state, ZoneId timezone, LocalDate day, Supplier<String> ba
 
     private static List<String> used(Surveyed source) {
         return source.mappings().values().stream()
-                .flatMap(List::stream)
+                .flatMap(mapped -> mapped.columns().stream())
                 .filter(Mapping::used)
                 .map(mapping -> mapping.column().name())
                 .distinct()

@@ -181,8 +181,9 @@ public final class Stager {
 
     /** No row equation accounts for what a query reads, so that is counted before it runs, however large it is. */
     private void requireInputsIntact(Staging staging, Survey survey) {
-        for (String input : survey.inputsOf(staging)) {
-            requireIntact(input, Damage.of(session, store.read(), input, true));
+        if (!survey.inputsOf(staging).isEmpty()) {
+            State now = store.read();
+            survey.inputsOf(staging).forEach(input -> requireIntact(input, Damage.of(session, now, input, true)));
         }
     }
 
@@ -336,6 +337,10 @@ public final class Stager {
         return Fingerprint.of(basis.toString());
     }
 
+    private static Map<Long, StagedBatch> byId(List<StagedBatch> batches) {
+        return batches.stream().collect(Collectors.toMap(StagedBatch::id, batch -> batch));
+    }
+
     /** Records what differs from before, and commits it with the rows. */
     private void finish(Job job, Survey survey, ShrinkGuard guard, Job.Done done) {
         String name = job.staging().name();
@@ -343,12 +348,14 @@ public final class Stager {
         if (!table.equals(state.shapes().get(table.name()))) {
             store.save(table, state.publishedOf(table.name()));
         }
-        Set<StagedBatch> before = Set.copyOf(state.batchesOf(name));
-        Set<StagedBatch> after = Set.copyOf(done.batches());
+        Map<Long, StagedBatch> before = byId(state.batchesOf(name));
+        Map<Long, StagedBatch> after = byId(done.batches());
         state.batchesOf(name).stream()
-                .filter(batch -> !after.contains(batch))
+                .filter(batch -> !batch.equals(after.get(batch.id())))
                 .forEach(batch -> store.forgetBatch(batch.id()));
-        done.batches().stream().filter(batch -> !before.contains(batch)).forEach(batch -> store.addBatch(name, batch));
+        done.batches().stream()
+                .filter(batch -> !batch.equals(before.get(batch.id())))
+                .forEach(batch -> store.addBatch(name, batch));
         if (!done.source().equals(job.before())) {
             store.saveSource(name, job.before(), done.source());
         }

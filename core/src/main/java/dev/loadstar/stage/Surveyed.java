@@ -6,6 +6,8 @@ import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.state.StagedBatch;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,10 +28,17 @@ record Surveyed(
         List<StagedBatch> retained,
         Map<String, List<Field>> fields,
         Reading reading,
-        Map<String, List<Mapping>> mappings,
+        Map<String, Mapped> mappings,
         Delivery delivery) {
+    /** Units that have the same fields share one. */
+    record Mapped(List<Mapping> columns, Imprint imprint) {}
+
     Surveyed with(Map<String, List<Mapping>> resolved) {
-        return new Surveyed(spec, source, units, retained, fields, reading, resolved, delivery);
+        IdentityHashMap<List<Mapping>, Mapped> shared = new IdentityHashMap<>();
+        Map<String, Mapped> mapped = new LinkedHashMap<>();
+        resolved.forEach((unit, columns) ->
+                mapped.put(unit, shared.computeIfAbsent(columns, any -> new Mapped(columns, Imprint.of(columns)))));
+        return new Surveyed(spec, source, units, retained, fields, reading, mapped, delivery);
     }
 
     /** The one unit of a query or a table, whose content is known only when its turn to be staged has come. */
@@ -46,7 +55,11 @@ record Surveyed(
     }
 
     List<Mapping> mappingOf(String unit) {
-        return Objects.requireNonNull(mappings.get(unit));
+        return Objects.requireNonNull(mappings.get(unit)).columns();
+    }
+
+    Imprint imprintOf(String unit) {
+        return Objects.requireNonNull(mappings.get(unit)).imprint();
     }
 
     List<Field> fieldsOf(String unit) {

@@ -223,7 +223,7 @@ final class WatermarkLoad {
                     unit,
                     batches.size() + 1L,
                     source.reader(),
-                    Imprint.of(source.mappingOf(unit.name())).text(),
+                    source.imprintOf(unit.name()).text(),
                     source.fieldsOf(unit.name()),
                     rows,
                     rejected.getOrDefault(id, 0L),
@@ -266,7 +266,7 @@ final class WatermarkLoad {
     }
 
     private Stream<Imprint> imprints() {
-        return source.units().stream().map(unit -> Imprint.of(source.mappingOf(unit.name())));
+        return source.units().stream().map(unit -> source.imprintOf(unit.name()));
     }
 
     private void warnOfOutdated() {
@@ -308,8 +308,9 @@ final class WatermarkLoad {
 
     /** When any of this changes, rows before the mark may read differently, so all are read. */
     private String reading() {
-        List<Mapping> mappings =
-                source.mappings().values().stream().flatMap(List::stream).toList();
+        List<Mapping> mappings = source.mappings().values().stream()
+                .flatMap(mapped -> mapped.columns().stream())
+                .toList();
         return Fingerprint.of(Definitions.watermark(staging, source.reader(), mappings));
     }
 

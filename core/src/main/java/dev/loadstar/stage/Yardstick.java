@@ -7,13 +7,13 @@ import dev.loadstar.state.StagedBatch;
 import dev.loadstar.state.State;
 import dev.loadstar.text.Fingerprint;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
  * What was last published of each of a source's files, or of each day of its snapshots. Staging may have moved on since,
@@ -35,7 +35,8 @@ final class Yardstick {
     }
 
     String publication() {
-        return Fingerprint.of(new TreeSet<>(published).toString());
+        return Fingerprint.of(Arrays.toString(
+                published.stream().mapToLong(Long::longValue).sorted().toArray()));
     }
 
     /** Batch ids only grow, so none that is higher was published. */

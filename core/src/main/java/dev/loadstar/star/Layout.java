@@ -82,18 +82,34 @@ final class Layout {
     }
 
     private final Map<String, List<Field>> units;
+
+    /** By unit, the first one that has the same fields. Years of files have only a few sets of them. */
+    private final Map<String, String> firstAlike = new HashMap<>();
+
     private final List<Slot> slots = new ArrayList<>();
     private final Map<String, List<Slot>> byLooseName = new HashMap<>();
 
     Layout(Map<String, List<Field>> units, List<Declared> declared) {
         this.units = units;
-        units.forEach(this::merge);
+        Map<List<Field>, String> firsts = new HashMap<>();
+        units.forEach((unit, fields) -> {
+            String first = firsts.computeIfAbsent(fields, any -> unit);
+            firstAlike.put(unit, first);
+            if (first.equals(unit)) {
+                merge(unit, fields);
+            }
+        });
         for (Declared column : declared) {
             if (column.optional() && matching(column.name().text()).isEmpty()) {
                 add(column.name().text());
             }
         }
         nameSlots();
+    }
+
+    /** The unit under whose name the slots have this one's fields. */
+    String firstAlike(String unit) {
+        return Objects.requireNonNull(firstAlike.get(unit));
     }
 
     List<Slot> slots() {
@@ -137,7 +153,7 @@ final class Layout {
      * rather than lacking, and so is everything in a unit that has no field of any type.
      */
     boolean lacks(String unit, Slot slot) {
-        if (slot.positions.containsKey(unit)) {
+        if (slot.positions.containsKey(firstAlike(unit))) {
             return false;
         }
         List<Field> fields = units.getOrDefault(unit, List.of());

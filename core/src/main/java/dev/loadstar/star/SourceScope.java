@@ -100,6 +100,11 @@ final class SourceScope implements Scope {
                 .toList();
         List<Column> columns = staging.columns();
         for (String unit : units) {
+            List<Mapping> alike = mappings.get(layout.firstAlike(unit));
+            if (alike != null) {
+                mappings.put(unit, alike);
+                continue;
+            }
             List<Mapping> own = IntStream.range(0, staged.size())
                     .mapToObj(i -> mapping(staged.get(i), columns.get(i), unit))
                     .toList();

@@ -2,10 +2,10 @@ package dev.loadstar.state;
 
 import dev.loadstar.session.Session;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * What the guards remember of a source beyond its batches. It commits with them.
@@ -44,7 +44,7 @@ public record Provenance(
 
     /** The same, with these files gone too. */
     public Provenance withGone(Set<String> names) {
-        Set<String> all = new TreeSet<>(gone);
+        Set<String> all = new HashSet<>(gone);
         all.addAll(names);
         return new Provenance(place, folder, deliveries, all, absorbed, publication, replaced);
     }

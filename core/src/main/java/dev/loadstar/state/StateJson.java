@@ -6,11 +6,11 @@ import dev.loadstar.text.Json;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -113,8 +113,8 @@ final class StateJson {
                 table.get("definition").text(),
                 table.get("key").text(),
                 table.get("checks").text(),
-                Set.copyOf(table.get("batches").list(Tree::number)),
-                Set.copyOf(table.get("joined").list(Tree::number)),
+                new HashSet<>(table.get("batches").list(Tree::number)),
+                new HashSet<>(table.get("joined").list(Tree::number)),
                 table.get("units").map(Tree::text),
                 table.get("tracked").map(Tree::text),
                 table.find("formulas").map(formulas -> formulas.map(Tree::text)).orElse(Map.of()),
@@ -169,7 +169,7 @@ final class StateJson {
                 source.get("place").list(Tree::text),
                 source.get("folder").text(),
                 source.get("deliveries").flag(),
-                Set.copyOf(source.get("gone").list(Tree::text)),
+                new HashSet<>(source.get("gone").list(Tree::text)),
                 source.get("absorbed").map(Tree::text),
                 source.get("publication").text(),
                 source.get("replaced")
