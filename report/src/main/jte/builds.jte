@@ -1,5 +1,5 @@
 @import dev.loadstar.state.RunHistory.Run
-@import dev.loadstar.text.Counts
+@import dev.loadstar.internal.base.text.Counts
 @param Site site
 @param Builds builds
 <header class="heading">

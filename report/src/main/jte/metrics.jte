@@ -14,7 +14,7 @@
   <table class="listing">
     <thead><tr><th>Metric</th><th>Of</th><th>Definition</th><th>Description</th></tr></thead>
     <tbody>
-    @for(dev.loadstar.model.MetricModel metric : site.model().metrics())
+    @for(dev.loadstar.internal.model.MetricModel metric : site.model().metrics())
       <tr>
         <th scope="row">${metric.name().text()}</th>
         <td>

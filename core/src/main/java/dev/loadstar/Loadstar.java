@@ -2,40 +2,40 @@ package dev.loadstar;
 
 import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
-import dev.loadstar.compare.Comparer;
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.draft.Draft;
-import dev.loadstar.draft.Drafting;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.engine.ReadOnlyQuery;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.yaml.ModelReader;
+import dev.loadstar.internal.run.Build;
+import dev.loadstar.internal.run.DryRun;
+import dev.loadstar.internal.run.Profiling;
+import dev.loadstar.internal.run.StagingRun;
+import dev.loadstar.internal.stage.relation.StagingOrder;
+import dev.loadstar.internal.stage.relation.TableFinder;
+import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
-import dev.loadstar.model.Model;
-import dev.loadstar.model.ModelReader;
 import dev.loadstar.model.Question;
 import dev.loadstar.profile.Profile;
 import dev.loadstar.query.QueryResult;
-import dev.loadstar.query.ReadOnlyQuery;
 import dev.loadstar.query.RowSink;
-import dev.loadstar.run.Build;
 import dev.loadstar.run.BuildOptions;
-import dev.loadstar.run.DryRun;
 import dev.loadstar.run.Preview;
-import dev.loadstar.run.Profiling;
-import dev.loadstar.run.StagingRun;
 import dev.loadstar.run.Workflow;
-import dev.loadstar.schedule.Job;
 import dev.loadstar.schedule.Scheduler;
-import dev.loadstar.schedule.Time;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.sql.Table;
-import dev.loadstar.stage.StagingOrder;
-import dev.loadstar.stage.Survey;
-import dev.loadstar.stage.TableFinder;
-import dev.loadstar.star.Star;
 import dev.loadstar.state.PastRuns;
+import dev.loadstar.tools.compare.Comparer;
+import dev.loadstar.tools.init.Drafting;
+import dev.loadstar.tools.schedule.Job;
+import dev.loadstar.tools.schedule.Time;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -351,7 +351,7 @@ public final class Loadstar {
                 .filter(sound -> sound.readsTables() && sound.mistakes().isEmpty())
                 .map(settings::backendOf)
                 .map(backend -> TableFinder.looking(backend, settings.warehouseOf(backend, model, folder)));
-        try (Survey survey = new Survey(
+        try (SourceScanner survey = new SourceScanner(
                 model,
                 new SourceContext(folder, model.timezone(), false, progress),
                 () -> settings.backendOf(model).name(),

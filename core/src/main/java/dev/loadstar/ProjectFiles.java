@@ -1,12 +1,12 @@
 package dev.loadstar;
 
-import dev.loadstar.model.Model;
-import dev.loadstar.model.ModelReader;
-import dev.loadstar.model.SourceModel;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SourceModel;
+import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.SourceSpec;
-import dev.loadstar.type.Values;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

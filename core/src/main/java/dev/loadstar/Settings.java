@@ -2,12 +2,12 @@ package dev.loadstar;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.model.Model;
-import dev.loadstar.model.ModelReader;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.text.Names;
-import dev.loadstar.type.Values;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

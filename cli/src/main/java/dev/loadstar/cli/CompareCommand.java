@@ -2,7 +2,7 @@ package dev.loadstar.cli;
 
 import dev.loadstar.cli.output.ComparisonText;
 import dev.loadstar.cli.output.Console;
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.value.Values;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.loadstar.cli;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.failure.Secrets;
-import dev.loadstar.text.Names;
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.text.Secrets;
+import dev.loadstar.internal.base.value.Values;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;

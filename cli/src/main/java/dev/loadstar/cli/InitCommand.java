@@ -2,8 +2,8 @@ package dev.loadstar.cli;
 
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.draft.Draft;
+import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.text.Counts;
 import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine.Command;

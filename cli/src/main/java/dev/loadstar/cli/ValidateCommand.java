@@ -2,8 +2,8 @@ package dev.loadstar.cli;
 
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.Grid;
+import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.sql.Table;
-import dev.loadstar.text.Counts;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;

@@ -2,7 +2,7 @@ package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.text.Json;
+import dev.loadstar.internal.base.text.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

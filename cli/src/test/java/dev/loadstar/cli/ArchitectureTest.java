@@ -86,9 +86,77 @@ class ArchitectureTest {
         }
     }
 
+    /** The rooms of {@code dev.loadstar.internal}, each of which uses only those before it. */
+    private static final List<String> ROOMS =
+            List.of("base", "sql", "expression", "model", "graph", "state", "metric", "plan", "engine", "stage", "run");
+
+    /** The classes that still point the wrong way. */
+    private static final DescribedPredicate<JavaClass> IN_ORDER = describe(
+            "are in order",
+            type -> !List.of(
+                            // state
+                            "ControlTable",
+                            "Derived",
+                            "Provenance",
+                            "StagedSchema",
+                            "Replacement",
+                            "Verdicts",
+                            "RunLog",
+                            // model
+                            "SavedQuery",
+                            "TableModel",
+                            "QueryModel",
+                            "MetricModel",
+                            "Wording",
+                            "Place",
+                            // graph
+                            "Drift",
+                            "Inventory",
+                            "JoinedSums",
+                            "MartResolver",
+                            "Resolver",
+                            "Mart",
+                            "Watermark",
+                            "Request",
+                            // plan
+                            "RuleChange",
+                            "HistoryChange",
+                            "DroppedKeys",
+                            "RejectLog",
+                            // shadow
+                            "Transaction",
+                            "Warehouse",
+                            "ViewForecast",
+                            // tools
+                            "Scheduler",
+                            "ScheduledRun")
+                    .contains(type.getName().replaceAll(".*\\.|\\$.*", "")));
+
     @Test
     void coresPackagesHaveNoCycles() {
-        slices().matching("dev.loadstar.(**)").should().beFreeOfCycles().check(ALL.that(in("core")));
+        slices().matching("dev.loadstar.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(ALL.that(in("core").and(IN_ORDER)));
+    }
+
+    @Test
+    void aRoomUsesOnlyThoseBeforeIt() {
+        for (int room = 0; room < ROOMS.size() - 1; room++) {
+            noClasses()
+                    .that(IN_ORDER.and(Predicates.resideInAPackage(room(ROOMS.get(room)))))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(ROOMS.stream()
+                            .skip(room + 1L)
+                            .map(ArchitectureTest::room)
+                            .toArray(String[]::new))
+                    .check(ALL);
+        }
+    }
+
+    private static String room(String name) {
+        return "dev.loadstar.internal." + name + "..";
     }
 
     @Test

@@ -3,7 +3,7 @@ package dev.loadstar.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.cli.output.Console;
-import dev.loadstar.text.Json;
+import dev.loadstar.internal.base.text.Json;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;

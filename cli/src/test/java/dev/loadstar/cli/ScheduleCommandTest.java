@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.loadstar.Loadstar;
-import dev.loadstar.schedule.Job;
+import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.schedule.Scheduler;
-import dev.loadstar.schedule.Time;
-import dev.loadstar.text.Json;
+import dev.loadstar.tools.schedule.Job;
+import dev.loadstar.tools.schedule.Time;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,11 +1,11 @@
 package dev.loadstar.fuzz;
 
-import dev.loadstar.expression.Expression;
-import dev.loadstar.expression.ExpressionMistake;
-import dev.loadstar.expression.Expressions;
-import dev.loadstar.expression.Name;
-import dev.loadstar.expression.Parser;
-import dev.loadstar.expression.Typer;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.ExpressionMistake;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.Name;
+import dev.loadstar.internal.expression.Parser;
+import dev.loadstar.internal.expression.Typer;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.type.Type;
 import java.nio.charset.StandardCharsets;

@@ -2,27 +2,27 @@ package dev.loadstar.answer;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.metric.Compiled;
-import dev.loadstar.metric.Coverage;
-import dev.loadstar.metric.Metrics;
-import dev.loadstar.model.Model;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.Schemas;
+import dev.loadstar.internal.engine.store.StateStore;
+import dev.loadstar.internal.metric.CompiledQuestion;
+import dev.loadstar.internal.metric.Coverage;
+import dev.loadstar.internal.metric.Metrics;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.plan.Drift;
+import dev.loadstar.internal.sql.SingleQuery;
+import dev.loadstar.internal.state.Derived;
+import dev.loadstar.internal.state.State;
 import dev.loadstar.model.Question;
-import dev.loadstar.model.SavedQuery;
 import dev.loadstar.model.Word;
-import dev.loadstar.plan.Drift;
-import dev.loadstar.query.SingleQuery;
-import dev.loadstar.session.Session;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.sql.Table;
-import dev.loadstar.state.Derived;
 import dev.loadstar.state.RunHistory;
-import dev.loadstar.state.Schemas;
-import dev.loadstar.state.State;
-import dev.loadstar.state.StateStore;
-import dev.loadstar.text.Names;
-import dev.loadstar.type.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,7 +113,7 @@ public final class Answers implements AutoCloseable {
     }
 
     public Answer to(Question question) {
-        Compiled compiled = metrics.compile(question);
+        CompiledQuestion compiled = metrics.compile(question);
         return new Answer(
                 session,
                 compiled.sql(session.backend().dialect()).toString(),

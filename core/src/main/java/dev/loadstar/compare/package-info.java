@@ -1,4 +1,4 @@
-/** Builds one model on several backends and compares the rows. */
+/** What {@code compare} finds. */
 @NullMarked
 package dev.loadstar.compare;
 

@@ -1,4 +1,4 @@
-/** Drafts a model from data: lists its tables, tests types, keys and references on them, and writes commented YAML. */
+/** What {@code init} writes. */
 @NullMarked
 package dev.loadstar.draft;
 

@@ -1,5 +1,6 @@
 package dev.loadstar.failure;
 
+import dev.loadstar.internal.base.text.Secrets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

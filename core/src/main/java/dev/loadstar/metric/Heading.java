@@ -17,7 +17,7 @@ public record Heading(
         Optional<MetricFormat> format,
         Optional<String> description,
         boolean inexact) {
-    static Heading grouping(String name, Type type) {
+    public static Heading grouping(String name, Type type) {
         return new Heading(name, type, false, Optional.empty(), Optional.empty(), false);
     }
 

@@ -1,4 +1,4 @@
-/** Compiles metrics and questions to SQL, from the model and the shapes of the star's tables. It needs no connection. */
+/** The columns of an answer. */
 @NullMarked
 package dev.loadstar.metric;
 

@@ -16,12 +16,12 @@ import java.util.regex.Pattern;
  * @param pattern in the part of the notation that {@link DecimalFormat} and spreadsheets share
  */
 public record MetricFormat(String pattern) {
-    static final String CHOICES = "integer, number, money, percent or a pattern such as \"$#,##0.00\"";
+    public static final String CHOICES = "integer, number, money, percent or a pattern such as \"$#,##0.00\"";
 
     private static final Pattern SHAPE = Pattern.compile(
             "([^#0-9.,;'\"\\\\]{0,20})((?:#{1,3},)?#{0,3}0{1,9}|(?:#{1,3},)?#{1,3})(\\.(?=[0#])0{0,15}#{0,15})?([^#0-9,;'\"\\\\]{0,20})");
 
-    static Optional<MetricFormat> parse(String text) {
+    public static Optional<MetricFormat> parse(String text) {
         String pattern = switch (text) {
             case "integer" -> "#,##0";
             case "number", "decimal" -> "#,##0.##";

@@ -1,4 +1,4 @@
-/** The model as it is written, and its reader. Nothing here knows a source's columns yet. */
+/** Questions, and the words of a model that they are made of. */
 @NullMarked
 package dev.loadstar.model;
 

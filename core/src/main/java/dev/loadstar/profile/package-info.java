@@ -1,4 +1,4 @@
-/** What the sources hold, and how far the model's claims about them are true. */
+/** What {@code profile} finds. */
 @NullMarked
 package dev.loadstar.profile;
 

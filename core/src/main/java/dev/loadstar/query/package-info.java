@@ -1,4 +1,4 @@
-/** Reads from a warehouse. */
+/** The rows that a query gives. */
 @NullMarked
 package dev.loadstar.query;
 

@@ -2,9 +2,9 @@ package dev.loadstar.run;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.type.StrictText;
+import dev.loadstar.internal.base.value.StrictText;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.loadstar.run;
 
-import dev.loadstar.model.Model;
+import dev.loadstar.internal.model.Model;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -1,4 +1,4 @@
-/** Runs a build: the only stage that touches a database. */
+/** What a build is asked to do, and what it would do. */
 @NullMarked
 package dev.loadstar.run;
 

@@ -1,4 +1,4 @@
-/** Builds on a cron expression, with retries and notifications. */
+/** Builds on a schedule. */
 @NullMarked
 package dev.loadstar.schedule;
 

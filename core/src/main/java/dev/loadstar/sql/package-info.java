@@ -1,4 +1,4 @@
-/** SQL as composable fragments, and the shape of a table. */
+/** The shapes of tables. */
 @NullMarked
 package dev.loadstar.sql;
 

@@ -1,10 +1,13 @@
 package dev.loadstar.state;
 
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.engine.Row;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.state.ControlTable;
+import dev.loadstar.internal.state.State;
+import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.session.Row;
-import dev.loadstar.session.Session;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.text.Json;
 import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-/** What a warehouse remembers between builds, and the control tables that hold it. */
+/** The record of past runs. */
 @NullMarked
 package dev.loadstar.state;
 

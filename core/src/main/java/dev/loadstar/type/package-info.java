@@ -1,4 +1,4 @@
-/** The eight types that every backend holds alike, and their values. */
+/** The types of columns. */
 @NullMarked
 package dev.loadstar.type;
 

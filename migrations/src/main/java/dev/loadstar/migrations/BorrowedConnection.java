@@ -1,8 +1,8 @@
 package dev.loadstar.migrations;
 
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.migration.Migrator;
-import dev.loadstar.sql.Sql;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

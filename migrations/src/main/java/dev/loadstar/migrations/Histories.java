@@ -2,8 +2,8 @@ package dev.loadstar.migrations;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.engine.store.ProjectScripts;
 import dev.loadstar.spi.migration.Migrator;
-import dev.loadstar.state.ProjectScripts;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.zip.CRC32;

@@ -2,10 +2,10 @@ package dev.loadstar.migrations;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.engine.store.ProjectScripts;
+import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.migration.Migrator;
-import dev.loadstar.sql.SqlText;
-import dev.loadstar.state.ProjectScripts;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;

@@ -2,13 +2,13 @@ package dev.loadstar.report;
 
 import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.model.SavedQuery.Chart;
 import dev.loadstar.model.Question;
-import dev.loadstar.model.SavedQuery;
-import dev.loadstar.model.SavedQuery.Chart;
 import dev.loadstar.query.QueryResult;
 import dev.loadstar.report.Asking.Zero;
-import dev.loadstar.text.Json;
-import dev.loadstar.type.Values;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
-import dev.loadstar.metric.Coverage;
-import dev.loadstar.metric.Coverage.Home;
-import dev.loadstar.metric.Coverage.Origin;
-import dev.loadstar.metric.Coverage.Restriction;
+import dev.loadstar.internal.metric.Coverage;
+import dev.loadstar.internal.metric.Coverage.Home;
+import dev.loadstar.internal.metric.Coverage.Origin;
+import dev.loadstar.internal.metric.Coverage.Restriction;
 import dev.loadstar.model.Question;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;

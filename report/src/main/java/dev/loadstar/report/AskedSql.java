@@ -1,6 +1,6 @@
 package dev.loadstar.report;
 
-import dev.loadstar.query.SingleQuery;
+import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;

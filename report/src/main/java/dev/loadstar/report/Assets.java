@@ -1,6 +1,6 @@
 package dev.loadstar.report;
 
-import dev.loadstar.text.Fingerprint;
+import dev.loadstar.internal.base.text.Fingerprint;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,12 +1,12 @@
 package dev.loadstar.report;
 
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.model.SavedQuery.Chart;
+import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.model.MetricFormat;
-import dev.loadstar.model.SavedQuery.Chart;
-import dev.loadstar.star.Mart;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.RunHistory.Run;
-import dev.loadstar.state.Verdicts;
-import dev.loadstar.text.Counts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -2,9 +2,9 @@ package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.model.Model;
-import dev.loadstar.model.SavedQuery;
-import dev.loadstar.session.StatementFailure;
+import dev.loadstar.internal.engine.StatementFailure;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SavedQuery;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,31 +2,31 @@ package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.metric.Compiled;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.metric.CompiledQuestion;
+import dev.loadstar.internal.model.CheckModel;
+import dev.loadstar.internal.model.Definition;
+import dev.loadstar.internal.model.DimensionModel;
+import dev.loadstar.internal.model.FactModel;
+import dev.loadstar.internal.model.InputModel;
+import dev.loadstar.internal.model.JoinModel;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.QueryModel;
+import dev.loadstar.internal.model.RoleModel;
+import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.model.SourceModel;
+import dev.loadstar.internal.model.Wording;
+import dev.loadstar.internal.sql.SingleQuery;
+import dev.loadstar.internal.state.Derived;
+import dev.loadstar.internal.state.Published;
+import dev.loadstar.internal.state.State;
 import dev.loadstar.metric.Heading;
-import dev.loadstar.model.CheckModel;
-import dev.loadstar.model.Definition;
-import dev.loadstar.model.DimensionModel;
-import dev.loadstar.model.FactModel;
-import dev.loadstar.model.InputModel;
-import dev.loadstar.model.JoinModel;
-import dev.loadstar.model.Model;
-import dev.loadstar.model.QueryModel;
-import dev.loadstar.model.RoleModel;
-import dev.loadstar.model.SavedQuery;
-import dev.loadstar.model.SourceModel;
 import dev.loadstar.model.Word;
-import dev.loadstar.model.Wording;
-import dev.loadstar.query.SingleQuery;
 import dev.loadstar.report.Entity.Field;
 import dev.loadstar.report.Entity.Kind;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.sql.Table;
-import dev.loadstar.state.Derived;
-import dev.loadstar.state.Published;
-import dev.loadstar.state.State;
-import dev.loadstar.text.Names;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +72,7 @@ final class Catalog {
         return compiled(query).map(question -> List.copyOf(question.tables())).orElseGet(() -> named(query.sql()));
     }
 
-    private Optional<Compiled> compiled(SavedQuery query) {
+    private Optional<CompiledQuestion> compiled(SavedQuery query) {
         try {
             return query.question().map(answers.metrics()::compile);
         } catch (LoadstarException e) {
@@ -127,7 +127,7 @@ final class Catalog {
         String table = "mart_" + query.name().text();
         Optional<Derived> built = Optional.ofNullable(derived.get(table))
                 .filter(mart -> state.relations().contains(table));
-        List<Heading> headings = compiled(query).map(Compiled::headings).orElse(List.of());
+        List<Heading> headings = compiled(query).map(CompiledQuestion::headings).orElse(List.of());
         List<Field> columns = built.stream()
                 .flatMap(mart -> mart.columns().stream())
                 .map(name -> {

@@ -1,6 +1,6 @@
 package dev.loadstar.report;
 
-import dev.loadstar.model.SavedQuery.Chart;
+import dev.loadstar.internal.model.SavedQuery.Chart;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.loadstar.report;
 
-import dev.loadstar.failure.Secrets;
-import dev.loadstar.model.CheckModel;
-import dev.loadstar.model.Definition;
-import dev.loadstar.model.InputModel;
+import dev.loadstar.internal.base.text.Secrets;
+import dev.loadstar.internal.model.CheckModel;
+import dev.loadstar.internal.model.Definition;
+import dev.loadstar.internal.model.InputModel;
+import dev.loadstar.internal.model.Wording;
 import dev.loadstar.model.Word;
-import dev.loadstar.model.Wording;
 import dev.loadstar.report.Entity.Clause;
 import java.util.List;
 import java.util.Optional;

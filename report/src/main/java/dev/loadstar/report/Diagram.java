@@ -1,6 +1,6 @@
 package dev.loadstar.report;
 
-import dev.loadstar.model.SavedQuery;
+import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.report.Entity.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;

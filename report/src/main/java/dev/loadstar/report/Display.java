@@ -1,8 +1,8 @@
 package dev.loadstar.report;
 
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.model.MetricFormat;
 import dev.loadstar.state.RunHistory.Run;
-import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDateTime;

@@ -1,6 +1,6 @@
 package dev.loadstar.report;
 
-import dev.loadstar.text.Counts;
+import dev.loadstar.internal.base.text.Counts;
 import java.util.List;
 import java.util.Optional;
 

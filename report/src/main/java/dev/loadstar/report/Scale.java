@@ -1,6 +1,6 @@
 package dev.loadstar.report;
 
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.value.Values;
 import java.math.BigInteger;
 import java.time.DayOfWeek;
 import java.time.LocalDate;

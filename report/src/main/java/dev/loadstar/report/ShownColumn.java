@@ -1,10 +1,10 @@
 package dev.loadstar.report;
 
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.model.MetricFormat;
 import dev.loadstar.query.QueryResult;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
-import dev.loadstar.model.Model;
-import dev.loadstar.model.SavedQuery;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.state.RunHistory.Run;
 import java.util.LinkedHashMap;
 import java.util.List;

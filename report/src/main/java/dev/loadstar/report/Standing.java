@@ -1,7 +1,7 @@
 package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
-import dev.loadstar.plan.Drift.Cause;
+import dev.loadstar.internal.plan.Drift.Cause;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.RunHistory.Run;
 import java.util.ArrayList;

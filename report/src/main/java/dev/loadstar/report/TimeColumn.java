@@ -1,7 +1,7 @@
 package dev.loadstar.report;
 
-import dev.loadstar.star.Dimension;
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.graph.Dimension;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package dev.loadstar.report;
 
-import dev.loadstar.text.Json;
+import dev.loadstar.internal.base.text.Json;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Comparator;

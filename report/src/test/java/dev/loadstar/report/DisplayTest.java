@@ -2,7 +2,7 @@ package dev.loadstar.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.model.SavedQuery.Chart;
+import dev.loadstar.internal.model.SavedQuery.Chart;
 import dev.loadstar.query.QueryResult;
 import java.math.BigDecimal;
 import java.util.List;

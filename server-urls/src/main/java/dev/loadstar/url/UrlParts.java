@@ -2,7 +2,7 @@ package dev.loadstar.url;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.text.ServerUri;
+import dev.loadstar.internal.base.text.ServerUri;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

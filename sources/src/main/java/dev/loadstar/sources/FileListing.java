@@ -1,6 +1,7 @@
 package dev.loadstar.sources;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.sources.location.LocalFiles;
 import dev.loadstar.sources.location.Neighbourhood;
@@ -13,7 +14,6 @@ import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.Unit;
-import dev.loadstar.text.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,7 @@
 package dev.loadstar.sources;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.format.CsvTable;
 import dev.loadstar.sources.format.EmptiedTable;
 import dev.loadstar.sources.format.ParquetTable;
@@ -28,7 +29,6 @@ import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.Unit;
-import dev.loadstar.text.Names;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,9 +3,9 @@ package dev.loadstar.sources;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Pace;
-import dev.loadstar.text.Json;
 import dev.loadstar.type.Type;
 import java.io.IOException;
 import java.math.BigDecimal;

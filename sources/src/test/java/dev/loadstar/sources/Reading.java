@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.sources.engine.Engine;
 import dev.loadstar.spi.source.Batch;
@@ -23,7 +24,6 @@ import dev.loadstar.spi.source.Unit;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.loadstar.answer.Answers;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.state.RunHistory;
-import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.LocalDateTime;

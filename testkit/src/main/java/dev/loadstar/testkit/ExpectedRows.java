@@ -2,7 +2,7 @@ package dev.loadstar.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.value.Values;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.ArrayList;

@@ -3,15 +3,15 @@ package dev.loadstar.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadstar.session.Session;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.Schemas;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.shadow.PublishedTables;
+import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.shadow.Lineup;
-import dev.loadstar.spi.shadow.Shadowing;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.state.Schemas;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -106,7 +106,7 @@ public final class InterruptedSwitch {
         Connection real = target.warehouse().connect(Warehouse.Access.WRITE);
         try (Workbench build = new Workbench(target, failing(real))) {
             Publication publication = build.transaction()
-                    .publish(1, new Lineup(List.of(Workbench.DIMENSION, Workbench.FACT), renumbered));
+                    .publish(1, new PublishedTables(List.of(Workbench.DIMENSION, Workbench.FACT), renumbered));
             build.replace(publication, 10, 20);
             if (reshapes) {
                 build.transaction().execute(Sql.of("create table {} (n integer)", Sql.table("mart_new")));

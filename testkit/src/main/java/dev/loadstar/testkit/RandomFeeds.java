@@ -1,6 +1,6 @@
 package dev.loadstar.testkit;
 
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.value.Values;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.loadstar.testkit;
 
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.value.Values;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -1,9 +1,9 @@
 package dev.loadstar.testkit;
 
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.testkit.RandomStar.Item;
 import dev.loadstar.testkit.RandomStar.Sale;
-import dev.loadstar.text.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

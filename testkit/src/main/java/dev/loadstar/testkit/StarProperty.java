@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.testkit.RandomStar.Item;
 import dev.loadstar.testkit.RandomStar.Sale;
 import java.io.IOException;

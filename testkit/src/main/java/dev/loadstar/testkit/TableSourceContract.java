@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.Loadstar;
-import dev.loadstar.expression.Expression;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.run.BuildOptions;
 import dev.loadstar.spi.backend.Dialect;

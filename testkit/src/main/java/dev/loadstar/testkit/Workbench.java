@@ -1,16 +1,16 @@
 package dev.loadstar.testkit;
 
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.shadow.PublishedTables;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.backend.Warehouse.Access;
 import dev.loadstar.spi.backend.Warehouse.BuildLock;
-import dev.loadstar.spi.shadow.Lineup;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
-import dev.loadstar.transaction.Transaction;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.sql.Connection;
@@ -105,7 +105,7 @@ public final class Workbench implements AutoCloseable {
 
     /** Starts the next run's publication. */
     public Publication begin() throws SQLException {
-        return transaction().publish(++run, new Lineup(List.of(DIMENSION, FACT), Set.of()));
+        return transaction().publish(++run, new PublishedTables(List.of(DIMENSION, FACT), Set.of()));
     }
 
     /** Replaces the members, and gives each one fact. */

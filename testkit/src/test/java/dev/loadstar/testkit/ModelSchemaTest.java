@@ -8,7 +8,7 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.model.ModelReader;
+import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.spi.backend.BackendOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;

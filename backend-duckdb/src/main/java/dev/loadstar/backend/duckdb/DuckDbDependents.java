@@ -1,11 +1,11 @@
 package dev.loadstar.backend.duckdb;
 
+import dev.loadstar.internal.sql.Identifiers;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dependent;
-import dev.loadstar.spi.backend.Identifiers;
 import dev.loadstar.spi.backend.Readers;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

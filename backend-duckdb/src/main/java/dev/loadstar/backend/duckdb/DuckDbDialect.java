@@ -1,8 +1,8 @@
 package dev.loadstar.backend.duckdb;
 
-import dev.loadstar.expression.Expression;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dialect;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Type;
 
 /** DuckDB's SQL. */

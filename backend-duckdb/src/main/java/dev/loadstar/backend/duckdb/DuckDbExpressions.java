@@ -1,15 +1,15 @@
 package dev.loadstar.backend.duckdb;
 
-import dev.loadstar.expression.Casts;
-import dev.loadstar.expression.DatePart;
-import dev.loadstar.expression.Expression.Call;
-import dev.loadstar.expression.Expression.Cast;
-import dev.loadstar.expression.Expressions;
-import dev.loadstar.expression.render.Basics;
-import dev.loadstar.expression.render.PatternCasts;
-import dev.loadstar.expression.render.Renderer;
-import dev.loadstar.expression.render.UnsettledLetters;
-import dev.loadstar.expression.render.WrittenDigits;
+import dev.loadstar.internal.expression.Casts;
+import dev.loadstar.internal.expression.DatePart;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.Expression.Cast;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.render.Basics;
+import dev.loadstar.internal.expression.render.PatternCasts;
+import dev.loadstar.internal.expression.render.Renderer;
+import dev.loadstar.internal.expression.render.UnsettledLetters;
+import dev.loadstar.internal.expression.render.WrittenDigits;
 import dev.loadstar.type.Type;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package dev.loadstar.backend.duckdb;
 
 import dev.loadstar.duckdb.RowsQuery;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Rows;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Column;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -2,6 +2,8 @@ package dev.loadstar.backend.duckdb;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Refusals;
@@ -10,8 +12,6 @@ import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.backend.WarehouseFile;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.text.Fingerprint;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

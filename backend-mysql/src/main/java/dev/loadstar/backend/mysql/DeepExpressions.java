@@ -1,8 +1,8 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.expression.Expression;
-import dev.loadstar.expression.Expressions;
-import dev.loadstar.expression.Operator;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.Operator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.loadstar.backend.mysql;
 
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.sql.SqlText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

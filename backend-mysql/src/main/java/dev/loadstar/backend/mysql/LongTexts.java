@@ -2,10 +2,10 @@ package dev.loadstar.backend.mysql;
 
 import static dev.loadstar.backend.mysql.MysqlSession.LONGEST_TEXT;
 
-import dev.loadstar.expression.Expression;
-import dev.loadstar.expression.Expressions;
-import dev.loadstar.expression.render.Basics;
-import dev.loadstar.expression.render.Renderer;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.render.Basics;
+import dev.loadstar.internal.expression.render.Renderer;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.stream.Collectors;

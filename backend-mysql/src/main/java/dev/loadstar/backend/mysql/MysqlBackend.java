@@ -2,6 +2,7 @@ package dev.loadstar.backend.mysql;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Codec;
@@ -9,7 +10,6 @@ import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Locale;

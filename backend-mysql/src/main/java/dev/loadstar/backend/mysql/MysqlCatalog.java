@@ -1,11 +1,11 @@
 package dev.loadstar.backend.mysql;
 
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlText;
+import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.ViewForecast;
-import dev.loadstar.spi.shadow.Shadowing;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.sql.SqlText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.expression.DatePart;
-import dev.loadstar.expression.render.Binding;
-import dev.loadstar.expression.render.PatternCasts;
-import dev.loadstar.type.StrictText;
+import dev.loadstar.internal.base.value.StrictText;
+import dev.loadstar.internal.expression.DatePart;
+import dev.loadstar.internal.expression.render.Binding;
+import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.type.Type;
 import java.time.Instant;
 import java.time.LocalDate;

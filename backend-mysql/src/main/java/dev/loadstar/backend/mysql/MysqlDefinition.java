@@ -1,7 +1,7 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.sql.Sql;
-import dev.loadstar.sql.SqlText;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlText;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

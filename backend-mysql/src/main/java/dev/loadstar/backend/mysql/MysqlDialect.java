@@ -1,11 +1,11 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.expression.Expression;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.spi.backend.Update;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -84,7 +84,7 @@ final class MysqlDialect implements Dialect {
 
     /** A long text has no place in the table that a subquery is hashed into, so each row would run the subquery. */
     @Override
-    public Sql sought(Sql value, Type type) {
+    public Sql inListOperand(Sql value, Type type) {
         return type.equals(Type.TEXT) ? Sql.of("cast(unhex(sha2({}, 256)) as binary(32))", value) : value;
     }
 

@@ -3,11 +3,11 @@ package dev.loadstar.backend.mysql;
 import static dev.loadstar.backend.mysql.MysqlSession.onMariaDb;
 import static dev.loadstar.backend.mysql.MysqlSession.onMysql;
 
-import dev.loadstar.expression.Expression;
-import dev.loadstar.expression.Expressions;
-import dev.loadstar.expression.render.Binding;
-import dev.loadstar.expression.render.Renderer;
-import dev.loadstar.sql.Sql;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.render.Binding;
+import dev.loadstar.internal.expression.render.Renderer;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;

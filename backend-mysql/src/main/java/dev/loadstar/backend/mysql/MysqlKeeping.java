@@ -1,12 +1,12 @@
 package dev.loadstar.backend.mysql;
 
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlText;
+import dev.loadstar.shadow.Change;
+import dev.loadstar.shadow.Obstacle;
+import dev.loadstar.shadow.UserObjectSupport;
+import dev.loadstar.shadow.ViewForm;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.spi.shadow.Change;
-import dev.loadstar.spi.shadow.Keeping;
-import dev.loadstar.spi.shadow.Obstacle;
-import dev.loadstar.spi.shadow.ViewForm;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.sql.SqlText;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A table that is made anew gets its users' indexes, checks, partitions and comments from the live one's definition. */
-record MysqlKeeping(MysqlCatalog catalog) implements Keeping {
+record MysqlKeeping(MysqlCatalog catalog) implements UserObjectSupport {
     private static final Pattern PARTITIONS = Pattern.compile("(?s)\\n *((?:/\\*!\\d+ )?PARTITION BY .*)");
 
     @Override

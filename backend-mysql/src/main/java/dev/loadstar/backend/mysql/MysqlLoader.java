@@ -1,10 +1,10 @@
 package dev.loadstar.backend.mysql;
 
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Batches;
 import dev.loadstar.spi.source.Rows;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Column;
 import java.sql.Connection;
 import java.sql.SQLDataException;

@@ -1,11 +1,11 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.expression.Expression.Call;
-import dev.loadstar.expression.Expression.Cast;
-import dev.loadstar.expression.render.AggregateTemplates;
-import dev.loadstar.expression.render.Basics;
-import dev.loadstar.expression.render.CastTemplates;
-import dev.loadstar.expression.render.PatternCasts;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.Expression.Cast;
+import dev.loadstar.internal.expression.render.AggregateTemplates;
+import dev.loadstar.internal.expression.render.Basics;
+import dev.loadstar.internal.expression.render.CastTemplates;
+import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.type.Type;
 import java.util.List;
 

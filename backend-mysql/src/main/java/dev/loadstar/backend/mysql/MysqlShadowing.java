@@ -1,11 +1,11 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.spi.shadow.Change;
-import dev.loadstar.spi.shadow.Changes;
-import dev.loadstar.spi.shadow.Keeping;
-import dev.loadstar.spi.shadow.Move;
-import dev.loadstar.spi.shadow.Shadowing;
-import dev.loadstar.sql.Sql;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.shadow.Change;
+import dev.loadstar.shadow.Changes;
+import dev.loadstar.shadow.Move;
+import dev.loadstar.shadow.Shadowing;
+import dev.loadstar.shadow.UserObjectSupport;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -53,7 +53,7 @@ record MysqlShadowing(Connection connection, String database, boolean needsKeys)
     }
 
     @Override
-    public Keeping keeping() {
+    public UserObjectSupport keeping() {
         return new MysqlKeeping(catalog());
     }
 

@@ -1,9 +1,9 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.expression.Expression.Call;
-import dev.loadstar.expression.render.Basics;
-import dev.loadstar.expression.render.PatternCasts;
-import dev.loadstar.expression.render.UnsettledLetters;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.render.Basics;
+import dev.loadstar.internal.expression.render.PatternCasts;
+import dev.loadstar.internal.expression.render.UnsettledLetters;
 import dev.loadstar.type.Type;
 
 /** Text. Patterns keep to what MariaDB's PCRE and MySQL's ICU read alike. */

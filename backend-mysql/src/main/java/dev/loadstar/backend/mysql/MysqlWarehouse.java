@@ -1,14 +1,14 @@
 package dev.loadstar.backend.mysql;
 
+import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.shadow.Shadowing;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.text.Fingerprint;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -2,8 +2,8 @@ package dev.loadstar.backend.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Publication;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.InterruptedSwitch;
 import dev.loadstar.testkit.MysqlServer;

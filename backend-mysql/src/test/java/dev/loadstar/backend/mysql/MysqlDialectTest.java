@@ -3,11 +3,11 @@ package dev.loadstar.backend.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadstar.session.StatementFailure;
+import dev.loadstar.internal.base.value.StrictText;
+import dev.loadstar.internal.engine.StatementFailure;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.type.StrictText;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.sql.Connection;

@@ -2,7 +2,7 @@ package dev.loadstar.backend.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.star.Staging;
+import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.testkit.MysqlServer;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.Workbench;

@@ -1,8 +1,8 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;

@@ -2,10 +2,10 @@ package dev.loadstar.backend.postgres;
 
 import dev.loadstar.backend.postgres.Partitions.Partition;
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.InPlacePublication;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -2,13 +2,13 @@ package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Codec;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.text.Names;
 import dev.loadstar.type.Type;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package dev.loadstar.backend.postgres;
 
-import dev.loadstar.expression.Expression;
+import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
-import dev.loadstar.text.Fingerprint;
 import dev.loadstar.type.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;

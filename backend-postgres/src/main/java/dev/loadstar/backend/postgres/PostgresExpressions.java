@@ -1,12 +1,12 @@
 package dev.loadstar.backend.postgres;
 
-import dev.loadstar.expression.DatePart;
-import dev.loadstar.expression.Expression.Call;
-import dev.loadstar.expression.Expression.Cast;
-import dev.loadstar.expression.render.CastTemplates;
-import dev.loadstar.expression.render.PatternCasts;
-import dev.loadstar.expression.render.Renderer;
-import dev.loadstar.expression.render.WrittenDigits;
+import dev.loadstar.internal.expression.DatePart;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.Expression.Cast;
+import dev.loadstar.internal.expression.render.CastTemplates;
+import dev.loadstar.internal.expression.render.PatternCasts;
+import dev.loadstar.internal.expression.render.Renderer;
+import dev.loadstar.internal.expression.render.WrittenDigits;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.util.List;

@@ -2,6 +2,8 @@ package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Publication;
@@ -9,8 +11,6 @@ import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.text.Fingerprint;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

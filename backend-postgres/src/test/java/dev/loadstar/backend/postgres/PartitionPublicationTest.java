@@ -3,10 +3,10 @@ package dev.loadstar.backend.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse.Access;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.testkit.PostgresServer;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.Workbench;

@@ -1,10 +1,10 @@
 package dev.loadstar.backend.sqlite;
 
-import dev.loadstar.expression.Casts;
+import dev.loadstar.internal.base.value.Doubles;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.spi.backend.Codec;
-import dev.loadstar.type.Doubles;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.PreparedStatement;

@@ -1,7 +1,7 @@
 package dev.loadstar.backend.sqlite;
 
-import dev.loadstar.expression.DatePart;
-import dev.loadstar.expression.render.DateTemplates;
+import dev.loadstar.internal.expression.DatePart;
+import dev.loadstar.internal.expression.render.DateTemplates;
 import dev.loadstar.type.Type;
 
 /**

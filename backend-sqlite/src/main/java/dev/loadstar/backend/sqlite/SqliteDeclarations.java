@@ -1,7 +1,7 @@
 package dev.loadstar.backend.sqlite;
 
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.DeclaredColumn;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Type;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

@@ -1,11 +1,11 @@
 package dev.loadstar.backend.sqlite;
 
-import dev.loadstar.expression.Casts;
-import dev.loadstar.expression.Expression;
+import dev.loadstar.internal.expression.Casts;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.sql.ResultSet;

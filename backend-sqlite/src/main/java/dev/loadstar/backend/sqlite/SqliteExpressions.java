@@ -1,13 +1,13 @@
 package dev.loadstar.backend.sqlite;
 
-import dev.loadstar.expression.Expression;
-import dev.loadstar.expression.Expression.Call;
-import dev.loadstar.expression.Operator;
-import dev.loadstar.expression.render.Basics;
-import dev.loadstar.expression.render.Renderer;
-import dev.loadstar.type.Doubles;
+import dev.loadstar.internal.base.value.Doubles;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.expression.render.Basics;
+import dev.loadstar.internal.expression.render.Renderer;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;

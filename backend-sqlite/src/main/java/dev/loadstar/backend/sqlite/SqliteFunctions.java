@@ -1,11 +1,11 @@
 package dev.loadstar.backend.sqlite;
 
-import dev.loadstar.expression.Expression.Cast;
-import dev.loadstar.expression.render.CastTemplates;
-import dev.loadstar.type.Doubles;
-import dev.loadstar.type.StrictText;
+import dev.loadstar.internal.base.value.Doubles;
+import dev.loadstar.internal.base.value.StrictText;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.expression.Expression.Cast;
+import dev.loadstar.internal.expression.render.CastTemplates;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Connection;

@@ -1,8 +1,8 @@
 package dev.loadstar.backend.sqlite;
 
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Rows;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Column;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -1,9 +1,9 @@
 package dev.loadstar.backend.sqlite;
 
-import dev.loadstar.expression.Casts;
-import dev.loadstar.expression.Expression.Call;
-import dev.loadstar.expression.Expression.Cast;
-import dev.loadstar.expression.render.AggregateTemplates;
+import dev.loadstar.internal.expression.Casts;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.Expression.Cast;
+import dev.loadstar.internal.expression.render.AggregateTemplates;
 import dev.loadstar.type.Type;
 
 /**

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse.Access;
-import dev.loadstar.star.Staging;
 import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.Workbench;

@@ -3,11 +3,11 @@ package dev.loadstar.backend.sqlite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Pace;
 import dev.loadstar.testkit.LoaderContract;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.Connection;

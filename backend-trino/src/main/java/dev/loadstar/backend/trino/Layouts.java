@@ -1,12 +1,12 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.shadow.Change;
+import dev.loadstar.shadow.Changes;
+import dev.loadstar.shadow.Move;
+import dev.loadstar.shadow.Obstacle;
+import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.spi.shadow.Change;
-import dev.loadstar.spi.shadow.Changes;
-import dev.loadstar.spi.shadow.Move;
-import dev.loadstar.spi.shadow.Obstacle;
-import dev.loadstar.spi.shadow.Shadowing;
-import dev.loadstar.sql.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -2,12 +2,12 @@ package dev.loadstar.backend.trino;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.shadow.Shadowing;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.text.Fingerprint;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,9 +1,9 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Batch;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

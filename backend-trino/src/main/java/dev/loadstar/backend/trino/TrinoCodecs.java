@@ -1,9 +1,9 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.backend.Codec;
 import dev.loadstar.spi.backend.NativeCodec;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

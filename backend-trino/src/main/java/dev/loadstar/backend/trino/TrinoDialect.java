@@ -1,11 +1,11 @@
 package dev.loadstar.backend.trino;
 
-import dev.loadstar.expression.Expression;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.spi.backend.Update;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.sql.ResultSet;

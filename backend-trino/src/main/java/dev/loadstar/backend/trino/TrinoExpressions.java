@@ -1,16 +1,16 @@
 package dev.loadstar.backend.trino;
 
-import dev.loadstar.expression.Casts;
-import dev.loadstar.expression.Expression;
-import dev.loadstar.expression.Expression.Call;
-import dev.loadstar.expression.Expression.Cast;
-import dev.loadstar.expression.Operator;
-import dev.loadstar.expression.render.PatternCasts;
-import dev.loadstar.expression.render.Renderer;
-import dev.loadstar.expression.render.UnsettledLetters;
-import dev.loadstar.expression.render.WrittenDigits;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.type.StrictText;
+import dev.loadstar.internal.base.value.StrictText;
+import dev.loadstar.internal.expression.Casts;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.Expression.Cast;
+import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.expression.render.PatternCasts;
+import dev.loadstar.internal.expression.render.Renderer;
+import dev.loadstar.internal.expression.render.UnsettledLetters;
+import dev.loadstar.internal.expression.render.WrittenDigits;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneId;

@@ -1,11 +1,11 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlText;
+import dev.loadstar.shadow.Change;
+import dev.loadstar.shadow.UserObjectSupport;
+import dev.loadstar.shadow.ViewForm;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.spi.shadow.Change;
-import dev.loadstar.spi.shadow.Keeping;
-import dev.loadstar.spi.shadow.ViewForm;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.sql.SqlText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A view records its columns and their types, and fails as stale once its query gives others. */
-record TrinoKeeping(Connection connection, String schema) implements Keeping {
+record TrinoKeeping(Connection connection, String schema) implements UserObjectSupport {
     @Override
     public Map<String, String> views() throws SQLException {
         Map<String, String> views = new TreeMap<>();

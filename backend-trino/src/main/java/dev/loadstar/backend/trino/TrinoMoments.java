@@ -1,7 +1,7 @@
 package dev.loadstar.backend.trino;
 
-import dev.loadstar.expression.DatePart;
-import dev.loadstar.expression.render.DateTemplates;
+import dev.loadstar.internal.expression.DatePart;
+import dev.loadstar.internal.expression.render.DateTemplates;
 import dev.loadstar.type.Type;
 
 /** Dates and times in Trino's SQL, whose own functions count no unit below the millisecond. */

@@ -1,13 +1,13 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.shadow.Change;
+import dev.loadstar.shadow.Changes;
+import dev.loadstar.shadow.Move;
+import dev.loadstar.shadow.PublishedTables;
+import dev.loadstar.shadow.Shadowing;
+import dev.loadstar.shadow.UserObjectSupport;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.spi.shadow.Change;
-import dev.loadstar.spi.shadow.Changes;
-import dev.loadstar.spi.shadow.Keeping;
-import dev.loadstar.spi.shadow.Lineup;
-import dev.loadstar.spi.shadow.Move;
-import dev.loadstar.spi.shadow.Shadowing;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -42,7 +42,7 @@ record TrinoShadowing(Connection connection, String catalog, String schema, Leas
     }
 
     @Override
-    public Keeping keeping() {
+    public UserObjectSupport keeping() {
         return new TrinoKeeping(connection, schema);
     }
 
@@ -129,7 +129,7 @@ record TrinoShadowing(Connection connection, String catalog, String schema, Leas
     }
 
     /** Whether it is a fact whose old rows may refer to one of some dimensions. One that is reshaped may have had other roles. */
-    private static boolean isStranded(Change change, Lineup star, Set<String> dimensions) {
+    private static boolean isStranded(Change change, PublishedTables star, Set<String> dimensions) {
         return !dimensions.isEmpty()
                 && !(change instanceof Change.Created)
                 && star.fact(change.name())

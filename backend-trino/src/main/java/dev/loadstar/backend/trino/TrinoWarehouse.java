@@ -2,6 +2,7 @@ package dev.loadstar.backend.trino;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Refusals;
@@ -9,7 +10,6 @@ import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.ViewForecast;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.sql.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.shadow.Shadowing;
 import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.InterruptedSwitch;
 import dev.loadstar.testkit.Target;

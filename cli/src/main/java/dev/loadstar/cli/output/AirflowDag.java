@@ -2,8 +2,8 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.model.Cron;
-import dev.loadstar.model.Model;
+import dev.loadstar.internal.model.Cron;
+import dev.loadstar.internal.model.Model;
 import dev.loadstar.run.Workflow;
 import java.io.IOException;
 import java.io.InputStream;

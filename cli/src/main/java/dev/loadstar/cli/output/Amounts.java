@@ -1,7 +1,7 @@
 package dev.loadstar.cli.output;
 
+import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.ledger.Progress;
-import dev.loadstar.text.Counts;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.loadstar.cli.output;
 
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;

@@ -1,8 +1,8 @@
 package dev.loadstar.cli.output;
 
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.query.RowSink;
-import dev.loadstar.type.Values;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package dev.loadstar.cli.output;
 
-import dev.loadstar.text.Json;
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.base.value.Values;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.failure.Secrets;
+import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.ledger.BuildFailure;
 import dev.loadstar.ledger.Ledger;
 import java.math.BigDecimal;

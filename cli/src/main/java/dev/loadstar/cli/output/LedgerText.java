@@ -2,9 +2,9 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.cli.output.Grid.Cell;
 import dev.loadstar.cli.output.Style.Ink;
-import dev.loadstar.failure.Secrets;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.text.Counts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -1,6 +1,6 @@
 package dev.loadstar.cli.output;
 
-import dev.loadstar.failure.Secrets;
+import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.ledger.Progress;
 import java.io.OutputStream;
 import java.io.PrintStream;

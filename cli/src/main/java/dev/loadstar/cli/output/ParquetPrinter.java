@@ -1,10 +1,10 @@
 package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.metric.Heading;
-import dev.loadstar.sql.Sql;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

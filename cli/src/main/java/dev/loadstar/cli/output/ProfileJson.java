@@ -1,10 +1,10 @@
 package dev.loadstar.cli.output;
 
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.profile.Profile;
-import dev.loadstar.text.Json;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

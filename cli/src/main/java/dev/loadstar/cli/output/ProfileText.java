@@ -2,10 +2,10 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.cli.output.Grid.Cell;
 import dev.loadstar.cli.output.Style.Ink;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.profile.Profile;
-import dev.loadstar.text.Counts;
-import dev.loadstar.type.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

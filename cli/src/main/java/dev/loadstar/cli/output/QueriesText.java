@@ -1,8 +1,8 @@
 package dev.loadstar.cli.output;
 
 import dev.loadstar.cli.output.Grid.Cell;
-import dev.loadstar.model.Model;
-import dev.loadstar.model.SavedQuery;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.model.Word;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -2,7 +2,7 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.text.Json;
+import dev.loadstar.internal.base.text.Json;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

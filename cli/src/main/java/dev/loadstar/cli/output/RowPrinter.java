@@ -2,10 +2,10 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.query.RowSink;
-import dev.loadstar.text.Names;
-import dev.loadstar.type.Values;
 import java.util.List;
 import java.util.Locale;
 

@@ -1,9 +1,9 @@
 package dev.loadstar.cli.output;
 
-import dev.loadstar.failure.Secrets;
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.state.PastRuns;
 import dev.loadstar.state.RunHistory.Run;
-import dev.loadstar.text.Json;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.cli.output.Grid.Cell;
 import dev.loadstar.cli.output.Style.Ink;
-import dev.loadstar.failure.Secrets;
+import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.state.PastRuns;
 import dev.loadstar.state.RunHistory.Run;
 import java.time.Duration;

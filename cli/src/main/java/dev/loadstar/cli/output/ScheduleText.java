@@ -1,9 +1,9 @@
 package dev.loadstar.cli.output;
 
-import dev.loadstar.failure.Secrets;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.schedule.ScheduledRun;
-import dev.loadstar.text.Counts;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;

@@ -2,9 +2,9 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.cli.output.Grid.Cell;
 import dev.loadstar.cli.output.Style.Ink;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
-import dev.loadstar.text.Counts;
-import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;

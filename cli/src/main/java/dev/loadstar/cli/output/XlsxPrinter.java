@@ -2,8 +2,8 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
-import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

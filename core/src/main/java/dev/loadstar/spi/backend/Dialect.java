@@ -1,7 +1,7 @@
 package dev.loadstar.spi.backend;
 
-import dev.loadstar.expression.Expression;
-import dev.loadstar.sql.Sql;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -45,7 +45,7 @@ public interface Dialect {
     }
 
     /** A stand-in for a value that is equal only where the value is, and that IN can look up without an index. */
-    default Sql sought(Sql value, Type type) {
+    default Sql inListOperand(Sql value, Type type) {
         return value;
     }
 

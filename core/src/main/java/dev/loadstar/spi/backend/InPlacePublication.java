@@ -1,6 +1,6 @@
 package dev.loadstar.spi.backend;
 
-import dev.loadstar.sql.Sql;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;

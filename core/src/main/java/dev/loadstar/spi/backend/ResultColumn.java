@@ -1,6 +1,6 @@
 package dev.loadstar.spi.backend;
 
-import dev.loadstar.sql.Sql;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.type.Type;
 
 /**

@@ -1,8 +1,8 @@
 package dev.loadstar.spi.backend;
 
-import dev.loadstar.spi.shadow.Obstacle;
-import dev.loadstar.sql.Sql;
-import dev.loadstar.sql.SqlText;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlText;
+import dev.loadstar.shadow.Obstacle;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

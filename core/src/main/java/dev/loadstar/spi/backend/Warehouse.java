@@ -1,7 +1,7 @@
 package dev.loadstar.spi.backend;
 
-import dev.loadstar.spi.shadow.Shadowing;
-import dev.loadstar.sql.Sql;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.shadow.Shadowing;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

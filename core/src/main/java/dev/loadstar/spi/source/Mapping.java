@@ -1,7 +1,7 @@
 package dev.loadstar.spi.source;
 
+import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.type.Column;
-import dev.loadstar.type.Offsets;
 import dev.loadstar.type.Type;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.loadstar.spi.source;
 
-import dev.loadstar.failure.Secrets;
-import dev.loadstar.text.ServerUri;
+import dev.loadstar.internal.base.text.Secrets;
+import dev.loadstar.internal.base.text.ServerUri;
 import java.util.List;
 import java.util.Optional;
 

@@ -2,12 +2,12 @@ package dev.loadstar.report.serve;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.model.Filter;
 import dev.loadstar.model.Question;
-import dev.loadstar.model.SavedQuery;
 import dev.loadstar.model.Word;
-import dev.loadstar.text.Names;
-import dev.loadstar.type.Values;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;

@@ -2,7 +2,7 @@ package dev.loadstar.report.serve;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.failure.Secrets;
+import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.spi.backend.Refusals;
 
 /**

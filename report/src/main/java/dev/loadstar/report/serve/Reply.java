@@ -2,8 +2,8 @@ package dev.loadstar.report.serve;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
+import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.report.Page;
-import dev.loadstar.text.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 

@@ -2,10 +2,10 @@ package dev.loadstar.report.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.testkit.PostgresServer;
 import dev.loadstar.testkit.Target;
-import dev.loadstar.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;

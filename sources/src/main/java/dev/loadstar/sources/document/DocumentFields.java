@@ -1,8 +1,8 @@
 package dev.loadstar.sources.document;
 
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.spi.source.Field;
-import dev.loadstar.text.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -2,14 +2,14 @@ package dev.loadstar.sources.elasticsearch;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.document.Cutoff;
 import dev.loadstar.sources.document.DocumentStore;
 import dev.loadstar.sources.document.DocumentWriter;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.SourceSpec;
-import dev.loadstar.text.Json;
-import dev.loadstar.text.Names;
-import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

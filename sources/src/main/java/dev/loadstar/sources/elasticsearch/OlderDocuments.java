@@ -1,8 +1,8 @@
 package dev.loadstar.sources.elasticsearch;
 
 import com.fasterxml.jackson.core.JsonParser;
+import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.sources.document.Cutoff;
-import dev.loadstar.text.Json;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -1,9 +1,9 @@
 package dev.loadstar.sources.format;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.spi.source.Framing;
 import dev.loadstar.spi.source.SourceSpec;
-import dev.loadstar.text.Counts;
 import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

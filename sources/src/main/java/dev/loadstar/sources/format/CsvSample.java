@@ -1,9 +1,9 @@
 package dev.loadstar.sources.format;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.Framing;
 import dev.loadstar.spi.source.SourceSpec;
-import dev.loadstar.text.Names;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Comparator;

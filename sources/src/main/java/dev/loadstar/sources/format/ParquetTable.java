@@ -1,10 +1,10 @@
 package dev.loadstar.sources.format;
 
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.engine.Cursor;
 import dev.loadstar.sources.engine.Engine;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.spi.source.Field;
-import dev.loadstar.text.Names;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.HashSet;

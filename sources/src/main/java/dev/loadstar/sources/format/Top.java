@@ -2,10 +2,10 @@ package dev.loadstar.sources.format;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
-import dev.loadstar.text.Counts;
-import dev.loadstar.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.loadstar.sources.format;
 
-import dev.loadstar.text.Names;
+import dev.loadstar.internal.base.text.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

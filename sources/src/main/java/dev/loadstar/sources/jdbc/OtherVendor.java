@@ -2,8 +2,8 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

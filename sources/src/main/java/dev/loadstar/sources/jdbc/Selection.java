@@ -2,7 +2,7 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.query.SingleQuery;
+import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.spi.source.Origin;
 import java.sql.Connection;
 import java.sql.ResultSet;

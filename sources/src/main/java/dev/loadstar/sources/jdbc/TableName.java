@@ -2,8 +2,8 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.text.Names;
-import dev.loadstar.type.Values;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,8 +2,8 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.ServerUri;
 import dev.loadstar.spi.source.Origin;
-import dev.loadstar.text.ServerUri;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

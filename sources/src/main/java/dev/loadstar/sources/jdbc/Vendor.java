@@ -1,8 +1,8 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

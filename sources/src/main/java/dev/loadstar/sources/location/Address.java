@@ -1,6 +1,6 @@
 package dev.loadstar.sources.location;
 
-import dev.loadstar.text.Fingerprint;
+import dev.loadstar.internal.base.text.Fingerprint;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;

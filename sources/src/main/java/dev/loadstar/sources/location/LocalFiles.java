@@ -2,9 +2,9 @@ package dev.loadstar.sources.location;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.source.SourceSpec;
-import dev.loadstar.text.Names;
-import dev.loadstar.type.Values;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,10 +2,10 @@ package dev.loadstar.sources.location;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
-import dev.loadstar.text.Names;
 import java.net.MalformedURLException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.loadstar.sources.location;
 
 import dev.loadstar.failure.Cancellation;
-import dev.loadstar.text.Counts;
+import dev.loadstar.internal.base.text.Counts;
 import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,10 +1,10 @@
 package dev.loadstar.sources.mongodb;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.loadstar.internal.base.value.Offsets;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.document.DocumentWriter;
 import dev.loadstar.sources.format.TypedCell;
-import dev.loadstar.type.Offsets;
-import dev.loadstar.type.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package dev.loadstar.sources.typing;
 
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.format.Padding;
 import dev.loadstar.spi.source.CellFormat;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.Normalizer;

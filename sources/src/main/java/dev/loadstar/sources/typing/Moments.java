@@ -2,11 +2,11 @@ package dev.loadstar.sources.typing;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Offsets;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.source.CellFormat;
 import dev.loadstar.type.Column;
-import dev.loadstar.type.Offsets;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

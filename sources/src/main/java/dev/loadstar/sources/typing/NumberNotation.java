@@ -1,7 +1,7 @@
 package dev.loadstar.sources.typing;
 
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.source.Convention;
-import dev.loadstar.type.Values;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;

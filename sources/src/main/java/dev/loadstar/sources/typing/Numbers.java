@@ -1,6 +1,6 @@
 package dev.loadstar.sources.typing;
 
-import dev.loadstar.text.Counts;
+import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

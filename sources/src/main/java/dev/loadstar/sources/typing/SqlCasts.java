@@ -1,10 +1,10 @@
 package dev.loadstar.sources.typing;
 
+import dev.loadstar.internal.base.value.Offsets;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.format.Padding;
 import dev.loadstar.sources.format.Relation;
-import dev.loadstar.type.Offsets;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -2,12 +2,12 @@ package dev.loadstar.sources.typing;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.format.Padding;
 import dev.loadstar.sources.format.RawTable;
 import dev.loadstar.sources.format.Records;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.type.Type;
-import dev.loadstar.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

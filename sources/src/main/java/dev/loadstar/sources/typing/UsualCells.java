@@ -1,6 +1,6 @@
 package dev.loadstar.sources.typing;
 
-import dev.loadstar.type.Offsets;
+import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.type.Type;
 import java.time.Instant;
 import java.time.LocalDate;

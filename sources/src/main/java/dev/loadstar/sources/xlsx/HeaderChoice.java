@@ -1,8 +1,8 @@
 package dev.loadstar.sources.xlsx;
 
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.format.TypedCell;
 import dev.loadstar.sources.xlsx.Workbook.Line;
-import dev.loadstar.text.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

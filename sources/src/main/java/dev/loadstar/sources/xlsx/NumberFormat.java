@@ -1,8 +1,8 @@
 package dev.loadstar.sources.xlsx;
 
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.format.TypedCell;
 import dev.loadstar.sources.format.TypedCell.Kind;
-import dev.loadstar.type.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;

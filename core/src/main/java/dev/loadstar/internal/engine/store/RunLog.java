@@ -1,0 +1,128 @@
+package dev.loadstar.internal.engine.store;
+
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.engine.Row;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.state.ControlTable;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.state.RunHistory;
+import dev.loadstar.type.Type;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One run's rows in {@code loadstar_runs} and {@code loadstar_steps}. Times are in UTC. */
+public record RunLog(Session session, long run, String model, LocalDateTime started) {
+    /** Starts the next run, and commits. The caller holds the lock, so any run still marked as running was killed. */
+    public static RunLog start(Session session, String model) {
+        long last = 0;
+        Sql lastOrOpen =
+                Sql.of("where status = 'running' or run = (select max(r.run) from {} r)", ControlTable.RUNS.table());
+        for (Row row : ControlTable.RUNS.select(session, lastOrOpen)) {
+            last = Math.max(last, row.number(0));
+            if (row.text(2).equals("running")) {
+                new RunLog(session, row.number(0), row.text(1), (LocalDateTime)
+                                Objects.requireNonNull(row.values().get(3)))
+                        .save("interrupted", null, null, null);
+            }
+        }
+        RunLog log = new RunLog(session, last + 1, model, now());
+        log.save("running", null, null, null);
+        session.commit();
+        session.warehouse().announce(log.run() + " " + log.started());
+        return log;
+    }
+
+    private void save(
+            String status, @Nullable LocalDateTime finished, @Nullable Double seconds, @Nullable String error) {
+        ControlTable.RUNS.delete(session, "run", run);
+        ControlTable.RUNS.insert(session, run, model, status, started, finished, seconds, error);
+    }
+
+    /** The run that {@link #start} announced in these words. */
+    public static RunHistory.Run announced(String note) {
+        String[] words = note.split(" ", 2);
+        return new RunHistory.Run(
+                Long.parseLong(words[0]), "running", LocalDateTime.parse(words[1]), Optional.empty(), Map.of(), 0);
+    }
+
+    /** The number of the last run; 0 if there was none. */
+    public static long last(Session session) {
+        return session.number(Sql.of("select max(r.run) from {} r", ControlTable.RUNS.table()));
+    }
+
+    /** The name of the model that last published here. */
+    public static Optional<String> owner(Session session) {
+        Sql query = Sql.of(
+                "select r.model from {} r where r.status = 'ok' order by r.run desc limit 1",
+                ControlTable.RUNS.table());
+        return session.query(query, List.of(Type.TEXT)).stream().findFirst().map(row -> row.text(0));
+    }
+
+    /** Records the outcome: a step for each table of the ledger and each other piece of work. */
+    public void finish(Ledger ledger, Optional<String> error) {
+        end(error.isPresent() ? "failed" : "ok", ledger, error);
+    }
+
+    /** The same for a run that was only to stage. It is not "ok", which is kept for one that published. */
+    public void finishStaging(Ledger ledger) {
+        end("staged", ledger, Optional.empty());
+    }
+
+    /** The same for a run that was cancelled. */
+    public void interrupt(Ledger ledger) {
+        end("interrupted", ledger, Optional.empty());
+    }
+
+    private void end(String status, Ledger ledger, Optional<String> error) {
+        save(
+                status,
+                now(),
+                seconds(ledger.took()),
+                error.map(text -> text.replace("\0", "")).orElse(null));
+        Map<String, Ledger.Entry> entries = new LinkedHashMap<>();
+        ledger.tables().forEach(entry -> entries.put(Ledger.stepOf(entry.table()), entry));
+        long step = 0;
+        for (Ledger.Timing timing : ledger.steps()) {
+            addStep(++step, timing.step(), timing.took(), entries.remove(timing.step()));
+        }
+        for (Ledger.Entry untouched : entries.values()) {
+            addStep(++step, "keep " + untouched.table(), Duration.ZERO, untouched);
+        }
+    }
+
+    private void addStep(long step, String name, Duration took, Ledger.@Nullable Entry entry) {
+        Map<String, Object> counts = entry == null ? Map.of() : entry.counts();
+        ControlTable.STEPS.insert(
+                session,
+                run,
+                step,
+                name,
+                entry == null ? null : entry.table(),
+                seconds(took),
+                counts.get("rows"),
+                counts.get("read"),
+                counts.get("loaded"),
+                entry instanceof Ledger.Loaded loaded ? Long.valueOf(loaded.filteredInAll()) : null,
+                counts.get("duplicates"),
+                counts.get("rejected"),
+                counts.get("merged"),
+                entry == null ? null : Json.write(counts));
+    }
+
+    private static double seconds(Duration duration) {
+        return duration.toMillis() / 1000.0;
+    }
+
+    private static LocalDateTime now() {
+        return LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.loadstar.internal.engine.store;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.StatementFailure;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.state.Replacement;
+import dev.loadstar.shadow.Obstacle;
+import dev.loadstar.shadow.ShadowedObjects;
+import dev.loadstar.spi.backend.Dependent;
+import dev.loadstar.spi.backend.Reshaping;
+import dev.loadstar.spi.backend.Statements;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Users' own views, indexes and triggers on tables that change. Each is kept, or the change is refused.
+ *
+ * @param subject what changes, for a message
+ * @param remedy how the advice to drop such an object ends
+ * @param sameColumns whether the tables are only made anew as they were
+ */
+public record UsersObjects(
+        Session session, List<Reshaping> tables, String subject, String remedy, boolean sameColumns) {
+    public static UsersObjects onModel(Session session, List<Reshaping> tables) {
+        return new UsersObjects(session, tables, "the model", " first, or restore the model.", false);
+    }
+
+    public static UsersObjects onStaging(Session session, Reshaping table, boolean sameColumns) {
+        return new UsersObjects(
+                session,
+                List.of(table),
+                table.table() + (table.lost().isEmpty() ? "" : ", which loses " + String.join(", ", table.lost())),
+                " in the warehouse itself, since migrations/ runs after staging; or give the source the columns that it had.",
+                sameColumns);
+    }
+
+    /** Runs statements with the objects out of their way, in the session's open transaction. */
+    public void keepThrough(List<Sql> statements) {
+        keepThrough(statements, List.of());
+    }
+
+    /** The same, with some of loadstar's own views and marts dropped before the statements and made after them. */
+    public void keepThrough(List<Sql> statements, List<Replacement> replacements) {
+        List<Reshaping> changes = new ArrayList<>(tables);
+        List<String> privileges = new ArrayList<>();
+        for (Reshaping replaced : reshapings(replacements)) {
+            // It is gone for a moment, even for a view that names none of its columns.
+            changes.add(new Reshaping(replaced.table(), true, replaced.columns(), replaced.lost(), Map.of()));
+            if (!replaced.dropped()) {
+                changes.add(replaced);
+                privileges.addAll(session.call(connection -> session.warehouse().privileges(connection, replaced)));
+            }
+        }
+        List<Dependent> dependents = changes.isEmpty()
+                ? List.of()
+                : session.call(connection -> session.warehouse().dependents(connection, changes)).stream()
+                        .filter(dependent -> isUsers(dependent.name(), replacements))
+                        .toList();
+        for (int i = dependents.size() - 1; i >= 0; i--) {
+            execute(dependents.get(i), dependents.get(i).setAside());
+        }
+        replacements.forEach(replacement -> replacement.drop().ifPresent(this::execute));
+        statements.forEach(this::execute);
+        for (Replacement replacement : replacements) {
+            replacement.create().ifPresent(this::execute);
+            replacement.record(session);
+        }
+        privileges.forEach(statement -> execute(Sql.raw(statement)));
+        dependents.forEach(dependent -> execute(dependent, dependent.restore()));
+        session.transaction().shadowedObjects().ifPresent(objects -> keepInShadows(objects, replacements));
+    }
+
+    private void keepInShadows(ShadowedObjects objects, List<Replacement> replacements) {
+        List<Reshaping> changes = Stream.concat(tables.stream(), reshapings(replacements).stream())
+                .toList();
+        try {
+            session.run(connection -> objects.keep(changes, sameColumns));
+        } catch (Obstacle e) {
+            throw e.to(subject, remedy);
+        }
+    }
+
+    private static List<Reshaping> reshapings(List<Replacement> replacements) {
+        return replacements.stream()
+                .flatMap(replacement -> replacement.reshaping().stream())
+                .toList();
+    }
+
+    private static boolean isUsers(String dependent, List<Replacement> replacements) {
+        return replacements.stream()
+                .noneMatch(own -> own.before().isPresent() && dependent.equals("view " + own.name()));
+    }
+
+    /** Refuses the change for an object that is sure to stop it. It only reads. */
+    public void refuseObstacles() {
+        refuseObstacles(List.of());
+    }
+
+    /** The same, where some of loadstar's own views and marts are replaced too. */
+    public void refuseObstacles(List<Replacement> replacements) {
+        List<Reshaping> breaking = Stream.concat(tables.stream(), reshapings(replacements).stream())
+                .filter(Reshaping::mayBreakReaders)
+                .toList();
+        List<String> obstacles = breaking.isEmpty()
+                ? List.of()
+                : session.call(connection -> session.warehouse().obstacles(connection, breaking)).stream()
+                        .filter(name -> isUsers(name, replacements))
+                        .toList();
+        if (!obstacles.isEmpty()) {
+            String names = String.join(" and the ", obstacles);
+            throw new LoadstarException(Fault.MODEL, cannotKeep(names) + "\nDrop or change the " + names + remedy);
+        }
+    }
+
+    void execute(Sql statement) {
+        try {
+            session.execute(statement);
+        } catch (StatementFailure e) {
+            throw refusal(
+                    e,
+                    "The warehouse refuses the migration's statement\n  " + statement,
+                    "If something of yours is in its way, drop or change that");
+        }
+    }
+
+    private void execute(Dependent dependent, List<String> statements) {
+        try {
+            session.run(connection -> Statements.execute(connection, statements.toArray(String[]::new)));
+        } catch (StatementFailure e) {
+            throw refusal(e, cannotKeep(dependent.name()), "Drop or change the " + dependent.name());
+        }
+    }
+
+    private String cannotKeep(String name) {
+        return Obstacle.cannotKeep(name, subject);
+    }
+
+    private LoadstarException refusal(StatementFailure cause, String problem, String advice) {
+        return cause.fault() == Fault.ENVIRONMENT
+                ? cause
+                : new LoadstarException(
+                        Fault.MODEL,
+                        problem + "\n" + cause.getMessage() + "\nThe star is as it was. " + advice + remedy,
+                        cause);
+    }
+}

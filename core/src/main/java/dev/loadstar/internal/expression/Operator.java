@@ -1,0 +1,69 @@
+package dev.loadstar.internal.expression;
+
+import java.util.EnumSet;
+
+/** What a {@link Expression.Call} does. Unless stated, its arguments are of one type. */
+public enum Operator {
+    /** Where the result is a decimal, each operand is an integer or a decimal of any size; so for the next two. */
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    /** Of doubles. */
+    DIVIDE,
+    QUOTIENT,
+    REMAINDER,
+    NEGATE,
+    ABS,
+    /** A double and a literal number of places. Rounding a decimal is a cast. */
+    ROUND,
+    FLOOR,
+    CEIL,
+    /** Two values of one type, two exact numbers, or an integer and a double; so for the next five. */
+    EQUAL,
+    NOT_EQUAL,
+    LESS,
+    LESS_OR_EQUAL,
+    GREATER,
+    GREATER_OR_EQUAL,
+    DISTINCT,
+    IS_NULL,
+    /** A value, then literals that are not NULL. */
+    IN,
+    /** A text and a pattern; then an escape character, if the pattern is a literal that has one. */
+    LIKE,
+    AND,
+    OR,
+    NOT,
+    /** Conditions and their results in turn, then the result where none holds. */
+    CASE,
+    COALESCE,
+    NULLIF,
+    LEAST,
+    GREATEST,
+    CONCATENATE,
+    LOWER,
+    UPPER,
+    /** A text and the characters to strip. */
+    TRIM,
+    LENGTH,
+    SUBSTR,
+    REPLACE,
+    STRPOS,
+    SPLIT_PART,
+    LPAD,
+    /** A text with an offset, and a literal zone: the local timestamp there, or NULL for any other text. */
+    READ_INSTANT,
+    /** A timestamp, which is its value, and for those who put it in order the end of the repeated hour that it is in. */
+    INSTANT,
+    /** A timestamp, and what takes its place in a dimension's key if that is not NULL. */
+    INSTANT_KEY,
+    MAKE_DATE,
+    /** The hour, the minute, and the microseconds within the minute. */
+    MAKE_TIME;
+
+    /** Whether it takes any number of arguments. */
+    public boolean isVariadic() {
+        return EnumSet.of(IN, AND, OR, CASE, COALESCE, LEAST, GREATEST, CONCATENATE)
+                .contains(this);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.loadstar.internal.expression;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** What the names in an expression mean. */
+@FunctionalInterface
+public interface Scope {
+    /**
+     * A column, or any expression that goes by this name.
+     *
+     * @throws ExpressionMistake if the name is unknown
+     */
+    Expression resolve(Name name);
+
+    /** The zone whose local timestamps instants become. */
+    default ZoneId timezone() {
+        return ZoneOffset.UTC;
+    }
+
+    /** Whether a timestamp column has its {@linkplain dev.loadstar.type.Offsets offsets} beside it. */
+    default boolean hasOffsets(Expression.Reference timestamp) {
+        return false;
+    }
+}

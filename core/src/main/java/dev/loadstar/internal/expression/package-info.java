@@ -1,0 +1,5 @@
+/** Parses the model's expressions, and gives every part a type. */
+@NullMarked
+package dev.loadstar.internal.expression;
+
+import org.jspecify.annotations.NullMarked;

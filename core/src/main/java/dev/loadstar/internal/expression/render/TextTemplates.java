@@ -1,0 +1,110 @@
+package dev.loadstar.internal.expression.render;
+
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.type.Type;
+import java.util.List;
+
+/** The functions of text. */
+public interface TextTemplates extends Basics {
+    /** Beyond the length of any text, and within every engine's 32-bit arguments. */
+    long FAR = 1_000_000_000;
+
+    /** Maps each character to one character, as {@link Character#toUpperCase(int)} and its opposite do. */
+    String changeCase(String text, boolean upper);
+
+    /** The nth field, from the end if n is negative. Here n is not 0 and the delimiter is not empty. */
+    String field(String text, String delimiter, String n);
+
+    default String like(Call call, String text, String pattern) {
+        return call.arguments().size() == 2
+                ? fill("({0} like {1})", text, pattern)
+                : fill("({0} like {1} escape {2})", text, pattern, text(escape(call)));
+    }
+
+    /** The escape character of a {@code like}, or empty text. */
+    default String escape(Call like) {
+        return like.arguments().size() == 2
+                ? ""
+                : Basics.constant(like.arguments().get(2), String.class).orElseThrow();
+    }
+
+    default String trim(String text, String characters) {
+        return fill("trim({0}, {1})", text, characters);
+    }
+
+    default String length(String text) {
+        return fill("length({0})", text);
+    }
+
+    default String position(String text, String sought) {
+        return fill("instr({0}, {1})", text, sought);
+    }
+
+    default String replace(Call call, String text, String old, String replacement) {
+        return fill("replace({0}, {1}, {2})", text, old, replacement);
+    }
+
+    default String substring(Call call, List<String> arguments) {
+        String start = clamp(call.arguments().get(1), arguments.get(1), 1, FAR);
+        return arguments.size() == 2
+                ? fill("substr({0}, {1})", arguments.get(0), start)
+                : fill(
+                        "substr({0}, {1}, {2})",
+                        arguments.get(0), start, clamp(call.arguments().get(2), arguments.get(2), 0, FAR));
+    }
+
+    default String splitPart(Call call, String text, String delimiter, String written) {
+        String n = clamp(call.arguments().get(2), written, -FAR, FAR);
+        if (isFilled(call.arguments().get(1))
+                && Basics.constant(call.arguments().get(2), Long.class).orElse(0L) != 0) {
+            return field(text, delimiter, n);
+        }
+        return fill(
+                "case when {0} is null or {1} is null or {2} is null then null"
+                        + " when {2} <> 0 and {1} <> '' then {3} when abs({2}) = 1 then {0} else {4} end",
+                text, delimiter, n, field(text, delimiter, fill("coalesce({0}, 1)", nullIf(n, "0"))), text(""));
+    }
+
+    default String padLeft(Call call, String text, String written, String padding) {
+        String length = clamp(call.arguments().get(1), written, 0, Expressions.LONGEST_PADDING);
+        String padded = isFilled(call.arguments().get(2))
+                ? pad(text, length, padding)
+                : fill(
+                        "case when {2} = '' then substr({0}, 1, {1}) else {3} end",
+                        text, length, padding, pad(text, length, padding));
+        if (!Expressions.canFail(call)) {
+            return padded;
+        }
+        return fill(
+                "case when {0} > {1} then {2} else {3} end",
+                written,
+                Expressions.LONGEST_PADDING,
+                fail("lpad pads to at most " + Expressions.LONGEST_PADDING + " characters", Type.TEXT),
+                padded);
+    }
+
+    /** Pads or cuts to a length that is not negative, with a padding that is not empty. */
+    default String pad(String text, String length, String padding) {
+        return fill("lpad({0}, {1}, {2})", text, length, padding);
+    }
+
+    /** Whether this is a literal of at least one character. */
+    default boolean isFilled(Expression text) {
+        return !Basics.constant(text, String.class).orElse("").isEmpty();
+    }
+
+    /** An integer held within bounds. */
+    private String clamp(Expression integer, String sql, long least, long most) {
+        return Basics.constant(integer, Long.class)
+                .map(value -> "(" + Math.max(least, Math.min(most, value)) + ")")
+                .orElseGet(() -> smallInteger(
+                        fill("case when {0} < {1} then {1} when {0} > {2} then {2} else {0} end", sql, least, most)));
+    }
+
+    /** An integer as the 32-bit kind that functions take. */
+    default String smallInteger(String integer) {
+        return fill("cast({0} as integer)", integer);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.loadstar.internal.graph;
+
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.model.Missing;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A table with one member for each natural key. */
+public sealed interface Dimension {
+    /** The key of the member that stands for "not known". */
+    long UNKNOWN = Table.UNKNOWN_KEY;
+
+    /** What that member has in its text columns, outside the natural key. */
+    String UNKNOWN_TEXT = "(unknown)";
+
+    Table table();
+
+    List<Check> checks();
+
+    /** The column of the surrogate key. */
+    default String keyColumn() {
+        return table().primaryKey().get(0);
+    }
+
+    default List<Column> naturalKey() {
+        return table().naturalKey().stream().map(table()::column).toList();
+    }
+
+    /** Whether all of its columns are its natural key, in which NULL is a value like any other. */
+    default boolean junk() {
+        return false;
+    }
+
+    default Tracking upkeep() {
+        return Tracking.NONE;
+    }
+
+    /** Whether a member can go while its source has it: by a rule, or by a role that rejects its row. */
+    default boolean removesMembers() {
+        return false;
+    }
+
+    /** The dimensions that it points at. */
+    default List<Lookup> lookups() {
+        return List.of();
+    }
+
+    /** A dimension whose members are rows of its input, with minted keys. */
+    record Minted(
+            Table table,
+            Pipeline pipeline,
+            List<Lookup> lookups,
+            List<Formula> columns,
+            boolean junk,
+            Tracking upkeep,
+            boolean refusesDisagreement,
+            List<Check> checks)
+            implements Dimension {
+        @Override
+        public boolean removesMembers() {
+            return !upkeep.marksDeletes()
+                    && (!pipeline.rules().isEmpty()
+                            || lookups.stream().anyMatch(role -> role.missing() == Missing.REJECT));
+        }
+
+        /** The natural key as its input gives it. */
+        public List<Formula> key() {
+            return junk ? columns : pipeline.key().subList(0, table.naturalKey().size());
+        }
+
+        @Override
+        public List<Column> naturalKey() {
+            return key().stream().map(Formula::column).toList();
+        }
+    }
+
+    /** A member for each day. A side without a bound grows by whole years, as far as its limit. */
+    record Calendar(
+            Table table,
+            Optional<LocalDate> from,
+            Optional<LocalDate> to,
+            Optional<Integer> fiscalYearStarts,
+            Optional<Holidays> holidays,
+            List<Check> checks)
+            implements Dimension {
+        public static final LocalDate EARLIEST = LocalDate.of(1900, 1, 1);
+        public static final LocalDate LATEST = LocalDate.of(2100, 12, 31);
+
+        /** The first day that it may hold. */
+        public LocalDate first() {
+            return from.orElse(EARLIEST);
+        }
+
+        /** The last day that it may hold. */
+        public LocalDate last() {
+            return to.orElse(LATEST);
+        }
+
+        public boolean grows() {
+            return from.isEmpty() || to.isEmpty();
+        }
+
+        /** The key, then the columns, as expressions over the day. No day is a holiday until it is marked. */
+        public Map<String, Expression> columns() {
+            return CalendarColumns.of(keyColumn(), fiscalYearStarts, holidays.isPresent());
+        }
+    }
+
+    /** A member for each hour, with the key hh, or for each minute, with the key hhmm. */
+    record Clock(Table table, boolean byMinute, List<Check> checks) implements Dimension {}
+}

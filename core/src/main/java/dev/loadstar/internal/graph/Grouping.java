@@ -1,0 +1,79 @@
+package dev.loadstar.internal.graph;
+
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Aggregate;
+import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.type.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What a grouped fact folds its rows by, besides its roles' members, and what it computes over each group. The fact's
+ * columns, and the roles that hold an aggregate, are expressions over these, which they call {@link #RELATION}.
+ */
+public record Grouping(List<Formula> by, List<Formula> aggregates) {
+    public static final String RELATION = "g";
+
+    /** Takes a fact's columns and the parts of those roles that hold an aggregate. */
+    public static Grouping of(List<Formula> formulas) {
+        Map<Expression, Formula> by = new LinkedHashMap<>();
+        Map<Expression, Formula> aggregates = new LinkedHashMap<>();
+        for (Formula formula : formulas) {
+            Expressions.aggregates(formula.value())
+                    .forEach(aggregate -> aggregates.putIfAbsent(aggregate, formula.with(aggregate)));
+            if (!formula.aggregates()
+                    && !Expressions.references(formula.value()).isEmpty()) {
+                by.putIfAbsent(formula.value(), formula);
+            }
+        }
+        return new Grouping(List.copyOf(by.values()), List.copyOf(aggregates.values()));
+    }
+
+    /** The values of one group: those that it is grouped by, then the aggregates. */
+    public List<Formula> values() {
+        return Stream.concat(by.stream(), aggregates.stream()).toList();
+    }
+
+    /** The columns that hold {@link #values}. */
+    public List<Reference> columns() {
+        List<Formula> values = values();
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> new Reference(
+                        RELATION, "_g" + (i + 1), values.get(i).value().type()))
+                .toList();
+    }
+
+    /** What is computed for each row. */
+    public List<Formula> inputs() {
+        return Stream.concat(
+                        by.stream(),
+                        aggregates.stream()
+                                .flatMap(formula ->
+                                        ((Aggregate) formula.value()).argument().map(formula::with).stream()))
+                .toList();
+    }
+
+    /** An expression over rows as one over groups. A column that is neither grouped by nor aggregated stays as it is. */
+    public Expression over(Expression expression) {
+        List<Expression> values = values().stream().map(Formula::value).toList();
+        List<Reference> columns = columns();
+        return Expressions.replace(
+                expression,
+                part -> values.contains(part) ? Optional.of(columns.get(values.indexOf(part))) : Optional.empty());
+    }
+
+    /** Whether an expression over groups takes in a sum of doubles, whose last digits depend on the order of the rows. */
+    boolean isInexact(Expression expression) {
+        List<Formula> values = values();
+        List<Reference> columns = columns();
+        return Expressions.references(expression).stream()
+                .anyMatch(column -> values.get(columns.indexOf(column)).value() instanceof Aggregate aggregate
+                        && (aggregate.kind() == Aggregate.Kind.SUM || aggregate.kind() == Aggregate.Kind.AVG)
+                        && aggregate.argument().orElseThrow().type().equals(Type.DOUBLE));
+    }
+}

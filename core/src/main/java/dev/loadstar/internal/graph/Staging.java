@@ -1,0 +1,62 @@
+package dev.loadstar.internal.graph;
+
+import dev.loadstar.internal.base.value.Offsets;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A source and its staging table.
+ *
+ * @param origin the fingerprint of where its rows are
+ * @param key the claimed primary key, if any
+ */
+public record Staging(
+        String name,
+        String origin,
+        IncrementalMode growth,
+        Optional<Watermark> watermark,
+        Table table,
+        List<Expression.Reference> key,
+        boolean mayShrink,
+        List<Check> checks)
+        implements Input {
+    private static final String PREFIX = "stg_";
+
+    public static String tableOf(String source) {
+        return PREFIX + source;
+    }
+
+    public static String sourceOf(Table staged) {
+        return staged.name().substring(PREFIX.length());
+    }
+
+    /** A table's columns without the bookkeeping ones. */
+    public static List<Column> dataColumns(Table table) {
+        return table.columns().stream()
+                .filter(column -> !column.name().startsWith("_"))
+                .toList();
+    }
+
+    /** All that a read fills: the source's columns, and the offsets of its timestamps. */
+    public List<Column> values() {
+        return table.columns().stream()
+                .filter(column -> !column.name().startsWith("_") || Offsets.isColumn(column.name()))
+                .toList();
+    }
+
+    /** The hidden columns that tell apart two instants in its key. */
+    public List<Column> keyOffsets() {
+        return key.stream()
+                .map(part -> Offsets.columnOf(part.column()))
+                .filter(table.columns()::contains)
+                .toList();
+    }
+
+    @Override
+    public List<Column> columns() {
+        return dataColumns(table);
+    }
+}

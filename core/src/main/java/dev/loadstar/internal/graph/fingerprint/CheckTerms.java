@@ -1,0 +1,35 @@
+package dev.loadstar.internal.graph.fingerprint;
+
+import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.graph.Check;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.model.Model;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a model says about a table that makes no build load it again: the checks that every build repeats, and how a
+ * source is written.
+ */
+public record CheckTerms(List<Check> checks, String fingerprint) {
+    /** By table. */
+    public static Map<String, CheckTerms> of(Star star, Model model, String backend) {
+        Map<String, String> written = new LinkedHashMap<>();
+        model.sources()
+                .forEach(source ->
+                        written.put(source.name().text(), model.wording().entry(source.name())));
+        Map<String, CheckTerms> tables = new LinkedHashMap<>();
+        star.sources()
+                .forEach(source -> tables.put(
+                        source.table().name(),
+                        new CheckTerms(source.checks(), Fingerprint.of(written.getOrDefault(source.name(), "")))));
+        star.dimensions().forEach(dimension -> tables.put(dimension.table().name(), of(dimension.checks(), backend)));
+        star.facts().forEach(fact -> tables.put(fact.table().name(), of(fact.checks(), backend)));
+        return tables;
+    }
+
+    private static CheckTerms of(List<Check> checks, String backend) {
+        return new CheckTerms(checks, Fingerprint.of(Definitions.repeatedChecks(checks, backend)));
+    }
+}

@@ -1,0 +1,234 @@
+package dev.loadstar.internal.graph.resolve;
+
+import dev.loadstar.internal.graph.CalendarColumns;
+import dev.loadstar.internal.graph.Check;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.graph.Holidays;
+import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Lookup;
+import dev.loadstar.internal.graph.Pipeline;
+import dev.loadstar.internal.graph.Tracking;
+import dev.loadstar.internal.model.DimensionModel;
+import dev.loadstar.internal.model.DimensionModel.Days;
+import dev.loadstar.internal.model.DimensionModel.Listed;
+import dev.loadstar.internal.model.DimensionModel.Sourced;
+import dev.loadstar.internal.model.DimensionModel.Ticks;
+import dev.loadstar.internal.model.Mistakes;
+import dev.loadstar.internal.model.RoleModel;
+import dev.loadstar.model.Word;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Resolves one dimension. */
+final class DimensionResolver {
+    private final DimensionModel model;
+    private final boolean inferred;
+    private final ZoneId timezone;
+    private final Function<Word, Optional<Dimension>> dimensions;
+    private final Mistakes mistakes;
+    private final NameRules names;
+    private final Column keyColumn;
+
+    DimensionResolver(
+            DimensionModel model,
+            boolean inferred,
+            ZoneId timezone,
+            Function<Word, Optional<Dimension>> dimensions,
+            Mistakes mistakes) {
+        this.inferred = inferred;
+        this.model = model;
+        this.timezone = timezone;
+        this.dimensions = dimensions;
+        this.mistakes = mistakes;
+        names = new NameRules("dim_", model.name(), timezone, mistakes);
+        keyColumn = new Column(model.name().text() + "_key", Type.INTEGER);
+    }
+
+    /** The dimension, unless a mistake leaves its columns or its key unknown. */
+    Optional<Dimension> resolve(Function<Word, Optional<SourceScope>> sources) {
+        if (model.members() instanceof Days days) {
+            return Optional.of(calendar(days));
+        }
+        if (model.members() instanceof Ticks ticks) {
+            Table table = table(
+                    List.of(keyColumn, new Column("hour", Type.INTEGER), new Column("minute", Type.INTEGER)),
+                    ticks == Ticks.HOUR ? List.of("hour") : List.of("hour", "minute"),
+                    List.of());
+            return Optional.of(new Dimension.Clock(table, ticks == Ticks.MINUTE, checks(table.columns(), List.of())));
+        }
+        names.claim(keyColumn.name(), model.name());
+        model.columns().forEach(column -> names.claim(column.name().text(), column.name()));
+        List<String> columnNames = model.columns().stream()
+                .map(column -> column.name().text())
+                .distinct()
+                .toList();
+        Optional<List<String>> key =
+                names.key(model.key(), columnNames, "columns").filter(parts -> !parts.isEmpty());
+        if (model.members() instanceof Listed listed) {
+            return key.filter(parts -> listed.types().size() == columnNames.size())
+                    .flatMap(parts -> listed(listed, parts));
+        }
+        Sourced sourced = (Sourced) model.members();
+        InputResolver input = new InputResolver(sourced.input(), model.columns(), false, sources, mistakes);
+        Optional<List<Lookup>> lookups = lookups(sourced.roles(), input.formulas(), input.unkeyed());
+        if (key.isEmpty() || !input.isComplete() || lookups.isEmpty()) {
+            checks(input.columns().stream().map(Formula::column).toList(), lookups.orElse(List.of()));
+            return Optional.empty();
+        }
+        List<String> keyNames = sourced.junk() ? List.of() : key.get();
+        List<Formula> columns = input.columns().stream()
+                .map(column -> keyNames.contains(column.name())
+                        ? column.map(input.formulas().instants()::asMemberKey)
+                        : column)
+                .toList();
+        Pipeline pipeline = input.pipeline(parts(keyNames, columns));
+        Optional<Tracking.History> history = sourced.history().isEmpty() || sourced.junk()
+                ? Optional.empty()
+                : Optional.of(
+                        new HistoryResolver(mistakes).resolve(sourced.history(), pipeline, columns, lookups.get()));
+        Tracking upkeep = new Tracking(history, sourced.marksDeletes(), inferred && !sourced.junk());
+        // An offset has no history of its own, so it could not follow that of its timestamp.
+        List<String> tracked = history.map(Tracking.History::tracked).orElse(List.of());
+        Stream<Formula> offsets = columns.stream()
+                .filter(column -> !sourced.junk() && !tracked.contains(column.name()))
+                .flatMap(column -> column.offsets(input.formulas().instants()).stream());
+        return Optional.of(minted(
+                pipeline,
+                lookups.get(),
+                Stream.concat(columns.stream(), offsets).toList(),
+                upkeep,
+                sourced.refusesDisagreement()));
+    }
+
+    private Optional<List<Lookup>> lookups(List<RoleModel> roles, Formulas formulas, Optional<Pipeline> pipeline) {
+        roles.forEach(role -> names.claim(role.name().text() + "_key", role.name()));
+        List<Lookup> lookups = new LookupResolver(formulas, pipeline, false, Optional.empty(), dimensions, mistakes)
+                .resolve(roles).stream()
+                        .filter(lookup -> lookup.by().stream().allMatch(formulas::isOfRow))
+                        .toList();
+        return lookups.size() == roles.size() ? Optional.of(lookups) : Optional.empty();
+    }
+
+    private Dimension calendar(Days days) {
+        Optional<Holidays> holidays = days.holidays().flatMap(code -> Holidays.of(code, mistakes));
+        List<Column> columns =
+                CalendarColumns.of(
+                                keyColumn.name(),
+                                days.fiscalYearStarts(),
+                                days.holidays().isPresent())
+                        .entrySet()
+                        .stream()
+                        .map(column ->
+                                new Column(column.getKey(), column.getValue().type()))
+                        .toList();
+        Table table = table(columns, List.of(CalendarColumns.DAY.name()), List.of());
+        Dimension.Calendar calendar = new Dimension.Calendar(
+                table, days.from(), days.to(), days.fiscalYearStarts(), holidays, checks(table.columns(), List.of()));
+        if (calendar.grows() && calendar.last().isBefore(calendar.first())) {
+            mistakes.add(model.name(), "a calendar grows only between 1900 and 2100. Give both `from` and `to`.");
+        }
+        if (calendar.first().isBefore(Dimension.Calendar.EARLIEST)
+                || calendar.last().isAfter(Dimension.Calendar.LATEST)) {
+            days.holidays()
+                    .ifPresent(code -> mistakes.add(
+                            code, "holidays are known only between 1900 and 2100. Narrow `from` and `to`."));
+        }
+        return calendar;
+    }
+
+    private Optional<Dimension> listed(Listed listed, List<String> key) {
+        List<Formula> columns = new ArrayList<>();
+        for (int i = 0; i < listed.types().size(); i++) {
+            Word name = model.columns().get(i).name();
+            columns.add(new Formula(
+                    name.text(),
+                    Input.reference(new Column(name.text(), listed.types().get(i))),
+                    name.text(),
+                    name.place()));
+        }
+        Input input = new Input.Listed(columns.stream().map(Formula::column).toList(), listed.rows());
+        Pipeline pipeline = new Pipeline(input, List.of(), parts(key, columns), Optional.empty(), List.of());
+        Formulas formulas = new Formulas(
+                new TableScope(
+                        names.table(), columns.stream().map(Formula::name).toList(), input.columns(), timezone),
+                mistakes);
+        return lookups(listed.roles(), formulas, Optional.of(pipeline))
+                .map(lookups -> minted(
+                        pipeline,
+                        lookups,
+                        columns,
+                        new Tracking(Optional.empty(), false, inferred),
+                        listed.refusesDisagreement()));
+    }
+
+    private static List<Formula> parts(List<String> key, List<Formula> columns) {
+        return key.stream()
+                .flatMap(part -> columns.stream().filter(column -> column.name().equals(part)))
+                .toList();
+    }
+
+    private Dimension minted(
+            Pipeline pipeline,
+            List<Lookup> lookups,
+            List<Formula> formulas,
+            Tracking upkeep,
+            boolean refusesDisagreement) {
+        upkeep.columns().forEach(column -> names.claim(column.name(), model.name()));
+        List<Column> columns = Stream.of(
+                        Stream.of(keyColumn),
+                        formulas.stream().map(Formula::column),
+                        lookups.stream().map(Lookup::column),
+                        upkeep.columns().stream())
+                .flatMap(Function.identity())
+                .toList();
+        Table table = table(columns, pipeline.key().stream().map(Formula::name).toList(), lookups);
+        // Where rows are dated, each moment of a member is a row of its own, and only those of one moment compete.
+        Pipeline rows = upkeep.history()
+                .flatMap(Tracking.History::dated)
+                .map(moment -> new Pipeline(
+                        pipeline.input(),
+                        pipeline.joins(),
+                        Stream.concat(pipeline.key().stream(), Stream.of(moment))
+                                .toList(),
+                        Optional.empty(),
+                        pipeline.rules()))
+                .orElse(pipeline);
+        return new Dimension.Minted(
+                table,
+                rows,
+                lookups,
+                formulas,
+                pipeline.key().isEmpty(),
+                upkeep,
+                refusesDisagreement,
+                checks(columns, lookups));
+    }
+
+    private Table table(List<Column> columns, List<String> naturalKey, List<Lookup> lookups) {
+        return new Table(
+                names.table(),
+                Table.Kind.DIMENSION,
+                columns,
+                List.of(keyColumn.name()),
+                naturalKey,
+                lookups.stream().map(Lookup::reference).toList());
+    }
+
+    private List<Check> checks(List<Column> columns, List<Lookup> lookups) {
+        if (model.members() instanceof Sourced sourced) {
+            return names.checks(columns, true, sourced.roles(), lookups, model.checks());
+        }
+        if (model.members() instanceof Listed listed) {
+            return names.checks(columns, true, listed.roles(), lookups, model.checks());
+        }
+        return names.checks(columns, false, List.of(), lookups, model.checks());
+    }
+}

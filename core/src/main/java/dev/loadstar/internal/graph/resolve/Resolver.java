@@ -1,0 +1,243 @@
+package dev.loadstar.internal.graph.resolve;
+
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Fact;
+import dev.loadstar.internal.graph.Inference;
+import dev.loadstar.internal.graph.LoadOrder;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.metric.Metrics;
+import dev.loadstar.internal.model.Definition;
+import dev.loadstar.internal.model.DimensionModel;
+import dev.loadstar.internal.model.FactModel;
+import dev.loadstar.internal.model.Mistakes;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SourceModel;
+import dev.loadstar.model.Word;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.sql.Table;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Turns a model into a star, or reports all of its mistakes together. */
+public final class Resolver {
+    /** Stands for the unit of a source that has none now, and has the columns of its staged table. */
+    public static final String NO_UNIT = "the staged table";
+
+    /** Stands for the unit of an incremental source that has never had one, and has the declared columns. */
+    public static final String NO_FILE_YET = "the declared columns";
+
+    private static final int DEEPEST_SNOWFLAKE = 30;
+
+    private final Mistakes mistakes;
+    private final Map<String, Optional<SourceScope>> sources = new LinkedHashMap<>();
+    private final Map<String, Optional<Dimension>> dimensions = new LinkedHashMap<>();
+    private final List<Fact> facts = new ArrayList<>();
+    private final Map<String, Word> factNames = new LinkedHashMap<>();
+    private final Map<String, DimensionModel> written = new LinkedHashMap<>();
+    private final Set<String> resolving = new LinkedHashSet<>();
+    private final Map<String, Map<String, String>> renames = new LinkedHashMap<>();
+    private final List<String> metricWarnings = new ArrayList<>();
+    private final Model model;
+    private final ZoneId timezone;
+    private final Set<String> inferred;
+
+    /**
+     * Resolves as much as can be, and adds what is wrong to the model's mistakes.
+     *
+     * @param fields by source and then by unit, its columns; a source that could not be looked at is left out
+     */
+    public Resolver(Model model, Map<String, Map<String, List<Field>>> fields) {
+        this.model = model;
+        timezone = model.timezone();
+        inferred = model.inferredDimensions();
+        mistakes = model.mistakes();
+        for (SourceModel source : model.sources()) {
+            NameRules.checkLength(Staging.tableOf(source.name().text()), source.name(), mistakes);
+            sources.put(
+                    source.name().text(),
+                    Optional.ofNullable(fields.get(source.name().text()))
+                            .map(units -> new SourceScope(source, units, model.timezone(), mistakes)));
+        }
+        model.dimensions().forEach(dimension -> written.put(dimension.name().text(), dimension));
+        model.dimensions().forEach(dimension -> dimension(dimension.name()));
+        for (FactModel fact : model.facts()) {
+            new FactResolver(fact, model.timezone(), mistakes)
+                    .resolve(this::source, this::dimension)
+                    .ifPresent(resolved -> {
+                        facts.add(resolved);
+                        factNames.put(resolved.table().name(), fact.name());
+                        noteRenames(resolved.table(), fact.columns());
+                    });
+        }
+        // Without a source's columns its tables are unknown, which is no mistake of a metric.
+        if (fields.size() == model.sources().size() || !mistakes.isEmpty()) {
+            Metrics metrics = new Metrics(model, tables());
+            metricWarnings.addAll(metrics.check());
+            if (mistakes.isEmpty()) {
+                facts.stream().flatMap(JoinedSums::warnings).forEach(metricWarnings::add);
+                model.metrics()
+                        .forEach(metric ->
+                                JoinedSums.warnings(metric, metrics, facts).forEach(metricWarnings::add));
+            }
+        }
+    }
+
+    private List<Table> tables() {
+        return Stream.concat(
+                        dimensions.values().stream().flatMap(Optional::stream).map(Dimension::table),
+                        facts.stream().map(Fact::table))
+                .toList();
+    }
+
+    /** The star of a model whose sources were all looked at. */
+    public Star star() {
+        mistakes.failIfAny();
+        List<SourceScope> scopes =
+                sources.values().stream().map(Optional::orElseThrow).toList();
+        scopes.forEach(SourceScope::requireUsedColumns);
+        useWhatQueriesName(scopes);
+        Star star = new Star(
+                model.name(),
+                scopes.stream().map(SourceScope::staging).toList(),
+                dimensions.values().stream().map(Optional::orElseThrow).toList(),
+                facts,
+                MartResolver.resolve(model, tables()),
+                renames);
+        LoadOrder.circular(star).forEach(this::refuse);
+        mistakes.failIfAny();
+        return star;
+    }
+
+    /** The tables that could be resolved, whatever is wrong with the others. It has no marts. */
+    public Star resolved() {
+        return new Star(
+                model.name(),
+                sources.values().stream()
+                        .flatMap(Optional::stream)
+                        .map(SourceScope::staging)
+                        .toList(),
+                dimensions.values().stream().flatMap(Optional::stream).toList(),
+                facts,
+                List.of(),
+                renames);
+    }
+
+    /**
+     * The sources that were looked at, of a model whose others were not. A table that needs one of the others cannot be
+     * resolved, so it is taken to use each column that it names.
+     */
+    public List<Staging> stagings() {
+        mistakes.failIfAny();
+        List<SourceScope> scopes =
+                sources.values().stream().flatMap(Optional::stream).toList();
+        scopes.forEach(SourceScope::requireUsedColumns);
+        Stream.concat(
+                        model.dimensions().stream()
+                                .map(DimensionModel::name)
+                                .filter(name -> dimension(name).isEmpty()),
+                        model.facts().stream().map(FactModel::name).filter(name -> !factNames.containsValue(name)))
+                .map(model.wording()::mentions)
+                .forEach(named -> scopes.stream()
+                        .filter(scope -> named.test(scope.name()))
+                        .forEach(scope -> scope.assumeUsed(named)));
+        useWhatQueriesName(scopes);
+        return scopes.stream().map(SourceScope::staging).toList();
+    }
+
+    /** A database's bad value is NULL in a column that is not used, and a query would count on that unseen. */
+    private void useWhatQueriesName(List<SourceScope> scopes) {
+        model.sources().stream()
+                .filter(source -> source.query().isPresent())
+                .map(source -> model.wording().mentions(source.name()))
+                .forEach(named -> scopes.stream()
+                        .filter(scope -> named.test(Staging.tableOf(scope.name())))
+                        .forEach(scope -> scope.assumeUsed(named)));
+    }
+
+    private void refuse(Inference circular) {
+        mistakes.add(
+                Objects.requireNonNull(factNames.get(circular.table().name())),
+                "the role " + Values.show(circular.role().role()) + " infers members of "
+                        + Inference.target(circular.role())
+                        + " from this fact's groups, but the fact is grouped by a dimension that needs those members first."
+                        + " Give this role another `missing`, or give `missing: infer` to the dimensions' roles that look them up.");
+    }
+
+    /** By unit, how it fills a source's staged columns. */
+    public Map<String, List<Mapping>> mappings(String source) {
+        return sources.getOrDefault(source, Optional.empty()).orElseThrow().mappings();
+    }
+
+    public List<String> warnings() {
+        return Stream.concat(
+                        sources.values().stream()
+                                .flatMap(Optional::stream)
+                                .flatMap(source -> source.warnings().stream()),
+                        metricWarnings.stream())
+                .toList();
+    }
+
+    /** A former name that is still in use would not tell a warehouse that has had the rename from one that has not. */
+    private void noteRenames(Table table, List<Definition> columns) {
+        Map<String, String> formerNames = new LinkedHashMap<>();
+        for (Definition column : columns) {
+            column.renamedFrom().ifPresent(former -> {
+                if (table.columnNames().contains(former.text())) {
+                    mistakes.add(
+                            former,
+                            table.name() + " still has a column " + Values.show(former.text())
+                                    + ". To use a name again, build with the rename alone first, and then remove `renamed_from`.");
+                } else if (formerNames.containsValue(former.text())) {
+                    mistakes.add(
+                            former,
+                            "two columns are renamed from " + Values.show(former.text())
+                                    + ". Keep one `renamed_from`.");
+                }
+                formerNames.put(column.name().text(), former.text());
+            });
+        }
+        renames.put(table.name(), formerNames);
+    }
+
+    private Optional<SourceScope> source(Word name) {
+        if (!sources.containsKey(name.text())) {
+            mistakes.addUnknown("source", name, sources.keySet());
+        }
+        return sources.getOrDefault(name.text(), Optional.empty());
+    }
+
+    /** A dimension is resolved when it is first needed, so each comes after those that it points at. */
+    private Optional<Dimension> dimension(Word name) {
+        DimensionModel model = written.get(name.text());
+        if (model == null) {
+            mistakes.addUnknown("dimension", name, written.keySet());
+        } else if (resolving.contains(name.text()) || resolving.size() >= DEEPEST_SNOWFLAKE) {
+            String problem =
+                    resolving.contains(name.text()) ? "form a cycle" : "nest more than " + DEEPEST_SNOWFLAKE + " deep";
+            mistakes.add(
+                    name,
+                    "the dimensions " + problem + ": " + String.join(" -> ", resolving) + " -> " + name.text()
+                            + ". Use a `join` to copy the other row's columns instead.");
+        } else if (!dimensions.containsKey(name.text())) {
+            resolving.add(name.text());
+            Optional<Dimension> resolved = new DimensionResolver(
+                            model, inferred.contains(name.text()), timezone, this::dimension, mistakes)
+                    .resolve(this::source);
+            resolving.remove(name.text());
+            dimensions.put(name.text(), resolved);
+            resolved.ifPresent(dimension -> noteRenames(dimension.table(), model.columns()));
+        }
+        return dimensions.getOrDefault(name.text(), Optional.empty());
+    }
+}

@@ -1,0 +1,209 @@
+package dev.loadstar.internal.metric;
+
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Aggregate;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.model.DimensionModel;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Type;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a chart must know to tell a group that had no rows from one that the question left out. Columns count from 0. */
+public final class Coverage {
+    private static final Set<Operator> BOUNDS = EnumSet.of(
+            Operator.EQUAL, Operator.LESS, Operator.LESS_OR_EQUAL, Operator.GREATER, Operator.GREATER_OR_EQUAL);
+
+    /** What a column belongs to. A fact's key belongs to its dimension. */
+    public enum Home {
+        CALENDAR,
+        CLOCK,
+        OTHER
+    }
+
+    /** A column of the star, however the question spells its role. */
+    public record Origin(String role, String column, Type type, Home home) {}
+
+    /**
+     * One of the conditions that every row meets.
+     *
+     * @param bound whether it only compares a column with a constant, and so leaves no hole in that column's values
+     */
+    public record Restriction(List<Origin> columns, boolean bound) {}
+
+    /** A part of the order. A metric that is not shown is column -1. */
+    public record Key(int column, boolean descending) {}
+
+    private final ResolvedQuestion inquiry;
+    private final Model model;
+    private final FactScope fact;
+
+    /** Names mean the same in each of a question's facts, so the first speaks for all. */
+    Coverage(ResolvedQuestion inquiry, Model model) {
+        this.inquiry = inquiry;
+        this.model = model;
+        fact = inquiry.metrics.scope(inquiry.where.keySet().iterator().next());
+    }
+
+    /** The {@code by} columns. */
+    public List<Origin> groups() {
+        return groupColumns().map(this::origin).toList();
+    }
+
+    public List<Restriction> restrictions() {
+        return conditions()
+                .map(condition -> new Restriction(
+                        Expressions.references(condition).stream()
+                                .map(this::origin)
+                                .toList(),
+                        isBound(condition)))
+                .toList();
+    }
+
+    /** The order of the rows, with the {@code by} columns that break its ties. */
+    public List<Key> order() {
+        List<Key> written = inquiry.order.stream()
+                .map(key -> new Key(inquiry.shown.indexOf(key.value()), key.descending()))
+                .toList();
+        return Stream.concat(
+                        written.stream(),
+                        inquiry.groups().stream()
+                                .map(inquiry.shown::indexOf)
+                                .filter(column -> written.stream().noneMatch(key -> key.column() == column))
+                                .map(column -> new Key(column, false)))
+                .toList();
+    }
+
+    /** The columns within which {@code top} ranks; empty without it. */
+    public Optional<List<Integer>> rankedWithin() {
+        return inquiry.top.map(
+                top -> top.per().stream().map(inquiry.shown::indexOf).toList());
+    }
+
+    /** Whether a metric is zero over no rows, as sums and counts are. */
+    public boolean isAdditive(int column) {
+        return isAdditive(inquiry.shown.get(column));
+    }
+
+    /** Whether a metric is made of one aggregate. A NULL of one that has several may hide the others' values. */
+    public boolean isSingle(int column) {
+        return Set.copyOf(Expressions.references(inquiry.shown.get(column))).size() == 1;
+    }
+
+    /** The values of a role's {@code by} columns among its members that pass the conditions on that role alone. */
+    public Sql admitted(String role, Dialect dialect) {
+        List<Reference> columns =
+                groupColumns().filter(column -> column.relation().equals(role)).toList();
+        List<Expression> own = conditions()
+                .filter(condition -> Expressions.references(condition).stream()
+                        .allMatch(column -> column.relation().equals(role)))
+                .map(Coverage::ofMember)
+                .toList();
+        return Sql.of(
+                "select distinct {} from {} m{}",
+                Sql.list(columns.stream()
+                        .map(column -> dialect.render(ofMember(column)))
+                        .toList()),
+                Sql.table(fact.tableOf(columns.get(0)).name()),
+                MeasureQuery.where(own, dialect));
+    }
+
+    private static Expression ofMember(Expression expression) {
+        return Expressions.replace(
+                expression,
+                part -> part instanceof Reference column
+                        ? Optional.of(new Reference("m", column.column(), column.type()))
+                        : Optional.empty());
+    }
+
+    private Stream<Reference> groupColumns() {
+        return inquiry.groupings.stream()
+                .map(grouping -> Objects.requireNonNull(
+                        grouping.columns().get(fact.fact().name())));
+    }
+
+    private Stream<Expression> conditions() {
+        return inquiry.where.getOrDefault(fact.fact().name(), List.of()).stream()
+                .flatMap(Coverage::conjuncts);
+    }
+
+    private static Stream<Expression> conjuncts(Expression condition) {
+        return condition instanceof Call call && call.operator() == Operator.AND
+                ? call.arguments().stream().flatMap(Coverage::conjuncts)
+                : Stream.of(condition);
+    }
+
+    private static boolean isBound(Expression condition) {
+        if (!(condition instanceof Call call)) {
+            return false;
+        }
+        List<Expression> varying =
+                call.arguments().stream().filter(side -> !isConstant(side)).toList();
+        return (BOUNDS.contains(call.operator())
+                        || (call.operator() == Operator.IN && call.arguments().size() == 2))
+                && varying.size() == 1
+                && (varying.get(0) instanceof Reference
+                        || (varying.get(0) instanceof Expression.Cast cast
+                                && cast.type().hasDate()
+                                && cast.operand() instanceof Reference));
+    }
+
+    private Origin origin(Reference column) {
+        Table table = fact.tableOf(column);
+        String owner = table.references().stream()
+                .filter(key -> key.column().equals(column.column()))
+                .map(Table.ForeignKey::table)
+                .findFirst()
+                .orElse(table.name());
+        Home home = model.dimensions().stream()
+                .filter(dimension -> owner.equals("dim_" + dimension.name().text()))
+                .map(DimensionModel::members)
+                .map(members -> members instanceof DimensionModel.Days
+                        ? Home.CALENDAR
+                        : members instanceof DimensionModel.Ticks ? Home.CLOCK : Home.OTHER)
+                .findFirst()
+                .orElse(Home.OTHER);
+        return new Origin(column.relation(), column.column(), column.type(), home);
+    }
+
+    private boolean isAdditive(Expression value) {
+        if (value instanceof Reference column) {
+            Measure measure = inquiry.metrics.measure(column);
+            return measure.rows().last().isEmpty()
+                    && (measure.counts() || measure.aggregate().kind() == Aggregate.Kind.SUM);
+        }
+        if (value instanceof Expression.Cast cast) {
+            return isAdditive(cast.operand());
+        }
+        if (value instanceof Expression.Literal literal) {
+            return literal.value() instanceof Number number && number.doubleValue() == 0;
+        }
+        if (!(value instanceof Call call)) {
+            return false;
+        }
+        List<Expression> parts = call.arguments();
+        return switch (call.operator()) {
+            case ADD, SUBTRACT, NEGATE, ABS, FLOOR, CEIL, COALESCE ->
+                parts.stream().allMatch(this::isAdditive);
+            case MULTIPLY ->
+                parts.stream().anyMatch(this::isAdditive)
+                        && parts.stream().allMatch(part -> isAdditive(part) || isConstant(part));
+            case DIVIDE, QUOTIENT, ROUND -> isAdditive(parts.get(0)) && isConstant(parts.get(1));
+            default -> false;
+        };
+    }
+
+    private static boolean isConstant(Expression value) {
+        return Expressions.references(value).isEmpty();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.loadstar.internal.metric;
+
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Counts each member of a role once in a group, by keeping one of its rows there. Rows that tie on the preferences and
+ * the version give the same value, so every engine has the same answer.
+ *
+ * @param preferences numbers that choose the row, least first, ahead of the newest version
+ */
+record Each(RoleStep role, List<Expression> preferences) {
+    /**
+     * Prefers a row that counts, and then one that takes the earliest branch of each {@code case}: so a member meets a
+     * condition on the fact's rows if any of its rows does.
+     *
+     * @param conditions what a row must meet to count
+     */
+    static Each of(RoleStep role, Expression value, List<Expression> conditions) {
+        List<Expression> branches = branches(role, value);
+        if (conditions.isEmpty()) {
+            return new Each(role, branches);
+        }
+        Expression counts = Logic.all(conditions);
+        List<Expression> preferences = new ArrayList<>();
+        preferences.add(Logic.choice(counts, Logic.number(0), Logic.number(1)));
+        branches.forEach(branch -> preferences.add(Logic.choice(counts, branch, Logic.number(0))));
+        return new Each(role, preferences);
+    }
+
+    /** An inner condition stays inside its outer ones, which may be what keeps it from failing. */
+    private static List<Expression> branches(RoleStep role, Expression value) {
+        List<Expression> parts = Expressions.children(value);
+        if (!Logic.isCase(value)) {
+            return parts.stream().flatMap(part -> branches(role, part).stream()).toList();
+        }
+        List<Expression> found = new ArrayList<>();
+        if (IntStream.range(0, parts.size())
+                .filter(place -> Logic.isCondition(place, parts))
+                .anyMatch(place -> !role.determines(Expressions.references(parts.get(place))))) {
+            found.add(withResults(parts, Logic::number));
+        }
+        for (int place = 0; place < parts.size(); place++) {
+            int taken = place;
+            if (!Logic.isCondition(place, parts)) {
+                branches(role, parts.get(place))
+                        .forEach(inner -> found.add(withResults(parts, at -> at == taken ? inner : Logic.number(0))));
+            }
+        }
+        return found;
+    }
+
+    private static Expression withResults(List<Expression> parts, IntFunction<Expression> result) {
+        return new Call(
+                Operator.CASE,
+                IntStream.range(0, parts.size())
+                        .mapToObj(place -> Logic.isCondition(place, parts) ? parts.get(place) : result.apply(place))
+                        .toList(),
+                Type.INTEGER);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.loadstar.internal.metric;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.expression.ExpressionMistake;
+import dev.loadstar.internal.model.Mistakes;
+import dev.loadstar.model.Word;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What is wrong with a metric or a question, at the words that say it. */
+final class MetricMistake extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    record Point(Word word, int offset, String message) {}
+
+    /** Empty if all that is wrong has been reported with the model. */
+    final transient List<Point> points;
+
+    MetricMistake(List<Point> points) {
+        super(null, null, false, false);
+        this.points = points;
+    }
+
+    MetricMistake(Word word, String message) {
+        this(List.of(new Point(word, 0, message)));
+    }
+
+    static MetricMistake unknown(String what, Word name, Collection<String> valid) {
+        return new MetricMistake(
+                name, "unknown " + what + " " + Values.show(name.text()) + ". " + Names.suggest(name.text(), valid));
+    }
+
+    /** Places a mistake in an expression at the word that holds the expression. */
+    static <T> T in(Word word, Supplier<T> typing) {
+        try {
+            return typing.get();
+        } catch (ExpressionMistake e) {
+            throw new MetricMistake(List.of(new Point(word, e.offset(), String.valueOf(e.getMessage()))));
+        }
+    }
+
+    /** Does every piece of work, and then objects to all that went wrong. */
+    static void toAny(Stream<Runnable> work) {
+        List<MetricMistake> found = new ArrayList<>();
+        work.forEachOrdered(piece -> {
+            try {
+                piece.run();
+            } catch (MetricMistake e) {
+                found.add(e);
+            }
+        });
+        if (!found.isEmpty()) {
+            throw new MetricMistake(found.stream()
+                    .flatMap(each -> each.points.stream())
+                    .distinct()
+                    .toList());
+        }
+    }
+
+    void addTo(Mistakes mistakes) {
+        points.forEach(point -> mistakes.add(point.word().placeOf(point.offset()), point.message()));
+    }
+
+    /** Points into the model where that is at fault, and otherwise into what was asked. */
+    LoadstarException failure(Mistakes mistakes) {
+        List<Point> asked =
+                points.stream().filter(point -> point.word().isAsked()).toList();
+        if (asked.isEmpty()) {
+            return mistakes.failureWith(this::addTo);
+        }
+        return new LoadstarException(
+                Fault.MODEL, asked.stream().map(MetricMistake::explain).collect(Collectors.joining("\n")));
+    }
+
+    private static String explain(Point point) {
+        String text = point.word().text();
+        // A table's name keeps its case.
+        String message = point.message().startsWith("fact_") || point.message().startsWith("dim_")
+                ? point.message()
+                : Character.toUpperCase(point.message().charAt(0))
+                        + point.message().substring(1);
+        boolean worthShowing =
+                !text.matches("[\\w.]*") && text.length() < 200 && text.lines().count() == 1;
+        return worthShowing
+                ? message + "\n  " + text + "\n  " + " ".repeat(Math.min(point.offset(), text.length())) + "^"
+                : message;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.loadstar.internal.model.yaml;
+
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.model.Word;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A mapping with a fixed set of keys. */
+public final class Options {
+    private static final String DESCRIPTION = "description";
+
+    private final Item owner;
+    private final Map<String, Item> given = new HashMap<>();
+
+    Options(Item owner, List<String> keys) {
+        this.owner = owner;
+        List<String> valid =
+                Stream.concat(keys.stream(), Stream.of(DESCRIPTION)).toList();
+        for (Item entry : owner.entries()) {
+            String key = entry.key().text();
+            if (valid.contains(key)) {
+                given.put(key, entry);
+            } else {
+                owner.mistakes().addUnknown("key", entry.key(), valid);
+                // Reading on as if it were spelled right finds the mistakes under it, and invents none.
+                Names.meant(key, valid).ifPresent(meant -> given.putIfAbsent(meant, entry));
+            }
+        }
+        get(DESCRIPTION).ifPresent(Item::written);
+        owner.variables().wording().add(owner.key(), this);
+    }
+
+    /** As it is written: a variable in it may be a secret, and descriptions are shown on pages. */
+    public Optional<String> description() {
+        return get(DESCRIPTION).flatMap(Item::written).map(word -> word.text().strip());
+    }
+
+    /** The keys and values under its keys, at any depth, but for those that are prose. */
+    public Stream<String> texts() {
+        return given.entrySet().stream()
+                .filter(entry -> !List.of(DESCRIPTION, "grain").contains(entry.getKey()))
+                .flatMap(entry -> texts(entry.getValue().node()));
+    }
+
+    private static Stream<String> texts(YamlNode node) {
+        if (node instanceof YamlNode.Sequence sequence) {
+            return sequence.items().stream().flatMap(Options::texts);
+        }
+        if (node instanceof YamlNode.Pairs mapping) {
+            return mapping.pairs().stream()
+                    .filter(pair -> !pair.key().text().equals(DESCRIPTION))
+                    .flatMap(pair -> Stream.concat(texts(pair.key()), texts(pair.value())));
+        }
+        return Stream.of(((YamlNode.Scalar) node).text());
+    }
+
+    boolean has(String key) {
+        return given.containsKey(key);
+    }
+
+    /** The key's value; one that is left empty counts as absent. */
+    public Optional<Item> get(String key) {
+        return Optional.ofNullable(given.get(key)).filter(item -> !item.isNull());
+    }
+
+    /** The key's value, empty or not. */
+    Optional<Item> entry(String key) {
+        return Optional.ofNullable(given.get(key));
+    }
+
+    /** The value of a key that must be there; {@code purpose} tells what to write in it. */
+    public Optional<Item> require(String key, String purpose) {
+        if (get(key).isEmpty() && (owner.isMapping() || owner.isNull())) {
+            owner.mistakes().add(owner.key(), "'" + owner.key().text() + "' needs `" + key + "`: " + purpose + ".");
+        }
+        return get(key);
+    }
+
+    public boolean flag(String key) {
+        return get(key).map(Item::flag).orElse(false);
+    }
+
+    public List<Word> words(String key) {
+        return get(key).map(Item::words).orElse(List.of());
+    }
+
+    List<Item> named(String key) {
+        return get(key).map(Item::named).orElse(List.of());
+    }
+
+    /** Reports each of these keys that is given, as not going with {@code what}. */
+    public void refuse(String what, String... keys) {
+        for (String key : keys) {
+            entry(key)
+                    .ifPresent(item -> owner.mistakes()
+                            .add(item.key(), "`" + key + "` does not go with " + what + ". Remove one of them."));
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.loadstar.internal.model.yaml;
+
+import dev.loadstar.internal.model.QueryModel;
+import dev.loadstar.internal.model.SourceModel;
+import dev.loadstar.internal.model.SourceModel.Declared;
+import dev.loadstar.internal.model.TableModel;
+import dev.loadstar.model.Word;
+import dev.loadstar.spi.source.CellFormat;
+import dev.loadstar.spi.source.ReadOptions;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.type.Type;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads an entry of {@code sources}. */
+final class SourceReader {
+    private enum BadValues {
+        FAIL,
+        REJECT
+    }
+
+    private static final String[] COLUMN_KEYS = {"type", "format", "years_from", "per_file", "optional"};
+    private static final int LAST_FIRST_YEAR = 9900;
+
+    private SourceReader() {}
+
+    static SourceModel read(Item entry) {
+        Options source = entry.options(Stream.of(
+                        OriginReader.KEYS,
+                        IncrementalReader.KEYS,
+                        ReadOptionsReader.FILE_KEYS,
+                        List.of("nulls", "columns", "exclude", "key", "bad_values", "may_shrink", "checks"))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
+        if (source.has("jdbc")) {
+            source.refuse("`jdbc`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
+        }
+        DocumentsReader.KEYS.stream()
+                .filter(source::has)
+                .forEach(kind -> source.refuse(
+                        "`" + kind + "`",
+                        ReadOptionsReader.FILE_KEYS.stream()
+                                .filter(key -> !key.equals("unnest") && !key.equals("decimal_mark"))
+                                .toArray(String[]::new)));
+        Optional<QueryModel> query = source.get("sql").map(QueryModel::read);
+        if (query.isPresent()) {
+            checkQuery(source);
+        }
+        Optional<TableModel> table = source.get("table").map(TableModel::read);
+        if (table.isPresent()) {
+            checkTable(source);
+        }
+        ReadOptions options = ReadOptionsReader.read(source);
+        List<Declared> columns =
+                source.get("columns").map(SourceReader::columns).orElse(List.of());
+        List<String> declared =
+                columns.stream().map(column -> column.name().text()).toList();
+        List<Word> excluded = source.words("exclude");
+        boolean rejects = source.get("bad_values")
+                .flatMap(item -> item.choice(BadValues.class))
+                .equals(Optional.of(BadValues.REJECT));
+        if (rejects && table.isPresent()) {
+            source.get("bad_values")
+                    .ifPresent(
+                            item -> item.mistake(
+                                    "`bad_values: reject` does not go with `table`, whose rows never leave the warehouse."
+                                            + " Declare the column as text and use `try_cast` and `where`, or read a view that leaves such rows out."));
+        }
+        return new SourceModel(
+                entry.key(),
+                OriginReader.read(source)
+                        .filter(origin -> (query.isEmpty() && options.framing().hasHeader()) || !columns.isEmpty())
+                        .map(origin -> new SourceSpec(
+                                entry.key().text(), origin, options, declared, !excluded.isEmpty(), rejects)),
+                query,
+                table,
+                columns,
+                excluded,
+                source.words("key"),
+                // A query shrinks with its inputs, which have guards of their own.
+                source.get("may_shrink").map(Item::flag).orElse(query.isPresent()),
+                IncrementalReader.read(source),
+                CheckReader.read(source));
+    }
+
+    private static void checkQuery(Options source) {
+        source.refuse("`sql`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
+        source.refuse("`sql`", "nulls", "exclude", "bad_values");
+        source.require("columns", "the names and types of the query's result, as in {id: integer}")
+                .ifPresent(columns -> {
+                    List<Item> declared = columns.isMapping() ? columns.entries() : columns.items();
+                    if (declared.isEmpty()) {
+                        columns.mistake("`columns` needs at least one column of the query's result.");
+                    }
+                    declared.stream()
+                            .filter(Item::isMapping)
+                            .forEach(column ->
+                                    column.options(COLUMN_KEYS).refuse("`sql`", "format", "per_file", "optional"));
+                });
+    }
+
+    private static void checkTable(Options source) {
+        source.refuse("`table`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
+        source.refuse("`table`", "nulls");
+        source.get("columns").filter(Item::isMapping).stream()
+                .flatMap(columns -> columns.entries().stream())
+                .filter(Item::isMapping)
+                .forEach(column -> column.options(COLUMN_KEYS).refuse("`table`", "format", "per_file"));
+    }
+
+    private static List<Declared> columns(Item columns) {
+        if (!columns.isMapping()) {
+            return columns.words().stream()
+                    .map(name -> new Declared(name, Optional.empty(), CellFormat.NONE, false))
+                    .toList();
+        }
+        return columns.entries().stream().map(SourceReader::column).toList();
+    }
+
+    private static Declared column(Item entry) {
+        if (!entry.isMapping()) {
+            return new Declared(entry.key(), entry.isNull() ? Optional.empty() : type(entry), CellFormat.NONE, false);
+        }
+        Options column = entry.options(COLUMN_KEYS);
+        Optional<Type> type = column.get("type").flatMap(SourceReader::type);
+        Optional<Item> format = column.get("format");
+        boolean temporal = type.map(declared -> declared.hasDate() || declared.equals(Type.TIME))
+                .orElse(column.has("type"));
+        if (format.isPresent() && !temporal) {
+            format.get().mistake("`format` is for a column whose `type` is date, time or timestamp.");
+        }
+        CellFormat cells = CellFormat.of(
+                format.flatMap(SourceReader::pattern),
+                column.get("years_from").flatMap(SourceReader::firstYear),
+                column.flag("per_file"));
+        if (!cells.hasShortYear()) {
+            column.get("years_from")
+                    .ifPresent(item -> item.mistake(
+                            "`years_from` is for a column whose `format` has a year of two digits, as dd/MM/yy does."));
+        }
+        return new Declared(entry.key(), type, cells, column.flag("optional"));
+    }
+
+    private static Optional<Integer> firstYear(Item item) {
+        return item.text().flatMap(text -> {
+            if (text.matches("[1-9]\\d{0,3}") && Integer.parseInt(text) <= LAST_FIRST_YEAR) {
+                return Optional.of(Integer.valueOf(text));
+            }
+            item.mistake("`years_from` is the first of the hundred years that `yy` can mean, such as 1930.");
+            return Optional.empty();
+        });
+    }
+
+    private static Optional<Type> type(Item item) {
+        return item.word().flatMap(word -> {
+            Optional<Type> type = Type.parse(word.text());
+            String name = word.text().toLowerCase(Locale.ROOT);
+            if (type.isEmpty() && (name.startsWith("decimal") || name.startsWith("numeric"))) {
+                item.mistake("a decimal is written decimal(p,s), with p digits in all (1 to " + Type.MAX_PRECISION
+                        + ") and s of them after the point, as in \"decimal(12,2)\".");
+            } else if (type.isEmpty()) {
+                item.mistakes().addUnknown("type", word, Type.NAMES);
+            }
+            return type;
+        });
+    }
+
+    private static Optional<String> pattern(Item item) {
+        return item.text().filter(pattern -> {
+            try {
+                return DateTimeFormatter.ofPattern(pattern, Locale.ROOT) != null;
+            } catch (IllegalArgumentException e) {
+                item.mistake("this is not a java.time pattern such as dd/MM/yyyy HH:mm (" + e.getMessage() + ").");
+                return false;
+            }
+        });
+    }
+}

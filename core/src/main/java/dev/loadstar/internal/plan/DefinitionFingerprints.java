@@ -1,0 +1,184 @@
+package dev.loadstar.internal.plan;
+
+import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.graph.Check;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Fact;
+import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Join;
+import dev.loadstar.internal.graph.Pipeline;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.Tracking;
+import dev.loadstar.internal.graph.fingerprint.Definitions;
+import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
+import dev.loadstar.internal.plan.history.HistoryChange;
+import dev.loadstar.internal.state.Published;
+import dev.loadstar.internal.state.Published.Basis;
+import dev.loadstar.internal.state.StagedBatch;
+import dev.loadstar.internal.state.State;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What each table would be made from now.  */
+public record DefinitionFingerprints(State state) {
+    /** Raise this when a release gives other rows for the same definition, so that built tables are loaded again. */
+    private static final int MEANING = 1;
+
+    Basis of(Staging source) {
+        Map<String, String> units = new LinkedHashMap<>();
+        state.batchesOf(source.name())
+                .forEach(batch -> units.put(batch.unit().name(), batch.unit().content()));
+        return new Basis(
+                source.origin(),
+                "",
+                Fingerprint.of(Definitions.claims(source)),
+                batches(List.of(source)),
+                Set.of(),
+                units,
+                Map.of(),
+                Map.of(),
+                Optional.empty(),
+                Optional.empty());
+    }
+
+    public Basis of(Dimension dimension) {
+        if (dimension instanceof Dimension.Minted minted) {
+            Map<String, String> tracked = tracked(minted);
+            String definition = Definitions.dimension(minted, tracked.keySet());
+            Map<String, String> formulas = new LinkedHashMap<>();
+            minted.columns().forEach(column -> formulas.put(column.name(), ExpressionJson.write(column.value())));
+            return basis(
+                            definition,
+                            Definitions.key(minted),
+                            minted.checks(),
+                            Optional.of(minted.pipeline()),
+                            tracked,
+                            formulas)
+                    .on(Optional.of(terms(minted)));
+        }
+        return basis(
+                Definitions.dimension(dimension, Set.of()),
+                "",
+                dimension.checks(),
+                Optional.empty(),
+                Map.of(),
+                Map.of());
+    }
+
+    Basis of(Fact fact) {
+        return basis(Definitions.fact(fact), "", fact.checks(), Optional.of(fact.pipeline()), Map.of(), Map.of());
+    }
+
+    private Published.Terms terms(Dimension.Minted dimension) {
+        Optional<Basis> old = HistoryChange.published(dimension, state).map(Published::basis);
+        List<Staging> joined =
+                dimension.pipeline().joins().stream().map(Join::source).toList();
+        // While its joined sources stay as they are, staging gives a derived history again.
+        boolean outlivesJoins = !HistoryChange.isDerived(dimension)
+                || old.filter(basis ->
+                                !basis.joined().isEmpty() && !basis.joined().equals(batches(joined)))
+                        .isPresent();
+        boolean followed =
+                old.flatMap(Basis::terms).filter(Published.Terms::followsJoins).isPresent();
+        return new Published.Terms(
+                dimension.pipeline().rules().stream()
+                        .map(rule -> ExpressionJson.write(rule.value()))
+                        .toList(),
+                dimension
+                        .upkeep()
+                        .history()
+                        .flatMap(Tracking.History::dated)
+                        .map(moment -> ExpressionJson.write(moment.value())),
+                dimension.upkeep().isDated() && (followed || (!joined.isEmpty() && outlivesJoins)));
+    }
+
+    public static String fingerprint(String definition) {
+        return Fingerprint.of(MEANING + definition);
+    }
+
+    private static Map<String, String> tracked(Dimension.Minted dimension) {
+        Map<String, String> meanings = new LinkedHashMap<>();
+        dimension.upkeep().history().ifPresent(history -> {
+            dimension
+                    .columns()
+                    .forEach(column ->
+                            meanings.put(column.name(), Fingerprint.of(Definitions.expression(column.value()))));
+            dimension
+                    .lookups()
+                    .forEach(lookup ->
+                            meanings.put(lookup.keyColumn(), Fingerprint.of(Definitions.lookups(List.of(lookup)))));
+            meanings.keySet().retainAll(history.tracked());
+            if (dimension.upkeep().marksDeletes()) {
+                meanings.put(Tracking.IS_DELETED.name(), "");
+            }
+        });
+        return meanings;
+    }
+
+    /** What became of the rows of a source's staged units. */
+    Published.Intake intake(Staging source) {
+        long rejected = state.batchesOf(source.name()).stream()
+                .mapToLong(StagedBatch::rejected)
+                .sum();
+        return new Published.Intake(size(source) + rejected, Map.of(), rejected);
+    }
+
+    /** The sources that were staged again since they were published, from the very same content. */
+    public Set<String> reread() {
+        return state.sources().keySet().stream()
+                .filter(source -> state.publishedOf(Staging.tableOf(source))
+                        .map(Published::basis)
+                        .filter(old -> state.batchesOf(source).stream()
+                                .anyMatch(batch -> !old.batches().contains(batch.id())))
+                        .filter(old -> state.batchesOf(source).stream()
+                                .allMatch(batch -> batch.unit()
+                                        .content()
+                                        .equals(old.units().get(batch.unit().name()))))
+                        .isPresent())
+                .collect(Collectors.toSet());
+    }
+
+    /** The rows that an input has. */
+    long size(Input input) {
+        return input instanceof Staging source
+                ? state.batchesOf(source.name()).stream()
+                        .mapToLong(StagedBatch::rows)
+                        .sum()
+                : ((Input.Listed) input).rows().size();
+    }
+
+    Set<Long> batches(List<Staging> sources) {
+        return sources.stream()
+                .flatMap(source -> state.batchesOf(source.name()).stream())
+                .map(StagedBatch::id)
+                .collect(Collectors.toSet());
+    }
+
+    private Basis basis(
+            String definition,
+            String key,
+            List<Check> checks,
+            Optional<Pipeline> pipeline,
+            Map<String, String> tracked,
+            Map<String, String> formulas) {
+        List<Staging> joined = pipeline.stream()
+                .flatMap(rows -> rows.joins().stream())
+                .map(Join::source)
+                .toList();
+        return new Basis(
+                fingerprint(definition),
+                Fingerprint.of(key),
+                Fingerprint.of(Definitions.checks(checks)),
+                batches(pipeline.map(Pipeline::sources).orElse(List.of())),
+                batches(joined),
+                Map.of(),
+                tracked,
+                formulas,
+                Optional.empty(),
+                Optional.empty());
+    }
+}

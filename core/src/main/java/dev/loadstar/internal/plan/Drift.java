@@ -1,0 +1,190 @@
+package dev.loadstar.internal.plan;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.graph.fingerprint.CheckTerms;
+import dev.loadstar.internal.graph.resolve.MartResolver;
+import dev.loadstar.internal.graph.resolve.Resolver;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.plan.derived.MartPlanner;
+import dev.loadstar.internal.state.Derived;
+import dev.loadstar.internal.state.Published;
+import dev.loadstar.internal.state.Published.Basis;
+import dev.loadstar.internal.state.StagedSchema;
+import dev.loadstar.internal.state.State;
+import dev.loadstar.internal.state.Verdicts;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.sql.Table;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** How the built tables differ from the model and from what is staged. It opens no source. */
+public final class Drift {
+    /** One way in which a table differs. */
+    public enum Cause {
+        /** The model has it, and the warehouse does not. */
+        UNBUILT,
+        /** The warehouse has it, and the model no longer does. */
+        REMOVED,
+        /** What decides its rows or its columns was edited. */
+        EDITED,
+        /** Its entry has a mistake, or uses what is not staged, so it cannot be compared. */
+        UNRESOLVED,
+        CHECKS_EDITED,
+        /** Its input has been staged anew, and it has not been published since. */
+        PENDING
+    }
+
+    private final Session session;
+    private final Model model;
+    private final State state;
+    private final Map<String, Set<Cause>> causes = new LinkedHashMap<>();
+
+    private Drift(Session session, Model model, State state) {
+        this.session = session;
+        this.model = model;
+        this.state = state;
+    }
+
+    /** By table; one that is as the next build would leave it, given no new input, is left out. */
+    public static Map<String, Set<Cause>> of(Session session, Model model, State state) {
+        Drift drift = new Drift(session, model, state);
+        model.mistakes().tentatively(() -> {
+            drift.compareTables();
+            drift.compareMarts();
+        });
+        return drift.causes;
+    }
+
+    private void compareTables() {
+        Star star = new Resolver(model, stagedFields()).resolved();
+        DefinitionFingerprints bases = new DefinitionFingerprints(state);
+        star.sources().forEach(source -> compare(source.table(), bases.of(source)));
+        star.dimensions().forEach(dimension -> compare(dimension.table(), bases.of(dimension)));
+        star.facts().forEach(fact -> compare(fact.table(), bases.of(fact)));
+        Map<String, CheckTerms> terms =
+                CheckTerms.of(star, model, session.backend().name());
+        Verdicts.latest(session, state).tables().forEach((table, verdict) -> {
+            CheckTerms now = terms.get(table);
+            if (now != null && isBuilt(table) && !now.fingerprint().equals(verdict.terms())) {
+                add(table, table.startsWith(Staging.tableOf("")) ? Cause.EDITED : Cause.CHECKS_EDITED);
+            }
+        });
+        List<String> modelled = Stream.of(
+                        model.sourceNames().stream().map(Staging::tableOf),
+                        model.dimensions().stream()
+                                .map(dimension -> "dim_" + dimension.name().text()),
+                        model.facts().stream().map(fact -> "fact_" + fact.name().text()))
+                .flatMap(names -> names)
+                .toList();
+        for (String table : modelled) {
+            if (!isBuilt(table)) {
+                add(table, Cause.UNBUILT);
+            } else if (!terms.containsKey(table)) {
+                add(table, Cause.UNRESOLVED);
+            }
+        }
+        state.shapes().keySet().stream()
+                .filter(table -> isBuilt(table) && !modelled.contains(table))
+                .forEach(table -> add(table, Cause.REMOVED));
+    }
+
+    /** By source and unit. A query has no receipt, but its batches tell as much. */
+    private Map<String, Map<String, List<Field>>> stagedFields() {
+        Map<String, StagedSchema> receipts = StagedSchema.readAll(session, state);
+        Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
+        model.sourceNames().forEach(name -> {
+            Map<String, List<Field>> units = new LinkedHashMap<>();
+            state.batchesOf(name).forEach(batch -> units.put(batch.unit().name(), batch.fields()));
+            Optional.ofNullable(receipts.get(name))
+                    .map(StagedSchema::fields)
+                    .or(() -> Optional.of(units).filter(any -> !units.isEmpty()))
+                    .or(() -> state.existing(Staging.tableOf(name))
+                            .map(table -> Map.of(
+                                    Resolver.NO_UNIT,
+                                    Staging.dataColumns(table).stream()
+                                            .map(column -> Field.of(column.name(), column.type()))
+                                            .toList())))
+                    .ifPresent(found -> fields.put(name, found));
+        });
+        return fields;
+    }
+
+    private boolean isBuilt(String table) {
+        return state.existing(table).isPresent() && state.publishedOf(table).isPresent();
+    }
+
+    private void compare(Table table, Basis now) {
+        String name = table.name();
+        if (!isBuilt(name)) {
+            return;
+        }
+        Basis built = state.publishedOf(name).map(Published::basis).orElseThrow();
+        Table shape = state.existing(name).orElseThrow();
+        // Where a source is may depend on variables that only a build is given, and its columns follow its files.
+        boolean edited = table.kind() == Table.Kind.STAGING
+                ? table.columns().stream()
+                        .anyMatch(column -> shape.columnNames().contains(column.name())
+                                && !shape.columns().contains(column))
+                : !now.definition().equals(built.definition()) || !table.equals(shape);
+        if (edited) {
+            add(name, Cause.EDITED);
+        } else if (!now.batches().equals(built.batches())) {
+            add(name, Cause.PENDING);
+        }
+        if (!now.checks().equals(built.checks())) {
+            add(name, Cause.CHECKS_EDITED);
+        }
+    }
+
+    private void compareMarts() {
+        Map<String, Derived> built = new LinkedHashMap<>(Derived.readAll(session, state.relations()));
+        built.values()
+                .removeIf(derived -> derived.kind() != Derived.Kind.TABLE
+                        || !state.relations().contains(derived.name()));
+        for (SavedQuery query : model.queries()) {
+            if (query.materialize()) {
+                String name = Mart.PREFIX + query.name().text();
+                Optional.ofNullable(built.remove(name))
+                        .map(mart -> compare(query, mart))
+                        .orElse(Optional.of(Cause.UNBUILT))
+                        .ifPresent(cause -> add(name, cause));
+            }
+        }
+        built.keySet().forEach(name -> add(name, Cause.REMOVED));
+    }
+
+    private Optional<Cause> compare(SavedQuery query, Derived built) {
+        if (built.definition().isEmpty()) {
+            return Optional.of(Cause.PENDING);
+        }
+        String backend = session.backend().name();
+        try {
+            Optional<Mart> mart = MartResolver.resolve(
+                            query, model, List.copyOf(state.shapes().values()))
+                    .filter(any -> query.sql().stream()
+                            .allMatch(sql -> sql.of().apply(backend).isPresent()));
+            return mart.isEmpty()
+                    ? Optional.of(Cause.UNRESOLVED)
+                    : mart.map(wanted -> MartPlanner.definition(
+                                    wanted, session.backend().dialect(), backend))
+                            .filter(definition -> !definition.equals(built.definition()))
+                            .map(other -> Cause.EDITED);
+        } catch (LoadstarException mistake) {
+            return Optional.of(Cause.UNRESOLVED);
+        }
+    }
+
+    private void add(String table, Cause cause) {
+        causes.computeIfAbsent(table, any -> EnumSet.noneOf(Cause.class)).add(cause);
+    }
+}

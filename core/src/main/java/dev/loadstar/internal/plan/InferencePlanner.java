@@ -1,0 +1,131 @@
+package dev.loadstar.internal.plan;
+
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Grouping;
+import dev.loadstar.internal.graph.Inference;
+import dev.loadstar.internal.graph.LoadOrder;
+import dev.loadstar.internal.graph.Lookup;
+import dev.loadstar.internal.graph.Pipeline;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.plan.rows.Groups;
+import dev.loadstar.internal.plan.rows.Lookups;
+import dev.loadstar.internal.plan.rows.RowPipeline;
+import dev.loadstar.internal.plan.scope.InputRows;
+import dev.loadstar.internal.plan.scope.LoadScope;
+import dev.loadstar.internal.plan.step.Plan.Task;
+import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.sql.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Infers members ahead of their tables' loads. A new member may save a row from rejection, and that row may infer
+ * another, so this goes on until none is new; what it comes to is the same however the rows were cut into batches.
+ */
+record InferencePlanner(Star star, DefinitionFingerprints bases, Scopes scopes, PlanBuilder agenda) {
+    /** Where a table's rows come from. */
+    private record Origin(Table table, Pipeline pipeline, Optional<Grouping> grouping, boolean everyVersion) {}
+
+    void plan(LoadOrder.Turn turn) {
+        List<Task> tasks = origins().stream()
+                .filter(origin -> scopes.mayChange(origin.table()))
+                .flatMap(origin -> task(origin, turn).stream())
+                .toList();
+        if (!tasks.isEmpty()) {
+            agenda.loads.add(new Task(
+                    "infer members for " + turn.table().name(),
+                    Optional.empty(),
+                    List.of(new Step.UntilNoneInferred(tasks)),
+                    Optional.empty()));
+        }
+    }
+
+    private List<Origin> origins() {
+        List<Origin> origins = new ArrayList<>();
+        for (Dimension dimension : star.dimensions()) {
+            if (dimension instanceof Dimension.Minted minted) {
+                origins.add(new Origin(
+                        minted.table(),
+                        minted.pipeline(),
+                        Optional.empty(),
+                        minted.upkeep().isDated()));
+            }
+        }
+        star.facts().forEach(fact -> origins.add(new Origin(fact.table(), fact.pipeline(), fact.grouping(), false)));
+        return origins;
+    }
+
+    private Optional<Task> task(Origin origin, LoadOrder.Turn turn) {
+        Table table = origin.table();
+        List<Inference> own = turn.ahead().stream()
+                .filter(inference -> inference.table().equals(table))
+                .toList();
+        if (own.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Lookup> all = own.get(0).lookups();
+        // A dimension that itself waits for these members cannot yet tell which rows it will reject.
+        List<Lookup> roles = all.stream()
+                .filter(role -> turn.loaded().contains(Inference.target(role))
+                        && own.stream()
+                                .anyMatch(inference -> inference.role().equals(role)
+                                        || inference.needs().contains(role)))
+                .toList();
+        LoadScope scope = scopes.of(table);
+        List<Step> planned = scope.equals(LoadScope.SKIP) ? List.of() : steps(origin, roles, scope);
+        return Optional.of(new Task(
+                "infer from the rows of " + table.name(),
+                Optional.of(table.name()),
+                scopes.isDoubtful(table)
+                        ? List.of(new Step.IfMembersChanged(
+                                Lookups.minted(all), steps(origin, roles, LoadScope.ALL), planned))
+                        : planned,
+                rows(origin, roles, LoadScope.ALL).suspects()));
+    }
+
+    /** Nothing is counted here, and no claim judged: the load does that. */
+    private List<Step> steps(Origin origin, List<Lookup> roles, LoadScope scope) {
+        String table = origin.table().name();
+        RowPipeline rows = rows(origin, roles, scope);
+        Lookups ofRows = new Lookups(agenda.writer(), table, rows, ofRows(roles));
+        List<Step> steps = new ArrayList<>();
+        rows.prepare().forEach(step -> steps.add(step instanceof Step.Find find ? find.unclaimed() : step));
+        steps.addAll(ofRows.provideMembers());
+        grouping(origin, roles).ifPresent(grouping -> {
+            Groups groups = new Groups(agenda.writer(), table, grouping);
+            steps.addAll(groups.prepare(ofRows));
+            steps.addAll(new Lookups(
+                            agenda.writer(),
+                            table,
+                            groups,
+                            roles.stream().filter(Lookup::followsGrouping).toList())
+                    .provideMembers());
+            steps.add(groups.cleanUp());
+        });
+        return Lists.concat(steps, rows.cleanUp());
+    }
+
+    private RowPipeline rows(Origin origin, List<Lookup> roles, LoadScope scope) {
+        return new RowPipeline(
+                agenda.writer(),
+                origin.table().name(),
+                origin.pipeline(),
+                InputRows.of(
+                        scope,
+                        origin.everyVersion(),
+                        bases.size(origin.pipeline().input())),
+                Lists.concat(
+                        Lookups.formulas(ofRows(roles)),
+                        grouping(origin, roles).map(Grouping::inputs).orElse(List.of())));
+    }
+
+    private static List<Lookup> ofRows(List<Lookup> roles) {
+        return roles.stream().filter(role -> !role.followsGrouping()).toList();
+    }
+
+    private static Optional<Grouping> grouping(Origin origin, List<Lookup> roles) {
+        return origin.grouping().filter(any -> roles.stream().anyMatch(Lookup::followsGrouping));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.loadstar.internal.plan.check;
+
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Snippet;
+import dev.loadstar.internal.graph.Check;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.plan.step.Evidence;
+import dev.loadstar.internal.plan.step.Request;
+import dev.loadstar.internal.plan.step.SqlContext;
+import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.sql.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The steps of the checks that the model gives one table.
+ *
+ * @param from the rows that they see
+ */
+public record DeclaredChecks(Request request, SqlContext writer, Table table, Sql from) {
+    /** All but the queries. A warning is repeated by every build; a check that passed is not rerun on the same rows. */
+    public List<Step> steps(List<Check> checks, boolean changed) {
+        return checks.stream()
+                .filter(check -> !(check.form() instanceof Check.Query))
+                .filter(check -> changed || check.warns() || check.expires())
+                .map(check -> check.form() instanceof Check.Condition condition
+                        ? new ConditionCheck(writer, table, check, condition.formula()).over(from)
+                        : new Step.Judge(table, check, evidence(check.form())))
+                .toList();
+    }
+
+    /** The checks that are queries. They may read any table, so they come after all loads, in every build. */
+    public static List<Step> queries(Star star, String backend) {
+        List<Step> steps = new ArrayList<>();
+        star.sources().forEach(source -> steps.addAll(queries(source.table(), source.checks(), backend)));
+        star.dimensions().forEach(dimension -> steps.addAll(queries(dimension.table(), dimension.checks(), backend)));
+        star.facts().forEach(fact -> steps.addAll(queries(fact.table(), fact.checks(), backend)));
+        return steps;
+    }
+
+    private static List<Step> queries(Table table, List<Check> checks, String backend) {
+        List<Step> steps = new ArrayList<>();
+        for (Check check : checks) {
+            if (check.form() instanceof Check.Query query) {
+                String text = query.text().on(backend).orElseThrow();
+                steps.add(new Step.Judge(table, check, new Evidence.Offenders(text)));
+            }
+        }
+        return steps;
+    }
+
+    private Evidence evidence(Check.Form form) {
+        Sql unknown = Sql.number(Dimension.UNKNOWN);
+        if (form instanceof Check.MaxDropped limit) {
+            return new Evidence.Dropped(limit.percent());
+        }
+        if (form instanceof Check.MaxUnknown limit) {
+            List<Sql> counts = limit.roles().stream()
+                    .map(role -> Sql.of("count(case when {} = {} then 1 end)", key(role), unknown))
+                    .toList();
+            return new Evidence.Unknown(
+                    Sql.of("select count(*), {} from {}", Sql.list(counts), from), limit.roles(), limit.percent());
+        }
+        if (form instanceof Check.NoGaps gaps) {
+            Sql key = key(gaps.role());
+            return new Evidence.Days(
+                    Sql.of("select distinct {} from {} where {} <> {} order by 1", key, from, key, unknown),
+                    gaps.role());
+        }
+        Check.Fresh fresh = (Check.Fresh) form;
+        Expression newest = Snippet.compile("max(moment)", Map.of("moment", fresh.value()));
+        return new Evidence.Newest(
+                Sql.of("select {} from {}", writer.render(newest), from),
+                newest.type(),
+                fresh.subject(),
+                fresh.within(),
+                request.now());
+    }
+
+    private static Sql key(String role) {
+        return Sql.column(Input.RELATION, role + "_key");
+    }
+}

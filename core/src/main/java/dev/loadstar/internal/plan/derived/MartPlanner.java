@@ -1,0 +1,191 @@
+package dev.loadstar.internal.plan.derived;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.graph.FlatView;
+import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.plan.schema.TableDefinition;
+import dev.loadstar.internal.plan.step.Plan;
+import dev.loadstar.internal.plan.step.Plan.Task;
+import dev.loadstar.internal.plan.step.Request;
+import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.sql.Determinism;
+import dev.loadstar.internal.sql.Identifiers;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.state.Derived;
+import dev.loadstar.internal.state.Published;
+import dev.loadstar.internal.state.State;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.sql.Table;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Decides which marts a build may have to refresh, and in what order.
+ *
+ * @param tables the shapes that the warehouse's tables will have
+ */
+public record MartPlanner(Star whole, Star selected, Request request, Inventory inventory, Map<String, Table> tables) {
+    /** Takes the star's plan, and whether any view or mart is made or dropped before it. */
+    List<Task> plan(Plan star, boolean replaced) {
+        State state = inventory.state();
+        Set<String> disturbed = new HashSet<>(request.altered());
+        selected.tables().stream()
+                .filter(table ->
+                        request.rebuild() || !state.existing(table.name()).equals(Optional.of(table)))
+                .forEach(table -> disturbed.add(table.name()));
+        boolean unsettled = replaced
+                || !disturbed.isEmpty()
+                || !star.retired().isEmpty()
+                || !inventory.awaited().isEmpty();
+        boolean busy = unsettled
+                || !star.tasks().isEmpty()
+                || star.tables().stream()
+                        .anyMatch(outcome -> !state.publishedOf(outcome.table().name())
+                                .map(Published::basis)
+                                .equals(Optional.of(outcome.basis())));
+        List<Task> tasks = new ArrayList<>();
+        Set<String> behind = whole.tables().stream()
+                .filter(table -> !table.equals(tables.get(table.name())))
+                .map(Table::name)
+                .collect(Collectors.toCollection(HashSet::new));
+        for (Mart mart : ordered()) {
+            refuseStranger(mart.name());
+            Optional<Derived> before = inventory.present(mart.name());
+            Set<String> named = named(mart);
+            Step step;
+            if (!Collections.disjoint(named, behind)) {
+                behind.add(mart.name());
+                if (before.isEmpty()) {
+                    continue;
+                }
+                step = new Step.Postpone(before.get());
+            } else {
+                Step.Refresh refresh =
+                        refresh(mart, mart instanceof Mart.Asked ? !Collections.disjoint(named, disturbed) : unsettled);
+                if (!refresh.surely()
+                        && !refresh.always()
+                        && !busy
+                        && (mart instanceof Mart.Asked || tasks.isEmpty())) {
+                    continue;
+                }
+                step = refresh;
+            }
+            tasks.add(new Task(Ledger.stepOf(mart.name()), Optional.empty(), List.of(step), Optional.empty()));
+        }
+        return tasks;
+    }
+
+    /** The fingerprint of what decides a mart's rows and columns. */
+    public static String definition(Mart mart, Dialect dialect, String backend) {
+        return Fingerprint.of(
+                select(mart, dialect, backend) + "\n" + create(mart, dialect).orElse(Sql.EMPTY));
+    }
+
+    private static Sql select(Mart mart, Dialect dialect, String backend) {
+        return mart instanceof Mart.Asked asked
+                ? asked.question().sql(dialect)
+                : Sql.of("select * from (\n{}\n) q", Sql.raw(((Mart.Written) mart).text(backend)));
+    }
+
+    private static Optional<Sql> create(Mart mart, Dialect dialect) {
+        return mart instanceof Mart.Asked asked
+                ? Optional.of(TableDefinition.create(asked.table(), dialect, false))
+                : Optional.empty();
+    }
+
+    private Step.Refresh refresh(Mart mart, boolean disturbed) {
+        Sql select = select(mart, request.dialect(), request.backend());
+        Optional<Sql> create = create(mart, request.dialect());
+        String definition = definition(mart, request.dialect(), request.backend());
+        Optional<Derived> before = inventory.present(mart.name());
+        return new Step.Refresh(
+                mart.name(),
+                before,
+                mart instanceof Mart.Asked asked ? Optional.of(asked) : Optional.empty(),
+                select,
+                definition,
+                disturbed
+                        || inventory.awaited().contains(mart.name())
+                        || inventory.tampered().contains(mart.name())
+                        || !before.map(Derived::definition).equals(Optional.of(definition)),
+                mart instanceof Mart.Written written && isVolatile(written),
+                create);
+    }
+
+    /** Whether its rows may change while loadstar's tables do not, by the clock or by a table of the user's. */
+    private boolean isVolatile(Mart.Written mart) {
+        Set<String> built = Stream.of(
+                        whole.tables().stream().map(Table::name),
+                        whole.marts().stream().map(Mart::name),
+                        inventory.state().relations().stream()
+                                .filter(name -> inventory.own(name).isPresent()))
+                .flatMap(names -> names)
+                .collect(Collectors.toSet());
+        return !Determinism.readsOnly(mart.text(request.backend()), built);
+    }
+
+    /** The tables and marts that it is known to read, among other names. */
+    private Set<String> named(Mart mart) {
+        if (mart instanceof Mart.Asked asked) {
+            return asked.reads().stream().map(Table::name).collect(Collectors.toSet());
+        }
+        Set<String> names = new HashSet<>(Identifiers.in(((Mart.Written) mart).text(request.backend())));
+        Map<String, Table> modelled =
+                whole.starTables().stream().collect(Collectors.toMap(Table::name, table -> table));
+        whole.facts().stream()
+                .flatMap(fact -> FlatView.of(fact.table(), modelled).stream())
+                .filter(view -> names.contains(view.name()))
+                .toList()
+                .forEach(view -> names.addAll(view.select().tables()));
+        names.remove(mart.name());
+        return names;
+    }
+
+    /** Questions first, since SQL may read them through a view; then each after the marts that it names. */
+    private Set<Mart> ordered() {
+        Set<Mart> ordered = new LinkedHashSet<>();
+        whole.marts().stream().filter(Mart.Asked.class::isInstance).forEach(ordered::add);
+        whole.marts().forEach(mart -> visit(mart, List.of(), ordered));
+        return ordered;
+    }
+
+    private void visit(Mart mart, List<String> readers, Set<Mart> ordered) {
+        if (ordered.contains(mart)) {
+            return;
+        }
+        List<String> path = Lists.concat(readers, List.of(mart.name()));
+        if (readers.contains(mart.name())) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "These marts read one another in a circle: " + String.join(" -> ", path)
+                            + ". Have one of them read the star instead.");
+        }
+        Set<String> named = named(mart);
+        whole.marts().stream()
+                .filter(other -> named.contains(other.name()))
+                .forEach(other -> visit(other, path, ordered));
+        ordered.add(mart);
+    }
+
+    private void refuseStranger(String mart) {
+        if (inventory.state().relations().contains(mart) && inventory.own(mart).isEmpty()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "The warehouse already has " + mart + ", and loadstar touches no table that it did not create."
+                            + "\nRename it there, or rename the query in the model.");
+        }
+    }
+}

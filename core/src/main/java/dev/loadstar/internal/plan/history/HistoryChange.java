@@ -1,0 +1,209 @@
+package dev.loadstar.internal.plan.history;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.graph.IncrementalMode;
+import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.graph.Tracking;
+import dev.loadstar.internal.plan.DefinitionFingerprints;
+import dev.loadstar.internal.plan.rows.ColumnEdit;
+import dev.loadstar.internal.state.Published;
+import dev.loadstar.internal.state.Published.Basis;
+import dev.loadstar.internal.state.State;
+import dev.loadstar.sql.Table;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * How a dimension's history is defined now, against how it was when it was last published.
+ *
+ * @param before the columns that were tracked, by their present names
+ * @param hasNewInput whether its input is not the one that it was last loaded from
+ * @param addedAfter the last batch that it was loaded from, if its input has only gained batches since
+ * @param followsJoins whether it may hold joined values that its sources no longer give
+ * @param keepsPast whether all that was observed stands, although staging has the rows
+ */
+public record HistoryChange(
+        Dimension.Minted dimension,
+        Optional<Published> published,
+        Map<String, String> before,
+        Map<String, String> now,
+        List<ColumnEdit> edits,
+        boolean hasNewInput,
+        Optional<Long> addedAfter,
+        RuleChange terms,
+        boolean followsJoins,
+        boolean keepsPast) {
+    public static HistoryChange of(Dimension.Minted dimension, Star star, State state) {
+        Basis basis = new DefinitionFingerprints(state).of(dimension);
+        Optional<Published> published = published(dimension, state);
+        if (published.isEmpty()) {
+            return new HistoryChange(
+                    dimension,
+                    published,
+                    Map.of(),
+                    basis.tracked(),
+                    List.of(),
+                    false,
+                    Optional.empty(),
+                    RuleChange.NONE,
+                    false,
+                    false);
+        }
+        Basis old = published.get().basis();
+        Table stored = state.existing(dimension.table().name()).orElseThrow();
+        Map<String, String> renames = star.renames().getOrDefault(stored.name(), Map.of());
+        boolean hasNewInput = !old.batches().equals(basis.batches());
+        Map<String, String> before = new LinkedHashMap<>(old.tracked());
+        List<ColumnEdit> edits = new ArrayList<>();
+        basis.tracked().forEach((column, meaning) -> {
+            String former = stored.columnNames().contains(column) ? column : renames.getOrDefault(column, column);
+            Optional.ofNullable(before.remove(former)).ifPresent(was -> before.put(column, was));
+            if (!column.equals(Tracking.IS_DELETED.name()) && !meaning.equals(before.get(column))) {
+                boolean added = !stored.columnNames().contains(former)
+                        || !target(stored, former).equals(target(dimension.table(), column));
+                edits.add(new ColumnEdit(
+                        column,
+                        added,
+                        dimension.columns().stream()
+                                .filter(formula ->
+                                        hasNewInput && !added && formula.name().equals(column))
+                                .findFirst()
+                                .flatMap(formula -> ColumnEdit.earlier(formula, former, old, dimension.pipeline()))));
+            }
+        });
+        Optional<Long> addedAfter = old.batches().stream()
+                .filter(batch -> !old.joined().contains(batch))
+                .max(Long::compare)
+                .filter(any -> basis.batches().containsAll(old.batches())
+                        && basis.joined().equals(old.joined()));
+        boolean followsJoins = basis.terms().orElseThrow().followsJoins();
+        // A joined row that changes can make an old row fail a rule or lose its partner, and that was a version all the
+        // same.
+        boolean keepsPast = followsJoins
+                && dimension.pipeline().input() instanceof Staging source
+                && source.growth() != IncrementalMode.WATERMARK
+                && old.batches().stream()
+                        .allMatch(batch ->
+                                old.joined().contains(batch) || basis.batches().contains(batch));
+        return new HistoryChange(
+                dimension,
+                published,
+                before,
+                basis.tracked(),
+                edits,
+                hasNewInput,
+                addedAfter,
+                RuleChange.of(dimension, published.get(), basis),
+                followsJoins,
+                keepsPast);
+    }
+
+    /** The dimension that a role's column points at. */
+    private static Optional<String> target(Table table, String column) {
+        return table.references().stream()
+                .filter(key -> key.column().equals(column))
+                .map(Table.ForeignKey::table)
+                .findFirst();
+    }
+
+    public static Optional<Published> published(Dimension dimension, State state) {
+        return state.existing(dimension.table().name()).flatMap(shape -> state.publishedOf(shape.name()));
+    }
+
+    /** The input's columns that the earlier expressions of edited columns and rules read. */
+    public List<Expression.Reference> earlierReferences() {
+        return Stream.concat(edits.stream().flatMap(edit -> edit.earlier().stream()), terms.earlierRules().stream())
+                .flatMap(old -> Expressions.references(old).stream())
+                .toList();
+    }
+
+    /** The tracked columns that had values, and take them from a join. */
+    List<String> joinedColumns() {
+        Map<String, List<Formula>> formulas = new LinkedHashMap<>();
+        dimension.columns().forEach(column -> formulas.put(column.name(), List.of(column)));
+        dimension.lookups().forEach(role -> formulas.put(role.keyColumn(), role.formulas()));
+        return formulas.entrySet().stream()
+                .filter(column ->
+                        followsJoins && before.containsKey(column.getKey()) && now.containsKey(column.getKey()))
+                .filter(column -> column.getValue().stream()
+                        .flatMap(formula -> Expressions.references(formula.value()).stream())
+                        .anyMatch(used -> !used.relation().equals(Input.RELATION)))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** Whether staging can give again all that its rows, as they were, gave. */
+    boolean isRepeatable() {
+        return isDerived(dimension) && !followsJoins;
+    }
+
+    /** The columns that were tracked and no longer are. */
+    List<String> released() {
+        return before.keySet().stream()
+                .filter(column -> !now.containsKey(column))
+                .toList();
+    }
+
+    /** Refuses to narrow the history unasked, and to date a change before what was already observed. */
+    public void check(LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
+        String table = dimension.table().name();
+        if (!released().isEmpty()
+                && !allowLoss
+                && published.filter(old -> old.rows() > 0).isPresent()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    table + " no longer keeps the history of " + String.join(", ", released())
+                            + ", so the earlier values would be discarded, and the versions that differ only in them.\nRestore `history`, or build with --allow-loss if this is meant.");
+        }
+        Optional<LocalDateTime> last = published.flatMap(old -> old.basis().asOf());
+        if (isDatedByBuilds(dimension) && !rebuild && Redating.isDue(published, asOf)) {
+            if (allowLoss) {
+                return;
+            }
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    table + " was last built as of " + Values.format(last.orElseThrow())
+                            + ", which is ahead of the clock.\nIf that --as-of was mistyped, build once with --allow-loss."
+                            + " Every version stays, and the changes that are dated in the future move to just before "
+                            + Values.format(asOf) + "; only their wrong dates are lost.");
+        }
+        if (isDatedByBuilds(dimension)
+                && !rebuild
+                && last.filter(asOf::isBefore).isPresent()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    table + " was last built as of " + Values.format(last.get())
+                            + ", and its history cannot go back to " + Values.format(asOf)
+                            + ".\nGive a later --as-of, or date each change by a column of the source with `latest`.");
+        }
+    }
+
+    public static boolean isDatedByBuilds(Dimension.Minted dimension) {
+        return dimension
+                .upkeep()
+                .history()
+                .filter(history ->
+                        history.dated().isEmpty() || dimension.upkeep().marksDeletes())
+                .isPresent();
+    }
+
+    /** Whether all that it ever observed is still in staging, so that it is worked out from there each time. */
+    public static boolean isDerived(Dimension.Minted dimension) {
+        return dimension.upkeep().isDated()
+                && dimension.pipeline().input() instanceof Staging source
+                && source.growth() != IncrementalMode.WHOLE;
+    }
+}

@@ -1,0 +1,147 @@
+package dev.loadstar.internal.plan.history;
+
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.time.Instants;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.graph.IncrementalMode;
+import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Pipeline;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.Tracking;
+import dev.loadstar.internal.graph.fingerprint.Definitions;
+import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
+import dev.loadstar.internal.plan.DefinitionFingerprints;
+import dev.loadstar.internal.plan.rows.ColumnEdit;
+import dev.loadstar.internal.state.Published;
+import dev.loadstar.model.Place;
+import dev.loadstar.type.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * How a dimension's rules and {@code latest} differ from those that made its stored history.
+ *
+ * @param redated whether its rows are now dated by something else
+ * @param editedRules the rules that are new, or may be
+ * @param earlierRules what its rows had to pass, as far as that is known and can be computed from the present ones
+ */
+public record RuleChange(boolean redated, List<Formula> editedRules, List<Expression> earlierRules) {
+    static final RuleChange NONE = new RuleChange(false, List.of(), List.of());
+
+    /** Stands for the dating of a history whose rows have no date. */
+    private static final Expression BY_BUILDS = new Expression.Literal(null, Type.TIMESTAMP);
+
+    static RuleChange of(Dimension.Minted dimension, Published published, Published.Basis now) {
+        Published.Basis old = published.basis();
+        if (dimension.upkeep().history().isEmpty()
+                || !old.hasHistory()
+                || old.definition().equals(now.definition())) {
+            return NONE;
+        }
+        List<Formula> rules = dimension.pipeline().rules();
+        if (old.terms().isEmpty()) {
+            // A rule that removed rows from the last load was there then. A load of a part tells that only of some
+            // rules.
+            boolean whole =
+                    dimension.pipeline().input() instanceof Staging source && source.growth() == IncrementalMode.WHOLE;
+            List<Expression> earlier = rules.stream()
+                    .filter(rule -> published.intake().filtered().getOrDefault(rule.name(), -1L) >= (whole ? 1 : 0))
+                    .flatMap(rule -> ColumnEdit.forAnyRow(rule.value(), dimension.pipeline()).stream())
+                    .toList();
+            return new RuleChange(isRedated(dimension, recognisedDating(dimension, old)), rules, earlier);
+        }
+        Published.Terms terms = old.terms().get();
+        return new RuleChange(
+                isRedated(
+                        dimension,
+                        Optional.of(terms.latest().map(ExpressionJson::read).orElse(BY_BUILDS))),
+                rules.stream()
+                        .filter(rule -> !terms.rules().contains(ExpressionJson.write(rule.value())))
+                        .toList(),
+                terms.rules().stream()
+                        .flatMap(rule -> ColumnEdit.forAnyRow(ExpressionJson.read(rule), dimension.pipeline()).stream())
+                        .toList());
+    }
+
+    /** Builds can take over from any dating, and snapshots from builds: those only date what is yet to come. */
+    private static boolean isRedated(Dimension.Minted dimension, Optional<Expression> old) {
+        if (old.isEmpty() || dating(dimension).isEmpty()) {
+            return false;
+        }
+        Formula now = dating(dimension).get();
+        return old.get().equals(BY_BUILDS)
+                ? !now.name().equals(Input.AS_OF.column())
+                : !asTimestamps(old.get()).equals(asTimestamps(now.value()));
+    }
+
+    /** A column that is widened from date to timestamp gives the same moments. */
+    private static Expression asTimestamps(Expression moment) {
+        return Expressions.replace(
+                Instants.detached(moment),
+                part -> part instanceof Expression.Cast cast
+                                && cast.type().equals(Type.TIMESTAMP)
+                                && cast.operand() instanceof Expression.Reference column
+                        ? Optional.of(new Expression.Reference(column.relation(), column.column(), Type.TIMESTAMP))
+                        : Optional.empty());
+    }
+
+    /** What dated a history whose terms were not recorded: builds, or the column that gives its stored fingerprint. */
+    private static Optional<Expression> recognisedDating(Dimension.Minted dimension, Published.Basis old) {
+        if (old.asOf().isPresent() && !old.tracked().containsKey(Tracking.IS_DELETED.name())) {
+            return Optional.of(BY_BUILDS);
+        }
+        Pipeline pipeline = dimension.pipeline();
+        Place place = dimension.key().get(0).place();
+        Stream<Expression.Reference> columns = Stream.concat(
+                pipeline.input().columns().stream().map(Input::reference),
+                pipeline.joins().stream()
+                        .flatMap(join -> join.source().columns().stream()
+                                .map(column ->
+                                        new Expression.Reference(join.relation(), column.name(), column.type()))));
+        Stream<Optional<Formula>> byRows = Stream.concat(
+                        columns.filter(column -> column.type().hasDate())
+                                .map(column -> new Formula("latest", column, "", place)),
+                        Stream.of(new Formula(Input.AS_OF.column(), Input.AS_OF, "", place)))
+                .map(written -> Optional.of(Tracking.History.moment(written, false)));
+        List<Formula> earlierColumns = old.formulas().entrySet().stream()
+                .map(column -> new Formula(column.getKey(), ExpressionJson.read(column.getValue()), "", place))
+                .toList();
+        return Stream.concat(byRows, Stream.of(Optional.<Formula>empty()))
+                .filter(moment -> Stream.of(dimension.columns(), earlierColumns)
+                        .anyMatch(formulas -> Stream.of(pipeline.rules(), List.<Formula>of())
+                                .map(rules -> variant(dimension, moment, formulas, rules))
+                                .map(variant -> Definitions.dimension(
+                                        variant, old.tracked().keySet()))
+                                .anyMatch(definition -> DefinitionFingerprints.fingerprint(definition)
+                                        .equals(old.definition()))))
+                .findFirst()
+                .map(moment -> moment.map(Formula::value).orElse(BY_BUILDS));
+    }
+
+    private static Dimension.Minted variant(
+            Dimension.Minted dimension, Optional<Formula> moment, List<Formula> columns, List<Formula> rules) {
+        Pipeline rows = new Pipeline(
+                dimension.pipeline().input(),
+                dimension.pipeline().joins(),
+                Lists.concat(dimension.key(), moment.stream().toList()),
+                Optional.empty(),
+                rules);
+        return new Dimension.Minted(
+                dimension.table(),
+                rows,
+                dimension.lookups(),
+                columns,
+                false,
+                dimension.upkeep(),
+                dimension.refusesDisagreement(),
+                List.of());
+    }
+
+    private static Optional<Formula> dating(Dimension.Minted dimension) {
+        return dimension.upkeep().history().flatMap(Tracking.History::dated);
+    }
+}

@@ -1,0 +1,165 @@
+package dev.loadstar.internal.plan.scope;
+
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.time.Instants;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Fact;
+import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.graph.IncrementalMode;
+import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Pipeline;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.SqlContext;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Works out which rows of a table a change in its incremental source reaches. It is empty wherever that cannot be
+ * proved, and the table is then loaded whole.
+ *
+ * @param added the source's batches that the table has not consumed
+ * @param removed those that it consumed and that are gone
+ */
+public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Set<Long> added, Set<Long> removed) {
+    public Optional<LoadScope> of(Fact fact) {
+        if (fact.grouping().isPresent()) {
+            return Optional.empty();
+        }
+        if (source.growth() == IncrementalMode.WATERMARK) {
+            return removed.isEmpty() ? bySourceKey(fact) : Optional.empty();
+        }
+        if (pipeline.key().isEmpty()) {
+            Optional<Sql> stale =
+                    removed.isEmpty() ? Optional.empty() : Optional.of(among(Sql.name(Table.BATCH.name()), removed));
+            return Optional.of(new LoadScope.Part(rows(false, isAdded()), stale));
+        }
+        // A row that is gone may have hidden another of its key, and nothing tells which key that was.
+        return storedAs(fact, expressions(pipeline.key()))
+                .filter(columns -> removed.isEmpty() && isComputable(pipeline.key()))
+                .map(columns -> new LoadScope.Part(
+                        sharingKeys(expressions(pipeline.key()), false),
+                        Optional.of(isKeyOf(
+                                columns.stream().map(Sql::name).toList(), expressions(pipeline.key()), isAdded()))));
+    }
+
+    public Optional<LoadScope> of(Dimension.Minted dimension) {
+        // Which members the source lacks can only be told from all of it.
+        if (dimension.upkeep().marksDeletes() || !removed.isEmpty()) {
+            return Optional.empty();
+        }
+        if (dimension.junk()) {
+            // A replaced row may have been the last of its combination to pass the rules.
+            return source.growth() == IncrementalMode.WATERMARK && dimension.removesMembers()
+                    ? Optional.empty()
+                    : Optional.of(new LoadScope.Part(rows(false, isAdded()), Optional.empty()));
+        }
+        return isComputable(dimension.key())
+                ? Optional.of(new LoadScope.Part(
+                        sharingKeys(
+                                expressions(dimension.key()), dimension.upkeep().isDated()),
+                        Optional.empty()))
+                : Optional.empty();
+    }
+
+    /** Each row of the source is a row of the fact at most, and the fact can tell which. */
+    private Optional<LoadScope> bySourceKey(Fact fact) {
+        List<Expression> key = List.copyOf(source.key());
+        boolean neverRepeats =
+                pipeline.key().isEmpty() || expressions(pipeline.key()).containsAll(key);
+        Sql replaced = among(column(Table.UNTIL), added);
+        return storedAs(fact, key)
+                .filter(columns -> neverRepeats)
+                .map(columns -> columns.stream().map(Sql::name).toList())
+                // The stored key does not tell two instants of a repeated hour apart, so both are loaded again.
+                .map(columns -> source.keyOffsets().isEmpty()
+                        ? new LoadScope.Part(rows(false, isAdded()), Optional.of(isKeyOf(columns, key, replaced)))
+                        : new LoadScope.Part(sharingKeys(key, false), Optional.of(isKeyOf(columns, key, isChanged()))));
+    }
+
+    /** The fact's columns that hold these values as they are, if it has them all. */
+    private static Optional<List<String>> storedAs(Fact fact, List<Expression> values) {
+        List<String> names = values.stream()
+                .flatMap(value -> fact.columns().stream()
+                        .filter(column -> column.value().equals(value))
+                        .map(Formula::name)
+                        .limit(1))
+                .toList();
+        return names.size() == values.size() ? Optional.of(names) : Optional.empty();
+    }
+
+    /** Whether a key can be had for any staged row, before the joins and in a replaced version too. */
+    private boolean isComputable(List<Formula> key) {
+        boolean everyRowIsKeyed = pipeline.joins().isEmpty() && source.growth() != IncrementalMode.WATERMARK;
+        return expressions(key).stream()
+                .allMatch(part -> (everyRowIsKeyed || !Expressions.canFailWithin(part))
+                        && Expressions.references(part).stream()
+                                .map(Reference::relation)
+                                .allMatch(Input.RELATION::equals));
+    }
+
+    /** The new rows, and the earlier ones that they compete with or that a replaced row had hidden. */
+    private Sql sharingKeys(List<Expression> key, boolean everyVersion) {
+        List<Sql> values = key.stream().map(writer::render).toList();
+        // A new row with NULL in its key is equal to none, and must still be accounted for.
+        return Sql.of(
+                "{}\nunion all\n{}",
+                rows(everyVersion, isKeyOf(values, key, isChanged())),
+                rows(everyVersion, Sql.of("{} and ({})", isAdded(), Clauses.anyNull(values))));
+    }
+
+    /** Whether some values are the key of a staged row that meets a condition. */
+    private Sql isKeyOf(List<Sql> values, List<Expression> key, Sql condition) {
+        List<Sql> staged = key.stream().map(writer::render).toList();
+        return Sql.of(
+                "({}) in (select {} from {} where {} and not ({}))",
+                writer.inListOperand(values, key),
+                writer.inListOperand(staged, key),
+                InputSql.located(source, Input.RELATION, true),
+                condition,
+                Clauses.anyNull(staged));
+    }
+
+    private static List<Expression> expressions(List<Formula> formulas) {
+        return formulas.stream().map(Formula::value).map(Instants::detached).toList();
+    }
+
+    private Sql rows(boolean everyVersion, Sql condition) {
+        return Sql.of("select * from {} where {}", InputSql.located(source, Input.RELATION, everyVersion), condition);
+    }
+
+    private Sql isChanged() {
+        return source.growth() == IncrementalMode.WATERMARK
+                ? Sql.of("({} or {})", isAdded(), among(column(Table.UNTIL), added))
+                : isAdded();
+    }
+
+    private Sql isAdded() {
+        return among(column(Table.BATCH), added);
+    }
+
+    private static Sql column(Column column) {
+        return Sql.column(Input.RELATION, column.name());
+    }
+
+    /** The range lets an engine skip the blocks that hold none of them. */
+    private static Sql among(Sql batch, Set<Long> batches) {
+        if (batches.isEmpty()) {
+            return Sql.raw("1 = 0");
+        }
+        return Sql.of(
+                "({} >= {} and {} in ({}))",
+                batch,
+                Sql.number(Collections.min(batches)),
+                batch,
+                Sql.list(batches.stream().sorted().map(Sql::number).toList()));
+    }
+}

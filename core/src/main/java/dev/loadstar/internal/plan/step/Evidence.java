@@ -1,0 +1,26 @@
+package dev.loadstar.internal.plan.step;
+
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.type.Type;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.List;
+
+/** What a check is judged on, where counting the rows that break a condition will not do. */
+public sealed interface Evidence {
+    /** The counts of the load that gave the table its rows, which may be an earlier build's. */
+    record Dropped(BigDecimal percent) implements Evidence {}
+
+    /** The query gives the table's rows, then each role's rows on the unknown member. */
+    record Unknown(Sql counts, List<String> roles, BigDecimal percent) implements Evidence {}
+
+    /** The query gives a calendar role's keys, each once and in order. */
+    record Days(Sql keys, String role) implements Evidence {}
+
+    /** The query gives the newest date, timestamp or calendar key. */
+    record Newest(Sql query, Type type, String subject, Duration within, LocalDateTime now) implements Evidence {}
+
+    /** A query of the user's, which must give no rows. */
+    record Offenders(String query) implements Evidence {}
+}

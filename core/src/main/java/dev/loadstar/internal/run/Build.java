@@ -1,0 +1,309 @@
+package dev.loadstar.internal.run;
+
+import dev.loadstar.failure.Cancellation;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.text.Secrets;
+import dev.loadstar.internal.base.value.Offsets;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.StatementFailure;
+import dev.loadstar.internal.engine.store.ProjectScripts;
+import dev.loadstar.internal.engine.store.RunLog;
+import dev.loadstar.internal.engine.store.Schemas;
+import dev.loadstar.internal.engine.store.StateStore;
+import dev.loadstar.internal.engine.store.UnfinishedScripts;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.graph.fingerprint.CheckTerms;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.plan.Planner;
+import dev.loadstar.internal.plan.Selection;
+import dev.loadstar.internal.plan.derived.DerivedPlanner;
+import dev.loadstar.internal.plan.derived.Inventory;
+import dev.loadstar.internal.plan.step.Plan;
+import dev.loadstar.internal.plan.step.Request;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.stage.Stager;
+import dev.loadstar.internal.stage.relation.TableFinder;
+import dev.loadstar.internal.stage.scan.SourceScanner;
+import dev.loadstar.internal.stage.scan.StagingOptions;
+import dev.loadstar.internal.state.Horizon;
+import dev.loadstar.internal.state.StagedSchema;
+import dev.loadstar.internal.state.State;
+import dev.loadstar.internal.state.Verdicts;
+import dev.loadstar.ledger.BuildFailure;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.ledger.Verdict;
+import dev.loadstar.run.BuildOptions;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.migration.Migrator;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.sql.Table;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * One build of one warehouse: take the lock, stage, plan, publish, and record the run.
+ *
+ * @param home the warehouse in which {@code table} sources are found, which for a scratch build is another
+ */
+public record Build(
+        Path project,
+        Model model,
+        Backend backend,
+        Warehouse warehouse,
+        BuildOptions options,
+        Progress progress,
+        Warehouse home) {
+    public Build {
+        // History and snapshots only go forward, so one mistyped year would outrank every later build.
+        LocalDateTime clock = LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.SECONDS);
+        options.asOf().filter(Horizon.in(model.timezone())::isBefore).ifPresent(moment -> {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "--as-of " + Values.format(moment) + " is more than a day ahead of the clock, which says "
+                            + Values.format(clock)
+                            + " in the model's time zone. Correct --as-of, or leave it out to mean now.");
+        });
+    }
+
+    public Build(
+            Path project, Model model, Backend backend, Warehouse warehouse, BuildOptions options, Progress progress) {
+        this(project, model, backend, warehouse, options, progress, warehouse);
+    }
+
+    /** The way from a star and a warehouse's state to steps. */
+    interface Planning {
+        Plan plan(Star star, State state, Request request);
+    }
+
+    public Ledger run() {
+        return run(Planner::plan, Optional.empty());
+    }
+
+    /** With an observer, each claim's verdict is told to it, and no search fails the build. */
+    Ledger run(Planning planning, Optional<Consumer<Verdict>> observer) {
+        return run(planning, observer, ProjectScripts.NONE);
+    }
+
+    /** A build of the project's own warehouse. Its scripts may reach beyond that, so no scratch build runs them. */
+    public Ledger runWithScripts() {
+        return run(Planner::plan, Optional.empty(), ProjectScripts.read(project));
+    }
+
+    private Ledger run(Planning planning, Optional<Consumer<Verdict>> observer, ProjectScripts scripts) {
+        return locked((session, journal) -> {
+            // Taken under the lock, the moment is later than that of every earlier build.
+            LocalDateTime asOf = asOf();
+            try (SchemaScan look = new SchemaScan(
+                    state -> survey(session, state, asOf),
+                    (survey, state) -> resolve(survey, () -> StagedSchema.readAll(session, state), journal::warn))) {
+                Schemas schemas = new Schemas(session);
+                long format = schemas.format();
+                // A look at a table needs the connection.
+                if (format == 0 && !model.readsTables()) {
+                    // Both are mostly the loading of classes, which one thread does at a time.
+                    look.takeBeside(() -> schemas.migrateControl(format));
+                } else {
+                    schemas.migrateControl(format);
+                }
+                UnfinishedScripts unfinished = new UnfinishedScripts(session);
+                recorded(session, journal, log -> {
+                    List<Migrator.Script> pending = scripts.pending(session);
+                    Staged staged = stage(session, look, journal, log.run(), asOf);
+                    Publisher publisher = new Publisher(session, journal, log, observer, unfinished);
+                    publish(publisher, staged, planning, scripts, pending);
+                });
+                try {
+                    // The star is published, so it is too late to stop.
+                    Cancellation.regardless(unfinished::finish);
+                } catch (LoadstarException e) {
+                    throw new BuildFailure(e, journal.ledger());
+                }
+            }
+        });
+    }
+
+    /** Does work as the warehouse's one writer. */
+    Ledger locked(BiConsumer<Session, Journal> work) {
+        Journal journal = new Journal(backend.name(), warehouse.description(), progress);
+        try (Session session = Session.open(backend, warehouse, Warehouse.Access.WRITE)) {
+            work.accept(session, journal);
+        } catch (BuildFailure e) {
+            throw e;
+        } catch (LoadstarException e) {
+            Cancellation.checkAfter(e);
+            throw new BuildFailure(e, journal.abandoned());
+        }
+        return journal.ledger();
+    }
+
+    /** Does work as the next run. The work records its own success, so that both commit together. */
+    void recorded(Session session, Journal journal, Consumer<RunLog> work) {
+        RunLog log = RunLog.start(session, model.name());
+        progress.recorded(log.run());
+        try {
+            requireOwnership(session);
+            work.accept(log);
+        } catch (RuntimeException e) {
+            boolean cancelled = Cancellation.isRequested();
+            Cancellation.regardless(() -> recordFailure(session, log, journal, e, cancelled));
+            throw e;
+        }
+    }
+
+    SourceScanner survey(Session session, State state, LocalDateTime asOf) {
+        SourceContext context = new SourceContext(project, model.timezone(), options.refresh(), progress);
+        return new SourceScanner(
+                model, context, state, staging(asOf), backend::name, Optional.of(TableFinder.staging(session, home)));
+    }
+
+    Star resolve(SourceScanner survey, Supplier<Map<String, StagedSchema>> receipts, Consumer<String> warnings) {
+        if (!options.takesStaged()) {
+            return survey.resolve(warnings);
+        }
+        if (options.refresh()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "--refresh reads the sources, so it does not go with --staged. Give it to `loadstar stage`.");
+        }
+        return survey.resolve(
+                options.staged() ? model.sourceNames() : options.stagedSources(), receipts.get(), warnings);
+    }
+
+    private void publish(
+            Publisher publisher,
+            Staged staged,
+            Planning planning,
+            ProjectScripts scripts,
+            List<Migrator.Script> pending) {
+        Session session = publisher.session();
+        Star star = staged.selected();
+        State stored = new StateStore(session).read();
+        State state = seenBy(star, stored);
+        Request request = new Request(
+                backend.name(),
+                backend.dialect(),
+                backend.capabilities(),
+                publisher.log().run(),
+                staged.asOf(),
+                options.rebuild(),
+                options.allowLoss(),
+                altered(session, star, state));
+        Inventory inventory = Inventory.take(Optional.of(session), stored, scripts, pending);
+        Plan plan = planning.plan(star, state, request);
+        if (publisher.observer().isEmpty()) {
+            plan = DerivedPlanner.extend(plan, staged.whole(), star, request, inventory);
+        }
+        VerdictWriter attestation = new VerdictWriter(
+                CheckTerms.of(star, model, backend.name()),
+                options.select().isEmpty() ? Verdicts.NONE : Verdicts.latest(session, stored));
+        session.commit();
+        publisher.publish(
+                plan.withScripts(scripts.scripts(), pending), state, star.marts(), inventory.sizes(), attestation);
+    }
+
+    private record Staged(Star whole, Star selected, LocalDateTime asOf) {}
+
+    private Staged stage(Session session, SchemaScan look, Journal journal, long run, LocalDateTime asOf) {
+        try (look) {
+            State state = new StateStore(session).read();
+            Star whole = look.star(state);
+            SourceScanner survey = look.survey();
+            Star star = selected(whole, survey, state, journal);
+            // A change that will be refused is refused before any row is read.
+            Planner.refuseEarly(star, seenBy(star, state), asOf, options.rebuild(), options.allowLoss());
+            new Stager(session, state, journal, run, staging(asOf)).stage(star.sources(), survey);
+            return new Staged(whole, star, asOf);
+        }
+    }
+
+    StagingOptions staging(LocalDateTime asOf) {
+        return new StagingOptions(
+                options.allowLoss(),
+                asOf.toLocalDate(),
+                options.forget(),
+                options.moved(),
+                options.refresh() || options.rebuild());
+    }
+
+    LocalDateTime asOf() {
+        return options.asOf().orElseGet(() -> Offsets.steadily(Instant.now(), model.timezone()));
+    }
+
+    Star selected(Star whole, SourceScanner survey, State state, Journal journal) {
+        if (options.select().isEmpty()) {
+            return whole;
+        }
+        Star star = whole.only(Selection.of(whole, state, options.select(), options.rebuild(), survey::inputsOf));
+        Selection.leftOut(whole, star, state).forEach(journal::keep);
+        return star;
+    }
+
+    State seenBy(Star star, State state) {
+        return options.select().isEmpty()
+                ? state
+                : state.only(star.tables().stream().map(Table::name).collect(Collectors.toSet()));
+    }
+
+    /** The tables that no longer have the rows that were published, such as one that was emptied by hand. */
+    static Set<String> altered(Session session, Star star, State state) {
+        Set<String> altered = new HashSet<>();
+        for (Table table : star.starTables()) {
+            long unknownMember = table.kind() == Table.Kind.DIMENSION ? 1 : 0;
+            state.existing(table.name())
+                    .flatMap(shape -> state.publishedOf(table.name()))
+                    .filter(published -> session.number(Sql.of("select count(*) from {}", Sql.table(table.name())))
+                            != published.rows() + unknownMember)
+                    .ifPresent(published -> altered.add(table.name()));
+        }
+        return altered;
+    }
+
+    void requireOwnership(Session session) {
+        RunLog.owner(session)
+                .filter(owner -> !owner.equals(model.name()) && !options.allowLoss())
+                .ifPresent(owner -> {
+                    throw new LoadstarException(
+                            Fault.MODEL,
+                            warehouse.description() + " holds the star of the model '" + owner + "', which '"
+                                    + model.name()
+                                    + "' would overwrite.\nBuild elsewhere with --schema or --url. If this is the same model under a new name, build once with --allow-loss.");
+                });
+    }
+
+    private static void recordFailure(
+            Session session, RunLog log, Journal journal, RuntimeException failure, boolean cancelled) {
+        try {
+            session.rollback();
+            if (cancelled) {
+                log.interrupt(journal.abandoned());
+            } else {
+                log.finish(
+                        journal.abandoned(),
+                        Optional.of(
+                                failure instanceof LoadstarException known
+                                        ? known.getMessage()
+                                        : Secrets.mask(failure.toString())));
+            }
+            session.commit();
+        } catch (StatementFailure e) {
+            // With the connection gone, the run stays open; the next build marks it as interrupted.
+            failure.addSuppressed(e);
+        }
+    }
+}

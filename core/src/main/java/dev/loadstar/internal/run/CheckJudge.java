@@ -1,0 +1,202 @@
+package dev.loadstar.internal.run;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Breach;
+import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.text.Durations;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.engine.ReadOnlyQuery;
+import dev.loadstar.internal.engine.Row;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.StatementFailure;
+import dev.loadstar.internal.graph.Check;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.plan.step.Evidence;
+import dev.loadstar.internal.state.Published;
+import dev.loadstar.query.QueryResult;
+import dev.loadstar.spi.backend.SqlFailure;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Gathers one check's evidence, and says what is wrong. */
+record CheckJudge(Session session, Table table, Check check) {
+    private static final int MOST_ROWS = 5;
+    private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
+
+    /** What was found, what would settle it, and the rules or roles behind it. */
+    private record Finding(String text, String remedy, List<Breach.Part> causes) {
+        Finding(String text, String remedy) {
+            this(text, remedy, List.of());
+        }
+    }
+
+    /** Fails the build or warns, unless the check holds. */
+    void judge(Evidence evidence, Published.Intake intake, Journal journal) {
+        find(evidence, intake).ifPresent(finding -> {
+            String message = check.subject(table.name()) + " fails: " + finding.text();
+            if (!check.warns()) {
+                throw new Breach(
+                        Fault.DATA,
+                        message + "\n" + finding.remedy() + ", or make the check at " + check.place()
+                                + " a warning with `warn: true`.",
+                        Stream.concat(
+                                        Stream.of(new Breach.Part(Breach.Kind.CHECK, check.name())),
+                                        finding.causes().stream())
+                                .toList());
+            }
+            journal.warnOfCheck(table.name(), check.name(), message);
+        });
+    }
+
+    private Optional<Finding> find(Evidence evidence, Published.Intake intake) {
+        if (evidence instanceof Evidence.Dropped dropped) {
+            return dropped(intake, dropped.percent());
+        }
+        if (evidence instanceof Evidence.Unknown unknown) {
+            return unknown(unknown);
+        }
+        if (evidence instanceof Evidence.Days days) {
+            Gaps gaps = new Gaps();
+            session.stream(days.keys(), List.of(Type.INTEGER), row -> gaps.add(day(row.number(0))));
+            return gaps.describe()
+                    .map(text -> new Finding(
+                            "the role '" + days.role() + "' has " + text + ".",
+                            "`no_gaps` asks for every day. Load those that are missing"));
+        }
+        if (evidence instanceof Evidence.Newest newest) {
+            return stale(newest);
+        }
+        return offenders(((Evidence.Offenders) evidence).query());
+    }
+
+    private static Optional<Finding> dropped(Published.Intake intake, BigDecimal percent) {
+        Map<String, Long> causes = new LinkedHashMap<>();
+        intake.filtered().forEach((rule, rows) -> causes.put("filtered by '" + rule + "'", rows));
+        causes.put("rejected", intake.rejected());
+        long dropped = causes.values().stream().mapToLong(Long::longValue).sum();
+        if (!exceeds(dropped, intake.read(), percent)) {
+            return Optional.empty();
+        }
+        String byCause = causes.entrySet().stream()
+                .filter(cause -> cause.getValue() > 0)
+                .map(cause -> "\n    " + Counts.of(cause.getValue(), "row") + " " + cause.getKey())
+                .collect(Collectors.joining());
+        return Optional.of(new Finding(
+                "it drops " + share(dropped, intake.read()) + ", and `max_dropped` allows " + percent.toPlainString()
+                        + "%." + byCause,
+                "Mend the data, raise `max_dropped`",
+                intake.filtered().entrySet().stream()
+                        .filter(rule -> rule.getValue() > 0)
+                        .map(rule -> new Breach.Part(Breach.Kind.RULE, rule.getKey()))
+                        .toList()));
+    }
+
+    private Optional<Finding> unknown(Evidence.Unknown evidence) {
+        List<String> roles = evidence.roles();
+        Row counts = session.query(evidence.counts(), Collections.nCopies(roles.size() + 1, Type.INTEGER))
+                .get(0);
+        List<Integer> failing = IntStream.range(0, roles.size())
+                .filter(role -> exceeds(counts.number(role + 1), counts.number(0), evidence.percent()))
+                .boxed()
+                .toList();
+        List<String> over = failing.stream()
+                .map(role -> "'" + roles.get(role) + "' in " + share(counts.number(role + 1), counts.number(0)))
+                .toList();
+        return over.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Finding(
+                        "the member is unknown for " + String.join(", for ", over)
+                                + ", and `max_unknown` allows "
+                                + evidence.percent().toPlainString() + "%.",
+                        "Such a row has a NULL key, or one that is parked in loadstar_rejects. Mend the data, raise `max_unknown`",
+                        failing.stream()
+                                .map(role -> new Breach.Part(Breach.Kind.ROLE, roles.get(role)))
+                                .toList()));
+    }
+
+    private Optional<Finding> stale(Evidence.Newest evidence) {
+        Object newest = session.query(evidence.query(), List.of(evidence.type()))
+                .get(0)
+                .values()
+                .get(0);
+        if (newest == null || newest.equals(Dimension.UNKNOWN)) {
+            return Optional.of(new Finding(
+                    "no row has a value for '" + evidence.subject() + "', so it is not fresh.", "Load newer data"));
+        }
+        Object value = newest instanceof Long key ? day(key) : newest;
+        LocalDateTime until = value instanceof LocalDate day ? day.plusDays(1).atStartOfDay() : (LocalDateTime) value;
+        Duration age = Duration.between(until, evidence.now());
+        return age.compareTo(evidence.within()) <= 0
+                ? Optional.empty()
+                : Optional.of(new Finding(
+                        "the newest '" + evidence.subject() + "' is " + Values.format(value) + ", which is "
+                                + Durations.format(age) + " old at " + Values.format(evidence.now())
+                                + ". To be fresh it must be within " + Durations.format(evidence.within()) + ".",
+                        "Load newer data, raise `within`"));
+    }
+
+    private Optional<Finding> offenders(String query) {
+        // No engine lets a subquery change a table, and the build's connection could.
+        try {
+            String rows = "from (\n" + session.redirect(query) + "\n) offenders";
+            QueryResult count = fetch("select count(*) " + rows);
+            long found = ((Number) Objects.requireNonNull(count.rows().get(0).get(0))).longValue();
+            if (found == 0) {
+                return Optional.empty();
+            }
+            QueryResult first = fetch("select * " + rows + " limit " + MOST_ROWS);
+            return Optional.of(new Finding(
+                    "its query must be empty, and gives " + Counts.of(found, "row") + "."
+                            + Values.table(first.columns(), first.rows()),
+                    "Mend the data or the check's `sql`"));
+        } catch (StatementFailure e) {
+            throw new LoadstarException(
+                    e.kind() == SqlFailure.ENVIRONMENT ? Fault.ENVIRONMENT : Fault.MODEL,
+                    table.name() + ": the query of the check '" + check.name() + "' at " + check.place()
+                            + " cannot run. " + e.getMessage()
+                            + "\nA check's `sql` is one read-only query in the backend's own dialect; it may be a map of one for each backend.",
+                    e);
+        }
+    }
+
+    private QueryResult fetch(String query) {
+        return session.call(connection -> ReadOnlyQuery.fetch(session.backend(), connection, query));
+    }
+
+    private static boolean exceeds(long part, long whole, BigDecimal percent) {
+        return BigDecimal.valueOf(part).multiply(HUNDRED).compareTo(percent.multiply(BigDecimal.valueOf(whole))) > 0;
+    }
+
+    /** Rounded up, so that a share just past a limit does not look equal to it. */
+    private static String share(long part, long whole) {
+        BigDecimal percent =
+                BigDecimal.valueOf(part).multiply(HUNDRED).divide(BigDecimal.valueOf(whole), 2, RoundingMode.UP);
+        return String.format(
+                Locale.ROOT,
+                "%,d of %s (%s%%)",
+                part,
+                Counts.of(whole, "row"),
+                percent.stripTrailingZeros().toPlainString());
+    }
+
+    private static LocalDate day(long key) {
+        return LocalDate.of((int) (key / 10_000), (int) (key / 100 % 100), (int) (key % 100));
+    }
+}

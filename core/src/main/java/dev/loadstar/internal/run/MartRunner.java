@@ -1,0 +1,136 @@
+package dev.loadstar.internal.run;
+
+import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.UsersObjects;
+import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.state.Derived;
+import dev.loadstar.internal.state.Replacement;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Fills marts inside a publication, once the star's tables are final. */
+final class MartRunner {
+    private final Session session;
+    private final Publication publication;
+    private final Journal journal;
+    /** The marts whose tables this build has seen to. */
+    private final Map<String, Derived> shaped = new HashMap<>();
+
+    private final Map<String, Long> loaded = new HashMap<>();
+
+    MartRunner(Session session, Publication publication, Journal journal) {
+        this.session = session;
+        this.publication = publication;
+        this.journal = journal;
+    }
+
+    /** Takes the tables that this build has changed. */
+    void refresh(Step.Refresh step, Set<String> changed) {
+        boolean stale = step.question()
+                .map(asked -> asked.reads().stream().anyMatch(table -> changed.contains(table.name())))
+                .orElse(!changed.isEmpty() || !loaded.isEmpty());
+        if (!step.surely() && !step.always() && !stale) {
+            return;
+        }
+        Derived mart = shape(step);
+        // The engine alone knows the types of a query in its own SQL, and a publication needs only the names.
+        Table table = step.question()
+                .map(Mart.Asked::table)
+                .orElseGet(() -> Table.mart(
+                        mart.name(),
+                        mart.columns().stream()
+                                .map(name -> new Column(name, Type.TEXT))
+                                .toList()));
+        session.run(connection -> publication.delete(table, Optional.empty()));
+        long rows = session.call(connection -> publication.append(table, select(step)));
+        session.backend().dialect().analyze(mart.name()).ifPresent(session::execute);
+        mart.withRows(step.definition(), rows).save(session);
+        loaded.put(mart.name(), rows);
+    }
+
+    /** Gives a mart its table. One that has the right columns stays, with all that users have put on it. */
+    Derived shape(Step.Refresh step) {
+        Optional<Derived> before = Optional.ofNullable(shaped.get(step.mart()))
+                .or(step::before)
+                // One of the project's scripts may have dropped it since.
+                .filter(mart -> session.relations().contains(mart.name()));
+        Sql empty = Sql.of("{} limit 0", select(step));
+        Derived wanted = step.question()
+                .map(asked -> blank(
+                        step,
+                        asked.table().columnNames(),
+                        step.create().orElseThrow().toString()))
+                .orElseGet(() -> probe(step, empty));
+        if (!before.map(Derived::shape).equals(Optional.of(wanted.shape()))) {
+            Sql create = step.create().orElse(Sql.of("create table {} as\n{}", Sql.table(step.mart()), empty));
+            UsersObjects.onModel(session, List.of())
+                    .keepThrough(List.of(), List.of(Replacement.making(before, wanted, create)));
+        }
+        shaped.put(step.mart(), wanted);
+        return wanted;
+    }
+
+    private Sql select(Step.Refresh step) {
+        return step.question().isPresent()
+                ? step.select()
+                : Sql.raw(session.redirect(step.select().toString()));
+    }
+
+    void postpone(Derived mart) {
+        mart.withRows("", mart.rows()).save(session);
+        journal.warn(mart.name() + " is left as it was, since it reads a table that is not selected and is behind the"
+                + " model. Build without --select to refresh it.");
+    }
+
+    /** The ledger's entries for those of the model's marts that are there. */
+    List<Ledger.Entry> entries(Map<String, Long> sizesBefore, List<Mart> marts) {
+        return marts.stream()
+                .map(Mart::name)
+                .filter(name -> loaded.containsKey(name) || sizesBefore.containsKey(name))
+                .<Ledger.Entry>map(name -> {
+                    long work = loaded.getOrDefault(name, 0L);
+                    long rows = loaded.getOrDefault(name, sizesBefore.getOrDefault(name, 0L));
+                    return new Ledger.Loaded(name, rows, work, work, Map.of(), 0, 0, 0, Map.of());
+                })
+                .toList();
+    }
+
+    private Derived probe(Step.Refresh step, Sql empty) {
+        return session.call(connection -> {
+            try (Statement statement = Cancellation.statement(connection);
+                    ResultSet none =
+                            statement.executeQuery(session.transaction().render(empty))) {
+                ResultSetMetaData columns = none.getMetaData();
+                List<String> names = new ArrayList<>();
+                List<Object> types = new ArrayList<>();
+                for (int i = 1; i <= columns.getColumnCount(); i++) {
+                    names.add(columns.getColumnLabel(i));
+                    types.add(List.of(columns.getColumnTypeName(i), columns.getPrecision(i), columns.getScale(i)));
+                }
+                return blank(step, names, Json.write(List.of(names, types)));
+            }
+        });
+    }
+
+    private static Derived blank(Step.Refresh step, List<String> columns, String shape) {
+        return new Derived(step.mart(), Derived.Kind.TABLE, "", Fingerprint.of(shape), columns, 0);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.loadstar.internal.run;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.RunLog;
+import dev.loadstar.internal.engine.store.Schemas;
+import dev.loadstar.internal.engine.store.StateStore;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.stage.Stager;
+import dev.loadstar.internal.stage.scan.SourceScanner;
+import dev.loadstar.internal.state.State;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.run.BuildOptions;
+import java.time.LocalDateTime;
+import java.util.List;
+
+/** A build as far as the staging of some sources. It opens no other source, and leaves the star alone. */
+public record StagingRun(Build build, List<String> sources) {
+    public Ledger run() {
+        BuildOptions options = build.options();
+        if (sources.isEmpty()) {
+            throw new LoadstarException(Fault.MODEL, "Name at least one source to stage.");
+        }
+        if (options.rebuild() || !options.select().isEmpty() || options.takesStaged()) {
+            throw new LoadstarException(
+                    Fault.MODEL, "Staging leaves the star alone. Give `rebuild`, `select` and `staged` to the build.");
+        }
+        build.model().requireSources(sources);
+        return build.locked((session, journal) -> {
+            Schemas schemas = new Schemas(session);
+            schemas.migrateControl(schemas.format());
+            build.recorded(session, journal, log -> stage(session, journal, log));
+        });
+    }
+
+    private void stage(Session session, Journal journal, RunLog log) {
+        LocalDateTime asOf = build.asOf();
+        State state = new StateStore(session).read();
+        try (SourceScanner survey = build.survey(session, state, asOf)) {
+            List<Staging> named = survey.resolveOnly(sources, journal::warn);
+            named.forEach(source -> requireInputs(source, survey, state));
+            new Stager(session, state, journal, log.run(), build.staging(asOf)).stage(named, survey);
+        }
+        log.finishStaging(journal.ledger());
+        session.commit();
+    }
+
+    private void requireInputs(Staging source, SourceScanner survey, State state) {
+        for (String input : survey.inputsOf(source)) {
+            if (!sources.contains(input)
+                    && state.existing(Staging.tableOf(input)).isEmpty()) {
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        "Source '" + source.name() + "' reads '" + input
+                                + "', which has not been staged in this warehouse. Stage that first, or name both.");
+            }
+        }
+    }
+}

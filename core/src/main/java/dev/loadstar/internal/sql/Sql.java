@@ -1,0 +1,210 @@
+package dev.loadstar.internal.sql;
+
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A piece of SQL. Names are quoted on the way in, and a user's values come in only as a dialect's literals. Tables stay
+ * symbolic until {@link #render}, so that a transaction can decide where each one lives.
+ */
+public final class Sql {
+    public static final Sql EMPTY = new Sql(List.of());
+
+    private static final Pattern HOLE = Pattern.compile("\\{((?:[a-z]\\w*)?)}");
+
+    private enum Kind {
+        TEXT,
+        TABLE,
+        HOLE
+    }
+
+    private record Part(String text, Kind kind) {}
+
+    private final List<Part> parts;
+
+    private Sql(List<Part> parts) {
+        this.parts = parts;
+    }
+
+    /**
+     * A template, which must hold no user's text. Fill each of its named holes by {@link #with}:
+     *
+     * <pre>{@code
+     * Sql.of("select max({key}) from {table} where {key} > 0").with("key", key).with("table", table)
+     * }</pre>
+     */
+    public static Sql of(String template) {
+        List<Part> parts = new ArrayList<>();
+        Matcher hole = HOLE.matcher(template);
+        int from = 0;
+        for (; hole.find(); from = hole.end()) {
+            parts.add(new Part(template.substring(from, hole.start()), Kind.TEXT));
+            parts.add(new Part(hole.group(1), Kind.HOLE));
+        }
+        parts.add(new Part(template.substring(from), Kind.TEXT));
+        return new Sql(parts);
+    }
+
+    /** A fragment so short that its holes need no names: each {@code {}} takes the next argument. */
+    public static Sql of(String template, Sql... arguments) {
+        Iterator<Sql> next = List.of(arguments).iterator();
+        Sql filled = of(template).fill("", next::next);
+        if (next.hasNext()) {
+            throw new IllegalArgumentException("too many arguments for: " + template);
+        }
+        return filled;
+    }
+
+    /** Fills every hole of this name. */
+    public Sql with(String hole, Sql value) {
+        if (!parts.contains(new Part(hole, Kind.HOLE))) {
+            throw new IllegalArgumentException("no hole {" + hole + "} to fill");
+        }
+        return fill(hole, () -> value);
+    }
+
+    /** Fills a hole with items between commas. */
+    public Sql with(String hole, List<Sql> items) {
+        return with(hole, list(items));
+    }
+
+    public Sql with(String hole, Table table) {
+        return with(hole, table(table.name()));
+    }
+
+    /** Fills a hole with a column's quoted name. */
+    public Sql with(String hole, Column column) {
+        return with(hole, name(column.name()));
+    }
+
+    public Sql with(String hole, long number) {
+        return with(hole, number(number));
+    }
+
+    private Sql fill(String hole, Supplier<Sql> value) {
+        List<Part> filled = new ArrayList<>();
+        for (Part part : parts) {
+            if (part.kind() == Kind.HOLE && part.text().equals(hole)) {
+                filled.addAll(value.get().parts);
+            } else {
+                filled.add(part);
+            }
+        }
+        return new Sql(filled);
+    }
+
+    /** Text that is SQL already, such as a rendered expression. */
+    public static Sql raw(String sql) {
+        return new Sql(List.of(new Part(sql, Kind.TEXT)));
+    }
+
+    public static Sql number(long value) {
+        return raw(Long.toString(value));
+    }
+
+    public static Sql name(String name) {
+        return raw(quote(name));
+    }
+
+    public static Sql names(List<String> names) {
+        return list(names.stream().map(Sql::name).toList());
+    }
+
+    /** A qualified column: SQLite reads an unknown bare name as text, but refuses an unknown qualified one. */
+    public static Sql column(String relation, String name) {
+        return raw(quote(relation) + "." + quote(name));
+    }
+
+    public static Sql table(String name) {
+        return new Sql(List.of(new Part(name, Kind.TABLE)));
+    }
+
+    public static Sql list(List<Sql> items) {
+        return join(", ", items);
+    }
+
+    public static Sql join(String separator, List<Sql> items) {
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < items.size(); i++) {
+            if (i > 0) {
+                parts.add(new Part(separator, Kind.TEXT));
+            }
+            parts.addAll(items.get(i).parts);
+        }
+        return new Sql(parts);
+    }
+
+    /** Joins by an associative operator as a balanced tree, since engines limit an expression's depth. */
+    public static Sql balanced(String operator, List<Sql> items) {
+        if (items.size() == 1) {
+            return items.get(0);
+        }
+        int half = items.size() / 2;
+        Sql left = balanced(operator, items.subList(0, half));
+        Sql right = balanced(operator, items.subList(half, items.size()));
+        return of("({} {} {})", left, raw(operator), right);
+    }
+
+    /** Deletes the rows that meet a condition, or all of them. */
+    public static Sql delete(String table, Optional<Sql> condition) {
+        return of(
+                "delete from {}{}",
+                table(table),
+                condition.map(met -> of(" where {}", met)).orElse(EMPTY));
+    }
+
+    /** Adds the rows of a query that gives all of the table's columns in order. */
+    public static Sql insert(Table table, Sql select) {
+        return of("insert into {} ({})\n{}", table(table.name()), names(table.columnNames()), select);
+    }
+
+    public static String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** What follows the first piece of a template that is exactly this text. */
+    public Sql after(String text) {
+        int place = parts.indexOf(new Part(text, Kind.TEXT));
+        if (place < 0) {
+            throw new IllegalArgumentException("no '" + text + "' in: " + this);
+        }
+        return new Sql(parts.subList(place + 1, parts.size()));
+    }
+
+    /** The tables that it names. */
+    public List<String> tables() {
+        return parts.stream()
+                .filter(part -> part.kind() == Kind.TABLE)
+                .map(Part::text)
+                .toList();
+    }
+
+    /** The statement's text, with each table written as {@code relation} gives it. */
+    public String render(UnaryOperator<String> relation) {
+        StringBuilder text = new StringBuilder();
+        for (Part part : parts) {
+            text.append(
+                    switch (part.kind()) {
+                        case TEXT -> part.text();
+                        case TABLE -> relation.apply(part.text());
+                        case HOLE ->
+                            throw new IllegalStateException("{" + part.text() + "} is not filled, after: " + text);
+                    });
+        }
+        return text.toString();
+    }
+
+    /** The statement's text, with each table under its own name. */
+    @Override
+    public String toString() {
+        return render(Sql::quote);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.loadstar.internal.stage.relation;
+
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.model.Mistakes;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.sql.Determinism;
+import dev.loadstar.internal.sql.SingleQuery;
+import dev.loadstar.model.Word;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * The query of a {@code sql} source, for one backend.
+ *
+ * @param inputs the sources whose staged tables it reads, each with the place that first names it
+ */
+public record SourceQuery(String text, Map<String, Word> inputs) {
+    private static final String STAGED = Staging.tableOf("");
+
+    /**
+     * Empty after a mistake.
+     *
+     * @param isColumn whether some source may have a column of this name, which may look like a staged table's
+     */
+    public static Optional<SourceQuery> read(String source, Word written, Model model, Predicate<String> isColumn) {
+        String text;
+        try {
+            text = SingleQuery.of(written.text(), "`sql`");
+        } catch (LoadstarException e) {
+            model.mistakes().add(written, String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+        List<String> tables = model.sources().stream()
+                .map(other -> Staging.tableOf(other.name().text()))
+                .toList();
+        List<SingleQuery.Token> tokens = SingleQuery.tokens(written.text());
+        Set<String> defined = definedNames(tokens);
+        Map<String, Word> inputs = new LinkedHashMap<>();
+        for (int i = 0; i < tokens.size(); i++) {
+            String name = nameAt(tokens, i);
+            Word word = new Word(name, written.placeOf(tokens.get(i).offset()), false);
+            boolean afterFrom = Set.of("from", "join").contains(nameAt(tokens, i - 1));
+            boolean somethingElse = defined.contains(name) || (isColumn.test(name) && !afterFrom);
+            if (tables.contains(name)) {
+                if (!somethingElse || !name.equals(Staging.tableOf(source))) {
+                    inputs.putIfAbsent(name.substring(STAGED.length()), word);
+                }
+            } else if (!somethingElse && name.startsWith(STAGED)) {
+                model.mistakes().addUnknown("staged table", word, tables);
+            } else if (!somethingElse && afterFrom && (name.startsWith("dim_") || name.startsWith("fact_"))) {
+                model.mistakes()
+                        .add(
+                                word,
+                                "a source cannot read " + name
+                                        + ", since the star is loaded after the sources. Read the stg_ tables.");
+            }
+        }
+        return Optional.of(new SourceQuery(text, inputs));
+    }
+
+    /** Whether its rows may change while the staged tables do not, by the clock, by chance or by another table. */
+    public boolean isVolatile() {
+        return !Determinism.readsOnly(
+                text, inputs.keySet().stream().map(Staging::tableOf).collect(Collectors.toSet()));
+    }
+
+    /** The names that the query gives, as in {@code x as (...)}, {@code with x(a) as (...)} and {@code ... as x}. */
+    private static Set<String> definedNames(List<SingleQuery.Token> tokens) {
+        Set<String> defined = new HashSet<>();
+        for (int i = 0; i < tokens.size(); i++) {
+            boolean opensQuery = nameAt(tokens, i + 1).equals("(")
+                    || (nameAt(tokens, i + 1).equals("as")
+                            && Set.of("(", "materialized", "not").contains(nameAt(tokens, i + 2)));
+            if (opensQuery || nameAt(tokens, i - 1).equals("as")) {
+                defined.add(nameAt(tokens, i));
+            }
+        }
+        return defined;
+    }
+
+    private static String nameAt(List<SingleQuery.Token> tokens, int index) {
+        return index < 0 || index >= tokens.size()
+                ? ""
+                : tokens.get(index).text().replaceAll("[\"`]", "").toLowerCase(Locale.ROOT);
+    }
+
+    /** The sources, each after those that it reads and otherwise as given. A cycle is a mistake. */
+    public static List<String> order(List<String> sources, Map<String, SourceQuery> queries, Mistakes mistakes) {
+        Set<String> ordered = new LinkedHashSet<>();
+        sources.forEach(source -> visit(source, new ArrayList<>(), ordered, queries, mistakes));
+        return List.copyOf(ordered);
+    }
+
+    private static void visit(
+            String source,
+            List<String> path,
+            Set<String> ordered,
+            Map<String, SourceQuery> queries,
+            Mistakes mistakes) {
+        SourceQuery query = queries.get(source);
+        if (query != null && !ordered.contains(source)) {
+            path.add(source);
+            query.inputs().forEach((input, word) -> {
+                if (path.contains(input)) {
+                    String cycle = String.join(" -> ", path.subList(path.indexOf(input), path.size()));
+                    mistakes.add(
+                            word,
+                            "sources form a cycle: " + cycle + " -> " + input
+                                    + ". A query cannot read its own result.");
+                } else {
+                    visit(input, path, ordered, queries, mistakes);
+                }
+            });
+            path.remove(source);
+        }
+        ordered.add(source);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.loadstar.internal.stage.relation;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SourceModel;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The order of a model's sources, found without opening any. */
+public final class StagingOrder {
+    private StagingOrder() {}
+
+    /** The sources' names, each after those that it reads. */
+    public static List<String> of(Model model, String backend) {
+        Map<String, SourceQuery> queries = new LinkedHashMap<>();
+        for (SourceModel source : model.sources()) {
+            String name = source.name().text();
+            source.query()
+                    .ifPresent(query -> queries.put(
+                            name,
+                            query.of()
+                                    .apply(backend)
+                                    .flatMap(written -> SourceQuery.read(name, written, model, column -> true))
+                                    .orElseThrow(() -> new LoadstarException(
+                                            Fault.MODEL,
+                                            "Source '" + name + "': its `sql` for " + backend
+                                                    + " cannot be read. `loadstar validate` tells why."))));
+        }
+        List<String> order = SourceQuery.order(model.sourceNames(), queries, model.mistakes());
+        model.mistakes().failIfAny();
+        return order;
+    }
+}

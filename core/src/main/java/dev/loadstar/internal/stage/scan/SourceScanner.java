@@ -1,0 +1,350 @@
+package dev.loadstar.internal.stage.scan;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.graph.resolve.MartResolver;
+import dev.loadstar.internal.graph.resolve.Resolver;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SourceModel;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.stage.relation.QueryRelation;
+import dev.loadstar.internal.stage.relation.Relation;
+import dev.loadstar.internal.stage.relation.SourceQuery;
+import dev.loadstar.internal.stage.relation.TableFinder;
+import dev.loadstar.internal.stage.relation.TableRelation;
+import dev.loadstar.internal.state.StagedSchema;
+import dev.loadstar.internal.state.State;
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The sources as they are now: their units and columns. Nothing is staged. It keeps them open. */
+public final class SourceScanner implements AutoCloseable {
+    /** PostgreSQL holds 1,600, and staging adds some of its own. */
+    private static final int MOST_COLUMNS = 1_590;
+
+    private final Model model;
+    private final SourceContext context;
+    private final State state;
+    private final LocalDateTime moment;
+    private final StagingOptions options;
+    private final Supplier<String> backend;
+    private final Optional<TableFinder> finder;
+    private final Map<String, TableRelation> tables = new HashMap<>();
+    private final Map<String, SourceQuery> queries = new LinkedHashMap<>();
+
+    private List<String> order = List.of();
+    private final UnitScanner inspection;
+    private final Map<String, ScannedSource> sources = new LinkedHashMap<>();
+    private final Map<String, ScannedSource> recalled = new LinkedHashMap<>();
+
+    /** A look at the sources as if nothing had been staged. Only a model that has mistakes or reads no table can do without a finder. */
+    public SourceScanner(Model model, SourceContext context, Supplier<String> backend, Optional<TableFinder> finder) {
+        this(
+                model,
+                context,
+                State.EMPTY,
+                new StagingOptions(false, LocalDate.now(model.timezone()), List.of(), List.of(), false),
+                backend,
+                finder);
+    }
+
+    /** Takes what earlier builds saw, which spares looking again at a file that has not changed, and the name of the backend whose queries count. */
+    public SourceScanner(
+            Model model,
+            SourceContext context,
+            State state,
+            StagingOptions options,
+            Supplier<String> backend,
+            Optional<TableFinder> finder) {
+        this.finder = finder;
+        this.options = options;
+        this.backend = backend;
+        this.model = model;
+        this.context = context;
+        this.state = state;
+        inspection = new UnitScanner(context, state, options);
+        moment = LocalDateTime.now(context.timezone()).truncatedTo(ChronoUnit.MICROS);
+    }
+
+    /** Resolves the model against the sources. The model's mistakes come first, then a source that cannot be read. */
+    public Star resolve(Consumer<String> warnings) {
+        return resolve(List.of(), Map.of(), warnings);
+    }
+
+    /**
+     * The same, with some sources taken as they were staged and not opened. A query asks only the warehouse, so it
+     * still follows its inputs.
+     */
+    public Star resolve(List<String> staged, Map<String, StagedSchema> stored, Consumer<String> warnings) {
+        model.requireSources(staged);
+        for (SourceModel source : model.sources()) {
+            source.spec()
+                    .filter(spec ->
+                            staged.contains(spec.name()) && source.query().isEmpty())
+                    .ifPresent(spec -> recalled.put(spec.name(), receipts().recall(source, spec, stored)));
+        }
+        Resolver resolver = examine(model.sources());
+        Star star = resolver.star();
+        complete(resolver, star.sources(), warnings);
+        recalled.keySet()
+                .forEach(name -> StagedSchemas.requireUsedColumns(
+                        Objects.requireNonNull(sources.get(name)), Objects.requireNonNull(stored.get(name))));
+        return star;
+    }
+
+    /** Opens these sources alone, and resolves as much of the model as they allow. */
+    public List<Staging> resolveOnly(List<String> names, Consumer<String> warnings) {
+        Resolver resolver = examine(model.sources().stream()
+                .filter(source -> names.contains(source.name().text()))
+                .toList());
+        List<Staging> named = resolver.stagings();
+        complete(resolver, named, warnings);
+        return named;
+    }
+
+    private Resolver examine(List<SourceModel> wanted) {
+        if (model.mistakes().isEmpty()) {
+            Retention.checkForget(model, state, options);
+        }
+        List<LoadstarException> failures = new ArrayList<>();
+        for (SourceModel source : wanted) {
+            try {
+                source.spec()
+                        .flatMap(spec -> survey(source, spec))
+                        .ifPresent(found -> sources.put(found.spec().name(), found));
+            } catch (LoadstarException e) {
+                if (e.fault() == Fault.MODEL) {
+                    model.mistakes().add(source.name(), e.getMessage());
+                }
+                failures.add(e);
+            }
+        }
+        Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
+        sources.forEach((name, source) -> fields.put(name, source.fields()));
+        readQueries(wanted.size() == model.sources().size() ? columnNames()::contains : column -> true);
+        model.readCheckQueries(backend);
+        MartResolver.checkSql(model, backend);
+        Resolver resolver = new Resolver(model, fields);
+        model.mistakes().failIfAny();
+        if (!failures.isEmpty()) {
+            String all = failures.stream().map(LoadstarException::getMessage).collect(Collectors.joining("\n\n"));
+            throw new LoadstarException(failures.get(0).fault(), all, failures.get(0));
+        }
+        sources.forEach((name, source) -> Retention.checkGone(name, source.units(), state, options));
+        return resolver;
+    }
+
+    /** Empty after a mistake. */
+    private Optional<ScannedSource> survey(SourceModel source, SourceSpec spec) {
+        if (recalled.containsKey(spec.name())) {
+            return Optional.of(recalled.get(spec.name()));
+        }
+        if (spec.origin() instanceof Origin.InWarehouse) {
+            return source.table()
+                    .flatMap(table -> table.of().apply(backend.get()))
+                    .flatMap(name -> finder.map(present -> present.find(spec.name(), name, this::isBuilt)))
+                    .map(table -> {
+                        tables.put(spec.name(), table);
+                        return inspection.described(source, spec, table);
+                    });
+        }
+        return Optional.of(
+                spec.origin() instanceof Origin.Query
+                        ? inspection.declared(source, spec)
+                        : inspection.look(source, spec));
+    }
+
+    private void complete(Resolver resolver, List<Staging> stagings, Consumer<String> warnings) {
+        stagings.forEach(SourceScanner::requireFewColumns);
+        stagings.forEach(this::requireSomeColumn);
+        sources.replaceAll((name, source) -> source.with(resolver.mappings(name)));
+        resolver.warnings().forEach(warnings);
+    }
+
+    /** Whether a source is taken as it was staged. */
+    public boolean isRecalled(Staging staging) {
+        return recalled.containsKey(staging.name());
+    }
+
+    /** Those of the sources that are to be read. */
+    public List<Staging> toRead(List<Staging> stagings) {
+        return stagings.stream().filter(staging -> !isRecalled(staging)).toList();
+    }
+
+    /** Empty for a query, which needs nothing to stand in for it. */
+    public Optional<StagedSchema> receiptOf(Staging staging) {
+        return model.sources().stream()
+                .filter(source -> source.name().text().equals(staging.name())
+                        && source.query().isEmpty())
+                .findFirst()
+                .map(source -> receipts().of(source, of(staging)));
+    }
+
+    private StagedSchemas receipts() {
+        return new StagedSchemas(state, context.timezone(), options.day(), backend);
+    }
+
+    private void requireSomeColumn(Staging staging) {
+        if (tables.containsKey(staging.name()) && staging.columns().isEmpty()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "Source '" + staging.name()
+                            + "' has no column to stage: each is named under `exclude`, or is of a type that cannot be staged.");
+        }
+    }
+
+    private static void requireFewColumns(Staging staging) {
+        int columns = Staging.dataColumns(staging.table()).size();
+        if (columns > MOST_COLUMNS) {
+            throw new LoadstarException(
+                    Fault.DATA,
+                    "Source '" + staging.name() + "' has " + Counts.of(columns, "column")
+                            + " to stage, and the limit is " + Counts.of(MOST_COLUMNS, "column")
+                            + ". Export fewer, or name some under `exclude`.");
+        }
+    }
+
+    /** The sources that a source's query reads. */
+    public Set<String> inputsOf(Staging staging) {
+        return queryOf(staging).map(query -> query.inputs().keySet()).orElse(Set.of());
+    }
+
+    public ScannedSource of(Staging staging) {
+        return Objects.requireNonNull(sources.get(staging.name()));
+    }
+
+    /** A source, and the queries that read it, however indirectly. */
+    public Set<String> withReaders(String source) {
+        Set<String> reached = new HashSet<>(Set.of(source));
+        order.stream()
+                .filter(name -> queries.containsKey(name)
+                        && !Collections.disjoint(queries.get(name).inputs().keySet(), reached))
+                .forEachOrdered(reached::add);
+        return reached;
+    }
+
+    public Optional<SourceQuery> queryOf(Staging staging) {
+        return Optional.ofNullable(queries.get(staging.name()));
+    }
+
+    /** What the warehouse reads by itself for a source, if it does. */
+    public Optional<Relation> relationOf(Staging staging) {
+        return queryOf(staging)
+                .<Relation>map(query -> new QueryRelation(
+                        of(staging).spec(),
+                        Sql.raw(query.text()),
+                        timezone(),
+                        query.inputs().keySet()))
+                .or(() -> Optional.ofNullable(tables.get(staging.name())));
+    }
+
+    /** The sources' names, each after those that it reads. */
+    public List<String> order() {
+        return order;
+    }
+
+    public Model model() {
+        return model;
+    }
+
+    public ZoneId timezone() {
+        return context.timezone();
+    }
+
+    /** When the look began. A source that has no columns but those of its rows has been read since. */
+    public LocalDateTime moment() {
+        return moment;
+    }
+
+    public boolean refreshes() {
+        return context.refresh();
+    }
+
+    public boolean allowsRepeats(Staging staging) {
+        return model.sources().stream()
+                .anyMatch(source -> source.name().text().equals(staging.name())
+                        && source.incremental().repeats());
+    }
+
+    /** Whether a unit's name is the path of a file that is there. */
+    public boolean hasFile(String name) {
+        try {
+            return Files.isRegularFile(context.project().resolve(name));
+        } catch (InvalidPathException e) {
+            return false;
+        }
+    }
+
+    private void readQueries(Predicate<String> isColumn) {
+        for (SourceModel source : model.sources()) {
+            String name = source.name().text();
+            source.query()
+                    .flatMap(query -> query.of().apply(backend.get()))
+                    .flatMap(written -> SourceQuery.read(name, written, model, isColumn))
+                    .ifPresent(query -> queries.put(name, query));
+        }
+        order = SourceQuery.order(model.sourceNames(), queries, model.mistakes());
+    }
+
+    private Set<String> columnNames() {
+        return sources.values().stream()
+                .flatMap(source -> source.fields().values().stream())
+                .flatMap(List::stream)
+                .map(Field::name)
+                .distinct()
+                .map(Names::snakeCase)
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether a build writes a table or view of this name, or an earlier one has. */
+    private boolean isBuilt(String table) {
+        return table.startsWith("loadstar_")
+                || state.shapes().containsKey(table)
+                || Stream.of(
+                                model.sourceNames().stream().map(Staging::tableOf),
+                                model.dimensions().stream()
+                                        .map(dimension ->
+                                                "dim_" + dimension.name().text()),
+                                model.facts().stream()
+                                        .map(fact -> "fact_" + fact.name().text()),
+                                model.facts().stream().map(fact -> fact.name().text() + "_flat"),
+                                model.queries().stream()
+                                        .map(query -> Mart.PREFIX + query.name().text()))
+                        .flatMap(names -> names)
+                        .anyMatch(table::equals);
+    }
+
+    @Override
+    public void close() {
+        inspection.close();
+        finder.filter(any -> !tables.isEmpty()).ifPresent(TableFinder::close);
+    }
+}

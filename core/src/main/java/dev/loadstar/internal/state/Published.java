@@ -1,0 +1,103 @@
+package dev.loadstar.internal.state;
+
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A table as the last good build left it. It commits with the star.
+ *
+ * @param basis what it was made from
+ * @param orphans how many keys are parked or rows rejected for want of a member, and would move if one arrived
+ * @param unknown by role, the rows on the unknown member
+ * @param seen its dimensions as they were when it was last looked up in them
+ */
+public record Published(
+        Basis basis,
+        long rows,
+        Stamp stamp,
+        long orphans,
+        Map<String, Long> unknown,
+        Map<String, Stamp> seen,
+        Intake intake) {
+    /** Whether it is the same but for the moment of the build, which a history notes even when it is not loaded. */
+    public boolean hasRowsOf(Published earlier) {
+        return equals(new Published(
+                basis.asOf().map(earlier.basis::asOf).orElse(earlier.basis).on(basis.terms()),
+                earlier.rows,
+                earlier.stamp,
+                earlier.orphans,
+                earlier.unknown,
+                earlier.seen,
+                earlier.intake));
+    }
+
+    public long highestKey() {
+        return stamp.highestKey();
+    }
+
+    /**
+     * What tells whether a dimension would answer a lookup differently.
+     *
+     * @param highestKey the last surrogate key that was minted
+     * @param shifts how many builds have changed the time that a version is in force, or removed a member or brought one back
+     */
+    public record Stamp(long highestKey, long shifts) {
+        public static final Stamp NONE = new Stamp(0, 0);
+    }
+
+    /** The rows that its last load read, and those of them that it dropped: by rule, and rejected. */
+    public record Intake(long read, Map<String, Long> filtered, long rejected) {
+        public static final Intake NONE = new Intake(0, Map.of(), 0);
+    }
+
+    /**
+     * What a table is made from. While its definition and its batches stay the same, there is nothing to load.
+     *
+     * @param definition the fingerprint of what decides its rows; for staging, of where they come from
+     * @param key for a dimension, the fingerprint of the expressions that give its natural key
+     * @param checks the fingerprint of the checks that it passed
+     * @param batches the batches that it consumed
+     * @param joined those of them that it consumed through a join
+     * @param units for staging, the content's fingerprint by unit
+     * @param tracked for a dimension, the fingerprint of each column whose history it keeps
+     * @param formulas for a dimension, the expression of each column, so that an edit can be told from a change
+     * @param asOf for a history that builds date, the moment of the last one
+     * @param terms for a dimension with minted keys, unless a release that did not record them built it
+     */
+    public record Basis(
+            String definition,
+            String key,
+            String checks,
+            Set<Long> batches,
+            Set<Long> joined,
+            Map<String, String> units,
+            Map<String, String> tracked,
+            Map<String, String> formulas,
+            Optional<LocalDateTime> asOf,
+            Optional<Terms> terms) {
+        public boolean hasHistory() {
+            return !tracked.isEmpty() || asOf.isPresent();
+        }
+
+        public Basis on(Optional<Terms> others) {
+            return new Basis(definition, key, checks, batches, joined, units, tracked, formulas, asOf, others);
+        }
+
+        public Basis asOf(LocalDateTime moment) {
+            return new Basis(
+                    definition, key, checks, batches, joined, units, tracked, formulas, Optional.of(moment), terms);
+        }
+    }
+
+    /**
+     * What decided which rows became a dimension's members and versions.
+     *
+     * @param rules the expression of each
+     * @param latest under history, the expression that dated the rows
+     * @param followsJoins whether its history may hold joined values that its sources no longer give
+     */
+    public record Terms(List<String> rules, Optional<String> latest, boolean followsJoins) {}
+}

@@ -1,0 +1,44 @@
+package dev.loadstar.internal.state;
+
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.spi.backend.Reshaping;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A flat view or a mart that is made, made anew, dropped, or only forgotten.
+ *
+ * @param before what is there now, and is loadstar's to drop
+ * @param create the statement that makes {@code after}
+ */
+public record Replacement(String name, Optional<Derived> before, Optional<Derived> after, Optional<Sql> create) {
+    public static Replacement making(Optional<Derived> before, Derived after, Sql create) {
+        return new Replacement(after.name(), before, Optional.of(after), Optional.of(create));
+    }
+
+    public static Replacement removing(String name, Optional<Derived> before) {
+        return new Replacement(name, before, Optional.empty(), Optional.empty());
+    }
+
+    public Optional<Sql> drop() {
+        return before.map(
+                old -> Sql.of(old.kind() == Derived.Kind.VIEW ? "drop view {}" : "drop table {}", Sql.table(name)));
+    }
+
+    /** What it comes to for the users' objects. */
+    public Optional<Reshaping> reshaping() {
+        List<String> kept = after.map(Derived::columns).orElse(List.of());
+        return before.map(old -> new Reshaping(
+                name,
+                after.isEmpty(),
+                old.columns(),
+                old.columns().stream().filter(column -> !kept.contains(column)).toList(),
+                Map.of()));
+    }
+
+    public void record(Session session) {
+        after.ifPresentOrElse(made -> made.save(session), () -> Derived.forget(session, name));
+    }
+}

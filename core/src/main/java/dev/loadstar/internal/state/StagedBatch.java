@@ -1,0 +1,32 @@
+package dev.loadstar.internal.state;
+
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Unit;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One unit's rows in staging. It commits with them.
+ *
+ * @param id never used for other rows, or for these under another name
+ * @param ordinal the unit's place in source order, from 1
+ * @param reader the fingerprint of the options under which {@code fields} were found
+ * @param mapping how the fields became the staged columns
+ * @param asOf for a snapshot, the day that it is a copy of
+ */
+public record StagedBatch(
+        long id,
+        Unit unit,
+        long ordinal,
+        String reader,
+        String mapping,
+        List<Field> fields,
+        long rows,
+        long rejected,
+        Optional<LocalDate> asOf) {
+    /** What is left of it, under another id. */
+    public StagedBatch as(long newId, long left) {
+        return new StagedBatch(newId, unit, ordinal, reader, mapping, fields, left, rejected, asOf);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.loadstar.internal.state;
+
+import dev.loadstar.internal.graph.IncrementalMode;
+import java.util.Optional;
+
+/**
+ * How a source was last staged. It outlives the source, so that no batch id is given twice.
+ *
+ * @param key under a watermark, the columns by which versions replace each other
+ * @param reading under a watermark, the fingerprint of all that the mark is valid for
+ * @param mark a {@code LocalDateTime}, or a {@code Long} for an integer column
+ */
+public record StagedSource(
+        IncrementalMode growth, long highestBatch, String key, String reading, Optional<Object> mark) {
+    public static final StagedSource NEW = of(IncrementalMode.WHOLE, 0);
+
+    public static StagedSource of(IncrementalMode growth, long highestBatch) {
+        return new StagedSource(growth, highestBatch, "", "", Optional.empty());
+    }
+}

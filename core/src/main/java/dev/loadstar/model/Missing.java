@@ -1,9 +1,0 @@
-package dev.loadstar.model;
-
-/** What becomes of an orphan: a row whose key has no member. */
-public enum Missing {
-    FAIL,
-    UNKNOWN,
-    REJECT,
-    INFER
-}

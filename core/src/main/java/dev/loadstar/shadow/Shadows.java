@@ -1,0 +1,302 @@
+package dev.loadstar.shadow;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlText;
+import dev.loadstar.spi.backend.Transaction;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A transaction's version of each table and view. A live table is copied only when it must be, and never written. */
+final class Shadows {
+    private final ShadowStore workshop;
+    private final Map<String, Shadow> current = new LinkedHashMap<>();
+
+    /** What is live, and has been dropped. */
+    private final Map<String, Change> dropped = new LinkedHashMap<>();
+
+    private final Set<String> written = new HashSet<>();
+    private final Set<String> shrunk = new HashSet<>();
+    private final Set<String> empty = new HashSet<>();
+    private Set<String> live;
+
+    Shadows(ShadowStore workshop, Set<String> live) {
+        this.workshop = workshop;
+        this.live = live;
+    }
+
+    Set<String> relations() {
+        Set<String> relations = new TreeSet<>(live);
+        relations.removeAll(dropped.keySet());
+        relations.addAll(current.keySet());
+        return relations;
+    }
+
+    boolean exists(String name) {
+        return current.containsKey(name) || (live.contains(name) && !dropped.containsKey(name));
+    }
+
+    /** Whether the name is that of something live, whatever has become of it since. */
+    boolean isLive(String name) {
+        return live.contains(name);
+    }
+
+    /** The names of all that is live or has a shadow. */
+    Set<String> known() {
+        Set<String> known = relations();
+        known.addAll(dropped.keySet());
+        return known;
+    }
+
+    Optional<Shadow> of(String name) {
+        return Optional.ofNullable(current.get(name));
+    }
+
+    /** By name, the queries of the users' views that will be published. */
+    Map<String, String> usersViews() {
+        Map<String, String> queries = new LinkedHashMap<>();
+        current.forEach((name, shadow) -> {
+            if (shadow instanceof Shadow.UsersView users) {
+                queries.put(name, users.view().query());
+            }
+        });
+        return queries;
+    }
+
+    /** Whether the name means anything else than what is live. */
+    boolean covers(String name) {
+        return current.containsKey(name) || dropped.containsKey(name);
+    }
+
+    /** Whether a table has a shadow that holds all of its rows. */
+    boolean isWhole(String table) {
+        return current.get(table) instanceof Shadow.Whole;
+    }
+
+    boolean isKnownEmpty(String table) {
+        return empty.contains(table);
+    }
+
+    /** The real name to read. */
+    String read(String name) throws SQLException {
+        Shadow shadow = current.get(name);
+        if (shadow instanceof Shadow.Whole whole) {
+            return whole.table();
+        }
+        if (shadow instanceof Shadow.Partial partial) {
+            return workshop.view(name, partial.over(name));
+        }
+        if (shadow instanceof Shadow.View view) {
+            return workshop.view(name, render(view.query(), Map.of()));
+        }
+        return dropped.containsKey(name) ? workshop.newName(name) : name;
+    }
+
+    /** The text in which some tables have the given real names, and the others those to read. */
+    String render(Sql sql, Map<String, String> given) throws SQLException {
+        Map<String, String> names = new HashMap<>(given);
+        for (String table : sql.tables()) {
+            if (!names.containsKey(table)) {
+                names.put(table, read(table));
+            }
+        }
+        return sql.render(table -> Sql.quote(Objects.requireNonNull(names.get(table))));
+    }
+
+    /** The real name of a table that holds all of the rows, and may be changed in any way. */
+    String whole(String table) throws SQLException {
+        if (current.get(table) instanceof Shadow.Whole whole) {
+            return whole.table();
+        }
+        settleReadersOf(table);
+        String shadow = workshop.copy(table, Optional.of(partial(table).over(table)));
+        current.put(table, new Shadow.Whole(shadow, Shadow.Origin.COPIED));
+        return shadow;
+    }
+
+    /** The same, for a change of its definition. */
+    String altered(String table) throws SQLException {
+        String shadow = whole(table);
+        current.replace(
+                table, new Shadow.Whole(shadow, Shadow.Origin.COPIED), new Shadow.Whole(shadow, Shadow.Origin.ALTERED));
+        return shadow;
+    }
+
+    /** The real name of a table to which new rows can be added. */
+    String added(String table) throws SQLException {
+        if (current.get(table) instanceof Shadow.Whole whole) {
+            return whole.table();
+        }
+        settleReadersOf(table);
+        Shadow.Partial partial = partial(table);
+        String shadow = partial.added().isPresent() ? partial.added().get() : workshop.copy(table, Optional.empty());
+        current.put(table, new Shadow.Partial(partial.removed(), Optional.of(shadow)));
+        return shadow;
+    }
+
+    /** Notes that rows are deleted without looking for them, if the condition will mean the same at the switch. */
+    boolean deferDelete(String table, Optional<Sql> condition) throws SQLException {
+        if (isWhole(table)) {
+            return false;
+        }
+        Shadow.Partial partial = partial(table);
+        settleReadersOf(table);
+        if (condition.isEmpty()) {
+            current.put(table, new Shadow.Whole(workshop.copy(table, Optional.empty()), Shadow.Origin.COPIED));
+        } else if (partial.added().isEmpty()
+                && condition.get().tables().stream().noneMatch(read -> covers(read) || read.equals(table))) {
+            List<Sql> removed = Stream.concat(partial.removed().stream(), Stream.of(Sql.of("({})", condition.get())))
+                    .toList();
+            current.put(table, new Shadow.Partial(removed, Optional.empty()));
+        } else {
+            return false;
+        }
+        wrote(table, true);
+        if (condition.isEmpty()) {
+            empty.add(table);
+        }
+        return true;
+    }
+
+    private Shadow.Partial partial(String table) {
+        if (!exists(table)
+                || current.get(table) instanceof Shadow.View
+                || current.get(table) instanceof Shadow.UsersView) {
+            throw new LoadstarException(Fault.MODEL, "The warehouse has no table " + table + ".");
+        }
+        return current.get(table) instanceof Shadow.Partial partial ? partial : Shadow.Partial.NONE;
+    }
+
+    /** Carries out the deferred deletes whose condition reads a table that is about to change. */
+    private void settleReadersOf(String table) throws SQLException {
+        for (String reader : List.copyOf(current.keySet())) {
+            if (current.get(reader) instanceof Shadow.Partial partial && partial.reads(table)) {
+                whole(reader);
+            }
+        }
+    }
+
+    void wrote(String table, boolean deleted) {
+        written.add(table);
+        empty.remove(table);
+        if (deleted) {
+            shrunk.add(table);
+        }
+    }
+
+    /** A real name for a table or view that is about to be created. */
+    String reserve(String name) {
+        if (exists(name) && !name.startsWith(Transaction.WORK)) {
+            throw new LoadstarException(Fault.MODEL, name + " already exists in the warehouse.");
+        }
+        return workshop.newName(name);
+    }
+
+    void made(String table, String shadow, boolean isEmpty) {
+        current.put(table, new Shadow.Whole(shadow, Shadow.Origin.MADE));
+        wrote(table, false);
+        if (isEmpty) {
+            empty.add(table);
+        }
+    }
+
+    void scripted(String table, String shadow) {
+        current.put(table, new Shadow.Whole(shadow, Shadow.Origin.SCRIPTED));
+        wrote(table, false);
+    }
+
+    void makeUsersView(Change.ViewMade view) {
+        current.put(view.name(), new Shadow.UsersView(view));
+    }
+
+    /** A view that will be published is tried at once, so that the switch does not fail on it. */
+    void makeView(String name, Sql query) throws SQLException {
+        reserve(name);
+        workshop.view(name, render(query, Map.of()));
+        current.put(name, new Shadow.View(query));
+    }
+
+    void drop(Change change) throws SQLException {
+        String name = change.name();
+        settleReadersOf(name);
+        if (current.remove(name) instanceof Shadow.Whole whole) {
+            workshop.drop(whole.table());
+        }
+        empty.remove(name);
+        if (live.contains(name)) {
+            dropped.putIfAbsent(name, change);
+        }
+    }
+
+    Set<String> shrunk() {
+        return Set.copyOf(shrunk);
+    }
+
+    List<Change> changes() {
+        Map<String, Change> gone = new LinkedHashMap<>(dropped);
+        List<Change> changes = new ArrayList<>();
+        Map<String, Change.ViewMade> views = new LinkedHashMap<>();
+        current.forEach((name, shadow) -> {
+            if (name.startsWith(Transaction.WORK)) {
+                return;
+            }
+            if (shadow instanceof Shadow.View view) {
+                gone.remove(name, new Change.ViewDropped(name));
+                views.put(name, new Change.ViewMade(name, view.query().toString(), ViewForm.PLAIN));
+            } else if (shadow instanceof Shadow.UsersView users) {
+                gone.remove(name, new Change.ViewDropped(name));
+                views.put(name, users.view());
+            } else if (shadow instanceof Shadow.Whole whole
+                    && whole.origin() == Shadow.Origin.SCRIPTED
+                    && gone.remove(name, new Change.Dropped(name))) {
+                changes.add(new Change.Remade(name, whole.table()));
+            } else if (shadow instanceof Shadow.Whole whole && whole.origin() != Shadow.Origin.COPIED) {
+                boolean replaces =
+                        whole.origin() == Shadow.Origin.ALTERED || gone.remove(name, new Change.Dropped(name));
+                changes.add(
+                        replaces ? new Change.Reshaped(name, whole.table()) : new Change.Created(name, whole.table()));
+            } else if (written.contains(name)) {
+                changes.add(
+                        shadow instanceof Shadow.Partial partial
+                                ? new Change.Amended(name, partial.condition(), partial.added())
+                                : new Change.Refilled(name, ((Shadow.Whole) shadow).table()));
+            }
+        });
+        changes.addAll(0, gone.values());
+        Map<String, String> queries = new LinkedHashMap<>();
+        views.forEach((name, view) -> queries.put(name, view.query()));
+        SqlText.inOrderOfReading(queries).forEach(name -> changes.add(Objects.requireNonNull(views.get(name))));
+        return changes;
+    }
+
+    /** Starts over from what is live. */
+    void forget(boolean keepsWork) throws SQLException {
+        current.entrySet().removeIf(shadow -> !keepsWork || !shadow.getKey().startsWith(Transaction.WORK));
+        Stream.of(written, shrunk, empty).forEach(Set::clear);
+        dropped.clear();
+        if (workshop.isUsed()) {
+            live = workshop.sweep(current.values().stream()
+                    .flatMap(shadow -> shadow instanceof Shadow.Whole whole ? Stream.of(whole.table()) : Stream.empty())
+                    .collect(Collectors.toSet()));
+        }
+    }
+
+    /** Notes what a switch has done, in case the sweep after it does not get to look. */
+    void published() {
+        live = relations().stream()
+                .filter(name -> !name.startsWith(Transaction.WORK))
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,66 @@
+package dev.loadstar.spi.backend;
+
+import dev.loadstar.internal.engine.EngineTransaction;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.shadow.PublishedTables;
+import dev.loadstar.shadow.ShadowTransaction;
+import dev.loadstar.shadow.ShadowedObjects;
+import dev.loadstar.shadow.Shadowing;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Set;
+
+/** A connection's uncommitted work. The next one starts when this one ends. */
+public interface Transaction extends AutoCloseable {
+    /** Tables whose names start so are no part of a warehouse: a commit publishes none of them, and keeps them. */
+    String WORK = "loadstar_work_";
+
+    /** Takes what the build lock offers, if it is held. */
+    static Transaction open(Backend backend, Warehouse warehouse, Connection connection, Optional<Shadowing> shadowing)
+            throws SQLException {
+        return shadowing.isPresent()
+                ? new ShadowTransaction(backend.dialect(), warehouse, connection, shadowing.get())
+                : new EngineTransaction(backend, warehouse, connection);
+    }
+
+    /** Present if it is made of shadows, where users' own objects and scripts need care of their own. */
+    default Optional<ShadowedObjects> shadowedObjects() {
+        return Optional.empty();
+    }
+
+    /** A query that sees this transaction's changes. */
+    String render(Sql query) throws SQLException;
+
+    /** The same for a query that a user wrote. */
+    String redirect(String query) throws SQLException;
+
+    /** Runs a statement that changes the first table that it names, and returns the number of rows that it changed. */
+    long execute(Sql statement) throws SQLException;
+
+    /** Deletes the rows that meet a condition, or all of them. */
+    void delete(String table, Optional<Sql> condition) throws SQLException;
+
+    /** The name under which a loader can add rows to a table. */
+    String addTo(String table) throws SQLException;
+
+    /** The name under which another tool can create a table, or read and change it. */
+    String handOver(String table) throws SQLException;
+
+    /** The names of the tables and views. */
+    Set<String> relations() throws SQLException;
+
+    /** The rows of the control tables that are written one by one. */
+    Records records();
+
+    /** Starts one run's changes to the star, which are committed through the result. */
+    Publication publish(long run, PublishedTables star) throws SQLException;
+
+    void commit() throws SQLException;
+
+    void rollback() throws SQLException;
+
+    /** Rolls back, and leaves the connection in auto-commit mode. */
+    @Override
+    void close() throws SQLException;
+}

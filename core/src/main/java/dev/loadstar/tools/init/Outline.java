@@ -1,0 +1,125 @@
+package dev.loadstar.tools.init;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A dimension or a fact of the draft, as it is put together. It keeps its names apart. */
+final class Outline {
+    private record Entry(String name, String value, List<String> comments) {}
+
+    final String name;
+    final List<String> comments = new ArrayList<>();
+    private final List<String> settings = new ArrayList<>();
+    private final List<Entry> joins = new ArrayList<>();
+    private final List<Entry> roles = new ArrayList<>();
+    private final List<Entry> columns = new ArrayList<>();
+    private final Set<String> columnNames = new HashSet<>();
+    private final Set<String> joinNames = new HashSet<>();
+
+    private Outline(String name) {
+        this.name = name;
+    }
+
+    static Outline dimension(String name, Dataset from) {
+        Outline outline = new Outline(name);
+        outline.columnNames.add(name + "_key");
+        outline.from(from);
+        return outline;
+    }
+
+    static Outline fact(String name, String grain, Dataset from) {
+        Outline outline = new Outline(name);
+        outline.set("grain", Yaml.value(grain));
+        outline.from(from);
+        return outline;
+    }
+
+    private void from(Dataset table) {
+        joinNames.add(table.feed().name);
+        set("from", Yaml.value(table.feed().name));
+    }
+
+    void set(String key, String yaml) {
+        settings.add(key + ": " + yaml);
+    }
+
+    int joinCount() {
+        return joins.size();
+    }
+
+    /**
+     * Returns the join's name.
+     *
+     * @param owner what qualifies the link's column: an earlier join, or the source
+     * @param broken the comments on rows that find no match, if any do
+     */
+    String join(String wanted, String owner, Link link, List<String> broken) {
+        String join = Words.claim(
+                Words.legal(wanted, "join", 40)
+                        .replaceFirst("^(and|or|not|case|when|then|else|null|true|false)$", "$1_row"),
+                joinNames);
+        String by = qualified(owner, link.column()) + " = " + qualified(join, link.key());
+        joins.add(new Entry(
+                join,
+                "{from: " + Yaml.value(link.to().feed().name) + ", by: " + Yaml.value(by)
+                        + (broken.isEmpty() ? "" : ", missing: keep") + "}",
+                broken));
+        return join;
+    }
+
+    static String qualified(String owner, Attribute column) {
+        return (owner.isEmpty() ? "" : owner + ".") + column.expression();
+    }
+
+    /** Roles come before columns, whose names then give way to theirs. */
+    void role(String wanted, String dimension, Optional<String> by, List<String> broken) {
+        String role = wanted;
+        for (int number = 2; !columnNames.add(role + "_key"); number++) {
+            role = wanted + "_" + number;
+        }
+        List<String> parts = new ArrayList<>();
+        if (!role.equals(dimension) || by.isEmpty()) {
+            parts.add("dimension: " + Yaml.value(dimension));
+        }
+        by.ifPresent(value -> parts.add("by: " + Yaml.value(value)));
+        if (!broken.isEmpty()) {
+            parts.add("missing: unknown");
+        }
+        boolean brief = parts.size() == 1 && by.isPresent();
+        roles.add(new Entry(role, brief ? Yaml.value(by.orElseThrow()) : "{" + String.join(", ", parts) + "}", broken));
+    }
+
+    boolean hasRole(String role) {
+        return roles.stream().anyMatch(entry -> entry.name().equals(role));
+    }
+
+    /** Returns the column's name. */
+    String column(String wanted, String expression) {
+        String free = columnNames.contains(wanted) && wanted.endsWith("_key") ? "source_" + wanted : wanted;
+        String column = Words.claim(Words.legal(free, "column", 58), columnNames);
+        columns.add(new Entry(column, column.equals(expression) ? "" : Yaml.value(expression), List.of()));
+        return column;
+    }
+
+    void write(Yaml yaml) {
+        comments.forEach(comment -> yaml.comment(1, comment));
+        yaml.line(1, Yaml.key(name) + ":");
+        settings.forEach(setting -> yaml.line(2, setting));
+        write(yaml, "join", joins);
+        write(yaml, "dimensions", roles);
+        write(yaml, "columns", columns);
+    }
+
+    private static void write(Yaml yaml, String key, List<Entry> entries) {
+        if (!entries.isEmpty()) {
+            yaml.line(2, key + ":");
+        }
+        for (Entry entry : entries) {
+            entry.comments().forEach(comment -> yaml.comment(3, comment));
+            yaml.line(3, (Yaml.key(entry.name()) + ": " + entry.value()).strip());
+        }
+    }
+}
