@@ -70,6 +70,16 @@ class ArchitectureTest {
         classes().that(in(module)).should().onlyDependOnClassesThat(allowed).check(ALL);
     }
 
+    @Test
+    void sourcesKnowNothingOfModelsOrPlans() {
+        noClasses()
+                .that(in("sources").or(in("duckdb-rows")).or(in("server-urls")))
+                .should()
+                .dependOnClassesThat(Predicates.resideInAPackage("dev.loadstar.internal..")
+                        .and(Predicates.resideOutsideOfPackages(room("base"), room("sql"), room("expression"))))
+                .check(ALL);
+    }
+
     /** Class files hold their names and string constants as plain text, so one search covers both. */
     @Test
     void coreNamesNoBackend() throws IOException {

@@ -61,7 +61,7 @@ final class IncomingRows implements DuckDBTableFunction<Object, Object, Incoming
     IncomingRows(List<Column> columns, Rows rows, LongConsumer progress) {
         this.columns = columns;
         this.progress = progress;
-        shares = new ArrayList<>(rows.shares(Runtime.getRuntime().availableProcessors()));
+        shares = new ArrayList<>(rows.partitions(Runtime.getRuntime().availableProcessors()));
         untaken = new ConcurrentLinkedQueue<>(shares);
     }
 

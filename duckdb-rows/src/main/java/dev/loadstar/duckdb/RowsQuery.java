@@ -27,7 +27,7 @@ public record RowsQuery(List<Column> columns, List<Loader.Constant> constants, R
     }
 
     private static Optional<NativeQuery> offer(Rows rows) {
-        return rows.offer().filter(query -> query.engine().equals("duckdb"));
+        return rows.nativeQuery().filter(query -> query.engine().equals("duckdb"));
     }
 
     /** What the query's columns are for, in its order. */

@@ -7,7 +7,7 @@ import dev.loadstar.sources.location.LocalFiles;
 import dev.loadstar.sources.location.Neighbourhood;
 import dev.loadstar.sources.xlsx.XlsxTable;
 import dev.loadstar.spi.source.FileFormat;
-import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
@@ -38,7 +38,7 @@ final class FileListing {
         this.context = context;
     }
 
-    List<Listed> of(Path place) {
+    List<ListedTable> of(Path place) {
         Map<String, List<String>> runs = new LinkedHashMap<>();
         for (Path file : Neighbourhood.files(place)) {
             if (EXTENSION.matcher(file.toString()).find()) {
@@ -47,12 +47,12 @@ final class FileListing {
                         .add(path);
             }
         }
-        List<Listed> tables = new ArrayList<>();
+        List<ListedTable> tables = new ArrayList<>();
         runs.forEach((glob, paths) -> {
-            List<Listed> each =
+            List<ListedTable> each =
                     paths.stream().flatMap(path -> tablesIn(path).stream()).toList();
             if (paths.size() > 1 && each.size() == paths.size() && areOneTable(glob, each)) {
-                tables.add(Listed.file(
+                tables.add(ListedTable.file(
                         stem(glob), glob, Optional.empty(), shared(each).orElseThrow()));
             } else {
                 tables.addAll(each);
@@ -62,22 +62,22 @@ final class FileListing {
     }
 
     /** Empty if they differ: a footer that is skipped in a file without one costs it a row. */
-    private static Optional<Listed.Layout> shared(List<Listed> files) {
-        Listed.Layout first = files.get(0).layout();
+    private static Optional<ListedTable.DetectedOptions> shared(List<ListedTable> files) {
+        ListedTable.DetectedOptions first = files.get(0).detected();
         return Optional.of(first)
                 .filter(any -> files.stream()
-                        .map(Listed::layout)
-                        .allMatch(other -> other.framing().equals(first.framing())
+                        .map(ListedTable::detected)
+                        .allMatch(other -> other.layout().equals(first.layout())
                                 && other.skip().equals(first.skip())
                                 && other.names().equals(first.names())));
     }
 
-    private boolean areOneTable(String glob, List<Listed> files) {
-        Listed.Layout layout = shared(files).orElse(null);
+    private boolean areOneTable(String glob, List<ListedTable> files) {
+        ListedTable.DetectedOptions layout = shared(files).orElse(null);
         if (layout == null) {
             return false;
         }
-        ReadOptions framed = ReadOptions.NONE.with(layout.framing());
+        ReadOptions framed = ReadOptions.NONE.with(layout.layout());
         SourceSpec spec = spec(glob, layout.skip().map(framed::withSkip).orElse(framed), layout.names());
         try (Source source = new FileSource(spec, context, new LocalFiles(spec, glob, context.project()))) {
             List<Unit> units = source.units(List.of());
@@ -93,16 +93,17 @@ final class FileListing {
         }
     }
 
-    private List<Listed> tablesIn(String path) {
+    private List<ListedTable> tablesIn(String path) {
         List<String> sheets = path.toLowerCase(Locale.ROOT).endsWith(".xlsx") ? sheetsOf(path) : List.of();
         return sheets.size() > 1
                 ? sheets.stream()
-                        .map(sheet -> Listed.file(sheet, path, Optional.of(sheet), layout(path, Optional.of(sheet))))
+                        .map(sheet ->
+                                ListedTable.file(sheet, path, Optional.of(sheet), layout(path, Optional.of(sheet))))
                         .toList()
-                : List.of(Listed.file(stem(path), path, Optional.empty(), layout(path, Optional.empty())));
+                : List.of(ListedTable.file(stem(path), path, Optional.empty(), layout(path, Optional.empty())));
     }
 
-    private Listed.Layout layout(String path, Optional<String> sheet) {
+    private ListedTable.DetectedOptions layout(String path, Optional<String> sheet) {
         FileFormat format = DataFile.formatOf(spec(path, ReadOptions.NONE, List.of()), path, path);
         return FileProbe.of(new DataFile(path, context.project().resolve(path), format), sheet);
     }

@@ -8,8 +8,8 @@ import dev.loadstar.sources.format.Records;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.sources.xlsx.XlsxTable;
 import dev.loadstar.spi.source.FileFormat;
-import dev.loadstar.spi.source.Framing;
-import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.LayoutOptions;
+import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
@@ -40,38 +40,38 @@ final class FileProbe {
                 Optional.empty(),
                 sheet,
                 Optional.empty(),
-                Framing.NONE);
+                LayoutOptions.NONE);
     }
 
     /** What a model must say. It is nothing for a file that no option helps, whose staging then names the fault. */
-    static Listed.Layout of(DataFile file, Optional<String> sheet) {
+    static ListedTable.DetectedOptions of(DataFile file, Optional<String> sheet) {
         if (!Set.of(FileFormat.CSV, FileFormat.TSV, FileFormat.XLSX).contains(file.format())) {
-            return Listed.Layout.USUAL;
+            return ListedTable.DetectedOptions.USUAL;
         }
         // A draft assumes the same encoding for what is not UTF-8.
         return new FileProbe(file, sheet, Optional.empty())
                 .layout()
                 .or(() -> new FileProbe(file, sheet, Optional.of(Charset.forName("windows-1252"))).layout())
-                .orElse(Listed.Layout.USUAL);
+                .orElse(ListedTable.DetectedOptions.USUAL);
     }
 
-    private Optional<Listed.Layout> layout() {
+    private Optional<ListedTable.DetectedOptions> layout() {
         for (int tries = 0; tries < MOST_TRIES; tries++) {
             try {
                 RawTable table = table();
-                if (options.framing().quote().isEmpty() && hasNamesInApostrophes(table)) {
+                if (options.layout().quote().isEmpty() && hasNamesInApostrophes(table)) {
                     findings.add(file.name() + " has its cells between apostrophes.");
-                    options = options.with(options.framing().withQuote('\''));
-                } else if (splitsEvenly(table) || options.framing().quoteMark() != Framing.NO_QUOTE) {
-                    return Optional.of(
-                            new Listed.Layout(options.framing(), options.skip(), names, findings, table.warnings()));
+                    options = options.with(options.layout().withQuote('\''));
+                } else if (splitsEvenly(table) || options.layout().quoteMark() != LayoutOptions.NO_QUOTE) {
+                    return Optional.of(new ListedTable.DetectedOptions(
+                            options.layout(), options.skip(), names, findings, table.warnings()));
                 } else {
                     break;
                 }
             } catch (Misread e) {
                 findings.add(e.finding());
                 options = e.remedy();
-                if (!options.framing().hasHeader() && names.isEmpty()) {
+                if (!options.layout().hasHeader() && names.isEmpty()) {
                     names = IntStream.rangeClosed(1, e.cells())
                             .mapToObj(cell -> "column_" + cell)
                             .toList();

@@ -18,16 +18,16 @@ import dev.loadstar.sources.typing.StrictSelect;
 import dev.loadstar.sources.typing.Survey;
 import dev.loadstar.sources.xlsx.XlsxTable;
 import dev.loadstar.spi.source.Convention;
-import dev.loadstar.spi.source.Earlier;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.StagedUnit;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ final class FileSource implements Source {
 
     /** An emptied file keeps the columns that it had, so that it is judged as a delivery and not as a mistake in the model. */
     @Override
-    public List<Field> describe(Unit unit, Earlier earlier) {
+    public List<Field> describe(Unit unit, StagedUnit earlier) {
         if (!isEmptied(unit)) {
             return describe(unit);
         }
@@ -125,11 +125,11 @@ final class FileSource implements Source {
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, Pace pace) {
+    public Read open(Unit unit, List<Mapping> columns, ReadMode pace) {
         DataFile file = file(unit);
         RawTable table = isEmptied(unit) ? emptied(columns) : table(unit);
         Runnable verify = () -> Versions.verify(file, unit);
-        if (pace == Pace.FAST
+        if (pace == ReadMode.FAST
                 && columns.stream()
                         .flatMap(column -> column.convention().stream())
                         .noneMatch(Convention.DECIMAL_COMMA::equals)) {
@@ -147,7 +147,7 @@ final class FileSource implements Source {
 
     @Override
     public Map<String, Convention.Use> conventions(Unit unit, List<Mapping> columns) {
-        try (Read read = open(unit, columns, Pace.CAREFUL)) {
+        try (Read read = open(unit, columns, ReadMode.CAREFUL)) {
             return read.conventions();
         }
     }

@@ -3,7 +3,7 @@ package dev.loadstar.sources;
 import dev.loadstar.sources.location.LocalFiles;
 import dev.loadstar.sources.location.Neighbourhood;
 import dev.loadstar.sources.location.RemoteFiles;
-import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
@@ -26,7 +26,7 @@ public final class FileSourceProvider implements SourceProvider {
     }
 
     @Override
-    public List<Listed> list(String from, SourceContext context) {
+    public List<ListedTable> list(String from, SourceContext context) {
         return from.startsWith("jdbc:") || from.contains("://")
                 ? List.of()
                 : new FileListing(context).of(Neighbourhood.locate(from, context.project()));

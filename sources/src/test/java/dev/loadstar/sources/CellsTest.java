@@ -3,7 +3,7 @@ package dev.loadstar.sources;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -71,7 +71,7 @@ class CellsTest {
             timestamp; 2024-01-31 23:00:00-0100; 2024-02-01 05:30:00
             """)
     void readsRareFormsCarefully(String type, String text, String expected) throws IOException {
-        assertThat(cell(text).read(Pace.CAREFUL, type).rows()).containsExactly(expected + "|1");
+        assertThat(cell(text).read(ReadMode.CAREFUL, type).rows()).containsExactly(expected + "|1");
     }
 
     @Test
@@ -127,7 +127,7 @@ class CellsTest {
             strings = {"date=jj", "date=YYYY-MM-DD", "date=yyyy-mm-dd", "timestamp=yyyy-MM-dd hh:mm", "integer=yyyy"})
     void refusesAnUnusablePattern(String type) throws IOException {
         Reading reading = cell("2024-01-31");
-        assertThat(Reading.message(Fault.MODEL, () -> reading.read(Pace.FAST, type)))
+        assertThat(Reading.message(Fault.MODEL, () -> reading.read(ReadMode.FAST, type)))
                 .contains("`format`", "'c0'");
     }
 
@@ -167,10 +167,12 @@ class CellsTest {
                 }
             }
             Reading reading = cell(text.toString()).in("UTC");
-            Optional<Reading.Result> fast = reading.attempt(Pace.FAST, type);
+            Optional<Reading.Result> fast = reading.attempt(ReadMode.FAST, type);
             if (fast.isPresent()) {
                 accepted++;
-                assertThat(reading.attempt(Pace.CAREFUL, type)).as("'%s'", text).isEqualTo(fast);
+                assertThat(reading.attempt(ReadMode.CAREFUL, type))
+                        .as("'%s'", text)
+                        .isEqualTo(fast);
             }
         }
         assertThat(accepted).isPositive();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.spi.source.Field;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.type.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -46,7 +46,9 @@ class CsvTest {
 
     @Test
     void tellsBlankLinesFromEmptyCellsInOneColumn() throws IOException {
-        assertThat(csv("a\n1\n\n  \n\"\"\n2\n").read(Pace.CAREFUL, "integer").rows())
+        assertThat(csv("a\n1\n\n  \n\"\"\n2\n")
+                        .read(ReadMode.CAREFUL, "integer")
+                        .rows())
                 .containsExactly("1|1", "NULL|2", "2|3");
     }
 
@@ -81,7 +83,7 @@ class CsvTest {
     @Test
     void setsBadRowsAsideUnderTheirNumbers() throws IOException {
         Reading.Result result =
-                csv("a,b\n1,x\n\n2.6,\"y\nz\"\n3\n4,w\n").rejecting().read(Pace.CAREFUL, "integer", "text");
+                csv("a,b\n1,x\n\n2.6,\"y\nz\"\n3\n4,w\n").rejecting().read(ReadMode.CAREFUL, "integer", "text");
         assertThat(result.rows()).containsExactly("1|x|1", "4|w|4");
         assertThat(result.rejects())
                 .containsExactly(
@@ -172,10 +174,10 @@ class CsvTest {
             }
             String[] types =
                     reading.fields().size() > 1 && i % 4 > 0 ? new String[] {"text", "text"} : new String[] {"text"};
-            Optional<Reading.Result> fast = reading.attempt(Pace.FAST, types);
+            Optional<Reading.Result> fast = reading.attempt(ReadMode.FAST, types);
             if (fast.isPresent()) {
                 accepted++;
-                assertThat(reading.attempt(Pace.CAREFUL, types))
+                assertThat(reading.attempt(ReadMode.CAREFUL, types))
                         .as(Json.write(content.toString()))
                         .isEqualTo(fast);
             }

@@ -3,7 +3,7 @@ package dev.loadstar.sources;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.spi.source.Field;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -75,8 +75,10 @@ class LayoutTest {
     void readsLikeTheCleanFileCarefully(String content) throws IOException {
         Reading reading = file().of(content);
         assertThat(names(reading)).containsExactly("id", "name");
-        assertThat(reading.read(Pace.CAREFUL, TYPES).rows()).isEqualTo(CLEAN);
-        assertThat(reading.attempt(Pace.FAST, TYPES).map(Reading.Result::rows).orElse(CLEAN))
+        assertThat(reading.read(ReadMode.CAREFUL, TYPES).rows()).isEqualTo(CLEAN);
+        assertThat(reading.attempt(ReadMode.FAST, TYPES)
+                        .map(Reading.Result::rows)
+                        .orElse(CLEAN))
                 .isEqualTo(CLEAN);
     }
 
@@ -129,8 +131,8 @@ class LayoutTest {
     @Test
     void neverLetsATrailingDelimiterHideAShift() throws IOException {
         Reading reading = file().of("a,b,\n1,x,\n2,Li, Bo,\n3,\n4,y,\n").rejecting();
-        assertThat(reading.attempt(Pace.FAST, TYPES)).isEmpty();
-        assertThat(reading.read(Pace.CAREFUL, TYPES).rows()).containsExactly("1|x|1", "4|y|4");
+        assertThat(reading.attempt(ReadMode.FAST, TYPES)).isEmpty();
+        assertThat(reading.read(ReadMode.CAREFUL, TYPES).rows()).containsExactly("1|x|1", "4|y|4");
     }
 
     @ParameterizedTest
@@ -144,14 +146,14 @@ class LayoutTest {
     void takesTheWidthOfMostRows(String lines, String rows) throws IOException {
         Reading reading = file().of(lines.replace('/', '\n')).rejecting();
         assertThat(names(reading)).doesNotContain("");
-        assertThat(reading.read(Pace.CAREFUL, TYPES).rows()).containsExactly(rows.split(" "));
+        assertThat(reading.read(ReadMode.CAREFUL, TYPES).rows()).containsExactly(rows.split(" "));
     }
 
     @Test
     void givesARecordThatTheSampleCutsOffNoSay() throws IOException {
         for (String cell : List.of("x".repeat(1 << 20), "\"" + "x,y\n".repeat(200) + "\"")) {
             assertThat(file().of("a,b\n1,x,\n2," + cell + ",\n")
-                            .read(Pace.CAREFUL, "integer")
+                            .read(ReadMode.CAREFUL, "integer")
                             .rows())
                     .containsExactly("1|1", "2|2");
         }
@@ -160,8 +162,8 @@ class LayoutTest {
     @Test
     void ignoresControlZOnlyAtTheEnd() throws IOException {
         Reading reading = file().of("a\n\u001A\nx\n\u001A");
-        assertThat(reading.attempt(Pace.FAST, "text")).isEmpty();
-        assertThat(reading.read(Pace.CAREFUL, "text").rows()).containsExactly("\u001A|1", "x|2");
+        assertThat(reading.attempt(ReadMode.FAST, "text")).isEmpty();
+        assertThat(reading.read(ReadMode.CAREFUL, "text").rows()).containsExactly("\u001A|1", "x|2");
     }
 
     @Test
@@ -206,7 +208,7 @@ class LayoutTest {
         assertThat(file().hiding()
                         .of(content)
                         .rejecting()
-                        .read(Pace.CAREFUL, "integer")
+                        .read(ReadMode.CAREFUL, "integer")
                         .rejects())
                 .hasSize(2)
                 .noneMatch(reject -> reject.contains("secret"));

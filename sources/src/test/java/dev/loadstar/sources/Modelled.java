@@ -3,11 +3,11 @@ package dev.loadstar.sources;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.source.Field;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
-import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
@@ -33,7 +33,7 @@ final class Modelled {
     private Optional<Integer> skip = Optional.empty();
     private Optional<Character> decimalMark = Optional.empty();
     private boolean rejects;
-    private Framing framing = Framing.NONE;
+    private LayoutOptions framing = LayoutOptions.NONE;
     private boolean hides;
 
     Modelled(Path project, String path) {
@@ -66,7 +66,7 @@ final class Modelled {
         return this;
     }
 
-    Modelled framed(Framing value) {
+    Modelled framed(LayoutOptions value) {
         framing = value;
         return this;
     }
@@ -124,7 +124,7 @@ final class Modelled {
                 Column column = new Column("c" + i, fields.get(i).type().orElse(Type.TEXT));
                 mappings.add(new Mapping(column, Optional.of(i), Optional.empty()));
             }
-            try (Read read = source.open(unit, mappings, Pace.CAREFUL)) {
+            try (Read read = source.open(unit, mappings, ReadMode.CAREFUL)) {
                 List<String> rows = new ArrayList<>(Reading.drain(
                         read.rows(), mappings.stream().map(Mapping::column).toList()));
                 read.rejects().ifPresent(bad -> rows.addAll(Reading.drain(bad, Read.REJECT_COLUMNS)));

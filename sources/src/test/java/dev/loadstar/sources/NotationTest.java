@@ -2,7 +2,7 @@ package dev.loadstar.sources;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -58,10 +58,10 @@ class NotationTest {
             time > 7:05 & 7:05:09 pm > 07:05:00 & 19:05:09
             """)
     void readsTheOneReadingAndRejectsTheRest(String type, String cells, String values) throws IOException {
-        Reading.Result result = column(cells).read(Pace.CAREFUL, type);
+        Reading.Result result = column(cells).read(ReadMode.CAREFUL, type);
         assertThat(result.rows()).map(row -> row.substring(0, row.indexOf('|'))).containsExactly(values.split(" & "));
         assertThat(result.rows().size() + result.rejects().size()).isEqualTo(cells.split(" & ", -1).length);
-        assertThat(column(cells).attempt(Pace.FAST, type).orElse(result)).isEqualTo(result);
+        assertThat(column(cells).attempt(ReadMode.FAST, type).orElse(result)).isEqualTo(result);
     }
 
     @ParameterizedTest
@@ -83,10 +83,12 @@ class NotationTest {
         assertThat(file().of("a\tb\n1.234\t2,5\n").failure("double")).contains("decimal_mark");
         assertThat(file().of("a;b\n1.234;x\n").failure("double")).contains("decimal_mark");
         assertThat(file().of("a;b\n1.234;2.5\n")
-                        .read(Pace.CAREFUL, "double", "double")
+                        .read(ReadMode.CAREFUL, "double", "double")
                         .rows())
                 .containsExactly("1.234|2.5|1");
-        assertThat(file().of("a\tb\n1.234\tx\n").read(Pace.CAREFUL, "double").rows())
+        assertThat(file().of("a\tb\n1.234\tx\n")
+                        .read(ReadMode.CAREFUL, "double")
+                        .rows())
                 .containsExactly("1.234|1");
         assertThat(file().of("a;b\n1.234;2,5\n0.5;x\n").rows("double")).containsExactly("1.234|1", "0.5|2");
     }
@@ -103,18 +105,18 @@ class NotationTest {
             """)
     void asksWhereTheEvidenceIsThin(String type, String lines) throws IOException {
         Reading reading = file().of(lines.replace('/', '\n').replace('~', '\t'));
-        assertThat(reading.attempt(Pace.FAST, type)).isEmpty();
+        assertThat(reading.attempt(ReadMode.FAST, type)).isEmpty();
         assertThat(reading.failure(type)).contains("do not settle it", "decimal_mark");
     }
 
     @Test
     void letsTheRestOfTheFileBackThinEvidence() throws IOException {
         assertThat(file().of("a;b\n1,200;x\n1,500;x\n2,5;x\n")
-                        .read(Pace.CAREFUL, "double")
+                        .read(ReadMode.CAREFUL, "double")
                         .rows())
                 .containsExactly("1.2|1", "1.5|2", "2.5|3");
         assertThat(file().of("a\tb\n1,200\t0,5\n1,500\t1\n2,5\t1\n")
-                        .read(Pace.CAREFUL, "double", "double")
+                        .read(ReadMode.CAREFUL, "double", "double")
                         .rows())
                 .containsExactly("1.2|0.5|1", "1.5|1.0|2", "2.5|1.0|3");
         assertThat(file().of("a\tb\n1.234\tx\n2.345\tx\n2.5\tx\n").rows("double"))
@@ -124,7 +126,7 @@ class NotationTest {
     @Test
     void doubtsThreeDecimalsInTheIntegerTextOfATypedFile() throws SQLException {
         Reading reading = Reading.parquet(project, "select '1.000'");
-        assertThat(reading.attempt(Pace.FAST, "integer")).isEmpty();
+        assertThat(reading.attempt(ReadMode.FAST, "integer")).isEmpty();
         assertThat(reading.failure("integer")).contains("decimal_mark");
     }
 
@@ -139,7 +141,8 @@ class NotationTest {
 
     @Test
     void readsDecimalCommasInOneColumn() throws IOException {
-        assertThat(file().of("a\n1,5\n2\n").read(Pace.CAREFUL, "double").rows()).containsExactly("1.5|1", "2.0|2");
+        assertThat(file().of("a\n1,5\n2\n").read(ReadMode.CAREFUL, "double").rows())
+                .containsExactly("1.5|1", "2.0|2");
     }
 
     @Test
@@ -153,7 +156,7 @@ class NotationTest {
     @Test
     void appliesToTheTextOfATypedFileAlone() throws SQLException {
         Reading reading = Reading.parquet(project, "select '1.234,5', 1.234::double, '25/01/2024'");
-        assertThat(reading.read(Pace.CAREFUL, "double", "double", "date").rows())
+        assertThat(reading.read(ReadMode.CAREFUL, "double", "double", "date").rows())
                 .containsExactly("1234.5|1.234|2024-01-25|1");
     }
 }

@@ -3,8 +3,8 @@ package dev.loadstar.sources;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.spi.source.Field;
-import dev.loadstar.spi.source.Framing;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.LayoutOptions;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.type.Type;
 import java.io.IOException;
@@ -52,11 +52,11 @@ class ParquetTest {
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
-                Framing.NONE);
+                LayoutOptions.NONE);
         Reading reading = value(sql).with(options, List.of(), false);
-        Reading.Result careful = reading.read(Pace.CAREFUL, type);
+        Reading.Result careful = reading.read(ReadMode.CAREFUL, type);
         assertThat(careful.rows()).containsExactly(expected + "|1");
-        assertThat(reading.attempt(Pace.FAST, type)).isIn(Optional.empty(), Optional.of(careful));
+        assertThat(reading.attempt(ReadMode.FAST, type)).isIn(Optional.empty(), Optional.of(careful));
     }
 
     @ParameterizedTest
@@ -127,11 +127,11 @@ class ParquetTest {
     @Test
     void readsRareValuesCarefully() throws SQLException {
         assertThat(value("1234567890123456::double")
-                        .read(Pace.CAREFUL, "integer")
+                        .read(ReadMode.CAREFUL, "integer")
                         .rows())
                 .containsExactly("1234567890123456|1");
         assertThat(value("timestamptz '2100-07-01 12:00:00Z'")
-                        .read(Pace.CAREFUL, "timestamp")
+                        .read(ReadMode.CAREFUL, "timestamp")
                         .rows())
                 .containsExactly("2100-07-01 08:00:00|1");
     }

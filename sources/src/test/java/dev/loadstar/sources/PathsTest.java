@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.source.FileFormat;
-import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
@@ -135,7 +135,7 @@ class PathsTest {
     @Test
     void noticesAFileThatChangesUnderARead() throws IOException {
         Source source = Reading.csv(project, "a\n1\n").source();
-        try (Read read = source.open(source.units(List.of()).get(0), List.of(), Pace.FAST)) {
+        try (Read read = source.open(source.units(List.of()).get(0), List.of(), ReadMode.FAST)) {
             Reading.csv(project, "a\n2\n");
             assertThat(Reading.message(Fault.ENVIRONMENT, read::verify)).contains("t.csv changed");
         }

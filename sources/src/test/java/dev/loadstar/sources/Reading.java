@@ -12,8 +12,8 @@ import dev.loadstar.spi.source.Batches;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
-import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.Source;
@@ -109,23 +109,23 @@ record Reading(
     }
 
     /** Reads the first fields as the given types, each of which may be followed by {@code =} and a pattern. */
-    Result read(Pace pace, String... types) {
+    Result read(ReadMode pace, String... types) {
         return read(pace, new ArrayList<>(), types);
     }
 
     /** The careful pace's warnings, which the fast one must give too if it reads the file. */
     List<String> warnings(String... types) {
         List<String> careful = new ArrayList<>();
-        read(Pace.CAREFUL, careful, types);
-        if (attempt(Pace.FAST, types).isPresent()) {
+        read(ReadMode.CAREFUL, careful, types);
+        if (attempt(ReadMode.FAST, types).isPresent()) {
             List<String> fast = new ArrayList<>();
-            read(Pace.FAST, fast, types);
+            read(ReadMode.FAST, fast, types);
             assertThat(fast).isEqualTo(careful);
         }
         return careful;
     }
 
-    private Result read(Pace pace, List<String> warnings, String... types) {
+    private Result read(ReadMode pace, List<String> warnings, String... types) {
         List<Mapping> mappings = new ArrayList<>();
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < types.length; i++) {
@@ -148,13 +148,13 @@ record Reading(
 
     /** The rows, which the fast pace must be able to read, and the careful one must read alike. */
     List<String> rows(String... types) {
-        List<String> rows = read(Pace.FAST, types).rows();
-        assertThat(read(Pace.CAREFUL, types).rows()).isEqualTo(rows);
+        List<String> rows = read(ReadMode.FAST, types).rows();
+        assertThat(read(ReadMode.CAREFUL, types).rows()).isEqualTo(rows);
         return rows;
     }
 
     /** What a pace gives, or nothing if it fails on the data. */
-    Optional<Result> attempt(Pace pace, String... types) {
+    Optional<Result> attempt(ReadMode pace, String... types) {
         try {
             return Optional.of(read(pace, types));
         } catch (LoadstarException e) {
@@ -165,8 +165,8 @@ record Reading(
 
     /** The careful pace's message about data that the fast one must not let through. */
     String failure(String... types) {
-        assertThat(attempt(Pace.FAST, types)).isEmpty();
-        return message(Fault.DATA, () -> read(Pace.CAREFUL, types));
+        assertThat(attempt(ReadMode.FAST, types)).isEmpty();
+        return message(Fault.DATA, () -> read(ReadMode.CAREFUL, types));
     }
 
     static String message(Fault fault, Runnable action) {

@@ -3,8 +3,8 @@ package dev.loadstar.sources;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.spi.source.Framing;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.LayoutOptions;
+import dev.loadstar.spi.source.ReadMode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which lines of a text file are rows. In the examples a slash ends a line. */
 class RowsTest {
-    private static final Framing HEADLESS = Framing.NONE.withoutHeader();
+    private static final LayoutOptions HEADLESS = LayoutOptions.NONE.withoutHeader();
 
     @TempDir
     Path project;
@@ -49,14 +49,14 @@ class RowsTest {
             })
     void refusesATotalUntilItIsSkippedOrKept(String text) throws IOException {
         assertThat(file().of(lines(text)).rejecting().failure("text")).contains("total", "`skip_footer: 1`");
-        List<String> all = file().framed(Framing.NONE.withFooter(0))
+        List<String> all = file().framed(LayoutOptions.NONE.withFooter(0))
                 .of(lines(text))
-                .read(Pace.CAREFUL, "text")
+                .read(ReadMode.CAREFUL, "text")
                 .rows();
         if (!text.contains("Office")) {
-            assertThat(file().framed(Framing.NONE.withFooter(1))
+            assertThat(file().framed(LayoutOptions.NONE.withFooter(1))
                             .of(lines(text))
-                            .read(Pace.CAREFUL, "text")
+                            .read(ReadMode.CAREFUL, "text")
                             .rows())
                     .isEqualTo(all.subList(0, all.size() - 1));
         }
@@ -92,12 +92,12 @@ class RowsTest {
             for (String name : List.of("t.csv", "t.csv.gz")) {
                 assertThat(file().named(name).of(text).failure("text")).contains("`skip_footer: 2`");
                 assertThat(file().named(name)
-                                .framed(Framing.NONE.withFooter(1))
+                                .framed(LayoutOptions.NONE.withFooter(1))
                                 .of(text)
                                 .failure("text"))
                         .contains("`skip_footer: 2`");
                 assertThat(file().named(name)
-                                .framed(Framing.NONE.withFooter(2))
+                                .framed(LayoutOptions.NONE.withFooter(2))
                                 .of(text)
                                 .rows("integer", "integer"))
                         .hasSize(count);
@@ -115,10 +115,10 @@ class RowsTest {
         String[] pieces = {
             "x,1\n", "y,2\r\n", "Total,3\n", "a,b\n", "\n", ",\r", "\"", "'", "z\",4\n", "\"p\nq\",5\n", "note"
         };
-        char[] quotes = {'"', '\'', Framing.NO_QUOTE};
+        char[] quotes = {'"', '\'', LayoutOptions.NO_QUOTE};
         int accepted = 0;
         for (int i = 0; i < Integer.getInteger("loadstar.tries", 40) * 10; i++) {
-            Framing framing = new Framing(
+            LayoutOptions framing = new LayoutOptions(
                     Optional.of(random.nextBoolean()),
                     Optional.of(random.nextInt(3)).filter(any -> random.nextBoolean()),
                     Optional.of(quotes[random.nextInt(3)]).filter(any -> random.nextBoolean()));
@@ -126,10 +126,10 @@ class RowsTest {
                     .mapToObj(piece -> pieces[piece])
                     .collect(Collectors.joining("", framing.hasHeader() ? "a,b\n" : "", ""));
             Reading reading = file().framed(framing).declaring("a", "b").of(text);
-            Optional<Reading.Result> fast = reading.attempt(Pace.FAST, "text", "text");
+            Optional<Reading.Result> fast = reading.attempt(ReadMode.FAST, "text", "text");
             if (fast.isPresent()) {
                 accepted++;
-                assertThat(reading.attempt(Pace.CAREFUL, "text", "text"))
+                assertThat(reading.attempt(ReadMode.CAREFUL, "text", "text"))
                         .as(framing + text)
                         .isEqualTo(fast);
             }
@@ -144,7 +144,7 @@ class RowsTest {
                 .singleElement()
                 .asString()
                 .contains("may be a total");
-        assertThat(file().framed(Framing.NONE.withFooter(1))
+        assertThat(file().framed(LayoutOptions.NONE.withFooter(1))
                         .of(lines("item,amount/Tea,3/Cake,4"))
                         .warnings("text"))
                 .singleElement()
@@ -161,9 +161,9 @@ class RowsTest {
     @ValueSource(strings = {"id,city", "\"id\",\"city\"", " id , city ,", "\uFEFFid,city", "\uFEFF\"id\",\"city\""})
     void leavesOutARepeatedHeader(String again) throws IOException {
         Reading reading = file().of(lines("id,city/1,Oslo/" + again + "/2,city/" + again));
-        assertThat(reading.attempt(Pace.FAST, "text", "text")).isEmpty();
-        assertThat(reading.attempt(Pace.FAST, "text")).isEmpty();
-        assertThat(reading.read(Pace.CAREFUL, "integer", "text").rows()).containsExactly("1|Oslo|1", "2|city|2");
+        assertThat(reading.attempt(ReadMode.FAST, "text", "text")).isEmpty();
+        assertThat(reading.attempt(ReadMode.FAST, "text")).isEmpty();
+        assertThat(reading.read(ReadMode.CAREFUL, "integer", "text").rows()).containsExactly("1|Oslo|1", "2|city|2");
         assertThat(reading.warnings("text")).containsExactly("t.csv: left out 2 rows that repeat the header.");
     }
 
@@ -183,7 +183,7 @@ class RowsTest {
             })
     void refusesQuotesThatSwallowRows(String text) throws IOException {
         assertThat(file().of(lines(text)).rejecting().failure("text")).contains("row 1", "`quote: none`");
-        assertThat(file().framed(Framing.NONE.withQuote(Framing.NO_QUOTE))
+        assertThat(file().framed(LayoutOptions.NONE.withQuote(LayoutOptions.NO_QUOTE))
                         .of(lines(text))
                         .rows("text", "text"))
                 .hasSize(3)
@@ -207,11 +207,11 @@ class RowsTest {
 
     @Test
     void takesTheModelsQuote() throws IOException {
-        assertThat(file().framed(Framing.NONE.withQuote('"'))
+        assertThat(file().framed(LayoutOptions.NONE.withQuote('"'))
                         .of(lines("a,b/1,\"x/2,y/3,z\""))
                         .rows("integer"))
                 .containsExactly("1|1");
-        assertThat(file().framed(Framing.NONE.withQuote('\''))
+        assertThat(file().framed(LayoutOptions.NONE.withQuote('\''))
                         .of(lines("'a','b'/'1','it''s, 12\"'"))
                         .rows("integer", "text"))
                 .containsExactly("1|it's, 12\"|1");
@@ -224,7 +224,7 @@ class RowsTest {
         assertThat(file().framed(HEADLESS)
                         .declaring("id", "item")
                         .of(lines(text))
-                        .read(Pace.CAREFUL, "integer", "text")
+                        .read(ReadMode.CAREFUL, "integer", "text")
                         .rows())
                 .containsExactly("1|Tea|1", "2|Cake|2");
     }
@@ -236,7 +236,7 @@ class RowsTest {
         assertThat(headless.of("").rows("text")).isEmpty();
         assertThat(headless.of("1,Tea,3\n").failure("text")).contains("3 fields where `columns` names 2");
         assertThat(headless.skip(1).of("Title\n1,Tea\n").rows("text")).containsExactly("1|1");
-        assertThat(file().framed(new Framing(Optional.of(true), Optional.empty(), Optional.empty()))
+        assertThat(file().framed(new LayoutOptions(Optional.of(true), Optional.empty(), Optional.empty()))
                         .of("size,10\nS,3\n")
                         .rows("text"))
                 .containsExactly("S|1");

@@ -1,6 +1,6 @@
 package dev.loadstar.sources;
 
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.ReadOptions;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,7 +22,7 @@ final class TextFile {
     private Optional<Character> decimalMark = Optional.empty();
     private List<String> nulls = List.of();
     private List<String> declared = List.of();
-    private Framing framing = Framing.NONE;
+    private LayoutOptions framing = LayoutOptions.NONE;
     private boolean hides;
 
     TextFile(Path project) {
@@ -64,7 +64,7 @@ final class TextFile {
         return this;
     }
 
-    TextFile framed(Framing value) {
+    TextFile framed(LayoutOptions value) {
         framing = value;
         return this;
     }

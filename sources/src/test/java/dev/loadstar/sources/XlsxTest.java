@@ -3,7 +3,7 @@ package dev.loadstar.sources;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -178,12 +178,13 @@ class XlsxTest {
         for (String sum : new String[] {number("7"), "<c><f>SUM(B2:B4)</f></c>"}) {
             Modelled file = workbook(header + rows + row(6, text("Total"), sum) + row(8, text("Printed by Ann")));
             assertThat(file.failure(Fault.DATA)).contains("`skip_footer: 2`");
-            assertThat(file.framed(Framing.NONE.withFooter(2)).layout()).containsExactly("item text", "qty integer");
+            assertThat(file.framed(LayoutOptions.NONE.withFooter(2)).layout())
+                    .containsExactly("item text", "qty integer");
             assertThat(file.rows()).containsExactly("Tea|3", "Cake|4");
         }
         Modelled headless = workbook(row(2, "", text("Tea"), number("3")) + row(3, "", text("Cake"), number("4")));
         assertThat(headless.failure(Fault.MODEL)).contains("`header: false`", "2 cells");
-        assertThat(headless.framed(Framing.NONE.withoutHeader())
+        assertThat(headless.framed(LayoutOptions.NONE.withoutHeader())
                         .declaring("item", "qty")
                         .rows())
                 .containsExactly("Tea|3", "Cake|4");

@@ -9,8 +9,8 @@ import dev.loadstar.sources.FileSourceProvider;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
-import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
@@ -70,8 +70,8 @@ public abstract class LoaderContract {
     }
 
     @ParameterizedTest
-    @EnumSource(Pace.class)
-    protected void loadsEveryType(Pace pace) throws IOException, SQLException {
+    @EnumSource(ReadMode.class)
+    protected void loadsEveryType(ReadMode pace) throws IOException, SQLException {
         String csv = """
                 a,b,c,d,e,f,g,h
                 "it's ""😀"" \\N",-9223372036854775808,-12345678901.25,0.5,yes,1582-10-10,00:00:00.000001,1969-12-31 23:59:59.123456
@@ -94,8 +94,8 @@ public abstract class LoaderContract {
     }
 
     @ParameterizedTest
-    @EnumSource(Pace.class)
-    protected void numbersRowsInOrderAndCommitsNothing(Pace pace) throws IOException, SQLException {
+    @EnumSource(ReadMode.class)
+    protected void numbersRowsInOrderAndCommitsNothing(ReadMode pace) throws IOException, SQLException {
         List<String> types = List.of("integer", "decimal(9,3)", "text");
         String csv = IntStream.rangeClosed(1, 300_001)
                 .mapToObj(i -> i + "," + BigDecimal.valueOf(i, 3) + "," + "x".repeat(i == 9 ? longText() : 70) + "\n")
@@ -119,7 +119,7 @@ public abstract class LoaderContract {
     void givesTheConstantsToEveryRowOfALongLoad() throws IOException, SQLException {
         List<String> types = List.of("integer");
         try (Connection connection = open(types)) {
-            load(connection, "a\n" + "1\n".repeat(5000), types, Pace.FAST);
+            load(connection, "a\n" + "1\n".repeat(5000), types, ReadMode.FAST);
             assertThat(select(connection, "count(*) from target where _batch = 7"))
                     .containsExactly("5000");
         }
@@ -130,14 +130,14 @@ public abstract class LoaderContract {
         List<String> types = List.of("integer");
         String csv = "a\n" + "1\n".repeat(100_000) + "2.6\n";
         try (Connection connection = open(types)) {
-            assertThatThrownBy(() -> load(connection, csv, types, Pace.FAST))
+            assertThatThrownBy(() -> load(connection, csv, types, ReadMode.FAST))
                     .isInstanceOfAny(SQLException.class, LoadstarException.class);
             rollBack(connection);
-            assertThatThrownBy(() -> load(connection, csv, types, Pace.CAREFUL))
+            assertThatThrownBy(() -> load(connection, csv, types, ReadMode.CAREFUL))
                     .isInstanceOf(LoadstarException.class)
                     .hasMessageContaining("row 100001");
             rollBack(connection);
-            load(connection, "a\n5\n", types, Pace.FAST);
+            load(connection, "a\n5\n", types, ReadMode.FAST);
             assertThat(select(connection, "c0, _row from target")).containsExactly("5|1");
         }
     }
@@ -156,12 +156,12 @@ public abstract class LoaderContract {
         return connection;
     }
 
-    protected final long load(Connection connection, String csv, List<String> types, Pace pace)
+    protected final long load(Connection connection, String csv, List<String> types, ReadMode pace)
             throws IOException, SQLException {
         return load(connection, Files.writeString(folder.resolve("t.csv"), csv), types, pace);
     }
 
-    protected final long load(Connection connection, Path file, List<String> types, Pace pace) throws SQLException {
+    protected final long load(Connection connection, Path file, List<String> types, ReadMode pace) throws SQLException {
         List<Column> columns = columns(types);
         List<Mapping> mappings = IntStream.range(0, types.size())
                 .mapToObj(i -> new Mapping(columns.get(i), Optional.of(i), Optional.empty()))

@@ -7,7 +7,7 @@ import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.testkit.LoaderContract;
 import dev.loadstar.type.Type;
 import java.io.IOException;
@@ -51,7 +51,7 @@ class MysqlLoaderTest extends LoaderContract {
     void keepsWhatTheFormatGivesAMeaning() throws IOException, SQLException {
         List<String> texts = List.of("a\tb", "a\nb\r\n", "\\", "\\N", "NULL", "\\t");
         try (Connection connection = open(TEXT)) {
-            load(connection, "a\n\"" + String.join("\"\n\"", texts) + "\"\n", TEXT, Pace.CAREFUL);
+            load(connection, "a\n\"" + String.join("\"\n\"", texts) + "\"\n", TEXT, ReadMode.CAREFUL);
             assertThat(Statements.texts(connection, "select c0 from target order by _row"))
                     .isEqualTo(texts);
         }
@@ -63,7 +63,7 @@ class MysqlLoaderTest extends LoaderContract {
         String csv =
                 Stream.of("😂", "😁", "😂", "😀").map(end -> start + end + "\n").reduce("a\n", String::concat);
         try (Connection connection = open(TEXT)) {
-            load(connection, csv, TEXT, Pace.CAREFUL);
+            load(connection, csv, TEXT, ReadMode.CAREFUL);
             assertThat(select(connection, "_row from target order by c0, _row")).containsExactly("4", "2", "1", "3");
             assertThat(select(connection, "_row from target order by c0, _row limit 2"))
                     .containsExactly("4", "2");
@@ -81,7 +81,7 @@ class MysqlLoaderTest extends LoaderContract {
     void refusesALongerText() throws SQLException {
         try (Connection connection = open(TEXT)) {
             assertThatExceptionOfType(SQLException.class)
-                    .isThrownBy(() -> load(connection, "a\nx\n" + "x".repeat(65_536), TEXT, Pace.FAST))
+                    .isThrownBy(() -> load(connection, "a\nx\n" + "x".repeat(65_536), TEXT, ReadMode.FAST))
                     .withMessageContaining("'c0' has a text of more than 65535 characters in row 2")
                     .matches(failure -> backend.classify(failure) == SqlFailure.VALUE);
         }
@@ -93,7 +93,7 @@ class MysqlLoaderTest extends LoaderContract {
             Statements.execute(connection, "alter table target modify c0 varchar(2) unique");
             for (String csv : List.of("a\nlong\n", "a\nx\nx\n")) {
                 assertThatExceptionOfType(SQLException.class)
-                        .isThrownBy(() -> load(connection, csv, TEXT, Pace.FAST))
+                        .isThrownBy(() -> load(connection, csv, TEXT, ReadMode.FAST))
                         .matches(failure -> backend.classify(failure) == SqlFailure.VALUE);
             }
         }
@@ -105,7 +105,7 @@ class MysqlLoaderTest extends LoaderContract {
             Statements.execute(connection, "set global local_infile = off");
             try {
                 assertThatExceptionOfType(SQLException.class)
-                        .isThrownBy(() -> load(connection, "a\nx\n", TEXT, Pace.FAST))
+                        .isThrownBy(() -> load(connection, "a\nx\n", TEXT, ReadMode.FAST))
                         .matches(failure -> backend.classify(failure) == SqlFailure.ENVIRONMENT)
                         .satisfies(failure -> assertThat(backend.advice(failure).orElseThrow())
                                 .contains("SET GLOBAL local_infile = ON"));

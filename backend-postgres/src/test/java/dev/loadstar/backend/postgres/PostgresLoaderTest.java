@@ -3,7 +3,7 @@ package dev.loadstar.backend.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.spi.backend.Loader;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.testkit.LoaderContract;
 import dev.loadstar.testkit.PostgresServer;
 import dev.loadstar.type.Type;
@@ -45,7 +45,7 @@ class PostgresLoaderTest extends LoaderContract {
                     .toList();
             List<String> types = List.of("decimal(38," + scale + ")");
             try (Connection connection = open(types)) {
-                load(connection, "a\n" + String.join("\n", numbers), types, Pace.FAST);
+                load(connection, "a\n" + String.join("\n", numbers), types, ReadMode.FAST);
                 assertThat(select(connection, "cast(c0 as text) from target order by _row"))
                         .isEqualTo(numbers);
             }

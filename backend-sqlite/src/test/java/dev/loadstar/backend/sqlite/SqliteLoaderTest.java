@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.backend.Loader;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.testkit.LoaderContract;
 import dev.loadstar.type.Type;
 import java.io.IOException;
@@ -45,7 +45,7 @@ class SqliteLoaderTest extends LoaderContract {
     void refusesADecimalThatItCannotHold() throws SQLException {
         List<String> types = List.of("decimal(30,4)");
         try (Connection connection = open(types)) {
-            assertThatThrownBy(() -> load(connection, "a\n1234567890123.45\n12345678901234.56\n", types, Pace.FAST))
+            assertThatThrownBy(() -> load(connection, "a\n1234567890123.45\n12345678901234.56\n", types, ReadMode.FAST))
                     .isInstanceOf(SQLException.class)
                     .hasMessageStartingWith("loadstar:")
                     .hasMessageContainingAll("'c0'", "12345678901234.56", "row 2");
@@ -62,7 +62,7 @@ class SqliteLoaderTest extends LoaderContract {
         List<String> types = List.of("decimal(30,6)", "double");
         String csv = numbers.stream().map(n -> n + "," + n).collect(Collectors.joining("\n", "a,b\n", ""));
         try (Connection connection = open(types)) {
-            load(connection, csv, types, Pace.FAST);
+            load(connection, csv, types, ReadMode.FAST);
             assertThat(select(connection, "count(*) from target where c0 = c1")).containsExactly("3000");
         }
     }
@@ -78,7 +78,7 @@ class SqliteLoaderTest extends LoaderContract {
                 .toList();
         List<String> types = List.of("timestamp");
         try (Connection connection = open(types)) {
-            load(connection, "a\n" + String.join("\n", written), types, Pace.CAREFUL);
+            load(connection, "a\n" + String.join("\n", written), types, ReadMode.CAREFUL);
             assertThat(select(connection, "c0 from target order by _row")).isEqualTo(written);
         }
     }

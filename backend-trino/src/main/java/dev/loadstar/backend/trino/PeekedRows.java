@@ -28,7 +28,7 @@ final class PeekedRows implements Rows, AutoCloseable {
 
     PeekedRows(List<Column> columns, Rows rows) {
         this.columns = columns;
-        shares = rows.shares(Runtime.getRuntime().availableProcessors());
+        shares = rows.partitions(Runtime.getRuntime().availableProcessors());
     }
 
     /** Reads the start, once, to see whether the rows are few. */
@@ -64,11 +64,11 @@ final class PeekedRows implements Rows, AutoCloseable {
 
     @Override
     public Batches batches() {
-        return shares(1).get(0);
+        return partitions(1).get(0);
     }
 
     @Override
-    public List<Batches> shares(int most) {
+    public List<Batches> partitions(int most) {
         AtomicBoolean given = new AtomicBoolean();
         return shares.stream()
                 .limit(most)

@@ -7,7 +7,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.testkit.LoaderContract;
 import dev.loadstar.testkit.TrinoServer;
 import dev.loadstar.type.Type;
@@ -116,7 +116,7 @@ class TrinoLoaderTest extends LoaderContract {
                         + "1,-0.01,0.00,0.1,4.9E-324,true,1582-10-10,12:00:00.500000,1582-10-10 23:59:59.000001");
         String names = IntStream.range(0, types.size()).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
         try (Connection connection = open(types)) {
-            load(connection, names + "\n" + (String.join("\n", rows) + "\n").repeat(copies), types, Pace.CAREFUL);
+            load(connection, names + "\n" + (String.join("\n", rows) + "\n").repeat(copies), types, ReadMode.CAREFUL);
             assertThat(staged().isEmpty()).isEqualTo(copies == 1);
             for (String row : rows) {
                 String[] cells = row.split(",", -1);
@@ -137,14 +137,14 @@ class TrinoLoaderTest extends LoaderContract {
             Statements.execute(
                     connection,
                     "create table target as select 5 extra, varchar 'n' note, bigint '0' _row, bigint '9' c0, 0 _batch");
-            load(connection, MANY, ONE, Pace.FAST);
+            load(connection, MANY, ONE, ReadMode.FAST);
             Statements.execute(
                     connection,
                     "alter table target rename column c0 to earlier",
                     "alter table target add column c0 bigint",
                     "alter table target drop column note",
                     "alter table target add column note varchar");
-            load(connection, MANY.replace('1', '2'), ONE, Pace.FAST);
+            load(connection, MANY.replace('1', '2'), ONE, ReadMode.FAST);
             assertThat(select(
                             connection,
                             "extra, earlier, c0, note, _batch, count(*) from target group by 1, 2, 3, 4, 5 order by 2"))
@@ -153,7 +153,7 @@ class TrinoLoaderTest extends LoaderContract {
             Statements.execute(
                     connection,
                     "create or replace table target (c1 bigint, _batch bigint, note varchar, c0 varchar, _row bigint)");
-            load(connection, "a,b\n" + "x,3\n".repeat(2000), List.of("text", "integer"), Pace.FAST);
+            load(connection, "a,b\n" + "x,3\n".repeat(2000), List.of("text", "integer"), ReadMode.FAST);
             assertThat(select(connection, "c0, c1, count(distinct _row) from target group by 1, 2"))
                     .containsExactly("x|3|2000");
         }
@@ -168,14 +168,14 @@ class TrinoLoaderTest extends LoaderContract {
             String copy = "copy (select %s a, timestamp '1582-10-10 01:02:03' b from range(%d)) to "
                     + Literals.text(file.toString());
             Statements.execute(duckdb, copy.formatted("range", 0));
-            assertThat(load(connection, file, types, Pace.FAST)).isZero();
+            assertThat(load(connection, file, types, ReadMode.FAST)).isZero();
             Statements.execute(duckdb, copy.formatted("'x'", 1));
-            assertThatThrownBy(() -> load(connection, file, types, Pace.FAST))
+            assertThatThrownBy(() -> load(connection, file, types, ReadMode.FAST))
                     .isInstanceOfSatisfying(
                             LoadstarException.class, e -> assertThat(e.fault()).isEqualTo(Fault.DATA));
             assertThat(staged()).isEmpty();
             Statements.execute(duckdb, copy.formatted("range", 10));
-            assertThat(load(connection, file, types, Pace.FAST)).isEqualTo(10);
+            assertThat(load(connection, file, types, ReadMode.FAST)).isEqualTo(10);
             assertThat(staged()).isNotEmpty();
             assertThat(select(connection, "count(*), max(c1) from target where _row = c0 + 1"))
                     .containsExactly("10|1582-10-10 01:02:03.000000");
@@ -189,11 +189,11 @@ class TrinoLoaderTest extends LoaderContract {
         stage = Optional.empty();
         List<String> types = List.of("text");
         try (Connection connection = open(types)) {
-            assertThatThrownBy(() -> load(connection, "a\n" + "x\n".repeat(100_001), types, Pace.FAST))
+            assertThatThrownBy(() -> load(connection, "a\n" + "x\n".repeat(100_001), types, ReadMode.FAST))
                     .hasMessageContainingAll("more than 100,000 rows", "stageFolder=");
-            assertThatThrownBy(() -> load(connection, "a\nx\n" + "'".repeat(500_000), types, Pace.FAST))
+            assertThatThrownBy(() -> load(connection, "a\nx\n" + "'".repeat(500_000), types, ReadMode.FAST))
                     .hasMessageContainingAll("a row of", "stageFolder=");
-            assertThat(load(connection, "a\n" + ("é'".repeat(200) + "\n").repeat(2000), types, Pace.FAST))
+            assertThat(load(connection, "a\n" + ("é'".repeat(200) + "\n").repeat(2000), types, ReadMode.FAST))
                     .isEqualTo(2000);
             assertThat(select(connection, "count(*), count(distinct _row), min(length(c0)) from target"))
                     .containsExactly("2000|2000|400");
@@ -204,11 +204,11 @@ class TrinoLoaderTest extends LoaderContract {
     void aStageThatIsNotWhereTheUrlSaysIsExplained() throws IOException, SQLException {
         try (Connection connection = open(ONE)) {
             stage = Optional.of(new Stage(own.folder(), own.location() + "elsewhere/"));
-            assertThatThrownBy(() -> load(connection, MANY, ONE, Pace.FAST))
+            assertThatThrownBy(() -> load(connection, MANY, ONE, ReadMode.FAST))
                     .hasMessageContaining("Check that the cluster can read " + own.folder());
             assertThat(own.folder()).isEmptyDirectory();
             stage = Optional.of(new Stage(folder.resolve("missing"), own.location()));
-            assertThatThrownBy(() -> load(connection, MANY, ONE, Pace.FAST))
+            assertThatThrownBy(() -> load(connection, MANY, ONE, ReadMode.FAST))
                     .hasMessageContaining("a folder that exists");
         }
     }

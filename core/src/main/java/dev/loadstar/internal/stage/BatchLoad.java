@@ -7,7 +7,7 @@ import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.StagedSource;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.Unit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -92,7 +92,7 @@ final class BatchLoad {
     StagingJob.Done run(Runnable first) {
         warnOfOutdated();
         if (isIdle()) {
-            return fill(Pace.FAST);
+            return fill(ReadMode.FAST);
         }
         StagingJob.Done done = units.paced(pace -> {
             arrange();
@@ -156,7 +156,7 @@ final class BatchLoad {
         }
     }
 
-    private StagingJob.Done fill(Pace pace) {
+    private StagingJob.Done fill(ReadMode pace) {
         ScannedSource source = job.source();
         List<StagedBatch> batches = new ArrayList<>();
         long read = 0;

@@ -10,7 +10,7 @@ import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.source.Convention;
 import dev.loadstar.spi.source.Convention.Use;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.Unit;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -58,7 +58,7 @@ final class Conventions {
     }
 
     /** Starts an attempt to read some units beside those that stay. With care, all are surveyed before any is read. */
-    void begin(List<Unit> kept, List<Unit> coming, Pace pace) {
+    void begin(List<Unit> kept, List<Unit> coming, ReadMode pace) {
         uses.clear();
         proofs.clear();
         unasked.clear();
@@ -75,7 +75,7 @@ final class Conventions {
                 unasked.addFirst(unit);
             }
         }
-        for (Unit unit : pace == Pace.CAREFUL ? coming : List.<Unit>of()) {
+        for (Unit unit : pace == ReadMode.CAREFUL ? coming : List.<Unit>of()) {
             Map<String, Use> found = survey(unit);
             askEarlier(found);
             found.values().removeIf(use -> !use.proved());
@@ -86,7 +86,7 @@ final class Conventions {
     /** A unit's mappings, with what the others have proved. */
     List<Mapping> mappingOf(Unit unit) {
         return source.mappingOf(unit.name()).stream()
-                .map(mapping -> mapping.following(proved(mapping.column().name())
+                .map(mapping -> mapping.withConvention(proved(mapping.column().name())
                         .filter(convention -> !mapping.cells().perFile()
                                 && convention.isOfDates() == mapping.cellType().hasDate())))
                 .toList();
@@ -96,7 +96,7 @@ final class Conventions {
     List<Mapping> stagedMappingOf(Unit unit) {
         Map<String, Use> known = stored().getOrDefault(unit.content(), Map.of());
         return source.mappingOf(unit.name()).stream()
-                .map(mapping -> mapping.following(
+                .map(mapping -> mapping.withConvention(
                         Optional.ofNullable(known.get(mapping.column().name())).map(Use::convention)))
                 .toList();
     }

@@ -14,11 +14,11 @@ import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
-import dev.loadstar.spi.source.Since;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.Unit;
+import dev.loadstar.spi.source.WatermarkBound;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.time.ZoneId;
@@ -71,13 +71,13 @@ final class UnitLoad {
     }
 
     /** Does a transaction's work fast, and if that fails for a fault of the data, again with care. */
-    <T> T paced(Function<Pace, T> work) {
-        for (Pace pace = Pace.FAST; ; pace = Pace.CAREFUL) {
+    <T> T paced(Function<ReadMode, T> work) {
+        for (ReadMode pace = ReadMode.FAST; ; pace = ReadMode.CAREFUL) {
             try {
                 return work.apply(pace);
             } catch (RuntimeException e) {
                 Cancellation.checkAfter(e);
-                boolean careMayHelp = pace == Pace.FAST
+                boolean careMayHelp = pace == ReadMode.FAST
                         && source.source().isPresent()
                         && !(e instanceof LoadstarException failure && failure.fault() == Fault.ENVIRONMENT);
                 if (!careMayHelp && !(e instanceof Conventions.Overturned)) {
@@ -89,7 +89,7 @@ final class UnitLoad {
         }
     }
 
-    Count rows(String table, Unit unit, long batch, Optional<Since> since, Pace pace) {
+    Count rows(String table, Unit unit, long batch, Optional<WatermarkBound> since, ReadMode pace) {
         List<Mapping> mappings = conventions.mappingOf(unit);
         if (relation.isPresent()) {
             QueryLoad load = inside(mappings, since);
@@ -112,7 +112,7 @@ final class UnitLoad {
     }
 
     /** A unit that is staged already, whose bad values were recorded then. */
-    void copy(String table, Unit unit, long batch, Pace pace) {
+    void copy(String table, Unit unit, long batch, ReadMode pace) {
         List<Mapping> mappings = conventions.stagedMappingOf(unit);
         if (relation.isPresent()) {
             inside(mappings, Optional.empty()).into(table, batch);
@@ -122,7 +122,7 @@ final class UnitLoad {
     }
 
     /** Only the key's columns, of every row. Their bad values are recorded by the read of the whole rows. */
-    void columns(String table, Unit unit, List<Column> columns, Pace pace) {
+    void columns(String table, Unit unit, List<Column> columns, ReadMode pace) {
         List<Mapping> mappings = conventions.mappingOf(unit).stream()
                 .filter(mapping -> columns.contains(mapping.column()))
                 .toList();
@@ -143,7 +143,7 @@ final class UnitLoad {
                 && inside(mappings, Optional.empty()).matches(table, batch);
     }
 
-    private QueryLoad inside(List<Mapping> mappings, Optional<Since> since) {
+    private QueryLoad inside(List<Mapping> mappings, Optional<WatermarkBound> since) {
         return new QueryLoad(session, source.spec().name(), relation.orElseThrow(), timezone, mappings, since);
     }
 

@@ -13,8 +13,8 @@ import dev.loadstar.internal.stage.scan.WatermarkValues;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Since;
 import dev.loadstar.spi.source.Unit;
+import dev.loadstar.spi.source.WatermarkBound;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.time.LocalDateTime;
@@ -129,7 +129,7 @@ final class WatermarkLoad {
             long id = job.lastBatch();
             for (Unit unit : source.units()) {
                 id++;
-                Optional<Since> since = bound.map(value -> new Since(markOf(unit), value));
+                Optional<WatermarkBound> since = bound.map(value -> new WatermarkBound(markOf(unit), value));
                 bad.put(id, units.rows(read, unit, id, since, pace).rejected());
             }
             return bad;

@@ -12,9 +12,9 @@ import java.util.regex.Pattern;
  * @param pattern for {@code java.time}
  * @param yearsFrom the first of the hundred years that {@code yy} can mean
  * @param perFile whether each file has its own order of day and month, or its own decimal mark
- * @param universal whether timestamps are in UTC, and have yet to become local
+ * @param utc whether timestamps are in UTC, and have yet to become local
  */
-public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, boolean perFile, boolean universal) {
+public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, boolean perFile, boolean utc) {
     public static final CellFormat NONE = of(Optional.empty());
 
     /** Matches a pattern's text in quotes, and else a year of two digits as its first group. */
@@ -42,7 +42,7 @@ public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, 
                 pattern,
                 yearsFrom,
                 perFile,
-                universal && type.equals(Type.TIMESTAMP) && !zone.normalized().equals(ZoneOffset.UTC));
+                utc && type.equals(Type.TIMESTAMP) && !zone.normalized().equals(ZoneOffset.UTC));
     }
 
     public int firstYear() {
@@ -57,6 +57,6 @@ public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, 
 
     /** Whether warehouses of format 2 and before had such cells read in another way. */
     public boolean isRevised() {
-        return universal || hasShortYear();
+        return utc || hasShortYear();
     }
 }

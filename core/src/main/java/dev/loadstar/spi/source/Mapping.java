@@ -41,7 +41,7 @@ public record Mapping(
         return new Mapping(column, other, cells, used, convention);
     }
 
-    public Mapping following(Optional<Convention> other) {
+    public Mapping withConvention(Optional<Convention> other) {
         return new Mapping(column, field, cells, used, other);
     }
 }

@@ -36,6 +36,9 @@ public sealed interface Origin {
     sealed interface Documents extends Origin {
         String url();
 
+        /** The server and what is selected from it, without credentials. Its fingerprint is stored, so the text is fixed. */
+        String selection();
+
         @Override
         default String shown() {
             return Secrets.mask(url());
@@ -46,8 +49,13 @@ public sealed interface Origin {
     record Mongo(String url, String database, String collection, String filter, Optional<Login> login)
             implements Documents {
         @Override
-        public String toString() {
+        public String selection() {
             return shown() + " " + database + "." + collection + " " + filter;
+        }
+
+        @Override
+        public String toString() {
+            return selection();
         }
     }
 
@@ -55,8 +63,13 @@ public sealed interface Origin {
     record Elasticsearch(String url, String index, String query, Optional<Login> login, Optional<String> apiKey)
             implements Documents {
         @Override
-        public String toString() {
+        public String selection() {
             return shown() + " " + index + " " + query;
+        }
+
+        @Override
+        public String toString() {
+            return selection();
         }
     }
 

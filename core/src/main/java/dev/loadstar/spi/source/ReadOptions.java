@@ -20,7 +20,7 @@ public record ReadOptions(
         Optional<Character> decimalMark,
         Optional<String> sheet,
         Optional<String> unnest,
-        Framing framing) {
+        LayoutOptions layout) {
     public static final ReadOptions NONE = new ReadOptions(
             Optional.empty(),
             Optional.empty(),
@@ -30,19 +30,19 @@ public record ReadOptions(
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
-            Framing.NONE);
+            LayoutOptions.NONE);
 
     public ReadOptions withFormat(FileFormat value) {
         return new ReadOptions(
-                Optional.of(value), delimiter, encoding, skip, nulls, decimalMark, sheet, unnest, framing);
+                Optional.of(value), delimiter, encoding, skip, nulls, decimalMark, sheet, unnest, layout);
     }
 
     public ReadOptions withSkip(int lines) {
         return new ReadOptions(
-                format, delimiter, encoding, Optional.of(lines), nulls, decimalMark, sheet, unnest, framing);
+                format, delimiter, encoding, Optional.of(lines), nulls, decimalMark, sheet, unnest, layout);
     }
 
-    public ReadOptions with(Framing value) {
+    public ReadOptions with(LayoutOptions value) {
         return new ReadOptions(format, delimiter, encoding, skip, nulls, decimalMark, sheet, unnest, value);
     }
 }

@@ -9,12 +9,12 @@ public interface Rows {
     Batches batches();
 
     /** The same rows in one or more streams, each for a thread of its own. Any one of them, alone, would give them all. */
-    default List<Batches> shares(int most) {
+    default List<Batches> partitions(int most) {
         return List.of(batches());
     }
 
     /** The same rows as a query, for a loader whose engine can run it. Core passes it on unread. */
-    default Optional<NativeQuery> offer() {
+    default Optional<NativeQuery> nativeQuery() {
         return Optional.empty();
     }
 }

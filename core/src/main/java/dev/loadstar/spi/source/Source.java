@@ -26,7 +26,7 @@ public interface Source extends AutoCloseable {
     List<Field> describe(Unit unit);
 
     /** The same, for a unit that has been staged before. */
-    default List<Field> describe(Unit unit, Earlier earlier) {
+    default List<Field> describe(Unit unit, StagedUnit earlier) {
         return describe(unit);
     }
 
@@ -36,15 +36,15 @@ public interface Source extends AutoCloseable {
     }
 
     /** Starts to read a unit as the given columns. */
-    Read open(Unit unit, List<Mapping> columns, Pace pace);
+    Read open(Unit unit, List<Mapping> columns, ReadMode pace);
 
     /** The same, where the caller will discard rows before a mark. A source that can leave them out does. */
-    default Read open(Unit unit, List<Mapping> columns, Since since, Pace pace) {
+    default Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode pace) {
         return open(unit, columns, pace);
     }
 
     /** Starts to read the key of every row. A read of whole rows follows, which must be of no older state. */
-    default Read openKeys(Unit unit, List<Mapping> key, Pace pace) {
+    default Read openKeys(Unit unit, List<Mapping> key, ReadMode pace) {
         return open(unit, key, pace);
     }
 

@@ -11,7 +11,7 @@ public interface SourceProvider {
     /**
      * The tables of this provider's kind in a file, a folder or a database, with paths as the project's model would give them.
      */
-    default List<Listed> list(String from, SourceContext context) {
+    default List<ListedTable> list(String from, SourceContext context) {
         return List.of();
     }
 }

@@ -16,13 +16,13 @@ public record ValueBatch(List<@Nullable Object[]> rows) implements Batch {
     private static final long MICROS_PER_DAY = 86_400_000_000L;
 
     /** A source of rows, which gives null after its last. */
-    public interface Feed {
+    public interface RowSupplier {
         @Nullable
         Object @Nullable [] next();
     }
 
     /** The feed's rows in batches, which are kept small where the rows are long. */
-    public static Batches batches(Feed feed, Runnable close) {
+    public static Batches batches(RowSupplier feed, Runnable close) {
         return new Batches() {
             private boolean ended;
 

@@ -10,7 +10,7 @@ import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceProvider;
 import java.io.IOException;
@@ -142,7 +142,7 @@ public final class Drafting {
 
     private List<Feed> feeds(String from) {
         SourceContext context = new SourceContext(project, ZoneOffset.UTC, false, progress);
-        List<Listed> found = new ArrayList<>();
+        List<ListedTable> found = new ArrayList<>();
         ServiceLoader.load(SourceProvider.class, SourceProvider.class.getClassLoader())
                 .forEach(provider -> found.addAll(provider.list(from, context)));
         if (found.isEmpty()) {
@@ -153,7 +153,7 @@ public final class Drafting {
                             : "There is no table in " + from
                                     + ". init reads files named .csv, .tsv, .txt, .json, .jsonl, .xlsx or .parquet, and databases.");
         }
-        if (found.stream().anyMatch(Listed::secret)) {
+        if (found.stream().anyMatch(ListedTable::secret)) {
             notes.warn(
                     comments,
                     "the database's URL holds a secret, so it is not in the model. Set the environment variable "
@@ -176,15 +176,15 @@ public final class Drafting {
     }
 
     private void explainLayout(Feed feed) {
-        feed.listed.layout().warnings().forEach(warning -> notes.warn(feed.notes, warning));
-        List<String> findings = feed.listed.layout().findings();
+        feed.listed.detected().warnings().forEach(warning -> notes.warn(feed.notes, warning));
+        List<String> findings = feed.listed.detected().findings();
         if (!findings.isEmpty()) {
             List<String> options = new ArrayList<>();
             feed.options.forEach((option, value) -> options.add("`" + option + ": " + value + "`"));
             notes.warn(
                     feed.notes,
                     String.join(" ", findings) + " So " + feed.name + " has " + String.join(" and ", options)
-                            + (feed.listed.layout().names().isEmpty() ? "." : ". Give its columns better names."));
+                            + (feed.listed.detected().names().isEmpty() ? "." : ". Give its columns better names."));
         }
     }
 

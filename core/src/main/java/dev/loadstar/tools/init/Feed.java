@@ -1,7 +1,7 @@
 package dev.loadstar.tools.init;
 
-import dev.loadstar.spi.source.Framing;
-import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.LayoutOptions;
+import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ final class Feed {
     /** What one row is, which names its dimension or fact. */
     final String subject;
 
-    final Listed listed;
+    final ListedTable listed;
 
     /** Its options besides the origin, as YAML. */
     final Map<String, String> options = new LinkedHashMap<>();
@@ -36,12 +36,12 @@ final class Feed {
     /** The rows with the wrong number of fields, which no choice of types can save. */
     long malformed;
 
-    Feed(String name, String subject, Listed listed) {
+    Feed(String name, String subject, ListedTable listed) {
         this.name = name;
         this.subject = subject;
         this.listed = listed;
-        Framing framing = listed.layout().framing();
-        listed.layout().skip().ifPresent(lines -> options.put("skip", lines.toString()));
+        LayoutOptions framing = listed.detected().layout();
+        listed.detected().skip().ifPresent(lines -> options.put("skip", lines.toString()));
         framing.header().ifPresent(header -> options.put("header", header.toString()));
         framing.skipFooter().ifPresent(rows -> options.put("skip_footer", rows.toString()));
         framing.quote().ifPresent(mark -> options.put("quote", Yaml.value(framing.quoteName())));
@@ -62,12 +62,12 @@ final class Feed {
         if (!key.isEmpty()) {
             yaml.line(2, "key: " + (key.size() == 1 ? Yaml.value(key.get(0)) : Yaml.list(key)));
         }
-        if (!columns.isEmpty() || !listed.layout().names().isEmpty()) {
+        if (!columns.isEmpty() || !listed.detected().names().isEmpty()) {
             yaml.line(2, "columns:");
         }
         // Without a header every cell is named, in order, whether or not it has a type.
         Map<String, String> types = new LinkedHashMap<>();
-        listed.layout().names().forEach(cell -> types.put(cell, ""));
+        listed.detected().names().forEach(cell -> types.put(cell, ""));
         columns.forEach((column, declared) -> types.put(
                 column,
                 " "

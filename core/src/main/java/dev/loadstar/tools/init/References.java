@@ -1,7 +1,7 @@
 package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.text.Counts;
-import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -127,7 +127,7 @@ final class References {
             if (to.equals(from) || !column.canBeKey()) {
                 continue;
             }
-            for (Listed.ForeignKey declared : from.feed().listed.references()) {
+            for (ListedTable.ForeignKey declared : from.feed().listed.references()) {
                 if (declared.table().equalsIgnoreCase(to.feed().listed.name())
                         && from.column(declared.column()).equals(Optional.of(column))) {
                     to.column(declared.key())

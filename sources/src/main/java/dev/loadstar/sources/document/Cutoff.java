@@ -3,8 +3,8 @@ package dev.loadstar.sources.document;
 import dev.loadstar.sources.typing.Nulls;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Since;
 import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.WatermarkBound;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,12 +16,12 @@ import java.util.regex.Pattern;
  *
  * @param path the keys from the document down to the mark
  */
-public record Cutoff(List<String> path, Since since) {
+public record Cutoff(List<String> path, WatermarkBound since) {
     /** A key that no server takes for a path, an operator, a pattern or a place in an array. */
     private static final Pattern PLAIN_KEY = Pattern.compile("[\\p{L}_@][\\p{L}\\p{N}_@ -]*");
 
     /** Empty where a server cannot judge the values as staging will. */
-    static Optional<Cutoff> of(Since since, List<Field> fields, SourceSpec spec) {
+    static Optional<Cutoff> of(WatermarkBound since, List<Field> fields, SourceSpec spec) {
         Mapping mark = since.mark();
         if (mark.field().isEmpty()
                 || mark.format().isPresent()
@@ -54,6 +54,6 @@ public record Cutoff(List<String> path, Since since) {
     }
 
     boolean isSameAs(Cutoff other) {
-        return path.equals(other.path) && since.bound().equals(other.since.bound());
+        return path.equals(other.path) && since.value().equals(other.since.value());
     }
 }

@@ -5,19 +5,19 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.sources.typing.FetchedRead;
-import dev.loadstar.spi.source.Earlier;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Pace;
+import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Read;
-import dev.loadstar.spi.source.Since;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.StagedUnit;
 import dev.loadstar.spi.source.Unit;
+import dev.loadstar.spi.source.WatermarkBound;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class DocumentSource implements Source {
 
     /** Begins the stamp, since another server or filter may have old documents with other fields. */
     private String selection() {
-        return Fingerprint.of(Definitions.origin(spec.origin())) + " ";
+        return Fingerprint.of(((Origin.Documents) spec.origin()).selection()) + " ";
     }
 
     @Override
@@ -67,7 +67,7 @@ public final class DocumentSource implements Source {
     }
 
     @Override
-    public List<Field> describe(Unit unit, Earlier earlier) {
+    public List<Field> describe(Unit unit, StagedUnit earlier) {
         Optional<Cutoff> cutoff = earlier.since()
                 .filter(since -> earlier.unit().stamp().startsWith(selection()))
                 .flatMap(since -> cutoff(since, earlier.fields()));
@@ -101,7 +101,7 @@ public final class DocumentSource implements Source {
     }
 
     /** The elements of an unnested array have marks of their own, which no condition on the document can tell apart. */
-    private Optional<Cutoff> cutoff(Since since, List<Field> among) {
+    private Optional<Cutoff> cutoff(WatermarkBound since, List<Field> among) {
         Optional<String> unnested = spec.options().unnest().map(Names::loose);
         return Cutoff.of(since, among, spec).filter(cutoff -> {
             StringBuilder name = new StringBuilder();
@@ -112,17 +112,17 @@ public final class DocumentSource implements Source {
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, Pace pace) {
+    public Read open(Unit unit, List<Mapping> columns, ReadMode pace) {
         return read(columns, covering(Optional.empty()));
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, Since since, Pace pace) {
+    public Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode pace) {
         return read(columns, covering(cutoff(since, fields)));
     }
 
     @Override
-    public Read openKeys(Unit unit, List<Mapping> key, Pace pace) {
+    public Read openKeys(Unit unit, List<Mapping> key, ReadMode pace) {
         if (haul != null && haul.cutoff().isEmpty()) {
             return read(key, haul);
         }

@@ -85,7 +85,7 @@ record OlderDocuments(Cutoff cutoff, ZoneId timezone) {
     private Optional<Bound> bound(Tree field) {
         String type = field.get("type").text();
         String format = field.get("format").exists() ? field.get("format").text() : DEFAULT_FORMAT;
-        if (cutoff.since().bound() instanceof Long number) {
+        if (cutoff.since().value() instanceof Long number) {
             if (type.equals("long") || (type.equals("integer") && number == number.intValue())) {
                 return Optional.of(new Bound(number, Optional.empty()));
             }
@@ -96,7 +96,7 @@ record OlderDocuments(Cutoff cutoff, ZoneId timezone) {
         }
         // The server takes a time without an offset for UTC, and staging takes it for local time.
         long millis = cutoff.since()
-                .earliestSpelling(timezone)
+                .earliestLocalOrUtc(timezone)
                 .toInstant(ZoneOffset.UTC)
                 .toEpochMilli();
         boolean agrees = type.matches("date(_nanos)?")

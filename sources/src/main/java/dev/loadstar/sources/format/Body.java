@@ -2,7 +2,7 @@ package dev.loadstar.sources.format;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.text.Counts;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import java.text.Normalizer;
 import java.util.ArrayDeque;
@@ -41,7 +41,7 @@ public final class Body<T> {
 
     private final String file;
     private final SourceSpec spec;
-    private final Framing framing;
+    private final LayoutOptions framing;
     private final List<String> names;
     private final List<List<String>> sample;
     private final Supplier<Lines<T>> again;
@@ -63,7 +63,7 @@ public final class Body<T> {
         this.spec = spec;
         this.again = again;
         this.cells = cells;
-        framing = spec.options().framing();
+        framing = spec.options().layout();
         names = top.header().cells().stream().map(Body::plain).toList();
         mayRepeat = names.stream().filter(name -> !name.isEmpty()).count() > 1;
         sample = top.body().stream().filter(row -> !isHeader(row)).toList();

@@ -1,7 +1,7 @@
 package dev.loadstar.sources.format;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -17,9 +17,9 @@ public final class CsvEnd {
     private final Supplier<Body.Lines<String[]>> file;
     private final String delimiter;
     private final Optional<StrayQuotes> strays;
-    private final Framing framing;
+    private final LayoutOptions framing;
 
-    CsvEnd(Body<String[]> body, Supplier<Body.Lines<String[]>> file, CsvLayout layout, Framing framing) {
+    CsvEnd(Body<String[]> body, Supplier<Body.Lines<String[]>> file, CsvLayout layout, LayoutOptions framing) {
         this.body = body;
         this.file = file;
         delimiter = layout.delimiter();

@@ -4,7 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.spi.source.FileFormat;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.IOException;
@@ -71,7 +71,7 @@ record CsvLayout(
         if (file.format() == FileFormat.TSV) {
             given = given.or(() -> Optional.of("\t"));
         }
-        String quote = String.valueOf(options.framing().quoteMark());
+        String quote = String.valueOf(options.layout().quoteMark());
         if (given.equals(Optional.of(quote))) {
             throw new LoadstarException(
                     Fault.MODEL,
@@ -99,7 +99,7 @@ record CsvLayout(
         if (!cutOff
                 && lines.size() < SAMPLE_LINES
                 && body.size() == sample.body().size()) {
-            body = body.subList(0, Math.max(0, body.size() - options.framing().footerRows()));
+            body = body.subList(0, Math.max(0, body.size() - options.layout().footerRows()));
         }
         int above = skipped;
         Function<CsvSample.Row, Top.Line> numbered = row -> new Top.Line(above + row.line() + 1, row.cells());
@@ -120,7 +120,7 @@ record CsvLayout(
     }
 
     /** Empty if the model says what the quote is, and so vouches for the cells that it makes. */
-    Optional<StrayQuotes> strays(Framing framing) {
+    Optional<StrayQuotes> strays(LayoutOptions framing) {
         return Optional.of(new StrayQuotes(delimiter, rowWidth, spaced))
                 .filter(any -> framing.quote().isEmpty());
     }
@@ -138,7 +138,7 @@ record CsvLayout(
         CsvSample best = split.apply(",");
         for (String delimiter : DELIMITERS.subList(1, DELIMITERS.size())) {
             if (!best.isEmpty()
-                    && delimiter.charAt(0) != spec.options().framing().quoteMark()
+                    && delimiter.charAt(0) != spec.options().layout().quoteMark()
                     && lines.stream().anyMatch(line -> line.contains(delimiter))) {
                 CsvSample other = split.apply(delimiter);
                 if (!other.isEmpty()

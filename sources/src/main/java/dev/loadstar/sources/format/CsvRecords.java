@@ -6,7 +6,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.location.DataFile;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +25,7 @@ final class CsvRecords implements Body.Lines<String[]> {
     private final SourceSpec spec;
     private final CsvLayout layout;
     private final IntPredicate wanted;
-    private final Framing framing;
+    private final LayoutOptions framing;
     private final Optional<StrayQuotes> strays;
     private final CsvText text;
     private final CsvSplitter splitter;
@@ -36,7 +36,7 @@ final class CsvRecords implements Body.Lines<String[]> {
         this.spec = spec;
         this.layout = layout;
         this.wanted = wanted;
-        framing = spec.options().framing();
+        framing = spec.options().layout();
         strays = layout.strays(framing);
         try {
             text = CsvText.open(file, spec.options());
@@ -125,7 +125,7 @@ final class CsvRecords implements Body.Lines<String[]> {
                 Fault.DATA,
                 finding,
                 advice,
-                spec.options().with(framing.withQuote(Framing.NO_QUOTE)),
+                spec.options().with(framing.withQuote(LayoutOptions.NO_QUOTE)),
                 layout.rowWidth());
     }
 

@@ -2,7 +2,7 @@ package dev.loadstar.sources.format;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.loadstar.internal.base.text.Names;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -73,7 +73,7 @@ final class CsvSample {
     CsvSample(List<String> lines, String delimiter, SourceSpec spec) {
         this.delimiter = delimiter;
         declared = spec.declared().stream().map(Names::loose).collect(Collectors.toSet());
-        Framing framing = spec.options().framing();
+        LayoutOptions framing = spec.options().layout();
         quote = framing.quoteMark();
         boolean seeksHeader = framing.hasHeader() && spec.options().skip().isEmpty();
         if (!framing.hasHeader()) {

@@ -2,7 +2,7 @@ package dev.loadstar.sources.format;
 
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.spi.source.Field;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
 import java.nio.charset.StandardCharsets;
@@ -41,7 +41,7 @@ public final class CsvTable implements RawTable {
             List<String> names = records.header();
             body = new Body<>(file.name(), spec, layout.top(), () -> lines(position -> false), Arrays::asList);
             plainHeader = layout.plainTop()
-                    && (!spec.options().framing().hasHeader() || records.line() == layout.skipped() + 1L)
+                    && (!spec.options().layout().hasHeader() || records.line() == layout.skipped() + 1L)
                     && names.size() == layout.rowWidth()
                     && names.stream().noneMatch(name -> name.matches("(?s).*[\"\r\n].*"));
             BitSet used = used(names, records);
@@ -91,10 +91,10 @@ public final class CsvTable implements RawTable {
 
     @Override
     public Optional<Delimited> delimited() {
-        Framing framing = spec.options().framing();
+        LayoutOptions framing = spec.options().layout();
         char quote = framing.quoteMark();
         if (!plainHeader
-                || (quote != Framing.NO_QUOTE && "\"'`~^".indexOf(quote) < 0)
+                || (quote != LayoutOptions.NO_QUOTE && "\"'`~^".indexOf(quote) < 0)
                 || !layout.charset().equals(StandardCharsets.UTF_8)
                 || !layout.delimiter().matches("[,;|\t]")) {
             return Optional.empty();

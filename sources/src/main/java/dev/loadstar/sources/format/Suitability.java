@@ -5,7 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.location.DataFile;
 import dev.loadstar.sources.location.WebPage;
 import dev.loadstar.spi.source.FileFormat;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import java.util.Locale;
 
@@ -21,7 +21,7 @@ public final class Suitability {
                     file.name() + " is a page of HTML, not " + format.name() + ": perhaps a login, an error or a"
                             + " preview was saved in its place. Download or export the file again.");
         }
-        Framing framing = spec.options().framing();
+        LayoutOptions framing = spec.options().layout();
         boolean text = format == FileFormat.CSV || format == FileFormat.TSV;
         if (!text && format != FileFormat.XLSX && (!framing.hasHeader() || framing.footerRows() > 0)) {
             throw new LoadstarException(

@@ -27,10 +27,10 @@ public record Top(List<Line> titles, Line header, List<List<String>> body, int i
     /** Fails for a line that is plainly data, and gives a warning for one that may be. */
     List<String> check(String file, SourceSpec spec) {
         List<String> warnings = new ArrayList<>();
-        if (!spec.options().framing().hasHeader()) {
+        if (!spec.options().layout().hasHeader()) {
             return warnings;
         }
-        if (spec.options().framing().header().isEmpty() && !hasDeclaredName(spec)) {
+        if (spec.options().layout().header().isEmpty() && !hasDeclaredName(spec)) {
             boolean values = hasValue(header) && !hasYears();
             if ((values && !hasSeries() && (isLikeBody(header) || hasDateAboveDates())) || followsFirstRow()) {
                 throw headless(file, spec);
@@ -63,7 +63,7 @@ public record Top(List<Line> titles, Line header, List<List<String>> body, int i
                 .findFirst()
                 .orElse(header)
                 .number();
-        ReadOptions remedy = spec.options().with(spec.options().framing().withoutHeader());
+        ReadOptions remedy = spec.options().with(spec.options().layout().withoutHeader());
         boolean skips = titles.stream().anyMatch(title -> title.number() < first);
         int cells = Math.max(
                         span(header.cells()),

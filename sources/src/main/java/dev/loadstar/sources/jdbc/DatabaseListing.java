@@ -1,7 +1,7 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.sources.location.Neighbourhood;
-import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import java.nio.file.Path;
 import java.sql.DatabaseMetaData;
@@ -27,7 +27,7 @@ final class DatabaseListing {
 
     private DatabaseListing() {}
 
-    static List<Listed> of(String from, Path project) {
+    static List<ListedTable> of(String from, Path project) {
         Matcher embedded = EMBEDDED.matcher(from);
         if (embedded.matches()) {
             return inFile(embedded.group(1), Neighbourhood.locate(embedded.group(2), project), project);
@@ -35,7 +35,7 @@ final class DatabaseListing {
         if (from.startsWith("jdbc:") || from.contains("://")) {
             return at(from, Urls.holdsSecret(from), project);
         }
-        List<Listed> tables = new ArrayList<>();
+        List<ListedTable> tables = new ArrayList<>();
         for (Path file : Neighbourhood.files(Neighbourhood.locate(from, project))) {
             String name = file.toString().toLowerCase(Locale.ROOT);
             if (name.matches("(?s).*\\.(?:sqlite3?|db|duckdb)")) {
@@ -45,11 +45,11 @@ final class DatabaseListing {
         return tables;
     }
 
-    private static List<Listed> inFile(String engine, Path file, Path project) {
+    private static List<ListedTable> inFile(String engine, Path file, Path project) {
         return at("jdbc:" + engine + ":" + Neighbourhood.written(file, project), false, project);
     }
 
-    private static List<Listed> at(String url, boolean secret, Path project) {
+    private static List<ListedTable> at(String url, boolean secret, Path project) {
         return new Connector("--from", origin(url, "names"), project).ask(connection -> {
             DatabaseMetaData database = connection.getMetaData();
             String catalog = connection.getCatalog();
@@ -64,16 +64,16 @@ final class DatabaseListing {
                     }
                 }
             }
-            List<Listed> listed = new ArrayList<>();
+            List<ListedTable> listed = new ArrayList<>();
             for (String name : names) {
-                listed.add(new Listed(
+                listed.add(new ListedTable(
                         name,
                         origin(url, name),
                         Optional.empty(),
                         secret,
                         key(database, catalog, schema, name),
                         references(database, catalog, schema, name),
-                        Listed.Layout.USUAL));
+                        ListedTable.DetectedOptions.USUAL));
             }
             return listed;
         });
@@ -93,14 +93,14 @@ final class DatabaseListing {
         return List.copyOf(parts.values());
     }
 
-    private static List<Listed.ForeignKey> references(
+    private static List<ListedTable.ForeignKey> references(
             DatabaseMetaData database, @Nullable String catalog, @Nullable String schema, String table) {
-        List<Listed.ForeignKey> references = new ArrayList<>();
+        List<ListedTable.ForeignKey> references = new ArrayList<>();
         Set<String> composite = new HashSet<>();
         try (ResultSet keys = database.getImportedKeys(catalog, schema, table)) {
             while (keys.next()) {
                 String target = keys.getString("PKTABLE_NAME");
-                references.add(new Listed.ForeignKey(
+                references.add(new ListedTable.ForeignKey(
                         keys.getString("FKCOLUMN_NAME"),
                         target,
                         Objects.toString(keys.getString("PKCOLUMN_NAME"), "")));

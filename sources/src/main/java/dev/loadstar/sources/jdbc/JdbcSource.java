@@ -6,13 +6,13 @@ import dev.loadstar.sources.typing.FetchedRead;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
-import dev.loadstar.spi.source.Pace;
 import dev.loadstar.spi.source.Read;
-import dev.loadstar.spi.source.Since;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.Unit;
+import dev.loadstar.spi.source.WatermarkBound;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +50,12 @@ final class JdbcSource implements Source {
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, Pace pace) {
+    public Read open(Unit unit, List<Mapping> columns, ReadMode pace) {
         return read(unit, columns, selection());
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, Since since, Pace pace) {
+    public Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode pace) {
         Selection all = selection();
         return read(
                 unit,

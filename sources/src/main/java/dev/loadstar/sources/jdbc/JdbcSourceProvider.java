@@ -1,6 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
-import dev.loadstar.spi.source.Listed;
+import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
@@ -19,7 +19,7 @@ public final class JdbcSourceProvider implements SourceProvider {
     }
 
     @Override
-    public List<Listed> list(String from, SourceContext context) {
+    public List<ListedTable> list(String from, SourceContext context) {
         return DatabaseListing.of(from, context.project());
     }
 }

@@ -122,7 +122,7 @@ public final class MongoStore implements DocumentStore {
      */
     private Bson notBefore(Cutoff cutoff) {
         // A double just below a whole number is rounded up to it.
-        BsonValue bound = cutoff.since().bound() instanceof Long number
+        BsonValue bound = cutoff.since().value() instanceof Long number
                 ? new BsonInt64(Math.max(number, Long.MIN_VALUE + 1) - 1)
                 : new BsonDateTime(cutoff.since().earliestInstant(timezone).toEpochMilli());
         List<Bson> reasons = new ArrayList<>(

@@ -155,7 +155,7 @@ public final class Examination implements Read {
         if (cells.length != names.size()) {
             setAside(
                     Counts.of(cells.length, "field")
-                            + (spec.options().framing().hasHeader()
+                            + (spec.options().layout().hasHeader()
                                     ? " where the header has "
                                     : " where `columns` names ")
                             + names.size()

@@ -51,7 +51,7 @@ final class Moments {
         this.zone = zone;
         this.formatter = format.map(pattern -> formatter(column, pattern, cells.firstYear()))
                 .orElse(null);
-        this.universal = cells.readAs(type, zone).universal();
+        this.universal = cells.readAs(type, zone).utc();
         String iso =
                 type.equals(Type.TIME) ? "HH:mm:ss" : type.equals(Type.DATE) ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss";
         this.complaint = "is not a " + type + " of the form " + format.orElse(iso);

@@ -69,11 +69,11 @@ public record QuickText(Delimited text, Map<Integer, QuickColumn> columns, int w
 
     @Override
     public Batches batches() {
-        return shares(1).get(0);
+        return partitions(1).get(0);
     }
 
     @Override
-    public List<Batches> shares(int most) {
+    public List<Batches> partitions(int most) {
         Blocks blocks = new Blocks(text);
         return Stream.<Batches>generate(() -> new BlockReader(this, blocks))
                 .limit(Math.min(most, 1 + text.file().path().toFile().length() / BYTES_WORTH_A_THREAD))

@@ -115,7 +115,7 @@ public final class StrictSelect implements QuickRows {
     }
 
     @Override
-    public Optional<NativeQuery> offer() {
+    public Optional<NativeQuery> nativeQuery() {
         return relation.rowNumber()
                 .map(number -> new NativeQuery(
                         Engine.NAME,

@@ -190,7 +190,7 @@ public final class XlsxTable implements RawTable {
     }
 
     private Line header(Workbook book, List<Line> first) {
-        if (!spec.options().framing().hasHeader()) {
+        if (!spec.options().layout().hasHeader()) {
             return declaredHeader(book);
         }
         Optional<Integer> skip = spec.options().skip();

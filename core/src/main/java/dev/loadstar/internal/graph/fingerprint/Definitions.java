@@ -19,7 +19,7 @@ import dev.loadstar.internal.model.TableName;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.CellFormat;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
@@ -219,11 +219,8 @@ public final class Definitions {
         if (origin instanceof Origin.Database database) {
             return origin.shown() + " " + database.relation();
         }
-        if (origin instanceof Origin.Mongo mongo) {
-            return origin.shown() + " " + mongo.database() + "." + mongo.collection() + " " + mongo.filter();
-        }
-        if (origin instanceof Origin.Elasticsearch search) {
-            return origin.shown() + " " + search.index() + " " + search.query();
+        if (origin instanceof Origin.Documents documents) {
+            return documents.selection();
         }
         return origin instanceof Origin.Query ? "Query[]" : "InWarehouse[]";
     }
@@ -249,7 +246,7 @@ public final class Definitions {
                 + ", decimalMark=" + optional(options.decimalMark().map(String::valueOf))
                 + ", sheet=" + optional(options.sheet())
                 + ", unnest=" + optional(options.unnest())
-                + (options.framing().hasHeader() ? "" : ", header=false")
+                + (options.layout().hasHeader() ? "" : ", header=false")
                 + "]";
     }
 
@@ -261,7 +258,7 @@ public final class Definitions {
 
     /** What only says which lines are rows, so that rows which were staged without it stand. */
     private static String framing(SourceSpec spec) {
-        Framing framing = spec.options().framing();
+        LayoutOptions framing = spec.options().layout();
         return framing.header().map(header -> " header=" + header).orElse("")
                 + framing.skipFooter().map(rows -> " skipFooter=" + rows).orElse("")
                 + framing.quote().map(mark -> " quote=" + framing.quoteName()).orElse("");
@@ -269,7 +266,7 @@ public final class Definitions {
 
     /** Without a header, the order of the declared names decides which cell a column has. */
     public static String cellNames(SourceSpec spec) {
-        return spec.options().framing().hasHeader() ? "" : list(spec.declared().stream());
+        return spec.options().layout().hasHeader() ? "" : list(spec.declared().stream());
     }
 
     /** All that the model says about how to stage a source, given its table on this backend and its reader's fingerprints. */

@@ -153,7 +153,7 @@ final class SourceScope implements Scope {
 
     private void declare(Declared declared, Mistakes mistakes) {
         boolean headless =
-                model.spec().stream().anyMatch(spec -> !spec.options().framing().hasHeader());
+                model.spec().stream().anyMatch(spec -> !spec.options().layout().hasHeader());
         if (headless && layout.matching(declared.name().text()).stream().allMatch(slot -> slot.excluded)) {
             // It is excluded, and named only to give the later cells their places.
             return;

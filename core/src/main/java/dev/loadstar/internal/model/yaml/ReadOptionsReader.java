@@ -1,7 +1,7 @@
 package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.spi.source.FileFormat;
-import dev.loadstar.spi.source.Framing;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.ReadOptions;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -48,7 +48,7 @@ final class ReadOptionsReader {
                 framing(source));
     }
 
-    private static Framing framing(Options source) {
+    private static LayoutOptions framing(Options source) {
         Optional<Boolean> header = source.get("header").flatMap(item -> item.parsed(Item::truth, "true or false"));
         if (!header.orElse(true)
                 && source.get("columns").filter(ReadOptionsReader::hasNames).isEmpty()) {
@@ -58,7 +58,7 @@ final class ReadOptionsReader {
                                     "`header: false` needs `columns` to name the cells in order, as in {day: date, item: text}."));
         }
         Optional<String> delimiter = source.get("delimiter").flatMap(Item::text);
-        return new Framing(
+        return new LayoutOptions(
                 header,
                 source.get("skip_footer")
                         .flatMap(item -> item.parsed(ReadOptionsReader::count, "the number of rows below the data")),
@@ -78,7 +78,7 @@ final class ReadOptionsReader {
 
     private static Optional<Character> quote(String text) {
         return text.equals("none")
-                ? Optional.of(Framing.NO_QUOTE)
+                ? Optional.of(LayoutOptions.NO_QUOTE)
                 : Optional.of(text)
                         .filter(one -> one.matches("[^\\p{Alnum}\\p{Cntrl}\\h,]") && one.length() == 1)
                         .map(one -> one.charAt(0));

@@ -72,7 +72,7 @@ final class SourceReader {
         return new SourceModel(
                 entry.key(),
                 OriginReader.read(source)
-                        .filter(origin -> (query.isEmpty() && options.framing().hasHeader()) || !columns.isEmpty())
+                        .filter(origin -> (query.isEmpty() && options.layout().hasHeader()) || !columns.isEmpty())
                         .map(origin -> new SourceSpec(
                                 entry.key().text(), origin, options, declared, !excluded.isEmpty(), rejects)),
                 query,

@@ -18,7 +18,7 @@ import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Since;
+import dev.loadstar.spi.source.WatermarkBound;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -49,7 +49,7 @@ public final class QueryLoad {
     private final ZoneId timezone;
     private final List<Mapping> mappings;
     private final List<Relation.Cell> cells;
-    private final Optional<Since> since;
+    private final Optional<WatermarkBound> since;
 
     /** The offsets that the relation does not give, and the {@link StagedInstants} in which to look them up. */
     private final List<Integer> sought;
@@ -63,7 +63,7 @@ public final class QueryLoad {
             Relation relation,
             ZoneId timezone,
             List<Mapping> mappings,
-            Optional<Since> since) {
+            Optional<WatermarkBound> since) {
         this.session = session;
         this.source = source;
         this.relation = relation;
@@ -218,9 +218,9 @@ public final class QueryLoad {
         return mappings.get(index).column().type();
     }
 
-    private Sql atOrAfter(Since start) {
+    private Sql atOrAfter(WatermarkBound start) {
         Column mark = start.mark().column();
-        Object bound = mark.type().equals(Type.DATE) ? ((LocalDateTime) start.bound()).toLocalDate() : start.bound();
+        Object bound = mark.type().equals(Type.DATE) ? ((LocalDateTime) start.value()).toLocalDate() : start.value();
         Sql value = Sql.column("t", mark.name());
         return Sql.of(" where {} is null or {} >= {}", value, value, session.literal(bound, mark.type()));
     }

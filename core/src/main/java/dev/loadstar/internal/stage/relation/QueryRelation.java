@@ -11,8 +11,8 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Since;
 import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.WatermarkBound;
 import dev.loadstar.type.Type;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -77,7 +77,7 @@ public record QueryRelation(SourceSpec spec, Sql query, ZoneId timezone, Collect
 
     /** As a subquery, the query cannot write. */
     @Override
-    public Sql from(Session session, Optional<Since> since) {
+    public Sql from(Session session, Optional<WatermarkBound> since) {
         return Sql.of("(\n{}\n) q", query);
     }
 

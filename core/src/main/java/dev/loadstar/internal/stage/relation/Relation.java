@@ -3,7 +3,7 @@ package dev.loadstar.internal.stage.relation;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Since;
+import dev.loadstar.spi.source.WatermarkBound;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -39,5 +39,5 @@ public interface Relation {
     }
 
     /** What follows FROM. It may leave out rows that are before a mark. */
-    Sql from(Session session, Optional<Since> since);
+    Sql from(Session session, Optional<WatermarkBound> since);
 }

@@ -11,7 +11,7 @@ import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Since;
+import dev.loadstar.spi.source.WatermarkBound;
 import dev.loadstar.type.Type;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -128,7 +128,7 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
     }
 
     @Override
-    public Sql from(Session session, Optional<Since> since) {
+    public Sql from(Session session, Optional<WatermarkBound> since) {
         return Sql.of(
                 "{}{}",
                 aliased(parts),
@@ -136,10 +136,10 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
     }
 
     /** A condition on the column as it is stored, for which the engine can use an index or skip files. */
-    private Optional<Sql> narrowing(Session session, Since since) {
+    private Optional<Sql> narrowing(Session session, WatermarkBound since) {
         return since.mark().field().map(columns::get).flatMap(mark -> {
             Sql stored = Sql.column(ALIAS, mark.name());
-            return bound(session, mark.declared(), since.bound())
+            return bound(session, mark.declared(), since.value())
                     .map(bound -> Sql.of(" where {} is null or {} >= {}", stored, stored, bound));
         });
     }

@@ -8,11 +8,11 @@ import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.internal.state.State;
-import dev.loadstar.spi.source.Earlier;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Since;
 import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.StagedUnit;
+import dev.loadstar.spi.source.WatermarkBound;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.Optional;
 
 /** Tells a source what staging has of a unit, from its last batch, before the model is resolved. */
 record PreviousUnit(SourceModel model, State state, SourceContext context, StagedBatch batch) {
-    Earlier earlier() {
+    StagedUnit earlier() {
         List<Field> fields = new ArrayList<>(batch.fields());
         Optional<Incremental.Mark> mark = model.incremental().mark();
         List<String> typed = model.columns().stream()
@@ -29,7 +29,7 @@ record PreviousUnit(SourceModel model, State state, SourceContext context, Stage
                 .map(declared -> declared.name().text())
                 .toList();
         if (mark.isEmpty()) {
-            return new Earlier(batch.unit(), fields, typed, false, Optional.empty());
+            return new StagedUnit(batch.unit(), fields, typed, false, Optional.empty());
         }
         Map<String, ReadFingerprint.Filling> filled = ReadFingerprint.of(batch).columns();
         // A column that comes with nothing but NULL changes no row, so no batch tells of it.
@@ -39,11 +39,11 @@ record PreviousUnit(SourceModel model, State state, SourceContext context, Stage
                 .filter(name ->
                         !filled.containsKey(name) && batch.fields().stream().noneMatch(field -> isAlike(field, name)))
                 .forEach(name -> fields.add(new Field(name, Optional.empty(), Optional.empty())));
-        return new Earlier(
+        return new StagedUnit(
                 batch.unit(), fields, typed, true, context.refresh() ? Optional.empty() : since(mark.get(), filled));
     }
 
-    private Optional<Since> since(Incremental.Mark mark, Map<String, ReadFingerprint.Filling> filled) {
+    private Optional<WatermarkBound> since(Incremental.Mark mark, Map<String, ReadFingerprint.Filling> filled) {
         String written = mark.column().text();
         Optional<Object> last = state.sources()
                 .getOrDefault(model.name().text(), StagedSource.NEW)
@@ -59,7 +59,7 @@ record PreviousUnit(SourceModel model, State state, SourceContext context, Stage
                 return Watermark.assuming(mark, column)
                         .flatMap(watermark ->
                                 last.flatMap(value -> WatermarkValues.bound(watermark, context.timezone(), value)))
-                        .map(bound -> new Since(new Mapping(column, Optional.of(field), format), bound));
+                        .map(bound -> new WatermarkBound(new Mapping(column, Optional.of(field), format), bound));
             }
         }
         return Optional.empty();

@@ -10,8 +10,8 @@ import java.util.Optional;
  * @param skipFooter the last rows that are not data, blank ones not counted
  * @param quote the character around a cell, or {@link #NO_QUOTE}
  */
-public record Framing(Optional<Boolean> header, Optional<Integer> skipFooter, Optional<Character> quote) {
-    public static final Framing NONE = new Framing(Optional.empty(), Optional.empty(), Optional.empty());
+public record LayoutOptions(Optional<Boolean> header, Optional<Integer> skipFooter, Optional<Character> quote) {
+    public static final LayoutOptions NONE = new LayoutOptions(Optional.empty(), Optional.empty(), Optional.empty());
 
     /** Unicode sets it aside as no character, so no cell begins with it. */
     public static final char NO_QUOTE = '\uFFFF';
@@ -33,15 +33,15 @@ public record Framing(Optional<Boolean> header, Optional<Integer> skipFooter, Op
         return quoteMark() == NO_QUOTE ? "none" : String.valueOf(quoteMark());
     }
 
-    public Framing withoutHeader() {
-        return new Framing(Optional.of(false), skipFooter, quote);
+    public LayoutOptions withoutHeader() {
+        return new LayoutOptions(Optional.of(false), skipFooter, quote);
     }
 
-    public Framing withFooter(int rows) {
-        return new Framing(header, Optional.of(rows), quote);
+    public LayoutOptions withFooter(int rows) {
+        return new LayoutOptions(header, Optional.of(rows), quote);
     }
 
-    public Framing withQuote(char mark) {
-        return new Framing(header, skipFooter, Optional.of(mark));
+    public LayoutOptions withQuote(char mark) {
+        return new LayoutOptions(header, skipFooter, Optional.of(mark));
     }
 }

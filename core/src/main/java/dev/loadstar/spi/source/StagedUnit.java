@@ -12,4 +12,5 @@ import java.util.Optional;
  * @param accumulates whether the staged rows stay, so that a column's type must go on holding them
  * @param since what the coming read is expected to ask for, by a position in {@code fields}. It may yet ask for more.
  */
-public record Earlier(Unit unit, List<Field> fields, List<String> typed, boolean accumulates, Optional<Since> since) {}
+public record StagedUnit(
+        Unit unit, List<Field> fields, List<String> typed, boolean accumulates, Optional<WatermarkBound> since) {}
