@@ -2,6 +2,8 @@ package dev.loadstar.shadow;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.Records;
@@ -16,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -24,10 +25,6 @@ import java.util.stream.Stream;
  * in auto-commit mode, and the commit is a switch to them. Only the holder of the build lock may have one.
  */
 public final class ShadowTransaction implements Transaction {
-    private static final Pattern VERB = Pattern.compile("(?:create|drop) (?:table|view)\\b|\\w+");
-
-    private static final Pattern FILLED = Pattern.compile("\\sas\\s");
-
     private final Dialect dialect;
     private final Connection connection;
     private final Shadowing engine;
@@ -73,54 +70,51 @@ public final class ShadowTransaction implements Transaction {
     }
 
     @Override
-    public long execute(Sql statement) throws SQLException {
-        String text = statement.toString();
-        String verb = VERB.matcher(text).results().findFirst().orElseThrow().group();
-        String table = statement.tables().get(0);
-        switch (verb) {
-            case "insert" -> {
-                boolean readsItself = Collections.frequency(statement.tables(), table) > 1;
-                return write(statement, readsItself ? shadows.whole(table) : shadows.added(table), false);
+    public long execute(SqlStatement statement) throws SQLException {
+        String table = statement.target();
+        switch (statement.verb()) {
+            case INSERT -> {
+                boolean readsItself = Collections.frequency(statement.sql().tables(), table) > 1;
+                return write(statement, readsItself ? shadows.whole(table) : shadows.added(table));
             }
-            case "update", "merge", "delete" -> {
-                return shadows.isKnownEmpty(table) ? 0 : write(statement, shadows.whole(table), verb.equals("delete"));
+            case UPDATE, DELETE -> {
+                return shadows.isKnownEmpty(table) ? 0 : write(statement, shadows.whole(table));
             }
-            case "create table" -> {
+            case CREATE_TABLE, CREATE_WORK_TABLE -> {
                 String shadow = shadows.reserve(table);
                 run(engine.creating(onShadow(statement, shadow)));
-                shadows.made(table, shadow, !FILLED.matcher(text).find());
+                shadows.made(table, shadow, statement.query().isEmpty());
             }
-            case "create view" -> shadows.makeView(table, statement.after(" as\n"));
-            case "drop table" -> shadows.drop(new Change.Dropped(table));
-            case "drop view" -> shadows.drop(new Change.ViewDropped(table));
-            case "create" -> run(statement, shadows.altered(table));
-            case "alter" -> {
+            case CREATE_VIEW -> shadows.makeView(table, statement.query().orElseThrow());
+            case DROP_TABLE -> shadows.drop(new Change.Dropped(table));
+            case DROP_VIEW -> shadows.drop(new Change.ViewDropped(table));
+            case INDEX -> run(statement, shadows.altered(table));
+            case ALTER_TABLE -> {
                 run(statement, shadows.altered(table));
                 objects.altered(table);
             }
-            case "analyze" -> {
+            case ANALYZE -> {
                 if (shadows.isWhole(table)) {
                     run(statement, shadows.whole(table));
                 }
             }
-            default -> throw new IllegalArgumentException("no shadow can take: " + text);
         }
         return 0;
     }
 
-    private long write(Sql statement, String shadow, boolean deletes) throws SQLException {
+    private long write(SqlStatement statement, String shadow) throws SQLException {
         long rows = run(statement, shadow);
         if (rows > 0) {
-            shadows.wrote(statement.tables().get(0), deletes);
+            shadows.wrote(statement.target(), statement.verb() == Verb.DELETE);
         }
         return rows;
     }
 
-    private String onShadow(Sql statement, String shadow) throws SQLException {
-        return shadows.render(statement, Map.of(statement.tables().get(0), shadow));
+    private String onShadow(SqlStatement statement, String shadow) throws SQLException {
+        return shadows.render(statement.sql(), Map.of(statement.target(), shadow));
     }
 
-    private long run(Sql statement, String shadow) throws SQLException {
+    private long run(SqlStatement statement, String shadow) throws SQLException {
         return run(onShadow(statement, shadow));
     }
 
@@ -135,7 +129,7 @@ public final class ShadowTransaction implements Transaction {
     @Override
     public void delete(String table, Optional<Sql> condition) throws SQLException {
         if (!shadows.deferDelete(table, condition)) {
-            execute(condition.map(met -> dialect.delete(table, met)).orElse(Sql.delete(table, condition)));
+            execute(condition.map(met -> dialect.delete(table, met)).orElse(SqlStatement.delete(table, condition)));
         }
     }
 
@@ -175,7 +169,7 @@ public final class ShadowTransaction implements Transaction {
 
             @Override
             public long append(Table table, Sql select) throws SQLException {
-                return execute(Sql.insert(table, select));
+                return execute(SqlStatement.insert(table, select));
             }
 
             @Override

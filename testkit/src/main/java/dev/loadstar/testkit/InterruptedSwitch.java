@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.shadow.PublishedTables;
 import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Publication;
@@ -109,7 +111,9 @@ public final class InterruptedSwitch {
                     .publish(1, new PublishedTables(List.of(Workbench.DIMENSION, Workbench.FACT), renumbered));
             build.replace(publication, 10, 20);
             if (reshapes) {
-                build.transaction().execute(Sql.of("create table {} (n integer)", Sql.table("mart_new")));
+                build.transaction()
+                        .execute(SqlStatement.of(
+                                Verb.CREATE_TABLE, Sql.of("create table {} (n integer)", Sql.table("mart_new"))));
             }
             statementsLeft = statements;
             try {

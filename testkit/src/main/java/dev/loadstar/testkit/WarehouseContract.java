@@ -10,6 +10,8 @@ import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Codec;
 import dev.loadstar.spi.backend.Publication;
@@ -103,7 +105,7 @@ public abstract class WarehouseContract {
         return Session.open(target.backend(), target.warehouse(), Access.WRITE);
     }
 
-    private static void migrate(Session session, String description, Sql statement) {
+    private static void migrate(Session session, String description, SqlStatement statement) {
         new Schemas(session).migrateModel(description, List.of(), List.of(statement), List.of(), List.of());
     }
 
@@ -124,11 +126,13 @@ public abstract class WarehouseContract {
         }
     }
 
-    private static Sql creating(Target target, String table) {
-        return Sql.of(
-                "create table {} (a {})",
-                Sql.table(table),
-                Sql.raw(target.backend().dialect().columnType(Type.TEXT)));
+    private static SqlStatement creating(Target target, String table) {
+        return SqlStatement.of(
+                Verb.CREATE_TABLE,
+                Sql.of(
+                        "create table {} (a {})",
+                        Sql.table(table),
+                        Sql.raw(target.backend().dialect().columnType(Type.TEXT))));
     }
 
     @Test
@@ -310,7 +314,8 @@ public abstract class WarehouseContract {
             new Schemas(session).migrateControl(0);
             migrate(session, "create made", creating(target, "made"));
             session.commit();
-            Sql insert = Sql.of("insert into {} values ({})", Sql.table("made"), Sql.raw("'" + text + "'"));
+            SqlStatement insert = SqlStatement.insert(
+                    Sql.of("insert into {} values ({})", Sql.table("made"), Sql.raw("'" + text + "'")));
             migrate(session, "it's ${odd}", insert);
             session.commit();
             migrate(session, "create more", creating(target, "more"));
@@ -318,10 +323,13 @@ public abstract class WarehouseContract {
             assertThat(session.query(Sql.raw("select a from made"), List.of(Type.TEXT)))
                     .extracting(row -> row.text(0))
                     .containsExactly(text);
-            for (String tampering : List.of(
-                    "update {} set statements = replace(statements, 'insert', 'INSERT') where version = 2",
-                    "delete from {} where version > 1")) {
-                session.execute(Sql.of(tampering, Sql.table("loadstar_migrations")));
+            Sql stored = Sql.table("loadstar_migrations");
+            for (SqlStatement tampering : List.of(
+                    SqlStatement.update(Sql.of(
+                            "update {} set statements = replace(statements, 'insert', 'INSERT') where version = 2",
+                            stored)),
+                    SqlStatement.delete(Sql.of("delete from {} where version > 1", stored)))) {
+                session.execute(tampering);
                 assertRefused(
                         () -> migrate(session, "create last", creating(target, "last")),
                         Fault.MODEL,

@@ -2,6 +2,8 @@ package dev.loadstar.backend.mysql;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
@@ -120,18 +122,18 @@ final class MysqlDialect implements Dialect {
 
     /** In the form for one table, MariaDB runs a subquery again for each row. */
     @Override
-    public Sql delete(String table, Sql condition) {
-        return Sql.of("delete {} from {} where {}", Sql.table(table), Sql.table(table), condition);
+    public SqlStatement delete(String table, Sql condition) {
+        return SqlStatement.delete(Sql.of("delete {} from {} where {}", Sql.table(table), Sql.table(table), condition));
     }
 
     @Override
-    public Sql update(Update update) {
-        return Sql.of(
+    public SqlStatement update(Update update) {
+        return SqlStatement.update(Sql.of(
                 "update {} d join {}\non {}\nset {}",
                 Sql.table(update.table()),
                 update.source(),
                 update.condition(),
-                update.assignments(column -> Sql.column("d", column)));
+                update.assignments(column -> Sql.column("d", column))));
     }
 
     @Override
@@ -165,7 +167,7 @@ final class MysqlDialect implements Dialect {
 
     /** A temporary table cannot be read twice in one of MySQL's queries. A text's type is stated, since a prefix must fit it. */
     @Override
-    public Sql createWorkTable(String name, Sql select, List<Column> key) {
+    public SqlStatement createWorkTable(String name, Sql select, List<Column> key) {
         List<Sql> lines = key.stream()
                 .filter(part -> part.type().equals(Type.TEXT))
                 .map(part -> Sql.of("{} {}", Sql.name(part.name()), Sql.raw(columnType(Type.TEXT))))
@@ -176,24 +178,27 @@ final class MysqlDialect implements Dialect {
                         " ({})",
                         Sql.list(Stream.concat(lines.stream(), Stream.of(index(key)))
                                 .toList()));
-        return Sql.of("create table {}{} engine = InnoDB as\n{}", Sql.table(name), definition, select);
+        return SqlStatement.createAs(
+                Verb.CREATE_WORK_TABLE,
+                Sql.of("create table {}{} engine = InnoDB", Sql.table(name), definition),
+                select);
     }
 
     @Override
-    public Sql createWorkView(String name, Sql select) {
-        return Sql.of("create view {} as\n{}", Sql.table(name), select);
+    public SqlStatement createWorkView(String name, Sql select) {
+        return SqlStatement.createView(name, select);
     }
 
     @Override
-    public Optional<Sql> indexBatches(String table, boolean isNew) {
-        return Optional.of(Sql.of(
-                        "create index loadstar_batches on {} ({})", Sql.table(table), Sql.name(Table.BATCH.name())))
+    public Optional<SqlStatement> indexBatches(String table, boolean isNew) {
+        return Optional.of(SqlStatement.index(Sql.of(
+                        "create index loadstar_batches on {} ({})", Sql.table(table), Sql.name(Table.BATCH.name()))))
                 .filter(index -> isNew);
     }
 
     @Override
-    public Optional<Sql> analyze(String table) {
-        return Optional.of(Sql.of("analyze table {}", Sql.table(table)));
+    public Optional<SqlStatement> analyze(String table) {
+        return Optional.of(SqlStatement.of(Verb.ANALYZE, Sql.of("analyze table {}", Sql.table(table))));
     }
 
     /** A date may be zero, which means none, or partly zero, which only its text shows. A TIMESTAMP is an instant. */

@@ -3,6 +3,8 @@ package dev.loadstar.backend.postgres;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
@@ -66,18 +68,18 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public Optional<Sql> analyze(String table) {
-        return Optional.of(Sql.of("analyze {}", Sql.table(table)));
+    public Optional<SqlStatement> analyze(String table) {
+        return Optional.of(SqlStatement.of(Verb.ANALYZE, Sql.of("analyze {}", Sql.table(table))));
     }
 
     /** Batches lie one after another, so a summary of each range of pages will do, and costs a load next to nothing. */
     @Override
-    public Optional<Sql> indexBatches(String table, boolean isNew) {
-        return Optional.of(Sql.of(
+    public Optional<SqlStatement> indexBatches(String table, boolean isNew) {
+        return Optional.of(SqlStatement.index(Sql.of(
                 "create index if not exists {} on {} using brin ({}) with (autosummarize = on)",
                 Sql.name("loadstar_key_" + Fingerprint.of("batches " + table).substring(0, 16)),
                 Sql.table(table),
-                Sql.name(Table.BATCH.name())));
+                Sql.name(Table.BATCH.name()))));
     }
 
     /** The cast gives 15 digits, as the server's DBL_DIG says. */

@@ -2,6 +2,8 @@ package dev.loadstar.backend.trino;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
@@ -49,23 +51,23 @@ final class TrinoDialect implements Dialect {
     }
 
     @Override
-    public Sql update(Update update) {
-        return Sql.of(
+    public SqlStatement update(Update update) {
+        return SqlStatement.update(Sql.of(
                 "merge into {} d using {}\non {}\nwhen matched then update set {}",
                 Sql.table(update.table()),
                 update.source(),
                 update.condition(),
-                update.assignments(Sql::name));
+                update.assignments(Sql::name)));
     }
 
     @Override
-    public Sql createWorkTable(String name, Sql select, List<Column> key) {
-        return Sql.of("create table {} as\n{}", Sql.table(name), select);
+    public SqlStatement createWorkTable(String name, Sql select, List<Column> key) {
+        return SqlStatement.createAs(Verb.CREATE_WORK_TABLE, Sql.of("create table {}", Sql.table(name)), select);
     }
 
     @Override
-    public Sql createWorkView(String name, Sql select) {
-        return Sql.of("create view {} as\n{}", Sql.table(name), select);
+    public SqlStatement createWorkView(String name, Sql select) {
+        return SqlStatement.createView(name, select);
     }
 
     /** Only what must be escaped goes through Trino's JSON, which would also escape every emoji. */

@@ -1,6 +1,8 @@
 package dev.loadstar.internal.engine;
 
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.shadow.PublishedTables;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Publication;
@@ -43,18 +45,17 @@ public final class EngineTransaction implements Transaction, Records {
     }
 
     @Override
-    public long execute(Sql sql) throws SQLException {
-        String text = sql.toString();
-        long rows = Statements.update(connection, text);
-        if (text.startsWith("create table ") && !sql.tables().isEmpty()) {
-            warehouse.created(connection, sql.tables().iterator().next());
+    public long execute(SqlStatement statement) throws SQLException {
+        long rows = Statements.update(connection, statement.toString());
+        if (statement.verb() == Verb.CREATE_TABLE) {
+            warehouse.created(connection, statement.target());
         }
         return rows;
     }
 
     @Override
     public void delete(String table, Optional<Sql> condition) throws SQLException {
-        execute(Sql.delete(table, condition));
+        execute(SqlStatement.delete(table, condition));
     }
 
     @Override
@@ -81,18 +82,21 @@ public final class EngineTransaction implements Transaction, Records {
     public void insert(String table, List<Column> columns, List<@Nullable Object> values) throws SQLException {
         Sql names = Sql.names(columns.stream().map(Column::name).toList());
         Sql places = Sql.list(Collections.nCopies(columns.size(), Sql.raw("?")));
-        change(Sql.of("insert into {} ({}) values ({})", Sql.table(table), names, places), columns, values);
+        change(
+                SqlStatement.insert(Sql.of("insert into {} ({}) values ({})", Sql.table(table), names, places)),
+                columns,
+                values);
     }
 
     @Override
     public void delete(String table, Column column, Object value) throws SQLException {
         change(
-                Sql.delete(table, Optional.of(Sql.of("{} = ?", Sql.name(column.name())))),
+                SqlStatement.delete(table, Optional.of(Sql.of("{} = ?", Sql.name(column.name())))),
                 List.of(column),
                 Collections.singletonList(value));
     }
 
-    private void change(Sql sql, List<Column> parameters, List<@Nullable Object> values) throws SQLException {
+    private void change(SqlStatement sql, List<Column> parameters, List<@Nullable Object> values) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql.toString())) {
             for (int i = 0; i < values.size(); i++) {
                 backend.codec(parameters.get(i).type()).bind(statement, i + 1, values.get(i));

@@ -5,6 +5,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Codec;
@@ -138,8 +139,8 @@ public final class Session implements AutoCloseable {
     }
 
     /** Runs a statement, and returns the number of rows that it changed. */
-    public long execute(Sql sql) {
-        return call(open -> transaction.execute(sql));
+    public long execute(SqlStatement statement) {
+        return call(open -> transaction.execute(statement));
     }
 
     /** Streams a query whose columns have the given types. */

@@ -27,6 +27,7 @@ import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
@@ -289,12 +290,12 @@ record DimensionPlanner(
                                     Sql.name(key.key()),
                                     Sql.table(parent.name()),
                                     condition);
-                    steps.add(new Step.Execute(Sql.of(
+                    steps.add(new Step.Execute(SqlStatement.update(Sql.of(
                             "update {} set {} = {} where {}",
                             Sql.table(child.table().name()),
                             column,
                             Sql.number(Dimension.UNKNOWN),
-                            affected)));
+                            affected))));
                 }
             }
         }

@@ -32,6 +32,7 @@ import dev.loadstar.internal.plan.step.Removal;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -199,14 +200,14 @@ final class MemberSteps {
     /** Gives the members that were there before a migration what its new bookkeeping columns mean for them. */
     List<Step> fillUpkeep() {
         return dimension.upkeep().columns().stream()
-                .<Step>map(column -> new Step.Execute(Sql.of(
+                .<Step>map(column -> new Step.Execute(SqlStatement.update(Sql.of(
                         "update {} set {} = {} where {} is null and {} <> {}",
                         Sql.table(table.name()),
                         Sql.name(column.name()),
                         shared.firstValue(column, false),
                         Sql.name(column.name()),
                         Sql.name(dimension.keyColumn()),
-                        Sql.number(Dimension.UNKNOWN))))
+                        Sql.number(Dimension.UNKNOWN)))))
                 .toList();
     }
 
@@ -302,17 +303,17 @@ final class MemberSteps {
                 key,
                 Sql.number(Dimension.UNKNOWN),
                 Sql.raw(dimension.upkeep().infers() ? " and not d.is_inferred" : ""));
-        return List.of(new Step.Execute(Sql.of(
+        return List.of(new Step.Execute(SqlStatement.update(Sql.of(
                 "update {} set is_deleted = {} where not is_deleted and {} in ({})",
                 Sql.table(table.name()),
                 writer.literal(true, Type.BOOLEAN),
                 Sql.name(dimension.keyColumn()),
-                writer.dialect().detached(absent))));
+                writer.dialect().detached(absent)))));
     }
 
     private Step mint() {
         List<String> columns = table.columnNames().subList(1, table.columns().size());
-        return new Step.Execute(Sql.of(
+        return new Step.Execute(SqlStatement.insert(Sql.of(
                 """
                 insert into {} ({})
                 select {} + row_number() over (order by {}), {}
@@ -326,7 +327,7 @@ final class MemberSteps {
                 Sql.table(members),
                 Sql.table(table.name()),
                 sameMember,
-                Sql.column("d", dimension.keyColumn())));
+                Sql.column("d", dimension.keyColumn()))));
     }
 
     private List<Step> overwrite() {

@@ -19,7 +19,7 @@ import dev.loadstar.internal.plan.step.Plan.Outcome;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.Step;
-import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.State;
@@ -176,7 +176,7 @@ public final class Planner {
         return new Task("delete old " + what, Optional.empty(), steps, Optional.empty());
     }
 
-    private static Sql drop(Table table) {
-        return Sql.of("drop table {}", Sql.table(table.name()));
+    private static SqlStatement drop(Table table) {
+        return SqlStatement.dropTable(table.name());
     }
 }

@@ -9,6 +9,7 @@ import dev.loadstar.internal.engine.store.UsersObjects;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Replacement;
 import dev.loadstar.ledger.Ledger;
@@ -80,7 +81,7 @@ final class MartRunner {
                         step.create().orElseThrow().toString()))
                 .orElseGet(() -> probe(step, empty));
         if (!before.map(Derived::shape).equals(Optional.of(wanted.shape()))) {
-            Sql create = step.create().orElse(Sql.of("create table {} as\n{}", Sql.table(step.mart()), empty));
+            SqlStatement create = step.create().orElse(SqlStatement.createTable(step.mart(), empty));
             UsersObjects.onModel(session, List.of())
                     .keepThrough(List.of(), List.of(Replacement.making(before, wanted, create)));
         }

@@ -5,6 +5,7 @@ import dev.loadstar.internal.engine.store.ProjectScripts;
 import dev.loadstar.internal.plan.step.Evidence;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Replacement;
 import dev.loadstar.sql.Table;
 import java.lang.reflect.RecordComponent;
@@ -17,8 +18,8 @@ final class StepText {
     private StepText() {}
 
     static List<String> of(Object part) {
-        if (part instanceof Sql sql) {
-            return List.of(sql.toString().strip() + ";");
+        if (part instanceof Sql || part instanceof SqlStatement) {
+            return List.of(part.toString().strip() + ";");
         }
         if (part instanceof Optional<?> optional) {
             return optional.map(StepText::of).orElse(List.of());
@@ -30,10 +31,10 @@ final class StepText {
             return of(measure.ofAdded().orElse(measure.query()));
         }
         if (part instanceof Step.Delete delete) {
-            return of(Sql.delete(delete.table().name(), delete.condition()));
+            return of(SqlStatement.delete(delete.table().name(), delete.condition()));
         }
         if (part instanceof Step.Forget forget) {
-            return of(Sql.delete(forget.table(), Optional.of(forget.condition())));
+            return of(SqlStatement.delete(forget.table(), Optional.of(forget.condition())));
         }
         if (part instanceof Step.Append append) {
             return insert(append.table(), append.select());
@@ -79,7 +80,8 @@ final class StepText {
 
     private static List<String> refresh(Step.Refresh step) {
         Sql mart = Sql.table(step.mart());
-        Sql create = step.create().orElse(Sql.of("create table {} as\n{} limit 0", mart, step.select()));
+        SqlStatement create =
+                step.create().orElse(SqlStatement.createTable(step.mart(), Sql.of("{} limit 0", step.select())));
         List<String> lines = new ArrayList<>();
         if (step.before().isEmpty()) {
             lines.addAll(of(create));
@@ -97,7 +99,7 @@ final class StepText {
     }
 
     private static List<String> insert(Table table, Sql select) {
-        return of(Sql.insert(table, select));
+        return of(SqlStatement.insert(table, select));
     }
 
     private static List<String> components(Object step) {

@@ -5,7 +5,6 @@ import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -153,30 +152,8 @@ public final class Sql {
         return of("({} {} {})", left, raw(operator), right);
     }
 
-    /** Deletes the rows that meet a condition, or all of them. */
-    public static Sql delete(String table, Optional<Sql> condition) {
-        return of(
-                "delete from {}{}",
-                table(table),
-                condition.map(met -> of(" where {}", met)).orElse(EMPTY));
-    }
-
-    /** Adds the rows of a query that gives all of the table's columns in order. */
-    public static Sql insert(Table table, Sql select) {
-        return of("insert into {} ({})\n{}", table(table.name()), names(table.columnNames()), select);
-    }
-
     public static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
-    }
-
-    /** What follows the first piece of a template that is exactly this text. */
-    public Sql after(String text) {
-        int place = parts.indexOf(new Part(text, Kind.TEXT));
-        if (place < 0) {
-            throw new IllegalArgumentException("no '" + text + "' in: " + this);
-        }
-        return new Sql(parts.subList(place + 1, parts.size()));
     }
 
     /** The tables that it names. */

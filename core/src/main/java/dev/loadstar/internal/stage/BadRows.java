@@ -4,6 +4,7 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.plan.schema.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.StagedBatch;
@@ -77,13 +78,13 @@ final class BadRows {
                         values,
                         values,
                         Sql.table(FOUND))));
-        session.execute(Sql.of(
+        session.execute(SqlStatement.insert(Sql.of(
                 "insert into {} ({}) select {} from {}",
                 LOG.table(),
                 LOG.columnNames(),
                 LOG.columnNames(),
-                Sql.table(FOUND)));
-        session.execute(Sql.of("drop table {}", Sql.table(FOUND)));
+                Sql.table(FOUND))));
+        session.execute(SqlStatement.dropTable(FOUND));
         return rows;
     }
 
@@ -97,12 +98,12 @@ final class BadRows {
                         .map(StagedBatch::unit)
                         .filter(unit -> unit.content().equals(gone.unit().content()) && !old.contains(unit))
                         .findFirst()
-                        .ifPresent(unit -> session.execute(Sql.of(
+                        .ifPresent(unit -> session.execute(SqlStatement.update(Sql.of(
                                 "update {} set \"file\" = {} where {} and \"file\" = {}",
                                 LOG.table(),
                                 session.literal(unit.name(), Type.TEXT),
                                 isEarlier(),
-                                session.literal(gone.unit().name(), Type.TEXT))));
+                                session.literal(gone.unit().name(), Type.TEXT)))));
             }
         }
     }

@@ -5,6 +5,7 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.stage.scan.ReadFingerprint;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.state.StagedBatch;
@@ -104,7 +105,8 @@ final class LostRows {
         Set<String> present = job.source().units().stream().map(Unit::name).collect(Collectors.toSet());
         int index = 0;
         for (Map.Entry<List<Column>, List<Long>> group : groups.entrySet()) {
-            Sql old = Sql.table(REPLACED + index++);
+            String replaced = REPLACED + index++;
+            Sql old = Sql.table(replaced);
             Sql columns = Sql.names(group.getKey().stream().map(Column::name).toList());
             Set<String> near =
                     group.getValue().stream().map(id -> successorOf(id).name()).collect(Collectors.toSet());
@@ -117,7 +119,7 @@ final class LostRows {
             }
             group.getValue().forEach(id -> lost.put(id, 0L));
             lost.putAll(missing);
-            session.execute(Sql.of("drop table {}", old));
+            session.execute(SqlStatement.dropTable(replaced));
         }
         return lost;
     }

@@ -6,6 +6,7 @@ import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.plan.schema.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.internal.state.State;
@@ -144,7 +145,7 @@ record ManualEdits(
                         columns),
                 List.of(Type.INTEGER),
                 row -> edited.put(row.number(0), rows.getOrDefault(row.number(0), 0L)));
-        session.execute(Sql.of("drop table {}", Sql.table(COPY)));
+        session.execute(SqlStatement.dropTable(COPY));
         return new ManualEdits(edited, strays, unlisted, dropped, !isAny() && !edited.isEmpty());
     }
 

@@ -6,6 +6,7 @@ import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.plan.schema.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.stage.scan.ReadFingerprint;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.backend.Dialect;
@@ -75,7 +76,7 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
                 : isIn(stale.stream().map(StagedBatch::id).toList());
         boolean onlyGrows = table.columns().containsAll(old.columns());
         if (onlyGrows || (!isRetyped() && dialect.altering() == Dialect.Altering.EVERYTHING)) {
-            List<Sql> changes = TableDefinition.addAndDropColumns(old, table, dialect);
+            List<SqlStatement> changes = TableDefinition.addAndDropColumns(old, table, dialect);
             if (onlyGrows) {
                 changes.forEach(session::execute);
             } else {
@@ -100,14 +101,14 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
                 .map(column -> dialect.render(Expressions.cast(
                         Input.reference(column), table.column(column.name()).type())))
                 .toList();
-        session.execute(Sql.of(
+        session.execute(SqlStatement.insert(Sql.of(
                 "insert into {} ({}) select {} from {} {}",
                 name(),
                 names,
                 Sql.list(values),
                 Sql.table(CONVERTED),
-                Sql.name(Input.RELATION)));
-        session.execute(Sql.of("drop table {}", Sql.table(CONVERTED)));
+                Sql.name(Input.RELATION))));
+        session.execute(SqlStatement.dropTable(CONVERTED));
     }
 
     /** Deletes the rows that are of none of these batches. */
@@ -128,13 +129,13 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
         List<Sql> cases = ids.entrySet().stream()
                 .map(id -> Sql.of("when {} then {}", Sql.number(id.getKey()), Sql.number(id.getValue())))
                 .toList();
-        session.execute(Sql.of(
+        session.execute(SqlStatement.update(Sql.of(
                 "update {} set {} = case {} {} end where {}",
                 name(),
                 batch,
                 batch,
                 Sql.join(" ", cases),
-                isIn(ids.keySet())));
+                isIn(ids.keySet()))));
     }
 
     static Sql isIn(Collection<Long> ids) {

@@ -12,6 +12,7 @@ import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.plan.schema.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.stage.scan.ReadFingerprint;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.sql.Table;
@@ -82,13 +83,14 @@ final class Versions {
     /** Makes a filled table quick to look keys up in. */
     void index(String name) {
         if (session.backend().capabilities().declaresKeys()) {
-            session.execute(Sql.of("create index {} on {} ({})", Sql.name(name + "_key"), Sql.table(name), keyNames));
+            session.execute(SqlStatement.index(
+                    Sql.of("create index {} on {} ({})", Sql.name(name + "_key"), Sql.table(name), keyNames)));
         }
         dialect.analyze(name).ifPresent(session::execute);
     }
 
     void drop(String name) {
-        session.execute(Sql.of("drop table {}", Sql.table(name)));
+        session.execute(SqlStatement.dropTable(name));
     }
 
     /** Refuses a read in which a key is NULL or repeated, since no version of it would be the last. */
@@ -181,14 +183,14 @@ final class Versions {
 
     /** Ends the last version of each key that the source no longer has, and returns their number. */
     long retire(long batch) {
-        return session.execute(Sql.of(
+        return session.execute(SqlStatement.update(Sql.of(
                 "update {} set {} = {} where {} is null and not {} and not {}",
                 Sql.table(table),
                 UNTIL,
                 Sql.number(batch),
                 UNTIL,
                 has(KEYS, table),
-                has(READ, table)));
+                has(READ, table))));
     }
 
     /** The keys that were in force once a batch was staged: all, or only those that the source no longer has. */
@@ -236,7 +238,7 @@ final class Versions {
                         Sql.balanced("and", same)),
                 key));
         index(MATCHED);
-        session.execute(Sql.of("delete from {} where {}", Sql.table(READ), has(MATCHED, READ)));
+        session.execute(SqlStatement.delete(Sql.of("delete from {} where {}", Sql.table(READ), has(MATCHED, READ))));
         drop(MATCHED);
     }
 
@@ -249,21 +251,21 @@ final class Versions {
                         column(READ, Table.BATCH),
                         Sql.table(READ),
                         sameKey(READ, table));
-        session.execute(Sql.of(
+        session.execute(SqlStatement.update(Sql.of(
                 "update {} set {} = {} where {} is null and {}",
                 Sql.table(table),
                 UNTIL,
                 until,
                 UNTIL,
-                has(READ, table)));
+                has(READ, table))));
     }
 
     void append() {
         Sql names = Sql.names(staging.table().columnNames().stream()
                 .filter(name -> !name.equals(Table.UNTIL.name()))
                 .toList());
-        session.execute(
-                Sql.of("insert into {} ({}) select {} from {}", Sql.table(table), names, names, Sql.table(READ)));
+        session.execute(SqlStatement.insert(
+                Sql.of("insert into {} ({}) select {} from {}", Sql.table(table), names, names, Sql.table(READ))));
     }
 
     Map<Long, Long> rowsByBatch(String read) {

@@ -1,7 +1,7 @@
 package dev.loadstar.internal.state;
 
 import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.spi.backend.Reshaping;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +13,9 @@ import java.util.Optional;
  * @param before what is there now, and is loadstar's to drop
  * @param create the statement that makes {@code after}
  */
-public record Replacement(String name, Optional<Derived> before, Optional<Derived> after, Optional<Sql> create) {
-    public static Replacement making(Optional<Derived> before, Derived after, Sql create) {
+public record Replacement(
+        String name, Optional<Derived> before, Optional<Derived> after, Optional<SqlStatement> create) {
+    public static Replacement making(Optional<Derived> before, Derived after, SqlStatement create) {
         return new Replacement(after.name(), before, Optional.of(after), Optional.of(create));
     }
 
@@ -22,9 +23,9 @@ public record Replacement(String name, Optional<Derived> before, Optional<Derive
         return new Replacement(name, before, Optional.empty(), Optional.empty());
     }
 
-    public Optional<Sql> drop() {
+    public Optional<SqlStatement> drop() {
         return before.map(
-                old -> Sql.of(old.kind() == Derived.Kind.VIEW ? "drop view {}" : "drop table {}", Sql.table(name)));
+                old -> old.kind() == Derived.Kind.VIEW ? SqlStatement.dropView(name) : SqlStatement.dropTable(name));
     }
 
     /** What it comes to for the users' objects. */

@@ -2,6 +2,8 @@ package dev.loadstar.spi.backend;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -82,17 +84,17 @@ public interface Dialect {
         return condition;
     }
 
-    default Sql delete(String table, Sql condition) {
-        return Sql.delete(table, Optional.of(condition));
+    default SqlStatement delete(String table, Sql condition) {
+        return SqlStatement.delete(table, Optional.of(condition));
     }
 
-    default Sql update(Update update) {
-        return Sql.of(
+    default SqlStatement update(Update update) {
+        return SqlStatement.update(Sql.of(
                 "update {} as d set {}\nfrom {}\nwhere {}",
                 Sql.table(update.table()),
                 update.assignments(Sql::name),
                 update.source(),
-                update.condition());
+                update.condition()));
     }
 
     /** One key of an ORDER BY, with NULL last in either direction. */
@@ -116,8 +118,9 @@ public interface Dialect {
     }
 
     /** Keeps a query's rows for the rest of a build. Takes the columns, if any, by which rows will be looked up in it. */
-    default Sql createWorkTable(String name, Sql select, List<Column> key) {
-        return Sql.of("create temporary table {} as\n{}", Sql.table(name), select);
+    default SqlStatement createWorkTable(String name, Sql select, List<Column> key) {
+        return SqlStatement.createAs(
+                Verb.CREATE_WORK_TABLE, Sql.of("create temporary table {}", Sql.table(name)), select);
     }
 
     /** What starts the definition of a table that a loader fills, and that is dropped before its transaction ends. */
@@ -126,8 +129,8 @@ public interface Dialect {
     }
 
     /** Names a query for the rest of a build. */
-    default Sql createWorkView(String name, Sql select) {
-        return Sql.of("create temporary view {} as\n{}", Sql.table(name), select);
+    default SqlStatement createWorkView(String name, Sql select) {
+        return SqlStatement.createAs(Verb.CREATE_VIEW, Sql.of("create temporary view {}", Sql.table(name)), select);
     }
 
     /** A value as a column of a work table that is joined to the columns of real tables. */
@@ -136,7 +139,7 @@ public interface Dialect {
     }
 
     /** Tells the engine's planner about a table that was just filled, if it needs telling. */
-    default Optional<Sql> analyze(String table) {
+    default Optional<SqlStatement> analyze(String table) {
         return Optional.empty();
     }
 
@@ -145,7 +148,7 @@ public interface Dialect {
      *
      * @param isNew whether the table was made anew just now, and so has no such index
      */
-    default Optional<Sql> indexBatches(String table, boolean isNew) {
+    default Optional<SqlStatement> indexBatches(String table, boolean isNew) {
         return Optional.empty();
     }
 

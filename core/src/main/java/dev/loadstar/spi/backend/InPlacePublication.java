@@ -1,6 +1,7 @@
 package dev.loadstar.spi.backend;
 
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,12 +18,13 @@ public class InPlacePublication implements Publication {
 
     @Override
     public void delete(Table table, Optional<Sql> condition) throws SQLException {
-        Statements.update(connection, Sql.delete(table.name(), condition).toString());
+        Statements.update(
+                connection, SqlStatement.delete(table.name(), condition).toString());
     }
 
     @Override
     public long append(Table table, Sql select) throws SQLException {
-        return Statements.update(connection, Sql.insert(table, select).toString());
+        return Statements.update(connection, SqlStatement.insert(table, select).toString());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.loadstar.spi.backend;
 
 import dev.loadstar.internal.engine.EngineTransaction;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.shadow.PublishedTables;
 import dev.loadstar.shadow.ShadowTransaction;
 import dev.loadstar.shadow.ShadowedObjects;
@@ -35,8 +36,8 @@ public interface Transaction extends AutoCloseable {
     /** The same for a query that a user wrote. */
     String redirect(String query) throws SQLException;
 
-    /** Runs a statement that changes the first table that it names, and returns the number of rows that it changed. */
-    long execute(Sql statement) throws SQLException;
+    /** Runs a statement, and returns the number of rows that it changed. */
+    long execute(SqlStatement statement) throws SQLException;
 
     /** Deletes the rows that meet a condition, or all of them. */
     void delete(String table, Optional<Sql> condition) throws SQLException;

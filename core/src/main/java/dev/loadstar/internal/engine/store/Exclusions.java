@@ -3,6 +3,7 @@ package dev.loadstar.internal.engine.store;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.source.Rows;
@@ -93,7 +94,7 @@ public record Exclusions(Session session) {
                             rows,
                             count -> {}));
         }
-        session.execute(Sql.of("drop table {}", Sql.table(OLD)));
+        session.execute(SqlStatement.dropTable(OLD));
     }
 
     private static Optional<@Nullable Object[]> edited(Row row, Function<Entry, Optional<Entry>> edit) {

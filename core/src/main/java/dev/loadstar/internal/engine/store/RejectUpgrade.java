@@ -4,6 +4,7 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.ParkedEntry;
 import dev.loadstar.internal.state.Published;
@@ -44,7 +45,7 @@ record RejectUpgrade(Session session) {
                     session.literal(ParkedEntry.REASON, Type.TEXT));
             Sql key = dialect.render(ParkedEntry.key("r"));
             // Each load of a whole source listed all of its orphans, so only the last one counts.
-            session.execute(Sql.of(
+            session.execute(SqlStatement.insert(Sql.of(
                     "insert into {} ({})\nselect {}, min({}), coalesce(max({}), 0)\n{}{} group by {}",
                     ControlTable.WAITING.table(),
                     ControlTable.WAITING.columnNames(),
@@ -55,7 +56,7 @@ record RejectUpgrade(Session session) {
                     accumulates(state, published.basis())
                             ? Sql.EMPTY
                             : Sql.of(" and r.run = (select max(r.run) {})", entries),
-                    dialect.inListOperand(key, Type.TEXT)));
+                    dialect.inListOperand(key, Type.TEXT))));
         });
     }
 
@@ -85,12 +86,12 @@ record RejectUpgrade(Session session) {
                 LOG.table());
         session.execute(dialect.createWorkTable(KEPT, newest, List.of()));
         session.run(open -> session.transaction().delete(LOG.name(), Optional.empty()));
-        session.execute(Sql.of(
+        session.execute(SqlStatement.insert(Sql.of(
                 "insert into {} ({}) select {} from {}",
                 LOG.table(),
                 LOG.columnNames(),
                 LOG.columnNames(),
-                Sql.table(KEPT)));
-        session.execute(Sql.of("drop table {}", Sql.table(KEPT)));
+                Sql.table(KEPT))));
+        session.execute(SqlStatement.dropTable(KEPT));
     }
 }

@@ -5,6 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.Replacement;
 import dev.loadstar.internal.state.StateJson;
@@ -99,8 +100,8 @@ public record Schemas(Session session) {
     /** Applies one change of the star, and stores it so that the history can be checked later. What is derived stays outside it. */
     public void migrateModel(
             String description,
-            List<Sql> renames,
-            List<Sql> changes,
+            List<SqlStatement> renames,
+            List<SqlStatement> changes,
             List<Reshaping> tables,
             List<Replacement> derived) {
         if (renames.isEmpty() && changes.isEmpty()) {
@@ -108,7 +109,7 @@ public record Schemas(Session session) {
             return;
         }
         List<String> statements = Stream.concat(renames.stream(), changes.stream())
-                .map(Sql::toString)
+                .map(SqlStatement::toString)
                 .toList();
         List<Migrator.Migration> migrations = new ArrayList<>();
         for (Row row : ControlTable.MIGRATIONS.read(session, "version")) {
@@ -144,7 +145,8 @@ public record Schemas(Session session) {
                 migrator().migrateProject(history(connection, Migrator.PROJECT_HISTORY), scripts, interpreter));
     }
 
-    private void apply(List<Sql> renames, List<Sql> changes, List<Reshaping> tables, List<Replacement> derived) {
+    private void apply(
+            List<SqlStatement> renames, List<SqlStatement> changes, List<Reshaping> tables, List<Replacement> derived) {
         UsersObjects objects = UsersObjects.onModel(session, tables);
         renames.forEach(objects::execute);
         objects.keepThrough(changes, derived);

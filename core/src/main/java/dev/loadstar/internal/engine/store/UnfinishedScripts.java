@@ -6,6 +6,8 @@ import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.shadow.ScriptShadows;
@@ -80,7 +82,7 @@ public final class UnfinishedScripts {
         ScriptShadows shadows = objects.scripts(own);
         for (Migrator.Script script : scripts) {
             if (earlier.containsKey(script.name())) {
-                session.execute(Sql.delete(Migrator.PROJECT_HISTORY, Optional.of(is(script.name()))));
+                session.execute(SqlStatement.delete(Migrator.PROJECT_HISTORY, Optional.of(is(script.name()))));
             }
         }
         migrate.accept((script, sql) -> {
@@ -106,11 +108,15 @@ public final class UnfinishedScripts {
 
     private void save() {
         if (session.relations().contains(TABLE)) {
-            session.execute(Sql.of("drop table {}", Sql.table(TABLE)));
+            session.execute(SqlStatement.dropTable(TABLE));
         }
         if (!done.isEmpty()) {
             Sql text = Sql.raw(session.backend().dialect().columnType(Type.TEXT));
-            session.execute(Sql.of("create table {} (script {}, done {})", Sql.table(TABLE), text, text));
+            session.execute(SqlStatement.of(
+                    Verb.CREATE_TABLE,
+                    Sql.of("create table {table} (script {text}, done {text})")
+                            .with("table", Sql.table(TABLE))
+                            .with("text", text)));
             List<List<Sql>> rows = new ArrayList<>();
             done.forEach((script, statements) -> statements.forEach(each -> rows.add(row(script, each))));
             session.execute(insert(rows));
@@ -122,15 +128,15 @@ public final class UnfinishedScripts {
         while (!waiting.isEmpty()) {
             Statement statement = waiting.remove(0);
             try {
-                execute(Sql.raw(statement.sql()));
+                session.run(connection -> Statements.execute(connection, statement.sql()));
                 if (waits(statement.script())) {
                     execute(insert(List.of(row(statement.script(), statement.fingerprint()))));
                 } else {
                     done.remove(statement.script());
                     execute(
                             done.isEmpty()
-                                    ? Sql.of("drop table {}", Sql.table(TABLE))
-                                    : Sql.delete(TABLE, Optional.of(is(statement.script()))));
+                                    ? SqlStatement.dropTable(TABLE)
+                                    : SqlStatement.delete(TABLE, Optional.of(is(statement.script()))));
                 }
             } catch (StatementFailure e) {
                 throw new LoadstarException(
@@ -145,7 +151,7 @@ public final class UnfinishedScripts {
         }
     }
 
-    private void execute(Sql statement) {
+    private void execute(SqlStatement statement) {
         session.run(connection -> Statements.execute(connection, statement.toString()));
     }
 
@@ -153,11 +159,11 @@ public final class UnfinishedScripts {
         return List.of(session.literal(script, Type.TEXT), session.literal(statement, Type.TEXT));
     }
 
-    private Sql insert(List<List<Sql>> rows) {
-        return Sql.of(
+    private SqlStatement insert(List<List<Sql>> rows) {
+        return SqlStatement.insert(Sql.of(
                 "insert into {} values {}",
                 Sql.table(TABLE),
-                Sql.list(rows.stream().map(row -> Sql.of("({})", Sql.list(row))).toList()));
+                Sql.list(rows.stream().map(row -> Sql.of("({})", Sql.list(row))).toList())));
     }
 
     private Sql is(String script) {

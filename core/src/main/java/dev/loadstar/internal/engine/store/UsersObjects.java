@@ -4,7 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
-import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Replacement;
 import dev.loadstar.shadow.Obstacle;
 import dev.loadstar.shadow.ShadowedObjects;
@@ -39,12 +39,12 @@ public record UsersObjects(
     }
 
     /** Runs statements with the objects out of their way, in the session's open transaction. */
-    public void keepThrough(List<Sql> statements) {
+    public void keepThrough(List<SqlStatement> statements) {
         keepThrough(statements, List.of());
     }
 
     /** The same, with some of loadstar's own views and marts dropped before the statements and made after them. */
-    public void keepThrough(List<Sql> statements, List<Replacement> replacements) {
+    public void keepThrough(List<SqlStatement> statements, List<Replacement> replacements) {
         List<Reshaping> changes = new ArrayList<>(tables);
         List<String> privileges = new ArrayList<>();
         for (Reshaping replaced : reshapings(replacements)) {
@@ -69,7 +69,8 @@ public record UsersObjects(
             replacement.create().ifPresent(this::execute);
             replacement.record(session);
         }
-        privileges.forEach(statement -> execute(Sql.raw(statement)));
+        privileges.forEach(grant ->
+                attempt(grant, () -> session.run(connection -> Statements.execute(connection, grant))));
         dependents.forEach(dependent -> execute(dependent, dependent.restore()));
         session.transaction().shadowedObjects().ifPresent(objects -> keepInShadows(objects, replacements));
     }
@@ -116,9 +117,13 @@ public record UsersObjects(
         }
     }
 
-    void execute(Sql statement) {
+    void execute(SqlStatement statement) {
+        attempt(statement.toString(), () -> session.execute(statement));
+    }
+
+    private void attempt(String statement, Runnable execution) {
         try {
-            session.execute(statement);
+            execution.run();
         } catch (StatementFailure e) {
             throw refusal(
                     e,

@@ -8,7 +8,7 @@ import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.Step;
-import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Replacement;
 import dev.loadstar.internal.state.State;
@@ -99,7 +99,7 @@ public final class DerivedPlanner {
             replacements.add(Replacement.making(
                     before,
                     new Derived(name, Derived.Kind.VIEW, definition, "", view.columns(), 0),
-                    Sql.of("create view {} as\n{}", Sql.table(name), view.select())));
+                    SqlStatement.createView(name, view.select())));
             if (!view.compromises().isEmpty()) {
                 warnings.add(name + ": " + summary(view.compromises()) + ".");
             }

@@ -15,6 +15,7 @@ import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Determinism;
 import dev.loadstar.internal.sql.Identifiers;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
@@ -90,8 +91,8 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
 
     /** The fingerprint of what decides a mart's rows and columns. */
     public static String definition(Mart mart, Dialect dialect, String backend) {
-        return Fingerprint.of(
-                select(mart, dialect, backend) + "\n" + create(mart, dialect).orElse(Sql.EMPTY));
+        return Fingerprint.of(select(mart, dialect, backend) + "\n"
+                + create(mart, dialect).map(SqlStatement::toString).orElse(""));
     }
 
     private static Sql select(Mart mart, Dialect dialect, String backend) {
@@ -100,7 +101,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 : Sql.of("select * from (\n{}\n) q", Sql.raw(((Mart.Written) mart).text(backend)));
     }
 
-    private static Optional<Sql> create(Mart mart, Dialect dialect) {
+    private static Optional<SqlStatement> create(Mart mart, Dialect dialect) {
         return mart instanceof Mart.Asked asked
                 ? Optional.of(TableDefinition.create(asked.table(), dialect, false))
                 : Optional.empty();
@@ -108,7 +109,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
 
     private Step.Refresh refresh(Mart mart, boolean disturbed) {
         Sql select = select(mart, request.dialect(), request.backend());
-        Optional<Sql> create = create(mart, request.dialect());
+        Optional<SqlStatement> create = create(mart, request.dialect());
         String definition = definition(mart, request.dialect(), request.backend());
         Optional<Derived> before = inventory.present(mart.name());
         return new Step.Refresh(

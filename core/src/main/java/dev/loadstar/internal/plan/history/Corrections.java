@@ -6,6 +6,7 @@ import dev.loadstar.internal.plan.rows.ColumnEdit;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,7 +87,7 @@ public record Corrections(Observations known) {
                         ? Clauses.any(List.of(holds(edit.column(), edit.column()), holds(edit.column(), earlier(edit))))
                         : holds(edit.column(), edit.column()))
                 .toList();
-        return List.of(new Step.Execute(Sql.of(
+        return List.of(new Step.Execute(SqlStatement.insert(Sql.of(
                 """
                 insert into {} ("table", version, moment, derived)
                 select {}, {}, d.valid_from, 0 from {} d join {} m on {}
@@ -103,7 +104,7 @@ public record Corrections(Observations known) {
                         ? Sql.of(" and not {}", Sql.column("d", Tracking.IS_INFERRED.name()))
                         : Sql.EMPTY,
                 known.version("d"),
-                Clauses.all(given))));
+                Clauses.all(given)))));
     }
 
     private Sql holds(String stored, String gathered) {

@@ -11,6 +11,7 @@ import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
@@ -172,7 +173,7 @@ public final class HistorySteps {
     }
 
     private Step closeLeftOver() {
-        return new Step.Execute(Sql.of(
+        return new Step.Execute(SqlStatement.update(Sql.of(
                 "update {} set valid_to = valid_from, is_current = {}\nwhere {} in ({})",
                 known.table(),
                 writer.literal(false, Type.BOOLEAN),
@@ -182,7 +183,7 @@ public final class HistorySteps {
                                 "select {} {} except select v._key from {} v",
                                 known.version("d"),
                                 affectedVersions(),
-                                Sql.table(versions)))));
+                                Sql.table(versions))))));
     }
 
     private Step countMoves() {
@@ -230,17 +231,17 @@ public final class HistorySteps {
         Map<String, Sql> values = values();
         values.put(dimension.keyColumn(), Sql.raw("v._key"));
         key.forEach(name -> values.put(name, Sql.column("v", name)));
-        return new Step.Execute(Sql.of(
+        return new Step.Execute(SqlStatement.insert(Sql.of(
                 "insert into {} ({})\nselect {} from {} v where v._old is null",
                 known.table(),
                 Sql.names(List.copyOf(values.keySet())),
                 Sql.list(List.copyOf(values.values())),
-                Sql.table(versions)));
+                Sql.table(versions))));
     }
 
     private List<Step> log() {
         String name = dimension.table().name();
-        Sql write = Sql.of(
+        SqlStatement write = SqlStatement.insert(Sql.of(
                 "insert into {} ({})\nselect {}, v._key, t._at, t._derived, {} from {} t join {} v on {} and t._version = v._version",
                 ControlTable.OBSERVATIONS.table(),
                 ControlTable.OBSERVATIONS.columnNames(),
@@ -251,7 +252,7 @@ public final class HistorySteps {
                         .orElse(writer.literal(null, Type.TIMESTAMP)),
                 Sql.table(timeline),
                 Sql.table(versions),
-                known.same("t", "v"));
+                known.same("t", "v")));
         return List.of(
                 Observations.forget(
                         writer, name, Sql.of("version in (select {} {})", known.version("d"), affectedVersions())),

@@ -12,6 +12,7 @@ import dev.loadstar.internal.plan.step.KeyCounts;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.sql.Table;
@@ -135,7 +136,7 @@ public record LateMembers(Observations known) {
 
     /** Notes the keys of a table of {@code _key} and {@code _copies}, but for those that as many rows wait for already. */
     public static Step await(SqlContext writer, String table, Sql keys) {
-        return new Step.Execute(Sql.of(
+        return new Step.Execute(SqlStatement.insert(Sql.of(
                 """
                 insert into {} ({})
                 select {}, f._key, f._copies from {} f
@@ -148,7 +149,7 @@ public record LateMembers(Observations known) {
                 writer.dialect().inListOperand(Sql.column("w", "key"), Type.TEXT),
                 ControlTable.WAITING.table(),
                 writer.text(table),
-                writer.dialect().inListOperand(Sql.column("f", "_key"), Type.TEXT)));
+                writer.dialect().inListOperand(Sql.column("f", "_key"), Type.TEXT))));
     }
 
     private List<String> sought(Lookup role) {

@@ -12,6 +12,7 @@ import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.time.Duration;
@@ -45,14 +46,14 @@ record Withdrawals(Observations known) {
         }
         Sql members = Sql.table(known.members());
         Sql key = Sql.list(Clauses.columns("m", known.key()));
-        return List.of(new Step.Execute(Sql.of("""
+        return List.of(new Step.Execute(SqlStatement.delete(Sql.of("""
                 delete from {} where _read in (
                   select t._read
                   from (select m._read, m._replaced, m._at,
                                min(case when m._written > m._at then m._written else m._at end)
                                  over (partition by {} order by m._read desc rows unbounded preceding) as _reached
                         from {} m where ({}) in (select {} from {} m where m._replaced is not null)) t
-                  where t._replaced is not null and t._at > t._reached)""", members, key, members, key, key, members)));
+                  where t._replaced is not null and t._at > t._reached)""", members, key, members, key, key, members))));
     }
 
     private Optional<Watermark> watermark() {

@@ -13,6 +13,7 @@ import dev.loadstar.internal.plan.step.KeyCounts;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -29,14 +30,14 @@ public record DimensionSql(SqlContext writer, Dimension dimension) {
     public Step unknownMember() {
         Table table = dimension.table();
         List<Sql> values = table.columns().stream().map(this::unknownValue).toList();
-        return new Step.Execute(Sql.of(
+        return new Step.Execute(SqlStatement.insert(Sql.of(
                 "insert into {} ({})\nselect {}\nfrom (select 1 as n) once where not exists (select 1 from {} d where {} = {})",
                 Sql.table(table.name()),
                 Sql.names(table.columnNames()),
                 Sql.list(values),
                 Sql.table(table.name()),
                 Sql.column("d", dimension.keyColumn()),
-                Sql.number(Dimension.UNKNOWN)));
+                Sql.number(Dimension.UNKNOWN))));
     }
 
     private Sql unknownValue(Column column) {
@@ -65,12 +66,12 @@ public record DimensionSql(SqlContext writer, Dimension dimension) {
         List<Sql> values = Lists.concat(List.of(next), inferredValues("o"));
         return new Step.Infer(
                 table.name(),
-                Sql.of(
+                SqlStatement.insert(Sql.of(
                         "insert into {} ({})\nselect {}\nfrom ({}) o",
                         Sql.table(table.name()),
                         Sql.names(table.columnNames()),
                         Sql.list(values),
-                        keys.query()),
+                        keys.query())),
                 true);
     }
 

@@ -8,6 +8,7 @@ import dev.loadstar.internal.plan.step.KeyText;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.sql.Table;
@@ -29,7 +30,7 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
     /** Keeps a key for each member that loses all of its rows, given a work table of those as {@code _key}. */
     public Step keep(String going) {
         Sql key = Sql.list(shared().naturalKey("d"));
-        return new Step.Execute(Sql.of(
+        return new Step.Execute(SqlStatement.insert(Sql.of(
                 """
                 insert into {} ({})
                 select {}, {}, t._member
@@ -46,7 +47,7 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
                 surrogate(),
                 surrogate(),
                 Sql.number(Dimension.UNKNOWN),
-                key));
+                key)));
     }
 
     /** Notes the rows of another dimension that point at those that go, and puts them on the unknown member. */
@@ -54,7 +55,7 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
         Sql column = Sql.name(role.column());
         Sql affected = Sql.of("{} in (select g._key from {} g)", column, Sql.table(going));
         return List.of(
-                new Step.Execute(Sql.of(
+                new Step.Execute(SqlStatement.insert(Sql.of(
                         "insert into {} ({})\nselect {}, {}, {}, {}, {} from {} where {}",
                         ControlTable.KEPT_ROLES.table(),
                         ControlTable.KEPT_ROLES.columnNames(),
@@ -64,13 +65,13 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
                         writer.text(role.column()),
                         Sql.name(referrer.primaryKey().get(0)),
                         Sql.table(referrer.name()),
-                        affected)),
-                new Step.Execute(Sql.of(
+                        affected))),
+                new Step.Execute(SqlStatement.update(Sql.of(
                         "update {} set {} = {} where {}",
                         Sql.table(referrer.name()),
                         column,
                         Sql.number(Dimension.UNKNOWN),
-                        affected)));
+                        affected))));
     }
 
     /** Points those rows at the members that have come back. */
@@ -115,7 +116,7 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
     /** Puts back, as inferred, the members that some orphans ask for. */
     List<Step> infer(KeyCounts orphans) {
         Sql key = new KeyText(writer, dimension).of("o", Clauses.numbered("k", orphans.width()));
-        Sql insert = insert(shared().inferredValues("o"), Sql.of("({}) o", orphans.query()), key);
+        SqlStatement insert = insert(shared().inferredValues("o"), Sql.of("({}) o", orphans.query()), key);
         return ifAny(kept(), List.of(new Step.Infer(dimension.table().name(), insert, false)));
     }
 
@@ -139,8 +140,8 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
                 writer.delete(ControlTable.KEPT_ROLES, Sql.of("\"referrer\" = {}", writer.text(dimension))));
     }
 
-    private Sql insert(List<Sql> values, Sql rows, Sql key) {
-        return Sql.of(
+    private SqlStatement insert(List<Sql> values, Sql rows, Sql key) {
+        return SqlStatement.insert(Sql.of(
                 """
                 insert into {} ({})
                 select k._member, {}
@@ -154,7 +155,7 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
                 writer.dialect().inListOperand(key, Type.TEXT),
                 table(),
                 surrogate(),
-                surrogate());
+                surrogate()));
     }
 
     private Sql kept() {

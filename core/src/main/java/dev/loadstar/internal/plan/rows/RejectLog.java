@@ -11,6 +11,7 @@ import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.ParkedEntry;
 import dev.loadstar.type.Type;
@@ -126,11 +127,11 @@ record RejectLog(SqlContext writer, String table, String reason) {
                 writer.createWork(others, beyond),
                 List.of(
                         forget(same),
-                        new Step.Execute(Sql.of(
+                        new Step.Execute(SqlStatement.insert(Sql.of(
                                 "insert into {} ({}) select * from {}",
                                 LOG.table(),
                                 LOG.columnNames(),
-                                Sql.table(others))),
+                                Sql.table(others)))),
                         writer.dropWork(others)));
     }
 
@@ -177,7 +178,7 @@ record RejectLog(SqlContext writer, String table, String reason) {
     }
 
     private Step insert(Sql from) {
-        return new Step.Execute(Sql.of(
+        return new Step.Execute(SqlStatement.insert(Sql.of(
                 "insert into {} ({})\nselect {}, {}, {}, {}\nfrom {}",
                 LOG.table(),
                 LOG.columnNames(),
@@ -185,7 +186,7 @@ record RejectLog(SqlContext writer, String table, String reason) {
                 writer.text(table),
                 writer.text(reason),
                 Sql.list(Clauses.columns("f", ENTRY)),
-                from));
+                from)));
     }
 
     private Sql sought(Sql text) {

@@ -24,6 +24,7 @@ import dev.loadstar.internal.plan.step.Removal;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -329,7 +330,7 @@ public final class RowPipeline implements Candidates {
                 late));
     }
 
-    private static List<Sql> statements(List<Step> steps) {
+    private static List<SqlStatement> statements(List<Step> steps) {
         return steps.stream()
                 .flatMap(step -> step instanceof Step.Execute execute ? Stream.of(execute.statement()) : Stream.empty())
                 .toList();

@@ -5,6 +5,8 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
@@ -19,7 +21,7 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
     private static final String SCRATCH = "loadstar_reshaped";
 
     /** These come first, so that the engine carries the new names into the views and indexes that use them. */
-    public List<Sql> renames() {
+    public List<SqlStatement> renames() {
         return dialect.altering() == Dialect.Altering.NOTHING
                 ? List.of()
                 : change.renames().entrySet().stream()
@@ -29,13 +31,12 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
     }
 
     /** These come before any table is dropped, since a role that goes may point at one. */
-    public List<Sql> removals() {
-        List<Sql> statements = new ArrayList<>();
+    public List<SqlStatement> removals() {
+        List<SqlStatement> statements = new ArrayList<>();
         if (!copies()) {
             if (declaresKeys && change.rekeys()) {
                 Sql key = TableDefinition.keyName(change.table());
-                statements.add(
-                        isFact() ? Sql.of("drop index if exists {}", key) : alter("drop constraint if exists {}", key));
+                statements.add(isFact() ? dropIndex(key) : alter("drop constraint if exists {}", key));
             }
             change.dropped().forEach(column -> statements.add(alter("drop column {}", Sql.name(column))));
         }
@@ -43,18 +44,19 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
     }
 
     /** These come after the changes of the dimensions that it points at. */
-    public List<Sql> additions() {
+    public List<SqlStatement> additions() {
         if (copies()) {
             return copy();
         }
-        List<Sql> statements = new ArrayList<>();
+        List<SqlStatement> statements = new ArrayList<>();
         change.retyped().forEach(column -> statements.addAll(retype(column)));
         change.added().forEach(column -> statements.addAll(add(column)));
         List<Sql> labels = relabelled().stream()
                 .map(column -> Sql.of("{} = {}", Sql.name(column.name()), label(column)))
                 .toList();
         if (!labels.isEmpty()) {
-            statements.add(Sql.of("update {} set {} where {}", name(), Sql.list(labels), isUnknown()));
+            statements.add(
+                    SqlStatement.update(Sql.of("update {} set {} where {}", name(), Sql.list(labels), isUnknown())));
         }
         if (declaresKeys && change.rekeys()) {
             statements.addAll(TableDefinition.factKey(change.table(), dialect));
@@ -75,7 +77,7 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         };
     }
 
-    private List<Sql> add(Column column) {
+    private List<SqlStatement> add(Column column) {
         Sql added = Sql.name(column.name());
         Optional<Table.ForeignKey> role = TableDefinition.role(change.table(), column.name());
         if (role.isEmpty()) {
@@ -92,7 +94,7 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
     }
 
     /** The values pass through a column of their own, since USING takes no subquery and a conversion may have one. */
-    private List<Sql> retype(Column column) {
+    private List<SqlStatement> retype(Column column) {
         Sql retyped = Sql.name(column.name());
         if (isFact()) {
             return List.of(alter("alter column {} type {} using null", retyped, type(column)));
@@ -100,13 +102,13 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         Sql scratch = Sql.name(SCRATCH);
         return List.of(
                 alter("add column {} {}", scratch, type(column)),
-                Sql.of("update {} as d set {} = {}", name(), scratch, converted(column)),
+                SqlStatement.update(Sql.of("update {} as d set {} = {}", name(), scratch, converted(column))),
                 alter("alter column {} type {} using {}", retyped, type(column), scratch),
                 alter("drop column {}", scratch));
     }
 
     /** Makes the table anew with its rows, and with new columns last, where ALTER would put them. */
-    private List<Sql> copy() {
+    private List<SqlStatement> copy() {
         Table wanted = change.table();
         List<Column> kept = change.kept();
         Table table = new Table(
@@ -116,7 +118,8 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
                 wanted.primaryKey(),
                 wanted.naturalKey(),
                 wanted.references());
-        List<Sql> statements = new ArrayList<>(List.of(Sql.of("drop table {}", name())));
+        List<SqlStatement> statements =
+                new ArrayList<>(List.of(SqlStatement.dropTable(change.table().name())));
         statements.addAll(TableDefinition.createWithKeys(table, dialect, declaresKeys));
         if (isFact()) {
             return statements;
@@ -132,13 +135,13 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         }
         Sql scratch = Sql.table(SCRATCH);
         statements.add(0, dialect.createWorkTable(SCRATCH, Sql.of("select * from {}", name()), List.of()));
-        statements.add(Sql.of(
+        statements.add(SqlStatement.insert(Sql.of(
                 "insert into {} ({})\nselect {}\nfrom {} d",
                 name(),
                 Sql.names(table.columnNames()),
                 Sql.list(values),
-                scratch));
-        statements.add(Sql.of("drop table {}", scratch));
+                scratch)));
+        statements.add(SqlStatement.dropTable(SCRATCH));
         return statements;
     }
 
@@ -186,7 +189,12 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         return Sql.table(change.table().name());
     }
 
-    private Sql alter(String action, Sql... arguments) {
-        return Sql.of("alter table {} {}", name(), Sql.of(action, arguments));
+    private SqlStatement alter(String action, Sql... arguments) {
+        return SqlStatement.alter(change.table().name(), Sql.of(action, arguments));
+    }
+
+    private SqlStatement dropIndex(Sql index) {
+        return new SqlStatement(
+                Verb.INDEX, change.table().name(), Sql.of("drop index if exists {}", index), Optional.empty());
     }
 }

@@ -13,6 +13,7 @@ import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
@@ -29,15 +30,15 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
                 .filter(change -> !request.allowLoss() && alteration(change).copies())
                 .forEach(change -> steps.add(new Step.RequireOwnColumns(change.stored())));
         steps.addAll(emptying());
-        List<Sql> renames = new ArrayList<>();
-        List<Sql> statements = new ArrayList<>();
+        List<SqlStatement> renames = new ArrayList<>();
+        List<SqlStatement> statements = new ArrayList<>();
         for (Alter change : schema.all(Alter.class)) {
             renames.addAll(alteration(change).renames());
             statements.addAll(alteration(change).removals());
         }
         for (SchemaChange change : schema.changes()) {
             if (change instanceof SchemaChange.Drop) {
-                statements.add(Sql.of("drop table {}", Sql.table(change.table().name())));
+                statements.add(SqlStatement.dropTable(change.table().name()));
             } else if (change instanceof SchemaChange.Create) {
                 statements.addAll(TableDefinition.createWithKeys(
                         change.table(),
@@ -60,7 +61,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
     }
 
     /** Stored members get -1 for a new role, so a dimension that is created for it needs that member at once. */
-    private List<Sql> unknownMember(Table created) {
+    private List<SqlStatement> unknownMember(Table created) {
         boolean needed = schema.all(Alter.class).stream()
                 .anyMatch(change -> change.table().kind() == Table.Kind.DIMENSION
                         && !change.repointed().isEmpty());
@@ -134,7 +135,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
     }
 
     private Step release(Table child, Table.ForeignKey role) {
-        return new Step.Execute(Sql.of(
+        return new Step.Execute(SqlStatement.update(Sql.of(
                 "update {} set {} = {} where {} in (select {} from {} where {})",
                 Sql.table(child.name()),
                 Sql.name(role.column()),
@@ -142,7 +143,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
                 Sql.name(role.column()),
                 Sql.name(role.key()),
                 Sql.table(role.table()),
-                leaving(schema.emptying(role.table()).orElseThrow())));
+                leaving(schema.emptying(role.table()).orElseThrow()))));
     }
 
     private static Sql leaving(SchemaChange.Empty empty) {

@@ -2,6 +2,8 @@ package dev.loadstar.internal.plan.schema;
 
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
@@ -17,19 +19,19 @@ public final class TableDefinition {
     private TableDefinition() {}
 
     /** One of the star's tables. */
-    public static List<Sql> createWithKeys(Table table, Dialect dialect, boolean declaresKeys) {
-        List<Sql> statements = new ArrayList<>(List.of(create(table, dialect, declaresKeys)));
+    public static List<SqlStatement> createWithKeys(Table table, Dialect dialect, boolean declaresKeys) {
+        List<SqlStatement> statements = new ArrayList<>(List.of(create(table, dialect, declaresKeys)));
         statements.addAll(declaresKeys ? factKey(table, dialect) : List.of());
         return statements;
     }
 
-    static List<Sql> factKey(Table table, Dialect dialect) {
+    static List<SqlStatement> factKey(Table table, Dialect dialect) {
         return table.kind() == Table.Kind.FACT && !table.primaryKey().isEmpty()
-                ? List.of(Sql.of(
+                ? List.of(SqlStatement.index(Sql.of(
                         "create unique index {} on {} ({})",
                         keyName(table),
                         Sql.table(table.name()),
-                        Sql.names(dialect.primaryKey(table))))
+                        Sql.names(dialect.primaryKey(table)))))
                 : List.of();
     }
 
@@ -51,20 +53,23 @@ public final class TableDefinition {
     }
 
     /** Empties a table without keys, and gives it a shape. In place where that can be, so that its grants stay. */
-    public static List<Sql> startOver(Table before, Table table, Dialect dialect) {
+    public static List<SqlStatement> startOver(Table before, Table table, Dialect dialect) {
         Sql name = Sql.table(table.name());
         if (dialect.altering() != Dialect.Altering.EVERYTHING) {
-            return List.of(Sql.of("drop table {}", name), create(table, dialect, false));
+            return List.of(SqlStatement.dropTable(table.name()), create(table, dialect, false));
         }
-        List<Sql> statements = new ArrayList<>(List.of(Sql.of("truncate table {}", name)));
+        List<SqlStatement> statements =
+                new ArrayList<>(List.of(SqlStatement.delete(Sql.of("truncate table {}", name))));
         for (Column column : table.columns()) {
             if (before.columnNames().contains(column.name())
                     && !before.columns().contains(column)) {
-                statements.add(Sql.of(
-                        "alter table {} alter column {} type {} using null",
-                        name,
-                        Sql.name(column.name()),
-                        Sql.raw(dialect.columnType(column.type()))));
+                statements.add(SqlStatement.of(
+                        Verb.ALTER_TABLE,
+                        Sql.of(
+                                "alter table {} alter column {} type {} using null",
+                                name,
+                                Sql.name(column.name()),
+                                Sql.raw(dialect.columnType(column.type())))));
             }
         }
         statements.addAll(addAndDropColumns(before, table, dialect));
@@ -72,29 +77,33 @@ public final class TableDefinition {
     }
 
     /** Gives a table the columns of another shape. Those that both have keep their types. */
-    public static List<Sql> addAndDropColumns(Table before, Table table, Dialect dialect) {
+    public static List<SqlStatement> addAndDropColumns(Table before, Table table, Dialect dialect) {
         Sql name = Sql.table(table.name());
         return Stream.concat(
                         table.columns().stream()
                                 .filter(column -> !before.columnNames().contains(column.name()))
-                                .map(column -> Sql.of(
-                                        "alter table {} add column {} {}",
-                                        name,
-                                        Sql.name(column.name()),
-                                        Sql.raw(dialect.columnType(column.type())))),
+                                .map(column -> SqlStatement.of(
+                                        Verb.ALTER_TABLE,
+                                        Sql.of(
+                                                "alter table {} add column {} {}",
+                                                name,
+                                                Sql.name(column.name()),
+                                                Sql.raw(dialect.columnType(column.type()))))),
                         before.columns().stream()
                                 .filter(column -> !table.columnNames().contains(column.name()))
-                                .map(column -> Sql.of("alter table {} drop column {}", name, Sql.name(column.name()))))
+                                .map(column -> SqlStatement.of(
+                                        Verb.ALTER_TABLE,
+                                        Sql.of("alter table {} drop column {}", name, Sql.name(column.name())))))
                 .toList();
     }
 
     /** A table that is dropped before its transaction ends. */
-    public static Sql createTransient(Table table, Dialect dialect) {
-        return define(dialect.createTransient(), table, dialect, false);
+    public static SqlStatement createTransient(Table table, Dialect dialect) {
+        return SqlStatement.of(Verb.CREATE_WORK_TABLE, define(dialect.createTransient(), table, dialect, false));
     }
 
-    public static Sql create(Table table, Dialect dialect, boolean declaresKeys) {
-        return define(Sql.raw("create table"), table, dialect, declaresKeys);
+    public static SqlStatement create(Table table, Dialect dialect, boolean declaresKeys) {
+        return SqlStatement.of(Verb.CREATE_TABLE, define(Sql.raw("create table"), table, dialect, declaresKeys));
     }
 
     private static Sql define(Sql verb, Table table, Dialect dialect, boolean declaresKeys) {

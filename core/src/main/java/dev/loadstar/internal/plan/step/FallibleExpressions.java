@@ -4,6 +4,7 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import java.util.List;
 
 /**
@@ -18,9 +19,9 @@ public record FallibleExpressions(
         String table,
         String source,
         List<Formula> rules,
-        List<Sql> inputs,
+        List<SqlStatement> inputs,
         List<Suspect> early,
-        List<Sql> setup,
+        List<SqlStatement> setup,
         List<Suspect> late) {
     /**
      * One expression, and the rows that it is computed for.

@@ -5,6 +5,7 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.spi.backend.Capabilities;
@@ -120,7 +121,7 @@ public record SqlContext(
     }
 
     public Step dropWork(String name) {
-        return new Step.Execute(Sql.of("drop table {}", Sql.table(name)));
+        return new Step.Execute(SqlStatement.dropTable(name));
     }
 
     public Step createView(String name, Sql select) {
@@ -128,7 +129,7 @@ public record SqlContext(
     }
 
     public Step dropView(String name) {
-        return new Step.Execute(Sql.of("drop view {}", Sql.table(name)));
+        return new Step.Execute(SqlStatement.dropView(name));
     }
 
     /** Deletes a table's rows from a control table. */

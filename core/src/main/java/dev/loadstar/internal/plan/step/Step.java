@@ -5,6 +5,7 @@ import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Replacement;
 import dev.loadstar.ledger.Verdict;
@@ -21,8 +22,8 @@ public sealed interface Step {
      *
      * @param creates the work table that it makes, if that is what it does
      */
-    record Execute(Sql statement, Optional<Work> creates) implements Step {
-        public Execute(Sql statement) {
+    record Execute(SqlStatement statement, Optional<Work> creates) implements Step {
+        public Execute(SqlStatement statement) {
             this(statement, Optional.empty());
         }
     }
@@ -37,8 +38,8 @@ public sealed interface Step {
      */
     record Migrate(
             String description,
-            List<Sql> renames,
-            List<Sql> statements,
+            List<SqlStatement> renames,
+            List<SqlStatement> statements,
             List<Reshaping> tables,
             List<Replacement> derived)
             implements Step {}
@@ -65,7 +66,7 @@ public sealed interface Step {
             String definition,
             boolean surely,
             boolean always,
-            Optional<Sql> create)
+            Optional<SqlStatement> create)
             implements Step {}
 
     /** Gives a mart its table ahead of its rows. */
@@ -75,7 +76,7 @@ public sealed interface Step {
     record Postpone(Derived mart) implements Step {}
 
     /** Drops a staging table that the model no longer has, unless a user's view needs it. */
-    record Retire(Sql drop, Reshaping table) implements Step {}
+    record Retire(SqlStatement drop, Reshaping table) implements Step {}
 
     /** Runs those of the project's own scripts that are pending. */
     record Scripts(List<Migrator.Script> all, List<Migrator.Script> pending) implements Step {}
@@ -87,7 +88,7 @@ public sealed interface Step {
     record Forget(String table, Sql condition) implements Step {}
 
     /** Runs a statement, unless this build has done so. */
-    record Once(Sql statement) implements Step {}
+    record Once(SqlStatement statement) implements Step {}
 
     /** Counts the rows that are removed before the lookups. The query gives a position in the list, from 1, and a count. */
     record Sift(Sql counts, List<Removal> removals) implements Step {}
@@ -123,7 +124,7 @@ public sealed interface Step {
     record Begin(Sql read, boolean whole) implements Step {}
 
     /** Adds inferred members to a dimension, with new keys or with those that were kept for them. */
-    record Infer(String dimension, Sql insert, boolean mints) implements Step {}
+    record Infer(String dimension, SqlStatement insert, boolean mints) implements Step {}
 
     /** Steps that are needed only if a query's count is not 0. */
     record IfAny(Sql count, List<Step> steps) implements Step {}

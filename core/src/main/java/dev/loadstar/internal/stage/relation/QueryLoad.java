@@ -14,6 +14,7 @@ import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.internal.expression.time.ZoneText;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.SqlFailure;
@@ -92,7 +93,7 @@ public final class QueryLoad {
     /** Returns the number of rows. */
     public long into(String table, long batch) {
         List<Sql> typed = names().stream().map(name -> Sql.column("t", name)).toList();
-        Sql insert = Sql.of(
+        SqlStatement insert = SqlStatement.insert(Sql.of(
                 "insert into {} ({}, {})\n{}\nselect {}, {}, row_number() over (order by {}) from {} t{}",
                 Sql.table(table),
                 Sql.names(names()),
@@ -104,7 +105,7 @@ public final class QueryLoad {
                         .map(value -> dialect.sorted(value, false))
                         .toList()),
                 Sql.name(TYPED),
-                since.map(this::atOrAfter).orElse(Sql.EMPTY));
+                since.map(this::atOrAfter).orElse(Sql.EMPTY)));
         return reading(() -> session.execute(insert));
     }
 

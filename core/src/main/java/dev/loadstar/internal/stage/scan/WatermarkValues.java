@@ -3,6 +3,7 @@ package dev.loadstar.internal.stage.scan;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.Watermark;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.type.Type;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -37,7 +38,8 @@ public record WatermarkValues(Session session, Watermark watermark) {
 
     /** Deletes what a source gave beyond what it was asked for. */
     public void trim(String table, Object bound) {
-        session.execute(Sql.of("delete from {} where {} < {}", Sql.table(table), column(), literal(bound)));
+        session.execute(SqlStatement.delete(
+                Sql.of("delete from {} where {} < {}", Sql.table(table), column(), literal(bound))));
     }
 
     /** The greatest of the last mark and the table's values that are not after the moment of the read. */
