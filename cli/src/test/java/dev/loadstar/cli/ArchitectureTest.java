@@ -122,11 +122,6 @@ class ArchitectureTest {
                             // graph
                             "Drift",
                             "Inventory",
-                            "JoinedSums",
-                            "MartResolver",
-                            "Resolver",
-                            "Mart",
-                            "Watermark",
                             "Request",
                             // plan
                             "RuleChange",

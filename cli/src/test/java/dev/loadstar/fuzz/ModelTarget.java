@@ -3,9 +3,9 @@ package dev.loadstar.fuzz;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.graph.Star;
-import dev.loadstar.internal.graph.resolve.MartResolver;
 import dev.loadstar.internal.graph.resolve.Resolver;
 import dev.loadstar.internal.metric.Metrics;
+import dev.loadstar.internal.metric.QueryResolver;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.yaml.ModelReader;
@@ -44,8 +44,12 @@ public final class ModelTarget {
                     .filter(source -> source.spec().isPresent())
                     .forEach(source -> fields.put(source.name().text(), Map.of("data.csv", fields(source))));
             ExpressionTarget.BACKENDS.forEach(backend -> model.readCheckQueries(backend::name));
-            ExpressionTarget.BACKENDS.forEach(backend -> MartResolver.checkSql(model, backend::name));
-            Star star = new Resolver(model, fields).star();
+            ExpressionTarget.BACKENDS.forEach(backend -> new QueryResolver(model, backend::name).checkSql());
+            Resolver resolver = new Resolver(model, fields, source -> List.of());
+            QueryResolver queries = new QueryResolver(model, () -> "sqlite");
+
+            queries.checkMetrics(resolver.resolved());
+            Star star = queries.addMarts(resolver.star());
             Metrics metrics = new Metrics(model, star.tables());
             model.queries().stream()
                     .flatMap(query -> query.question().stream())

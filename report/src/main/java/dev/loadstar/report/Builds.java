@@ -1,7 +1,7 @@
 package dev.loadstar.report;
 
 import dev.loadstar.internal.base.text.Counts;
-import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.SavedQuery.Chart;
 import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.model.MetricFormat;
@@ -92,7 +92,7 @@ record Builds(RunHistory history) {
 
     private static List<String> tablesOf(Run run) {
         return run.sizes().keySet().stream()
-                .filter(table -> !table.startsWith(Mart.PREFIX))
+                .filter(table -> !table.startsWith(TableNames.mart("")))
                 .toList();
     }
 

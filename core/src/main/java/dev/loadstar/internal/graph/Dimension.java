@@ -10,16 +10,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A table with one member for each natural key. */
-public sealed interface Dimension {
+public sealed interface Dimension extends Node {
     /** The key of the member that stands for "not known". */
     long UNKNOWN = Table.UNKNOWN_KEY;
 
     /** What that member has in its text columns, outside the natural key. */
     String UNKNOWN_TEXT = "(unknown)";
 
-    Table table();
-
-    List<Check> checks();
+    @Override
+    default List<Edge> edges() {
+        return List.of();
+    }
 
     /** The column of the surrogate key. */
     default String keyColumn() {
@@ -44,11 +45,6 @@ public sealed interface Dimension {
         return false;
     }
 
-    /** The dimensions that it points at. */
-    default List<Lookup> lookups() {
-        return List.of();
-    }
-
     /** A dimension whose members are rows of its input, with minted keys. */
     record Minted(
             Table table,
@@ -59,7 +55,17 @@ public sealed interface Dimension {
             Tracking upkeep,
             boolean refusesDisagreement,
             List<Check> checks)
-            implements Dimension {
+            implements Dimension, PipelineNode {
+        @Override
+        public List<Edge> edges() {
+            return PipelineNode.super.edges();
+        }
+
+        @Override
+        public boolean readsEveryVersion() {
+            return upkeep.isDated();
+        }
+
         @Override
         public boolean removesMembers() {
             return !upkeep.marksDeletes()

@@ -13,7 +13,8 @@ public record Fact(
         Optional<Grouping> grouping,
         List<Lookup> lookups,
         List<Formula> columns,
-        List<Check> checks) {
+        List<Check> checks)
+        implements PipelineNode {
     /** The double columns whose last digits may differ between backends. */
     public List<String> inexactColumns() {
         return columns.stream()

@@ -71,7 +71,7 @@ public record FlatView(String name, List<String> columns, Sql select, List<Strin
                 .map(column -> Sql.of("{} as {}", column.getValue(), Sql.name(column.getKey())))
                 .toList();
         return Optional.of(new FlatView(
-                fact.name().substring("fact_".length()) + "_flat",
+                TableNames.flatView(TableNames.inModel(fact)),
                 List.copyOf(columns.keySet()),
                 Sql.of(
                         "select {}\nfrom {} {}{}",

@@ -1,21 +1,20 @@
 package dev.loadstar.internal.graph;
 
 import dev.loadstar.internal.model.Missing;
-import dev.loadstar.sql.Table;
 import java.util.List;
 import java.util.Set;
 
-/**
- * A role with {@code missing: infer}.
- *
- * @param lookups all the roles of its table
- */
-public record Inference(Table table, List<Lookup> lookups, Lookup role) {
-    static List<Inference> of(Table table, List<Lookup> lookups) {
-        return lookups.stream()
+/** A role with {@code missing: infer}, and the node that has it. */
+public record Inference(Node node, Lookup role) {
+    static List<Inference> of(Node node) {
+        return node.lookups().stream()
                 .filter(role -> role.missing() == Missing.INFER)
-                .map(role -> new Inference(table, lookups, role))
+                .map(role -> new Inference(node, role))
                 .toList();
+    }
+
+    public boolean isOf(Node other) {
+        return node.tableName().equals(other.tableName());
     }
 
     public static String target(Lookup lookup) {
@@ -28,7 +27,7 @@ public record Inference(Table table, List<Lookup> lookups, Lookup role) {
 
     /** The roles that decide which members it infers: those that reject rows, and those that make its groups. */
     public List<Lookup> needs() {
-        return lookups.stream()
+        return node.lookups().stream()
                 .filter(other -> groupsBy(other)
                         || (other.missing() == Missing.REJECT && other.followsGrouping() == role.followsGrouping()))
                 .toList();
@@ -36,14 +35,17 @@ public record Inference(Table table, List<Lookup> lookups, Lookup role) {
 
     /** Whether it has the groups to infer from, once these dimensions are loaded. */
     boolean canRunAfter(Set<String> loaded) {
-        return lookups.stream().filter(this::groupsBy).map(Inference::target).allMatch(loaded::contains);
+        return node.lookups().stream()
+                .filter(this::groupsBy)
+                .map(Inference::target)
+                .allMatch(loaded::contains);
     }
 
     /** Whether the load of a table would look a role up before this has inferred the members that it finds. */
-    boolean comesTooLateFor(Table user, Lookup lookup) {
+    boolean comesTooLateFor(Node user, Lookup lookup) {
         return provides(lookup)
                 && lookup.missing() != Missing.INFER
-                && (!user.equals(table) || lookup.missing() == Missing.REJECT || groupsBy(lookup));
+                && (!isOf(user) || lookup.missing() == Missing.REJECT || groupsBy(lookup));
     }
 
     private boolean groupsBy(Lookup other) {

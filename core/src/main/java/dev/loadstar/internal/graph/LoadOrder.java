@@ -1,91 +1,145 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sql.Table;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
- * No table may be looked up before every member that it could find has been inferred. Where an order of loads can see to
- * that, it costs nothing. Otherwise some tables infer their members ahead of their loads.
+ * The one order of a graph's loads: each table after those that it has an edge to.
+ *
+ * <p>Inferred members add a rule: no dimension may be looked up before every member that the lookup could find has been
+ * inferred. Where an order can see to that, it costs nothing. Otherwise some tables infer their members ahead of their loads.
  */
 public final class LoadOrder {
     /**
-     * One table's place in the order.
+     * One node's place in the order.
      *
      * @param ahead what must be inferred before its load
      * @param loaded the tables that come before it
      */
-    public record Turn(Table table, List<Inference> ahead, Set<String> loaded) {}
-
-    private record Waiting(Table table, List<Lookup> lookups) {}
+    public record Turn(Node node, List<Inference> ahead, Set<String> loaded) {}
 
     private final List<Turn> turns = new ArrayList<>();
     private final Set<String> loaded = new HashSet<>();
     private final List<Inference> pending = new ArrayList<>();
+    private final Set<Inference> tooLate = new LinkedHashSet<>();
 
-    private final Set<Inference> late = new LinkedHashSet<>();
-
-    private LoadOrder() {}
-
-    /** The dimensions, then the facts, each as in the model unless they wait for another. */
+    /** Kind by kind, and each as in the model unless it waits for another. */
     public static List<Turn> of(Star star) {
-        return placed(star).turns;
+        return new LoadOrder(star).turns;
     }
 
     /** The inferences that no order brings in time, since their groups are made by a dimension that waits for them. */
     public static Set<Inference> circular(Star star) {
-        return placed(star).late;
+        return new LoadOrder(star).tooLate;
     }
 
-    private static LoadOrder placed(Star star) {
-        List<Waiting> dimensions = star.dimensions().stream()
-                .map(dimension -> new Waiting(dimension.table(), dimension.lookups()))
-                .toList();
-        List<Waiting> facts = star.facts().stream()
-                .map(fact -> new Waiting(fact.table(), fact.lookups()))
-                .toList();
-        LoadOrder order = new LoadOrder();
-        Stream.concat(dimensions.stream(), facts.stream())
-                .forEach(next -> order.pending.addAll(Inference.of(next.table(), next.lookups())));
-        order.place(
-                dimensions,
-                next -> order.areLoaded(next.lookups())
-                        && order.awaitedBy(next).stream().allMatch(inference -> order.areLoaded(inference.needs())));
-        order.place(
-                facts,
-                next -> order.awaitedBy(next).stream()
-                        .allMatch(inference -> inference.table().equals(next.table())));
-        return order;
+    /**
+     * Orders names so that each comes after its inputs, and otherwise as given. Sources need this before they are resolved.
+     *
+     * @param onCycle takes each cycle, with its first name again at the end
+     */
+    public static List<String> afterInputs(
+            List<String> names, Function<String, Collection<String>> inputs, Consumer<List<String>> onCycle) {
+        Set<String> ordered = new LinkedHashSet<>();
+        names.forEach(name -> visit(List.of(name), inputs, onCycle, ordered));
+        return List.copyOf(ordered);
     }
 
-    /** Of tables that all wait for each other, the first whose members can be inferred ahead goes first. */
-    private void place(List<Waiting> tables, Predicate<Waiting> isReady) {
-        List<Waiting> waiting = new ArrayList<>(tables);
-        while (!waiting.isEmpty()) {
-            Waiting next = waiting.stream()
-                    .filter(isReady)
-                    .findFirst()
-                    .or(() -> waiting.stream()
-                            .filter(table -> areLoaded(table.lookups())
-                                    && outOfReach(table).isEmpty())
-                            .findFirst())
-                    .orElse(waiting.get(0));
-            late.addAll(outOfReach(next));
-            List<Inference> ahead = awaitedBy(next);
-            turns.add(new Turn(next.table(), ahead, Set.copyOf(loaded)));
-            pending.removeIf(inference -> inference.table().equals(next.table()) || ahead.contains(inference));
-            loaded.add(next.table().name());
-            waiting.remove(next);
+    private static void visit(
+            List<String> path,
+            Function<String, Collection<String>> inputs,
+            Consumer<List<String>> onCycle,
+            Set<String> ordered) {
+        String name = path.get(path.size() - 1);
+        if (path.indexOf(name) < path.size() - 1) {
+            onCycle.accept(path.subList(path.indexOf(name), path.size()));
+        } else if (!ordered.contains(name)) {
+            inputs.apply(name).forEach(input -> visit(Lists.concat(path, List.of(input)), inputs, onCycle, ordered));
+            ordered.add(name);
         }
     }
 
-    private List<Inference> outOfReach(Waiting table) {
-        return awaitedBy(table).stream()
+    private LoadOrder(Star star) {
+        star.nodes().forEach(node -> pending.addAll(Inference.of(node)));
+        for (Table.Kind kind : Table.Kind.values()) {
+            List<Node> waiting = afterInputs(star.nodes().stream()
+                    .filter(node -> node.table().kind() == kind)
+                    // A mart in SQL may read a question's mart through a view of the user's, which makes no edge.
+                    .sorted(Comparator.comparing(Mart.Written.class::isInstance))
+                    .toList());
+            while (!waiting.isEmpty()) {
+                Node next = next(waiting);
+                place(next);
+                waiting.removeIf(node -> node.tableName().equals(next.tableName()));
+            }
+        }
+    }
+
+    /** Sources and dimensions that form a cycle are mistakes of the model, so only marts can have one here. */
+    private static List<Node> afterInputs(List<Node> nodes) {
+        Map<String, Node> byName = new LinkedHashMap<>();
+        nodes.forEach(node -> byName.put(node.tableName(), node));
+        return afterInputs(
+                        List.copyOf(byName.keySet()),
+                        name -> Objects.requireNonNull(byName.get(name)).needs().stream()
+                                .filter(byName::containsKey)
+                                .toList(),
+                        cycle -> {
+                            throw new LoadstarException(
+                                    Fault.MODEL,
+                                    "These marts read one another in a circle: " + String.join(" -> ", cycle)
+                                            + ". Have one of them read the star instead.");
+                        })
+                .stream()
+                .map(byName::get)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /** Of tables that all wait for each other, the first whose members can be inferred ahead goes first. */
+    private Node next(List<Node> waiting) {
+        return waiting.stream()
+                .filter(this::isReady)
+                .findFirst()
+                .or(() -> waiting.stream()
+                        .filter(node ->
+                                areLoaded(node.lookups()) && outOfReach(node).isEmpty())
+                        .findFirst())
+                .orElse(waiting.get(0));
+    }
+
+    /** A fact can wait for the facts that infer for it. A dimension cannot, since facts come after all dimensions. */
+    private boolean isReady(Node node) {
+        return areLoaded(node.lookups())
+                && awaitedBy(node).stream()
+                        .allMatch(inference ->
+                                node instanceof Dimension ? areLoaded(inference.needs()) : inference.isOf(node));
+    }
+
+    private void place(Node node) {
+        tooLate.addAll(outOfReach(node));
+        List<Inference> ahead = awaitedBy(node);
+        turns.add(new Turn(node, ahead, Set.copyOf(loaded)));
+        pending.removeIf(inference -> inference.isOf(node) || ahead.contains(inference));
+        loaded.add(node.tableName());
+    }
+
+    private List<Inference> outOfReach(Node node) {
+        return awaitedBy(node).stream()
                 .filter(inference -> !inference.canRunAfter(loaded))
                 .toList();
     }
@@ -94,11 +148,10 @@ public final class LoadOrder {
         return lookups.stream().map(Inference::target).allMatch(loaded::contains);
     }
 
-    /** The inferences that a table's roles wait for, and those that these wait for in turn. */
-    private List<Inference> awaitedBy(Waiting next) {
+    /** The inferences that a node's roles wait for, and those that these wait for in turn. */
+    private List<Inference> awaitedBy(Node node) {
         List<Inference> awaited = new ArrayList<>(pending.stream()
-                .filter(inference ->
-                        next.lookups().stream().anyMatch(role -> inference.comesTooLateFor(next.table(), role)))
+                .filter(inference -> node.lookups().stream().anyMatch(role -> inference.comesTooLateFor(node, role)))
                 .toList());
         for (int i = 0; i < awaited.size(); i++) {
             List<Lookup> needs = awaited.get(i).needs();

@@ -1,30 +1,36 @@
 package dev.loadstar.internal.graph;
 
-import dev.loadstar.internal.metric.CompiledQuestion;
-import dev.loadstar.internal.model.QueryModel;
-import dev.loadstar.internal.sql.SingleQuery;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.sql.Table;
 import java.util.List;
+import java.util.function.Function;
 
 /** A saved query whose rows are published as a table. */
-public sealed interface Mart {
-    String PREFIX = "mart_";
+public sealed interface Mart extends Node {
+    /** The model's tables that it is known to read. */
+    List<String> reads();
 
-    /** Its table's name. */
-    String name();
+    Sql select(Dialect dialect);
 
-    /** The answer to a question, with the model's shapes of the tables that it reads. */
-    record Asked(Table table, CompiledQuestion question, List<Table> reads) implements Mart {
+    @Override
+    default List<Edge> edges() {
+        return Edge.reading(reads());
+    }
+
+    /** The answer to a question. */
+    record Asked(Table table, Function<Dialect, Sql> query, List<String> reads) implements Mart {
         @Override
-        public String name() {
-            return table.name();
+        public Sql select(Dialect dialect) {
+            return query.apply(dialect);
         }
     }
 
-    /** The rows of a query in the engine's own SQL, which may read anything. */
-    record Written(String name, QueryModel sql) implements Mart {
-        public String text(String backend) {
-            return SingleQuery.of(sql.of().apply(backend).orElseThrow().text());
+    /** The rows of a query in the engine's own SQL, which may read anything. Only the engine knows its table's columns. */
+    record Written(Table table, String text, List<String> reads) implements Mart {
+        @Override
+        public Sql select(Dialect dialect) {
+            return Sql.of("select * from (\n{}\n) q", Sql.raw(text));
         }
     }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
  *
  * @param origin the fingerprint of where its rows are
  * @param key the claimed primary key, if any
+ * @param inputs the sources that its query reads, if it has one
  */
 public record Staging(
         String name,
@@ -21,16 +22,12 @@ public record Staging(
         Table table,
         List<Expression.Reference> key,
         boolean mayShrink,
+        List<String> inputs,
         List<Check> checks)
-        implements Input {
-    private static final String PREFIX = "stg_";
-
-    public static String tableOf(String source) {
-        return PREFIX + source;
-    }
-
-    public static String sourceOf(Table staged) {
-        return staged.name().substring(PREFIX.length());
+        implements Input, Node {
+    @Override
+    public List<Edge> edges() {
+        return Edge.reading(inputs.stream().map(TableNames::staging).toList());
     }
 
     /** A table's columns without the bookkeeping ones. */

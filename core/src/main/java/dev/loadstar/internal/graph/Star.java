@@ -1,51 +1,65 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sql.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
- * A model that has no mistakes left. Each dimension comes after those that it points at.
+ * A model that has no mistakes left, as one graph.
  *
+ * @param nodes as the model lists them, kind by kind, but with each dimension after those that it points at. {@link LoadOrder}
+ *     has the order of their loads
  * @param renames by table and then by column, the name that the column had before
  */
-public record Star(
-        String name,
-        List<Staging> sources,
-        List<Dimension> dimensions,
-        List<Fact> facts,
-        List<Mart> marts,
-        Map<String, Map<String, String>> renames) {
-    /** The part of it that has these tables, staging included. It keeps every mart. */
+public record Star(String name, List<Node> nodes, Map<String, Map<String, String>> renames) {
+    /** The nodes of one kind. */
+    public <T extends Node> List<T> all(Class<T> kind) {
+        return nodes.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    public List<Staging> sources() {
+        return all(Staging.class);
+    }
+
+    public List<Mart> marts() {
+        return all(Mart.class);
+    }
+
+    /** All but the marts, which are derived from these and recorded apart from them. */
+    public List<Node> loaded() {
+        return nodes.stream().filter(node -> !(node instanceof Mart)).toList();
+    }
+
+    /** The tables of {@link #loaded}. */
+    public List<Table> tables() {
+        return loaded().stream().map(Node::table).toList();
+    }
+
+    /** The same without staging. */
+    public List<Table> starTables() {
+        return tables().stream()
+                .filter(table -> table.kind() != Table.Kind.STAGING)
+                .toList();
+    }
+
+    /** The nodes whose rows hold keys of a dimension. */
+    public List<Node> pointingAt(Table dimension) {
+        return nodes.stream().filter(node -> node.pointsAt(dimension)).toList();
+    }
+
+    public Star with(List<? extends Node> more) {
+        return new Star(name, Lists.concat(nodes, more), renames);
+    }
+
+    /** The part of it that has these tables. It keeps every mart. */
     public Star only(Set<String> tables) {
         return new Star(
                 name,
-                sources.stream()
-                        .filter(source -> tables.contains(source.table().name()))
+                nodes.stream()
+                        .filter(node -> node instanceof Mart || tables.contains(node.tableName()))
                         .toList(),
-                dimensions.stream()
-                        .filter(dimension -> tables.contains(dimension.table().name()))
-                        .toList(),
-                facts.stream()
-                        .filter(fact -> tables.contains(fact.table().name()))
-                        .toList(),
-                marts,
                 renames);
-    }
-
-    /** The dimensions, then the facts. */
-    public List<Table> starTables() {
-        return Stream.concat(
-                        dimensions.stream().map(Dimension::table),
-                        facts.stream().map(Fact::table))
-                .toList();
-    }
-
-    /** Staging, then the dimensions, then the facts. */
-    public List<Table> tables() {
-        return Stream.concat(sources.stream().map(Staging::table), starTables().stream())
-                .toList();
     }
 }

@@ -3,7 +3,6 @@ package dev.loadstar.internal.graph;
 import dev.loadstar.internal.base.text.Durations;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
-import dev.loadstar.internal.graph.resolve.Formulas;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.model.Word;
@@ -20,27 +19,25 @@ import java.util.Optional;
  * @param followsDeletes whether keys that the source no longer has are retired
  */
 public record Watermark(Column column, long lookback, boolean followsDeletes) {
-    public static Optional<Watermark> resolve(Incremental.Mark mark, Formulas formulas, Mistakes mistakes) {
-        return formulas.named(mark.column()).flatMap(formula -> {
-            Expression.Reference value = (Expression.Reference) formula.value();
-            Column column = new Column(value.column(), value.type());
-            if (column.name().startsWith("_")) {
-                mistakes.add(mark.column(), "a watermark must be one of the source's own columns.");
-                return Optional.empty();
-            }
-            if (!column.type().hasDate() && !column.type().equals(Type.INTEGER)) {
-                mistakes.add(
-                        mark.column(),
-                        "a watermark is a timestamp, a date or an integer, and '" + column.name() + "' is "
-                                + column.type() + ". Declare its type, as in `columns: {" + column.name()
-                                + ": timestamp}`.");
-                return Optional.empty();
-            }
-            long lookback = mark.lookback()
-                    .map(word -> lookback(word, column, mistakes))
-                    .orElse(0L);
-            return Optional.of(new Watermark(column, lookback, mark.followsDeletes()));
-        });
+    /** Takes the column that the mark names. Empty after a mistake. */
+    public static Optional<Watermark> resolve(Incremental.Mark mark, Formula formula, Mistakes mistakes) {
+        Expression.Reference value = (Expression.Reference) formula.value();
+        Column column = new Column(value.column(), value.type());
+        if (column.name().startsWith("_")) {
+            mistakes.add(mark.column(), "a watermark must be one of the source's own columns.");
+            return Optional.empty();
+        }
+        if (!column.type().hasDate() && !column.type().equals(Type.INTEGER)) {
+            mistakes.add(
+                    mark.column(),
+                    "a watermark is a timestamp, a date or an integer, and '" + column.name() + "' is "
+                            + column.type() + ". Declare its type, as in `columns: {" + column.name()
+                            + ": timestamp}`.");
+            return Optional.empty();
+        }
+        long lookback =
+                mark.lookback().map(word -> lookback(word, column, mistakes)).orElse(0L);
+        return Optional.of(new Watermark(column, lookback, mark.followsDeletes()));
     }
 
     /** The watermark if the column is still as it was staged; empty if the lookback does not suit it. */

@@ -7,6 +7,7 @@ import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.Model;
@@ -49,7 +50,7 @@ final class Aggregation {
         String table = role.table().name();
         if (model.dimensions().stream()
                 .noneMatch(dimension -> dimension.members() instanceof DimensionModel.Days
-                        && table.equals("dim_" + dimension.name().text()))) {
+                        && table.equals(TableNames.dimension(dimension.name().text())))) {
             throw new MetricMistake(name, "`last` needs a role of a calendar, and " + table + " is not one.");
         }
         return role;

@@ -6,6 +6,7 @@ import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.sql.Sql;
@@ -166,7 +167,8 @@ public final class Coverage {
                 .findFirst()
                 .orElse(table.name());
         Home home = model.dimensions().stream()
-                .filter(dimension -> owner.equals("dim_" + dimension.name().text()))
+                .filter(dimension ->
+                        owner.equals(TableNames.dimension(dimension.name().text())))
                 .map(DimensionModel::members)
                 .map(members -> members instanceof DimensionModel.Days
                         ? Home.CALENDAR

@@ -12,6 +12,7 @@ import dev.loadstar.internal.expression.Scope;
 import dev.loadstar.internal.expression.Typer;
 import dev.loadstar.internal.expression.time.ClockChanges;
 import dev.loadstar.internal.expression.time.Instants;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.metric.Heading;
@@ -289,7 +290,7 @@ public final class Metrics {
         if (!facts.contains(name.text())) {
             throw MetricMistake.unknown("fact", name, facts);
         }
-        String table = "fact_" + name.text();
+        String table = TableNames.fact(name.text());
         if (!tables.containsKey(table)) {
             // A fact that has a mistake has no table either, and one message is enough.
             throw model.mistakes().isEmpty()

@@ -8,6 +8,7 @@ import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
@@ -130,7 +131,7 @@ public record DefinitionFingerprints(State state) {
     /** The sources that were staged again since they were published, from the very same content. */
     public Set<String> reread() {
         return state.sources().keySet().stream()
-                .filter(source -> state.publishedOf(Staging.tableOf(source))
+                .filter(source -> state.publishedOf(TableNames.staging(source))
                         .map(Published::basis)
                         .filter(old -> state.batchesOf(source).stream()
                                 .anyMatch(batch -> !old.batches().contains(batch.id())))

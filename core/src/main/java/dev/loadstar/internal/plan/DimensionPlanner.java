@@ -278,7 +278,7 @@ record DimensionPlanner(
      */
     private List<Step> release(Table parent, Sql condition, boolean gone) {
         List<Step> steps = new ArrayList<>();
-        for (Dimension child : star.dimensions()) {
+        for (Dimension child : star.all(Dimension.class)) {
             for (Table.ForeignKey key : child.table().references()) {
                 if (key.table().equals(parent.name())) {
                     Sql column = Sql.name(key.column());

@@ -2,12 +2,15 @@ package dev.loadstar.internal.plan;
 
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.CheckTerms;
-import dev.loadstar.internal.graph.resolve.MartResolver;
 import dev.loadstar.internal.graph.resolve.Resolver;
+import dev.loadstar.internal.metric.QueryResolver;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.plan.derived.MartPlanner;
@@ -25,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** How the built tables differ from the model and from what is staged. It opens no source. */
 public final class Drift {
@@ -66,25 +68,22 @@ public final class Drift {
     }
 
     private void compareTables() {
-        Star star = new Resolver(model, stagedFields()).resolved();
+        Star star = new Resolver(model, stagedFields(), source -> List.of()).resolved();
         DefinitionFingerprints bases = new DefinitionFingerprints(state);
         star.sources().forEach(source -> compare(source.table(), bases.of(source)));
-        star.dimensions().forEach(dimension -> compare(dimension.table(), bases.of(dimension)));
-        star.facts().forEach(fact -> compare(fact.table(), bases.of(fact)));
+        star.all(Dimension.class).forEach(dimension -> compare(dimension.table(), bases.of(dimension)));
+        star.all(Fact.class).forEach(fact -> compare(fact.table(), bases.of(fact)));
+        Map<String, Table.Kind> kinds = TableNames.in(model);
         Map<String, CheckTerms> terms =
                 CheckTerms.of(star, model, session.backend().name());
         Verdicts.latest(session, state).tables().forEach((table, verdict) -> {
             CheckTerms now = terms.get(table);
             if (now != null && isBuilt(table) && !now.fingerprint().equals(verdict.terms())) {
-                add(table, table.startsWith(Staging.tableOf("")) ? Cause.EDITED : Cause.CHECKS_EDITED);
+                add(table, kinds.get(table) == Table.Kind.STAGING ? Cause.EDITED : Cause.CHECKS_EDITED);
             }
         });
-        List<String> modelled = Stream.of(
-                        model.sourceNames().stream().map(Staging::tableOf),
-                        model.dimensions().stream()
-                                .map(dimension -> "dim_" + dimension.name().text()),
-                        model.facts().stream().map(fact -> "fact_" + fact.name().text()))
-                .flatMap(names -> names)
+        List<String> modelled = kinds.keySet().stream()
+                .filter(table -> kinds.get(table) != Table.Kind.MART)
                 .toList();
         for (String table : modelled) {
             if (!isBuilt(table)) {
@@ -108,7 +107,7 @@ public final class Drift {
             Optional.ofNullable(receipts.get(name))
                     .map(StagedSchema::fields)
                     .or(() -> Optional.of(units).filter(any -> !units.isEmpty()))
-                    .or(() -> state.existing(Staging.tableOf(name))
+                    .or(() -> state.existing(TableNames.staging(name))
                             .map(table -> Map.of(
                                     Resolver.NO_UNIT,
                                     Staging.dataColumns(table).stream()
@@ -153,7 +152,7 @@ public final class Drift {
                         || !state.relations().contains(derived.name()));
         for (SavedQuery query : model.queries()) {
             if (query.materialize()) {
-                String name = Mart.PREFIX + query.name().text();
+                String name = TableNames.mart(query.name().text());
                 Optional.ofNullable(built.remove(name))
                         .map(mart -> compare(query, mart))
                         .orElse(Optional.of(Cause.UNBUILT))
@@ -169,14 +168,12 @@ public final class Drift {
         }
         String backend = session.backend().name();
         try {
-            Optional<Mart> mart = MartResolver.resolve(
-                            query, model, List.copyOf(state.shapes().values()))
-                    .filter(any -> query.sql().stream()
-                            .allMatch(sql -> sql.of().apply(backend).isPresent()));
+            Optional<Mart> mart = new QueryResolver(model, () -> backend)
+                    .mart(query, List.copyOf(state.shapes().values()));
             return mart.isEmpty()
                     ? Optional.of(Cause.UNRESOLVED)
                     : mart.map(wanted -> MartPlanner.definition(
-                                    wanted, session.backend().dialect(), backend))
+                                    wanted, session.backend().dialect()))
                             .filter(definition -> !definition.equals(built.definition()))
                             .map(other -> Cause.EDITED);
         } catch (LoadstarException mistake) {

@@ -1,12 +1,11 @@
 package dev.loadstar.internal.plan;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Grouping;
 import dev.loadstar.internal.graph.Inference;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Lookup;
-import dev.loadstar.internal.graph.Pipeline;
+import dev.loadstar.internal.graph.PipelineNode;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.rows.Groups;
 import dev.loadstar.internal.plan.rows.Lookups;
@@ -25,47 +24,29 @@ import java.util.Optional;
  * another, so this goes on until none is new; what it comes to is the same however the rows were cut into batches.
  */
 record InferencePlanner(Star star, DefinitionFingerprints bases, Scopes scopes, PlanBuilder agenda) {
-    /** Where a table's rows come from. */
-    private record Origin(Table table, Pipeline pipeline, Optional<Grouping> grouping, boolean everyVersion) {}
 
     void plan(LoadOrder.Turn turn) {
-        List<Task> tasks = origins().stream()
-                .filter(origin -> scopes.mayChange(origin.table()))
-                .flatMap(origin -> task(origin, turn).stream())
+        List<Task> tasks = star.all(PipelineNode.class).stream()
+                .filter(node -> scopes.mayChange(node.table()))
+                .flatMap(node -> task(node, turn).stream())
                 .toList();
         if (!tasks.isEmpty()) {
             agenda.loads.add(new Task(
-                    "infer members for " + turn.table().name(),
+                    "infer members for " + turn.node().tableName(),
                     Optional.empty(),
                     List.of(new Step.UntilNoneInferred(tasks)),
                     Optional.empty()));
         }
     }
 
-    private List<Origin> origins() {
-        List<Origin> origins = new ArrayList<>();
-        for (Dimension dimension : star.dimensions()) {
-            if (dimension instanceof Dimension.Minted minted) {
-                origins.add(new Origin(
-                        minted.table(),
-                        minted.pipeline(),
-                        Optional.empty(),
-                        minted.upkeep().isDated()));
-            }
-        }
-        star.facts().forEach(fact -> origins.add(new Origin(fact.table(), fact.pipeline(), fact.grouping(), false)));
-        return origins;
-    }
-
-    private Optional<Task> task(Origin origin, LoadOrder.Turn turn) {
-        Table table = origin.table();
-        List<Inference> own = turn.ahead().stream()
-                .filter(inference -> inference.table().equals(table))
-                .toList();
+    private Optional<Task> task(PipelineNode node, LoadOrder.Turn turn) {
+        Table table = node.table();
+        List<Inference> own =
+                turn.ahead().stream().filter(inference -> inference.isOf(node)).toList();
         if (own.isEmpty()) {
             return Optional.empty();
         }
-        List<Lookup> all = own.get(0).lookups();
+        List<Lookup> all = node.lookups();
         // A dimension that itself waits for these members cannot yet tell which rows it will reject.
         List<Lookup> roles = all.stream()
                 .filter(role -> turn.loaded().contains(Inference.target(role))
@@ -74,26 +55,26 @@ record InferencePlanner(Star star, DefinitionFingerprints bases, Scopes scopes, 
                                         || inference.needs().contains(role)))
                 .toList();
         LoadScope scope = scopes.of(table);
-        List<Step> planned = scope.equals(LoadScope.SKIP) ? List.of() : steps(origin, roles, scope);
+        List<Step> planned = scope.equals(LoadScope.SKIP) ? List.of() : steps(node, roles, scope);
         return Optional.of(new Task(
                 "infer from the rows of " + table.name(),
                 Optional.of(table.name()),
                 scopes.isDoubtful(table)
                         ? List.of(new Step.IfMembersChanged(
-                                Lookups.minted(all), steps(origin, roles, LoadScope.ALL), planned))
+                                Lookups.minted(all), steps(node, roles, LoadScope.ALL), planned))
                         : planned,
-                rows(origin, roles, LoadScope.ALL).suspects()));
+                rows(node, roles, LoadScope.ALL).suspects()));
     }
 
     /** Nothing is counted here, and no claim judged: the load does that. */
-    private List<Step> steps(Origin origin, List<Lookup> roles, LoadScope scope) {
-        String table = origin.table().name();
-        RowPipeline rows = rows(origin, roles, scope);
+    private List<Step> steps(PipelineNode node, List<Lookup> roles, LoadScope scope) {
+        String table = node.table().name();
+        RowPipeline rows = rows(node, roles, scope);
         Lookups ofRows = new Lookups(agenda.writer(), table, rows, ofRows(roles));
         List<Step> steps = new ArrayList<>();
         rows.prepare().forEach(step -> steps.add(step instanceof Step.Find find ? find.unclaimed() : step));
         steps.addAll(ofRows.provideMembers());
-        grouping(origin, roles).ifPresent(grouping -> {
+        grouping(node, roles).ifPresent(grouping -> {
             Groups groups = new Groups(agenda.writer(), table, grouping);
             steps.addAll(groups.prepare(ofRows));
             steps.addAll(new Lookups(
@@ -107,25 +88,25 @@ record InferencePlanner(Star star, DefinitionFingerprints bases, Scopes scopes, 
         return Lists.concat(steps, rows.cleanUp());
     }
 
-    private RowPipeline rows(Origin origin, List<Lookup> roles, LoadScope scope) {
+    private RowPipeline rows(PipelineNode node, List<Lookup> roles, LoadScope scope) {
         return new RowPipeline(
                 agenda.writer(),
-                origin.table().name(),
-                origin.pipeline(),
+                node.table().name(),
+                node.pipeline(),
                 InputRows.of(
                         scope,
-                        origin.everyVersion(),
-                        bases.size(origin.pipeline().input())),
+                        node.readsEveryVersion(),
+                        bases.size(node.pipeline().input())),
                 Lists.concat(
                         Lookups.formulas(ofRows(roles)),
-                        grouping(origin, roles).map(Grouping::inputs).orElse(List.of())));
+                        grouping(node, roles).map(Grouping::inputs).orElse(List.of())));
     }
 
     private static List<Lookup> ofRows(List<Lookup> roles) {
         return roles.stream().filter(role -> !role.followsGrouping()).toList();
     }
 
-    private static Optional<Grouping> grouping(Origin origin, List<Lookup> roles) {
-        return origin.grouping().filter(any -> roles.stream().anyMatch(Lookup::followsGrouping));
+    private static Optional<Grouping> grouping(PipelineNode node, List<Lookup> roles) {
+        return node.grouping().filter(any -> roles.stream().anyMatch(Lookup::followsGrouping));
     }
 }

@@ -61,7 +61,7 @@ public final class Planner {
     public static SchemaDiff refuseEarly(
             Star star, State state, LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
         SchemaDiff schema = SchemaDiff.of(star, state, rebuild, allowLoss);
-        for (Dimension dimension : star.dimensions()) {
+        for (Dimension dimension : star.all(Dimension.class)) {
             if (dimension instanceof Dimension.Minted minted) {
                 HistoryChange.of(minted, star, state).check(asOf, rebuild, allowLoss);
             }
@@ -80,11 +80,11 @@ public final class Planner {
         InferencePlanner inferences = new InferencePlanner(star, bases, scopes, agenda);
         for (LoadOrder.Turn turn : LoadOrder.of(star)) {
             inferences.plan(turn);
-            star.dimensions().stream()
-                    .filter(dimension -> dimension.table().equals(turn.table()))
+            star.all(Dimension.class).stream()
+                    .filter(dimension -> dimension.table().equals(turn.node().table()))
                     .forEach(members::plan);
-            star.facts().stream()
-                    .filter(fact -> fact.table().equals(turn.table()))
+            star.all(Fact.class).stream()
+                    .filter(fact -> fact.table().equals(turn.node().table()))
                     .forEach(this::fact);
         }
         schema.retired().forEach(table -> members.forgetHistory(table.name()));
@@ -96,8 +96,8 @@ public final class Planner {
                 Optional.empty(),
                 DeclaredChecks.queries(star, request.backend()),
                 Optional.empty()));
-        List<Table> facts = star.facts().stream().map(Fact::table).toList();
-        List<Table> dimensions = new ArrayList<>(star.dimensions().stream()
+        List<Table> facts = star.all(Fact.class).stream().map(Fact::table).toList();
+        List<Table> dimensions = new ArrayList<>(star.all(Dimension.class).stream()
                 .map(Dimension::table)
                 .filter(table -> request.rebuild())
                 .toList());

@@ -25,7 +25,7 @@ public final class ProfilePlanner {
     private ProfilePlanner() {}
 
     public static Plan plan(Star star, State state, Request request) {
-        List<Fact> facts = star.facts();
+        List<Fact> facts = star.all(Fact.class);
         Plan build = Planner.plan(star, state, request);
         Set<String> factTables = facts.stream().map(fact -> fact.table().name()).collect(Collectors.toSet());
         List<Task> tasks = new ArrayList<>();

@@ -47,7 +47,7 @@ final class Scopes {
         writer = request.writer(state);
         this.schema = schema;
         bases = new DefinitionFingerprints(state);
-        for (Dimension dimension : star.dimensions()) {
+        for (Dimension dimension : star.all(Dimension.class)) {
             scopes.put(
                     dimension.table().name(),
                     scope(
@@ -58,7 +58,7 @@ final class Scopes {
                                     ? reach(minted.table(), minted.pipeline()).flatMap(reach -> reach.of(minted))
                                     : Optional.empty()));
         }
-        for (Fact fact : star.facts()) {
+        for (Fact fact : star.all(Fact.class)) {
             scopes.put(
                     fact.table().name(),
                     scope(
@@ -67,7 +67,7 @@ final class Scopes {
                             fact.lookups(),
                             () -> reach(fact.table(), fact.pipeline()).flatMap(reach -> reach.of(fact))));
         }
-        for (Dimension dimension : star.dimensions()) {
+        for (Dimension dimension : star.all(Dimension.class)) {
             if (dimension instanceof Dimension.Minted minted
                     && !of(minted.table()).equals(LoadScope.ALL)
                     && mayHoldDropped(minted)) {
@@ -80,8 +80,8 @@ final class Scopes {
     }
 
     private void doubt(Star star, boolean anyPending) {
-        star.dimensions().forEach(dimension -> doubt(dimension.table(), dimension.lookups(), anyPending));
-        star.facts().forEach(fact -> doubt(fact.table(), fact.lookups(), anyPending));
+        star.all(Dimension.class).forEach(dimension -> doubt(dimension.table(), dimension.lookups(), anyPending));
+        star.all(Fact.class).forEach(fact -> doubt(fact.table(), fact.lookups(), anyPending));
     }
 
     LoadScope of(Table table) {

@@ -249,7 +249,7 @@ public record Build(
         if (options.select().isEmpty()) {
             return whole;
         }
-        Star star = whole.only(Selection.of(whole, state, options.select(), options.rebuild(), survey::inputsOf));
+        Star star = whole.only(Selection.of(whole, state, options.select(), options.rebuild()));
         Selection.leftOut(whole, star, state).forEach(journal::keep);
         return star;
     }

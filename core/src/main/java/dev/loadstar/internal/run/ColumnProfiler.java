@@ -6,6 +6,7 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.profile.Profile.ColumnProfile;
 import dev.loadstar.profile.Profile.SourceProfile;
@@ -48,7 +49,7 @@ public record ColumnProfiler(Session session) {
                 .filter(column -> rows > 0 && column.distinct() == rows)
                 .map(ColumnProfile::name)
                 .toList();
-        return new SourceProfile(Staging.sourceOf(staged), rows, columns, unique);
+        return new SourceProfile(TableNames.inModel(staged), rows, columns, unique);
     }
 
     private ColumnProfile profile(Table staged, Column column, long rows) {

@@ -46,7 +46,7 @@ final class MartRunner {
     /** Takes the tables that this build has changed. */
     void refresh(Step.Refresh step, Set<String> changed) {
         boolean stale = step.question()
-                .map(asked -> asked.reads().stream().anyMatch(table -> changed.contains(table.name())))
+                .map(asked -> asked.reads().stream().anyMatch(table -> changed.contains(table)))
                 .orElse(!changed.isEmpty() || !loaded.isEmpty());
         if (!step.surely() && !step.always() && !stale) {
             return;
@@ -104,7 +104,7 @@ final class MartRunner {
     /** The ledger's entries for those of the model's marts that are there. */
     List<Ledger.Entry> entries(Map<String, Long> sizesBefore, List<Mart> marts) {
         return marts.stream()
-                .map(Mart::name)
+                .map(Mart::tableName)
                 .filter(name -> loaded.containsKey(name) || sizesBefore.containsKey(name))
                 .<Ledger.Entry>map(name -> {
                     long work = loaded.getOrDefault(name, 0L);

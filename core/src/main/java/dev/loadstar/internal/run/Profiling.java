@@ -4,7 +4,7 @@ import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.plan.ProfilePlanner;
 import dev.loadstar.internal.state.State;
@@ -41,7 +41,8 @@ public final class Profiling {
                 List<Profile.SourceProfile> sources = new ArrayList<>();
                 Journal journal = new Journal(ledger.backend(), ledger.warehouse(), template.progress());
                 for (SourceModel source : template.model().sources()) {
-                    Table staged = state.existing(Staging.tableOf(source.name().text()))
+                    Table staged = state.existing(
+                                    TableNames.staging(source.name().text()))
                             .orElseThrow();
                     journal.step(
                             "profile " + staged.name(), () -> sources.add(new ColumnProfiler(session).profile(staged)));

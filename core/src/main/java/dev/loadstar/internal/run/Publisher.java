@@ -9,7 +9,7 @@ import dev.loadstar.internal.engine.store.RunLog;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.engine.store.UnfinishedScripts;
 import dev.loadstar.internal.graph.Mart;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.state.Published;
@@ -71,7 +71,7 @@ record Publisher(
         for (Table table : plan.retired()) {
             store.forget(table.name());
             if (table.kind() == Table.Kind.STAGING) {
-                store.forgetBatches(Staging.sourceOf(table));
+                store.forgetBatches(TableNames.inModel(table));
             }
         }
         for (TableCounts tally : tallies) {

@@ -8,6 +8,7 @@ import dev.loadstar.internal.engine.store.RunLog;
 import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.stage.Stager;
 import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.internal.state.State;
@@ -50,7 +51,7 @@ public record StagingRun(Build build, List<String> sources) {
     private void requireInputs(Staging source, SourceScanner survey, State state) {
         for (String input : survey.inputsOf(source)) {
             if (!sources.contains(input)
-                    && state.existing(Staging.tableOf(input)).isEmpty()) {
+                    && state.existing(TableNames.staging(input)).isEmpty()) {
                 throw new LoadstarException(
                         Fault.MODEL,
                         "Source '" + source.name() + "' reads '" + input

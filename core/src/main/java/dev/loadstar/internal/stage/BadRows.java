@@ -1,7 +1,7 @@
 package dev.loadstar.internal.stage;
 
 import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.plan.schema.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -39,7 +39,7 @@ final class BadRows {
         this.session = session;
         this.run = run;
         this.source = source;
-        table = Staging.tableOf(source.spec().name());
+        table = TableNames.staging(source.spec().name());
     }
 
     /** Returns their number. */

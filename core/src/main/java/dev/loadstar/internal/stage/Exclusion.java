@@ -5,6 +5,7 @@ import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.Exclusions;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.InputModel;
 import dev.loadstar.internal.model.Model;
@@ -104,10 +105,10 @@ final class Exclusion {
         wasUsed = Optional.ofNullable(StagedSchema.readAll(session, state).get(staging.name()))
                 .map(receipt -> !Collections.disjoint(receipt.used(), leaving))
                 .orElse(!leaving.isEmpty());
-        model.facts().forEach(fact -> inputs.put("fact_" + fact.name().text(), fact.input()));
+        model.facts().forEach(fact -> inputs.put(TableNames.fact(fact.name().text()), fact.input()));
         for (DimensionModel dimension : model.dimensions()) {
             if (dimension.members() instanceof DimensionModel.Sourced sourced) {
-                inputs.put("dim_" + dimension.name().text(), sourced.input());
+                inputs.put(TableNames.dimension(dimension.name().text()), sourced.input());
             }
         }
     }
@@ -151,7 +152,7 @@ final class Exclusion {
         Optional<String> from = input.flatMap(InputModel::from)
                 .map(Word::text)
                 .or(() -> model.sourceNames().stream()
-                        .filter(source -> Staging.tableOf(source).equals(table))
+                        .filter(source -> TableNames.staging(source).equals(table))
                         .findFirst());
         if (from.isEmpty() || from.get().equals(staging.name()) || (namesItsFiles && input.isPresent())) {
             return Optional.of(this::isExcluded);

@@ -3,7 +3,7 @@ package dev.loadstar.internal.stage;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.plan.schema.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -42,7 +42,7 @@ record ManualEdits(
     /** Unless the look is thorough, a large table is only asked whether it has any row; a whole load counts the rest. */
     static ManualEdits of(Session session, State state, String source, boolean thorough) {
         List<StagedBatch> stored = state.batchesOf(source);
-        String name = Staging.tableOf(source);
+        String name = TableNames.staging(source);
         Map<Long, Long> found = new HashMap<>();
         Sql table = Sql.table(name);
         StagedSource before = state.sources().getOrDefault(source, StagedSource.NEW);

@@ -9,6 +9,7 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.stage.relation.SourceQuery;
@@ -196,7 +197,7 @@ public final class Stager {
         if (damage.isAny()) {
             throw new LoadstarException(
                     Fault.MODEL,
-                    "Source '" + source + "': " + Staging.tableOf(source)
+                    "Source '" + source + "': " + TableNames.staging(source)
                             + " was changed by hand since it was staged. Run `loadstar stage PROJECT " + source
                             + " --refresh` first, or build with --refresh.");
         }
@@ -336,7 +337,7 @@ public final class Stager {
         for (String input : query.inputs().keySet()) {
             basis.append('\n')
                     .append(Definitions.staged(
-                            now.existing(Staging.tableOf(input)).map(Table::columns)));
+                            now.existing(TableNames.staging(input)).map(Table::columns)));
             now.batchesOf(input)
                     .forEach(batch -> basis.append(Definitions.list(
                             Long.toString(batch.id()), batch.unit().content(), batch.reader(), batch.mapping())));

@@ -2,6 +2,7 @@ package dev.loadstar.internal.stage;
 
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.stage.scan.Retention;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.stage.scan.SourceScanner;
@@ -77,7 +78,7 @@ public final class StagingForecast {
         } else {
             boolean outdated = survey.queryOf(staging).stream()
                     .flatMap(query -> query.inputs().keySet().stream())
-                    .anyMatch(input -> reads.containsKey(Staging.tableOf(input)));
+                    .anyMatch(input -> reads.containsKey(TableNames.staging(input)));
             for (BatchPlan.Entry entry :
                     BatchPlan.of(job.get(), options, new StagingLosses()).entries()) {
                 after.add(entry.staged()

@@ -8,9 +8,9 @@ import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Fact;
-import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
@@ -72,7 +72,7 @@ public final class Comparer {
             State state = new StateStore(session).read();
             // A mart is compared as its query.
             ledger.tables().stream()
-                    .filter(entry -> !entry.table().startsWith(Mart.PREFIX))
+                    .filter(entry -> !entry.table().startsWith(TableNames.mart("")))
                     .forEach(entry -> checksums.put(
                             entry.table(),
                             Checksum.of(session, state.existing(entry.table()).orElseThrow())));
@@ -102,7 +102,7 @@ public final class Comparer {
         if (tables.isEmpty()) {
             return List.of();
         }
-        List<Fact> facts = star.get().facts();
+        List<Fact> facts = star.get().all(Fact.class);
         try (Session left = read(first);
                 Session right = read(other)) {
             State state = new StateStore(left).read();

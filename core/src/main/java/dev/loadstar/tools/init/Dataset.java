@@ -1,7 +1,7 @@
 package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.text.Names;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +14,7 @@ record Dataset(Feed feed, long rows, List<Attribute> columns) {
     }
 
     Sql table() {
-        return Sql.table(Staging.tableOf(feed.name));
+        return Sql.table(TableNames.staging(feed.name));
     }
 
     Optional<Attribute> column(String name) {

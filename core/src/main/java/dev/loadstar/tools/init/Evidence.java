@@ -5,6 +5,7 @@ import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.backend.Dialect;
@@ -41,7 +42,7 @@ final class Evidence {
 
     /** Leaves out the columns that no model can name, since another has the very same name. */
     Dataset measure(Feed feed, Consumer<String> unnameable) {
-        Table table = state.existing(Staging.tableOf(feed.name)).orElseThrow();
+        Table table = state.existing(TableNames.staging(feed.name)).orElseThrow();
         List<Field> fields = state.batchesOf(feed.name).iterator().next().fields();
         List<Field> staged =
                 fields.stream().filter(field -> field.obstacle().isEmpty()).toList();

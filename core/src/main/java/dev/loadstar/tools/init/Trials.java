@@ -5,7 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.run.Build;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
@@ -97,7 +97,7 @@ final class Trials {
 
     private boolean setAside(Feed feed) {
         feed.options.put("bad_values", "reject");
-        Ledger.Entry staged = stage(List.of(feed)).ledger().table(Staging.tableOf(feed.name));
+        Ledger.Entry staged = stage(List.of(feed)).ledger().table(TableNames.staging(feed.name));
         feed.malformed = staged.rejected();
         if (staged.rejected() >= staged.rows()) {
             return false;
@@ -157,7 +157,7 @@ final class Trials {
         Ledger ledger = build(model.apply(feeds), warehouse);
         for (Feed feed : feeds) {
             if (!feed.columns.isEmpty()
-                    && ledger.table(Staging.tableOf(feed.name)).rejected() > feed.malformed) {
+                    && ledger.table(TableNames.staging(feed.name)).rejected() > feed.malformed) {
                 throw new LoadstarException(Fault.DATA, "some of its values do not fit the type that the others have.");
             }
         }

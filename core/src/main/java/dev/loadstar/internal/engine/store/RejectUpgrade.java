@@ -2,7 +2,7 @@ package dev.loadstar.internal.engine.store;
 
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
@@ -63,7 +63,7 @@ record RejectUpgrade(Session session) {
     private static boolean accumulates(State state, Published.Basis basis) {
         return state.sources().entrySet().stream()
                 .filter(source -> source.getValue().growth() != IncrementalMode.WHOLE)
-                .flatMap(source -> state.publishedOf(Staging.tableOf(source.getKey())).stream())
+                .flatMap(source -> state.publishedOf(TableNames.staging(source.getKey())).stream())
                 .flatMap(staged -> staged.basis().batches().stream())
                 .anyMatch(batch ->
                         basis.batches().contains(batch) && !basis.joined().contains(batch));

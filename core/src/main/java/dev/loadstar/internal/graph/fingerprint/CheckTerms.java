@@ -2,6 +2,8 @@ package dev.loadstar.internal.graph.fingerprint;
 
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.Check;
+import dev.loadstar.internal.graph.Node;
+import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.model.Model;
 import java.util.LinkedHashMap;
@@ -20,16 +22,12 @@ public record CheckTerms(List<Check> checks, String fingerprint) {
                 .forEach(source ->
                         written.put(source.name().text(), model.wording().entry(source.name())));
         Map<String, CheckTerms> tables = new LinkedHashMap<>();
-        star.sources()
-                .forEach(source -> tables.put(
-                        source.table().name(),
-                        new CheckTerms(source.checks(), Fingerprint.of(written.getOrDefault(source.name(), "")))));
-        star.dimensions().forEach(dimension -> tables.put(dimension.table().name(), of(dimension.checks(), backend)));
-        star.facts().forEach(fact -> tables.put(fact.table().name(), of(fact.checks(), backend)));
+        for (Node node : star.loaded()) {
+            String text = node instanceof Staging source
+                    ? written.getOrDefault(source.name(), "")
+                    : Definitions.repeatedChecks(node.checks(), backend);
+            tables.put(node.tableName(), new CheckTerms(node.checks(), Fingerprint.of(text)));
+        }
         return tables;
-    }
-
-    private static CheckTerms of(List<Check> checks, String backend) {
-        return new CheckTerms(checks, Fingerprint.of(Definitions.repeatedChecks(checks, backend)));
     }
 }

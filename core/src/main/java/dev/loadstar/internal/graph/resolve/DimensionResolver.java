@@ -48,7 +48,7 @@ final class DimensionResolver {
         this.timezone = timezone;
         this.dimensions = dimensions;
         this.mistakes = mistakes;
-        names = new NameRules("dim_", model.name(), timezone, mistakes);
+        names = new NameRules(Table.Kind.DIMENSION, model.name(), timezone, mistakes);
         keyColumn = new Column(model.name().text() + "_key", Type.INTEGER);
     }
 

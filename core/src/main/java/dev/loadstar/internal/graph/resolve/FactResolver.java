@@ -36,7 +36,7 @@ final class FactResolver {
     FactResolver(FactModel model, ZoneId timezone, Mistakes mistakes) {
         this.model = model;
         this.mistakes = mistakes;
-        names = new NameRules("fact_", model.name(), timezone, mistakes);
+        names = new NameRules(Table.Kind.FACT, model.name(), timezone, mistakes);
     }
 
     /** The fact, unless a mistake leaves one of its columns unknown. */

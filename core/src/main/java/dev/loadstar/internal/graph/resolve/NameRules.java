@@ -4,10 +4,12 @@ import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Lookup;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.RoleModel;
 import dev.loadstar.model.Word;
+import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -19,25 +21,25 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks the names that the model gives a table, its columns and its key. */
-final class NameRules {
+public final class NameRules {
     private final Mistakes mistakes;
     private final ZoneId timezone;
     private final String table;
     private final Map<String, Word> columns = new LinkedHashMap<>();
 
-    NameRules(String prefix, Word name, ZoneId timezone, Mistakes mistakes) {
+    public NameRules(Table.Kind kind, Word name, ZoneId timezone, Mistakes mistakes) {
         this.timezone = timezone;
         this.mistakes = mistakes;
-        table = prefix + name.text();
+        table = TableNames.of(kind, name.text());
         checkLength(table, name, mistakes);
     }
 
-    String table() {
+    public String table() {
         return table;
     }
 
     /** Takes a column's name, which {@code origin} gives or leads to. */
-    void claim(String column, Word origin) {
+    public void claim(String column, Word origin) {
         checkLength(column, origin, mistakes);
         Word first = columns.putIfAbsent(column, origin);
         if (first != null) {

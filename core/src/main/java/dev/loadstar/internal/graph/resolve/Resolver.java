@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.resolve;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Fact;
@@ -7,7 +8,7 @@ import dev.loadstar.internal.graph.Inference;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
-import dev.loadstar.internal.metric.Metrics;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.FactModel;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Turns a model into a star, or reports all of its mistakes together. */
@@ -47,7 +49,7 @@ public final class Resolver {
     private final Map<String, DimensionModel> written = new LinkedHashMap<>();
     private final Set<String> resolving = new LinkedHashSet<>();
     private final Map<String, Map<String, String>> renames = new LinkedHashMap<>();
-    private final List<String> metricWarnings = new ArrayList<>();
+
     private final Model model;
     private final ZoneId timezone;
     private final Set<String> inferred;
@@ -56,18 +58,20 @@ public final class Resolver {
      * Resolves as much as can be, and adds what is wrong to the model's mistakes.
      *
      * @param fields by source and then by unit, its columns; a source that could not be looked at is left out
+     * @param inputs by source, the sources that its query reads
      */
-    public Resolver(Model model, Map<String, Map<String, List<Field>>> fields) {
+    public Resolver(Model model, Map<String, Map<String, List<Field>>> fields, Function<String, List<String>> inputs) {
         this.model = model;
         timezone = model.timezone();
         inferred = model.inferredDimensions();
         mistakes = model.mistakes();
         for (SourceModel source : model.sources()) {
-            NameRules.checkLength(Staging.tableOf(source.name().text()), source.name(), mistakes);
+            NameRules.checkLength(TableNames.staging(source.name().text()), source.name(), mistakes);
             sources.put(
                     source.name().text(),
                     Optional.ofNullable(fields.get(source.name().text()))
-                            .map(units -> new SourceScope(source, units, model.timezone(), mistakes)));
+                            .map(units -> new SourceScope(
+                                    source, units, inputs.apply(source.name().text()), model.timezone(), mistakes)));
         }
         model.dimensions().forEach(dimension -> written.put(dimension.name().text(), dimension));
         model.dimensions().forEach(dimension -> dimension(dimension.name()));
@@ -80,40 +84,16 @@ public final class Resolver {
                         noteRenames(resolved.table(), fact.columns());
                     });
         }
-        // Without a source's columns its tables are unknown, which is no mistake of a metric.
-        if (fields.size() == model.sources().size() || !mistakes.isEmpty()) {
-            Metrics metrics = new Metrics(model, tables());
-            metricWarnings.addAll(metrics.check());
-            if (mistakes.isEmpty()) {
-                facts.stream().flatMap(JoinedSums::warnings).forEach(metricWarnings::add);
-                model.metrics()
-                        .forEach(metric ->
-                                JoinedSums.warnings(metric, metrics, facts).forEach(metricWarnings::add));
-            }
-        }
     }
 
-    private List<Table> tables() {
-        return Stream.concat(
-                        dimensions.values().stream().flatMap(Optional::stream).map(Dimension::table),
-                        facts.stream().map(Fact::table))
-                .toList();
-    }
-
-    /** The star of a model whose sources were all looked at. */
+    /** The star of a model whose sources were all looked at, without its marts. */
     public Star star() {
         mistakes.failIfAny();
         List<SourceScope> scopes =
                 sources.values().stream().map(Optional::orElseThrow).toList();
         scopes.forEach(SourceScope::requireUsedColumns);
         useWhatQueriesName(scopes);
-        Star star = new Star(
-                model.name(),
-                scopes.stream().map(SourceScope::staging).toList(),
-                dimensions.values().stream().map(Optional::orElseThrow).toList(),
-                facts,
-                MartResolver.resolve(model, tables()),
-                renames);
+        Star star = resolved();
         LoadOrder.circular(star).forEach(this::refuse);
         mistakes.failIfAny();
         return star;
@@ -123,13 +103,13 @@ public final class Resolver {
     public Star resolved() {
         return new Star(
                 model.name(),
-                sources.values().stream()
-                        .flatMap(Optional::stream)
-                        .map(SourceScope::staging)
-                        .toList(),
-                dimensions.values().stream().flatMap(Optional::stream).toList(),
-                facts,
-                List.of(),
+                Lists.concat(
+                        sources.values().stream()
+                                .flatMap(Optional::stream)
+                                .map(SourceScope::staging)
+                                .toList(),
+                        dimensions.values().stream().flatMap(Optional::stream).toList(),
+                        facts),
                 renames);
     }
 
@@ -161,13 +141,13 @@ public final class Resolver {
                 .filter(source -> source.query().isPresent())
                 .map(source -> model.wording().mentions(source.name()))
                 .forEach(named -> scopes.stream()
-                        .filter(scope -> named.test(Staging.tableOf(scope.name())))
+                        .filter(scope -> named.test(TableNames.staging(scope.name())))
                         .forEach(scope -> scope.assumeUsed(named)));
     }
 
     private void refuse(Inference circular) {
         mistakes.add(
-                Objects.requireNonNull(factNames.get(circular.table().name())),
+                Objects.requireNonNull(factNames.get(circular.node().tableName())),
                 "the role " + Values.show(circular.role().role()) + " infers members of "
                         + Inference.target(circular.role())
                         + " from this fact's groups, but the fact is grouped by a dimension that needs those members first."
@@ -180,11 +160,9 @@ public final class Resolver {
     }
 
     public List<String> warnings() {
-        return Stream.concat(
-                        sources.values().stream()
-                                .flatMap(Optional::stream)
-                                .flatMap(source -> source.warnings().stream()),
-                        metricWarnings.stream())
+        return sources.values().stream()
+                .flatMap(Optional::stream)
+                .flatMap(source -> source.warnings().stream())
                 .toList();
     }
 

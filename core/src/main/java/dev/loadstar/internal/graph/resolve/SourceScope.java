@@ -14,6 +14,7 @@ import dev.loadstar.internal.expression.Scope;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.Watermark;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.resolve.SourceColumns.Slot;
@@ -46,7 +47,12 @@ final class SourceScope implements Scope {
     private final SourceColumns layout;
     private final Staging staging;
 
-    SourceScope(SourceModel model, Map<String, List<Field>> fields, ZoneId timezone, Mistakes mistakes) {
+    SourceScope(
+            SourceModel model,
+            Map<String, List<Field>> fields,
+            List<String> inputs,
+            ZoneId timezone,
+            Mistakes mistakes) {
         this.model = model;
         this.timezone = timezone;
         units = List.copyOf(fields.keySet());
@@ -67,7 +73,7 @@ final class SourceScope implements Scope {
                 .toList();
         List<Column> columns = staged.stream().map(Slot::column).toList();
         Table table = new Table(
-                Staging.tableOf(name()),
+                TableNames.staging(name()),
                 Table.Kind.STAGING,
                 Stream.of(
                                 columns,
@@ -89,10 +95,14 @@ final class SourceScope implements Scope {
                 name(),
                 origin,
                 growth(),
-                model.incremental().mark().flatMap(mark -> Watermark.resolve(mark, formulas, mistakes)),
+                model.incremental()
+                        .mark()
+                        .flatMap(mark -> formulas.named(mark.column())
+                                .flatMap(column -> Watermark.resolve(mark, column, mistakes))),
                 table,
                 key,
                 model.mayShrink(),
+                inputs,
                 new CheckResolver(table.name(), formulas, true, CheckResolver.Roles.NONE, mistakes)
                         .resolve(model.checks()));
     }

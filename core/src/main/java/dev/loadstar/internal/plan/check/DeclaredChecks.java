@@ -36,9 +36,7 @@ public record DeclaredChecks(Request request, SqlContext writer, Table table, Sq
     /** The checks that are queries. They may read any table, so they come after all loads, in every build. */
     public static List<Step> queries(Star star, String backend) {
         List<Step> steps = new ArrayList<>();
-        star.sources().forEach(source -> steps.addAll(queries(source.table(), source.checks(), backend)));
-        star.dimensions().forEach(dimension -> steps.addAll(queries(dimension.table(), dimension.checks(), backend)));
-        star.facts().forEach(fact -> steps.addAll(queries(fact.table(), fact.checks(), backend)));
+        star.nodes().forEach(node -> steps.addAll(queries(node.table(), node.checks(), backend)));
         return steps;
     }
 

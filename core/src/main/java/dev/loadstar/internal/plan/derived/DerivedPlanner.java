@@ -53,7 +53,7 @@ public final class DerivedPlanner {
     }
 
     private Plan plan() {
-        Set<String> wanted = whole.marts().stream().map(Mart::name).collect(Collectors.toCollection(HashSet::new));
+        Set<String> wanted = whole.marts().stream().map(Mart::tableName).collect(Collectors.toCollection(HashSet::new));
         for (Table table : tables.values()) {
             if (table.kind() == Table.Kind.FACT) {
                 FlatView.of(table, tables)

@@ -2,9 +2,8 @@ package dev.loadstar.internal.plan.derived;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
-import dev.loadstar.internal.graph.FlatView;
+import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.schema.TableDefinition;
@@ -13,7 +12,6 @@ import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Determinism;
-import dev.loadstar.internal.sql.Identifiers;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Derived;
@@ -25,7 +23,6 @@ import dev.loadstar.sql.Table;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,18 +54,23 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                         .anyMatch(outcome -> !state.publishedOf(outcome.table().name())
                                 .map(Published::basis)
                                 .equals(Optional.of(outcome.basis())));
+        List<Mart> ordered = LoadOrder.of(whole).stream()
+                .map(LoadOrder.Turn::node)
+                .filter(Mart.class::isInstance)
+                .map(Mart.class::cast)
+                .toList();
         List<Task> tasks = new ArrayList<>();
         Set<String> behind = whole.tables().stream()
                 .filter(table -> !table.equals(tables.get(table.name())))
                 .map(Table::name)
                 .collect(Collectors.toCollection(HashSet::new));
-        for (Mart mart : ordered()) {
-            refuseStranger(mart.name());
-            Optional<Derived> before = inventory.present(mart.name());
-            Set<String> named = named(mart);
+        for (Mart mart : ordered) {
+            refuseStranger(mart.tableName());
+            Optional<Derived> before = inventory.present(mart.tableName());
+            List<String> named = mart.reads();
             Step step;
             if (!Collections.disjoint(named, behind)) {
-                behind.add(mart.name());
+                behind.add(mart.tableName());
                 if (before.isEmpty()) {
                     continue;
                 }
@@ -84,21 +86,15 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 }
                 step = refresh;
             }
-            tasks.add(new Task(Ledger.stepOf(mart.name()), Optional.empty(), List.of(step), Optional.empty()));
+            tasks.add(new Task(Ledger.stepOf(mart.tableName()), Optional.empty(), List.of(step), Optional.empty()));
         }
         return tasks;
     }
 
     /** The fingerprint of what decides a mart's rows and columns. */
-    public static String definition(Mart mart, Dialect dialect, String backend) {
-        return Fingerprint.of(select(mart, dialect, backend) + "\n"
+    public static String definition(Mart mart, Dialect dialect) {
+        return Fingerprint.of(mart.select(dialect) + "\n"
                 + create(mart, dialect).map(SqlStatement::toString).orElse(""));
-    }
-
-    private static Sql select(Mart mart, Dialect dialect, String backend) {
-        return mart instanceof Mart.Asked asked
-                ? asked.question().sql(dialect)
-                : Sql.of("select * from (\n{}\n) q", Sql.raw(((Mart.Written) mart).text(backend)));
     }
 
     private static Optional<SqlStatement> create(Mart mart, Dialect dialect) {
@@ -108,19 +104,19 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
     }
 
     private Step.Refresh refresh(Mart mart, boolean disturbed) {
-        Sql select = select(mart, request.dialect(), request.backend());
+        Sql select = mart.select(request.dialect());
         Optional<SqlStatement> create = create(mart, request.dialect());
-        String definition = definition(mart, request.dialect(), request.backend());
-        Optional<Derived> before = inventory.present(mart.name());
+        String definition = definition(mart, request.dialect());
+        Optional<Derived> before = inventory.present(mart.tableName());
         return new Step.Refresh(
-                mart.name(),
+                mart.tableName(),
                 before,
                 mart instanceof Mart.Asked asked ? Optional.of(asked) : Optional.empty(),
                 select,
                 definition,
                 disturbed
-                        || inventory.awaited().contains(mart.name())
-                        || inventory.tampered().contains(mart.name())
+                        || inventory.awaited().contains(mart.tableName())
+                        || inventory.tampered().contains(mart.tableName())
                         || !before.map(Derived::definition).equals(Optional.of(definition)),
                 mart instanceof Mart.Written written && isVolatile(written),
                 create);
@@ -130,55 +126,12 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
     private boolean isVolatile(Mart.Written mart) {
         Set<String> built = Stream.of(
                         whole.tables().stream().map(Table::name),
-                        whole.marts().stream().map(Mart::name),
+                        whole.marts().stream().map(Mart::tableName),
                         inventory.state().relations().stream()
                                 .filter(name -> inventory.own(name).isPresent()))
                 .flatMap(names -> names)
                 .collect(Collectors.toSet());
-        return !Determinism.readsOnly(mart.text(request.backend()), built);
-    }
-
-    /** The tables and marts that it is known to read, among other names. */
-    private Set<String> named(Mart mart) {
-        if (mart instanceof Mart.Asked asked) {
-            return asked.reads().stream().map(Table::name).collect(Collectors.toSet());
-        }
-        Set<String> names = new HashSet<>(Identifiers.in(((Mart.Written) mart).text(request.backend())));
-        Map<String, Table> modelled =
-                whole.starTables().stream().collect(Collectors.toMap(Table::name, table -> table));
-        whole.facts().stream()
-                .flatMap(fact -> FlatView.of(fact.table(), modelled).stream())
-                .filter(view -> names.contains(view.name()))
-                .toList()
-                .forEach(view -> names.addAll(view.select().tables()));
-        names.remove(mart.name());
-        return names;
-    }
-
-    /** Questions first, since SQL may read them through a view; then each after the marts that it names. */
-    private Set<Mart> ordered() {
-        Set<Mart> ordered = new LinkedHashSet<>();
-        whole.marts().stream().filter(Mart.Asked.class::isInstance).forEach(ordered::add);
-        whole.marts().forEach(mart -> visit(mart, List.of(), ordered));
-        return ordered;
-    }
-
-    private void visit(Mart mart, List<String> readers, Set<Mart> ordered) {
-        if (ordered.contains(mart)) {
-            return;
-        }
-        List<String> path = Lists.concat(readers, List.of(mart.name()));
-        if (readers.contains(mart.name())) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "These marts read one another in a circle: " + String.join(" -> ", path)
-                            + ". Have one of them read the star instead.");
-        }
-        Set<String> named = named(mart);
-        whole.marts().stream()
-                .filter(other -> named.contains(other.name()))
-                .forEach(other -> visit(other, path, ordered));
-        ordered.add(mart);
+        return !Determinism.readsOnly(mart.text(), built);
     }
 
     private void refuseStranger(String mart) {

@@ -65,7 +65,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
         boolean needed = schema.all(Alter.class).stream()
                 .anyMatch(change -> change.table().kind() == Table.Kind.DIMENSION
                         && !change.repointed().isEmpty());
-        return star.dimensions().stream()
+        return star.all(Dimension.class).stream()
                 .filter(dimension -> needed && dimension.table().equals(created))
                 .map(dimension -> ((Step.Execute) new DimensionSql(writer, dimension).unknownMember()).statement())
                 .toList();

@@ -4,6 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
 import dev.loadstar.internal.state.Published;
@@ -43,7 +44,7 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
                         + Counts.of(rows(state, table), "row"));
             }
         }
-        for (Dimension dimension : star.dimensions()) {
+        for (Dimension dimension : star.all(Dimension.class)) {
             diff.compare(dimension.table(), star, state).ifPresent(change -> {
                 SchemaLosses cost = new SchemaLosses(dimension, change);
                 if (rebuild || cost.voidsMembers() || cost.endsHistory()) {
@@ -54,7 +55,7 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
                 }
             });
         }
-        star.facts().forEach(fact -> diff.compare(fact.table(), star, state));
+        star.all(Fact.class).forEach(fact -> diff.compare(fact.table(), star, state));
         if (!losses.isEmpty() && !allowLoss) {
             throw new LoadstarException(
                     Fault.MODEL,

@@ -1,21 +1,23 @@
 package dev.loadstar.internal.stage.relation;
 
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.LoadOrder;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.sql.Determinism;
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.model.Word;
-import java.util.ArrayList;
+import dev.loadstar.sql.Table;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -25,7 +27,7 @@ import java.util.stream.Collectors;
  * @param inputs the sources whose staged tables it reads, each with the place that first names it
  */
 public record SourceQuery(String text, Map<String, Word> inputs) {
-    private static final String STAGED = Staging.tableOf("");
+    private static final String STAGED = TableNames.staging("");
 
     /**
      * Empty after a mistake.
@@ -41,7 +43,7 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
             return Optional.empty();
         }
         List<String> tables = model.sources().stream()
-                .map(other -> Staging.tableOf(other.name().text()))
+                .map(other -> TableNames.staging(other.name().text()))
                 .toList();
         List<SingleQuery.Token> tokens = SingleQuery.tokens(written.text());
         Set<String> defined = definedNames(tokens);
@@ -52,12 +54,16 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
             boolean afterFrom = Set.of("from", "join").contains(nameAt(tokens, i - 1));
             boolean somethingElse = defined.contains(name) || (isColumn.test(name) && !afterFrom);
             if (tables.contains(name)) {
-                if (!somethingElse || !name.equals(Staging.tableOf(source))) {
+                if (!somethingElse || !name.equals(TableNames.staging(source))) {
                     inputs.putIfAbsent(name.substring(STAGED.length()), word);
                 }
             } else if (!somethingElse && name.startsWith(STAGED)) {
                 model.mistakes().addUnknown("staged table", word, tables);
-            } else if (!somethingElse && afterFrom && (name.startsWith("dim_") || name.startsWith("fact_"))) {
+            } else if (!somethingElse
+                    && afterFrom
+                    && TableNames.kindSuggestedBy(name)
+                            .filter(kind -> kind == Table.Kind.DIMENSION || kind == Table.Kind.FACT)
+                            .isPresent()) {
                 model.mistakes()
                         .add(
                                 word,
@@ -71,7 +77,7 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
     /** Whether its rows may change while the staged tables do not, by the clock, by chance or by another table. */
     public boolean isVolatile() {
         return !Determinism.readsOnly(
-                text, inputs.keySet().stream().map(Staging::tableOf).collect(Collectors.toSet()));
+                text, inputs.keySet().stream().map(TableNames::staging).collect(Collectors.toSet()));
     }
 
     /** The names that the query gives, as in {@code x as (...)}, {@code with x(a) as (...)} and {@code ... as x}. */
@@ -96,33 +102,15 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
 
     /** The sources, each after those that it reads and otherwise as given. A cycle is a mistake. */
     public static List<String> order(List<String> sources, Map<String, SourceQuery> queries, Mistakes mistakes) {
-        Set<String> ordered = new LinkedHashSet<>();
-        sources.forEach(source -> visit(source, new ArrayList<>(), ordered, queries, mistakes));
-        return List.copyOf(ordered);
-    }
-
-    private static void visit(
-            String source,
-            List<String> path,
-            Set<String> ordered,
-            Map<String, SourceQuery> queries,
-            Mistakes mistakes) {
-        SourceQuery query = queries.get(source);
-        if (query != null && !ordered.contains(source)) {
-            path.add(source);
-            query.inputs().forEach((input, word) -> {
-                if (path.contains(input)) {
-                    String cycle = String.join(" -> ", path.subList(path.indexOf(input), path.size()));
-                    mistakes.add(
-                            word,
-                            "sources form a cycle: " + cycle + " -> " + input
-                                    + ". A query cannot read its own result.");
-                } else {
-                    visit(input, path, ordered, queries, mistakes);
-                }
-            });
-            path.remove(source);
-        }
-        ordered.add(source);
+        Function<String, Map<String, Word>> inputs =
+                source -> queries.containsKey(source) ? queries.get(source).inputs() : Map.of();
+        return LoadOrder.afterInputs(
+                sources,
+                source -> inputs.apply(source).keySet(),
+                cycle -> mistakes.add(
+                        Objects.requireNonNull(
+                                inputs.apply(cycle.get(cycle.size() - 2)).get(cycle.get(0))),
+                        "sources form a cycle: " + String.join(" -> ", cycle)
+                                + ". A query cannot read its own result."));
     }
 }

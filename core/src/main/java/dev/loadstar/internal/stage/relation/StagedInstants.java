@@ -3,7 +3,7 @@ package dev.loadstar.internal.stage.relation;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.Statement;
@@ -23,7 +23,7 @@ final class StagedInstants {
     static Optional<Sql> of(Session session, Collection<String> sources) {
         List<Sql> cells = new ArrayList<>();
         for (String source : sources) {
-            Sql table = Sql.table(Staging.tableOf(source));
+            Sql table = Sql.table(TableNames.staging(source));
             List<String> columns = columnsOf(session, table);
             for (String column : columns) {
                 String hidden = Offsets.columnOf(column).name();

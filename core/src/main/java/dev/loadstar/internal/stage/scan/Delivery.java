@@ -5,7 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.IncrementalMode;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.SourceModel;
@@ -57,7 +57,7 @@ public record Delivery(
         SourceSpec spec = model.spec().orElseThrow();
         Origin origin = spec.origin();
         Incremental incremental = model.incremental();
-        boolean asPublished = state.publishedOf(Staging.tableOf(spec.name()))
+        boolean asPublished = state.publishedOf(TableNames.staging(spec.name()))
                 .map(published -> published.basis().definition().equals(Fingerprint.of(Definitions.origin(origin))))
                 .orElse(true);
         Provenance before = state.provenanceOf(spec.name());

@@ -2,6 +2,7 @@ package dev.loadstar.internal.stage.scan;
 
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.Watermark;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.SourceModel;
@@ -33,7 +34,7 @@ record PreviousUnit(SourceModel model, State state, SourceContext context, Stage
         }
         Map<String, ReadFingerprint.Filling> filled = ReadFingerprint.of(batch).columns();
         // A column that comes with nothing but NULL changes no row, so no batch tells of it.
-        state.existing(Staging.tableOf(model.name().text())).stream()
+        state.existing(TableNames.staging(model.name().text())).stream()
                 .flatMap(table -> Staging.dataColumns(table).stream())
                 .map(Column::name)
                 .filter(name ->

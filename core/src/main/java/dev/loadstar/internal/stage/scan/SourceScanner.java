@@ -4,11 +4,11 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
-import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
-import dev.loadstar.internal.graph.resolve.MartResolver;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.resolve.Resolver;
+import dev.loadstar.internal.metric.QueryResolver;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.sql.Sql;
@@ -43,7 +43,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The sources as they are now: their units and columns. Nothing is staged. It keeps them open. */
 public final class SourceScanner implements AutoCloseable {
@@ -61,6 +60,7 @@ public final class SourceScanner implements AutoCloseable {
     private final Map<String, SourceQuery> queries = new LinkedHashMap<>();
 
     private List<String> order = List.of();
+    private List<String> metricWarnings = List.of();
     private final UnitScanner inspection;
     private final Map<String, ScannedSource> sources = new LinkedHashMap<>();
     private final Map<String, ScannedSource> recalled = new LinkedHashMap<>();
@@ -112,7 +112,7 @@ public final class SourceScanner implements AutoCloseable {
                     .ifPresent(spec -> recalled.put(spec.name(), receipts().recall(source, spec, stored)));
         }
         Resolver resolver = examine(model.sources());
-        Star star = resolver.star();
+        Star star = new QueryResolver(model, backend).addMarts(resolver.star());
         complete(resolver, star.sources(), warnings);
         recalled.keySet()
                 .forEach(name -> StagedSchemas.requireUsedColumns(
@@ -151,8 +151,18 @@ public final class SourceScanner implements AutoCloseable {
         sources.forEach((name, source) -> fields.put(name, source.fields()));
         readQueries(wanted.size() == model.sources().size() ? columnNames()::contains : column -> true);
         model.readCheckQueries(backend);
-        MartResolver.checkSql(model, backend);
-        Resolver resolver = new Resolver(model, fields);
+        QueryResolver questions = new QueryResolver(model, backend);
+        questions.checkSql();
+        Resolver resolver = new Resolver(
+                model,
+                fields,
+                source -> queries.containsKey(source)
+                        ? List.copyOf(queries.get(source).inputs().keySet())
+                        : List.of());
+        // Without a source's columns its tables are unknown, which is no mistake of a metric.
+        if (fields.size() == model.sources().size() || !model.mistakes().isEmpty()) {
+            metricWarnings = questions.checkMetrics(resolver.resolved());
+        }
         model.mistakes().failIfAny();
         if (!failures.isEmpty()) {
             String all = failures.stream().map(LoadstarException::getMessage).collect(Collectors.joining("\n\n"));
@@ -187,6 +197,7 @@ public final class SourceScanner implements AutoCloseable {
         stagings.forEach(this::requireSomeColumn);
         sources.replaceAll((name, source) -> source.with(resolver.mappings(name)));
         resolver.warnings().forEach(warnings);
+        metricWarnings.forEach(warnings);
     }
 
     /** Whether a source is taken as it was staged. */
@@ -326,20 +337,14 @@ public final class SourceScanner implements AutoCloseable {
 
     /** Whether a build writes a table or view of this name, or an earlier one has. */
     private boolean isBuilt(String table) {
-        return table.startsWith("loadstar_")
+        return TableNames.isControl(table)
                 || state.shapes().containsKey(table)
-                || Stream.of(
-                                model.sourceNames().stream().map(Staging::tableOf),
-                                model.dimensions().stream()
-                                        .map(dimension ->
-                                                "dim_" + dimension.name().text()),
-                                model.facts().stream()
-                                        .map(fact -> "fact_" + fact.name().text()),
-                                model.facts().stream().map(fact -> fact.name().text() + "_flat"),
-                                model.queries().stream()
-                                        .map(query -> Mart.PREFIX + query.name().text()))
-                        .flatMap(names -> names)
-                        .anyMatch(table::equals);
+                || TableNames.in(model).containsKey(table)
+                || model.facts().stream()
+                        .anyMatch(
+                                fact -> TableNames.flatView(fact.name().text()).equals(table))
+                || model.queries().stream()
+                        .anyMatch(query -> TableNames.mart(query.name().text()).equals(table));
     }
 
     @Override

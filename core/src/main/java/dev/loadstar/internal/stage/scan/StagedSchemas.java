@@ -3,7 +3,7 @@ package dev.loadstar.internal.stage.scan;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.SourceModel;
@@ -39,7 +39,7 @@ record StagedSchemas(State state, ZoneId timezone, LocalDate day, Supplier<Strin
     /** The source as it was staged, with no units to read. */
     ScannedSource recall(SourceModel model, SourceSpec spec, Map<String, StagedSchema> stored) {
         StagedSchema receipt = stored.get(spec.name());
-        if (receipt == null || state.existing(Staging.tableOf(spec.name())).isEmpty()) {
+        if (receipt == null || state.existing(TableNames.staging(spec.name())).isEmpty()) {
             throw refusal(spec, "has not been staged in this warehouse");
         }
         if (!receipt.definition().equals(definition(model))) {

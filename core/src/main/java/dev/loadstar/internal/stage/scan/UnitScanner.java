@@ -5,6 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.resolve.Resolver;
 import dev.loadstar.internal.model.Incremental;
@@ -140,7 +141,7 @@ final class UnitScanner implements AutoCloseable {
     /** Those that the model declares, and any that are left in staging from files that were forgotten. */
     private List<Field> declaredFields(SourceModel model, SourceSpec spec) {
         Map<String, Field> fields = new LinkedHashMap<>();
-        if (state.existing(Staging.tableOf(spec.name())).isPresent()) {
+        if (state.existing(TableNames.staging(spec.name())).isPresent()) {
             stagedFields(spec).forEach(field -> fields.put(Names.loose(field.name()), field));
         }
         model.columns().stream()
@@ -158,7 +159,7 @@ final class UnitScanner implements AutoCloseable {
 
     /** A glob that matches nothing now still has the columns that it had. */
     private List<Field> stagedFields(SourceSpec spec) {
-        Table staged = state.existing(Staging.tableOf(spec.name())).orElseThrow(() -> noFile(spec));
+        Table staged = state.existing(TableNames.staging(spec.name())).orElseThrow(() -> noFile(spec));
         return Staging.dataColumns(staged).stream()
                 .map(column -> Field.of(column.name(), column.type()))
                 .toList();

@@ -7,6 +7,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.metric.QueryResolver;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.spi.source.Field;
@@ -33,7 +34,11 @@ class ModelMistakesTest {
         List<Field> fields = Stream.of("email", "amount", "Sold On")
                 .map(name -> Field.of(name, Type.TEXT))
                 .toList();
-        return new Resolver(read(yaml), Map.of("sales", Map.of("sales.csv", fields))).star();
+        Model model = read(yaml);
+        Resolver resolver = new Resolver(model, Map.of("sales", Map.of("sales.csv", fields)), source -> List.of());
+        QueryResolver queries = new QueryResolver(model, () -> "default");
+        queries.checkMetrics(resolver.resolved());
+        return queries.addMarts(resolver.star());
     }
 
     private static String mistakes(String yaml) {
@@ -139,13 +144,13 @@ class ModelMistakesTest {
                   first: &first {grain: g, from: sales, columns: [amount]}
                   second: {<<: *first, columns: [email]}
                 """);
-        assertThat(star.facts().get(1).table().columnNames()).containsExactly("email", "_batch", "_run");
+        assertThat(star.all(Fact.class).get(1).table().columnNames()).containsExactly("email", "_batch", "_run");
     }
 
     @Test
     void aLetMayRefineTheColumnOfItsOwnName() {
         Fact fact = resolve(fact("let: {amount: amount / 2} / columns: [amount]".replace("amount / 2", "amount/2")))
-                .facts()
+                .all(Fact.class)
                 .get(0);
         assertThat(fact.table().column("amount").type()).isEqualTo(Type.DOUBLE);
     }

@@ -1,4 +1,4 @@
-package dev.loadstar.internal.graph.resolve;
+package dev.loadstar.internal.metric;
 
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
@@ -11,8 +11,9 @@ import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Join;
-import dev.loadstar.internal.metric.Metrics;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.MetricModel;
+import dev.loadstar.internal.model.Model;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,12 +27,19 @@ import java.util.stream.Stream;
 final class JoinedSums {
     private JoinedSums() {}
 
-    /** Takes a metric that has no mistake. */
-    static Stream<String> warnings(MetricModel metric, Metrics metrics, List<Fact> facts) {
+    /** Takes a model that has no mistake. */
+    static List<String> warnings(Model model, Metrics metrics, List<Fact> facts) {
+        return Stream.concat(
+                        facts.stream().flatMap(JoinedSums::warnings),
+                        model.metrics().stream().flatMap(metric -> warnings(metric, metrics, facts)))
+                .toList();
+    }
+
+    private static Stream<String> warnings(MetricModel metric, Metrics metrics, List<Fact> facts) {
         if (metric.fact().isEmpty() || metric.each().isPresent()) {
             return Stream.empty();
         }
-        String table = "fact_" + metric.fact().get().text();
+        String table = TableNames.fact(metric.fact().get().text());
         return facts.stream()
                 .filter(fact -> fact.table().name().equals(table))
                 .flatMap(
@@ -51,7 +59,7 @@ final class JoinedSums {
     }
 
     /** A grouped fact has no {@code each}, so there a factor of 1 says that every row is meant. */
-    static Stream<String> warnings(Fact fact) {
+    private static Stream<String> warnings(Fact fact) {
         return fact.grouping().stream()
                 .flatMap(grouping -> grouping.aggregates().stream())
                 .filter(formula -> !hasFactorOne(formula.value()))

@@ -1,0 +1,39 @@
+package dev.loadstar.internal.graph;
+
+import dev.loadstar.sql.Table;
+import java.util.List;
+
+/**
+ * One table of the graph, and what it is made from.
+ *
+ * <p>A new kind is a record here, a constant of {@link Table.Kind} and a planner. The switches over that enum then fail to
+ * compile until the kind has its prefix and its planner.
+ */
+public sealed interface Node permits Staging, Dimension, Mart, PipelineNode {
+    Table table();
+
+    /** The tables that must be up to date before this one is loaded. */
+    List<Edge> edges();
+
+    /** Its roles: the dimensions that its rows point at. */
+    default List<Lookup> lookups() {
+        return List.of();
+    }
+
+    default List<Check> checks() {
+        return List.of();
+    }
+
+    default String tableName() {
+        return table().name();
+    }
+
+    /** The names of the tables that it has an edge to. */
+    default List<String> needs() {
+        return edges().stream().map(Edge::table).distinct().toList();
+    }
+
+    default boolean pointsAt(Table dimension) {
+        return lookups().stream().anyMatch(role -> role.dimension().tableName().equals(dimension.name()));
+    }
+}
