@@ -3,7 +3,7 @@ package dev.loadstar;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
-import dev.loadstar.internal.model.yaml.ModelReader;
+import dev.loadstar.model.Place;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.SourceSpec;
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 record ProjectFiles(Path folder, Model model, Warehouse warehouse) {
     Optional<String> useOf(Path file) {
         Path real = real(file);
-        if (real.equals(real(folder.resolve(ModelReader.FILE_NAME)))) {
+        if (real.equals(real(folder.resolve(Place.FILE_NAME)))) {
             return Optional.of("the model");
         }
         if (warehouse.path().map(ProjectFiles::real).filter(real::equals).isPresent()) {

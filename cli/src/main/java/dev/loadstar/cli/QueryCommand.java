@@ -10,7 +10,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.model.yaml.ModelReader;
+import dev.loadstar.model.Place;
 import dev.loadstar.model.Question;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -121,8 +121,8 @@ final class QueryCommand implements Action {
     /** Inside a project, a lone word is a query's name unless it is another project's folder. */
     private static boolean isName(String word) {
         return word.matches("\\w+")
-                && Files.exists(Path.of(ModelReader.FILE_NAME))
-                && !Files.exists(Path.of(word, ModelReader.FILE_NAME));
+                && Files.exists(Path.of(Place.FILE_NAME))
+                && !Files.exists(Path.of(word, Place.FILE_NAME));
     }
 
     private void list(Loadstar project, Console console) {

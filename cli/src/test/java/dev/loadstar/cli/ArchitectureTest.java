@@ -104,21 +104,7 @@ class ArchitectureTest {
     private static final DescribedPredicate<JavaClass> IN_ORDER = describe(
             "are in order",
             type -> !List.of(
-                            // state
-                            "ControlTable",
-                            "Derived",
-                            "Provenance",
-                            "StagedSchema",
-                            "Replacement",
-                            "Verdicts",
-                            "RunLog",
-                            // model
-                            "SavedQuery",
-                            "TableModel",
-                            "QueryModel",
-                            "MetricModel",
-                            "Wording",
-                            "Place",
+
                             // graph
                             "Drift",
                             "Inventory",

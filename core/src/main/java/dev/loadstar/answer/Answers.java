@@ -81,7 +81,7 @@ public final class Answers implements AutoCloseable {
 
     /** The flat views and the marts, by name. */
     public Map<String, Derived> derived() {
-        return Derived.readAll(session, state.relations());
+        return new StateStore(session).derived(state.relations());
     }
 
     public RunHistory history(int mostRuns) {
@@ -162,9 +162,10 @@ public final class Answers implements AutoCloseable {
                 state.shapes().values().stream()
                         .filter(table -> table.kind() != Table.Kind.STAGING)
                         .collect(Collectors.toSet()),
-                Derived.readAll(session, state.relations()).values().stream()
-                        .map(Derived::shape)
-                        .toList());
+                new StateStore(session)
+                        .derived(state.relations()).values().stream()
+                                .map(Derived::shape)
+                                .toList());
     }
 
     @Override

@@ -8,9 +8,9 @@ import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.RunLog;
 import dev.loadstar.internal.engine.store.Schemas;
+import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
-import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Refusals;
@@ -91,7 +91,10 @@ public record PastRuns(Backend backend, Warehouse warehouse) {
             try {
                 return visit(reading);
             } catch (Refusals.Busy busy) {
-                Optional<Run> running = warehouse.announcement().map(RunLog::announced);
+                Optional<Run> running = warehouse
+                        .announcement()
+                        .map(RunLog.Announcement::parse)
+                        .map(run -> new Run(run.run(), "running", run.started(), Optional.empty(), Map.of(), 0));
                 if (running.isPresent() || tries == MOST_TRIES) {
                     return running.flatMap(instead).orElseThrow(() -> busy);
                 }
@@ -158,7 +161,8 @@ public record PastRuns(Backend backend, Warehouse warehouse) {
 
     private static Map<Long, List<String>> failing(Session session, long first) {
         Map<Long, List<String>> failing = new HashMap<>();
-        Verdicts.since(session, session.relations(), Sql.number(first))
+        new StateStore(session)
+                .verdictsSince(session.relations(), Sql.number(first))
                 .forEach((run, verdicts) -> failing.put(run, verdicts.failingAt(run)));
         return failing;
     }

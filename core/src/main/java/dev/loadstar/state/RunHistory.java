@@ -3,6 +3,7 @@ package dev.loadstar.state;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.State;
@@ -95,7 +96,7 @@ public record RunHistory(
         }
         long published = lastRun(session, Sql.of("r.status = 'ok'"));
         NavigableMap<Long, Verdicts> verdicts =
-                Verdicts.since(session, state.relations(), Sql.number(Math.min(first, published)));
+                new StateStore(session).verdictsSince(state.relations(), Sql.number(Math.min(first, published)));
         Map<String, Long> built = built(session, state, verdicts.getOrDefault(published, Verdicts.NONE), published);
         Optional<Long> setback = Optional.of(lastRun(
                         session, Sql.of("r.status in ('failed', 'interrupted') and r.run < {}", Sql.number(published))))

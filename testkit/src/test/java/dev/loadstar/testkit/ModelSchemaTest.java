@@ -9,6 +9,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.model.yaml.ModelReader;
+import dev.loadstar.model.Place;
 import dev.loadstar.spi.backend.BackendOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -108,7 +109,7 @@ class ModelSchemaTest {
     @Test
     void acceptsTheExamplesWhichPointToIt() throws IOException {
         try (Stream<Path> examples = Files.list(ROOT.resolve("examples"))) {
-            assertThat(examples.map(folder -> read(folder.resolve(ModelReader.FILE_NAME))))
+            assertThat(examples.map(folder -> read(folder.resolve(Place.FILE_NAME))))
                     .isNotEmpty()
                     .allSatisfy(model -> {
                         assertThat(model)
@@ -124,7 +125,7 @@ class ModelSchemaTest {
         for (Case story : Case.find("")) {
             String model = "";
             for (Case.Block block : story.blocks()) {
-                if (block.argument().equals(ModelReader.FILE_NAME)) {
+                if (block.argument().equals(Place.FILE_NAME)) {
                     model = block.verb().equals("edit") ? edited(model, block) : String.join("\n", block.body());
                     models.add(model);
                 }

@@ -3,8 +3,8 @@ package dev.loadstar.cli.bench;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.model.Place;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -32,7 +32,7 @@ public record TaxiProject(long rows, String format) {
     /** Writes the project into a folder that is empty or missing. */
     public void write(Path folder, Progress progress) {
         long started = System.nanoTime();
-        try (InputStream model = Objects.requireNonNull(TaxiProject.class.getResourceAsStream(ModelReader.FILE_NAME))) {
+        try (InputStream model = Objects.requireNonNull(TaxiProject.class.getResourceAsStream(Place.FILE_NAME))) {
             try (Stream<Path> present = Files.list(Files.createDirectories(folder))) {
                 if (present.findAny().isPresent()) {
                     throw new LoadstarException(Fault.MODEL, folder + " is not empty. Name a new folder.");
@@ -40,7 +40,7 @@ public record TaxiProject(long rows, String format) {
             }
             progress.started(STEP);
             Files.writeString(
-                    folder.resolve(ModelReader.FILE_NAME),
+                    folder.resolve(Place.FILE_NAME),
                     new String(model.readAllBytes(), StandardCharsets.UTF_8).replace("FORMAT", format));
             Files.writeString(folder.resolve("zones.csv"), SyntheticTrips.zones());
             Path csv = folder.resolve("trips.csv");

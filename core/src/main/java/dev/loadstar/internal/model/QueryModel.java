@@ -1,7 +1,5 @@
 package dev.loadstar.internal.model;
 
-import dev.loadstar.internal.model.yaml.ByBackend;
-import dev.loadstar.internal.model.yaml.Item;
 import dev.loadstar.model.Word;
 import java.util.Optional;
 import java.util.function.Function;
@@ -13,13 +11,4 @@ import java.util.function.Predicate;
  * @param of the query for a backend, as written; empty after a mistake. Variables are needed only once it is asked for.
  * @param isFor whether a backend has one
  */
-public record QueryModel(Function<String, Optional<Word>> of, Predicate<String> isFor) {
-    public static QueryModel read(Item sql) {
-        if (!sql.isMapping()) {
-            Optional<Word> common = sql.expression();
-            return new QueryModel(backend -> common, backend -> true);
-        }
-        ByBackend entries = new ByBackend(sql, "query", "select ...");
-        return new QueryModel(backend -> entries.require(backend).flatMap(Item::expression), entries::has);
-    }
-}
+public record QueryModel(Function<String, Optional<Word>> of, Predicate<String> isFor) {}

@@ -1,10 +1,7 @@
 package dev.loadstar.internal.model;
 
-import dev.loadstar.internal.model.yaml.Item;
-import dev.loadstar.internal.model.yaml.Options;
 import dev.loadstar.model.Question;
 import dev.loadstar.model.Word;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -31,62 +28,5 @@ public record SavedQuery(
     /** One of its answer's warnings, for a place where other queries' are shown too. */
     public String about(String warning) {
         return "The query " + name.text() + ": " + warning;
-    }
-
-    public static SavedQuery read(Item entry) {
-        Options query = entry.options(
-                "metrics", "by", "where", "having", "order", "limit", "top", "sql", "chart", "materialize");
-        Optional<QueryModel> sql = query.get("sql").map(QueryModel::read);
-        if (sql.isPresent()) {
-            query.refuse("`sql`", "metrics", "by", "where", "having", "order", "limit", "top");
-        }
-        return new SavedQuery(
-                entry.key(),
-                sql.isPresent() ? Optional.empty() : question(query),
-                sql,
-                query.get("chart").flatMap(item -> item.choice(Chart.class)),
-                query.flag("materialize"),
-                query.description());
-    }
-
-    private static Optional<Question> question(Options query) {
-        List<Word> metrics = query.words("metrics");
-        query.require("metrics", "the metrics to show; or write the query in `sql`")
-                .filter(item -> item.items().isEmpty())
-                .ifPresent(item -> item.mistake("`metrics` needs at least one metric."));
-        Question question = new Question(
-                metrics,
-                query.words("by"),
-                conditions(query, "where"),
-                List.of(),
-                conditions(query, "having"),
-                query.words("order"),
-                query.get("limit").flatMap(item -> count(item, 0)),
-                query.get("top").flatMap(SavedQuery::top));
-        return metrics.isEmpty() ? Optional.empty() : Optional.of(question);
-    }
-
-    private static List<Word> conditions(Options query, String key) {
-        return query.get(key).map(Item::items).orElse(List.of()).stream()
-                .flatMap(item -> item.expression().stream())
-                .toList();
-    }
-
-    private static Optional<Question.Top> top(Item item) {
-        Options top = item.options("n", "per", "of");
-        List<Word> per = top.words("per");
-        Optional<Word> of = top.get("of").flatMap(Item::word);
-        return top.require("n", "how many rows of each group to keep")
-                .flatMap(n -> count(n, 1))
-                .map(n -> new Question.Top(n, per, of));
-    }
-
-    private static Optional<Long> count(Item item, long least) {
-        return item.parsed(
-                text -> Optional.of(text)
-                        .filter(digits -> digits.matches("[0-9]{1,18}"))
-                        .map(Long::valueOf)
-                        .filter(number -> number >= least),
-                "a whole number, " + least + " or more");
     }
 }

@@ -15,7 +15,7 @@ public record TableName(List<Part> parts) {
     /** A part that is not quoted has the letter case that the engine gives to such names. */
     public record Part(String text, boolean quoted) {}
 
-    static Optional<TableName> parse(String written) {
+    public static Optional<TableName> parse(String written) {
         if (!WHOLE.matcher(written).matches()) {
             return Optional.empty();
         }

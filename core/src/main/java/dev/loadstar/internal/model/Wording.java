@@ -1,8 +1,6 @@
 package dev.loadstar.internal.model;
 
 import dev.loadstar.internal.base.text.Names;
-import dev.loadstar.internal.model.yaml.Options;
-import dev.loadstar.internal.model.yaml.YamlNode;
 import dev.loadstar.model.Word;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -15,8 +13,17 @@ import java.util.stream.Stream;
 
 /** A model's text before its variables are filled in, for pages that must not give their values away. */
 public final class Wording {
+    /** One mapping of the model, such as a source or a column, as it is written. */
+    public interface Entry {
+        /** The key's value, if that is a single one. */
+        Optional<String> written(String key);
+
+        /** The keys and values under its keys, at any depth, except for prose such as descriptions. */
+        Stream<String> texts();
+    }
+
     private final Word root;
-    private final IdentityHashMap<Word, Options> entries = new IdentityHashMap<>();
+    private final IdentityHashMap<Word, Entry> entries = new IdentityHashMap<>();
     private final IdentityHashMap<Word, Word> unfilled = new IdentityHashMap<>();
     private boolean expressionsHoldVariables;
 
@@ -24,8 +31,8 @@ public final class Wording {
         this.root = root;
     }
 
-    public void add(Word name, Options options) {
-        entries.put(name, options);
+    public void add(Word name, Entry entry) {
+        entries.put(name, entry);
     }
 
     public void add(Word filled, Word written, boolean expression) {
@@ -33,18 +40,14 @@ public final class Wording {
         expressionsHoldVariables |= expression;
     }
 
-    /** One of the model's words. */
+    /** The word as it was written. */
     public String of(Word word) {
         return unfilled.getOrDefault(word, word).text().strip();
     }
 
     /** A single value, such as {@code grain}, of the entry that has this name. */
     public Optional<String> option(Word name, String key) {
-        return Optional.ofNullable(entries.get(name))
-                .flatMap(options -> options.get(key))
-                .flatMap(item -> item.node() instanceof YamlNode.Scalar scalar
-                        ? Optional.of(scalar.text().strip())
-                        : Optional.empty());
+        return Optional.ofNullable(entries.get(name)).flatMap(entry -> entry.written(key));
     }
 
     /** A single value at the top of the model. */
@@ -58,14 +61,16 @@ public final class Wording {
 
     /** The values in the entry that has this name, without its descriptions. */
     public String entry(Word name) {
-        return Stream.ofNullable(entries.get(name)).flatMap(Options::texts).collect(Collectors.joining("\n"));
+        return texts(name).collect(Collectors.joining("\n"));
     }
 
-    /** Tells whether the entry that has this name may refer to something: it has its words in a row, spelled in any way. */
+    private Stream<String> texts(Word name) {
+        return Stream.ofNullable(entries.get(name)).flatMap(Entry::texts);
+    }
+
+    /** Tests whether an entry may refer to a name: some of its words in a row spell it, ignoring case and punctuation. */
     public Predicate<String> mentions(Word name) {
-        List<String> texts = Stream.ofNullable(entries.get(name))
-                .flatMap(Options::texts)
-                .collect(Collectors.toCollection(ArrayList::new));
+        List<String> texts = texts(name).collect(Collectors.toCollection(ArrayList::new));
         unfilled.forEach((filled, written) -> {
             if (texts.contains(written.text())) {
                 texts.add(filled.text());

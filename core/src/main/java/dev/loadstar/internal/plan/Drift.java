@@ -2,6 +2,7 @@ package dev.loadstar.internal.plan;
 
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Mart;
@@ -19,7 +20,6 @@ import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
-import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.sql.Table;
 import java.util.EnumSet;
@@ -76,7 +76,7 @@ public final class Drift {
         Map<String, Table.Kind> kinds = TableNames.in(model);
         Map<String, CheckTerms> terms =
                 CheckTerms.of(star, model, session.backend().name());
-        Verdicts.latest(session, state).tables().forEach((table, verdict) -> {
+        new StateStore(session).latestVerdicts(state.relations()).tables().forEach((table, verdict) -> {
             CheckTerms now = terms.get(table);
             if (now != null && isBuilt(table) && !now.fingerprint().equals(verdict.terms())) {
                 add(table, kinds.get(table) == Table.Kind.STAGING ? Cause.EDITED : Cause.CHECKS_EDITED);
@@ -99,7 +99,7 @@ public final class Drift {
 
     /** By source and unit. A query has no receipt, but its batches tell as much. */
     private Map<String, Map<String, List<Field>>> stagedFields() {
-        Map<String, StagedSchema> receipts = StagedSchema.readAll(session, state);
+        Map<String, StagedSchema> receipts = new StateStore(session).stagedSchemas(state.relations());
         Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
         model.sourceNames().forEach(name -> {
             Map<String, List<Field>> units = new LinkedHashMap<>();
@@ -146,7 +146,7 @@ public final class Drift {
     }
 
     private void compareMarts() {
-        Map<String, Derived> built = new LinkedHashMap<>(Derived.readAll(session, state.relations()));
+        Map<String, Derived> built = new LinkedHashMap<>(new StateStore(session).derived(state.relations()));
         built.values()
                 .removeIf(derived -> derived.kind() != Derived.Kind.TABLE
                         || !state.relations().contains(derived.name()));

@@ -111,7 +111,8 @@ public record Build(
             LocalDateTime asOf = asOf();
             try (SchemaScan look = new SchemaScan(
                     state -> survey(session, state, asOf),
-                    (survey, state) -> resolve(survey, () -> StagedSchema.readAll(session, state), journal::warn))) {
+                    (survey, state) -> resolve(
+                            survey, () -> new StateStore(session).stagedSchemas(state.relations()), journal::warn))) {
                 Schemas schemas = new Schemas(session);
                 long format = schemas.format();
                 // A look at a table needs the connection.
@@ -211,7 +212,9 @@ public record Build(
         }
         VerdictWriter attestation = new VerdictWriter(
                 CheckTerms.of(star, model, backend.name()),
-                options.select().isEmpty() ? Verdicts.NONE : Verdicts.latest(session, stored));
+                options.select().isEmpty()
+                        ? Verdicts.NONE
+                        : new StateStore(session).latestVerdicts(stored.relations()));
         session.commit();
         publisher.publish(
                 plan.withScripts(scripts.scripts(), pending), state, star.marts(), inventory.sizes(), attestation);

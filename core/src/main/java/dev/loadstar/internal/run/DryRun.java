@@ -19,7 +19,6 @@ import dev.loadstar.internal.stage.StagingForecast;
 import dev.loadstar.internal.stage.relation.TableFinder;
 import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.internal.stage.scan.StagingOptions;
-import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
@@ -79,7 +78,7 @@ public record DryRun(Build build) {
                     new Journal(build.backend().name(), build.warehouse().description(), Progress.SILENT);
             Star whole = build.resolve(
                     survey,
-                    () -> session.map(open -> StagedSchema.readAll(open, stored))
+                    () -> session.map(open -> new StateStore(open).stagedSchemas(stored.relations()))
                             .orElse(Map.of()),
                     build.progress()::warned);
             Star star = build.selected(whole, survey, stored, unread);

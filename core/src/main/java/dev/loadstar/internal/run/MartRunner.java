@@ -5,6 +5,7 @@ import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.engine.store.UsersObjects;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.plan.step.Step;
@@ -63,7 +64,7 @@ final class MartRunner {
         session.run(connection -> publication.delete(table, Optional.empty()));
         long rows = session.call(connection -> publication.append(table, select(step)));
         session.backend().dialect().analyze(mart.name()).ifPresent(session::execute);
-        mart.withRows(step.definition(), rows).save(session);
+        new StateStore(session).save(mart.withRows(step.definition(), rows));
         loaded.put(mart.name(), rows);
     }
 
@@ -96,7 +97,7 @@ final class MartRunner {
     }
 
     void postpone(Derived mart) {
-        mart.withRows("", mart.rows()).save(session);
+        new StateStore(session).save(mart.withRows("", mart.rows()));
         journal.warn(mart.name() + " is left as it was, since it reads a table that is not selected and is behind the"
                 + " model. Build without --select to refresh it.");
     }

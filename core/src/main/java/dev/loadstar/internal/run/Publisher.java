@@ -6,6 +6,7 @@ import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.engine.store.RunLog;
+import dev.loadstar.internal.engine.store.SourceStore;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.engine.store.UnfinishedScripts;
 import dev.loadstar.internal.graph.Mart;
@@ -43,7 +44,7 @@ record Publisher(
                     plan.tasks().forEach(runner::run);
                     record(plan, state, runner.tallies());
                     runner.marts().entries(sizes, marts).forEach(journal::add);
-                    attestation.of(log.run(), journal).save(session, log.run());
+                    new StateStore(session).save(log.run(), attestation.of(log.run(), journal));
                     log.finish(journal.ledger(), Optional.empty());
                     journal.step("publish", () -> session.run(open -> publication.commit()));
                 }
@@ -71,7 +72,7 @@ record Publisher(
         for (Table table : plan.retired()) {
             store.forget(table.name());
             if (table.kind() == Table.Kind.STAGING) {
-                store.forgetBatches(TableNames.inModel(table));
+                new SourceStore(session, TableNames.inModel(table)).forget();
             }
         }
         for (TableCounts tally : tallies) {

@@ -4,7 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.engine.store.ConventionStore;
+import dev.loadstar.internal.engine.store.SourceStore;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.source.Convention;
@@ -37,7 +37,7 @@ final class Conventions {
     }
 
     private final ScannedSource source;
-    private final ConventionStore store;
+    private final SourceStore store;
 
     /** The units that have a say, with how each was read. */
     private final Map<Unit, Map<String, Use>> uses = new LinkedHashMap<>();
@@ -54,7 +54,7 @@ final class Conventions {
 
     Conventions(Session session, ScannedSource source) {
         this.source = source;
-        store = new ConventionStore(session, source.spec().name());
+        store = new SourceStore(session, source.spec().name());
     }
 
     /** Starts an attempt to read some units beside those that stay. With care, all are surveyed before any is read. */
@@ -123,7 +123,7 @@ final class Conventions {
         after.values().removeIf(Map::isEmpty);
         after.keySet()
                 .retainAll(batches.stream().map(batch -> batch.unit().content()).collect(Collectors.toSet()));
-        store.replace(stored(), after);
+        store.saveConventions(stored(), after);
     }
 
     /** The commonest case, a decimal point that is proved, is no reason to read earlier files. */
@@ -201,7 +201,7 @@ final class Conventions {
 
     private Map<String, Map<String, Use>> stored() {
         if (stored == null) {
-            stored = store.read();
+            stored = store.conventions();
         }
         return stored;
     }

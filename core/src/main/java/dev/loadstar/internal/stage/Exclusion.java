@@ -4,6 +4,7 @@ import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.Exclusions;
+import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.DimensionModel;
@@ -13,7 +14,6 @@ import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.internal.state.ParkedEntry;
-import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.model.Word;
 import dev.loadstar.type.Column;
@@ -102,7 +102,8 @@ final class Exclusion {
                 .map(Pattern::quote)
                 .collect(Collectors.joining("|", "(?iu)(?<![\\p{L}\\p{N}])(?:", ")(?![\\p{L}\\p{N}])")));
         looseNames = names.stream().map(Names::loose).collect(Collectors.toSet());
-        wasUsed = Optional.ofNullable(StagedSchema.readAll(session, state).get(staging.name()))
+        wasUsed = Optional.ofNullable(
+                        new StateStore(session).stagedSchemas(state.relations()).get(staging.name()))
                 .map(receipt -> !Collections.disjoint(receipt.used(), leaving))
                 .orElse(!leaving.isEmpty());
         model.facts().forEach(fact -> inputs.put(TableNames.fact(fact.name().text()), fact.input()));

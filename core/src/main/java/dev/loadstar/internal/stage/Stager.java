@@ -6,6 +6,7 @@ import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.SourceStore;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
@@ -61,7 +62,7 @@ public final class Stager {
         this.options = options;
         store = new StateStore(session);
         known = state.sources();
-        receipts = StagedSchema.readAll(session, state);
+        receipts = new StateStore(session).stagedSchemas(state.relations());
         lastBatch =
                 known.values().stream().mapToLong(StagedSource::highestBatch).reduce(state.highestBatch(), Math::max);
     }
@@ -91,7 +92,7 @@ public final class Stager {
         if (source.delivery().kind() == Incremental.Kind.FILES
                 && known.getOrDefault(name, StagedSource.NEW).growth() == IncrementalMode.FILES
                 && !before.gone().containsAll(gone)) {
-            before.withGone(gone).save(session, name);
+            new SourceStore(session, name).save(before.withGone(gone));
             session.commit();
         }
     }
@@ -353,6 +354,7 @@ public final class Stager {
     private void finish(StagingJob job, SourceScanner survey, ShrinkGuard guard, StagingJob.Done done) {
         String name = job.staging().name();
         Table table = job.staging().table();
+        SourceStore records = new SourceStore(session, name);
         if (!table.equals(state.shapes().get(table.name()))) {
             store.save(table, state.publishedOf(table.name()));
         }
@@ -360,21 +362,21 @@ public final class Stager {
         Map<Long, StagedBatch> after = byId(done.batches());
         state.batchesOf(name).stream()
                 .filter(batch -> !batch.equals(after.get(batch.id())))
-                .forEach(batch -> store.forgetBatch(batch.id()));
+                .forEach(batch -> records.forgetBatch(batch.id()));
         done.batches().stream()
                 .filter(batch -> !batch.equals(before.get(batch.id())))
-                .forEach(batch -> store.addBatch(name, batch));
+                .forEach(records::add);
         if (!done.source().equals(job.before())) {
-            store.saveSource(name, job.before(), done.source());
+            records.save(job.before(), done.source());
         }
         new BadRows(session, run, job.source()).followRenames(state.batchesOf(name), done.batches());
         Optional<StagedSchema> receipt = survey.receiptOf(job.staging());
         if (!receipt.equals(Optional.ofNullable(receipts.get(name)))) {
-            receipt.ifPresentOrElse(changed -> changed.save(session, name), () -> StagedSchema.forget(session, name));
+            receipt.ifPresentOrElse(records::save, records::forgetSchema);
         }
         Provenance provenance = guard.provenance(done.batches());
         if (!provenance.equals(state.provenanceOf(name))) {
-            provenance.save(session, name);
+            records.save(provenance);
         }
         session.commit();
         if (job.damage().isAny() && !job.stored().isEmpty()) {

@@ -13,7 +13,7 @@ public final class Horizon {
         return LocalDateTime.now(zone).plusDays(1);
     }
 
-    /** A stored moment beyond this was mistyped, whatever zone the model had then. */
+    /** The latest in any zone. A stored moment beyond it can only have been mistyped. */
     public static LocalDateTime anywhere() {
         return in(ZoneOffset.ofHours(14));
     }

@@ -5,7 +5,10 @@ import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.type.Type;
 import java.util.Map;
 
-/** The values of a parked key in the rejects: JSON that names the role and the key, and ends in the number of rows. */
+/**
+ * The {@code values} of a parked key in the rejects: JSON that names the role and the key, and ends in the number of rows.
+ * It is cut apart only to tidy that log, and once to upgrade a warehouse that has no {@code loadstar_waiting}.
+ */
 public final class ParkedEntry {
     public static final String REASON = "parked";
 
@@ -14,7 +17,7 @@ public final class ParkedEntry {
 
     private ParkedEntry() {}
 
-    /** All that comes before the number, in an entry of a relation. */
+    /** The entry without its number of rows, which is the same in every run that parks the key. */
     public static Expression key(String relation) {
         return part(relation, "split_part(entry, mark, 1) || mark");
     }

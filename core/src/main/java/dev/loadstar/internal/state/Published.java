@@ -22,7 +22,7 @@ public record Published(
         Map<String, Long> unknown,
         Map<String, Stamp> seen,
         Intake intake) {
-    /** Whether it is the same but for the moment of the build, which a history notes even when it is not loaded. */
+    /** Whether only the build's time or terms differ; those are recorded even when nothing is loaded. */
     public boolean hasRowsOf(Published earlier) {
         return equals(new Published(
                 basis.asOf().map(earlier.basis::asOf).orElse(earlier.basis).on(basis.terms()),
@@ -39,7 +39,7 @@ public record Published(
     }
 
     /**
-     * What tells whether a dimension would answer a lookup differently.
+     * While this stays the same, every lookup in the dimension gives the same answer.
      *
      * @param highestKey the last surrogate key that was minted
      * @param shifts how many builds have changed the time that a version is in force, or removed a member or brought one back
@@ -61,11 +61,11 @@ public record Published(
      * @param checks the fingerprint of the checks that it passed
      * @param batches the batches that it consumed
      * @param joined those of them that it consumed through a join
-     * @param units for staging, the content's fingerprint by unit
+     * @param units for staging, the fingerprint of each unit's content
      * @param tracked for a dimension, the fingerprint of each column whose history it keeps
      * @param formulas for a dimension, the expression of each column, so that an edit can be told from a change
-     * @param asOf for a history that builds date, the moment of the last one
-     * @param terms for a dimension with minted keys, unless a release that did not record them built it
+     * @param asOf for a history that is dated by its builds, the last build's time
+     * @param terms for a dimension with surrogate keys; empty if an earlier release built it
      */
     public record Basis(
             String definition,

@@ -1,6 +1,5 @@
 package dev.loadstar.internal.state;
 
-import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.spi.backend.Reshaping;
 import java.util.List;
@@ -28,7 +27,7 @@ public record Replacement(
                 old -> old.kind() == Derived.Kind.VIEW ? SqlStatement.dropView(name) : SqlStatement.dropTable(name));
     }
 
-    /** What it comes to for the users' objects. */
+    /** The change as users' own views and indexes meet it; empty if nothing was there before. */
     public Optional<Reshaping> reshaping() {
         List<String> kept = after.map(Derived::columns).orElse(List.of());
         return before.map(old -> new Reshaping(
@@ -37,9 +36,5 @@ public record Replacement(
                 old.columns(),
                 old.columns().stream().filter(column -> !kept.contains(column)).toList(),
                 Map.of()));
-    }
-
-    public void record(Session session) {
-        after.ifPresentOrElse(made -> made.save(session), () -> Derived.forget(session, name));
     }
 }

@@ -9,7 +9,7 @@ import java.util.Optional;
 /**
  * One unit's rows in staging. It commits with them.
  *
- * @param id never used for other rows, or for these under another name
+ * @param id never reused: it changes whenever the rows or the unit's name do
  * @param ordinal the unit's place in source order, from 1
  * @param reader the fingerprint of the options under which {@code fields} were found
  * @param mapping how the fields became the staged columns
@@ -25,7 +25,7 @@ public record StagedBatch(
         long rows,
         long rejected,
         Optional<LocalDate> asOf) {
-    /** What is left of it, under another id. */
+    /** The batch after some of its rows were removed. It needs a new id, since loads know a batch by its id. */
     public StagedBatch as(long newId, long left) {
         return new StagedBatch(newId, unit, ordinal, reader, mapping, fields, left, rejected, asOf);
     }

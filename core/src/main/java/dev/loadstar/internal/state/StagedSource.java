@@ -7,7 +7,7 @@ import java.util.Optional;
  * How a source was last staged. It outlives the source, so that no batch id is given twice.
  *
  * @param key under a watermark, the columns by which versions replace each other
- * @param reading under a watermark, the fingerprint of all that the mark is valid for
+ * @param reading under a watermark, the fingerprint of the settings under which the mark was taken
  * @param mark a {@code LocalDateTime}, or a {@code Long} for an integer column
  */
 public record StagedSource(

@@ -39,7 +39,7 @@ public final class StateJson {
     }
 
     public static Table table(String name, String json) {
-        Tree table = new Tree(Json.readObject(json));
+        Tree table = Tree.of(json);
         return new Table(
                 name,
                 Table.Kind.valueOf(table.get("kind").text()),
@@ -56,28 +56,28 @@ public final class StateJson {
     }
 
     public static String write(Published table) {
+        Published.Basis basis = table.basis();
         return Json.write(Json.object(
                 "definition",
-                table.basis().definition(),
+                basis.definition(),
                 "key",
-                table.basis().key(),
+                basis.key(),
                 "checks",
-                table.basis().checks(),
+                basis.checks(),
                 "batches",
-                List.copyOf(new TreeSet<>(table.basis().batches())),
+                List.copyOf(new TreeSet<>(basis.batches())),
                 "joined",
-                List.copyOf(new TreeSet<>(table.basis().joined())),
+                List.copyOf(new TreeSet<>(basis.joined())),
                 "units",
-                table.basis().units(),
+                basis.units(),
                 "tracked",
-                table.basis().tracked(),
+                basis.tracked(),
                 "formulas",
-                table.basis().formulas(),
+                basis.formulas(),
                 "as_of",
-                table.basis().asOf().map(LocalDateTime::toString).orElse(null),
+                basis.asOf().map(LocalDateTime::toString).orElse(null),
                 "terms",
-                table.basis()
-                        .terms()
+                basis.terms()
                         .map(terms -> Json.object(
                                 "rules",
                                 terms.rules(),
@@ -108,7 +108,7 @@ public final class StateJson {
     }
 
     public static Published published(String json) {
-        Tree table = new Tree(Json.readObject(json));
+        Tree table = Tree.of(json);
         Published.Basis basis = new Published.Basis(
                 table.get("definition").text(),
                 table.get("key").text(),
@@ -148,11 +148,8 @@ public final class StateJson {
                 stamp.get("highest_key").number(), stamp.get("shifts").number());
     }
 
-    static String write(Provenance source) {
-        Map<String, Object> replaced = new LinkedHashMap<>();
-        source.replaced()
-                .forEach((unit, size) ->
-                        replaced.put(unit, Json.object("rows", size.rows(), "missing", size.missing())));
+    public static String write(Provenance source) {
+
         return Json.write(Json.object(
                 "place", source.place(),
                 "folder", source.folder(),
@@ -160,11 +157,14 @@ public final class StateJson {
                 "gone", List.copyOf(new TreeSet<>(source.gone())),
                 "absorbed", source.absorbed(),
                 "publication", source.publication(),
-                "replaced", replaced));
+                "replaced",
+                        object(
+                                source.replaced(),
+                                size -> Json.object("rows", size.rows(), "missing", size.missing()))));
     }
 
-    static Provenance provenance(String json) {
-        Tree source = new Tree(Json.readObject(json));
+    public static Provenance provenance(String json) {
+        Tree source = Tree.of(json);
         return new Provenance(
                 source.get("place").list(Tree::text),
                 source.get("folder").text(),
@@ -177,14 +177,12 @@ public final class StateJson {
                                 size.get("rows").number(), size.get("missing").number())));
     }
 
-    static String writeFieldsByUnit(Map<String, List<Field>> units) {
-        Map<String, Object> object = new LinkedHashMap<>();
-        units.forEach((unit, fields) -> object.put(unit, fieldsObject(fields)));
-        return Json.write(object);
+    public static String writeFieldsByUnit(Map<String, List<Field>> units) {
+        return Json.write(object(units, StateJson::fieldsObject));
     }
 
-    static Map<String, List<Field>> fieldsByUnit(String json) {
-        return new Tree(Json.readObject(json)).map(StateJson::fieldsIn);
+    public static Map<String, List<Field>> fieldsByUnit(String json) {
+        return Tree.of(json).map(StateJson::fieldsIn);
     }
 
     public static String writeFields(List<Field> fields) {
@@ -210,7 +208,7 @@ public final class StateJson {
     }
 
     public static List<Field> fields(String json) {
-        return fieldsIn(new Tree(Json.readObject(json)));
+        return fieldsIn(Tree.of(json));
     }
 
     private static List<Field> fieldsIn(Tree object) {
@@ -225,15 +223,40 @@ public final class StateJson {
                         field.find("holds_arrays").map(Tree::flag).orElse(false)));
     }
 
+    public static String write(Verdicts verdicts) {
+        return Json.write(object(
+                verdicts.tables(),
+                verdict -> Json.object("run", verdict.run(), "terms", verdict.terms(), "failing", verdict.failing())));
+    }
+
+    public static Verdicts verdicts(String json) {
+        return new Verdicts(Tree.of(json)
+                .map(verdict -> new Verdicts.Verdict(
+                        verdict.get("run").number(),
+                        verdict.get("terms").text(),
+                        verdict.get("failing").list(Tree::text))));
+    }
+
+    /** Any list of text is stored in this form, whether or not it holds statements. */
     public static String writeStatements(List<String> statements) {
         return Json.write(Json.object("statements", statements));
     }
 
     public static List<String> statements(String json) {
-        return new Tree(Json.readObject(json)).get("statements").list(Tree::text);
+        return Tree.of(json).get("statements").list(Tree::text);
+    }
+
+    private static <T> Map<String, Object> object(Map<String, T> values, Function<T, Object> written) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        values.forEach((name, value) -> object.put(name, written.apply(value)));
+        return object;
     }
 
     private record Tree(Object value) {
+        static Tree of(String json) {
+            return new Tree(Json.readObject(json));
+        }
+
         Optional<Tree> find(String name) {
             return Optional.ofNullable(((Map<?, ?>) value).get(name)).map(Tree::new);
         }

@@ -8,6 +8,7 @@ import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.model.Place;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.ListedTable;
@@ -54,7 +55,7 @@ public final class Drafting {
     }
 
     public Draft run(String from, Backend backend, Warehouse host) {
-        Path file = project.resolve(ModelReader.FILE_NAME);
+        Path file = project.resolve(Place.FILE_NAME);
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             throw new LoadstarException(
                     Fault.MODEL,

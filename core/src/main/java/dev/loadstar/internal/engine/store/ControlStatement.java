@@ -7,6 +7,7 @@ import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.type.Type;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,14 +30,12 @@ record ControlStatement(String text) {
                 .replaceAll(type -> Matcher.quoteReplacement(
                         backend.dialect().columnType(Type.parse(type.group(1)).orElseThrow())));
         Matcher table = CONTROL_TABLE.matcher(typed);
-        return Optional.of(SqlStatement.of(
-                verb(),
-                Sql.of(
-                        table.replaceAll("{}"),
-                        table.reset()
-                                .results()
-                                .map(name -> Sql.table(name.group()))
-                                .toArray(Sql[]::new))));
+        Sql statement = Sql.of(table.replaceAll("{$0}"));
+        for (String name :
+                table.reset().results().map(MatchResult::group).distinct().toList()) {
+            statement = statement.with(name, Sql.table(name));
+        }
+        return Optional.of(SqlStatement.of(verb(), statement));
     }
 
     private Verb verb() {

@@ -1,6 +1,5 @@
 package dev.loadstar.internal.engine.store;
 
-import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -8,7 +7,6 @@ import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.ValueBatch;
-import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -23,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The excluded names that the logs have been cleared of, and the clearing. */
+/** Clears the values of excluded columns from the rejects and from stored errors, and records which columns that was done for. */
 public record Exclusions(Session session) {
     private static final String OLD = Transaction.WORK + "old_rejects";
     private static final ControlTable LOG = ControlTable.REJECTS;
@@ -32,26 +30,26 @@ public record Exclusions(Session session) {
     /** What an entry of the rejects says of its row. */
     public record Entry(String table, String reason, boolean hasFile, String detail, String values) {}
 
-    /** By source. */
+    /** The columns that have been cleared, by source. */
     public Map<String, Set<String>> cleared() {
-        return ControlTable.EXCLUSIONS.read(session, "source").stream()
+        return rows(ControlTable.EXCLUSIONS).orderedBy("source").stream()
                 .collect(Collectors.groupingBy(
-                        row -> row.text(0), Collectors.mapping(row -> row.text(1), Collectors.toSet())));
+                        row -> row.text("source"), Collectors.mapping(row -> row.text("name"), Collectors.toSet())));
     }
 
     public void save(String source, Set<String> names) {
-        ControlTable.EXCLUSIONS.delete(session, "source", source);
-        names.forEach(name -> ControlTable.EXCLUSIONS.insert(session, source, name));
+        rows(ControlTable.EXCLUSIONS).delete("source", source);
+        names.forEach(name -> rows(ControlTable.EXCLUSIONS).insert(source, name));
     }
 
-    /** By each table that has entries, the files that they name. */
+    /** The files that the rejects name, by table. */
     public Map<String, Set<String>> listed() {
         Map<String, Set<String>> files = new TreeMap<>();
         session.stream(
                 Sql.of("select distinct \"table\", \"file\" from {}", LOG.table()),
                 List.of(Type.TEXT, Type.TEXT),
                 row -> files.computeIfAbsent(row.text(0), table -> new HashSet<>())
-                        .add(text(row, 1)));
+                        .add(Objects.toString(row.values().get(1), "")));
         return files;
     }
 
@@ -60,29 +58,24 @@ public record Exclusions(Session session) {
         if (tables.isEmpty()) {
             return;
         }
-        Sql chosen = Sql.of("\"table\" in ({})", literals(tables));
-        session.execute(session.backend()
-                .dialect()
-                .createWorkTable(
-                        OLD,
-                        Sql.of(
-                                "select r.*, row_number() over (order by r.run, r.\"row\") as _place from {} r where {}",
-                                LOG.table(),
-                                chosen),
-                        List.of()));
+        List<Sql> names = tables.stream()
+                .sorted()
+                .map(name -> session.literal(name, Type.TEXT))
+                .toList();
+        Sql chosen = Sql.of("\"table\" in ({})", Sql.list(names));
+        Sql numbered = Sql.of(
+                        "select r.*, row_number() over (order by r.run, r.\"row\") as _place from {log} r where {chosen}")
+                .with("log", LOG.table())
+                .with("chosen", chosen);
+        session.execute(session.backend().dialect().createWorkTable(OLD, numbered, List.of()));
         session.run(open -> session.transaction().delete(LOG.name(), Optional.of(chosen)));
         long entries = session.number(Sql.of("select count(*) from {}", Sql.table(OLD)));
         for (long done = 0; done < entries; done += PAGE) {
             Sql page = Sql.of(
-                    "select {} from {} where _place > {} and _place <= {} order by _place",
-                    LOG.columnNames(),
-                    Sql.table(OLD),
-                    Sql.number(done),
-                    Sql.number(done + PAGE));
-            Iterator<@Nullable Object[]> edited =
-                    session.query(page, LOG.columns().stream().map(Column::type).toList()).stream()
-                            .flatMap(row -> edited(row, edit).stream())
-                            .iterator();
+                    "where _place > {} and _place <= {} order by _place", Sql.number(done), Sql.number(done + PAGE));
+            Iterator<@Nullable Object[]> edited = rows(LOG).select(Sql.table(OLD), page).stream()
+                    .flatMap(row -> edited(row, edit).stream())
+                    .iterator();
             Rows rows = () -> ValueBatch.batches(() -> edited.hasNext() ? edited.next() : null, () -> {});
             session.call(connection -> session.warehouse()
                     .loader()
@@ -97,34 +90,26 @@ public record Exclusions(Session session) {
         session.execute(SqlStatement.dropTable(OLD));
     }
 
-    private static Optional<@Nullable Object[]> edited(Row row, Function<Entry, Optional<Entry>> edit) {
-        List<@Nullable Object> old = row.values();
-        return edit.apply(new Entry(row.text(1), row.text(2), old.get(3) != null, text(row, 4), text(row, 6)))
-                .map(entry -> new @Nullable Object[] {
-                    old.get(0), old.get(1), old.get(2), old.get(3), entry.detail(), old.get(5), entry.values()
-                });
+    private static Optional<@Nullable Object[]> edited(ControlRows.Entry row, Function<Entry, Optional<Entry>> edit) {
+        Entry old = new Entry(
+                row.text("table"),
+                row.text("reason"),
+                row.find("file", String.class).isPresent(),
+                row.find("detail", String.class).orElse(""),
+                row.find("values", String.class).orElse(""));
+        return edit.apply(old).map(entry -> row.with(Map.of("detail", entry.detail(), "values", entry.values())));
     }
 
     /** Puts a note in the place of some stored errors. */
     public void replaceErrors(Predicate<String> chosen, String note) {
-        for (Row row : ControlTable.RUNS.select(session, Sql.raw("where \"error\" is not null"))) {
-            if (chosen.test(row.text(6))) {
-                @Nullable Object[] run = row.values().toArray();
-                run[6] = note;
-                ControlTable.RUNS.delete(session, "run", row.number(0));
-                ControlTable.RUNS.insert(session, run);
+        for (ControlRows.Entry run : rows(ControlTable.RUNS).where(Sql.raw("\"error\" is not null"))) {
+            if (chosen.test(run.text("error"))) {
+                rows(ControlTable.RUNS).replace(run.with(Map.of("error", note)));
             }
         }
     }
 
-    private Sql literals(Set<String> names) {
-        return Sql.list(names.stream()
-                .sorted()
-                .map(name -> session.literal(name, Type.TEXT))
-                .toList());
-    }
-
-    private static String text(Row row, int column) {
-        return Objects.toString(row.values().get(column), "");
+    private ControlRows rows(ControlTable table) {
+        return new ControlRows(session, table);
     }
 }

@@ -11,11 +11,15 @@ import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.Transaction;
+import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
-/** Brings along the rejects of releases that kept the waiting keys there, and listed a row again in each build. */
+/**
+ * Upgrades the rejects of earlier releases, which kept the waiting keys there as JSON and listed a row again in each build.
+ */
 record RejectUpgrade(Session session) {
     /** The first format of the control tables that needs none of this. */
     static final int FORMAT = 3;
@@ -34,29 +38,31 @@ record RejectUpgrade(Session session) {
         Dialect dialect = session.backend().dialect();
         State state = new StateStore(session).read();
         state.published().forEach((table, published) -> {
-            if (published.orphans() == 0 || !table.startsWith("dim_")) {
+            if (published.orphans() == 0
+                    || Objects.requireNonNull(state.shapes().get(table)).kind() != Table.Kind.DIMENSION) {
                 return;
             }
             Sql name = session.literal(table, Type.TEXT);
-            Sql entries = Sql.of(
-                    "from {} r where r.\"table\" = {} and r.reason = {}",
-                    LOG.table(),
-                    name,
-                    session.literal(ParkedEntry.REASON, Type.TEXT));
-            Sql key = dialect.render(ParkedEntry.key("r"));
+            Sql entries = Sql.of("from {log} r where r.\"table\" = {name} and r.reason = {parked}")
+                    .with("log", LOG.table())
+                    .with("name", name)
+                    .with("parked", session.literal(ParkedEntry.REASON, Type.TEXT));
             // Each load of a whole source listed all of its orphans, so only the last one counts.
-            session.execute(SqlStatement.insert(Sql.of(
-                    "insert into {} ({})\nselect {}, min({}), coalesce(max({}), 0)\n{}{} group by {}",
-                    ControlTable.WAITING.table(),
-                    ControlTable.WAITING.columnNames(),
-                    name,
-                    key,
-                    dialect.render(ParkedEntry.rows("r")),
-                    entries,
-                    accumulates(state, published.basis())
-                            ? Sql.EMPTY
-                            : Sql.of(" and r.run = (select max(r.run) {})", entries),
-                    dialect.inListOperand(key, Type.TEXT))));
+            Sql lastRun = Sql.of(" and r.run = (select max(r.run) {})", entries);
+            Sql key = dialect.render(ParkedEntry.key("r"));
+            Sql insert = Sql.of("""
+                    insert into {waiting} ({columns})
+                    select {name}, min({key}), coalesce(max({rows}), 0)
+                    {entries}{lastRun} group by {group}""")
+                    .with("waiting", ControlTable.WAITING.table())
+                    .with("columns", ControlTable.WAITING.columnNames())
+                    .with("name", name)
+                    .with("key", key)
+                    .with("rows", dialect.render(ParkedEntry.rows("r")))
+                    .with("entries", entries)
+                    .with("lastRun", accumulates(state, published.basis()) ? Sql.EMPTY : lastRun)
+                    .with("group", dialect.inListOperand(key, Type.TEXT));
+            session.execute(SqlStatement.insert(insert));
         });
     }
 
@@ -69,29 +75,24 @@ record RejectUpgrade(Session session) {
                         basis.batches().contains(batch) && !basis.joined().contains(batch));
     }
 
-    /** Equal entries of one run are as many rows, so the last run that listed a row of a file keeps all of its own. */
+    /** Keeps only the last run's entries for each row. Equal entries within one run stand for separate rows, and all stay. */
     private void dropRepeats() {
         Dialect dialect = session.backend().dialect();
         Sql identity = Sql.of(
                 "case when r.reason = {} then {} else r.\"values\" end",
                 session.literal(ParkedEntry.REASON, Type.TEXT),
                 dialect.render(ParkedEntry.key("r")));
-        Sql newest = Sql.of(
-                """
-                select {} from (select r.*, max(r.run) over (partition by r."table", r.reason, {}, {}) as _last from {} r) t
-                where t.run = t._last""",
-                LOG.columnNames(),
-                dialect.inListOperand(Sql.column("r", "file"), Type.TEXT),
-                dialect.inListOperand(identity, Type.TEXT),
-                LOG.table());
+        Sql newest = Sql.of("""
+                select {columns}
+                from (select r.*, max(r.run) over (partition by r."table", r.reason, {file}, {identity}) as _last from {log} r) t
+                where t.run = t._last""")
+                .with("columns", LOG.columnNames())
+                .with("file", dialect.inListOperand(Sql.column("r", "file"), Type.TEXT))
+                .with("identity", dialect.inListOperand(identity, Type.TEXT))
+                .with("log", LOG.table());
         session.execute(dialect.createWorkTable(KEPT, newest, List.of()));
         session.run(open -> session.transaction().delete(LOG.name(), Optional.empty()));
-        session.execute(SqlStatement.insert(Sql.of(
-                "insert into {} ({}) select {} from {}",
-                LOG.table(),
-                LOG.columnNames(),
-                LOG.columnNames(),
-                Sql.table(KEPT))));
+        session.execute(LOG.insertFrom(KEPT));
         session.execute(SqlStatement.dropTable(KEPT));
     }
 }

@@ -1,12 +1,10 @@
 package dev.loadstar.internal.engine.store;
 
 import dev.loadstar.internal.base.text.Json;
-import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.state.RunHistory;
 import dev.loadstar.type.Type;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -15,7 +13,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,34 +21,27 @@ public record RunLog(Session session, long run, String model, LocalDateTime star
     /** Starts the next run, and commits. The caller holds the lock, so any run still marked as running was killed. */
     public static RunLog start(Session session, String model) {
         long last = 0;
-        Sql lastOrOpen =
-                Sql.of("where status = 'running' or run = (select max(r.run) from {} r)", ControlTable.RUNS.table());
-        for (Row row : ControlTable.RUNS.select(session, lastOrOpen)) {
-            last = Math.max(last, row.number(0));
-            if (row.text(2).equals("running")) {
-                new RunLog(session, row.number(0), row.text(1), (LocalDateTime)
-                                Objects.requireNonNull(row.values().get(3)))
-                        .save("interrupted", null, null, null);
+        ControlRows runs = new ControlRows(session, ControlTable.RUNS);
+        for (ControlRows.Entry run : runs.where(
+                Sql.of("status = 'running' or run = (select max(r.run) from {} r)", ControlTable.RUNS.table()))) {
+            last = Math.max(last, run.number("run"));
+            if (run.text("status").equals("running")) {
+                runs.replace(run.with(Map.of("status", "interrupted")));
             }
         }
         RunLog log = new RunLog(session, last + 1, model, now());
-        log.save("running", null, null, null);
+        runs.replace(log.run(), model, "running", log.started(), null, null, null);
         session.commit();
         session.warehouse().announce(log.run() + " " + log.started());
         return log;
     }
 
-    private void save(
-            String status, @Nullable LocalDateTime finished, @Nullable Double seconds, @Nullable String error) {
-        ControlTable.RUNS.delete(session, "run", run);
-        ControlTable.RUNS.insert(session, run, model, status, started, finished, seconds, error);
-    }
-
-    /** The run that {@link #start} announced in these words. */
-    public static RunHistory.Run announced(String note) {
-        String[] words = note.split(" ", 2);
-        return new RunHistory.Run(
-                Long.parseLong(words[0]), "running", LocalDateTime.parse(words[1]), Optional.empty(), Map.of(), 0);
+    /** What {@link #start} tells readers whom the build keeps out of the warehouse. */
+    public record Announcement(long run, LocalDateTime started) {
+        public static Announcement parse(String note) {
+            String[] words = note.split(" ", 2);
+            return new Announcement(Long.parseLong(words[0]), LocalDateTime.parse(words[1]));
+        }
     }
 
     /** The number of the last run; 0 if there was none. */
@@ -83,11 +73,9 @@ public record RunLog(Session session, long run, String model, LocalDateTime star
     }
 
     private void end(String status, Ledger ledger, Optional<String> error) {
-        save(
-                status,
-                now(),
-                seconds(ledger.took()),
-                error.map(text -> text.replace("\0", "")).orElse(null));
+        String message = error.map(text -> text.replace("\0", "")).orElse(null);
+        new ControlRows(session, ControlTable.RUNS)
+                .replace(run, model, status, started, now(), seconds(ledger.took()), message);
         Map<String, Ledger.Entry> entries = new LinkedHashMap<>();
         ledger.tables().forEach(entry -> entries.put(Ledger.stepOf(entry.table()), entry));
         long step = 0;
@@ -101,21 +89,21 @@ public record RunLog(Session session, long run, String model, LocalDateTime star
 
     private void addStep(long step, String name, Duration took, Ledger.@Nullable Entry entry) {
         Map<String, Object> counts = entry == null ? Map.of() : entry.counts();
-        ControlTable.STEPS.insert(
-                session,
-                run,
-                step,
-                name,
-                entry == null ? null : entry.table(),
-                seconds(took),
-                counts.get("rows"),
-                counts.get("read"),
-                counts.get("loaded"),
-                entry instanceof Ledger.Loaded loaded ? Long.valueOf(loaded.filteredInAll()) : null,
-                counts.get("duplicates"),
-                counts.get("rejected"),
-                counts.get("merged"),
-                entry == null ? null : Json.write(counts));
+        new ControlRows(session, ControlTable.STEPS)
+                .insert(
+                        run,
+                        step,
+                        name,
+                        entry == null ? null : entry.table(),
+                        seconds(took),
+                        counts.get("rows"),
+                        counts.get("read"),
+                        counts.get("loaded"),
+                        entry instanceof Ledger.Loaded loaded ? Long.valueOf(loaded.filteredInAll()) : null,
+                        counts.get("duplicates"),
+                        counts.get("rejected"),
+                        counts.get("merged"),
+                        entry == null ? null : Json.write(counts));
     }
 
     private static double seconds(Duration duration) {

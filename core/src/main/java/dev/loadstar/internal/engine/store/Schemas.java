@@ -2,7 +2,6 @@ package dev.loadstar.internal.engine.store;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -97,7 +96,7 @@ public record Schemas(Session session) {
                 exists);
     }
 
-    /** Applies one change of the star, and stores it so that the history can be checked later. What is derived stays outside it. */
+    /** Applies one change of the star, and stores it so that the history can be checked later. Flat views and marts change with it, but are not stored. */
     public void migrateModel(
             String description,
             List<SqlStatement> renames,
@@ -112,12 +111,16 @@ public record Schemas(Session session) {
                 .map(SqlStatement::toString)
                 .toList();
         List<Migrator.Migration> migrations = new ArrayList<>();
-        for (Row row : ControlTable.MIGRATIONS.read(session, "version")) {
-            migrations.add(new Migrator.Migration((int) row.number(0), row.text(1), StateJson.statements(row.text(2))));
+        ControlRows stored = new ControlRows(session, ControlTable.MIGRATIONS);
+        for (ControlRows.Entry row : stored.orderedBy("version")) {
+            migrations.add(new Migrator.Migration(
+                    (int) row.number("version"),
+                    row.text("description"),
+                    StateJson.statements(row.text("statements"))));
         }
         int version = migrations.size() + 1;
         migrations.add(new Migrator.Migration(version, description, statements));
-        ControlTable.MIGRATIONS.insert(session, (long) version, description, StateJson.writeStatements(statements));
+        stored.insert((long) version, description, StateJson.writeStatements(statements));
         session.run(connection -> migrator()
                 .migrate(history(connection, Migrator.MODEL_HISTORY), migrations, missing -> {
                     if (missing.version() != version) {

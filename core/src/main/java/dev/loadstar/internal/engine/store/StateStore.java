@@ -1,147 +1,167 @@
 package dev.loadstar.internal.engine.store;
 
-import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.fingerprint.StoredNames;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
+import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Provenance;
 import dev.loadstar.internal.state.Published;
+import dev.loadstar.internal.state.Replacement;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.internal.state.StateJson;
+import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.sql.Table;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
-/** Reads and writes the state in the session's open transaction, so that it commits with what it describes. */
+/** Reads the state, and writes the star's part of it in the open transaction, so that it commits with what it describes. */
 public record StateStore(Session session) {
     public State read() {
+        Set<String> relations = session.relations();
         Map<String, Table> shapes = new LinkedHashMap<>();
         Map<String, Published> published = new LinkedHashMap<>();
-        for (Row row : ControlTable.TABLES.read(session, "name")) {
-            shapes.put(row.text(0), StateJson.table(row.text(0), row.text(1)));
-            if (row.values().get(2) != null) {
-                published.put(row.text(0), StateJson.published(row.text(2)));
-            }
+        for (ControlRows.Entry row : rows(ControlTable.TABLES).orderedBy("name")) {
+            String name = row.text("name");
+            shapes.put(name, StateJson.table(name, row.text("shape")));
+            row.find("published", String.class).ifPresent(json -> published.put(name, StateJson.published(json)));
         }
+        Map<String, Provenance> provenance =
+                rows(ControlTable.PROVENANCE).byKey(relations, row -> StateJson.provenance(row.text("provenance")));
+        return new State(shapes, published, batches(), relations, sources(), provenance);
+    }
+
+    private Map<String, List<StagedBatch>> batches() {
         Map<String, List<StagedBatch>> batches = new LinkedHashMap<>();
-        // Most batches of a source have the same fields.
+        // Most batches of a source have the same fields, which are parsed once.
         Map<String, List<Field>> fields = new HashMap<>();
-        for (Row row : ControlTable.BATCHES.read(session, "ordinal")) {
-            Unit unit = new Unit(row.text(2), row.text(3), row.text(4));
-            batches.computeIfAbsent(row.text(1), source -> new ArrayList<>())
+        for (ControlRows.Entry row : rows(ControlTable.BATCHES).orderedBy("ordinal")) {
+            batches.computeIfAbsent(row.text("source"), source -> new ArrayList<>())
                     .add(new StagedBatch(
-                            row.number(0),
-                            unit,
-                            row.number(5),
-                            row.text(6),
-                            row.text(7),
-                            fields.computeIfAbsent(row.text(8), StateJson::fields),
-                            row.number(9),
-                            row.number(10),
-                            Optional.ofNullable((LocalDate) row.values().get(11))));
+                            row.number("batch"),
+                            new Unit(row.text("unit"), row.text("stamp"), row.text("content")),
+                            row.number("ordinal"),
+                            row.text("reader"),
+                            row.text("mapping"),
+                            fields.computeIfAbsent(row.text("fields"), StateJson::fields),
+                            row.number("rows"),
+                            row.number("rejected"),
+                            row.find("as_of", LocalDate.class)));
         }
-        Set<String> relations = session.relations();
-        return new State(shapes, published, batches, relations, sources(), Provenance.readAll(session, relations));
+        return batches;
     }
 
-    /** Records a table as loadstar's own. */
-    public void save(Table shape, Optional<Published> published) {
-        forget(shape.name());
-        ControlTable.TABLES.insert(
-                session,
-                shape.name(),
-                StateJson.write(shape),
-                published.map(StateJson::write).orElse(null));
-    }
-
-    public void forget(String table) {
-        ControlTable.TABLES.delete(session, "name", table);
-    }
-
-    public void addBatch(String source, StagedBatch batch) {
-        Unit unit = batch.unit();
-        ControlTable.BATCHES.insert(
-                session,
-                batch.id(),
-                source,
-                unit.name(),
-                unit.stamp(),
-                unit.content(),
-                batch.ordinal(),
-                batch.reader(),
-                batch.mapping(),
-                StateJson.writeFields(batch.fields()),
-                batch.rows(),
-                batch.rejected(),
-                batch.asOf().orElse(null));
-    }
-
-    /** How each source that there ever was has been staged. */
+    /** How each source was last staged, including those that the model no longer has. */
     public Map<String, StagedSource> sources() {
-        Map<String, Optional<Object>> times = new HashMap<>();
-        ControlTable.WATERMARKS
-                .read(session, "source")
-                .forEach(row ->
-                        times.put(row.text(0), Optional.ofNullable(row.values().get(1))));
+        Map<String, Object> times = new HashMap<>();
+        for (ControlRows.Entry row : rows(ControlTable.WATERMARKS).orderedBy("source")) {
+            row.find("last_update_time", Object.class).ifPresent(time -> times.put(row.text("source"), time));
+        }
         Map<String, StagedSource> sources = new LinkedHashMap<>();
-        for (Row row : ControlTable.SOURCES.read(session, "source")) {
-            Optional<Object> mark = Optional.<Object>ofNullable(row.values().get(5))
-                    .or(() -> times.getOrDefault(row.text(0), Optional.empty()));
+        for (ControlRows.Entry row : rows(ControlTable.SOURCES).orderedBy("source")) {
+            String name = row.text("source");
+            IncrementalMode mode = StoredNames.parse(row.text("growth"), IncrementalMode.values(), StoredNames::of);
+            Optional<Object> mark = row.find("mark", Object.class).or(() -> Optional.ofNullable(times.get(name)));
             sources.put(
-                    row.text(0),
-                    new StagedSource(
-                            StoredNames.parse(row.text(1), IncrementalMode.values(), StoredNames::of),
-                            row.number(2),
-                            row.text(3),
-                            row.text(4),
-                            mark));
+                    name,
+                    new StagedSource(mode, row.number("highest_batch"), row.text("key"), row.text("reading"), mark));
         }
         return sources;
     }
 
-    public void saveSource(String name, StagedSource before, StagedSource source) {
-        ControlTable.SOURCES.delete(session, "source", name);
-        ControlTable.SOURCES.insert(
-                session,
-                name,
-                StoredNames.of(source.growth()),
-                source.highestBatch(),
-                source.key(),
-                source.reading(),
-                source.mark().filter(Long.class::isInstance).orElse(null));
-        if (before.growth() == IncrementalMode.WATERMARK) {
-            ControlTable.WATERMARKS.delete(session, "source", name);
-        }
-        if (source.growth() == IncrementalMode.WATERMARK) {
-            ControlTable.WATERMARKS.insert(
-                    session,
-                    name,
-                    source.mark().filter(LocalDateTime.class::isInstance).orElse(null));
-        }
+    /** By source. */
+    public Map<String, StagedSchema> stagedSchemas(Set<String> relations) {
+        return rows(ControlTable.STAGED_SCHEMAS)
+                .byKey(
+                        relations,
+                        row -> new StagedSchema(
+                                row.text("definition"),
+                                StateJson.fieldsByUnit(row.text("fields")),
+                                StateJson.statements(row.text("used")),
+                                row.find("day", LocalDate.class)));
     }
 
-    public void forgetBatch(long id) {
-        ControlTable.BATCHES.delete(session, "batch", id);
+    /** The flat views and marts by name, whether or not they are still there. */
+    public Map<String, Derived> derived(Set<String> relations) {
+        return rows(ControlTable.DERIVED)
+                .byKey(
+                        relations,
+                        row -> new Derived(
+                                row.text("name"),
+                                Derived.Kind.valueOf(row.text("kind")),
+                                row.text("definition"),
+                                row.text("shape"),
+                                StateJson.statements(row.text("columns")),
+                                row.number("rows")));
     }
 
-    public void forgetBatches(String source) {
-        ControlTable.BATCHES.delete(session, "source", source);
-        StagedSchema.forget(session, source);
-        Provenance.forget(session, source);
-        ControlTable.CONVENTIONS.delete(session, "source", source);
-        ControlTable.WATERMARKS.delete(session, "source", source);
+    /** Those of the last run that has any. */
+    public Verdicts latestVerdicts(Set<String> relations) {
+        Sql last = Sql.of("(select max(v.run) from {} v)", ControlTable.VERDICTS.table());
+        return verdictsSince(relations, last).values().stream().findFirst().orElse(Verdicts.NONE);
+    }
+
+    /** By run. A warehouse of an earlier format has none. */
+    public NavigableMap<Long, Verdicts> verdictsSince(Set<String> relations, Sql first) {
+        NavigableMap<Long, Verdicts> runs = new TreeMap<>();
+        if (relations.contains(ControlTable.VERDICTS.name())) {
+            rows(ControlTable.VERDICTS)
+                    .where(Sql.of("run >= {}", first))
+                    .forEach(row -> runs.put(row.number("run"), StateJson.verdicts(row.text("verdicts"))));
+        }
+        return runs;
+    }
+
+    /** Records a table as loadstar's own. */
+    public void save(Table shape, Optional<Published> published) {
+        rows(ControlTable.TABLES)
+                .replace(
+                        shape.name(),
+                        StateJson.write(shape),
+                        published.map(StateJson::write).orElse(null));
+    }
+
+    public void forget(String table) {
+        rows(ControlTable.TABLES).delete("name", table);
+    }
+
+    public void save(Derived derived) {
+        String columns = StateJson.writeStatements(derived.columns());
+        rows(ControlTable.DERIVED)
+                .replace(
+                        derived.name(),
+                        derived.kind().name(),
+                        derived.definition(),
+                        derived.shape(),
+                        columns,
+                        derived.rows());
+    }
+
+    void save(Replacement replacement) {
+        replacement
+                .after()
+                .ifPresentOrElse(this::save, () -> rows(ControlTable.DERIVED).delete("name", replacement.name()));
+    }
+
+    public void save(long run, Verdicts verdicts) {
+        rows(ControlTable.VERDICTS).insert(run, StateJson.write(verdicts));
+    }
+
+    private ControlRows rows(ControlTable table) {
+        return new ControlRows(session, table);
     }
 }

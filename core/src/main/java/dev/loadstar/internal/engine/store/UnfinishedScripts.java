@@ -10,6 +10,7 @@ import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.internal.state.Derived;
+import dev.loadstar.internal.state.State;
 import dev.loadstar.shadow.ScriptShadows;
 import dev.loadstar.shadow.ShadowedObjects;
 import dev.loadstar.spi.backend.Statements;
@@ -26,9 +27,9 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * The scripts that have statements which wait for the commit, on an engine that builds in shadows. A table that is
- * committed with the history lists them, with the statements that have taken effect. So after a failure or a crash a
- * script is pending again, and runs only its other statements.
+ * Tracks users' scripts on an engine that builds in shadow tables, where some statements can run only after the commit.
+ * A table lists each such script with those of its statements that have taken effect. After a failure or a crash the
+ * script is pending again, and only its other statements run.
  */
 public final class UnfinishedScripts {
     private static final String TABLE = "loadstar_unfinished_scripts";
@@ -38,7 +39,7 @@ public final class UnfinishedScripts {
     private static final String NOTHING = "-";
 
     private record Statement(String script, String sql) {
-        /** Its layout and its comments may change. */
+        /** Ignores layout and comments, which a user may edit between two tries. */
         String fingerprint() {
             List<SqlText.Token> tokens = new SqlText(sql).tokens();
             return Fingerprint.of(
@@ -74,9 +75,11 @@ public final class UnfinishedScripts {
     /** Runs the pending scripts as far as the shadows can take them. */
     void start(List<Migrator.Script> scripts, ShadowedObjects objects, Consumer<Migrator.Interpreter> migrate) {
         Map<String, List<String>> earlier = read(session);
-        done.putAll(read(session));
-        Set<String> own = new HashSet<>(new StateStore(session).read().shapes().keySet());
-        Derived.readAll(session, session.relations()).values().stream()
+        earlier.forEach((script, statements) -> done.put(script, new ArrayList<>(statements)));
+        StateStore store = new StateStore(session);
+        State state = store.read();
+        Set<String> own = new HashSet<>(state.shapes().keySet());
+        store.derived(state.relations()).values().stream()
                 .filter(derived -> derived.kind() == Derived.Kind.TABLE)
                 .forEach(mart -> own.add(mart.name()));
         ScriptShadows shadows = objects.scripts(own);
@@ -117,7 +120,7 @@ public final class UnfinishedScripts {
                     Sql.of("create table {table} (script {text}, done {text})")
                             .with("table", Sql.table(TABLE))
                             .with("text", text)));
-            List<List<Sql>> rows = new ArrayList<>();
+            List<Sql> rows = new ArrayList<>();
             done.forEach((script, statements) -> statements.forEach(each -> rows.add(row(script, each))));
             session.execute(insert(rows));
         }
@@ -155,15 +158,12 @@ public final class UnfinishedScripts {
         session.run(connection -> Statements.execute(connection, statement.toString()));
     }
 
-    private List<Sql> row(String script, String statement) {
-        return List.of(session.literal(script, Type.TEXT), session.literal(statement, Type.TEXT));
+    private Sql row(String script, String statement) {
+        return Sql.of("({}, {})", session.literal(script, Type.TEXT), session.literal(statement, Type.TEXT));
     }
 
-    private SqlStatement insert(List<List<Sql>> rows) {
-        return SqlStatement.insert(Sql.of(
-                "insert into {} values {}",
-                Sql.table(TABLE),
-                Sql.list(rows.stream().map(row -> Sql.of("({})", Sql.list(row))).toList())));
+    private static SqlStatement insert(List<Sql> rows) {
+        return SqlStatement.insert(Sql.of("insert into {} values {}", Sql.table(TABLE), Sql.list(rows)));
     }
 
     private Sql is(String script) {

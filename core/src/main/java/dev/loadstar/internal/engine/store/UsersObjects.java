@@ -67,7 +67,7 @@ public record UsersObjects(
         statements.forEach(this::execute);
         for (Replacement replacement : replacements) {
             replacement.create().ifPresent(this::execute);
-            replacement.record(session);
+            new StateStore(session).save(replacement);
         }
         privileges.forEach(grant ->
                 attempt(grant, () -> session.run(connection -> Statements.execute(connection, grant))));

@@ -3,7 +3,6 @@ package dev.loadstar.internal.model.yaml;
 import dev.loadstar.internal.base.text.Durations;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.CheckModel.Form;
-import dev.loadstar.internal.model.QueryModel;
 import dev.loadstar.model.Word;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -69,7 +68,7 @@ final class CheckReader {
                         .orElse(Duration.ZERO);
                 yield value.word().map(subject -> new CheckModel.Fresh(subject, within));
             }
-            case "sql" -> Optional.of(new CheckModel.Query(QueryModel.read(value), value.mistakes()));
+            case "sql" -> Optional.of(new CheckModel.Query(ByBackend.query(value), value.mistakes()));
             default -> value.expression().map(CheckModel.Condition::new);
         };
     }

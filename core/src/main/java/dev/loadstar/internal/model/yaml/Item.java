@@ -22,14 +22,14 @@ import java.util.regex.Pattern;
  *
  * @param key the key that it stands under, which for an item of a list is the list's
  */
-public record Item(Word key, YamlNode node, Variables variables, Mistakes mistakes) {
+record Item(Word key, YamlNode node, Variables variables, Mistakes mistakes) {
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]*");
 
     boolean isNull() {
         return node instanceof Scalar scalar && scalar.isNull();
     }
 
-    public boolean isMapping() {
+    boolean isMapping() {
         return node instanceof Pairs;
     }
 
@@ -37,7 +37,7 @@ public record Item(Word key, YamlNode node, Variables variables, Mistakes mistak
         return node instanceof Scalar scalar && scalar.plain();
     }
 
-    public void mistake(String message) {
+    void mistake(String message) {
         mistakes.add(isNull() ? key.place() : node.place(), message);
     }
 
@@ -51,7 +51,7 @@ public record Item(Word key, YamlNode node, Variables variables, Mistakes mistak
         return Optional.empty();
     }
 
-    public Optional<Word> word() {
+    Optional<Word> word() {
         return written().flatMap(word -> variables.fill(word, false));
     }
 
@@ -59,12 +59,12 @@ public record Item(Word key, YamlNode node, Variables variables, Mistakes mistak
         return word().map(Word::text);
     }
 
-    public Optional<Word> expression() {
+    Optional<Word> expression() {
         return written().flatMap(word -> variables.fill(word, true));
     }
 
     /** The scalar as a parser reads it; where that gives nothing, the mistake says what is expected. */
-    public <T> Optional<T> parsed(Function<String, Optional<T>> parser, String expected) {
+    <T> Optional<T> parsed(Function<String, Optional<T>> parser, String expected) {
         return text().flatMap(text -> {
             Optional<T> value = parser.apply(text);
             if (value.isEmpty()) {
@@ -87,7 +87,7 @@ public record Item(Word key, YamlNode node, Variables variables, Mistakes mistak
     }
 
     /** One of an enum's constants, written in lower case. */
-    public <E extends Enum<E>> Optional<E> choice(Class<E> type) {
+    <E extends Enum<E>> Optional<E> choice(Class<E> type) {
         Map<String, E> choices = new LinkedHashMap<>();
         for (E constant : type.getEnumConstants()) {
             choices.put(constant.name().toLowerCase(Locale.ROOT), constant);
@@ -101,7 +101,7 @@ public record Item(Word key, YamlNode node, Variables variables, Mistakes mistak
     }
 
     /** A list's items; one item may stand alone. */
-    public List<Item> items() {
+    List<Item> items() {
         if (node instanceof Sequence sequence) {
             return sequence.items().stream()
                     .map(item -> new Item(key, item, variables, mistakes))
@@ -155,7 +155,7 @@ public record Item(Word key, YamlNode node, Variables variables, Mistakes mistak
     }
 
     /** A mapping that may have the given keys, and a description. */
-    public Options options(String... keys) {
+    Options options(String... keys) {
         return new Options(this, List.of(keys));
     }
 

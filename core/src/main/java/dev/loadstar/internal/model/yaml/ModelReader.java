@@ -2,10 +2,8 @@ package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
-import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.model.Schedule;
 import dev.loadstar.internal.model.Wording;
 import dev.loadstar.model.Place;
@@ -30,7 +28,6 @@ import java.util.stream.Stream;
 
 /** Reads {@code loadstar.yaml}. It fails only if the file is not YAML; other mistakes are collected in the model. */
 public final class ModelReader {
-    public static final String FILE_NAME = "loadstar.yaml";
 
     private final Map<String, String> overrides;
     private final Map<String, String> environment;
@@ -67,14 +64,14 @@ public final class ModelReader {
     }
 
     public Model read(Path project) {
-        Path file = project.resolve(FILE_NAME);
+        Path file = project.resolve(Place.FILE_NAME);
         if (!Files.isRegularFile(file)) {
             String advice = Files.exists(project.resolve("loadstar.yml"))
-                    ? "Rename loadstar.yml to " + FILE_NAME + "."
+                    ? "Rename loadstar.yml to " + Place.FILE_NAME + "."
                     : "Name the folder that holds the model.";
             throw new LoadstarException(
                     Fault.MODEL,
-                    "There is no " + FILE_NAME + " in "
+                    "There is no " + Place.FILE_NAME + " in "
                             + project.toAbsolutePath().normalize() + ". " + advice);
         }
         try {
@@ -94,7 +91,7 @@ public final class ModelReader {
 
     public Model parse(String text) {
         Mistakes mistakes = new Mistakes(text);
-        Word file = new Word(FILE_NAME, new Place(1, 1), false);
+        Word file = new Word(Place.FILE_NAME, new Place(1, 1), false);
         Variables variables = new Variables(overrides, environment, new Wording(file), mistakes);
         Item root = new Item(file, YamlTree.parse(text, mistakes), variables, mistakes);
         Options model = root.options(
@@ -132,8 +129,8 @@ public final class ModelReader {
                         .toList(),
                 model.named("dimensions").stream().map(DimensionReader::read).toList(),
                 model.named("facts").stream().map(FactReader::read).toList(),
-                model.named("metrics").stream().map(MetricModel::read).toList(),
-                model.named("queries").stream().map(SavedQuery::read).toList(),
+                model.named("metrics").stream().map(MetricReader::read).toList(),
+                model.named("queries").stream().map(SavedQueryReader::read).toList(),
                 model.get("schedule")
                         .map(item -> new ScheduleReader(text).read(item))
                         .orElse(Schedule.NONE),

@@ -1,6 +1,7 @@
 package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.model.Wording;
 import dev.loadstar.model.Word;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A mapping with a fixed set of keys. */
-public final class Options {
+final class Options implements Wording.Entry {
     private static final String DESCRIPTION = "description";
 
     private final Item owner;
@@ -34,11 +35,18 @@ public final class Options {
     }
 
     /** As it is written: a variable in it may be a secret, and descriptions are shown on pages. */
-    public Optional<String> description() {
+    Optional<String> description() {
         return get(DESCRIPTION).flatMap(Item::written).map(word -> word.text().strip());
     }
 
-    /** The keys and values under its keys, at any depth, but for those that are prose. */
+    @Override
+    public Optional<String> written(String key) {
+        return get(key).flatMap(item -> item.node() instanceof YamlNode.Scalar scalar
+                ? Optional.of(scalar.text().strip())
+                : Optional.empty());
+    }
+
+    @Override
     public Stream<String> texts() {
         return given.entrySet().stream()
                 .filter(entry -> !List.of(DESCRIPTION, "grain").contains(entry.getKey()))
@@ -62,7 +70,7 @@ public final class Options {
     }
 
     /** The key's value; one that is left empty counts as absent. */
-    public Optional<Item> get(String key) {
+    Optional<Item> get(String key) {
         return Optional.ofNullable(given.get(key)).filter(item -> !item.isNull());
     }
 
@@ -72,18 +80,18 @@ public final class Options {
     }
 
     /** The value of a key that must be there; {@code purpose} tells what to write in it. */
-    public Optional<Item> require(String key, String purpose) {
+    Optional<Item> require(String key, String purpose) {
         if (get(key).isEmpty() && (owner.isMapping() || owner.isNull())) {
             owner.mistakes().add(owner.key(), "'" + owner.key().text() + "' needs `" + key + "`: " + purpose + ".");
         }
         return get(key);
     }
 
-    public boolean flag(String key) {
+    boolean flag(String key) {
         return get(key).map(Item::flag).orElse(false);
     }
 
-    public List<Word> words(String key) {
+    List<Word> words(String key) {
         return get(key).map(Item::words).orElse(List.of());
     }
 
@@ -92,7 +100,7 @@ public final class Options {
     }
 
     /** Reports each of these keys that is given, as not going with {@code what}. */
-    public void refuse(String what, String... keys) {
+    void refuse(String what, String... keys) {
         for (String key : keys) {
             entry(key)
                     .ifPresent(item -> owner.mistakes()

@@ -45,11 +45,11 @@ final class SourceReader {
                         ReadOptionsReader.FILE_KEYS.stream()
                                 .filter(key -> !key.equals("unnest") && !key.equals("decimal_mark"))
                                 .toArray(String[]::new)));
-        Optional<QueryModel> query = source.get("sql").map(QueryModel::read);
+        Optional<QueryModel> query = source.get("sql").map(ByBackend::query);
         if (query.isPresent()) {
             checkQuery(source);
         }
-        Optional<TableModel> table = source.get("table").map(TableModel::read);
+        Optional<TableModel> table = source.get("table").map(ByBackend::table);
         if (table.isPresent()) {
             checkTable(source);
         }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 
 /** A piece of YAML with its place; aliases are already followed. */
-public sealed interface YamlNode {
+sealed interface YamlNode {
     Place place();
 
     /** A plain scalar is one that is written without quotes, so that YAML gives it a type. */

@@ -2,6 +2,7 @@ package dev.loadstar.internal.plan.derived;
 
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.ProjectScripts;
+import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.FlatView;
 import dev.loadstar.internal.sql.Identifiers;
 import dev.loadstar.internal.sql.Sql;
@@ -36,8 +37,8 @@ public record Inventory(
     /** Takes no session for a warehouse that is not there yet. */
     public static Inventory take(
             Optional<Session> session, State state, ProjectScripts scripts, List<Migrator.Script> pending) {
-        Map<String, Derived> recorded =
-                session.map(open -> Derived.readAll(open, state.relations())).orElse(Map.of());
+        Map<String, Derived> recorded = session.map(open -> new StateStore(open).derived(state.relations()))
+                .orElse(Map.of());
         return new Inventory(
                 state,
                 recorded,

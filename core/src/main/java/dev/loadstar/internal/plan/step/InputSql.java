@@ -7,9 +7,9 @@ import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.Staging;
-import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
+import dev.loadstar.model.Place;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -85,7 +85,7 @@ public final class InputSql {
                 Lists.concat(listed.columns().stream().map(Column::name).toList(), List.of(Table.ROW.name()));
         return Sql.of(
                 "select t.*, {} as _file, t._row as _position from ({}) t",
-                writer.text(ModelReader.FILE_NAME),
+                writer.text(Place.FILE_NAME),
                 writer.dialect().rows(names, rows));
     }
 

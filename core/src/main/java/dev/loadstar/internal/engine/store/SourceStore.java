@@ -1,0 +1,139 @@
+package dev.loadstar.internal.engine.store;
+
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.graph.IncrementalMode;
+import dev.loadstar.internal.graph.fingerprint.StoredNames;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.state.ControlTable;
+import dev.loadstar.internal.state.Provenance;
+import dev.loadstar.internal.state.StagedBatch;
+import dev.loadstar.internal.state.StagedSchema;
+import dev.loadstar.internal.state.StagedSource;
+import dev.loadstar.internal.state.StateJson;
+import dev.loadstar.spi.source.Convention;
+import dev.loadstar.spi.source.Unit;
+import dev.loadstar.type.Type;
+import java.time.LocalDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Keeps what is recorded about one source in the open transaction, so that it commits with the staged rows. */
+public record SourceStore(Session session, String source) {
+    public void add(StagedBatch batch) {
+        Unit unit = batch.unit();
+        rows(ControlTable.BATCHES)
+                .insert(
+                        batch.id(),
+                        source,
+                        unit.name(),
+                        unit.stamp(),
+                        unit.content(),
+                        batch.ordinal(),
+                        batch.reader(),
+                        batch.mapping(),
+                        StateJson.writeFields(batch.fields()),
+                        batch.rows(),
+                        batch.rejected(),
+                        batch.asOf().orElse(null));
+    }
+
+    public void forgetBatch(long id) {
+        rows(ControlTable.BATCHES).delete("batch", id);
+    }
+
+    /** Forgets all but the source's row in {@code loadstar_sources}, which keeps its batch ids from being used again. */
+    public void forget() {
+        Stream.of(
+                        ControlTable.BATCHES,
+                        ControlTable.STAGED_SCHEMAS,
+                        ControlTable.PROVENANCE,
+                        ControlTable.CONVENTIONS,
+                        ControlTable.WATERMARKS)
+                .forEach(table -> rows(table).delete("source", source));
+    }
+
+    public void save(StagedSource before, StagedSource after) {
+        Object number = after.mark().filter(Long.class::isInstance).orElse(null);
+        Object time = after.mark().filter(LocalDateTime.class::isInstance).orElse(null);
+        rows(ControlTable.SOURCES)
+                .replace(
+                        source,
+                        StoredNames.of(after.growth()),
+                        after.highestBatch(),
+                        after.key(),
+                        after.reading(),
+                        number);
+        if (before.growth() == IncrementalMode.WATERMARK) {
+            rows(ControlTable.WATERMARKS).delete("source", source);
+        }
+        if (after.growth() == IncrementalMode.WATERMARK) {
+            rows(ControlTable.WATERMARKS).insert(source, time);
+        }
+    }
+
+    public void save(Provenance provenance) {
+        rows(ControlTable.PROVENANCE).replace(source, StateJson.write(provenance));
+    }
+
+    public void save(StagedSchema schema) {
+        rows(ControlTable.STAGED_SCHEMAS)
+                .replace(
+                        source,
+                        schema.definition(),
+                        StateJson.writeFieldsByUnit(schema.fields()),
+                        StateJson.writeStatements(schema.used()),
+                        schema.day().orElse(null));
+    }
+
+    public void forgetSchema() {
+        rows(ControlTable.STAGED_SCHEMAS).delete("source", source);
+    }
+
+    /** How each staged unit's dates and decimals were read, by the unit's content and then by column. */
+    public Map<String, Map<String, Convention.Use>> conventions() {
+        Map<String, Map<String, Convention.Use>> all = new HashMap<>();
+        for (ControlRows.Entry row :
+                rows(ControlTable.CONVENTIONS).where(Sql.of("source = {}", session.literal(source, Type.TEXT)))) {
+            Map<String, Convention.Use> uses = new HashMap<>();
+            Json.readObject(row.text("columns")).forEach((column, stored) -> uses.put(column, use((List<?>) stored)));
+            all.put(row.text("unit").substring(key("").length()), uses);
+        }
+        return all;
+    }
+
+    private static Convention.Use use(List<?> stored) {
+        return new Convention.Use(
+                StoredNames.parse((String) stored.get(0), Convention.values(), StoredNames::of),
+                (Boolean) stored.get(1));
+    }
+
+    /** Writes only what differs. */
+    public void saveConventions(
+            Map<String, Map<String, Convention.Use>> before, Map<String, Map<String, Convention.Use>> after) {
+        before.forEach((content, uses) -> {
+            if (!uses.equals(after.get(content))) {
+                rows(ControlTable.CONVENTIONS).delete("unit", key(content));
+            }
+        });
+        after.forEach((content, uses) -> {
+            if (!uses.equals(before.get(content))) {
+                Map<String, Object> columns = new TreeMap<>();
+                uses.forEach(
+                        (column, use) -> columns.put(column, List.of(StoredNames.of(use.convention()), use.proved())));
+                rows(ControlTable.CONVENTIONS).insert(key(content), source, Json.write(columns));
+            }
+        });
+    }
+
+    private String key(String content) {
+        return source + " " + content;
+    }
+
+    private ControlRows rows(ControlTable table) {
+        return new ControlRows(session, table);
+    }
+}
