@@ -3,13 +3,13 @@ package dev.loadstar.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.testkit.server.Installed;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,14 +104,9 @@ class AirflowCommandTest {
     }
 
     private static Process python(Path dag) throws IOException {
-        try {
-            return new ProcessBuilder("python3", "-c", PRINT_CONSTANTS, dag.toString())
-                    .redirectErrorStream(true)
-                    .start();
-        } catch (IOException missing) {
-            Assumptions.assumeTrue(System.getenv("CI") != null, "python3 is not installed");
-            throw missing;
-        }
+        return new ProcessBuilder(Installed.program("python3").toString(), "-c", PRINT_CONSTANTS, dag.toString())
+                .redirectErrorStream(true)
+                .start();
     }
 
     private static Path model(Path project, String more) throws IOException {

@@ -2,7 +2,8 @@ package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.testkit.PostgresServer;
+import dev.loadstar.testkit.server.Installed;
+import dev.loadstar.testkit.server.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -12,6 +13,8 @@ class BenchByHandIT {
     /** The script fails unless both ways give the same facts. */
     @Test
     void everyLaneBuildsTheSameStarBothWaysAndLeavesNoFile(@TempDir Path folder) throws IOException {
+        Installed.program("sqlite3");
+        Installed.program("psql");
         String out = new Shell(folder)
                 .run("""
                 export TMPDIR=$PWD LOADSTAR=loadstar LOADSTAR_POSTGRES_URL='%s'

@@ -3,7 +3,7 @@ package dev.loadstar.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.loadstar.testkit.ElasticsearchServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class ElasticsearchSourceTest extends SearchContract {
     @Override
     String url() {
-        return ElasticsearchServer.url();
+        return ProvidedServer.ELASTICSEARCH.url();
     }
 
     @Test

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.testkit.MariaDbServer;
-import dev.loadstar.testkit.PostgresServer;
-import dev.loadstar.testkit.TrinoServer;
+import dev.loadstar.testkit.server.MariaDbServer;
+import dev.loadstar.testkit.server.PostgresServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -87,7 +87,7 @@ class FaultIT {
 
         @Override
         Optional<String> url() {
-            return Optional.of(TrinoServer.url());
+            return Optional.of(ProvidedServer.TRINO.url());
         }
 
         /** Tables switch one by one. */

@@ -3,7 +3,7 @@ package dev.loadstar.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.testkit.PostgresServer;
+import dev.loadstar.testkit.server.PostgresServer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -2,8 +2,7 @@ package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.testkit.ElasticsearchServer;
-import dev.loadstar.testkit.MongoServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,8 +34,8 @@ class LiveRecruitingIT {
 
     @Test
     void hourlyCountsFollowTheThreeServers() throws IOException, SQLException {
-        environment.put("LOADSTAR_MONGODB_URL", MongoServer.url());
-        environment.put("LOADSTAR_ELASTICSEARCH_URL", ElasticsearchServer.url());
+        environment.put("LOADSTAR_MONGODB_URL", ProvidedServer.MONGODB.url());
+        environment.put("LOADSTAR_ELASTICSEARCH_URL", ProvidedServer.ELASTICSEARCH.url());
         environment.put(
                 "LOADSTAR_MYSQL_URL", SourceDatabase.create("mysql", folder).url());
         for (String backend : List.of("sqlite", "duckdb", "postgres")) {

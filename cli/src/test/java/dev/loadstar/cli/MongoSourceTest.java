@@ -13,7 +13,7 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
-import dev.loadstar.testkit.MongoServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ class MongoSourceTest extends DocumentContract {
 
     @BeforeAll
     static void connect() {
-        client = MongoClients.create(MongoServer.url());
+        client = MongoClients.create(ProvidedServer.MONGODB.url());
         database = client.getDatabase("documents");
     }
 
@@ -49,7 +49,7 @@ class MongoSourceTest extends DocumentContract {
 
     @Override
     String url() {
-        return MongoServer.url();
+        return ProvidedServer.MONGODB.url();
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.loadstar.cli;
 
-import dev.loadstar.testkit.OpenSearchServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 
 class OpenSearchSourceTest extends SearchContract {
     @Override
     String url() {
-        return OpenSearchServer.url();
+        return ProvidedServer.OPENSEARCH.url();
     }
 }

@@ -2,6 +2,7 @@ package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadstar.testkit.server.Installed;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -80,7 +81,7 @@ final class RunningCommand implements AutoCloseable {
 
     /** As {@code ulimit -f}, but from now on: by then the engine's library is unpacked. */
     void limitFiles(long bytes) throws IOException {
-        run("prlimit", "--pid", Long.toString(process.pid()), "--fsize=" + bytes);
+        run(Installed.program("prlimit").toString(), "--pid", Long.toString(process.pid()), "--fsize=" + bytes);
     }
 
     private static void run(String... command) throws IOException {

@@ -2,9 +2,9 @@ package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.testkit.MariaDbServer;
-import dev.loadstar.testkit.MysqlServer;
-import dev.loadstar.testkit.PostgresServer;
+import dev.loadstar.testkit.server.MariaDbServer;
+import dev.loadstar.testkit.server.PostgresServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -103,7 +103,7 @@ class ServerUrlTest {
     @Test
     @Tag("servers")
     void mysqlTakesAFirstLoginOverTls() throws IOException, SQLException {
-        String admin = MysqlServer.url().replace("jdbc:mysql:", "jdbc:mariadb:") + "&sslMode=trust";
+        String admin = ProvidedServer.MYSQL.url().replace("jdbc:mysql:", "jdbc:mariadb:") + "&sslMode=trust";
         String reader = name + "@'127.0.0.1'";
         String owner = name + "w@'127.0.0.1'";
         execute(

@@ -1,8 +1,8 @@
 package dev.loadstar.cli;
 
 import dev.loadstar.internal.base.text.Json;
-import dev.loadstar.testkit.MariaDbServer;
-import dev.loadstar.testkit.PostgresServer;
+import dev.loadstar.testkit.server.MariaDbServer;
+import dev.loadstar.testkit.server.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,31 +6,33 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.state.RunHistory;
+import dev.loadstar.testkit.property.DeliveryProperty;
+import dev.loadstar.testkit.property.QuestionProperty;
+import dev.loadstar.testkit.property.StarProperty;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 
 /**
  * All that a backend must pass: the SPI's tests, every case, and random stars, deliveries and questions. Its module has
- * one subclass.
- *
- * <p>{@code -Dcase=NAME} picks a case or a folder of them. {@code -Dstars=N}, {@code -Ddeliveries=N} and {@code -Dquestions=N} set the
- * numbers of seeds.
+ * one subclass. docs/servers.md lists the properties that pick cases and seeds.
  */
 public abstract class BackendContract extends TableSourceContract {
-    private static final int STARS = 12;
-    private static final int DELIVERIES = 4;
-    private static final int QUESTIONED_STARS = 2;
+    private final List<Target> projects = new ArrayList<>();
 
     /** One case by itself, for a backend on which all of them take too long to run on every change. */
-    public static void tell(String name, Target target) {
+    public static void runCase(String name, Target target) {
         List<Case> found = Case.find(name);
         assertThat(found).hasSize(1);
         new CaseRunner(target).run(found.get(0));
@@ -40,26 +42,44 @@ public abstract class BackendContract extends TableSourceContract {
     Stream<DynamicTest> cases() {
         List<Case> cases = Case.find(System.getProperty("case", ""));
         assertThat(cases).as("the cases that -Dcase names").isNotEmpty();
-        return cases.stream().map(story -> dynamicTest(story.name(), () -> new CaseRunner(newProject()).run(story)));
+        return cases.stream().map(story -> test(story.name(), () -> new CaseRunner(newProject()).run(story)));
     }
 
     @TestFactory
     Stream<DynamicTest> randomStarsMatchTheReference() {
-        return LongStream.range(0, Integer.getInteger("stars", STARS))
-                .mapToObj(seed -> dynamicTest("seed " + seed, () -> new StarProperty(newProject(), seed).check()));
+        return seeds("stars", 4, 12, seed -> new StarProperty(newProject(), seed).check());
     }
 
     @TestFactory
     Stream<DynamicTest> randomDeliveriesMatchOneBuild() {
-        return LongStream.range(0, Integer.getInteger("deliveries", DELIVERIES))
-                .mapToObj(seed ->
-                        dynamicTest("seed " + seed, () -> new DeliveryProperty(this::newProject, seed).check()));
+        return seeds("deliveries", 1, 4, seed -> new DeliveryProperty(this::newProject, seed).check());
     }
 
     @TestFactory
     Stream<DynamicTest> randomQuestionsMatchTheReference() {
-        return LongStream.range(0, Integer.getInteger("questions", QUESTIONED_STARS))
-                .mapToObj(seed -> dynamicTest("seed " + seed, () -> new QuestionProperty(newProject(), seed).check()));
+        return seeds("questions", 1, 2, seed -> new QuestionProperty(newProject(), seed).check());
+    }
+
+    /** Whether the engine is quick enough to try all the seeds on every change, and not only in an exhaustive run. */
+    protected boolean isQuick() {
+        return false;
+    }
+
+    /** Removes the warehouse of a test that has passed, for a server that slows down as they pile up. */
+    protected void discard(Target target) throws SQLException {}
+
+    private Stream<DynamicTest> seeds(String property, int few, int all, ThrowingConsumer<Long> check) {
+        int count = Integer.getInteger(property, isQuick() || Boolean.getBoolean("exhaustive") ? all : few);
+        return LongStream.range(0, count).mapToObj(seed -> test("seed " + seed, () -> check.accept(seed)));
+    }
+
+    private DynamicTest test(String name, Executable body) {
+        return dynamicTest(name, () -> {
+            body.execute();
+            while (!projects.isEmpty()) {
+                discard(projects.remove(0));
+            }
+        });
     }
 
     @Test
@@ -108,6 +128,8 @@ public abstract class BackendContract extends TableSourceContract {
     }
 
     private Target newProject() throws IOException {
-        return Target.fresh(backend(), Files.createTempDirectory(folder, "project"), url());
+        Target target = Target.fresh(backend(), Files.createTempDirectory(folder, "project"), url());
+        projects.add(target);
+        return target;
     }
 }

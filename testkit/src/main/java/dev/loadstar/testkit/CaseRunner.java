@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells one case to one backend, in process. A new verb is an arm of {@link #step}. */
+/** Runs one case on one backend, in process. A new verb is an arm of {@link #step}. */
 final class CaseRunner {
     private final Target target;
     private @Nullable Ledger ledger;
@@ -46,17 +46,11 @@ final class CaseRunner {
 
     void run(Case story) {
         for (Block block : story.blocks()) {
-            // What follows is SQL that those backends cannot have; the block's lines say why.
-            if (block.verb().equals("skip")) {
-                if (List.of(block.argument().split(","))
-                        .contains(target.backend().name())) {
-                    return;
-                }
-                continue;
-            }
-            if (block.verb().equals("only")) {
-                if (!List.of(block.argument().split(","))
-                        .contains(target.backend().name())) {
+            // The rest of the case is SQL that not every backend has; the block's lines say why.
+            if (block.verb().equals("skip") || block.verb().equals("only")) {
+                boolean named = List.of(block.argument().split(","))
+                        .contains(target.backend().name());
+                if (named == block.verb().equals("skip")) {
                     return;
                 }
                 continue;
@@ -103,13 +97,7 @@ final class CaseRunner {
     }
 
     private Path file(Block block) throws IOException {
-        return file(block.argument());
-    }
-
-    private Path file(String name) throws IOException {
-        Path file = target.project().resolve(name);
-        Files.createDirectories(Objects.requireNonNull(file.getParent()));
-        return file;
+        return target.file(block.argument());
     }
 
     /** A header, and the row below it for each {n} from the first number to the last. */
@@ -118,15 +106,15 @@ final class CaseRunner {
         Stream<String> rows = IntStream.rangeClosed(Integer.parseInt(words[1]), Integer.parseInt(words[2]))
                 .mapToObj(n -> block.lines().get(1).replace("{n}", Integer.toString(n)));
         Files.write(
-                file(words[0]),
+                target.file(words[0]),
                 Stream.concat(Stream.of(block.lines().get(0)), rows).toList());
     }
 
     /** Takes a number of bytes off a file's end. */
     private void cut(Block block) throws IOException {
         String[] words = block.argument().split(" ", -1);
-        byte[] bytes = Files.readAllBytes(file(words[0]));
-        Files.write(file(words[0]), Arrays.copyOf(bytes, bytes.length - Integer.parseInt(words[1])));
+        byte[] bytes = Files.readAllBytes(target.file(words[0]));
+        Files.write(target.file(words[0]), Arrays.copyOf(bytes, bytes.length - Integer.parseInt(words[1])));
     }
 
     private static void gzip(Path file) throws IOException {
@@ -156,8 +144,8 @@ final class CaseRunner {
     }
 
     /** Runs an action that returns what its command would say, and checks the exit code and the block's phrases. */
-    private void command(Block block, Function<Command, String> action) {
-        Command command = new Command(block.argument(), target.project());
+    private void command(Block block, Function<CaseCommand, String> action) {
+        CaseCommand command = new CaseCommand(block.argument(), target.project());
         String said;
         int exitCode = 0;
         try {
@@ -179,7 +167,7 @@ final class CaseRunner {
 
     /** A query is followed by its header and its rows; one that states its exit code, by phrases of its messages. */
     private void query(Block block) {
-        Command command = new Command(block.argument(), target.project());
+        CaseCommand command = new CaseCommand(block.argument(), target.project());
         if (command.statesExit()) {
             command(block, this::warningsOfQuery);
             return;
@@ -189,7 +177,7 @@ final class CaseRunner {
         ExpectedRows.check(block.lines().subList(1, block.lines().size()), answer.rows());
     }
 
-    private String warningsOfQuery(Command command) {
+    private String warningsOfQuery(CaseCommand command) {
         StringBuilder said = new StringBuilder();
         answer(command, new Progress() {
             @Override
@@ -200,7 +188,7 @@ final class CaseRunner {
         return said.toString();
     }
 
-    private QueryResult answer(Command command, Progress progress) {
+    private QueryResult answer(CaseCommand command, Progress progress) {
         Question question = Question.of(command.list("--metrics"))
                 .withBy(command.list("--by"))
                 .withOrder(command.list("--order"));
@@ -223,12 +211,12 @@ final class CaseRunner {
         return saved.isPresent() ? loadstar.query(saved.get()) : loadstar.query(question);
     }
 
-    private String init(Command command) {
+    private String init(CaseCommand command) {
         String from = command.values("--from").get(0);
         return String.join("\n", command.configure(target.loadstar()).init(from).warnings());
     }
 
-    private static BuildOptions options(Command command) {
+    private static BuildOptions options(CaseCommand command) {
         BuildOptions options = BuildOptions.DEFAULT
                 .withRebuild(command.flag("--rebuild"))
                 .withRefresh(command.flag("--refresh"))
@@ -244,17 +232,17 @@ final class CaseRunner {
         return options;
     }
 
-    private String plan(Command command) {
+    private String plan(CaseCommand command) {
         BuildOptions options = options(command);
         return command.configure(target.loadstar()).plan(options).text();
     }
 
-    private String build(Command command) {
+    private String build(CaseCommand command) {
         BuildOptions options = options(command);
         return keepLedger(() -> command.configure(target.loadstar()).build(options));
     }
 
-    private String stage(Command command) {
+    private String stage(CaseCommand command) {
         BuildOptions options = options(command);
         List<String> sources = Stream.generate(command::operand)
                 .takeWhile(Optional::isPresent)
@@ -274,14 +262,14 @@ final class CaseRunner {
         }
     }
 
-    private String validate(Command command) {
+    private String validate(CaseCommand command) {
         return command.configure(target.anywhere().backend(target.backend().name())).validate().stream()
                 .map(Table::name)
                 .collect(Collectors.joining("\n"));
     }
 
     /** A backend's tests have no other backend at hand, so it takes the place of each one that the case names. */
-    private String compare(Command command) {
+    private String compare(CaseCommand command) {
         command.values("--backends");
         Comparison comparison = command.configure(target.anywhere())
                 .compare(List.of(target.backend().name()));

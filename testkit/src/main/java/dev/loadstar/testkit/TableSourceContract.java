@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.Loadstar;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.run.BuildOptions;
@@ -159,14 +158,6 @@ public abstract class TableSourceContract extends WarehouseContract {
         shop.describe();
         shop.edit(name() + ":", "other:");
         assertRefused(shop::read, Fault.MODEL, "`table` has no name for " + name() + ", only for other");
-    }
-
-    private static void assertRefused(Runnable command, Fault fault, String words) {
-        assertThatThrownBy(command::run)
-                .isInstanceOfSatisfying(
-                        LoadstarException.class,
-                        e -> assertThat(e.fault()).as(e.getMessage()).isEqualTo(fault))
-                .hasMessageContaining(words);
     }
 
     private Shop shop(String... options) throws IOException, SQLException {

@@ -3,9 +3,12 @@ package dev.loadstar.testkit;
 import dev.loadstar.Loadstar;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -17,6 +20,13 @@ public record Target(Backend backend, Path project, Optional<String> url, Option
                 ? Optional.of("test_" + UUID.randomUUID().toString().replace("-", ""))
                 : Optional.empty();
         return new Target(backend, project, url, schema);
+    }
+
+    /** A file of the project, whose folder is created. */
+    public Path file(String name) throws IOException {
+        Path file = project.resolve(name);
+        Files.createDirectories(Objects.requireNonNull(file.getParent()));
+        return file;
     }
 
     public Warehouse warehouse() {

@@ -1,4 +1,4 @@
-/** The contract that every backend's tests inherit, and throwaway servers. */
+/** The contracts that every backend's tests inherit, and the runner of the cases. */
 @NullMarked
 package dev.loadstar.testkit;
 

@@ -2,8 +2,9 @@ package dev.loadstar.backend.mysql;
 
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.testkit.MysqlServer;
 import dev.loadstar.testkit.Target;
+import dev.loadstar.testkit.server.MariaDbServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,14 +14,19 @@ import java.util.Optional;
 final class Databases {
     private Databases() {}
 
+    /** MariaDB, or under {@code -Dmysql.provided} the server of {@code scripts/with-servers}. */
+    static String server() {
+        return Boolean.getBoolean("mysql.provided") ? ProvidedServer.MYSQL.url() : MariaDbServer.url();
+    }
+
     static Warehouse fresh() {
-        return Target.fresh(new MysqlBackend(), Path.of(""), Optional.of(MysqlServer.underTest()))
+        return Target.fresh(new MysqlBackend(), Path.of(""), Optional.of(server()))
                 .warehouse();
     }
 
     /** The server, for a user who has no password. */
     static String urlOf(String user) {
-        return MysqlServer.underTest().replaceFirst("user=\\w+(&password=\\w+)?", "user=" + user);
+        return server().replaceFirst("user=\\w+(&password=\\w+)?", "user=" + user);
     }
 
     /** Creates the warehouse's database, and connects to write in it. */

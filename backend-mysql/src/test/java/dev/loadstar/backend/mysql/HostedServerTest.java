@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.BuildFailure;
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.testkit.MysqlServer;
 import dev.loadstar.testkit.Target;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,7 +39,7 @@ class HostedServerTest {
 
     @BeforeEach
     void createTheUser() throws IOException, SQLException {
-        Target own = Target.fresh(new MysqlBackend(), project, Optional.of(MysqlServer.underTest()));
+        Target own = Target.fresh(new MysqlBackend(), project, Optional.of(Databases.server()));
         administrator = Databases.create(own.warehouse());
         usualDemand = HiddenKeys.areNeeded(administrator) ? "on" : "off";
         execute(

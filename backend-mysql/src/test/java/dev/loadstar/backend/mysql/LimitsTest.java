@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.BuildFailure;
-import dev.loadstar.testkit.MysqlServer;
 import dev.loadstar.testkit.Target;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +28,7 @@ class LimitsTest {
 
     @BeforeEach
     void chooseAWarehouse() {
-        target = Target.fresh(new MysqlBackend(), project, Optional.of(MysqlServer.underTest()));
+        target = Target.fresh(new MysqlBackend(), project, Optional.of(Databases.server()));
     }
 
     @ParameterizedTest

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.InterruptedSwitch;
-import dev.loadstar.testkit.MysqlServer;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.Workbench;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.stream.LongStream;
@@ -24,7 +26,16 @@ class MysqlBackendTest extends BackendContract {
 
     @Override
     protected Optional<String> url() {
-        return Optional.of(MysqlServer.underTest().replace("/mysql?", "/loadstar?"));
+        return Optional.of(Databases.server().replace("/mysql?", "/loadstar?"));
+    }
+
+    /** Each build looks through every database on the server for foreign keys and views that name its tables. */
+    @Override
+    protected void discard(Target target) throws SQLException {
+        try (Connection connection = target.warehouse().connect(Warehouse.Access.WRITE)) {
+            Statements.execute(
+                    connection, "drop database if exists " + target.schema().orElseThrow());
+        }
     }
 
     @Test

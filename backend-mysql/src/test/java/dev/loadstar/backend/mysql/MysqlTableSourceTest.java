@@ -3,7 +3,6 @@ package dev.loadstar.backend.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.internal.graph.Staging;
-import dev.loadstar.testkit.MysqlServer;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.Workbench;
 import java.io.IOException;
@@ -17,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class MysqlTableSourceTest {
     @Test
     void aTableSourceHasTheDeclaredTypes(@TempDir Path folder) throws IOException, SQLException {
-        Target target = Target.fresh(new MysqlBackend(), folder, Optional.of(MysqlServer.underTest()));
+        Target target = Target.fresh(new MysqlBackend(), folder, Optional.of(Databases.server()));
         try (Workbench session = new Workbench(target)) {
             session.execute("""
                     create table raw (name varchar(9) character set latin1, seen timestamp null, born date, made datetime,

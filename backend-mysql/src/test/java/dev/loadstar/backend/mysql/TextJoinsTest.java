@@ -3,7 +3,6 @@ package dev.loadstar.backend.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.run.BuildOptions;
-import dev.loadstar.testkit.MysqlServer;
 import dev.loadstar.testkit.Target;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 class TextJoinsTest {
     @Test
     void whatABuildJoinsByTextHasAnIndex(@TempDir Path project) throws IOException {
-        Target target = Target.fresh(new MysqlBackend(), project, Optional.of(MysqlServer.underTest()));
+        Target target = Target.fresh(new MysqlBackend(), project, Optional.of(Databases.server()));
         Files.writeString(project.resolve("people.csv"), "id,city\nada,Porto\n");
         Files.writeString(project.resolve("loadstar.yaml"), """
                 name: shop

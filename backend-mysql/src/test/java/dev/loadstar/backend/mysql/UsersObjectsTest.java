@@ -9,7 +9,6 @@ import dev.loadstar.ledger.BuildFailure;
 import dev.loadstar.run.BuildOptions;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.testkit.MysqlServer;
 import dev.loadstar.testkit.Target;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +34,7 @@ class UsersObjectsTest {
 
     @BeforeEach
     void buildAStar() throws IOException {
-        target = Target.fresh(new MysqlBackend(), project, Optional.of(MysqlServer.underTest()));
+        target = Target.fresh(new MysqlBackend(), project, Optional.of(Databases.server()));
         Files.createDirectory(project.resolve("migrations"));
         model(COLUMNS);
         write("items.csv", "sku,label\nm,Mug\np,Pen\n");

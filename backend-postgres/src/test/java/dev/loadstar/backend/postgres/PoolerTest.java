@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.testkit.PgBouncer;
-import dev.loadstar.testkit.PostgresServer;
 import dev.loadstar.testkit.Target;
+import dev.loadstar.testkit.server.PgBouncer;
+import dev.loadstar.testkit.server.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.testkit.LoaderContract;
-import dev.loadstar.testkit.PostgresServer;
+import dev.loadstar.testkit.server.PostgresServer;
 import dev.loadstar.type.Type;
 import java.io.IOException;
 import java.math.BigDecimal;

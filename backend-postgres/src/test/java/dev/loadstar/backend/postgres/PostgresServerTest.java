@@ -2,7 +2,7 @@ package dev.loadstar.backend.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.testkit.PostgresServer;
+import dev.loadstar.testkit.server.PostgresServer;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

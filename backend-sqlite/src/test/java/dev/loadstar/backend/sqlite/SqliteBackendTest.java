@@ -27,6 +27,11 @@ class SqliteBackendTest extends BackendContract {
         return "sqlite";
     }
 
+    @Override
+    protected boolean isQuick() {
+        return true;
+    }
+
     @Test
     void keepsASafeJournalAndStrictTables() throws SQLException {
         try (Workbench session = new Workbench(target())) {

@@ -1,7 +1,7 @@
 package dev.loadstar.backend.trino;
 
 import dev.loadstar.testkit.BackendContract;
-import dev.loadstar.testkit.TrinoServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 
@@ -20,6 +20,6 @@ class TrinoBackendTest extends BackendContract {
 
     @Override
     protected Optional<String> url() {
-        return Optional.of(TrinoServer.url());
+        return Optional.of(ProvidedServer.TRINO.url());
     }
 }

@@ -15,7 +15,7 @@ import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.testkit.TrinoServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -47,7 +47,7 @@ class TrinoConnectionTest {
     private Connection writer;
 
     private Warehouse.Scratch newScratch() {
-        return backend.warehouse(Path.of("."), Optional.of(TrinoServer.url()), Optional.empty())
+        return backend.warehouse(Path.of("."), Optional.of(ProvidedServer.TRINO.url()), Optional.empty())
                 .scratch(Path.of("."));
     }
 
@@ -81,7 +81,9 @@ class TrinoConnectionTest {
     @Test
     void aCatalogOfAnotherKindIsRefused() {
         Warehouse other = backend.warehouse(
-                Path.of("."), Optional.of(TrinoServer.url().replace("/iceberg?", "/system?")), Optional.of("s"));
+                Path.of("."),
+                Optional.of(ProvidedServer.TRINO.url().replace("/iceberg?", "/system?")),
+                Optional.of("s"));
         assertThatThrownBy(() -> other.connect(Warehouse.Access.WRITE))
                 .hasMessageContaining("no Iceberg catalog named 'system'");
     }

@@ -9,7 +9,7 @@ import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.testkit.LoaderContract;
-import dev.loadstar.testkit.TrinoServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import dev.loadstar.type.Type;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ class TrinoLoaderTest extends LoaderContract {
     private static final List<String> ONE = List.of("integer");
     private static final String MANY = "a\n" + "1\n".repeat(2000);
 
-    private final TrinoUrl url = TrinoUrl.parse(TrinoServer.url());
+    private final TrinoUrl url = TrinoUrl.parse(ProvidedServer.TRINO.url());
     private final String schema = "loader_" + UUID.randomUUID().toString().replace("-", "");
     private final Stage shared = url.stage().orElseThrow();
     private final Stage own =

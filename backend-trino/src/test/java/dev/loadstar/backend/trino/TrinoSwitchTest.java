@@ -11,8 +11,8 @@ import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.InterruptedSwitch;
 import dev.loadstar.testkit.Target;
-import dev.loadstar.testkit.TrinoServer;
 import dev.loadstar.testkit.Workbench;
+import dev.loadstar.testkit.server.ProvidedServer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -33,12 +33,12 @@ class TrinoSwitchTest {
     Path folder;
 
     private Target target() {
-        return Target.fresh(new TrinoBackend(), folder, Optional.of(TrinoServer.url()));
+        return Target.fresh(new TrinoBackend(), folder, Optional.of(ProvidedServer.TRINO.url()));
     }
 
     @Test
     void buildsAStarWithHistory() {
-        BackendContract.tell("backend/short-tour", target());
+        BackendContract.runCase("backend/short-tour", target());
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.testkit.Target;
-import dev.loadstar.testkit.TrinoServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -27,7 +27,7 @@ class UsersObjectsTest {
 
     @Test
     void aLayoutAndAViewOutlastNewRowsAndNewColumns(@TempDir Path project) throws Exception {
-        Target target = Target.fresh(new TrinoBackend(), project, Optional.of(TrinoServer.url()));
+        Target target = Target.fresh(new TrinoBackend(), project, Optional.of(ProvidedServer.TRINO.url()));
         Files.writeString(project.resolve("loadstar.yaml"), MODEL.formatted("label: label, size: size"));
         Files.writeString(project.resolve("items.csv"), "sku,label,size\nm,Mug,3\n");
         Files.writeString(Files.createDirectory(project.resolve("migrations")).resolve("V1__extras.sql"), """

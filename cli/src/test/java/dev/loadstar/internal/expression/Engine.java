@@ -5,10 +5,9 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.testkit.MariaDbServer;
-import dev.loadstar.testkit.MysqlServer;
-import dev.loadstar.testkit.PostgresServer;
-import dev.loadstar.testkit.TrinoServer;
+import dev.loadstar.testkit.server.MariaDbServer;
+import dev.loadstar.testkit.server.PostgresServer;
+import dev.loadstar.testkit.server.ProvidedServer;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
@@ -39,9 +38,9 @@ final class Engine implements AutoCloseable {
             "mysql",
             MariaDbServer::url,
             ORACLE_MYSQL,
-            MysqlServer::url,
+            ProvidedServer.MYSQL::url,
             "trino",
-            TrinoServer::url);
+            ProvidedServer.TRINO::url);
 
     private static final int ROWS_PER_INSERT = 1024;
 

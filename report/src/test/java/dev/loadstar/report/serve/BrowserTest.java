@@ -13,7 +13,7 @@ import com.microsoft.playwright.options.AriaRole;
 import dev.loadstar.Loadstar;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.report.Page;
-import dev.loadstar.testkit.Chromium;
+import dev.loadstar.testkit.server.Installed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,7 +43,9 @@ class BrowserTest {
 
     @BeforeAll
     void start(@TempDir Path folder) throws IOException {
-        Path chromium = Chromium.executable();
+        Path chromium = Optional.ofNullable(System.getenv("LOADSTAR_CHROMIUM"))
+                .map(Path::of)
+                .orElseGet(() -> Installed.program("chromium", "chromium-browser", "google-chrome"));
         Playwright playwright = closing(Playwright.create(
                 new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1"))));
         browser = playwright

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.spi.backend.Backend;
-import dev.loadstar.testkit.PostgresServer;
 import dev.loadstar.testkit.Target;
+import dev.loadstar.testkit.server.PostgresServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;

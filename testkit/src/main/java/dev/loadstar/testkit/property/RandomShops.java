@@ -1,4 +1,4 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -85,13 +85,17 @@ final class RandomShops {
     private static final List<String> SHOPS = List.of("a", "B", "c", "é");
     private static final Map<String, String> REGIONS = Map.of("n", "North", "s", "south", "t", "south", "u", UNKNOWN);
 
+    /** The values of a fact's row or of an answer's, by the names that a question uses. */
+    @SuppressWarnings("serial")
+    static final class NamedRow extends HashMap<String, @Nullable Object> {}
+
     /** Its size changes on a day. */
     private record Shop(@Nullable String region, long size, LocalDate changed, long laterSize) {}
 
     private final Random random;
     private final Map<String, Shop> shops = new LinkedHashMap<>();
     final Map<String, String> files = new LinkedHashMap<>();
-    final Map<String, List<Map<String, @Nullable Object>>> facts = new LinkedHashMap<>();
+    final Map<String, List<NamedRow>> facts = new LinkedHashMap<>();
 
     RandomShops(Random random) {
         this.random = random;
@@ -110,12 +114,12 @@ final class RandomShops {
 
     private void drawFact(String name) {
         StringBuilder csv = new StringBuilder("shop,day,seen,kind,paid,units,amount\n");
-        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+        List<NamedRow> rows = new ArrayList<>();
         for (int left = 5 + random.nextInt(40); left > 0; left--) {
             String id = orNull(List.of("a", "B", "c", "é", "closed"));
             LocalDate day = orNull(List.of(day(), day(), day(), day()));
             LocalDate seen = day();
-            Map<String, @Nullable Object> row = new HashMap<>();
+            NamedRow row = new NamedRow();
             row.put("kind", orNull(List.of("x", "Y", "o'k")));
             row.put("paid", orNull(List.of(true, true, false)));
             row.put("units", orNull(List.of(0L, 1L, 2L, 5L)));

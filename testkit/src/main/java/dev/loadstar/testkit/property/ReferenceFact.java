@@ -1,11 +1,11 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.testkit.RandomStar.FactKey;
-import dev.loadstar.testkit.RandomStar.Grouping;
-import dev.loadstar.testkit.RandomStar.Sale;
-import dev.loadstar.testkit.ReferenceStar.Member;
-import dev.loadstar.testkit.ReferenceStar.NaturalKey;
+import dev.loadstar.testkit.property.RandomStar.FactKey;
+import dev.loadstar.testkit.property.RandomStar.Grouping;
+import dev.loadstar.testkit.property.RandomStar.Sale;
+import dev.loadstar.testkit.property.ReferenceStar.Member;
+import dev.loadstar.testkit.property.ReferenceStar.NaturalKey;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;

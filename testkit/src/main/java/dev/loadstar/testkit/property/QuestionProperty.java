@@ -1,4 +1,4 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,9 +6,10 @@ import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.model.Filter;
 import dev.loadstar.model.Question;
-import dev.loadstar.testkit.ReferenceAnswer.Condition;
-import dev.loadstar.testkit.ReferenceAnswer.Rank;
-import dev.loadstar.testkit.ReferenceAnswer.SortKey;
+import dev.loadstar.testkit.Target;
+import dev.loadstar.testkit.property.ReferenceAnswer.Condition;
+import dev.loadstar.testkit.property.ReferenceAnswer.Rank;
+import dev.loadstar.testkit.property.ReferenceAnswer.SortKey;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -21,12 +22,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Random;
-import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a random star, and holds the answers to random questions to the reference. */
-final class QuestionProperty {
+public final class QuestionProperty {
     private static final int QUESTIONS = 100;
 
     /** Only these rank and filter: two doubles that tie in one order of arithmetic may not in another. */
@@ -77,12 +77,12 @@ final class QuestionProperty {
     private final Target target;
     private final Random random;
 
-    QuestionProperty(Target target, long seed) {
+    public QuestionProperty(Target target, long seed) {
         this.target = target;
-        this.random = new Random(new SplittableRandom(seed).nextLong());
+        this.random = Story.random(seed);
     }
 
-    void check() throws IOException {
+    public void check() throws IOException {
         RandomShops star = new RandomShops(random);
         for (Map.Entry<String, String> file : star.files.entrySet()) {
             Files.writeString(target.project().resolve(file.getKey()), file.getValue());
@@ -172,17 +172,14 @@ final class QuestionProperty {
 
     /** Doubles to twelve digits; every other value must be equal in its class and its scale. */
     private static List<List<@Nullable Object>> steady(List<List<@Nullable Object>> rows) {
-        List<List<@Nullable Object>> steady = new ArrayList<>();
-        for (List<@Nullable Object> row : rows) {
-            List<@Nullable Object> values = new ArrayList<>();
-            row.forEach(value -> values.add(
-                    value instanceof Double real
-                            ? (Object) BigDecimal.valueOf(real)
-                                    .round(new MathContext(12))
-                                    .doubleValue()
-                            : value));
-            steady.add(values);
-        }
-        return steady;
+        return rows.stream()
+                .map(row -> row.stream().map(QuestionProperty::rounded).toList())
+                .toList();
+    }
+
+    private static @Nullable Object rounded(@Nullable Object value) {
+        return value instanceof Double real
+                ? (Object) BigDecimal.valueOf(real).round(new MathContext(12)).doubleValue()
+                : value;
     }
 }

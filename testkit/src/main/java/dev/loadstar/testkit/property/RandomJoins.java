@@ -1,4 +1,4 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
 import java.util.ArrayList;
 import java.util.Arrays;

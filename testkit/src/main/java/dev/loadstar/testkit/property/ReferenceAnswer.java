@@ -1,5 +1,6 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
+import dev.loadstar.testkit.property.RandomShops.NamedRow;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,7 @@ record ReferenceAnswer(
         OptionalInt limit) {
     /** A column or a metric that must be at least a value, or be NULL where there is none. */
     record Condition(String name, @Nullable Object least) {
-        boolean holds(Map<String, @Nullable Object> row) {
+        boolean holds(NamedRow row) {
             Object value = row.get(name);
             return least == null ? value == null : value != null && compare(value, least) >= 0;
         }
@@ -38,31 +40,16 @@ record ReferenceAnswer(
 
     record Rank(int n, List<String> per, SortKey of) {}
 
-    private static final Map<String, List<String>> FACTS = Map.of(
-            "counts",
-            List.of("stock"),
-            "on_hand",
-            List.of("stock"),
-            "worth",
-            List.of("stock"),
-            "held",
-            List.of("stock"),
-            "empty",
-            List.of("stock"),
-            "stocked",
-            List.of("stock"),
-            "margin",
-            List.of("sale", "stock"),
-            "cover",
-            List.of("sale", "stock"));
+    private static final Set<String> OF_STOCK = Set.of("counts", "on_hand", "worth", "held", "empty", "stocked");
+    private static final Set<String> OF_BOTH = Set.of("margin", "cover");
 
     List<List<@Nullable Object>> rows(RandomShops star) {
-        Map<List<@Nullable Object>, Map<String, List<Map<String, @Nullable Object>>>> groups = new HashMap<>();
+        Map<List<@Nullable Object>, Map<String, List<NamedRow>>> groups = new HashMap<>();
         if (by.isEmpty()) {
             groups.put(List.of(), new HashMap<>());
         }
         for (String fact : facts()) {
-            for (Map<String, @Nullable Object> row : Objects.requireNonNull(star.facts.get(fact))) {
+            for (NamedRow row : Objects.requireNonNull(star.facts.get(fact))) {
                 if (where.stream().allMatch(condition -> condition.holds(row))) {
                     groups.computeIfAbsent(values(row, by), group -> new HashMap<>())
                             .computeIfAbsent(fact, name -> new ArrayList<>())
@@ -70,10 +57,9 @@ record ReferenceAnswer(
                 }
             }
         }
-        List<Map<String, @Nullable Object>> answer = new ArrayList<>();
+        List<NamedRow> answer = new ArrayList<>();
         groups.forEach((group, rows) -> {
-            Map<String, @Nullable Object> row =
-                    measure(star, rows.getOrDefault("sale", List.of()), rows.getOrDefault("stock", List.of()));
+            NamedRow row = measure(star, rows.getOrDefault("sale", List.of()), rows.getOrDefault("stock", List.of()));
             for (int i = 0; i < by.size(); i++) {
                 row.put(by.get(i), group.get(i));
             }
@@ -98,16 +84,17 @@ record ReferenceAnswer(
                         rank.stream().map(top -> top.of().name()))
                 .flatMap(names -> names)
                 .filter(name -> !by.contains(name))
-                .flatMap(name -> FACTS.getOrDefault(name, List.of("sale")).stream())
+                .flatMap(name -> OF_BOTH.contains(name)
+                        ? Stream.of("sale", "stock")
+                        : Stream.of(OF_STOCK.contains(name) ? "stock" : "sale"))
                 .distinct()
                 .toList();
     }
 
-    private List<Map<String, @Nullable Object>> best(List<Map<String, @Nullable Object>> rows, Rank top) {
+    private List<NamedRow> best(List<NamedRow> rows, Rank top) {
         Map<List<@Nullable Object>, Integer> taken = new HashMap<>();
-        List<Map<String, @Nullable Object>> kept = new ArrayList<>();
-        for (Map<String, @Nullable Object> row :
-                rows.stream().sorted(ordering(List.of(top.of()))).toList()) {
+        List<NamedRow> kept = new ArrayList<>();
+        for (NamedRow row : rows.stream().sorted(ordering(List.of(top.of()))).toList()) {
             if (taken.merge(values(row, top.per()), 1, Integer::sum) <= top.n()) {
                 kept.add(row);
             }
@@ -115,7 +102,7 @@ record ReferenceAnswer(
         return kept;
     }
 
-    private Comparator<Map<String, @Nullable Object>> ordering(List<SortKey> keys) {
+    private Comparator<NamedRow> ordering(List<SortKey> keys) {
         List<SortKey> all = Stream.concat(keys.stream(), by.stream().map(name -> new SortKey(name, false)))
                 .toList();
         return (left, right) -> {
@@ -134,17 +121,16 @@ record ReferenceAnswer(
     }
 
     /** Those of a group's counts that are of the last day of their period, and of their values of some columns. */
-    private List<Map<String, @Nullable Object>> last(
-            RandomShops star, List<Map<String, @Nullable Object>> stock, String... per) {
+    private List<NamedRow> last(RandomShops star, List<NamedRow> stock, String... per) {
         List<String> shared = Stream.concat(by.stream().filter(name -> name.startsWith("day.")), Stream.of(per))
                 .toList();
-        List<Map<String, @Nullable Object>> admitted = Objects.requireNonNull(star.facts.get("stock")).stream()
+        List<NamedRow> admitted = Objects.requireNonNull(star.facts.get("stock")).stream()
                 .filter(row -> where.stream()
                         .allMatch(condition -> !condition.name().startsWith("day.") || condition.holds(row)))
                 .toList();
         return stock.stream()
                 .filter(row -> {
-                    List<Map<String, @Nullable Object>> peers = admitted.stream()
+                    List<NamedRow> peers = admitted.stream()
                             .filter(other -> values(other, shared).equals(values(row, shared)))
                             .toList();
                     // Counts of an unknown day are the last only where there are no others.
@@ -158,7 +144,7 @@ record ReferenceAnswer(
     }
 
     /** The row that was seen last, and so has the newest version, of each member but the unknown one. */
-    private static List<Map<String, @Nullable Object>> once(List<Map<String, @Nullable Object>> rows, String key) {
+    private static List<NamedRow> once(List<NamedRow> rows, String key) {
         return present(rows, key)
                 .distinct()
                 .map(member -> Collections.max(
@@ -166,23 +152,23 @@ record ReferenceAnswer(
                 .toList();
     }
 
-    private static @Nullable Long total(List<Map<String, @Nullable Object>> rows, String column) {
+    private static @Nullable Long total(List<NamedRow> rows, String column) {
         BigDecimal sum = sum(rows, column);
         return sum == null ? null : (Long) sum.longValueExact();
     }
 
-    private static void measureMembers(List<Map<String, @Nullable Object>> sales, Map<String, @Nullable Object> row) {
-        List<Map<String, @Nullable Object>> shops = once(sales, "shop.id");
+    private static void measureMembers(List<NamedRow> sales, NamedRow row) {
+        List<NamedRow> shops = once(sales, "shop.id");
         row.put("space", total(shops, "shop.size"));
         row.put("row_space", total(sales, "shop.size"));
-        List<Map<String, @Nullable Object>> paid = matching(sales, "paid", true);
+        List<NamedRow> paid = matching(sales, "paid", true);
         Long paidSpace = total(once(paid, "shop.id"), "shop.size");
         Long paidUnits = total(paid, "units");
         row.put("paid_space", paidSpace == null || paidUnits == null ? null : (Long) (paidSpace + paidUnits));
-        List<Map<String, @Nullable Object>> withX = once(matching(sales, "kind", "x"), "shop.id");
+        List<NamedRow> withX = once(matching(sales, "kind", "x"), "shop.id");
         long spaceWithX = Objects.requireNonNullElse(total(withX, "shop.size"), 0L);
         row.put("x_space", shops.isEmpty() ? null : (Long) (spaceWithX - (shops.size() - withX.size())));
-        List<Map<String, @Nullable Object>> regions = once(sales, "shop.region.code");
+        List<NamedRow> regions = once(sales, "shop.region.code");
         row.put("regions", present(regions, "shop.region.name").distinct().count());
         row.put(
                 "letters",
@@ -192,13 +178,12 @@ record ReferenceAnswer(
                         .orElse(null));
     }
 
-    private Map<String, @Nullable Object> measure(
-            RandomShops star, List<Map<String, @Nullable Object>> sales, List<Map<String, @Nullable Object>> stock) {
-        List<Map<String, @Nullable Object>> last = last(star, stock);
+    private NamedRow measure(RandomShops star, List<NamedRow> sales, List<NamedRow> stock) {
+        List<NamedRow> last = last(star, stock);
         BigDecimal revenue = sum(sales, "amount");
         BigDecimal worth = sum(last, "amount");
         BigDecimal onHand = sum(last, "units");
-        Map<String, @Nullable Object> row = new HashMap<>();
+        NamedRow row = new NamedRow();
         row.put("revenue", revenue);
         row.put("sales", (long) sales.size());
         row.put("kinds", present(sales, "kind").distinct().count());
@@ -230,25 +215,24 @@ record ReferenceAnswer(
         return dividend.doubleValue() / divisor.doubleValue();
     }
 
-    private static List<Map<String, @Nullable Object>> matching(
-            List<Map<String, @Nullable Object>> rows, String column, @Nullable Object value) {
+    private static List<NamedRow> matching(List<NamedRow> rows, String column, @Nullable Object value) {
         return rows.stream()
                 .filter(row -> Objects.equals(row.get(column), value))
                 .toList();
     }
 
-    private static @Nullable BigDecimal sum(List<Map<String, @Nullable Object>> rows, String column) {
+    private static @Nullable BigDecimal sum(List<NamedRow> rows, String column) {
         return present(rows, column)
                 .map(value -> new BigDecimal(value.toString()))
                 .reduce(BigDecimal::add)
                 .orElse(null);
     }
 
-    private static Stream<Object> present(List<Map<String, @Nullable Object>> rows, String column) {
+    private static Stream<Object> present(List<NamedRow> rows, String column) {
         return rows.stream().flatMap(row -> Stream.ofNullable(row.get(column)));
     }
 
-    private static List<@Nullable Object> values(Map<String, @Nullable Object> row, List<String> names) {
+    private static List<@Nullable Object> values(NamedRow row, List<String> names) {
         List<@Nullable Object> values = new ArrayList<>();
         names.forEach(name -> values.add(row.get(name)));
         return values;

@@ -13,14 +13,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What follows a command's verb in a case: its options, then {@code => EXIT} unless that is 0. */
-final class Command {
+final class CaseCommand {
     private static final Pattern WORD = Pattern.compile("'([^']*)'|\"([^\"]*)\"|(\\S+)");
 
     private final List<String> words;
     private final int exitCode;
     private final boolean statesExit;
 
-    Command(String argument, Path project) {
+    CaseCommand(String argument, Path project) {
         String[] parts = argument.split("=> ", 2);
         statesExit = parts.length == 2;
         exitCode = statesExit ? Integer.parseInt(parts[1].strip()) : 0;

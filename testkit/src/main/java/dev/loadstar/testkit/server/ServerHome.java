@@ -1,6 +1,5 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.server;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -8,15 +7,12 @@ import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /** The temporary folder of a throwaway server, and what starting any such server takes. */
 final class ServerHome {
@@ -24,7 +20,7 @@ final class ServerHome {
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
     private static final String UNPRIVILEGED_USER = "nobody";
-    private static final Set<String> REPORTED = new HashSet<>();
+    static final Duration POLL = Duration.ofMillis(50);
 
     /** Stops a server, which may have failed to start. */
     interface Stop {
@@ -42,34 +38,6 @@ final class ServerHome {
         }
     }
 
-    /** Skips the calling test for want of a server, or fails it if CI is set. */
-    static synchronized String skip(String missing) {
-        if (System.getenv("CI") != null) {
-            throw new AssertionError(missing);
-        }
-        if (REPORTED.add(missing)) {
-            System.err.println("[WARNING] Skipping tests. " + missing);
-        }
-        return Assumptions.abort(missing);
-    }
-
-    /** The URL of a server that scripts/with-servers has started around this JVM. */
-    static String provided(String server) {
-        String variable = "LOADSTAR_" + server.toUpperCase(Locale.ROOT) + "_URL";
-        String url = System.getenv(variable);
-        return url != null
-                ? url
-                : skip(variable + " is not set: run Maven under `scripts/with-servers " + server + " --`");
-    }
-
-    /** The folders of the PATH. */
-    static List<Path> path() {
-        return Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
-                .map(Path::of)
-                .toList();
-    }
-
     static int freePort() throws IOException {
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return probe.getLocalPort();
@@ -85,7 +53,7 @@ final class ServerHome {
     }
 
     /** What the server wrote to the file {@code log}. */
-    String log() throws IOException {
+    private String log() throws IOException {
         return Files.exists(resolve("log")) ? Files.readString(resolve("log")) : "";
     }
 
@@ -107,18 +75,38 @@ final class ServerHome {
     }
 
     /** A program that is to run in this folder, as its owner. */
-    ProcessBuilder command(Path program, List<String> arguments) {
+    private ProcessBuilder command(Path program, List<String> arguments) {
         List<String> command = new ArrayList<>(ROOT ? List.of("runuser", "-u", UNPRIVILEGED_USER, "--") : List.of());
         command.add(program.toString());
         command.addAll(arguments);
         return new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
     }
 
-    void run(Path program, List<String> arguments) throws IOException {
+    /** Runs a program to its end, and returns what it printed. */
+    String run(Path program, List<String> arguments) throws IOException {
         Process process = command(program, arguments).start();
         String output = output(process);
         if (process.onExit().join().exitValue() != 0) {
             throw new IOException(program + " failed:\n" + output + log());
+        }
+        return output;
+    }
+
+    /** Starts a server that lives as long as this JVM, and waits until it logs a phrase. */
+    void launch(Path program, List<String> arguments, String ready) throws IOException {
+        Process server = command(program, arguments)
+                .redirectOutput(resolve("log").toFile())
+                .start();
+        removeAtExit(() -> {
+            // Under runuser the server is a child, and runuser ends when it does.
+            server.children().findFirst().orElse(server.toHandle()).destroyForcibly();
+            server.onExit().join();
+        });
+        while (!log().contains(ready)) {
+            if (!server.isAlive()) {
+                throw new IOException(program + " failed:\n" + log());
+            }
+            LockSupport.parkNanos(POLL.toNanos());
         }
     }
 }

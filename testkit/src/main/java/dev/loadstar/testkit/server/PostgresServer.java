@@ -1,4 +1,4 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.server;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,15 +18,11 @@ public final class PostgresServer {
 
     private static @Nullable String url;
 
-    private final Path binaries;
-    private final ServerHome home;
-    private final int port;
+    private final Path binaries = findBinaries().orElseThrow(() -> Installed.missing(MISSING));
+    private final ServerHome home = new ServerHome("postgres");
+    private final int port = ServerHome.freePort();
 
-    private PostgresServer(Path binaries, ServerHome home, int port) {
-        this.port = port;
-        this.binaries = binaries;
-        this.home = home;
-    }
+    private PostgresServer() throws IOException {}
 
     /** The superuser's JDBC URL. Where there are no binaries the calling test is skipped, or fails if CI is set. */
     public static synchronized String url() {
@@ -43,8 +39,7 @@ public final class PostgresServer {
 
     private static PostgresServer launch(String segmentMegabytes) {
         try {
-            Path binaries = findBinaries().orElseGet(() -> Path.of(ServerHome.skip(MISSING)));
-            PostgresServer server = new PostgresServer(binaries, new ServerHome("postgres"), ServerHome.freePort());
+            PostgresServer server = new PostgresServer();
             server.create(segmentMegabytes);
             server.start();
             return server;
@@ -55,21 +50,14 @@ public final class PostgresServer {
 
     /** The definitions in a database, as {@code pg_dump} writes them for a subscriber. */
     public String definitions(String database) throws IOException {
-        Process dump = home.command(
-                        binaries.resolve("pg_dump"),
-                        List.of(
-                                "--schema-only",
-                                "--no-publications",
-                                "-h",
-                                "127.0.0.1",
-                                "-p",
-                                Integer.toString(port),
-                                "-U",
-                                "postgres",
-                                database))
-                .start();
+        String dump = home.run(
+                binaries.resolve("pg_dump"),
+                List.of(
+                        "--schema-only",
+                        "--no-publications",
+                        "postgresql://postgres@127.0.0.1:" + port + "/" + database));
         // Lines that start with a backslash are for psql.
-        return ServerHome.output(dump).replaceAll("(?m)^\\\\.*", "");
+        return dump.replaceAll("(?m)^\\\\.*", "");
     }
 
     public int port() {
@@ -82,13 +70,13 @@ public final class PostgresServer {
     }
 
     private static Optional<Path> findBinaries() throws IOException {
-        List<Path> path = ServerHome.path();
+
         List<Path> folders = new ArrayList<>();
-        if (path.stream().anyMatch(folder -> Files.isExecutable(folder.resolve("pg_config")))) {
+        if (Installed.find("pg_config").isPresent()) {
             Process config = new ProcessBuilder("pg_config", "--bindir").start();
             folders.add(Path.of(ServerHome.output(config).strip()));
         }
-        folders.addAll(path);
+        Installed.find("initdb").map(Path::getParent).ifPresent(folders::add);
         Path debian = Path.of("/usr/lib/postgresql");
         if (Files.isDirectory(debian)) {
             try (Stream<Path> versions = Files.list(debian)) {

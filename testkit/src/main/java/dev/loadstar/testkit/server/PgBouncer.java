@@ -1,25 +1,25 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.server;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A throwaway PgBouncer in front of the tests' PostgreSQL, with a pool for each mode. */
 public final class PgBouncer {
-    private static final Duration POLL = Duration.ofMillis(20);
 
     private static int port;
 
     private PgBouncer() {}
 
-    /** The JDBC URL of the pool in {@code session}, {@code transaction} or {@code statement} mode. With {@code _of_one} after the mode, the pool has one connection. */
+    /**
+     * The JDBC URL of the pool in {@code session}, {@code transaction} or {@code statement} mode. With {@code _of_one}
+     * after the mode, the pool has one connection.
+     */
     public static synchronized String url(String mode) {
         try {
             if (port == 0) {
@@ -33,12 +33,7 @@ public final class PgBouncer {
     }
 
     private static int start(int server) throws IOException {
-        Path program = Stream.concat(ServerHome.path().stream(), Stream.of(Path.of("/usr/sbin")))
-                .map(folder -> folder.resolve("pgbouncer"))
-                .filter(Files::isExecutable)
-                .findFirst()
-                .orElseGet(() -> Path.of(
-                        ServerHome.skip("PgBouncer is not installed: no pgbouncer on the PATH or in /usr/sbin")));
+        Path program = Installed.program("pgbouncer");
         ServerHome home = new ServerHome("pgbouncer");
         int free = ServerHome.freePort();
         String pools = Stream.of("session", "transaction", "statement")
@@ -52,20 +47,7 @@ public final class PgBouncer {
                 auth_type = any
                 ignore_startup_parameters = extra_float_digits
                 listen_port =\s""" + free + "\n");
-        Process pooler = home.command(program, List.of("pgbouncer.ini"))
-                .redirectOutput(home.resolve("log").toFile())
-                .start();
-        home.removeAtExit(() -> {
-            // Under runuser the pooler is a child, and runuser ends when it does.
-            pooler.children().findFirst().orElse(pooler.toHandle()).destroyForcibly();
-            pooler.onExit().join();
-        });
-        while (!home.log().contains("process up")) {
-            if (!pooler.isAlive()) {
-                throw new IOException("pgbouncer failed:\n" + home.log());
-            }
-            LockSupport.parkNanos(POLL.toNanos());
-        }
+        home.launch(program, List.of("pgbouncer.ini"), "process up");
         return free;
     }
 }

@@ -1,21 +1,13 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.server;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One throwaway MariaDB server for this JVM, started from the installed binaries and removed at exit. */
 public final class MariaDbServer {
-    private static final String MISSING =
-            "MariaDB is not installed: no mariadbd and mariadb-install-db on the PATH or in /usr/sbin";
-    private static final Duration POLL = Duration.ofMillis(50);
 
     private static @Nullable String url;
 
@@ -24,25 +16,14 @@ public final class MariaDbServer {
     /** The superuser's JDBC URL. Where there are no binaries the calling test is skipped, or fails if CI is set. */
     public static synchronized String url() {
         if (url == null) {
-            Optional<Path> installer = find("mariadb-install-db");
-            Optional<Path> program = find("mariadbd");
-            if (installer.isEmpty() || program.isEmpty()) {
-                return ServerHome.skip(MISSING);
-            }
+
             try {
-                url = start(installer.get(), program.get());
+                url = start(Installed.program("mariadb-install-db"), Installed.program("mariadbd"));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         }
         return url;
-    }
-
-    private static Optional<Path> find(String program) {
-        return Stream.concat(ServerHome.path().stream(), Stream.of(Path.of("/usr/sbin")))
-                .map(folder -> folder.resolve(program))
-                .filter(Files::isExecutable)
-                .findFirst();
     }
 
     private static String start(Path installer, Path program) throws IOException {
@@ -76,20 +57,7 @@ public final class MariaDbServer {
                 "--innodb-doublewrite=0",
                 "--innodb-file-per-table=0",
                 "--debug-no-sync");
-        Process server = home.command(program, options)
-                .redirectOutput(home.resolve("log").toFile())
-                .start();
-        home.removeAtExit(() -> {
-            // Under runuser the server is a child, and runuser ends when it does.
-            server.children().findFirst().orElse(server.toHandle()).destroyForcibly();
-            server.onExit().join();
-        });
-        while (!home.log().contains("ready for connections")) {
-            if (!server.isAlive()) {
-                throw new IOException("mariadbd failed:\n" + home.log());
-            }
-            LockSupport.parkNanos(POLL.toNanos());
-        }
+        home.launch(program, options, "ready for connections");
         return "jdbc:mariadb://127.0.0.1:" + port + "/mysql?user=root";
     }
 }

@@ -1,33 +1,29 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.run.BuildOptions;
-import dev.loadstar.testkit.RandomFeeds.Feed;
+import dev.loadstar.testkit.Target;
+import dev.loadstar.testkit.property.RandomFeeds.Feed;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 
 /**
  * However the input is cut into files, in whatever order they come, and whatever fails in between, the star holds what
  * one build over all of it would, and a published key stays with its member.
  */
-final class DeliveryProperty {
+public final class DeliveryProperty {
     private static final int ROUNDS = 6;
     private static final String MODEL = "loadstar.yaml";
 
@@ -42,18 +38,18 @@ final class DeliveryProperty {
     private final Set<String> names = new HashSet<>();
     private final Map<String, String> owners = new HashMap<>();
     private final List<String> forget = new ArrayList<>();
-    private final StringBuilder story = new StringBuilder();
+    private final Story story;
     private Optional<StarContents> published = Optional.empty();
 
-    DeliveryProperty(Callable<Target> projects, long seed) throws Exception {
+    public DeliveryProperty(Callable<Target> projects, long seed) throws Exception {
         this.projects = projects;
         this.target = projects.call();
-        // The first numbers of neighbouring seeds are alike.
-        this.random = new Random(new SplittableRandom(seed).nextLong());
+        this.story = new Story(target);
+        this.random = Story.random(seed);
         this.feeds = new RandomFeeds(random);
     }
 
-    void check() throws Exception {
+    public void check() throws Exception {
         try {
             deliver(MODEL, feeds.model());
             for (int round = 0; round < ROUNDS; round++) {
@@ -64,7 +60,7 @@ final class DeliveryProperty {
                 publish();
             }
         } catch (AssertionError | RuntimeException e) {
-            throw new AssertionError(e.getMessage() + "\nafter this case:\n" + story, e);
+            throw story.explain(e);
         }
     }
 
@@ -79,7 +75,7 @@ final class DeliveryProperty {
                 if (feeds.mayBeRewritten(feed) && random.nextInt(3) > 0) {
                     deliver(old, feeds.file(feed));
                 } else if (present.size() > 1) {
-                    remove(old);
+                    story.remove(old);
                 }
             }
             // New members can make a fact load whole, which would hide a fault in loading a part of it.
@@ -101,16 +97,16 @@ final class DeliveryProperty {
                 // The check fails after everything is staged, including a file that is then replaced.
                 Feed feed = List.of(Feed.values()).get(random.nextInt(Feed.values().length));
                 String name = newName(feed);
-                write(name, feeds.file(feed));
-                write(MODEL, feeds.model().replace("amount < 1000", "count(*) < 0"));
+                story.write(name, feeds.file(feed));
+                story.write(MODEL, feeds.model().replace("amount < 1000", "count(*) < 0"));
                 fail("sane");
-                write(MODEL, feeds.model());
+                story.write(MODEL, feeds.model());
                 deliver(name, feeds.file(feed));
             }
             case 1 -> {
                 // With NULL keys, no policy for orphans can remove the row before the check sees it.
                 String name = newName(Feed.VISITS);
-                write(name, feeds.file(Feed.VISITS, ",,,5000"));
+                story.write(name, feeds.file(Feed.VISITS, ",,,5000"));
                 fail("sane");
                 if (!correctOrRemove(Feed.VISITS, name)) {
                     forget.add("visits:" + name);
@@ -119,7 +115,7 @@ final class DeliveryProperty {
             default -> {
                 Feed feed = random.nextBoolean() ? Feed.CUSTOMERS : Feed.SALES;
                 String name = newName(feed);
-                write(name, feeds.file(feed, feed == Feed.CUSTOMERS ? "c1,tin,a,soon" : "1,9,c1,p1,soon,1"));
+                story.write(name, feeds.file(feed, feed == Feed.CUSTOMERS ? "c1,tin,a,soon" : "1,9,c1,p1,soon,1"));
                 fail("soon");
                 correctOrRemove(feed, name);
             }
@@ -132,26 +128,19 @@ final class DeliveryProperty {
             deliver(name, feeds.file(feed));
             return true;
         }
-        remove(name);
+        story.remove(name);
         return false;
     }
 
     private void fail(String cause) {
-        story.append("== build => 1\n");
-        assertThatExceptionOfType(LoadstarException.class)
-                .isThrownBy(() -> target.loadstar().build())
-                .withMessageContaining(cause)
-                .satisfies(
-                        failure -> assertThat(failure.fault()).as("%s", failure).isEqualTo(Fault.DATA));
+        story.assertBuildFails(cause);
         published.ifPresent(before -> assertThat(StarContents.of(target.loadstar()))
                 .as("the star after a failed build")
                 .isEqualTo(before));
     }
 
     private void publish() throws Exception {
-        story.append("== build");
-        forget.forEach(file -> story.append(" --forget ").append(file));
-        story.append('\n');
+        story.note("build" + forget.stream().map(file -> " --forget " + file).collect(Collectors.joining()));
         target.loadstar().build(BuildOptions.DEFAULT.withForget(forget));
         forget.clear();
 
@@ -180,7 +169,7 @@ final class DeliveryProperty {
     private StarContents inOneBuild() throws Exception {
         Target fresh = projects.call();
         for (Map.Entry<String, String> file : delivered.entrySet()) {
-            put(fresh, file.getKey(), file.getValue());
+            Files.writeString(fresh.file(file.getKey()), file.getValue());
         }
         fresh.loadstar().build();
         return StarContents.of(fresh.loadstar());
@@ -197,22 +186,6 @@ final class DeliveryProperty {
 
     private void deliver(String name, String text) throws IOException {
         delivered.put(name, text);
-        write(name, text);
-    }
-
-    private void write(String name, String text) throws IOException {
-        put(target, name, text);
-        story.append("== file ").append(name).append('\n').append(text);
-    }
-
-    private void remove(String name) throws IOException {
-        Files.delete(target.project().resolve(name));
-        story.append("== remove ").append(name).append('\n');
-    }
-
-    private static void put(Target target, String name, String text) throws IOException {
-        Path file = target.project().resolve(name);
-        Files.createDirectories(Objects.requireNonNull(file.getParent()));
-        Files.writeString(file, text);
+        story.write(name, text);
     }
 }

@@ -1,4 +1,4 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
 import dev.loadstar.internal.base.value.Values;
 import java.math.BigDecimal;

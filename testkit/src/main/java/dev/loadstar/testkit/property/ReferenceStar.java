@@ -1,9 +1,9 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.testkit.RandomStar.Item;
-import dev.loadstar.testkit.RandomStar.Sale;
+import dev.loadstar.testkit.property.RandomStar.Item;
+import dev.loadstar.testkit.property.RandomStar.Sale;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

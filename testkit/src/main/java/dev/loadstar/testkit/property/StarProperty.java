@@ -1,26 +1,22 @@
-package dev.loadstar.testkit;
+package dev.loadstar.testkit.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.testkit.RandomStar.Item;
-import dev.loadstar.testkit.RandomStar.Sale;
+import dev.loadstar.testkit.Target;
+import dev.loadstar.testkit.property.RandomStar.Item;
+import dev.loadstar.testkit.property.RandomStar.Sale;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Builds a random star several times, and holds the ledger and the tables to the reference after each. */
-final class StarProperty {
+public final class StarProperty {
     private static final int BUILDS = 4;
 
     /** The joins lose a row whose key has no member. */
@@ -32,66 +28,60 @@ final class StarProperty {
             join dim_date s on s.date_key = f.shipped_key""";
 
     private final Target target;
+    private final Story story;
     private final Random random;
     private final RandomStar star;
     private final Map<Integer, List<RandomJoins.Entry>> joined = new TreeMap<>();
     private Optional<ReferenceStar> published = Optional.empty();
 
-    StarProperty(Target target, long seed) {
+    public StarProperty(Target target, long seed) {
         this.target = target;
-        // The first numbers of neighbouring seeds are alike.
-        this.random = new Random(new SplittableRandom(seed).nextLong());
+        this.story = new Story(target);
+        this.random = Story.random(seed);
         this.star = RandomStar.draw(random);
     }
 
-    void check() throws IOException {
-        StringBuilder story = new StringBuilder();
-        write("loadstar.yaml", star.model(), story);
+    public void check() throws IOException {
+
+        story.write("loadstar.yaml", star.model());
         List<Item> items = List.of();
         List<Sale> sales = List.of();
         for (int build = 0; build < BUILDS; build++) {
             if (build == 0 || random.nextInt(3) > 0) {
                 items = star.items(random);
-                write("items.csv", RandomStar.itemsCsv(items), story);
+                story.write("items.csv", RandomStar.itemsCsv(items));
             }
             if (build == 0 || random.nextInt(3) > 0) {
                 sales = star.sales(random, items);
-                write("sales.csv", RandomStar.salesCsv(sales), story);
+                story.write("sales.csv", RandomStar.salesCsv(sales));
             }
             for (int join = 0; join < star.joins().policies().size(); join++) {
                 if (build == 0 || random.nextBoolean()) {
                     List<RandomJoins.Entry> entries = star.joins().targets(random, join);
                     joined.put(join, entries);
-                    write(RandomJoins.source(join) + ".csv", RandomJoins.csv(entries), story);
+                    story.write(RandomJoins.source(join) + ".csv", RandomJoins.csv(entries));
                 }
             }
-            story.append("== build\n");
+
             try {
                 build(items, sales);
             } catch (AssertionError | RuntimeException e) {
-                throw new AssertionError(e.getMessage() + "\nafter this case:\n" + story, e);
+                throw story.explain(e);
             }
         }
-    }
-
-    private void write(String name, String text, StringBuilder story) throws IOException {
-        Files.writeString(target.project().resolve(name), text);
-        story.append("== file ").append(name).append('\n').append(text);
     }
 
     private void build(List<Item> items, List<Sale> sales) {
         Optional<ReferenceStar> expected =
                 ReferenceStar.build(star, published, items, sales, List.copyOf(joined.values()));
         if (expected.isPresent()) {
+            story.note("build");
             Ledger ledger = target.loadstar().build();
             checkLedger(ledger, expected.get().itemLedger());
             checkLedger(ledger, expected.get().saleLedger());
             published = expected;
         } else {
-            assertThatExceptionOfType(LoadstarException.class)
-                    .isThrownBy(() -> target.loadstar().build())
-                    .satisfies(failure ->
-                            assertThat(failure.fault()).as("%s", failure).isEqualTo(Fault.DATA));
+            story.assertBuildFails("");
         }
         published.ifPresent(reference -> {
             assertThat(rows("select item_key, " + star.keyColumns() + ", label from dim_item order by 1"))
