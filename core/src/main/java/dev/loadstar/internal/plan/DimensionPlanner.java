@@ -26,6 +26,7 @@ import dev.loadstar.internal.plan.step.Plan.Outcome;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
@@ -174,7 +175,7 @@ record DimensionPlanner(
             // Without the flag they would pass for real members. Their rows become orphans again.
             Sql inferred = Sql.name(Tracking.IS_INFERRED.name());
             agenda.shedding.addAll(Lists.concat(
-                    release(stored, inferred, false), List.of(new Step.Delete(stored, Optional.of(inferred)))));
+                    release(stored, inferred, false), List.of(new Write.Delete(stored, Optional.of(inferred)))));
         }
         agenda.before.add(new Task(
                 "gather " + stored.name(),
@@ -264,7 +265,7 @@ record DimensionPlanner(
         List<Step> all =
                 new ArrayList<>(schema.creates(table.name()) ? release(table, Sql.raw("1 = 1"), true) : List.of());
         for (Step step : steps) {
-            if (step instanceof Step.Delete delete) {
+            if (step instanceof Write.Delete delete) {
                 delete.condition().ifPresent(condition -> all.addAll(release(table, condition, false)));
             }
             all.add(step);
@@ -290,7 +291,7 @@ record DimensionPlanner(
                                     Sql.name(key.key()),
                                     Sql.table(parent.name()),
                                     condition);
-                    steps.add(new Step.Execute(SqlStatement.update(Sql.of(
+                    steps.add(Step.run(SqlStatement.update(Sql.of(
                             "update {} set {} = {} where {}",
                             Sql.table(child.table().name()),
                             column,

@@ -16,6 +16,7 @@ import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
@@ -68,7 +69,7 @@ final class FactSteps {
     List<Step> load(LoadScope scope) {
         return Lists.concat(
                 gather(),
-                List.of(new Step.Append(table, select())),
+                List.of(new Write.Append(table, select())),
                 last.accountForOrphans(),
                 new CheckSteps(writer, table).uniqueKeys(0),
                 List.of(TableSize.of(writer, table, fact.lookups(), scope)),

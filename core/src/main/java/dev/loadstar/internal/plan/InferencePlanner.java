@@ -12,7 +12,9 @@ import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.rows.RowPipeline;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.scope.LoadScope;
+import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.Plan.Task;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.sql.Table;
 import java.util.ArrayList;
@@ -34,7 +36,7 @@ record InferencePlanner(Star star, DefinitionFingerprints bases, Scopes scopes, 
             agenda.loads.add(new Task(
                     "infer members for " + turn.node().tableName(),
                     Optional.empty(),
-                    List.of(new Step.UntilNoneInferred(tasks)),
+                    List.of(new Step.Repeat(tasks)),
                     Optional.empty()));
         }
     }
@@ -60,8 +62,10 @@ record InferencePlanner(Star star, DefinitionFingerprints bases, Scopes scopes, 
                 "infer from the rows of " + table.name(),
                 Optional.of(table.name()),
                 scopes.isDoubtful(table)
-                        ? List.of(new Step.IfMembersChanged(
-                                Lookups.minted(all), steps(node, roles, LoadScope.ALL), planned))
+                        ? List.of(new Step.When(
+                                new Condition.MembersChanged(Lookups.minted(all)),
+                                steps(node, roles, LoadScope.ALL),
+                                planned))
                         : planned,
                 rows(node, roles, LoadScope.ALL).suspects()));
     }
@@ -72,7 +76,7 @@ record InferencePlanner(Star star, DefinitionFingerprints bases, Scopes scopes, 
         RowPipeline rows = rows(node, roles, scope);
         Lookups ofRows = new Lookups(agenda.writer(), table, rows, ofRows(roles));
         List<Step> steps = new ArrayList<>();
-        rows.prepare().forEach(step -> steps.add(step instanceof Step.Find find ? find.unclaimed() : step));
+        rows.prepare().forEach(step -> steps.add(step instanceof Search find ? find.unclaimed() : step));
         steps.addAll(ofRows.provideMembers());
         grouping(node, roles).ifPresent(grouping -> {
             Groups groups = new Groups(agenda.writer(), table, grouping);

@@ -25,12 +25,16 @@ import dev.loadstar.internal.plan.rows.RowPipeline;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Condition;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.Removal;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.sql.Table;
@@ -120,10 +124,10 @@ final class MemberSteps {
                 copied
                         ? writer.createWork(members, gathered(columns, lookups.loaded()), dimension.naturalKey())
                         : view(columns),
-                List.of(new Step.Fold(Clauses.folded(members), false)),
+                List.of(Count.Counter.MEMBERS.of(Clauses.folded(members))),
                 lookups.accountForOrphans(),
                 List.of(shared.unknownMember()),
-                dropping.isEmpty() ? List.of() : List.of(new Step.IfDropped(dropping)),
+                dropping.isEmpty() ? List.of() : List.of(Step.when(Condition.Flag.DROPPED, dropping)),
                 deletesOthers ? List.of(deleteLost()) : List.of(),
                 kept.restore(known.newest()),
                 upkeep.history().isPresent()
@@ -190,8 +194,8 @@ final class MemberSteps {
     private List<Step> view(Map<String, Sql> columns) {
         return List.of(
                 writer.createView(members, gathered(columns, rows.passedWithoutRepeats())),
-                new Step.IfRemoved(
-                        new Removal.Duplicate(),
+                Step.when(
+                        new Condition.Removed(new Removal.Duplicate()),
                         List.of(
                                 writer.dropView(members),
                                 writer.createView(members, gathered(columns, lookups.loaded())))));
@@ -200,7 +204,7 @@ final class MemberSteps {
     /** Gives the members that were there before a migration what its new bookkeeping columns mean for them. */
     List<Step> fillUpkeep() {
         return dimension.upkeep().columns().stream()
-                .<Step>map(column -> new Step.Execute(SqlStatement.update(Sql.of(
+                .<Step>map(column -> Step.run(SqlStatement.update(Sql.of(
                         "update {} set {} = {} where {} is null and {} <> {}",
                         Sql.table(table.name()),
                         Sql.name(column.name()),
@@ -217,7 +221,7 @@ final class MemberSteps {
         Sql lost =
                 stored.columns().contains(Tracking.IS_INFERRED) ? Sql.of("{} and not d.is_inferred", lost()) : lost();
         Sql keys = Sql.of("select distinct {} {}", Sql.list(shared.naturalKey("d")), lost);
-        Step find = new Step.Find(
+        Step find = new Search(
                 Clauses.countOf(keys),
                 table.name()
                         + (rekeyed
@@ -270,7 +274,7 @@ final class MemberSteps {
     }
 
     private Step deleteLost() {
-        return new Step.Delete(
+        return new Write.Delete(
                 table,
                 Optional.of(Sql.of(
                         "{} in ({})",
@@ -303,7 +307,7 @@ final class MemberSteps {
                 key,
                 Sql.number(Dimension.UNKNOWN),
                 Sql.raw(dimension.upkeep().infers() ? " and not d.is_inferred" : ""));
-        return List.of(new Step.Execute(SqlStatement.update(Sql.of(
+        return List.of(Step.run(SqlStatement.update(Sql.of(
                 "update {} set is_deleted = {} where not is_deleted and {} in ({})",
                 Sql.table(table.name()),
                 writer.literal(true, Type.BOOLEAN),
@@ -313,7 +317,7 @@ final class MemberSteps {
 
     private Step mint() {
         List<String> columns = table.columnNames().subList(1, table.columns().size());
-        return new Step.Execute(SqlStatement.insert(Sql.of(
+        return Step.run(SqlStatement.insert(Sql.of(
                 """
                 insert into {} ({})
                 select {} + row_number() over (order by {}), {}

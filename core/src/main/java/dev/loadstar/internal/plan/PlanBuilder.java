@@ -9,12 +9,14 @@ import dev.loadstar.internal.plan.check.CheckSteps;
 import dev.loadstar.internal.plan.check.DeclaredChecks;
 import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.scope.LoadScope;
+import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.Plan.Outcome;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.State;
@@ -59,9 +61,11 @@ final class PlanBuilder {
             return planned;
         }
         List<Step> emptying =
-                table.kind() == Table.Kind.FACT ? List.of(new Step.Delete(table, Optional.empty())) : List.of();
-        return List.of(new Step.IfMembersChanged(
-                Lookups.minted(lookups), Lists.concat(emptying, load.apply(LoadScope.ALL)), planned));
+                table.kind() == Table.Kind.FACT ? List.of(new Write.Delete(table, Optional.empty())) : List.of();
+        return List.of(new Step.When(
+                new Condition.MembersChanged(Lookups.minted(lookups)),
+                Lists.concat(emptying, load.apply(LoadScope.ALL)),
+                planned));
     }
 
     List<Step> declared(Table table, List<Check> checks, Basis basis, boolean rowsChanged) {

@@ -14,16 +14,16 @@ import dev.loadstar.internal.plan.schema.SchemaDiff;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Plan.Outcome;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.Step;
-import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.State;
-import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.sql.Table;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -146,7 +146,7 @@ public final class Planner {
                     fact.lookups(),
                     scope -> Lists.concat(
                             scope instanceof LoadScope.Part part && part.stale().isPresent()
-                                    ? List.of(new Step.Delete(table, part.stale()))
+                                    ? List.of(new Write.Delete(table, part.stale()))
                                     : List.of(),
                             steps.apply(scope).load(scope)));
             agenda.loads.add(
@@ -163,7 +163,7 @@ public final class Planner {
         schema.retired().stream()
                 .filter(table ->
                         table.kind() == Table.Kind.STAGING && state.relations().contains(table.name()))
-                .forEach(table -> steps.add(new Step.Retire(drop(table), Reshaping.dropping(table))));
+                .forEach(table -> steps.add(Migrate.retire(table)));
         return new Task(Plan.MIGRATION, Optional.empty(), steps, Optional.empty());
     }
 
@@ -171,12 +171,8 @@ public final class Planner {
     private Task emptying(String what, List<Table> tables) {
         List<Step> steps = tables.stream()
                 .filter(table -> scopes.of(table).equals(LoadScope.ALL) && !schema.creates(table.name()))
-                .<Step>map(table -> new Step.Delete(table, Optional.empty()))
+                .<Step>map(table -> new Write.Delete(table, Optional.empty()))
                 .toList();
         return new Task("delete old " + what, Optional.empty(), steps, Optional.empty());
-    }
-
-    private static SqlStatement drop(Table table) {
-        return SqlStatement.dropTable(table.name());
     }
 }

@@ -15,15 +15,10 @@ import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.engine.store.UnfinishedScripts;
 import dev.loadstar.internal.graph.Star;
-import dev.loadstar.internal.graph.fingerprint.CheckTerms;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.plan.Planner;
 import dev.loadstar.internal.plan.Selection;
-import dev.loadstar.internal.plan.derived.DerivedPlanner;
-import dev.loadstar.internal.plan.derived.Inventory;
-import dev.loadstar.internal.plan.step.Plan;
-import dev.loadstar.internal.plan.step.Request;
-import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.stage.Stager;
 import dev.loadstar.internal.stage.relation.TableFinder;
 import dev.loadstar.internal.stage.scan.SourceScanner;
@@ -31,26 +26,20 @@ import dev.loadstar.internal.stage.scan.StagingOptions;
 import dev.loadstar.internal.state.Horizon;
 import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
-import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.ledger.BuildFailure;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
-import dev.loadstar.ledger.Verdict;
 import dev.loadstar.run.BuildOptions;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.sql.Table;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -86,26 +75,17 @@ public record Build(
         this(project, model, backend, warehouse, options, progress, warehouse);
     }
 
-    /** The way from a star and a warehouse's state to steps. */
-    interface Planning {
-        Plan plan(Star star, State state, Request request);
-    }
-
     public Ledger run() {
-        return run(Planner::plan, Optional.empty());
-    }
-
-    /** With an observer, each claim's verdict is told to it, and no search fails the build. */
-    Ledger run(Planning planning, Optional<Consumer<Verdict>> observer) {
-        return run(planning, observer, ProjectScripts.NONE);
+        return run(ProjectScripts.NONE, Publisher::publish);
     }
 
     /** A build of the project's own warehouse. Its scripts may reach beyond that, so no scratch build runs them. */
     public Ledger runWithScripts() {
-        return run(Planner::plan, Optional.empty(), ProjectScripts.read(project));
+        return run(ProjectScripts.read(project), Publisher::publish);
     }
 
-    private Ledger run(Planning planning, Optional<Consumer<Verdict>> observer, ProjectScripts scripts) {
+    /** Stages the sources, and leaves the rest to {@code publish}. */
+    Ledger run(ProjectScripts scripts, Consumer<Publisher> publish) {
         return locked((session, journal) -> {
             // Taken under the lock, the moment is later than that of every earlier build.
             LocalDateTime asOf = asOf();
@@ -124,10 +104,11 @@ public record Build(
                 }
                 UnfinishedScripts unfinished = new UnfinishedScripts(session);
                 recorded(session, journal, log -> {
-                    List<Migrator.Script> pending = scripts.pending(session);
-                    Staged staged = stage(session, look, journal, log.run(), asOf);
-                    Publisher publisher = new Publisher(session, journal, log, observer, unfinished);
-                    publish(publisher, staged, planning, scripts, pending);
+                    Migrate.Scripts due = new Migrate.Scripts(scripts.scripts(), scripts.pending(session));
+                    Selected selected = stage(session, look, journal, log.run(), asOf);
+                    Planning planning = Planning.read(
+                            this, Optional.of(session), selected, new StateStore(session).read(), log.run(), due);
+                    publish.accept(new Publisher(this, session, journal, log, unfinished, planning));
                 });
                 try {
                     // The star is published, so it is too late to stop.
@@ -186,43 +167,10 @@ public record Build(
                 options.staged() ? model.sourceNames() : options.stagedSources(), receipts.get(), warnings);
     }
 
-    private void publish(
-            Publisher publisher,
-            Staged staged,
-            Planning planning,
-            ProjectScripts scripts,
-            List<Migrator.Script> pending) {
-        Session session = publisher.session();
-        Star star = staged.selected();
-        State stored = new StateStore(session).read();
-        State state = seenBy(star, stored);
-        Request request = new Request(
-                backend.name(),
-                backend.dialect(),
-                backend.capabilities(),
-                publisher.log().run(),
-                staged.asOf(),
-                options.rebuild(),
-                options.allowLoss(),
-                altered(session, star, state));
-        Inventory inventory = Inventory.take(Optional.of(session), stored, scripts, pending);
-        Plan plan = planning.plan(star, state, request);
-        if (publisher.observer().isEmpty()) {
-            plan = DerivedPlanner.extend(plan, staged.whole(), star, request, inventory);
-        }
-        VerdictWriter attestation = new VerdictWriter(
-                CheckTerms.of(star, model, backend.name()),
-                options.select().isEmpty()
-                        ? Verdicts.NONE
-                        : new StateStore(session).latestVerdicts(stored.relations()));
-        session.commit();
-        publisher.publish(
-                plan.withScripts(scripts.scripts(), pending), state, star.marts(), inventory.sizes(), attestation);
-    }
+    /** The whole star, the part of it that is to be built, and the moment that the build is as of. */
+    record Selected(Star whole, Star star, LocalDateTime asOf) {}
 
-    private record Staged(Star whole, Star selected, LocalDateTime asOf) {}
-
-    private Staged stage(Session session, SchemaScan look, Journal journal, long run, LocalDateTime asOf) {
+    private Selected stage(Session session, SchemaScan look, Journal journal, long run, LocalDateTime asOf) {
         try (look) {
             State state = new StateStore(session).read();
             Star whole = look.star(state);
@@ -231,7 +179,7 @@ public record Build(
             // A change that will be refused is refused before any row is read.
             Planner.refuseEarly(star, seenBy(star, state), asOf, options.rebuild(), options.allowLoss());
             new Stager(session, state, journal, run, staging(asOf)).stage(star.sources(), survey);
-            return new Staged(whole, star, asOf);
+            return new Selected(whole, star, asOf);
         }
     }
 
@@ -261,20 +209,6 @@ public record Build(
         return options.select().isEmpty()
                 ? state
                 : state.only(star.tables().stream().map(Table::name).collect(Collectors.toSet()));
-    }
-
-    /** The tables that no longer have the rows that were published, such as one that was emptied by hand. */
-    static Set<String> altered(Session session, Star star, State state) {
-        Set<String> altered = new HashSet<>();
-        for (Table table : star.starTables()) {
-            long unknownMember = table.kind() == Table.Kind.DIMENSION ? 1 : 0;
-            state.existing(table.name())
-                    .flatMap(shape -> state.publishedOf(table.name()))
-                    .filter(published -> session.number(Sql.of("select count(*) from {}", Sql.table(table.name())))
-                            != published.rows() + unknownMember)
-                    .ifPresent(published -> altered.add(table.name()));
-        }
-        return altered;
     }
 
     void requireOwnership(Session session) {

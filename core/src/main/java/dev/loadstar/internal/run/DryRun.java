@@ -8,12 +8,12 @@ import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.model.Model;
-import dev.loadstar.internal.plan.Planner;
-import dev.loadstar.internal.plan.derived.DerivedPlanner;
-import dev.loadstar.internal.plan.derived.Inventory;
+import dev.loadstar.internal.plan.step.Condition;
+import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
-import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.StepText;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.stage.Stager;
 import dev.loadstar.internal.stage.StagingForecast;
 import dev.loadstar.internal.stage.relation.TableFinder;
@@ -22,18 +22,15 @@ import dev.loadstar.internal.stage.scan.StagingOptions;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
-import dev.loadstar.run.BuildOptions;
 import dev.loadstar.run.Preview;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.spi.source.SourceContext;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** A build as far as its plan, on a connection that cannot write. A warehouse that is missing stays so. */
 public record DryRun(Build build) {
@@ -56,16 +53,21 @@ public record DryRun(Build build) {
     private static boolean isRoutine(Plan plan) {
         List<Step> steps =
                 plan.tasks().stream().flatMap(task -> task.steps().stream()).toList();
-        return steps.stream().allMatch(step -> step instanceof Step.Refresh refresh && !refresh.surely())
-                && steps.stream().anyMatch(step -> step instanceof Step.Refresh refresh && refresh.always());
+        return steps.stream().anyMatch(Write.Refresh.class::isInstance)
+                && steps.stream()
+                        .allMatch(step -> step instanceof Write.Refresh refresh
+                                ? !refresh.surely()
+                                : step instanceof Step.When when
+                                        && when.condition() instanceof Condition.InputsChanged);
     }
 
     private Preview preview(Optional<Session> session, State stored) {
         Model model = build.model();
-        BuildOptions options = build.options();
+
         session.ifPresent(build::requireOwnership);
         ProjectScripts scripts = ProjectScripts.read(build.project());
-        List<Migrator.Script> pending = session.map(scripts::pending).orElse(scripts.scripts());
+        Migrate.Scripts due = new Migrate.Scripts(
+                scripts.scripts(), session.map(scripts::pending).orElse(scripts.scripts()));
         LocalDateTime now = build.asOf();
         // A refresh would replace the downloads that the next build reads.
         SourceContext context = new SourceContext(build.project(), model.timezone(), false, build.progress());
@@ -88,23 +90,9 @@ public record DryRun(Build build) {
                     stored,
                     staging,
                     session.map(open -> new Stager(open, stored, unread, 0, staging)));
-            State state = build.seenBy(star, forecast.state());
-            Request request = new Request(
-                    build.backend().name(),
-                    build.backend().dialect(),
-                    build.backend().capabilities(),
-                    session.map(RunLog::last).orElse(0L) + 1,
-                    now,
-                    options.rebuild(),
-                    options.allowLoss(),
-                    session.map(open -> Build.altered(open, star, state)).orElse(Set.of()));
-            Plan plan = DerivedPlanner.extend(
-                            Planner.plan(star, state, request),
-                            whole,
-                            star,
-                            request,
-                            Inventory.take(session, forecast.state(), scripts, pending))
-                    .withScripts(scripts.scripts(), pending);
+            long run = session.map(RunLog::last).orElse(0L) + 1;
+            Plan plan = Planning.read(build, session, new Build.Selected(whole, star, now), forecast.state(), run, due)
+                    .plan();
             session.ifPresent(open -> plan.preparations().forEach(new RefusalPreview(open, forecast.untouched())::run));
             List<Preview.Task> tasks = new ArrayList<>();
             forecast.reads()

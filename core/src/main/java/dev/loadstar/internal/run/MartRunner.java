@@ -1,14 +1,13 @@
 package dev.loadstar.internal.run;
 
 import dev.loadstar.failure.Cancellation;
-import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.engine.store.UsersObjects;
 import dev.loadstar.internal.graph.Mart;
-import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Derived;
@@ -26,33 +25,28 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Fills marts inside a publication, once the star's tables are final. */
 final class MartRunner {
     private final Session session;
     private final Publication publication;
-    private final Journal journal;
+
     /** The marts whose tables this build has seen to. */
     private final Map<String, Derived> shaped = new HashMap<>();
 
     private final Map<String, Long> loaded = new HashMap<>();
 
-    MartRunner(Session session, Publication publication, Journal journal) {
+    MartRunner(Session session, Publication publication) {
         this.session = session;
         this.publication = publication;
-        this.journal = journal;
     }
 
-    /** Takes the tables that this build has changed. */
-    void refresh(Step.Refresh step, Set<String> changed) {
-        boolean stale = step.question()
-                .map(asked -> asked.reads().stream().anyMatch(table -> changed.contains(table)))
-                .orElse(!changed.isEmpty() || !loaded.isEmpty());
-        if (!step.surely() && !step.always() && !stale) {
-            return;
-        }
-        Derived mart = shape(step);
+    boolean refreshedAny() {
+        return !loaded.isEmpty();
+    }
+
+    void refresh(Write.Refresh step) {
+        Derived mart = makeTable(step);
         // The engine alone knows the types of a query in its own SQL, and a publication needs only the names.
         Table table = step.question()
                 .map(Mart.Asked::table)
@@ -69,7 +63,7 @@ final class MartRunner {
     }
 
     /** Gives a mart its table. One that has the right columns stays, with all that users have put on it. */
-    Derived shape(Step.Refresh step) {
+    Derived makeTable(Write.Refresh step) {
         Optional<Derived> before = Optional.ofNullable(shaped.get(step.mart()))
                 .or(step::before)
                 // One of the project's scripts may have dropped it since.
@@ -90,16 +84,10 @@ final class MartRunner {
         return wanted;
     }
 
-    private Sql select(Step.Refresh step) {
+    private Sql select(Write.Refresh step) {
         return step.question().isPresent()
                 ? step.select()
                 : Sql.raw(session.redirect(step.select().toString()));
-    }
-
-    void postpone(Derived mart) {
-        new StateStore(session).save(mart.withRows("", mart.rows()));
-        journal.warn(mart.name() + " is left as it was, since it reads a table that is not selected and is behind the"
-                + " model. Build without --select to refresh it.");
     }
 
     /** The ledger's entries for those of the model's marts that are there. */
@@ -115,7 +103,7 @@ final class MartRunner {
                 .toList();
     }
 
-    private Derived probe(Step.Refresh step, Sql empty) {
+    private Derived probe(Write.Refresh step, Sql empty) {
         return session.call(connection -> {
             try (Statement statement = Cancellation.statement(connection);
                     ResultSet none =
@@ -132,7 +120,7 @@ final class MartRunner {
         });
     }
 
-    private static Derived blank(Step.Refresh step, List<String> columns, String shape) {
+    private static Derived blank(Write.Refresh step, List<String> columns, String shape) {
         return new Derived(step.mart(), Derived.Kind.TABLE, "", Fingerprint.of(shape), columns, 0);
     }
 }

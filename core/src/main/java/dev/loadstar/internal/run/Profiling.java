@@ -3,10 +3,12 @@ package dev.loadstar.internal.run;
 import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.ProjectScripts;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.plan.ProfilePlanner;
+import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Verdict;
@@ -16,7 +18,6 @@ import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.sql.Table;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Stages a model's sources in a scratch warehouse, and measures them and the model's claims there. */
 public final class Profiling {
@@ -35,7 +36,11 @@ public final class Profiling {
                     template.progress(),
                     template.home());
             List<Verdict> verdicts = new ArrayList<>();
-            Ledger ledger = build.run(ProfilePlanner::plan, Optional.of(verdicts::add));
+            Ledger ledger = build.run(ProjectScripts.NONE, publisher -> {
+                Planning planning = publisher.planning();
+                Plan plan = ProfilePlanner.plan(planning.star(), planning.state(), planning.request());
+                publisher.publish(plan, publication -> new ProfileRunner(publisher, publication, plan, verdicts::add));
+            });
             try (Session session = Session.open(template.backend(), scratch, Warehouse.Access.READ)) {
                 State state = new StateStore(session).read();
                 List<Profile.SourceProfile> sources = new ArrayList<>();

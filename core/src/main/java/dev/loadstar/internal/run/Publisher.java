@@ -9,53 +9,78 @@ import dev.loadstar.internal.engine.store.RunLog;
 import dev.loadstar.internal.engine.store.SourceStore;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.engine.store.UnfinishedScripts;
-import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.graph.fingerprint.CheckTerms;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
-import dev.loadstar.ledger.Verdict;
+import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.shadow.PublishedTables;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.sql.Table;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Runs a plan as one publication: the star, its state and the run's record commit together or not at all. */
 record Publisher(
-        Session session,
-        Journal journal,
-        RunLog log,
-        Optional<Consumer<Verdict>> observer,
-        UnfinishedScripts unfinished) {
-    /** Takes the model's marts, and the sizes of those that are there, for the ledger. */
-    void publish(Plan plan, State state, List<Mart> marts, Map<String, Long> sizes, VerdictWriter attestation) {
+        Build build, Session session, Journal journal, RunLog log, UnfinishedScripts unfinished, Planning planning) {
+    void publish() {
+        Plan plan = planning.plan();
+        publish(plan, publication -> new StepRunner(this, publication, plan));
+    }
+
+    void publish(Plan plan, Function<Publication, StepRunner> runners) {
+        Map<String, CheckTerms> terms =
+                CheckTerms.of(planning.star(), build.model(), build.backend().name());
+        Verdicts earlier = build.options().select().isEmpty()
+                ? Verdicts.NONE
+                : new StateStore(session)
+                        .latestVerdicts(planning.inventory().state().relations());
+        session.commit();
         try {
             session.run(connection -> {
-                try (Publication publication = session.transaction().publish(log.run(), lineup(plan))) {
-                    StepRunner runner =
-                            new StepRunner(session, publication, plan, state, journal, observer, unfinished);
-                    plan.tasks().forEach(runner::run);
-                    record(plan, state, runner.tallies());
-                    runner.marts().entries(sizes, marts).forEach(journal::add);
-                    new StateStore(session).save(log.run(), attestation.of(log.run(), journal));
+                try (Publication publication = session.transaction().publish(log.run(), tablesOf(plan))) {
+                    StepRunner runner = runners.apply(publication);
+                    plan.tasks().forEach(task -> journal.step(task.name(), () -> runner.run(task)));
+                    record(plan, planning.state(), runner.counts());
+                    runner.marts
+                            .entries(
+                                    planning.inventory().sizes(),
+                                    planning.star().marts())
+                            .forEach(journal::add);
+                    new StateStore(session).save(log.run(), verdicts(terms, earlier));
                     log.finish(journal.ledger(), Optional.empty());
                     journal.step("publish", () -> session.run(open -> publication.commit()));
                 }
             });
         } catch (TaskFailure e) {
-            throw explained(e.task, state, e.failure);
+            throw explained(e.task, planning.state(), e.failure);
         }
     }
 
+    /** Which checks of the selected tables warned in this run. The earlier verdicts stand for the other tables. */
+    private Verdicts verdicts(Map<String, CheckTerms> selected, Verdicts earlier) {
+        Map<String, Verdicts.Verdict> tables = new LinkedHashMap<>(earlier.tables());
+        selected.forEach((table, terms) -> {
+            List<String> warned = terms.checks().stream()
+                    .filter(check -> check.warns() && journal.hasFailed(table, check.name()))
+                    .map(Check::name)
+                    .toList();
+            tables.put(table, new Verdicts.Verdict(log.run(), terms.fingerprint(), warned));
+        });
+        return new Verdicts(tables);
+    }
+
     /** The plan has the tables in the order of their loads, and no earlier state for one that starts over. */
-    private static PublishedTables lineup(Plan plan) {
+    private static PublishedTables tablesOf(Plan plan) {
         List<Plan.Outcome> star = plan.tables().stream()
                 .filter(outcome -> outcome.table().kind() != Table.Kind.STAGING)
                 .toList();
@@ -67,7 +92,7 @@ record Publisher(
                         .collect(Collectors.toSet()));
     }
 
-    private void record(Plan plan, State state, Collection<TableCounts> tallies) {
+    private void record(Plan plan, State state, Collection<TableCounts> tables) {
         StateStore store = new StateStore(session);
         for (Table table : plan.retired()) {
             store.forget(table.name());
@@ -75,15 +100,15 @@ record Publisher(
                 new SourceStore(session, TableNames.inModel(table)).forget();
             }
         }
-        for (TableCounts tally : tallies) {
-            Table table = tally.outcome.table();
-            Optional<Published> published = Optional.of(tally.published());
+        for (TableCounts counts : tables) {
+            Table table = counts.table();
+            Optional<Published> published = Optional.of(counts.published());
             if (!published.equals(state.publishedOf(table.name()))
                     || !table.equals(state.shapes().get(table.name()))) {
                 store.save(table, published);
             }
             if (table.kind() != Table.Kind.STAGING) {
-                journal.add(tally.entry());
+                journal.add(counts.entry());
             }
         }
     }

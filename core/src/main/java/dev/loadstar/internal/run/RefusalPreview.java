@@ -2,9 +2,14 @@ package dev.loadstar.internal.run;
 
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.UsersObjects;
+import dev.loadstar.internal.plan.step.Assert;
+import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -31,22 +36,21 @@ final class RefusalPreview {
     void run(Plan.Task task) {
         List<Sql> work = new ArrayList<>();
         for (Step step : task.steps()) {
-            if (step instanceof Step.Execute execute) {
-                execute.creates().filter(table -> isSettled(table.select())).ifPresent(table -> {
-                    settled.add(table.name());
-                    work.add(session.backend().dialect().computedOnce(Sql.table(table.name()), table.select()));
+            if (step instanceof Step.Run run && run.statement().verb() == SqlStatement.Verb.CREATE_WORK_TABLE) {
+                String table = run.statement().target();
+                run.statement().query().filter(this::isSettled).ifPresent(query -> {
+                    settled.add(table);
+                    work.add(session.backend().dialect().computedOnce(Sql.table(table), query));
                 });
-            } else if (step instanceof Step.Find find && find.fault().isPresent() && isSettled(find.count())) {
-                new Search(session, find)
-                        .run(query -> work.isEmpty() ? query : Sql.of("with {}\n{}", Sql.list(work), query));
-            } else if (step instanceof Step.RequireOwnColumns required) {
-                new AddedColumns(session, required.stored()).refuseLoss();
-            } else if (step instanceof Step.Delete delete) {
+            } else if (step instanceof Search search && search.fault().isPresent() && isSettled(search.count())) {
+                new Searcher(session, query -> work.isEmpty() ? query : Sql.of("with {}\n{}", Sql.list(work), query))
+                        .run(search);
+            } else if (step instanceof Assert.NoAddedColumns columns) {
+                new AddedColumns(session, columns.stored()).refuseLoss();
+            } else if (step instanceof Write.Delete delete) {
                 settled.remove(delete.table().name());
-            } else if (step instanceof Step.Migrate migrate) {
-                UsersObjects.onModel(session, migrate.tables()).refuseObstacles(migrate.derived());
-            } else if (step instanceof Step.Retire retire) {
-                UsersObjects.onModel(session, List.of(retire.table())).refuseObstacles();
+            } else if (step instanceof Migrate.Tables change) {
+                UsersObjects.onModel(session, change.tables()).refuseObstacles(change.derived());
             }
         }
     }

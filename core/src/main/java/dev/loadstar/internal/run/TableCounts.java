@@ -1,40 +1,48 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.text.Json;
+import dev.loadstar.internal.engine.Row;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Removal;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.ledger.Ledger;
+import dev.loadstar.sql.Table;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** One table's counts while a build runs. */
+/** One table's counts while a build runs. They start from its published state. */
 final class TableCounts {
-    final Plan.Outcome outcome;
-    final Map<String, Long> filtered = new LinkedHashMap<>();
-    final Map<String, Long> unknown = new LinkedHashMap<>();
-    long rows;
-    long highestKey;
-    long shifts;
-    final Map<String, Published.Stamp> seen = new LinkedHashMap<>();
-    long orphans;
+    private final Plan.Outcome outcome;
 
-    /** Whether this build found any, since {@link #orphans} also has those of earlier loads. */
-    boolean metOrphans;
+    // The table as it is.
+    private long rows;
+    private long highestKey;
+    private long shifts;
+    private long orphans;
+    private final Map<String, Long> unknown = new LinkedHashMap<>();
+    private final Map<String, Published.Stamp> seen = new LinkedHashMap<>();
+    private Published.Intake intake = Published.Intake.NONE;
 
-    long read;
-    long loaded;
-    long duplicates;
-    long rejected;
-    long merged;
-    Published.Intake intake = Published.Intake.NONE;
-    final Set<Removal> removals = new HashSet<>();
+    // This build's load.
+    private long read;
+    private long loaded;
+    private long duplicates;
+    private long rejected;
+    private long merged;
+    private boolean newOrphans;
+    private final Map<String, Long> filtered = new LinkedHashMap<>();
+    private final Set<Removal> removals = new HashSet<>();
 
     TableCounts(Plan.Outcome outcome) {
         this.outcome = outcome;
-
         outcome.rules().forEach(rule -> filtered.put(rule, 0L));
         outcome.before().ifPresent(before -> {
             rows = before.rows();
@@ -47,14 +55,141 @@ final class TableCounts {
         });
     }
 
+    void add(Count.Counter counter, Row row) {
+        long count = row.number(0);
+        switch (counter) {
+            case READ_WHOLE -> {
+                read = count;
+                orphans = 0;
+            }
+            case READ_PART -> read = count;
+            case REJECTED -> rejected += count;
+            case REJECTED_ORPHANS -> {
+                rejected += count;
+                addOrphans(count);
+            }
+            case PARKED_KEYS -> addOrphans(count);
+            case SHIFTED -> shifts += Long.signum(count);
+            case MEMBERS -> {
+                loaded = count;
+                duplicates += row.number(1) - count;
+            }
+            case GROUPS -> {
+                loaded = count;
+                merged += row.number(1) - count;
+            }
+        }
+    }
+
+    private void addOrphans(long count) {
+        orphans += count;
+        newOrphans |= count > 0;
+    }
+
+    void addAppended(long count) {
+        boolean generated = table().kind() == Table.Kind.DIMENSION;
+        read += generated ? count : 0;
+        loaded = generated ? loaded + count : count;
+    }
+
+    void addRemoved(Removal removal, long count) {
+        if (removal instanceof Removal.Filtered byRule) {
+            filtered.put(byRule.rule(), count);
+        } else if (removal instanceof Removal.Duplicate) {
+            duplicates = count;
+        }
+        removals.add(removal);
+    }
+
+    /** A member that comes back under its old key is a shift, since the highest key does not show it. */
+    void addInferred(long members, boolean newKeys) {
+        highestKey += newKeys ? members : 0;
+        shifts += newKeys ? 0 : Long.signum(members);
+    }
+
+    /** Takes the row of a {@link Count.Size}, which is of the whole table or only of the rows that were added. */
+    void addSize(Row size, List<String> roles, boolean ofAdded) {
+        if (size.number(2) > 0) {
+            throw new LoadstarException(
+                    Fault.DATA,
+                    table().name() + ": a key has no member in " + Counts.of(size.number(2), "row")
+                            + ". A dimension was changed outside loadstar. Build with --rebuild.");
+        }
+        if (!ofAdded) {
+            rows = 0;
+            unknown.clear();
+        }
+        rows += size.number(0);
+        highestKey = Math.max(highestKey, size.number(1));
+        for (int i = 0; i < roles.size(); i++) {
+            unknown.merge(roles.get(i), size.number(i + 3), Long::sum);
+        }
+    }
+
+    void agreeWith(List<TableCounts> dimensions) {
+        seen.clear();
+        dimensions.forEach(dimension -> seen.put(dimension.table().name(), dimension.stamp()));
+    }
+
+    /** Whether one of its dimensions has since shifted a version, or gained a member that an orphan may be waiting for. */
+    boolean isBehind(TableCounts dimension) {
+        Published.Stamp last = seen.get(dimension.table().name());
+        return last == null
+                || last.shifts() != dimension.shifts
+                || (orphans > 0 && last.highestKey() != dimension.highestKey);
+    }
+
+    /** Ends a load: fails unless every row that was read has been counted. */
+    void requireBalance() {
+        if (unaccounted() != 0) {
+            throw new LoadstarException(
+                    Fault.DATA,
+                    table().name() + ": the rows do not add up: " + Json.write(entry().counts())
+                            + ".\nIf its staging table was changed outside loadstar, build with --refresh, which reads again what differs.");
+        }
+        intake = new Published.Intake(read, new LinkedHashMap<>(filtered), rejected);
+    }
+
     /** The rows that were read, and that no count has yet. */
     long unaccounted() {
         return read - loaded - entry().filteredInAll() - duplicates - rejected - merged;
     }
 
+    boolean hasRemoved(Removal removal) {
+        return removals.contains(removal);
+    }
+
+    boolean hasDropped() {
+        return entry().filteredInAll() + rejected > 0;
+    }
+
+    boolean hasUnknown(String role) {
+        return unknown.getOrDefault(role, 0L) > 0;
+    }
+
+    boolean hasNewOrphans() {
+        return newOrphans;
+    }
+
+    Table table() {
+        return outcome.table();
+    }
+
+    Published.Intake intake() {
+        return intake;
+    }
+
+    Published.Stamp stamp() {
+        return new Published.Stamp(highestKey, shifts);
+    }
+
+    Published published() {
+        return new Published(outcome.basis(), rows, stamp(), orphans, unknown, seen, intake);
+    }
+
     Ledger.Loaded entry() {
         return new Ledger.Loaded(
-                outcome.table().name(),
+                table().name(),
                 rows,
                 read,
                 loaded,
@@ -63,26 +198,5 @@ final class TableCounts {
                 rejected,
                 merged,
                 Collections.unmodifiableMap(unknown));
-    }
-
-    Published.Stamp stamp() {
-        return new Published.Stamp(highestKey, shifts);
-    }
-
-    /** Whether one of its dimensions has since shifted a version, or gained a member that an orphan may be waiting for. */
-    boolean isBehind(TableCounts dimension) {
-        Published.Stamp last = seen.get(dimension.outcome.table().name());
-        return last == null
-                || last.shifts() != dimension.shifts
-                || (orphans > 0 && last.highestKey() != dimension.highestKey);
-    }
-
-    Published published() {
-        return new Published(outcome.basis(), rows, stamp(), orphans, unknown, seen, intake);
-    }
-
-    void addOrphans(long rows) {
-        orphans += rows;
-        metOrphans |= rows > 0;
     }
 }

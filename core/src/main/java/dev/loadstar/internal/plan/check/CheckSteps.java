@@ -13,6 +13,7 @@ import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -75,7 +76,7 @@ public record CheckSteps(SqlContext writer, Table table) {
                     Examples examples = Examples.of(
                             Sql.of("{} limit {}", repeated, Sql.number(Examples.MOST)),
                             key.stream().map(table::column).toList());
-                    return new Step.Find(
+                    return new Search(
                             Clauses.countOf(repeated),
                             table.name() + ": the key " + key + " repeats for",
                             "value",
@@ -135,7 +136,7 @@ public record CheckSteps(SqlContext writer, Table table) {
                 InputSql.POSITION,
                 Sql.number(2L * Examples.MOST));
         return List.of(
-                new Step.Find(
+                new Search(
                                 Sql.of("select count(*) {}", nulls),
                                 claim + " is NULL in",
                                 "row",
@@ -144,7 +145,7 @@ public record CheckSteps(SqlContext writer, Table table) {
                                 Optional.of(Fault.DATA))
                         .guarding(Breach.Kind.KEY, columns)
                         .testing(table.name(), Verdict.Kind.KEY, named + " is never NULL"),
-                new Step.Find(
+                new Search(
                                 Sql.of("select sum(r._copies) from ({}) r", repeated),
                                 claim + " repeats in",
                                 "row",

@@ -13,6 +13,7 @@ import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -81,8 +82,7 @@ record ConditionCheck(SqlContext writer, Table table, Check check, Formula condi
                 : "Mend the data, " + (table.kind() == Table.Kind.STAGING ? "" : "filter it out with `rules`, ")
                         + "or make the check at " + condition.place() + " a warning with `{check: ..., warn: true}`.";
         Optional<Fault> fault = check.warns() ? Optional.empty() : Optional.of(Fault.DATA);
-        Step.Find find = new Step.Find(count, headline + ending, noun, examples, advice, fault)
+        return new Search(count, headline + ending, noun, examples, advice, fault)
                 .guarding(Breach.Kind.CHECK, List.of(check.name()));
-        return check.warns() ? new Step.Doubt(table, check, find) : find;
     }
 }

@@ -6,6 +6,7 @@ import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.plan.step.Assert;
 import dev.loadstar.internal.plan.step.Evidence;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
@@ -29,7 +30,7 @@ public record DeclaredChecks(Request request, SqlContext writer, Table table, Sq
                 .filter(check -> changed || check.warns() || check.expires())
                 .map(check -> check.form() instanceof Check.Condition condition
                         ? new ConditionCheck(writer, table, check, condition.formula()).over(from)
-                        : new Step.Judge(table, check, evidence(check.form())))
+                        : new Assert.ModelCheck(table, check, evidence(check.form())))
                 .toList();
     }
 
@@ -45,7 +46,7 @@ public record DeclaredChecks(Request request, SqlContext writer, Table table, Sq
         for (Check check : checks) {
             if (check.form() instanceof Check.Query query) {
                 String text = query.text().on(backend).orElseThrow();
-                steps.add(new Step.Judge(table, check, new Evidence.Offenders(text)));
+                steps.add(new Assert.ModelCheck(table, check, new Evidence.Offenders(text)));
             }
         }
         return steps;

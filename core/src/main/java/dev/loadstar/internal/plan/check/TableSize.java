@@ -6,6 +6,7 @@ import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -52,6 +53,6 @@ public final class TableSize {
                         counts,
                         rows,
                         Clauses.any(Clauses.each("({})", counted)));
-        return new Step.Measure(query, roles, ofAdded);
+        return new Count.Size(query, roles, ofAdded);
     }
 }

@@ -4,10 +4,12 @@ import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.FlatView;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Replacement;
@@ -68,19 +70,19 @@ public final class DerivedPlanner {
                 .filter(name -> !wanted.contains(name))
                 .forEach(name -> replacements.add(Replacement.removing(name, inventory.own(name))));
         List<Step> migration = new ArrayList<>();
-        warnings.forEach(warning -> migration.add(new Step.Warn(warning)));
+
         if (whole.marts().isEmpty()) {
-            return plan.withDerived(replacements, migration, List.of());
+            return plan.withDerived(replacements, warnings, migration, List.of());
         }
         List<Task> fills =
                 new MartPlanner(whole, selected, request, inventory, tables).plan(plan, !replacements.isEmpty());
         // A script that indexes or grants a mart runs before the loads, and needs its table by then.
         fills.stream().flatMap(task -> task.steps().stream()).forEach(step -> {
-            if (step instanceof Step.Refresh refresh && inventory.awaited().contains(refresh.mart())) {
-                migration.add(new Step.Shape(refresh));
+            if (step instanceof Write.Refresh refresh && inventory.awaited().contains(refresh.mart())) {
+                migration.add(new Migrate.MartTable(refresh));
             }
         });
-        return plan.withDerived(replacements, migration, fills);
+        return plan.withDerived(replacements, warnings, migration, fills);
     }
 
     private void view(FlatView view) {

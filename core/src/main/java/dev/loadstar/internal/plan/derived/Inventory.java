@@ -1,15 +1,8 @@
 package dev.loadstar.internal.plan.derived;
 
-import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.engine.store.ProjectScripts;
-import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.FlatView;
-import dev.loadstar.internal.sql.Identifiers;
-import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.State;
-import dev.loadstar.spi.migration.Migrator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,32 +26,6 @@ public record Inventory(
         Predicate<String> isMarked,
         Set<String> scripted,
         Set<String> awaited) {
-
-    /** Takes no session for a warehouse that is not there yet. */
-    public static Inventory take(
-            Optional<Session> session, State state, ProjectScripts scripts, List<Migrator.Script> pending) {
-        Map<String, Derived> recorded = session.map(open -> new StateStore(open).derived(state.relations()))
-                .orElse(Map.of());
-        return new Inventory(
-                state,
-                recorded,
-                recorded.values().stream()
-                        .filter(mart -> mart.kind() == Derived.Kind.TABLE
-                                && state.relations().contains(mart.name())
-                                && session.orElseThrow()
-                                                .number(Sql.of("select count(*) from {}", Sql.table(mart.name())))
-                                        != mart.rows())
-                        .map(Derived::name)
-                        .collect(Collectors.toSet()),
-                view -> session.flatMap(
-                                open -> open.call(connection -> open.warehouse().viewDefinition(connection, view)))
-                        .filter(definition -> definition.contains(FlatView.MARK))
-                        .isPresent(),
-                scripts.created(),
-                pending.stream()
-                        .flatMap(script -> Identifiers.in(script.text()).stream())
-                        .collect(Collectors.toSet()));
-    }
 
     /** The rows of each mart that is there. */
     public Map<String, Long> sizes() {

@@ -7,10 +7,13 @@ import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.schema.TableDefinition;
+import dev.loadstar.internal.plan.step.Condition;
+import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Determinism;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -74,17 +77,19 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 if (before.isEmpty()) {
                     continue;
                 }
-                step = new Step.Postpone(before.get());
+                step = Migrate.postpone(before.get());
             } else {
-                Step.Refresh refresh =
+                Write.Refresh refresh =
                         refresh(mart, mart instanceof Mart.Asked ? !Collections.disjoint(named, disturbed) : unsettled);
-                if (!refresh.surely()
-                        && !refresh.always()
-                        && !busy
-                        && (mart instanceof Mart.Asked || tasks.isEmpty())) {
+                boolean due = refresh.surely() || (mart instanceof Mart.Written written && isVolatile(written));
+                if (!due && !busy && (mart instanceof Mart.Asked || tasks.isEmpty())) {
                     continue;
                 }
-                step = refresh;
+                step = due
+                        ? refresh
+                        : Step.when(
+                                new Condition.InputsChanged(refresh.question().map(Mart.Asked::reads)),
+                                List.of(refresh));
             }
             tasks.add(new Task(Ledger.stepOf(mart.tableName()), Optional.empty(), List.of(step), Optional.empty()));
         }
@@ -103,12 +108,12 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 : Optional.empty();
     }
 
-    private Step.Refresh refresh(Mart mart, boolean disturbed) {
+    private Write.Refresh refresh(Mart mart, boolean disturbed) {
         Sql select = mart.select(request.dialect());
         Optional<SqlStatement> create = create(mart, request.dialect());
         String definition = definition(mart, request.dialect());
         Optional<Derived> before = inventory.present(mart.tableName());
-        return new Step.Refresh(
+        return new Write.Refresh(
                 mart.tableName(),
                 before,
                 mart instanceof Mart.Asked asked ? Optional.of(asked) : Optional.empty(),
@@ -118,7 +123,6 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                         || inventory.awaited().contains(mart.tableName())
                         || inventory.tampered().contains(mart.tableName())
                         || !before.map(Derived::definition).equals(Optional.of(definition)),
-                mart instanceof Mart.Written written && isVolatile(written),
                 create);
     }
 

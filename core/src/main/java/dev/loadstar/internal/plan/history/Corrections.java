@@ -87,7 +87,7 @@ public record Corrections(Observations known) {
                         ? Clauses.any(List.of(holds(edit.column(), edit.column()), holds(edit.column(), earlier(edit))))
                         : holds(edit.column(), edit.column()))
                 .toList();
-        return List.of(new Step.Execute(SqlStatement.insert(Sql.of(
+        return List.of(Step.run(SqlStatement.insert(Sql.of(
                 """
                 insert into {} ("table", version, moment, derived)
                 select {}, {}, d.valid_from, 0 from {} d join {} m on {}

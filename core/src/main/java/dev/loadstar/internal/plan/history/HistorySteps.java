@@ -7,9 +7,12 @@ import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.graph.Tracking.History;
 import dev.loadstar.internal.plan.rows.RepeatedHour;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.Examples;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
@@ -53,7 +56,7 @@ public final class HistorySteps {
     }
 
     public static Step deleteClosed(Table table) {
-        return new Step.Delete(table, Optional.of(Sql.raw("valid_from = valid_to")));
+        return new Write.Delete(table, Optional.of(Sql.raw("valid_from = valid_to")));
     }
 
     public List<Step> write() {
@@ -173,7 +176,7 @@ public final class HistorySteps {
     }
 
     private Step closeLeftOver() {
-        return new Step.Execute(SqlStatement.update(Sql.of(
+        return Step.run(SqlStatement.update(Sql.of(
                 "update {} set valid_to = valid_from, is_current = {}\nwhere {} in ({})",
                 known.table(),
                 writer.literal(false, Type.BOOLEAN),
@@ -187,7 +190,7 @@ public final class HistorySteps {
     }
 
     private Step countMoves() {
-        return new Step.Shift(Sql.of(
+        return Count.Counter.SHIFTED.of(Sql.of(
                 "select (select count(*) from {} v where v._moved = 1) + (select count(*) {} where d.valid_from = d.valid_to)",
                 Sql.table(versions),
                 affectedVersions()));
@@ -231,7 +234,7 @@ public final class HistorySteps {
         Map<String, Sql> values = values();
         values.put(dimension.keyColumn(), Sql.raw("v._key"));
         key.forEach(name -> values.put(name, Sql.column("v", name)));
-        return new Step.Execute(SqlStatement.insert(Sql.of(
+        return Step.run(SqlStatement.insert(Sql.of(
                 "insert into {} ({})\nselect {} from {} v where v._old is null",
                 known.table(),
                 Sql.names(List.copyOf(values.keySet())),
@@ -256,7 +259,7 @@ public final class HistorySteps {
         return List.of(
                 Observations.forget(
                         writer, name, Sql.of("version in (select {} {})", known.version("d"), affectedVersions())),
-                new Step.Execute(write));
+                Step.run(write));
     }
 
     private Step refuseBrokenHistory() {
@@ -272,7 +275,7 @@ public final class HistorySteps {
                 Sql.list(Clauses.columns("t", shown.stream().map(Column::name).toList())),
                 broken,
                 Sql.number(Examples.MOST));
-        return new Step.Find(
+        return new Search(
                 Sql.of("select count(*) {}", broken),
                 dimension.table().name() + ": the history has a gap or an overlap at",
                 "version",

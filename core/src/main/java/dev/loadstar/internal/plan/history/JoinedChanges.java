@@ -27,7 +27,7 @@ record JoinedChanges(Observations known) {
         List<Column> key = known.dimension().naturalKey();
         String seen = writer.workTable("seen");
         String stored = writer.workTable("stored");
-        Step keepStored = new Step.Execute(writer.dialect()
+        Step keepStored = Step.run(writer.dialect()
                 .update(new Update(
                         known.members(),
                         Clauses.namesakes(columns(), "m"),

@@ -136,7 +136,7 @@ public record LateMembers(Observations known) {
 
     /** Notes the keys of a table of {@code _key} and {@code _copies}, but for those that as many rows wait for already. */
     public static Step await(SqlContext writer, String table, Sql keys) {
-        return new Step.Execute(SqlStatement.insert(Sql.of(
+        return Step.run(SqlStatement.insert(Sql.of(
                 """
                 insert into {} ({})
                 select {}, f._key, f._copies from {} f

@@ -3,8 +3,10 @@ package dev.loadstar.internal.plan.history;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.plan.rows.KeptKeys;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
@@ -29,7 +31,7 @@ public record MemberRemoval(SqlContext writer, Dimension.Minted dimension, List<
         List<Step> steps = new ArrayList<>(List.of(kept.keep(going)));
         for (Table referrer : referrers) {
             if (referrer.kind() == Table.Kind.FACT) {
-                steps.add(new Step.Delete(referrer, Optional.empty()));
+                steps.add(new Write.Delete(referrer, Optional.empty()));
             } else {
                 referrer.references().stream()
                         .filter(role -> role.table().equals(table.name()))
@@ -39,8 +41,8 @@ public record MemberRemoval(SqlContext writer, Dimension.Minted dimension, List<
         if (dimension.upkeep().history().isPresent()) {
             steps.add(Observations.forget(writer, table.name(), Sql.of("version in ({})", keys)));
         }
-        steps.add(new Step.Delete(table, Optional.of(Sql.of("{} in ({})", Sql.name(dimension.keyColumn()), keys))));
-        steps.add(new Step.Shift(Clauses.countOf(keys)));
-        return new Step.IfAny(Clauses.countOf(keys), steps);
+        steps.add(new Write.Delete(table, Optional.of(Sql.of("{} in ({})", Sql.name(dimension.keyColumn()), keys))));
+        steps.add(Count.Counter.SHIFTED.of(Clauses.countOf(keys)));
+        return Step.ifAny(Clauses.countOf(keys), steps);
     }
 }

@@ -253,7 +253,7 @@ public record Observations(
 
     /** Forgets the moments of the versions that meet a condition. */
     public static Step forget(SqlContext writer, String dimension, Sql condition) {
-        return new Step.Execute(writer.dialect()
+        return Step.run(writer.dialect()
                 .delete(
                         ControlTable.OBSERVATIONS.name(),
                         Sql.of("\"table\" = {} and {}", writer.text(dimension), condition)));

@@ -5,6 +5,7 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
@@ -63,13 +64,13 @@ public record Redating(SqlContext writer, Dimension.Minted dimension, LocalDateT
                         move(table, Table.VALID_FROM.name(), moves, Sql.EMPTY),
                         move(table, Table.VALID_TO.name(), moves, Sql.EMPTY),
                         move(ControlTable.OBSERVATIONS.name(), "moment", moves, Sql.of(" and {}", isLogged)),
-                        new Step.Shift(Sql.of("select count(*) from {}", Sql.table(moves))),
+                        Count.Counter.SHIFTED.of(Sql.of("select count(*) from {}", Sql.table(moves))),
                         writer.dropWork(moves),
                         refuseOverlap()));
     }
 
     private Step move(String table, String column, String moves, Sql more) {
-        return new Step.Execute(writer.dialect()
+        return Step.run(writer.dialect()
                 .update(new Update(
                         table,
                         Map.of(column, Sql.raw("m._now")),

@@ -46,7 +46,7 @@ record Withdrawals(Observations known) {
         }
         Sql members = Sql.table(known.members());
         Sql key = Sql.list(Clauses.columns("m", known.key()));
-        return List.of(new Step.Execute(SqlStatement.delete(Sql.of("""
+        return List.of(Step.run(SqlStatement.delete(Sql.of("""
                 delete from {} where _read in (
                   select t._read
                   from (select m._read, m._replaced, m._at,

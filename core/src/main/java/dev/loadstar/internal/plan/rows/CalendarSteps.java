@@ -9,9 +9,11 @@ import dev.loadstar.internal.graph.CalendarColumns;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.type.Type;
 import java.time.LocalDate;
@@ -26,7 +28,7 @@ public record CalendarSteps(SqlContext writer, Dimension.Calendar calendar) {
 
     /** Makes it whole as the model defines it, before any fact is looked at. */
     public List<Step> create() {
-        Step narrow = new Step.Delete(
+        Step narrow = new Write.Delete(
                 calendar.table(), Optional.of(Sql.of("not ({})", holds(Sql.name(CalendarColumns.DAY.name())))));
         return Lists.concat(
                 List.of(narrow, recompute(), new DimensionSql(writer, calendar).unknownMember()),
@@ -100,13 +102,13 @@ public record CalendarSteps(SqlContext writer, Dimension.Calendar calendar) {
                 date,
                 date);
         List<Step> generate = Lists.concat(
-                List.of(new Step.Generate(calendar.table(), missing)),
+                List.of(new Write.Append(calendar.table(), missing)),
                 writer.analyze(calendar.table().name()));
         return Lists.concat(
                 writer.createWork(span, measured),
                 List.of(
-                        new Step.IfAny(Sql.of("select count(*) from {}", Sql.table(span)), generate),
-                        new Step.IfProfiling(generate),
+                        Step.ifAny(Sql.of("select count(*) from {}", Sql.table(span)), generate),
+                        Step.when(Condition.Flag.PROFILING, generate),
                         writer.dropWork(span)));
     }
 

@@ -7,6 +7,7 @@ import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.type.Type;
 import java.util.List;
@@ -34,7 +35,7 @@ public record ClockSteps(SqlContext writer, Dimension.Clock clock) {
                 Sql.number(ticks),
                 key);
         return Lists.concat(
-                List.of(new DimensionSql(writer, clock).unknownMember(), new Step.Generate(clock.table(), missing)),
+                List.of(new DimensionSql(writer, clock).unknownMember(), new Write.Append(clock.table(), missing)),
                 writer.analyze(clock.table().name()));
     }
 }

@@ -14,6 +14,7 @@ import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -196,7 +197,7 @@ public final class Deduplication {
 
     private Step textOrder(String table, Sql condition, Optional<Fault> fault) {
         Sql doubtful = Sql.of("select v.* from {} where {}", versionsWithWinners(), condition);
-        return new Step.Find(
+        return new Search(
                 Clauses.countOf(doubtful),
                 table + ": `latest: " + pipeline.latest().orElseThrow().written() + "` is text, and "
                         + (fault.isPresent() ? "would choose" : "chose") + " in text order ('9' is after '10') against",
@@ -228,7 +229,7 @@ public final class Deduplication {
                 Sql.table(versions),
                 tied,
                 Clauses.equal(Clauses.columns("v", keys), Clauses.columns("c", keys)));
-        return new Step.Find(
+        return new Search(
                         rows,
                         table + ": " + keyNames() + " repeats with different values in",
                         "row",
@@ -253,7 +254,7 @@ public final class Deduplication {
                 : "The first row shown for each key is kept: " + chosen
                         + (pipeline.latest().isPresent() ? ". Refuse" : ". Choose with `latest`, or refuse")
                         + " such rows with `duplicates: fail`.";
-        return new Step.Find(
+        return new Search(
                         Sql.of("select sum(d._copies) from ({}) d", differing),
                         table + ": disagreeing repeats of " + keyNames() + " were found in",
                         "row",

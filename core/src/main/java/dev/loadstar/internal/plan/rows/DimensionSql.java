@@ -9,7 +9,9 @@ import dev.loadstar.internal.plan.check.CheckSteps;
 import dev.loadstar.internal.plan.check.TableSize;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.KeyCounts;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -30,7 +32,7 @@ public record DimensionSql(SqlContext writer, Dimension dimension) {
     public Step unknownMember() {
         Table table = dimension.table();
         List<Sql> values = table.columns().stream().map(this::unknownValue).toList();
-        return new Step.Execute(SqlStatement.insert(Sql.of(
+        return Step.run(SqlStatement.insert(Sql.of(
                 "insert into {} ({})\nselect {}\nfrom (select 1 as n) once where not exists (select 1 from {} d where {} = {})",
                 Sql.table(table.name()),
                 Sql.names(table.columnNames()),
@@ -64,7 +66,7 @@ public record DimensionSql(SqlContext writer, Dimension dimension) {
                 Sql.table(table.name()),
                 Sql.list(key));
         List<Sql> values = Lists.concat(List.of(next), inferredValues("o"));
-        return new Step.Infer(
+        return new Count.Inferred(
                 table.name(),
                 SqlStatement.insert(Sql.of(
                         "insert into {} ({})\nselect {}\nfrom ({}) o",
@@ -145,7 +147,7 @@ public record DimensionSql(SqlContext writer, Dimension dimension) {
             KeyCounts repeated = new KeyCounts(
                     Clauses.repeated(naturalKey(Input.RELATION), checks.members()),
                     dimension.naturalKey().size());
-            steps.add(new Step.Find(
+            steps.add(new Search(
                     repeated.rows(),
                     dimension.table().name() + ": a combination repeats in",
                     "row",

@@ -4,6 +4,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Grouping;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -15,7 +16,7 @@ import java.util.Map;
 public record Groups(SqlContext writer, String table, Grouping grouping) implements Candidates {
     /** Folds the rows that their lookups let through. */
     public List<Step> create(Lookups lookups) {
-        return Lists.concat(prepare(lookups), List.of(new Step.Fold(Clauses.folded(name()), true)));
+        return Lists.concat(prepare(lookups), List.of(Count.Counter.GROUPS.of(Clauses.folded(name()))));
     }
 
     /** Makes the work table, and counts nothing. */

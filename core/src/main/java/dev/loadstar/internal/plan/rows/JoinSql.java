@@ -8,9 +8,11 @@ import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.KeyCounts;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -50,7 +52,7 @@ record JoinSql(SqlContext writer, Join join, int number, RowFilters before, List
                 Sql.column("t", FOUND),
                 Sql.table(side()),
                 Sql.list(Clauses.columns("t", keyNames())));
-        Step keepOne = new Step.Execute(writer.dialect()
+        Step keepOne = Step.run(writer.dialect()
                 .delete(
                         side(),
                         Sql.of(
@@ -60,7 +62,7 @@ record JoinSql(SqlContext writer, Join join, int number, RowFilters before, List
         return Lists.concat(
                 List.of(requireIntact(table)),
                 writer.createWork(side(), select, Clauses.numberedColumns("k", join.keys())),
-                List.of(refuseFanOut(table), new Step.IfProfiling(List.of(keepOne))));
+                List.of(refuseFanOut(table), Step.when(Condition.Flag.PROFILING, List.of(keepOne))));
     }
 
     /** No row equation accounts for a joined source, so its rows are counted. */
@@ -75,7 +77,7 @@ record JoinSql(SqlContext writer, Join join, int number, RowFilters before, List
                 ControlTable.BATCHES.table(),
                 writer.text(join.source().name()),
                 Sql.table(staged));
-        return new Step.Find(
+        return new Search(
                 Clauses.countOf(differing),
                 table + ": " + staged + " was changed by hand since it was staged, and has another number of rows",
                 "",
@@ -125,7 +127,7 @@ record JoinSql(SqlContext writer, Join join, int number, RowFilters before, List
 
     Step refuseUnmatched(String table, Sql from) {
         KeyCounts keys = KeyCounts.of(before.guard(join.by()), Sql.of("{} where {}", from, removes()));
-        return new Step.Find(
+        return new Search(
                         keys.rows(),
                         table + ": " + noPartner() + " for",
                         "row",
@@ -152,7 +154,7 @@ record JoinSql(SqlContext writer, Join join, int number, RowFilters before, List
                 Clauses.repeated(key, Sql.of("{} t where not ({})", Sql.table(side()), Clauses.anyNull(key))),
                 key.size());
         String source = join.source().table().name();
-        return new Step.Find(
+        return new Search(
                         repeated.rows(),
                         table + ": the join '" + join.name() + "' would multiply rows. Its key repeats in " + source
                                 + ", in",

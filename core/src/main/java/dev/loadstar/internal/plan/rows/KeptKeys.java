@@ -3,6 +3,7 @@ package dev.loadstar.internal.plan.rows;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.KeyCounts;
 import dev.loadstar.internal.plan.step.KeyText;
 import dev.loadstar.internal.plan.step.SqlContext;
@@ -30,7 +31,7 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
     /** Keeps a key for each member that loses all of its rows, given a work table of those as {@code _key}. */
     public Step keep(String going) {
         Sql key = Sql.list(shared().naturalKey("d"));
-        return new Step.Execute(SqlStatement.insert(Sql.of(
+        return Step.run(SqlStatement.insert(Sql.of(
                 """
                 insert into {} ({})
                 select {}, {}, t._member
@@ -55,7 +56,7 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
         Sql column = Sql.name(role.column());
         Sql affected = Sql.of("{} in (select g._key from {} g)", column, Sql.table(going));
         return List.of(
-                new Step.Execute(SqlStatement.insert(Sql.of(
+                Step.run(SqlStatement.insert(Sql.of(
                         "insert into {} ({})\nselect {}, {}, {}, {}, {} from {} where {}",
                         ControlTable.KEPT_ROLES.table(),
                         ControlTable.KEPT_ROLES.columnNames(),
@@ -66,7 +67,7 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
                         Sql.name(referrer.primaryKey().get(0)),
                         Sql.table(referrer.name()),
                         affected))),
-                new Step.Execute(SqlStatement.update(Sql.of(
+                Step.run(SqlStatement.update(Sql.of(
                         "update {} set {} = {} where {}",
                         Sql.table(referrer.name()),
                         column,
@@ -109,15 +110,14 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
                 .toList();
         return ifAny(
                 kept(),
-                List.of(new Step.Execute(
-                        insert(values, Sql.of("{} m", rows), new KeyText(writer, dimension).of("m")))));
+                List.of(Step.run(insert(values, Sql.of("{} m", rows), new KeyText(writer, dimension).of("m")))));
     }
 
     /** Puts back, as inferred, the members that some orphans ask for. */
     List<Step> infer(KeyCounts orphans) {
         Sql key = new KeyText(writer, dimension).of("o", Clauses.numbered("k", orphans.width()));
         SqlStatement insert = insert(shared().inferredValues("o"), Sql.of("({}) o", orphans.query()), key);
-        return ifAny(kept(), List.of(new Step.Infer(dimension.table().name(), insert, false)));
+        return ifAny(kept(), List.of(new Count.Inferred(dimension.table().name(), insert, false)));
     }
 
     /** Once a load has written its members: those that are back need no kept key, and orphans may have waited for them. */
@@ -129,7 +129,8 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
                 table(),
                 Sql.raw(dimension.upkeep().infers() ? " where not d.is_inferred" : ""));
         Sql back = Sql.of("select 1 as n from {} where {}", ControlTable.KEPT_KEYS.table(), isBack);
-        return ifAny(back, List.of(new Step.Shift(Clauses.countOf(back)), delete(ControlTable.KEPT_KEYS, isBack)));
+        return ifAny(
+                back, List.of(Count.Counter.SHIFTED.of(Clauses.countOf(back)), delete(ControlTable.KEPT_KEYS, isBack)));
     }
 
     /** For a dimension that starts over, or goes. */
@@ -167,13 +168,11 @@ public record KeptKeys(SqlContext writer, Dimension.Minted dimension) {
     }
 
     private List<Step> ifAny(Sql rows, List<Step> steps) {
-        return mayExist(dimension, writer.published())
-                ? List.of(new Step.IfAny(Clauses.countOf(rows), steps))
-                : List.of();
+        return mayExist(dimension, writer.published()) ? List.of(Step.ifAny(Clauses.countOf(rows), steps)) : List.of();
     }
 
     private Step delete(ControlTable table, Sql condition) {
-        return new Step.Execute(writer.dialect().delete(table.name(), condition));
+        return Step.run(writer.dialect().delete(table.name(), condition));
     }
 
     private DimensionSql shared() {

@@ -9,6 +9,7 @@ import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.KeyCounts;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -76,14 +77,14 @@ record LookupSql(SqlContext writer, Candidates rows, Lookup lookup, String alias
         return KeyCounts.of(by(), Sql.of("{}{}\nwhere {} and {}", rows.from(), joins, condition, isOrphan()));
     }
 
-    Step.Find refuseOrphans(String table, Sql joins, Sql condition) {
+    Search refuseOrphans(String table, Sql joins, Sql condition) {
         KeyCounts keys = orphanKeys(joins, condition);
         String dimension = lookup.dimension().table().name();
         String mend = lookup.dimension() instanceof Dimension.Calendar calendar
                 ? "The calendar takes " + calendar.first() + " to " + calendar.last()
                         + ". Set its `from` and `to`, filter these rows out with `rules`"
                 : "Add the members to the dimension's source";
-        return new Step.Find(
+        return new Search(
                         keys.rows(),
                         table + ": the role '" + lookup.role() + "' finds no member of " + dimension + " for",
                         "row",

@@ -5,7 +5,11 @@ import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.model.Missing;
+import dev.loadstar.internal.plan.step.Assert;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Condition;
+import dev.loadstar.internal.plan.step.Count;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -64,7 +68,7 @@ public final class Lookups {
 
     /** Notes the dimensions as they are now, so that a later build can tell whether they have changed. */
     public static Step saw(List<Lookup> lookups) {
-        return new Step.Saw(minted(lookups));
+        return new Count.DimensionState(minted(lookups));
     }
 
     public static List<String> minted(List<Lookup> lookups) {
@@ -100,15 +104,15 @@ public final class Lookups {
                     Clauses.any(rejecting.stream().map(LookupSql::isOrphan).toList()));
             steps.addAll(rows.reject(RejectLog.ORPHAN, detail, joins(roles), orphaned));
         }
-        return List.of(new Step.IfUnaccounted(steps), new Step.Balance());
+        return List.of(Step.when(Condition.Flag.UNACCOUNTED, steps), new Assert.RowsAddUp());
     }
 
     /** Once the table is measured: lists the keys of the orphans that are on the unknown member. A dimension's also wait. */
     public List<Step> park(boolean waits) {
         RejectSql rejects = new RejectSql(writer, table);
         return with(Missing.UNKNOWN).stream()
-                .<Step>map(role -> new Step.IfUnknown(
-                        role.lookup().role(),
+                .<Step>map(role -> Step.when(
+                        new Condition.Unknown(role.lookup().role()),
                         rejects.parked(
                                 role.lookup(),
                                 role.orphanKeys(joins(roles), keptBy(strict())).query(),
@@ -118,7 +122,8 @@ public final class Lookups {
 
     /** The test of every role, whatever its policy. */
     public Step claims() {
-        return new Step.IfProfiling(
+        return Step.when(
+                Condition.Flag.PROFILING,
                 roles.stream().<Step>map(this::refuseOrphans).toList());
     }
 
@@ -133,7 +138,7 @@ public final class Lookups {
                         .stream())
                 .flatMap(causes -> causes.warn().stream())
                 .toList();
-        return warnings.isEmpty() ? List.of() : List.of(new Step.IfOrphans(warnings));
+        return warnings.isEmpty() ? List.of() : List.of(Step.when(Condition.Flag.ORPHANS, warnings));
     }
 
     /** The FROM clause that {@link #escapesRejection} needs. */
@@ -147,13 +152,13 @@ public final class Lookups {
     }
 
     private Step explainOrphans(LookupSql role) {
-        Step.Find refusal = refuseOrphans(role);
+        Search refusal = refuseOrphans(role);
         return role.causes(table, joins(roles), lookedUpBy(role))
                 .map(causes -> causes.explain(refusal))
                 .orElse(refusal);
     }
 
-    private Step.Find refuseOrphans(LookupSql role) {
+    private Search refuseOrphans(LookupSql role) {
         return role.refuseOrphans(table, joins(roles), lookedUpBy(role));
     }
 

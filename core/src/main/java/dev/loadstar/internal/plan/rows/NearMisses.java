@@ -6,6 +6,7 @@ import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -71,7 +72,7 @@ public record NearMisses(SqlContext writer, Dimension.Minted dimension) {
                 table,
                 join("i", naturalKey()),
                 Sql.column("i", dimension.keyColumn()));
-        Step warning = new Step.Find(
+        Step warning = new Search(
                 Sql.of("select count(*) {}", from),
                 dimension.table().name() + ": the key differs from another member's only by letter case or spaces, in",
                 "inferred member",
@@ -86,8 +87,7 @@ public record NearMisses(SqlContext writer, Dimension.Minted dimension) {
                         Lists.concat(dimension.naturalKey(), columns())),
                 ADVICE,
                 Optional.empty());
-        return List.of(
-                new Step.IfAny(Sql.of("select count(*) from {} d where d.is_inferred", table), List.of(warning)));
+        return List.of(Step.ifAny(Sql.of("select count(*) from {} d where d.is_inferred", table), List.of(warning)));
     }
 
     private List<Sql> folded(String relation, List<String> key) {

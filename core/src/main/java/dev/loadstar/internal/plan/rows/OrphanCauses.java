@@ -7,6 +7,7 @@ import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.KeyCounts;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -30,8 +31,8 @@ record OrphanCauses(SqlContext writer, String table, String role, Dimension.Mint
     }
 
     /** The refusal of these orphans, with the causes in its message. */
-    Step explain(Step.Find refusal) {
-        return new Step.IfAny(refusal.count(), around(List.of(new Step.Explained(refusal, causes("The")))));
+    Step explain(Search refusal) {
+        return Step.ifAny(refusal.count(), around(List.of(refusal.explainedBy(causes("The")))));
     }
 
     List<Step> warn() {
@@ -47,8 +48,8 @@ record OrphanCauses(SqlContext writer, String table, String role, Dimension.Mint
                 List.of(writer.dropWork(work())));
     }
 
-    private List<Step.Find> causes(String opening) {
-        List<Step.Find> causes = new ArrayList<>();
+    private List<Search> causes(String opening) {
+        List<Search> causes = new ArrayList<>();
         String name = dimension.table().name();
         List<String> key = Clauses.numbered("k", orphans.width());
         if (keyUnderRules().isPresent()) {
@@ -72,7 +73,7 @@ record OrphanCauses(SqlContext writer, String table, String role, Dimension.Mint
         return causes;
     }
 
-    private Step.Find find(String headline, Sql from, List<Sql> shown, List<Column> columns, String advice) {
+    private Search find(String headline, Sql from, List<Sql> shown, List<Column> columns, String advice) {
         List<Sql> key = Clauses.columns("o", Clauses.numbered("k", orphans.width()));
         Sql examples = Sql.of(
                 "select {}, {}, o._copies {} order by o._copies desc, {} limit {}",
@@ -81,7 +82,7 @@ record OrphanCauses(SqlContext writer, String table, String role, Dimension.Mint
                 from,
                 writer.ascending(key),
                 Sql.number(Examples.MOST));
-        return new Step.Find(
+        return new Search(
                 Sql.of("select sum(o._copies) {}", from),
                 headline,
                 "row",

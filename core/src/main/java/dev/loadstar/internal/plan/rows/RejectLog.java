@@ -8,6 +8,8 @@ import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.plan.history.LateMembers;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Condition;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -44,7 +46,7 @@ record RejectLog(SqlContext writer, String table, String reason) {
                 : allFound();
         return Lists.concat(
                 find(entries),
-                List.of(new Step.Reject(count(), reason.equals(ORPHAN))),
+                List.of((reason.equals(ORPHAN) ? Count.Counter.REJECTED_ORPHANS : Count.Counter.REJECTED).of(count())),
                 forgetSameRows(pipeline, feed),
                 samePlaces(pipeline.input()).map(this::forget).stream().toList(),
                 List.of(insert(listed), writer.dropWork(name())));
@@ -54,7 +56,7 @@ record RejectLog(SqlContext writer, String table, String reason) {
         return Lists.concat(
                 find(entries),
                 List.of(
-                        new Step.Reject(count(), true),
+                        Count.Counter.REJECTED_ORPHANS.of(count()),
                         forget(sameValues()),
                         insert(allFound()),
                         writer.dropWork(name())));
@@ -77,7 +79,7 @@ record RejectLog(SqlContext writer, String table, String reason) {
                                 sameKey)));
         return Lists.concat(
                 find(entries),
-                List.of(new Step.Park(count()), forget(earlier), insert(allFound())),
+                List.of(Count.Counter.PARKED_KEYS.of(count()), forget(earlier), insert(allFound())),
                 waits
                         ? Lists.concat(
                                 List.of(LateMembers.await(writer, table, found())),
@@ -127,7 +129,7 @@ record RejectLog(SqlContext writer, String table, String reason) {
                 writer.createWork(others, beyond),
                 List.of(
                         forget(same),
-                        new Step.Execute(SqlStatement.insert(Sql.of(
+                        Step.run(SqlStatement.insert(Sql.of(
                                 "insert into {} ({}) select * from {}",
                                 LOG.table(),
                                 LOG.columnNames(),
@@ -165,8 +167,7 @@ record RejectLog(SqlContext writer, String table, String reason) {
     private List<Step> find(Sql entries) {
         return Lists.concat(
                 writer.createWork(name(), entries),
-                writer.dialect().analyze(LOG.name()).<Step>map(Step.Once::new).stream()
-                        .toList());
+                List.of(Step.when(new Condition.FirstTime("analyze the rejects"), writer.analyze(LOG.name()))));
     }
 
     private Step forget(Sql condition) {
@@ -178,7 +179,7 @@ record RejectLog(SqlContext writer, String table, String reason) {
     }
 
     private Step insert(Sql from) {
-        return new Step.Execute(SqlStatement.insert(Sql.of(
+        return Step.run(SqlStatement.insert(Sql.of(
                 "insert into {} ({})\nselect {}, {}, {}, {}\nfrom {}",
                 LOG.table(),
                 LOG.columnNames(),

@@ -10,6 +10,7 @@ import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -104,7 +105,7 @@ public record RejectSql(SqlContext writer, String table) {
         Examples examples = Examples.of(
                 Sql.of("select {} {} order by {} limit {}", columns, bad, columns, Sql.number(Examples.MOST)),
                 shown.stream().map(ControlTable.REJECTS::column).toList());
-        return new Step.Find(
+        return new Search(
                         Sql.of("select count(*) {}", bad),
                         table + " has bad values in",
                         "row",

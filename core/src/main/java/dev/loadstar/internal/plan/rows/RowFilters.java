@@ -5,6 +5,7 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.Removal;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
@@ -103,6 +104,7 @@ public final class RowFilters {
                 select t.verdict, count(*)
                 from (select case {} else 0 end as verdict from {}) t
                 where t.verdict <> 0 group by t.verdict""", Sql.join("\n  ", verdicts), from);
-        return List.of(new Step.Sift(counts, gates.stream().map(Gate::removal).toList()));
+        return List.of(
+                new Count.Removals(counts, gates.stream().map(Gate::removal).toList()));
     }
 }

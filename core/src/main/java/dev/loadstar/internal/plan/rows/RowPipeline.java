@@ -16,11 +16,14 @@ import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.model.JoinModel.Unmatched;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Condition;
+import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.FallibleExpressions.Suspect;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.Removal;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -224,9 +227,9 @@ public final class RowPipeline implements Candidates {
         for (JoinSql join : joins) {
             Step refuse = join.refuseUnmatched(table, located);
             List<Step> reject = reject("unmatched", writer.text(join.noPartner()), Sql.EMPTY, join.removes());
-            steps.add(new Step.IfProfiling(List.of(refuse)));
-            steps.add(new Step.IfRemoved(
-                    new Removal.Unmatched(join.join().name()),
+            steps.add(Step.when(Condition.Flag.PROFILING, List.of(refuse)));
+            steps.add(Step.when(
+                    new Condition.Removed(new Removal.Unmatched(join.join().name())),
                     join.join().missing() == Unmatched.REJECT ? reject : List.of(refuse)));
         }
         repeats.ifPresent(found -> {
@@ -239,9 +242,10 @@ public final class RowPipeline implements Candidates {
             Step find = nullKeys(found, nullKey, rejectsNullKeys);
             List<Step> reject =
                     reject(RejectLog.NULL_KEY, writer.text(found.keyNames() + " is NULL"), Sql.EMPTY, nullKey);
-            steps.add(new Step.IfProfiling(List.of(find)));
-            steps.add(new Step.IfRemoved(
-                    new Removal.NullKey(), rejectsNullKeys ? Lists.concat(List.of(find), reject) : List.of(find)));
+            steps.add(Step.when(Condition.Flag.PROFILING, List.of(find)));
+            steps.add(Step.when(
+                    new Condition.Removed(new Removal.NullKey()),
+                    rejectsNullKeys ? Lists.concat(List.of(find), reject) : List.of(find)));
             steps.add(disagreement.apply(found));
             steps.addAll(found.doubtTextLatest(table));
         });
@@ -254,11 +258,11 @@ public final class RowPipeline implements Candidates {
                 && (feed.everyVersion()
                         || !(pipeline.input() instanceof Staging source)
                         || source.growth() != IncrementalMode.WATERMARK);
-        return new Step.Begin(
-                known
-                        ? Sql.of("select {}", writer.literal(feed.size(), Type.INTEGER))
-                        : Sql.of("select count(*) from {}", input),
-                feed.part().isEmpty());
+        return (isWhole() ? Count.Counter.READ_WHOLE : Count.Counter.READ_PART)
+                .of(
+                        known
+                                ? Sql.of("select {}", writer.literal(feed.size(), Type.INTEGER))
+                                : Sql.of("select count(*) from {}", input));
     }
 
     public boolean isWhole() {
@@ -299,7 +303,7 @@ public final class RowPipeline implements Candidates {
         String advice = rejected
                 ? "Such rows give no member, and are in loadstar_rejects."
                 : "Mend the data, remove such rows with `rules`, give the column a value with coalesce(...), or remove the fact's `key` if each row is an event of its own.";
-        return new Step.Find(
+        return new Search(
                         Sql.of("select count(*) {}", failing),
                         table + ": " + found.keyNames() + " is NULL in",
                         "row",
@@ -332,7 +336,7 @@ public final class RowPipeline implements Candidates {
 
     private static List<SqlStatement> statements(List<Step> steps) {
         return steps.stream()
-                .flatMap(step -> step instanceof Step.Execute execute ? Stream.of(execute.statement()) : Stream.empty())
+                .flatMap(step -> step instanceof Step.Run execute ? Stream.of(execute.statement()) : Stream.empty())
                 .toList();
     }
 }

@@ -8,10 +8,14 @@ import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.rows.DimensionSql;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
+import dev.loadstar.internal.plan.step.Assert;
 import dev.loadstar.internal.plan.step.Examples;
+import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Request;
+import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.spi.backend.Reshaping;
@@ -28,7 +32,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
         schema.all(Alter.class).forEach(change -> steps.addAll(requireRoom(change)));
         schema.all(Alter.class).stream()
                 .filter(change -> !request.allowLoss() && alteration(change).copies())
-                .forEach(change -> steps.add(new Step.RequireOwnColumns(change.stored())));
+                .forEach(change -> steps.add(new Assert.NoAddedColumns(change.stored())));
         steps.addAll(emptying());
         List<SqlStatement> renames = new ArrayList<>();
         List<SqlStatement> statements = new ArrayList<>();
@@ -50,8 +54,13 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
             }
         }
         if (!renames.isEmpty() || !statements.isEmpty()) {
-            steps.add(new Step.Migrate(
-                    star.name() + " run " + request.run(), renames, statements, reshaping(), List.of()));
+            steps.add(new Migrate.Tables(
+                    Optional.of(star.name() + " run " + request.run()),
+                    renames,
+                    statements,
+                    reshaping(),
+                    List.of(),
+                    List.of()));
         }
         return steps;
     }
@@ -67,7 +76,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
                         && !change.repointed().isEmpty());
         return star.all(Dimension.class).stream()
                 .filter(dimension -> needed && dimension.table().equals(created))
-                .map(dimension -> ((Step.Execute) new DimensionSql(writer, dimension).unknownMember()).statement())
+                .map(dimension -> ((Step.Run) new DimensionSql(writer, dimension).unknownMember()).statement())
                 .toList();
     }
 
@@ -94,7 +103,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
                                     shown,
                                     writer.render(Casts.orNull(Casts.orNull(value, column.type()), stored.type()))));
             if (inKey || !request.allowLoss()) {
-                steps.add(new Step.Find(
+                steps.add(new Search(
                         Sql.of("select count(*) {}", misfits),
                         table.name() + "." + column.name() + " changes from " + stored.type() + " to " + column.type()
                                 + ", which cannot hold its value in",
@@ -124,18 +133,18 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
                         .toList();
             }
             if (table.kind() == Table.Kind.FACT && !roles.isEmpty()) {
-                steps.add(new Step.Delete(table, Optional.empty()));
+                steps.add(new Write.Delete(table, Optional.empty()));
             } else {
                 roles.forEach(role -> steps.add(release(table, role)));
             }
         }
         schema.all(SchemaChange.Empty.class)
-                .forEach(empty -> steps.add(new Step.Delete(empty.table(), Optional.of(leaving(empty)))));
+                .forEach(empty -> steps.add(new Write.Delete(empty.table(), Optional.of(leaving(empty)))));
         return steps;
     }
 
     private Step release(Table child, Table.ForeignKey role) {
-        return new Step.Execute(SqlStatement.update(Sql.of(
+        return Step.run(SqlStatement.update(Sql.of(
                 "update {} set {} = {} where {} in (select {} from {} where {})",
                 Sql.table(child.name()),
                 Sql.name(role.column()),

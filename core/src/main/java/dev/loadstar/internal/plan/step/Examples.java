@@ -24,7 +24,7 @@ public record Examples(Sql query, List<Column> columns, int grouping, int always
         Sql columns =
                 Sql.list(Clauses.columns("d", shown.stream().map(Column::name).toList()));
         Sql first = Sql.of("select {} {} order by {} limit {}", columns, from, columns, Sql.number(MOST));
-        return new Step.Find(
+        return new Search(
                 Sql.of("select count(*) {}", from), headline, noun, of(first, shown), advice, Optional.of(Fault.MODEL));
     }
 }

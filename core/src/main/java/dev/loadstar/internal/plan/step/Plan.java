@@ -1,12 +1,13 @@
 package dev.loadstar.internal.plan.step;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Replacement;
-import dev.loadstar.spi.migration.Migrator;
 import dev.loadstar.sql.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Everything that one publication does, in order.
@@ -19,45 +20,44 @@ public record Plan(List<Task> tasks, List<Task> preparations, List<Outcome> tabl
     public static final String MIGRATION = "migrate";
 
     /** With flat views and marts replaced in the migration, some steps after that, and some tasks at the end. */
-    public Plan withDerived(List<Replacement> derived, List<Step> afterMigration, List<Task> last) {
-        List<Task> extended = new ArrayList<>(migrating(tasks, derived, afterMigration));
-        extended.addAll(last);
-        return new Plan(extended, migrating(preparations, derived, afterMigration), tables, retired);
+    public Plan withDerived(
+            List<Replacement> derived, List<String> warnings, List<Step> afterMigration, List<Task> last) {
+        if (derived.isEmpty() && afterMigration.isEmpty()) {
+            return new Plan(Lists.concat(tasks, last), preparations, tables, retired);
+        }
+        UnaryOperator<List<Task>> extend = some -> migrating(some, derived, warnings, afterMigration);
+        return new Plan(Lists.concat(extend.apply(tasks), last), extend.apply(preparations), tables, retired);
     }
 
-    private static List<Task> migrating(List<Task> tasks, List<Replacement> derived, List<Step> after) {
-        if (derived.isEmpty() && after.isEmpty()) {
-            return tasks;
-        }
+    private static List<Task> migrating(
+            List<Task> tasks, List<Replacement> derived, List<String> warnings, List<Step> after) {
         List<Task> extended = new ArrayList<>(tasks);
-        int place = tasks.stream().map(Task::name).toList().indexOf(MIGRATION);
+        int place = placeOfMigration(tasks);
         List<Step> steps =
                 new ArrayList<>(place < 0 ? List.of() : extended.remove(place).steps());
-        if (steps.stream().noneMatch(Step.Migrate.class::isInstance)) {
-            steps.add(0, new Step.Migrate("", List.of(), List.of(), List.of(), List.of()));
+        if (steps.stream().noneMatch(Plan::changesStar)) {
+            steps.add(0, Migrate.Tables.NONE.with(derived, warnings));
         }
-        steps.replaceAll(step -> step instanceof Step.Migrate own
-                ? new Step.Migrate(own.description(), own.renames(), own.statements(), own.tables(), derived)
-                : step);
-        steps.addAll(after);
-        extended.add(Math.max(place, 0), new Task(MIGRATION, Optional.empty(), steps, Optional.empty()));
+        steps.replaceAll(step -> changesStar(step) ? ((Migrate.Tables) step).with(derived, warnings) : step);
+        extended.add(Math.max(place, 0), Task.of(MIGRATION, Lists.concat(steps, after)));
         return extended;
     }
 
+    private static boolean changesStar(Step step) {
+        return step instanceof Migrate.Tables change && change.description().isPresent();
+    }
+
     /** With the project's own scripts, if any are pending: after the model's migration, and before the loads. */
-    public Plan withScripts(List<Migrator.Script> all, List<Migrator.Script> pending) {
-        if (pending.isEmpty()) {
-            return this;
-        }
+    public Plan withScripts(Migrate.Scripts scripts) {
         List<Task> extended = new ArrayList<>(tasks);
-        extended.add(
-                tasks.stream().map(Task::name).toList().indexOf(MIGRATION) + 1,
-                new Task(
-                        "run the project's migrations",
-                        Optional.empty(),
-                        List.of(new Step.Scripts(all, pending)),
-                        Optional.empty()));
+        if (!scripts.pending().isEmpty()) {
+            extended.add(placeOfMigration(tasks) + 1, Task.of("run the project's migrations", List.of(scripts)));
+        }
         return new Plan(extended, preparations, tables, retired);
+    }
+
+    private static int placeOfMigration(List<Task> tasks) {
+        return tasks.stream().map(Task::name).toList().indexOf(MIGRATION);
     }
 
     /**
@@ -66,7 +66,12 @@ public record Plan(List<Task> tasks, List<Task> preparations, List<Outcome> tabl
      * @param table the table whose counts they add to; empty for work on several
      * @param suspects what to try one by one if a value makes a statement fail
      */
-    public record Task(String name, Optional<String> table, List<Step> steps, Optional<FallibleExpressions> suspects) {}
+    public record Task(String name, Optional<String> table, List<Step> steps, Optional<FallibleExpressions> suspects) {
+        /** A task that is of no one table. */
+        public static Task of(String name, List<Step> steps) {
+            return new Task(name, Optional.empty(), steps, Optional.empty());
+        }
+    }
 
     /**
      * A table after the build.

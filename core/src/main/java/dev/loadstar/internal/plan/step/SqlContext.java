@@ -105,7 +105,7 @@ public record SqlContext(
     }
 
     public Step update(Table table, Map<String, Sql> values, Sql source, Sql condition) {
-        return new Step.Execute(dialect.update(new Update(table.name(), values, source, condition)));
+        return Step.run(dialect.update(new Update(table.name(), values, source, condition)));
     }
 
     public List<Step> createWork(String name, Sql select) {
@@ -114,42 +114,39 @@ public record SqlContext(
 
     /** The same for a table in which rows are looked up by a key. */
     public List<Step> createWork(String name, Sql select, List<Column> key) {
-        return Lists.concat(
-                List.of(new Step.Execute(
-                        dialect.createWorkTable(name, select, key), Optional.of(new Step.Work(name, select)))),
-                analyze(name));
+        return Lists.concat(List.of(Step.run(dialect.createWorkTable(name, select, key))), analyze(name));
     }
 
     public Step dropWork(String name) {
-        return new Step.Execute(SqlStatement.dropTable(name));
+        return Step.run(SqlStatement.dropTable(name));
     }
 
     public Step createView(String name, Sql select) {
-        return new Step.Execute(dialect.createWorkView(name, select));
+        return Step.run(dialect.createWorkView(name, select));
     }
 
     public Step dropView(String name) {
-        return new Step.Execute(SqlStatement.dropView(name));
+        return Step.run(SqlStatement.dropView(name));
     }
 
     /** Deletes a table's rows from a control table. */
     public Step forget(ControlTable control, String table) {
         Sql own = Sql.of("\"table\" = {}", text(table));
-        return ifAny(control, own, new Step.Forget(control.name(), own));
+        return ifAny(control, own, new Write.Forget(control.name(), own));
     }
 
     /** Deletes the rows of a control table that meet any condition. */
     public Step delete(ControlTable control, Sql condition) {
-        return ifAny(control, condition, new Step.Execute(dialect.delete(control.name(), condition)));
+        return ifAny(control, condition, Step.run(dialect.delete(control.name(), condition)));
     }
 
     /** A shadow transaction may copy the whole table for a delete, even for one that finds nothing. */
     private static Step ifAny(ControlTable control, Sql condition, Step delete) {
         Sql first = Sql.of("select 1 as n from {} where {} limit 1", control.table(), condition);
-        return new Step.IfAny(Clauses.countOf(first), List.of(delete));
+        return Step.ifAny(Clauses.countOf(first), List.of(delete));
     }
 
     public List<Step> analyze(String table) {
-        return dialect.analyze(table).<Step>map(Step.Execute::new).stream().toList();
+        return dialect.analyze(table).map(Step::run).stream().toList();
     }
 }

@@ -1,0 +1,97 @@
+package dev.loadstar.internal.run;
+
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.ProjectScripts;
+import dev.loadstar.internal.engine.store.StateStore;
+import dev.loadstar.internal.graph.FlatView;
+import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.plan.Planner;
+import dev.loadstar.internal.plan.derived.DerivedPlanner;
+import dev.loadstar.internal.plan.derived.Inventory;
+import dev.loadstar.internal.plan.step.Migrate;
+import dev.loadstar.internal.plan.step.Plan;
+import dev.loadstar.internal.plan.step.Request;
+import dev.loadstar.internal.sql.Identifiers;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.state.Derived;
+import dev.loadstar.internal.state.State;
+import dev.loadstar.sql.Table;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What a plan is made from. {@code build} and {@code plan} both get theirs here, so the one shows what the other does.
+ *
+ * @param star the part of the whole that is selected
+ * @param state the part of the warehouse's that the selection sees
+ */
+record Planning(Star whole, Star star, State state, Request request, Inventory inventory, Migrate.Scripts scripts) {
+    /** Takes no session for a warehouse that is not there yet, and the warehouse's state as staging leaves it. */
+    static Planning read(
+            Build build,
+            Optional<Session> session,
+            Build.Selected selected,
+            State stored,
+            long run,
+            Migrate.Scripts scripts) {
+        State state = build.seenBy(selected.star(), stored);
+        Request request = new Request(
+                build.backend().name(),
+                build.backend().dialect(),
+                build.backend().capabilities(),
+                run,
+                selected.asOf(),
+                build.options().rebuild(),
+                build.options().allowLoss(),
+                session.map(open -> altered(open, selected.star(), state)).orElse(Set.of()));
+        return new Planning(
+                selected.whole(), selected.star(), state, request, inventory(session, stored, scripts), scripts);
+    }
+
+    Plan plan() {
+        return DerivedPlanner.extend(Planner.plan(star, state, request), whole, star, request, inventory)
+                .withScripts(scripts);
+    }
+
+    /** The tables that no longer have the rows that were published, such as one that was emptied by hand. */
+    private static Set<String> altered(Session session, Star star, State state) {
+        Set<String> altered = new HashSet<>();
+        for (Table table : star.starTables()) {
+            long unknownMember = table.kind() == Table.Kind.DIMENSION ? 1 : 0;
+            state.existing(table.name())
+                    .flatMap(shape -> state.publishedOf(table.name()))
+                    .filter(published -> size(session, table.name()) != published.rows() + unknownMember)
+                    .ifPresent(published -> altered.add(table.name()));
+        }
+        return altered;
+    }
+
+    private static Inventory inventory(Optional<Session> session, State state, Migrate.Scripts scripts) {
+        Map<String, Derived> recorded = session.map(open -> new StateStore(open).derived(state.relations()))
+                .orElse(Map.of());
+        return new Inventory(
+                state,
+                recorded,
+                recorded.values().stream()
+                        .filter(mart -> mart.kind() == Derived.Kind.TABLE
+                                && state.relations().contains(mart.name())
+                                && size(session.orElseThrow(), mart.name()) != mart.rows())
+                        .map(Derived::name)
+                        .collect(Collectors.toSet()),
+                view -> session.flatMap(
+                                open -> open.call(connection -> open.warehouse().viewDefinition(connection, view)))
+                        .filter(definition -> definition.contains(FlatView.MARK))
+                        .isPresent(),
+                new ProjectScripts(scripts.all()).created(),
+                scripts.pending().stream()
+                        .flatMap(script -> Identifiers.in(script.text()).stream())
+                        .collect(Collectors.toSet()));
+    }
+
+    private static long size(Session session, String table) {
+        return session.number(Sql.of("select count(*) from {}", Sql.table(table)));
+    }
+}
