@@ -13,6 +13,7 @@
     <module>core</module>
     <module>migrations</module>
     <module>server-urls</module>
+    <module>tools</module>
     <module>sources</module>
     <module>testkit</module>
     <module>duckdb-rows</module>
@@ -47,6 +48,11 @@
       <dependency>
         <groupId>dev.loadstar</groupId>
         <artifactId>loadstar-migrations</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadstar</groupId>
+        <artifactId>loadstar-tools</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

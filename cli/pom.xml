@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-tools</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadstar</groupId>
       <artifactId>loadstar-migrations</artifactId>
     </dependency>
     <dependency>

@@ -17,6 +17,10 @@
       <artifactId>loadstar-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-tools</artifactId>
+    </dependency>
+    <dependency>
       <groupId>gg.jte</groupId>
       <artifactId>jte-runtime</artifactId>
     </dependency>

@@ -17,6 +17,13 @@
       <artifactId>loadstar-core</artifactId>
     </dependency>
     <dependency>
+      <!-- No source uses it. Every program that builds depends on this module, and so gets what Loadstar.init, compare
+           and scheduler need without naming another artifact. -->
+      <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-tools</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.loadstar</groupId>
       <artifactId>loadstar-server-urls</artifactId>
     </dependency>

@@ -1,7 +1,7 @@
-@param dev.loadstar.answer.Answers answers
+@param Site site
 <header class="heading">
   <h1 tabindex="-1">Explore</h1>
-  <p>Ask your own question of ${answers.model().name()}.</p>
+  <p>Ask your own question of ${site.model().name()}.</p>
 </header>
 <div class="x-layout" id="explorer-layout">
   <div class="card x-controls" id="explorer-controls"></div>

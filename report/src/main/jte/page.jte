@@ -1,5 +1,4 @@
 @param Assets assets
-@param dev.loadstar.answer.Answers answers
 @param Site site
 <!doctype html>
 <html lang="en">
@@ -36,7 +35,7 @@
   </section>
   @if(site.live())
   <section data-page="explore" hidden>
-    @template.explorer(answers = answers)
+    @template.explorer(site = site)
   </section>
   @endif
   <section data-page="metrics" hidden>

@@ -7,16 +7,14 @@ import dev.loadstar.draft.Draft;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.engine.ReadOnlyQuery;
-import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.model.Model;
-import dev.loadstar.internal.model.yaml.ModelReader;
-import dev.loadstar.internal.run.Build;
+import dev.loadstar.internal.project.OpenWarehouse;
+import dev.loadstar.internal.project.Project;
+import dev.loadstar.internal.project.Settings;
 import dev.loadstar.internal.run.DryRun;
 import dev.loadstar.internal.run.Profiling;
 import dev.loadstar.internal.run.StagingRun;
 import dev.loadstar.internal.stage.relation.StagingOrder;
-import dev.loadstar.internal.stage.relation.TableFinder;
-import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.model.Question;
@@ -27,21 +25,14 @@ import dev.loadstar.run.BuildOptions;
 import dev.loadstar.run.Preview;
 import dev.loadstar.run.Workflow;
 import dev.loadstar.schedule.Scheduler;
-import dev.loadstar.spi.backend.Backend;
-import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.tools.Tools;
 import dev.loadstar.sql.Table;
 import dev.loadstar.state.PastRuns;
-import dev.loadstar.tools.compare.Comparer;
-import dev.loadstar.tools.init.Drafting;
-import dev.loadstar.tools.schedule.Job;
-import dev.loadstar.tools.schedule.Time;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.ServiceLoader;
 
 /**
  * A project, and where its warehouse is.
@@ -54,15 +45,9 @@ import java.util.Set;
  *
  * <p>It is immutable and holds nothing open; each call reads the model anew. Failures are {@link LoadstarException}s.
  */
-public final class Loadstar {
-    private final Path folder;
-    private final Settings settings;
-    private final Progress progress;
-
+public final class Loadstar extends Project.Holder {
     private Loadstar(Path folder, Settings settings, Progress progress) {
-        this.folder = folder;
-        this.settings = settings;
-        this.progress = progress;
+        super(new Project(folder, settings, progress));
     }
 
     /** The project whose {@code loadstar.yaml} is in a folder. */
@@ -75,42 +60,32 @@ public final class Loadstar {
 
     /** Overrides the model's {@code backend}. */
     public Loadstar backend(String name) {
-        return with(new Settings(
-                Optional.of(name), settings.url(), settings.schema(), settings.variables(), settings.environment()));
+        return with(project.settings().withBackend(name));
     }
 
     /** Overrides the warehouse's URL in the environment and in the model. */
     public Loadstar url(String jdbcUrl) {
-        return with(new Settings(
-                settings.backend(),
-                Optional.of(jdbcUrl),
-                settings.schema(),
-                settings.variables(),
-                settings.environment()));
+        return with(project.settings()
+                .withAddress(Optional.of(jdbcUrl), project.settings().schema()));
     }
 
     /** Overrides the model's schema. It is created if it is missing. */
     public Loadstar schema(String schema) {
-        return with(new Settings(
-                settings.backend(), settings.url(), Optional.of(schema), settings.variables(), settings.environment()));
+        return with(project.settings().withAddress(project.settings().url(), Optional.of(schema)));
     }
 
     /** Overrides one of the model's {@code vars}. */
     public Loadstar variable(String name, String value) {
-        Map<String, String> variables = new LinkedHashMap<>(settings.variables());
-        variables.put(name, value);
-        return with(
-                new Settings(settings.backend(), settings.url(), settings.schema(), variables, settings.environment()));
+        return with(project.settings().withVariable(name, value));
     }
 
     /** Replaces the process's environment as the source of {@code ${env:NAME}} and of the backends' URLs. */
     public Loadstar environment(Map<String, String> environment) {
-        return with(new Settings(
-                settings.backend(), settings.url(), settings.schema(), settings.variables(), Map.copyOf(environment)));
+        return with(project.settings().withEnvironment(environment));
     }
 
     public Loadstar progress(Progress listener) {
-        return new Loadstar(folder, settings, listener);
+        return new Loadstar(project.folder(), project.settings(), listener);
     }
 
     public Ledger build() {
@@ -123,10 +98,7 @@ public final class Loadstar {
      * @throws BuildFailure if it fails once the model is read; the star is then as it was, unless the message says otherwise
      */
     public Ledger build(BuildOptions options) {
-        Model model = options.takesStaged() ? model() : soundModel();
-        Backend backend = settings.backendOf(model);
-        return new Build(folder, model, backend, settings.warehouseOf(backend, model, folder), options, progress)
-                .runWithScripts();
+        return project.build(options).runWithScripts();
     }
 
     public Ledger stage(String... sources) {
@@ -139,47 +111,31 @@ public final class Loadstar {
      * @throws BuildFailure as a build does; each source is then staged whole, or as it was
      */
     public Ledger stage(List<String> sources, BuildOptions options) {
-        Model model = model();
-        Backend backend = settings.backendOf(model);
-        return new StagingRun(
-                        new Build(
-                                folder,
-                                model,
-                                backend,
-                                settings.warehouseOf(backend, model, folder),
-                                options,
-                                progress),
-                        sources)
-                .run();
+        return new StagingRun(project.build(project.validModel(), options), sources).run();
     }
 
     /** The pieces of a build, for a scheduler. It needs neither the sources, nor their passwords, nor the warehouse. */
     public Workflow workflow() {
-        Model model = settings.reader().excusingSources().read(folder);
+        Model model = project.readModelWithoutSources();
         model.mistakes().failIfAny();
-        String backend = settings.backendOf(model).name();
-        return new Workflow(folder.toAbsolutePath().normalize(), model, backend, StagingOrder.of(model, backend));
+        String backend = project.backend(model).name();
+        return new Workflow(project.folder().toAbsolutePath().normalize(), backend, StagingOrder.of(model, backend));
     }
 
     /** The SQL that a build with these options would run. Nothing is changed, staged or recorded. */
     public Preview plan(BuildOptions options) {
-        Model model = options.takesStaged() ? model() : soundModel();
-        Backend backend = settings.backendOf(model);
-        return new DryRun(new Build(
-                        folder, model, backend, settings.warehouseOf(backend, model, folder), options, progress))
-                .run();
+        return new DryRun(project.build(options)).run();
     }
 
     /** Checks the model against the sources' columns, and returns the tables that a build would make. */
     public List<Table> validate() {
-        return resolve(settings.readModel(folder)).tables();
+        return project.resolve(project.readModel()).tables();
     }
 
     /** Streams the result of one read-only query, written in the backend's own SQL. */
     public void sql(String query, RowSink sink) {
-        Model model = settings.reader().excusingSources().read(folder);
-        Backend backend = settings.backendOf(model);
-        ReadOnlyQuery.run(backend, settings.warehouseOf(backend, model, folder), query, sink);
+        Model model = project.readModelWithoutSources();
+        ReadOnlyQuery.run(project.backend(model), project.warehouse(model), query, sink);
     }
 
     /** The whole result of one read-only query, held in memory. */
@@ -189,32 +145,15 @@ public final class Loadstar {
         return result;
     }
 
-    /** The model as it is written. Neither the sources nor the warehouse are opened. */
-    public Model model() {
-        Model model = settings.readModel(folder);
-        model.mistakes().failIfAny();
-        return model;
-    }
-
-    /** What a file is to the project, such as "the model", if writing to it would do harm. */
-    public Optional<String> useOf(Path file) {
-        Model model = settings.readModel(folder);
-        return new ProjectFiles(folder, model, settings.warehouseOf(settings.backendOf(model), model, folder))
-                .useOf(file);
-    }
-
     /** Opens the warehouse for questions. Close it soon: on some engines it keeps a build out. */
     public Answers answers() {
-        Model model = settings.reader().excusingSources().read(folder);
-        Backend backend = settings.backendOf(model);
-        return Answers.open(model, backend, settings.warehouseOf(backend, model, folder));
+        Model model = project.readModelWithoutSources();
+        return OpenWarehouse.open(model, project.backend(model), project.warehouse(model));
     }
 
     /** The warehouse's run history. */
     public PastRuns runs() {
-        Model model = settings.reader().excusingSources().read(folder);
-        Backend backend = settings.backendOf(model);
-        return new PastRuns(backend, settings.warehouseOf(backend, model, folder));
+        return project.runs();
     }
 
     /**
@@ -223,13 +162,7 @@ public final class Loadstar {
      * @param state the folder in which it notes that a run failed; by default, one in the project
      */
     public Scheduler scheduler(Optional<Path> state, Scheduler.Listener listener) {
-        Job job = new Job(
-                folder,
-                settings.environment(),
-                () -> settings.readModel(folder),
-                heard -> progress(heard).build(),
-                this::runs);
-        return new Scheduler(job, state.orElse(folder.resolve(".loadstar/schedule")), listener, Time.REAL);
+        return tools().scheduler(project, state, listener);
     }
 
     /** The whole answer to one question, held in memory. */
@@ -242,12 +175,12 @@ public final class Loadstar {
     /** The whole answer to one of the model's {@code queries}, held in memory. */
     public QueryResult query(String saved) {
         try (Answers answers = answers()) {
-            return fetch(answers, answers.to(answers.saved(saved)));
+            return fetch(answers, answers.to(saved));
         }
     }
 
     private QueryResult fetch(Answers answers, Answer answer) {
-        answer.warnings().forEach(progress::warned);
+        answer.warnings().forEach(project.progress()::warned);
         QueryResult result = answer.fetch();
         answers.requireSameTables();
         return result;
@@ -255,53 +188,13 @@ public final class Loadstar {
 
     /** Builds in a scratch warehouse on each backend and compares the rows. A URL that was given is the servers'. */
     public Comparison compare(List<String> backends) {
-        if (backends.isEmpty() || Set.copyOf(backends).size() < backends.size()) {
-            throw new LoadstarException(Fault.MODEL, "Name each backend to compare once, as in --backends a,b.");
-        }
-        List<String> servers = backends.stream()
-                .filter(name -> Settings.installed(name).capabilities().server())
-                .toList();
-        if (servers.size() > 1 && settings.url().isPresent()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "--url cannot be the address of " + String.join(" and of ", servers)
-                            + ". Give each its own in LOADSTAR_<BACKEND>_URL, or under `backends` in the model.");
-        }
-        Model model = soundModel();
-        List<Comparer.Contender> contenders = backends.stream()
-                .map(Settings::installed)
-                .map(backend -> new Comparer.Contender(backend, hostOfScratch(backend, model)))
-                .toList();
-        return Comparer.compare(
-                model,
-                contenders,
-                scratch -> new Build(
-                                folder,
-                                model,
-                                scratch.backend(),
-                                scratch.warehouse(),
-                                BuildOptions.DEFAULT,
-                                progress.prefixed(scratch.backend().name() + ": "),
-                                compared(scratch.backend()).homeOf(scratch.backend(), model))
-                        .run(),
-                () -> compared(contenders.get(0).backend())
-                        .progress(Progress.SILENT)
-                        .resolve(model),
-                progress);
+        return tools().compare(project, backends);
     }
 
     /** Measures the sources, and tests the model's keys and lookups, in a scratch warehouse. */
     public Profile profile() {
-        Model model = soundModel();
-        Backend backend = settings.backendOf(model);
-        return Profiling.run(new Build(
-                folder,
-                model,
-                backend,
-                hostOfScratch(backend, model),
-                BuildOptions.DEFAULT,
-                progress,
-                homeOf(backend, model)));
+        Model model = project.modelToBuild();
+        return Profiling.run(project.scratchBuild(model, project.scratchHost(model)));
     }
 
     /**
@@ -309,58 +202,19 @@ public final class Loadstar {
      * tried in a scratch warehouse of the chosen backend.
      */
     public Draft init(String from) {
-        Model blank = new ModelReader(Map.of(), Map.of(), List.of()).parse("name: draft");
-        Backend backend = settings.backendOf(blank);
-        return new Drafting(folder, progress).run(from, backend, hostOfScratch(backend, blank));
+        return tools().init(project, from);
     }
 
-    /** An embedded engine needs no URL or schema for a scratch warehouse, so those that it cannot use do no harm. */
-    private Warehouse hostOfScratch(Backend backend, Model model) {
-        return backend.capabilities().server()
-                ? settings.warehouseOf(backend, model, folder)
-                : backend.warehouse(folder, Optional.empty(), Optional.empty(), Settings.optionsOf(backend, model));
-    }
-
-    /** Where a scratch build finds the model's tables. */
-    private Warehouse homeOf(Backend backend, Model model) {
-        return model.readsTables() ? settings.warehouseOf(backend, model, folder) : hostOfScratch(backend, model);
-    }
-
-    /** The project as one of the compared backends sees it: a URL or a schema that was given is the servers'. */
-    private Loadstar compared(Backend backend) {
-        boolean server = backend.capabilities().server();
-        return with(new Settings(
-                Optional.of(backend.name()),
-                settings.url().filter(any -> server),
-                settings.schema().filter(any -> server),
-                settings.variables(),
-                settings.environment()));
-    }
-
-    /** A model that has mistakes already is resolved without a warehouse, so that all of them are reported at once. */
-    private Model soundModel() {
-        Model model = settings.readModel(folder);
-        if (!model.mistakes().isEmpty()) {
-            resolve(model);
-        }
-        return model;
-    }
-
-    private Star resolve(Model model) {
-        Optional<TableFinder> finder = Optional.of(model)
-                .filter(sound -> sound.readsTables() && sound.mistakes().isEmpty())
-                .map(settings::backendOf)
-                .map(backend -> TableFinder.looking(backend, settings.warehouseOf(backend, model, folder)));
-        try (SourceScanner survey = new SourceScanner(
-                model,
-                new SourceContext(folder, model.timezone(), false, progress),
-                () -> settings.backendOf(model).name(),
-                finder)) {
-            return survey.resolve(progress::warned);
-        }
+    private static Tools tools() {
+        return ServiceLoader.load(Tools.class, Tools.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(
+                        () -> new LoadstarException(
+                                Fault.MODEL,
+                                "init, compare and scheduler need loadstar-tools, which comes with loadstar-sources. Put it on the class path."));
     }
 
     private Loadstar with(Settings changed) {
-        return new Loadstar(folder, changed, progress);
+        return new Loadstar(project.folder(), changed, project.progress());
     }
 }

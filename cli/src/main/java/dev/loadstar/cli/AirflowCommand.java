@@ -1,9 +1,9 @@
 package dev.loadstar.cli;
 
-import dev.loadstar.cli.output.AirflowDag;
+import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.WholeFile;
-import dev.loadstar.run.Workflow;
+import dev.loadstar.tools.schedule.AirflowDag;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,10 +39,10 @@ final class AirflowCommand implements Action {
         if (output != null && !output.endsWith(".py")) {
             throw WholeFile.refusal(Path.of(output), "its name must end in .py.");
         }
-        Workflow workflow = shared.open(project, console, environment).workflow();
-        String url = "LOADSTAR_" + workflow.backend().toUpperCase(Locale.ROOT) + "_URL";
+        Loadstar loadstar = shared.open(project, console, environment);
+        String url = "LOADSTAR_" + loadstar.workflow().backend().toUpperCase(Locale.ROOT) + "_URL";
         AirflowDag dag = new AirflowDag(
-                workflow,
+                loadstar,
                 Optional.ofNullable(shared.schema),
                 Optional.of(url)
                         .filter(name -> shared.url != null

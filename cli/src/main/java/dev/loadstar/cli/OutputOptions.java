@@ -9,6 +9,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.query.RowSink;
+import dev.loadstar.tools.ProjectFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -45,7 +46,7 @@ final class OutputOptions {
             return;
         }
         Export export = Export.to(file, Optional.ofNullable(format));
-        Optional<String> use = project.useOf(file);
+        Optional<String> use = ProjectFiles.useOf(project, file);
         if (use.isPresent()) {
             throw new LoadstarException(
                     Fault.MODEL, "Cannot write " + file + ": it is " + use.get() + ". Choose another --output.");

@@ -10,6 +10,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.model.Place;
 import dev.loadstar.model.Question;
 import java.nio.file.Files;
@@ -126,7 +127,7 @@ final class QueryCommand implements Action {
     }
 
     private void list(Loadstar project, Console console) {
-        Model model = project.model();
+        Model model = dev.loadstar.internal.project.Project.of(project).validModel();
         if (reshapes() || limit != null || showSql || output.file != null || output.format != null) {
             throw new LoadstarException(
                     Fault.MODEL,
@@ -136,14 +137,14 @@ final class QueryCommand implements Action {
     }
 
     private static SavedQuery saved(Answers answers, String name) {
-        Model model = answers.model();
+        Model model = OpenWarehouse.of(answers).model();
         if (model.queries().stream().noneMatch(query -> query.name().text().equals(name))
                 && model.metrics().stream()
                         .anyMatch(metric -> metric.name().text().equals(name))) {
             throw new LoadstarException(
                     Fault.MODEL, Values.show(name) + " is a metric, not a saved query. Use --metrics " + name + ".");
         }
-        return answers.saved(name);
+        return OpenWarehouse.of(answers).saved(name);
     }
 
     private Answer answer(Answers answers, Optional<SavedQuery> saved, Optional<Long> mostRows) {
@@ -158,7 +159,7 @@ final class QueryCommand implements Action {
                             + " is written in SQL, so only --limit can refine it. Edit it in the model, or use"
                             + " `loadstar sql`.");
         }
-        return answers.to(saved.get());
+        return answers.to(saved.get().name().text());
     }
 
     private boolean reshapes() {

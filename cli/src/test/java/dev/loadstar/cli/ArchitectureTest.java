@@ -27,6 +27,7 @@ class ArchitectureTest {
     private static final List<String> MODULES = List.of(
             "core",
             "migrations",
+            "tools",
             "sources",
             "testkit",
             "duckdb-rows",
@@ -46,6 +47,7 @@ class ArchitectureTest {
     @CsvSource(delimiter = '|', textBlock = """
         core             | core                    | com.zaxxer.hikari org.snakeyaml com.fasterxml.jackson de.focus_shift.jollyday
         migrations       | core                    | org.flywaydb
+        tools            | core                    | java
         sources          | core server-urls        | org.sqlite org.postgresql org.mariadb org.duckdb de.siegmar.fastcsv com.fasterxml.jackson org.dhatim org.apache.commons.io com.mongodb org.bson
         testkit          | core migrations sources | org.junit org.assertj org.opentest4j
         duckdb-rows      | core                    | org.duckdb
@@ -55,8 +57,8 @@ class ArchitectureTest {
         backend-postgres | core server-urls        | org.postgresql
         backend-mysql    | core server-urls        | org.mariadb
         backend-trino    | core duckdb-rows        | io.trino.jdbc org.duckdb
-        report           | core                    | gg.jte
-        cli              | core report             | picocli org.jline org.dhatim org.duckdb
+        report           | core tools              | gg.jte
+        cli              | core tools report       | picocli org.jline org.dhatim org.duckdb
         """)
     void aModuleUsesOnlyWhatItMay(String module, String modules, String libraries) {
         DescribedPredicate<JavaClass> allowed = in(module)
@@ -97,8 +99,19 @@ class ArchitectureTest {
     }
 
     /** The rooms of {@code dev.loadstar.internal}, each of which uses only those before it. */
-    private static final List<String> ROOMS =
-            List.of("base", "sql", "expression", "model", "graph", "state", "metric", "plan", "engine", "stage", "run");
+    private static final List<String> ROOMS = List.of(
+            "base",
+            "sql",
+            "expression",
+            "model",
+            "graph",
+            "state",
+            "metric",
+            "plan",
+            "engine",
+            "stage",
+            "run",
+            "project");
 
     /** The classes that still point the wrong way. */
     private static final DescribedPredicate<JavaClass> IN_ORDER = describe(
@@ -117,10 +130,7 @@ class ArchitectureTest {
                             // shadow
                             "Transaction",
                             "Warehouse",
-                            "ViewForecast",
-                            // tools
-                            "Scheduler",
-                            "ScheduledRun")
+                            "ViewForecast")
                     .contains(type.getName().replaceAll(".*\\.|\\$.*", "")));
 
     @Test

@@ -3,9 +3,9 @@ package dev.loadstar.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.Loadstar;
+import dev.loadstar.internal.project.RecordedRuns;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.state.PastRuns;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ class RunsCommandTest {
         assertThat(cafe.run("runs", "3").succeeded().out())
                 .contains("failed", String.valueOf(failed.json().get("error")));
 
-        PastRuns runs = loadstar.runs();
+        RecordedRuns runs = (RecordedRuns) loadstar.runs();
         try (Connection connection = runs.warehouse().connect(Warehouse.Access.WRITE);
                 Statement statement = connection.createStatement()) {
             statement.execute("update loadstar_runs set status = 'running', seconds = null where run = 3");

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.loadstar.Loadstar;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.schedule.Scheduler;
+import dev.loadstar.tools.schedule.CronScheduler;
 import dev.loadstar.tools.schedule.Job;
 import dev.loadstar.tools.schedule.Time;
 import java.io.IOException;
@@ -187,9 +188,9 @@ class ScheduleCommandTest {
                 now = now.plus(duration);
             }
         };
-        Job job = new Job(
-                folder, Map.of(), shop::model, heard -> shop.progress(heard).build(), shop::runs);
-        Scheduler scheduler = new Scheduler(job, folder, new Scheduler.Listener() {}, time);
+
+        Scheduler scheduler = new CronScheduler(
+                Job.of(dev.loadstar.internal.project.Project.of(shop)), folder, new Scheduler.Listener() {}, time);
         assertThatExceptionOfType(CancellationException.class).isThrownBy(scheduler::run);
         assertThat(threads.get(9)).isLessThan(threads.get(0) + 5);
     }

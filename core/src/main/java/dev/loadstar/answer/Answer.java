@@ -1,123 +1,39 @@
 package dev.loadstar.answer;
 
-import dev.loadstar.failure.Cancellation;
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.internal.engine.Deadline;
-import dev.loadstar.internal.engine.ReadOnlyQuery;
-import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.query.QueryResult;
 import dev.loadstar.query.RowSink;
-import dev.loadstar.type.Column;
-import java.sql.ResultSet;
-import java.sql.Savepoint;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** A query that is ready to run, for as long as its {@link Answers} is open. */
-public final class Answer {
-    private static final int ROWS_PER_FETCH = 1000;
-    private static final int MOST_IN_ONE_FETCH = 100_000;
-
-    private final Session session;
-    private final String sql;
-    private final Optional<List<Heading>> headings;
-    private final List<String> warnings;
-
-    Answer(Session session, String sql, Optional<List<Heading>> headings, List<String> warnings) {
-        this.session = session;
-        this.sql = sql;
-        this.headings = headings;
-        this.warnings = warnings;
-    }
-
+public interface Answer {
     /** The statement, in the backend's own SQL. */
-    public String sql() {
-        return sql;
-    }
+    String sql();
 
     /** Empty for a query that is written in SQL, whose columns are known only when it runs. */
-    public Optional<List<Heading>> headings() {
-        return headings;
-    }
+    Optional<List<Heading>> headings();
 
     /** What the question says but hardly means, to be shown with the rows. */
-    public List<String> warnings() {
-        return warnings;
-    }
-
-    /** Streams all of its rows. */
-    public void stream(RowSink sink) {
-        stream(sink, Long.MAX_VALUE, Optional.empty());
-    }
-
-    /** All of its rows, held in memory. */
-    public QueryResult fetch() {
-        QueryResult result = QueryResult.empty();
-        stream(result.filler());
-        return result;
-    }
+    List<String> warnings();
 
     /**
      * Streams its first rows, and tells whether there were more.
      *
-     * @param patience how long it may take before it is cancelled and fails
+     * @param timeout how long it may take before it is cancelled and fails
      */
-    public boolean stream(RowSink sink, long mostRows, Optional<Duration> patience) {
-        Optional<Savepoint> before =
-                session.call(connection -> connection.getMetaData().supportsSavepoints()
-                        ? Optional.of(connection.setSavepoint())
-                        : Optional.empty());
-        Deadline deadline = new Deadline();
-        try {
-            return session.call(connection -> {
-                try (Statement statement = Cancellation.statement(connection)) {
-                    statement.setEscapeProcessing(false);
-                    // One driver cannot cancel a fetch after the first, so that one has to bring all that is wanted.
-                    statement.setFetchSize(
-                            patience.isPresent() ? (int) Math.min(mostRows, MOST_IN_ONE_FETCH) + 1 : ROWS_PER_FETCH);
-                    // One driver takes setQueryTimeout for the wait for a lock only.
-                    patience.ifPresent(time -> deadline.cancelAfter(time, statement));
-                    try (ResultSet rows = statement.executeQuery(sql)) {
-                        return ReadOnlyQuery.stream(session.backend(), rows, columns(), sink, mostRows);
-                    } finally {
-                        deadline.end();
-                    }
-                }
-            });
-        } catch (StatementFailure e) {
-            recover(before, e);
-            if (deadline.hasPassed()) {
-                throw new LoadstarException(
-                        Fault.ENVIRONMENT,
-                        "The query took longer than " + patience.orElseThrow().toSeconds()
-                                + " s, and was stopped. Narrow it with a filter.",
-                        e);
-            }
-            throw new LoadstarException(
-                    e.fault(), "The query failed on " + session.warehouse().description() + ". " + e.getMessage(), e);
-        }
+    boolean stream(RowSink sink, long mostRows, Optional<Duration> timeout);
+
+    /** Streams all of its rows. */
+    default void stream(RowSink sink) {
+        stream(sink, Long.MAX_VALUE, Optional.empty());
     }
 
-    private Optional<List<Column>> columns() {
-        return headings.map(all -> all.stream()
-                .map(heading -> new Column(heading.name(), heading.type()))
-                .toList());
-    }
-
-    /**
-     * Some engines take no other query in a transaction that has failed. Going back to a savepoint keeps the state that
-     * the transaction sees; the engine that has none lets nobody write while it is read.
-     */
-    private void recover(Optional<Savepoint> before, StatementFailure failure) {
-        try {
-            before.ifPresentOrElse(point -> session.run(connection -> connection.rollback(point)), session::rollback);
-        } catch (StatementFailure lostConnection) {
-            failure.addSuppressed(lostConnection);
-        }
+    /** All of its rows, held in memory. */
+    default QueryResult fetch() {
+        QueryResult result = QueryResult.empty();
+        stream(result.filler());
+        return result;
     }
 }

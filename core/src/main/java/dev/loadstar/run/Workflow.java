@@ -1,6 +1,5 @@
 package dev.loadstar.run;
 
-import dev.loadstar.internal.model.Model;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -10,4 +9,4 @@ import java.util.List;
  * @param project the project's folder, absolute
  * @param sources the sources' names, each after those that it reads
  */
-public record Workflow(Path project, Model model, String backend, List<String> sources) {}
+public record Workflow(Path project, String backend, List<String> sources) {}

@@ -6,6 +6,7 @@ import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.model.SavedQuery.Chart;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.model.Question;
 import dev.loadstar.query.QueryResult;
 import dev.loadstar.report.Asking.Zero;
@@ -45,14 +46,21 @@ public final class AnswerJson {
         if (query.question().isPresent()) {
             return fields(answers, query.question().get(), chart, mostRows, patience);
         }
-        Answer answer = answers.to(query);
-        return fields(answer, AskedSql.of(answer.sql(), answers.state().shapes().values()), chart, mostRows, patience);
+        Answer answer = answers.to(query.name().text());
+        return fields(
+                answer,
+                AskedSql.of(
+                        answer.sql(), OpenWarehouse.of(answers).state().shapes().values()),
+                chart,
+                mostRows,
+                patience);
     }
 
     /** The same for any question. */
     public static Map<String, Object> fields(
             Answers answers, Question question, Optional<Chart> chart, long mostRows, Duration patience) {
-        Asking asking = new AskedQuestion(answers, question, answers.metrics().coverage(question));
+        Asking asking = new AskedQuestion(
+                answers, question, OpenWarehouse.of(answers).metrics().coverage(question));
         return fields(answers.to(question), asking, chart, mostRows, patience);
     }
 

@@ -5,6 +5,7 @@ import dev.loadstar.internal.metric.Coverage;
 import dev.loadstar.internal.metric.Coverage.Home;
 import dev.loadstar.internal.metric.Coverage.Origin;
 import dev.loadstar.internal.metric.Coverage.Restriction;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.model.Question;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -95,7 +96,7 @@ record AskedQuestion(Answers answers, Question question, Coverage coverage) impl
         }
         NavigableSet<Long> periods = new TreeSet<>();
         for (List<@Nullable Object> member :
-                answers.periods(coverage, role).fetch().rows()) {
+                OpenWarehouse.of(answers).periods(coverage, role).fetch().rows()) {
             Iterator<@Nullable Object> values = member.iterator();
             List<@Nullable Object> row = new ArrayList<>();
             groups.forEach(column -> row.add(isOf(role, column) ? values.next() : null));

@@ -3,10 +3,10 @@ package dev.loadstar.report;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.SavedQuery.Chart;
-import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.model.MetricFormat;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.RunHistory.Run;
+import dev.loadstar.state.RunHistory.TableStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -72,7 +72,7 @@ record Builds(RunHistory history) {
 
     /** The checks that only warn, and that the star failed after a run, in some of its tables. */
     List<String> failing(Run run, Predicate<String> tables) {
-        return verdicts(run).tables().entrySet().stream()
+        return statuses(run).entrySet().stream()
                 .filter(table -> tables.test(table.getKey()))
                 .flatMap(table -> table.getValue().failing().stream().map(check -> check + " in " + table.getKey()))
                 .toList();
@@ -84,10 +84,10 @@ record Builds(RunHistory history) {
 
     /** Whether a run that published left some tables as they were, without looking at their input. */
     boolean wasSelective(Run run) {
-        Verdicts verdicts = verdicts(run);
-        return !verdicts.tables().isEmpty()
-                && (!verdicts.tables().keySet().containsAll(tablesOf(run))
-                        || verdicts.tables().values().stream().anyMatch(verdict -> verdict.run() < run.number()));
+        Map<String, TableStatus> statuses = statuses(run);
+        return !statuses.isEmpty()
+                && (!statuses.keySet().containsAll(tablesOf(run))
+                        || statuses.values().stream().anyMatch(status -> status.run() < run.number()));
     }
 
     private static List<String> tablesOf(Run run) {
@@ -98,16 +98,16 @@ record Builds(RunHistory history) {
 
     /** Whether it is from an earlier release, which kept no record of the checks that only warn. */
     boolean isUnattested(Run run) {
-        return run.succeeded() && verdicts(run).tables().isEmpty();
+        return run.succeeded() && statuses(run).isEmpty();
     }
 
     /** How a table stands now. */
-    Optional<Verdicts.Verdict> verdict(String table) {
-        return lastGood().map(run -> verdicts(run).tables().get(table));
+    Optional<TableStatus> status(String table) {
+        return lastGood().map(run -> statuses(run).get(table));
     }
 
-    private Verdicts verdicts(Run run) {
-        return history.verdicts().getOrDefault(run.number(), Verdicts.NONE);
+    private Map<String, TableStatus> statuses(Run run) {
+        return history.statuses().getOrDefault(run.number(), Map.of());
     }
 
     /** Takes whether the model has checks that only warn, without which no run can have hidden one. */

@@ -5,6 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.project.OpenWarehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +33,11 @@ record Card(SavedQuery query, Map<String, Object> answer, Optional<Failure> fail
                     AnswerJson.fields(answers, query, query.chart(), MOST_ROWS, mode.patience()),
                     Optional.empty());
         } catch (LoadstarException e) {
-            return new Card(query, Map.of(), Optional.of(new Failure(e.getMessage(), shown(e, answers.model()))));
+            return new Card(
+                    query,
+                    Map.of(),
+                    Optional.of(new Failure(
+                            e.getMessage(), shown(e, OpenWarehouse.of(answers).model()))));
         }
     }
 

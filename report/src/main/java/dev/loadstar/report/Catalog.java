@@ -16,6 +16,7 @@ import dev.loadstar.internal.model.RoleModel;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.Wording;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Published;
@@ -50,14 +51,14 @@ final class Catalog {
 
     Catalog(Answers answers) {
         this.answers = answers;
-        state = answers.state();
-        derived = answers.derived();
-        wording = answers.model().wording();
+        state = OpenWarehouse.of(answers).state();
+        derived = OpenWarehouse.of(answers).derived();
+        wording = OpenWarehouse.of(answers).model().wording();
         clauses = new Clauses(wording);
     }
 
     List<Entity> entities() {
-        Model model = answers.model();
+        Model model = OpenWarehouse.of(answers).model();
         return Stream.of(
                         model.facts().stream().map(this::fact),
                         model.dimensions().stream().map(this::dimension),
@@ -74,7 +75,7 @@ final class Catalog {
 
     private Optional<CompiledQuestion> compiled(SavedQuery query) {
         try {
-            return query.question().map(answers.metrics()::compile);
+            return query.question().map(OpenWarehouse.of(answers).metrics()::compile);
         } catch (LoadstarException e) {
             // Its card on the dashboard says why.
             return Optional.empty();

@@ -45,7 +45,7 @@ public record Page(String html, String policy, List<String> warnings) {
         Site site = Site.read(answers, mode);
         answers.requireSameTables();
         return new Page(
-                html("page.jte", Map.of("assets", assets, "answers", answers, "site", site)),
+                html("page.jte", Map.of("assets", assets, "site", site)),
                 assets.policy(),
                 Stream.concat(
                                 site.standing().cautions().stream(),

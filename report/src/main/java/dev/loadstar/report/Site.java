@@ -3,6 +3,7 @@ package dev.loadstar.report;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.state.RunHistory.Run;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +26,7 @@ record Site(
     private static final int MOST_RUNS = 60;
 
     static Site read(Answers answers, Page.Mode mode) {
-        Model model = answers.model();
+        Model model = OpenWarehouse.of(answers).model();
 
         Builds builds = new Builds(answers.history(MOST_RUNS));
         List<Card> cards = model.queries().stream()
@@ -35,7 +36,8 @@ record Site(
         Map<SavedQuery, List<String>> reads = new LinkedHashMap<>();
         model.queries().forEach(query -> reads.put(query, catalog.inputs(query)));
         List<Entity> entities = catalog.entities();
-        Standing standing = new Standing(builds, entities, answers.drift());
+        Standing standing =
+                new Standing(builds, entities, OpenWarehouse.of(answers).drift());
         return new Site(model, answers.backend(), mode == Page.Mode.LIVE, cards, entities, reads, builds, standing);
     }
 

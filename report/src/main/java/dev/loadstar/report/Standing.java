@@ -2,6 +2,7 @@ package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
 import dev.loadstar.internal.plan.Drift.Cause;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.RunHistory.Run;
 import java.util.ArrayList;
@@ -45,7 +46,10 @@ public final class Standing {
 
     /** The notice at the top of every page, as it would be now. */
     public static List<String> cautions(Answers answers) {
-        return new Standing(new Builds(answers.history(1)), new Catalog(answers).entities(), answers.drift())
+        return new Standing(
+                        new Builds(answers.history(1)),
+                        new Catalog(answers).entities(),
+                        OpenWarehouse.of(answers).drift())
                 .cautions();
     }
 
@@ -139,7 +143,7 @@ public final class Standing {
         }
         Optional<Long> built = Optional.ofNullable(history.built().get(table));
         // An earlier release did not record what it selected, so only a load shows that a run included the table.
-        boolean doubtful = behind.contains(table) && builds.verdict(table).isEmpty();
+        boolean doubtful = behind.contains(table) && builds.status(table).isEmpty();
         Optional<Long> loaded = Optional.ofNullable(history.loads().get(table))
                 .map(RunHistory.Load::run)
                 .filter(run -> doubtful && run < built.orElse(0L));
@@ -181,7 +185,7 @@ public final class Standing {
     }
 
     List<String> failingIn(String table) {
-        return builds.verdict(table).map(verdict -> verdict.failing()).orElse(List.of());
+        return builds.status(table).map(RunHistory.TableStatus::failing).orElse(List.of());
     }
 
     private boolean has(String table, Cause cause) {

@@ -7,6 +7,7 @@ import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.model.Filter;
 import dev.loadstar.model.Question;
@@ -38,15 +39,20 @@ final class Explorer {
     Object choices() {
         return Json.object(
                 "metrics",
-                        answers.model().metrics().stream().map(Explorer::metric).toList(),
-                "saved", answers.model().queries().stream().map(Explorer::saved).toList(),
+                        OpenWarehouse.of(answers).model().metrics().stream()
+                                .map(Explorer::metric)
+                                .toList(),
+                "saved",
+                        OpenWarehouse.of(answers).model().queries().stream()
+                                .map(Explorer::saved)
+                                .toList(),
                 "columns", columns().stream().map(Explorer::column).toList());
     }
 
     Object answer() {
         Optional<SavedQuery> saved = saved();
         Optional<SavedQuery> unchanged = saved.filter(query -> !address.changesTheQuery());
-        Answer answer = unchanged.map(answers::to).orElseGet(() -> answers.to(question()));
+        Answer answer = unchanged.map(OpenWarehouse.of(answers)::to).orElseGet(() -> answers.to(question()));
         Optional<SavedQuery.Chart> chart = address.chart()
                 .or(() -> saved.filter(query -> address.one("metric").isEmpty()).flatMap(SavedQuery::chart));
         Map<String, Object> fields = unchanged
@@ -94,18 +100,19 @@ final class Explorer {
         if (!metric.text().equals(column)) {
             return metric;
         }
-        return answers.model().metrics().stream()
+        return OpenWarehouse.of(answers).model().metrics().stream()
                 .map(MetricModel::name)
                 .filter(other -> !other.text().equals(column)
-                        && answers.metrics()
+                        && OpenWarehouse.of(answers)
+                                .metrics()
                                 .factsOf(other.text())
-                                .equals(answers.metrics().factsOf(column)))
+                                .equals(OpenWarehouse.of(answers).metrics().factsOf(column)))
                 .findFirst()
                 .orElse(metric);
     }
 
     private Optional<SavedQuery> saved() {
-        return address.one("query").map(answers::saved);
+        return address.one("query").map(OpenWarehouse.of(answers)::saved);
     }
 
     private Question question() {
@@ -117,7 +124,9 @@ final class Explorer {
 
     private List<Heading> columns() {
         try {
-            return answers.metrics().groupings(texts(question().metrics()));
+            return OpenWarehouse.of(answers)
+                    .metrics()
+                    .groupings(texts(question().metrics()));
         } catch (LoadstarException explainedByTheAnswer) {
             return List.of();
         }

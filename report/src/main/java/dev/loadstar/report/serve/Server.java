@@ -6,6 +6,7 @@ import dev.loadstar.Loadstar;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.report.Page;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -99,7 +100,7 @@ public final class Server implements AutoCloseable {
             return otherwise.apply(Problem.CROWDED);
         }
         try (Answers answers = project.answers()) {
-            answers.model().mistakes().failIfAny();
+            OpenWarehouse.of(answers).model().mistakes().failIfAny();
             return work.apply(answers);
         } catch (RuntimeException e) {
             return otherwise.apply(Problem.of(e));

@@ -135,8 +135,7 @@ class ServerTest {
                 site.addSales("5,Bo,100,2024-01-05,\n");
                 site.build();
                 assertThat(answers.to(Question.of("sold")).fetch().rows()).containsExactly(List.of(16L));
-                assertThatThrownBy(() -> answers.to(answers.saved("broken")).fetch())
-                        .hasMessageContaining("missing");
+                assertThatThrownBy(() -> answers.to("broken").fetch()).hasMessageContaining("missing");
                 assertThat(answers.to(Question.of("sold")).fetch().rows()).containsExactly(List.of(16L));
             }
             assertThat(site.get(TOTAL).rows()).isEqualTo("[[116]]");

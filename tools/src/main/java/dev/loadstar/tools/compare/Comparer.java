@@ -12,6 +12,8 @@ import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.project.Project;
+import dev.loadstar.internal.project.Settings;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
@@ -27,37 +29,45 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Builds a model in a scratch warehouse on each of several backends, and compares every table and saved query. */
 public final class Comparer {
-    /** A backend, and the warehouse beside which its scratch one is made. */
-    public record Contender(Backend backend, Warehouse warehouse) {}
+    /** A backend, and the scratch warehouse in which it has built the model. */
+    record Contender(Backend backend, Warehouse warehouse) {
+        Session read() {
+            return Session.open(backend, warehouse, Warehouse.Access.READ);
+        }
+    }
 
     private Comparer() {}
 
-    /** Takes the way to build the model in a given warehouse, and its star, which is asked for only if checksums differ. */
-    public static Comparison compare(
-            Model model,
-            List<Contender> contenders,
-            Function<Contender, Ledger> builder,
-            Supplier<Star> star,
-            Progress progress) {
+    public static Comparison compare(Project project, List<String> backends) {
+        requireComparable(backends, project.settings());
+        Model model = project.modelToBuild();
+        Progress progress = project.progress();
+        Supplier<Star> star =
+                () -> on(backends.get(0), project, Progress.SILENT).resolve(model);
+        // A wrong address of any backend is reported before the first one builds.
+        Map<Project, Warehouse> hosts = new LinkedHashMap<>();
+        for (String backend : backends) {
+            Project own = on(backend, project, progress.prefixed(backend + ": "));
+            hosts.put(own, own.scratchHost(model));
+        }
         try (ScratchSpace space = new ScratchSpace()) {
             List<Comparison.Build> builds = new ArrayList<>();
             List<Comparison.Difference> differences = new ArrayList<>();
             Set<String> tolerated = new LinkedHashSet<>();
             List<Contender> built = new ArrayList<>();
-            for (Contender contender : contenders) {
-                Contender scratch = new Contender(contender.backend(), space.beside(contender.warehouse()));
-                Ledger ledger = builder.apply(scratch);
+            hosts.forEach((own, host) -> {
+                Contender scratch = new Contender(own.backend(model), space.beside(host));
+                Ledger ledger = own.scratchBuild(model, scratch.warehouse()).run();
                 built.add(scratch);
                 new Journal(ledger.backend(), ledger.warehouse(), progress)
                         .step(ledger.backend() + ": checksums", () -> builds.add(measure(scratch, ledger)));
                 differences.addAll(differences(
                         built.get(0), builds.get(0), scratch, builds.get(builds.size() - 1), star, tolerated));
-            }
+            });
             differences.forEach(difference -> tolerated.remove(difference.table()));
             List<Comparison.Query> queries = model.queries().isEmpty()
                     ? List.of()
@@ -66,9 +76,35 @@ public final class Comparer {
         }
     }
 
+    private static void requireComparable(List<String> backends, Settings settings) {
+        if (backends.isEmpty() || Set.copyOf(backends).size() < backends.size()) {
+            throw new LoadstarException(Fault.MODEL, "Name each backend to compare once, as in --backends a,b.");
+        }
+        List<String> servers = backends.stream().filter(Comparer::isServer).toList();
+        if (servers.size() > 1 && settings.url().isPresent()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "--url cannot be the address of " + String.join(" and of ", servers)
+                            + ". Give each its own in LOADSTAR_<BACKEND>_URL, or under `backends` in the model.");
+        }
+    }
+
+    /** The project on one of the backends. A URL or a schema that the caller gave is meant for a server. */
+    private static Project on(String backend, Project project, Progress progress) {
+        Settings settings = project.settings().withBackend(backend);
+        return new Project(
+                project.folder(),
+                isServer(backend) ? settings : settings.withAddress(Optional.empty(), Optional.empty()),
+                progress);
+    }
+
+    private static boolean isServer(String backend) {
+        return Settings.installed(backend).capabilities().server();
+    }
+
     private static Comparison.Build measure(Contender scratch, Ledger ledger) {
         Map<String, String> checksums = new LinkedHashMap<>();
-        try (Session session = read(scratch)) {
+        try (Session session = scratch.read()) {
             State state = new StateStore(session).read();
             // A mart is compared as its query.
             ledger.tables().stream()
@@ -103,8 +139,8 @@ public final class Comparer {
             return List.of();
         }
         List<Fact> facts = star.get().all(Fact.class);
-        try (Session left = read(first);
-                Session right = read(other)) {
+        try (Session left = first.read();
+                Session right = other.read()) {
             State state = new StateStore(left).read();
             List<Comparison.Difference> differences = new ArrayList<>();
             for (String table : tables) {
@@ -123,9 +159,5 @@ public final class Comparer {
             }
             return differences;
         }
-    }
-
-    private static Session read(Contender contender) {
-        return Session.open(contender.backend(), contender.warehouse(), Warehouse.Access.READ);
     }
 }

@@ -12,8 +12,8 @@ import java.time.zone.ZoneRules;
  * A cron expression in a time zone. A time of day that a clock change skips is due when the gap ends, and one that it
  * repeats is due the first time. An expression that matches every hour follows the clock as it goes.
  */
-public record Timetable(Cron cron, ZoneId zone) {
-    public Instant firstAfter(Instant after) {
+record Timetable(Cron cron, ZoneId zone) {
+    Instant firstAfter(Instant after) {
         ZoneRules rules = zone.getRules();
         Instant from = after.plusNanos(1);
         // Each round searches one stretch of time in which the offset stays the same.

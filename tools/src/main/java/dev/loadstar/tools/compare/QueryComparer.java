@@ -1,7 +1,6 @@
 package dev.loadstar.tools.compare;
 
 import dev.loadstar.answer.Answer;
-import dev.loadstar.answer.Answers;
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
@@ -11,12 +10,12 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.internal.sql.Identifiers;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.spi.backend.Backend;
-import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.tools.compare.Comparer.Contender;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
@@ -41,7 +40,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
         for (Contender contender : built) {
             String backend = contender.backend().name();
             new Journal(backend, contender.warehouse().description(), progress).step(backend + ": queries", () -> {
-                try (Answers answers = Answers.open(model, contender.backend(), contender.warehouse())) {
+                try (OpenWarehouse answers = OpenWarehouse.open(model, contender.backend(), contender.warehouse())) {
                     runs.forEach((query, done) -> run(answers, contender, query).ifPresent(done::add));
                 }
             });
@@ -63,7 +62,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
     }
 
     /** SQL may well be meant for one engine, so a backend that has none, or that refuses it, only sits out. */
-    private Optional<Run> run(Answers answers, Contender contender, SavedQuery query) {
+    private Optional<Run> run(OpenWarehouse answers, Contender contender, SavedQuery query) {
         String backend = contender.backend().name();
         if (query.sql().filter(sql -> !sql.isFor().test(backend)).isPresent()) {
             return Optional.empty();
@@ -138,8 +137,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
      */
     private static double largestTerm(Run run) {
         Set<String> names = Identifiers.in(run.answer().sql());
-        try (Session session =
-                Session.open(run.contender().backend(), run.contender().warehouse(), Warehouse.Access.READ)) {
+        try (Session session = run.contender().read()) {
             return new StateStore(session)
                     .read().shapes().values().stream()
                             .filter(table -> names.contains(table.name()))

@@ -146,7 +146,7 @@ class SchedulerTest implements Time {
                 log.add(run.started().withZoneSameInstant(ZoneOffset.UTC).toLocalTime() + " " + run.status());
             }
         };
-        return new Scheduler(job, folder.resolve("state"), listener, this);
+        return new CronScheduler(job, folder.resolve("state"), listener, this);
     }
 
     private Model model() {

@@ -1,4 +1,4 @@
-package dev.loadstar;
+package dev.loadstar.internal.project;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
@@ -9,6 +9,7 @@ import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,14 +18,28 @@ import java.util.ServiceLoader;
 import java.util.TreeMap;
 
 /** What the caller says beyond the model. The caller comes first, then the environment, then the model. */
-record Settings(
+public record Settings(
         Optional<String> backend,
         Optional<String> url,
         Optional<String> schema,
         Map<String, String> variables,
         Map<String, String> environment) {
-    Model readModel(Path project) {
-        return reader().read(project);
+    public Settings withBackend(String name) {
+        return new Settings(Optional.of(name), url, schema, variables, environment);
+    }
+
+    public Settings withAddress(Optional<String> jdbcUrl, Optional<String> schemaName) {
+        return new Settings(backend, jdbcUrl, schemaName, variables, environment);
+    }
+
+    public Settings withVariable(String name, String value) {
+        Map<String, String> all = new LinkedHashMap<>(variables);
+        all.put(name, value);
+        return new Settings(backend, url, schema, all, environment);
+    }
+
+    public Settings withEnvironment(Map<String, String> replacement) {
+        return new Settings(backend, url, schema, variables, Map.copyOf(replacement));
     }
 
     ModelReader reader() {
@@ -35,7 +50,7 @@ record Settings(
                         .orElse(List.of()));
     }
 
-    Backend backendOf(Model model) {
+    public Backend backendOf(Model model) {
         Optional<String> named = backend.or(model::backend);
         if (named.isPresent()) {
             return installed(named.get());
@@ -70,7 +85,7 @@ record Settings(
         return options;
     }
 
-    static Backend installed(String name) {
+    public static Backend installed(String name) {
         Map<String, Backend> backends = backends();
         Backend found = backends.get(name);
         if (found == null) {

@@ -1,8 +1,10 @@
-package dev.loadstar;
+package dev.loadstar.tools;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
+import dev.loadstar.internal.project.Project;
 import dev.loadstar.model.Place;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.Origin;
@@ -16,8 +18,15 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The files that a project lives on, which no output may replace. */
-record ProjectFiles(Path folder, Model model, Warehouse warehouse) {
-    Optional<String> useOf(Path file) {
+public final class ProjectFiles {
+    private ProjectFiles() {}
+
+    /** What a file is to the project, such as "the model", if writing to it would do harm. */
+    public static Optional<String> useOf(Loadstar loadstar, Path file) {
+        Project project = Project.of(loadstar);
+        Path folder = project.folder();
+        Model model = project.readModel();
+        Warehouse warehouse = project.warehouse(model);
         Path real = real(file);
         if (real.equals(real(folder.resolve(Place.FILE_NAME)))) {
             return Optional.of("the model");
@@ -26,14 +35,14 @@ record ProjectFiles(Path folder, Model model, Warehouse warehouse) {
             return Optional.of("the warehouse");
         }
         return model.sources().stream()
-                .filter(source -> reads(source, real))
+                .filter(source -> reads(source, folder, real))
                 .findFirst()
                 .map(source ->
                         "input of the source " + Values.show(source.name().text()));
     }
 
     /** A glob counts whether or not the file is there yet: the next build would load it. */
-    private boolean reads(SourceModel source, Path file) {
+    private static boolean reads(SourceModel source, Path folder, Path file) {
         if (!(source.spec().map(SourceSpec::origin).orElse(null) instanceof Origin.Local local)) {
             return false;
         }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Notifies of each failure, and of the first success after one. What goes wrong here is only a warning. */
-public final class Alerts {
+final class Alerts {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Stands for the warehouse while the model is too broken to say where that is. */
@@ -29,14 +29,14 @@ public final class Alerts {
     private Optional<Schedule.Format> format = Optional.empty();
     private List<String> command = List.of();
 
-    public Alerts(Job job, Memory memory, Scheduler.Listener listener) {
+    Alerts(Job job, Memory memory, Scheduler.Listener listener) {
         this.job = job;
         this.memory = memory;
         this.listener = listener;
     }
 
     /** Takes the model's recipients. A broken edit removes none, since they are to hear of it. */
-    public void follow(Model read) {
+    void follow(Model read) {
         boolean sound = read.mistakes().isEmpty();
         if (!read.name().isEmpty()) {
             model = read.name();
@@ -67,7 +67,7 @@ public final class Alerts {
     }
 
     /** Takes the number of the run's first attempt that was recorded. */
-    public void after(ScheduledRun run, Optional<Long> first) {
+    void after(ScheduledRun run, Optional<Long> first) {
         if (webhook.isEmpty() && command.isEmpty()) {
             return;
         }

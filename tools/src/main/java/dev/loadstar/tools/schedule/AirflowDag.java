@@ -1,9 +1,11 @@
-package dev.loadstar.cli.output;
+package dev.loadstar.tools.schedule;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.model.Cron;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.project.Project;
 import dev.loadstar.run.Workflow;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
  * @param variables the names of the model's vars that the worker's environment must give
  */
 public record AirflowDag(
-        Workflow workflow, Optional<String> schema, Optional<String> urlVariable, List<String> variables) {
+        Loadstar loadstar, Optional<String> schema, Optional<String> urlVariable, List<String> variables) {
     private static final String PLACE_OF_CONSTANTS = "# CONSTANTS";
     private static final String VARIABLE_PREFIX = "LOADSTAR_VAR_";
 
@@ -36,7 +38,8 @@ public record AirflowDag(
     }
 
     public String text() {
-        Model model = workflow.model();
+        Workflow workflow = loadstar.workflow();
+        Model model = Project.of(loadstar).readModelWithoutSources();
         List<String> options = new ArrayList<>(List.of("--backend=" + workflow.backend()));
         schema.ifPresent(name -> options.add("--schema=" + name));
         return template()

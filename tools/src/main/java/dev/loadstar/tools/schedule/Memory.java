@@ -10,14 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Whether the last run of each subject failed. It is kept outside the warehouse, which may be what failed. */
-public final class Memory {
+final class Memory {
     private static final String FAILED = "failed\n";
 
     private final Path folder;
     private final Scheduler.Listener listener;
     private final Map<String, Boolean> unwritten = new HashMap<>();
 
-    public Memory(Path folder, Scheduler.Listener listener) {
+    Memory(Path folder, Scheduler.Listener listener) {
         this.folder = folder;
         this.listener = listener;
     }

@@ -1,0 +1,184 @@
+package dev.loadstar.internal.project;
+
+import dev.loadstar.answer.Answer;
+import dev.loadstar.answer.Answers;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.store.Schemas;
+import dev.loadstar.internal.engine.store.StateStore;
+import dev.loadstar.internal.metric.CompiledQuestion;
+import dev.loadstar.internal.metric.Coverage;
+import dev.loadstar.internal.metric.Metrics;
+import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.plan.Drift;
+import dev.loadstar.internal.sql.SingleQuery;
+import dev.loadstar.internal.state.Derived;
+import dev.loadstar.internal.state.State;
+import dev.loadstar.model.Question;
+import dev.loadstar.model.Word;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Refusals;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.sql.Table;
+import dev.loadstar.state.RunHistory;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A built warehouse with its model, read in one transaction. */
+public final class OpenWarehouse implements Answers {
+    private final Model model;
+    private final Session session;
+    private final State state;
+    private final Metrics metrics;
+
+    private OpenWarehouse(Model model, Session session, State state) {
+        this.model = model;
+        this.session = session;
+        this.state = state;
+        metrics = new Metrics(
+                model,
+                state.shapes().values().stream()
+                        .filter(table -> state.existing(table.name()).isPresent())
+                        .toList());
+    }
+
+    /** Needs none of the model's sources: the warehouse knows the shapes of its tables. */
+    public static OpenWarehouse open(Model model, Backend backend, Warehouse warehouse) {
+        Session session = Session.open(backend, warehouse, Warehouse.Access.READ);
+        try {
+            Schemas schemas = new Schemas(session);
+            schemas.requireBuilt();
+            State state = new StateStore(session).read();
+            schemas.requireWhole(state.relations());
+            return new OpenWarehouse(model, session, state);
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    public static OpenWarehouse of(Answers answers) {
+        return (OpenWarehouse) answers;
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public Model model() {
+        return model;
+    }
+
+    @Override
+    public String backend() {
+        return session.backend().name();
+    }
+
+    /** The shapes and sizes of the tables. */
+    public State state() {
+        return state;
+    }
+
+    /** The flat views and the marts, by name. */
+    public Map<String, Derived> derived() {
+        return new StateStore(session).derived(state.relations());
+    }
+
+    @Override
+    public RunHistory history(int mostRuns) {
+        return new RunReader(session).history(state, mostRuns);
+    }
+
+    /** By table, how it differs from the model or from what is staged. */
+    public Map<String, Set<Drift.Cause>> drift() {
+        return Drift.of(session, model, state);
+    }
+
+    public Metrics metrics() {
+        return metrics;
+    }
+
+    /** One of the model's {@code queries}. */
+    public SavedQuery saved(String name) {
+        return model.queries().stream()
+                .filter(query -> query.name().text().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new LoadstarException(
+                        Fault.MODEL,
+                        "There is no saved query " + Values.show(name) + ". "
+                                + Names.suggest(
+                                        name,
+                                        model.queries().stream()
+                                                .map(query -> query.name().text())
+                                                .toList())));
+    }
+
+    @Override
+    public Answer to(String savedQuery) {
+        return to(saved(savedQuery));
+    }
+
+    @Override
+    public Answer to(Question question) {
+        CompiledQuestion compiled = metrics.compile(question);
+        return new PreparedAnswer(
+                session,
+                compiled.sql(session.backend().dialect()).toString(),
+                Optional.of(compiled.headings()),
+                compiled.warnings());
+    }
+
+    public Answer to(SavedQuery query) {
+        if (query.question().isPresent()) {
+            return to(query.question().get());
+        }
+        Optional<Word> sql = query.sql()
+                .flatMap(written -> written.of().apply(session.backend().name()));
+        if (sql.isEmpty()) {
+            model.mistakes().failIfAny();
+        }
+        return new PreparedAnswer(session, SingleQuery.of(sql.orElseThrow().text()), Optional.empty(), List.of());
+    }
+
+    /** The periods of a calendar or clock role that a question's conditions let through, with or without rows. */
+    public Answer periods(Coverage coverage, String role) {
+        return new PreparedAnswer(
+                session, coverage.admitted(role, session.backend().dialect()).toString(), Optional.empty(), List.of());
+    }
+
+    @Override
+    public void requireSameTables() {
+        if (!session.backend().capabilities().server()) {
+            return;
+        }
+        try (Session now = Session.open(session.backend(), session.warehouse(), Warehouse.Access.READ)) {
+            State current = new StateStore(now).read();
+            if (!shapes(now, current).equals(shapes(session, state))) {
+                throw new Refusals.Busy("A build changed the tables while they were read. Try again.", null);
+            }
+        }
+    }
+
+    private static List<Object> shapes(Session session, State state) {
+        return List.of(
+                state.shapes().values().stream()
+                        .filter(table -> table.kind() != Table.Kind.STAGING)
+                        .collect(Collectors.toSet()),
+                new StateStore(session)
+                        .derived(state.relations()).values().stream()
+                                .map(Derived::shape)
+                                .toList());
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+}
