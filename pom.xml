@@ -31,8 +31,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The JUnit tags that Surefire and Failsafe leave out. -->
     <excludedGroups>servers</excludedGroups>
+    <!-- Where tests keep their files and their servers' data. -->
+    <tests.tmpdir>${java.io.tmpdir}</tests.tmpdir>
+    <exhaustive>false</exhaustive>
     <!-- Test JVMs end before the optimising compiler pays for itself. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC "-Djava.io.tmpdir=${tests.tmpdir}" -Dexhaustive=${exhaustive}</argLine>
     <flyway.version>13.13.0</flyway.version>
     <jte.version>3.2.5</jte.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -44,6 +47,13 @@
         <groupId>dev.loadstar</groupId>
         <artifactId>loadstar-core</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadstar</groupId>
+        <artifactId>loadstar-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>dev.loadstar</groupId>
@@ -360,11 +370,12 @@
         <excludedGroups>exhaustive</excludedGroups>
       </properties>
     </profile>
-    <!-- Also the tests on Trino that take too long to run on every change. -->
+    <!-- Also the tests, seeds and sizes that take too long to run on every change. -->
     <profile>
       <id>exhaustive</id>
       <properties>
         <excludedGroups/>
+        <exhaustive>true</exhaustive>
       </properties>
     </profile>
     <!-- The formatter check and Error Prone on all code; NullAway on the source alone. -->

@@ -34,5 +34,10 @@
       <artifactId>loadstar-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

@@ -66,4 +66,14 @@
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The loop of core and SQLite needs this module's classes, but not its tests. -->
+    <profile>
+      <id>quick</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>

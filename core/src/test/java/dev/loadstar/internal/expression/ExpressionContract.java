@@ -1,5 +1,7 @@
 package dev.loadstar.internal.expression;
 
+import static dev.loadstar.internal.expression.Meanings.COLUMNS;
+import static dev.loadstar.internal.expression.Meanings.ROW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.internal.base.value.StrictText;
@@ -8,15 +10,9 @@ import dev.loadstar.internal.expression.Expression.Literal;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.io.IOException;
-import java.io.InputStream;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -27,97 +23,61 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/** Expected values, the same on every engine. */
-@ParameterizedClass
-@MethodSource("backends")
-class MeaningTest {
-    private static final Type MONEY = Type.decimal(10, 2);
-    private static final List<Column> COLUMNS = List.of(
-            new Column("seven", Type.INTEGER),
-            new Column("zero", Type.INTEGER),
-            new Column("none", Type.INTEGER),
-            new Column("lowest", Type.INTEGER),
-            new Column("highest", Type.INTEGER),
-            new Column("real", Type.DOUBLE),
-            new Column("price", MONEY),
-            new Column("word", Type.TEXT),
-            new Column("blank", Type.TEXT),
-            new Column("day", Type.DATE),
-            new Column("moment", Type.TIMESTAMP));
-    private static final List<Object> ROW = Arrays.asList(
-            7L,
-            0L,
-            null,
-            Long.MIN_VALUE,
-            Long.MAX_VALUE,
-            1.005,
-            new BigDecimal("2.45"),
-            "École",
-            "",
-            LocalDate.of(2024, 1, 31),
-            LocalDateTime.parse("2024-03-10T02:30:00.12"));
+/** What expressions mean, which is the same on every engine. Each backend's module has a subclass. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+public abstract class ExpressionContract {
+    private ExpressionEngine engine;
 
-    private static Engine engine;
+    protected abstract ExpressionEngine open(Path folder) throws SQLException;
 
-    @Parameter
-    String backend;
-
-    static Stream<String> backends() {
-        return Engine.backends();
+    /** The size at which a large expression is tried. */
+    protected int scaled(int size) {
+        return size;
     }
 
-    @BeforeParameterizedClassInvocation
-    static void open(String backend, @TempDir Path folder) throws SQLException {
-        engine = Engine.open(backend, folder);
+    /** How many random expressions are tried, unless {@code -Dexpressions.count} says. */
+    protected int randomCount() {
+        return 800;
     }
 
-    @AfterParameterizedClassInvocation(injectArguments = false)
-    static void close() throws SQLException {
+    @BeforeAll
+    void connect(@TempDir Path folder) throws SQLException {
+        engine = open(folder);
+    }
+
+    @AfterAll
+    void close() throws SQLException {
         if (engine != null) {
             engine.close();
-            engine = null;
         }
+    }
+
+    @Test
+    void randomExpressionsMatchTheReference() throws SQLException {
+        assertThat(new RandomExpressions(Integer.getInteger("expressions.count", randomCount())).differences(engine))
+                .isEmpty();
     }
 
     @Test
     void eachLineOfTheTableHolds() throws IOException, SQLException {
         engine.load(COLUMNS, List.of(ROW));
-        List<String> expected;
-        try (InputStream table = MeaningTest.class.getResourceAsStream("meanings.txt")) {
-            expected = new String(table.readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .filter(line -> line.contains(" => ") && !line.startsWith("#"))
-                    .toList();
-        }
-        Map<Expression, String> known = together(expected.stream()
+        Map<Expression, String> known = together(Meanings.lines().stream()
                 .filter(line -> !line.endsWith(" => fails"))
-                .map(line -> Engine.type(line.substring(0, line.indexOf(" => ")), COLUMNS))
+                .map(Meanings::expressionOf)
                 .toList());
-        List<String> actual = new ArrayList<>();
-        for (String line : expected) {
-            String text = line.substring(0, line.indexOf(" => "));
-            Expression expression = Engine.type(text, COLUMNS);
-            actual.add(text + " => " + known.computeIfAbsent(expression, this::outcome)
-                    + (line.contains(" :: ") ? " :: " + expression.type() : ""));
-        }
-        assertThat(actual)
-                .hasSizeGreaterThan(100)
-                .filteredOn(line -> !expected.contains(line))
-                .isEmpty();
+        Meanings.assertEveryLineHolds(expression -> known.computeIfAbsent(expression, this::outcome));
     }
 
     /** The outcomes that could be had several at a time. */
-    private static Map<Expression, String> together(List<Expression> expressions) {
+    private Map<Expression, String> together(List<Expression> expressions) {
         Map<Expression, String> outcomes = new HashMap<>();
         int size = engine.batchSize();
         for (int first = 0; size > 1 && first < expressions.size(); first += size) {
@@ -150,11 +110,6 @@ class MeaningTest {
                 .isEqualTo("-7");
     }
 
-    /** The size at which a large case is tried. */
-    int scaled(int size) {
-        return size;
-    }
-
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
             abs(# + 1); seven; 31; 38
@@ -175,12 +130,10 @@ class MeaningTest {
         for (int i = 0; i < levels; i++) {
             text = wrapper.replace("#", text);
         }
-        assertThat(engine.render(Engine.type(text, COLUMNS)).length()).isLessThan(levels * 15_000);
-        Expression expression = Engine.type(text, COLUMNS);
-        Map<String, Object> row = new HashMap<>();
-        IntStream.range(0, ROW.size()).forEach(i -> row.put(COLUMNS.get(i).name(), ROW.get(i)));
-        assertThat(outcome(expression))
-                .isEqualTo(levels == times ? expected : Values.show(new Evaluator(row).value(expression)));
+        assertThat(engine.render(Meanings.type(text, COLUMNS)).length()).isLessThan(levels * 15_000);
+        Expression expression = Meanings.type(text, COLUMNS);
+
+        assertThat(outcome(expression)).isEqualTo(levels == times ? expected : Meanings.reference(expression));
     }
 
     @Test
@@ -196,7 +149,7 @@ class MeaningTest {
         List<Column> columns = List.of(new Column("s", Type.TEXT));
         engine.load(columns, rows);
         for (String function : List.of("lower", "upper")) {
-            Expression expression = Engine.type(function + "(s)", columns);
+            Expression expression = Meanings.type(function + "(s)", columns);
             List<Object> expected = rows.stream()
                     .map(row -> new Evaluator(Map.of("s", row.get(0))).value(expression))
                     .toList();
@@ -217,9 +170,9 @@ class MeaningTest {
                 .filter(Double::isFinite)
                 .limit(400)
                 .toList();
-        String row = backend.equals(Engine.ORACLE_MYSQL) ? "row(" : "(";
+
         String values = numbers.stream()
-                .map(number -> row + engine.render(new Literal(number, Type.DOUBLE)) + ")")
+                .map(number -> engine.row(engine.render(new Literal(number, Type.DOUBLE))))
                 .collect(Collectors.joining(", "));
         assertThat(engine.query("values " + values, Type.DOUBLE)).isEqualTo(numbers);
 
@@ -229,7 +182,7 @@ class MeaningTest {
                 numbers.stream()
                         .map(number -> List.<Object>of(number.toString()))
                         .toList());
-        assertThat(engine.select(Engine.type("cast(s as double)", columns), "order by id"))
+        assertThat(engine.select(Meanings.type("cast(s as double)", columns), "order by id"))
                 .isEqualTo(numbers);
     }
 
@@ -260,12 +213,12 @@ class MeaningTest {
             """)
     void aggregatesAgree(String text, String typeName, String values, String expected) throws SQLException {
         List<Column> columns = load(typeName, values);
-        assertThat(outcome(Engine.type(text, columns))).isEqualTo(expected);
+        assertThat(outcome(Meanings.type(text, columns))).isEqualTo(expected);
     }
 
     @Test
     void computedTextSortsAndGroupsByCodePoint() throws SQLException {
-        Expression text = Engine.type("concat(try_cast(x as integer), lower(x) || x)", load("text", "é _z B a a"));
+        Expression text = Meanings.type("concat(try_cast(x as integer), lower(x) || x)", load("text", "é _z B a a"));
         String sql = engine.render(text);
         assertThat(engine.select(text, "group by " + sql + " order by 1")).containsExactly("_z_z", "aa", "bB", "éé");
     }
@@ -282,7 +235,7 @@ class MeaningTest {
     void aProbeIsNullWhereNoKeyEqualsIt(String typeName, String values, String key, String expected)
             throws SQLException {
         Expression probe = Expressions.asKey(
-                        Engine.type("x", load(typeName, values)),
+                        Meanings.type("x", load(typeName, values)),
                         Type.parse(key).orElseThrow())
                 .orElseThrow();
         assertThat(engine.select(probe, "order by id").stream().map(Values::show))
@@ -320,7 +273,7 @@ class MeaningTest {
     }
 
     private String outcome(String text) {
-        return outcome(Engine.type(text, COLUMNS));
+        return outcome(Meanings.type(text, COLUMNS));
     }
 
     private String outcome(Expression expression) {

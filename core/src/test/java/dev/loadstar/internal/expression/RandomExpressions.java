@@ -3,11 +3,9 @@ package dev.loadstar.internal.expression;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.internal.base.value.Values;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,75 +14,67 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/** Random expressions over awkward rows mean on every engine what they mean in plain Java, failures included. */
-class RandomExpressionsTest {
-    private static final long SEED = Long.getLong("expressions.seed", 1);
+/** Random expressions over awkward rows, with what the reference evaluator makes of them, failures included. */
+final class RandomExpressions {
+    private final Generator generator = new Generator(Long.getLong("expressions.seed", 1));
+    private final List<List<Object>> rows =
+            Stream.generate(generator::row).limit(80).toList();
+    private final Map<String, Expression> expressions = new LinkedHashMap<>();
 
-    @TempDir
-    Path folder;
-
-    static Stream<String> backends() {
-        return Engine.backends();
-    }
-
-    /** How many expressions are tried, unless {@code -Dexpressions.count} says. */
-    int usualCount() {
-        return 800;
-    }
-
-    @ParameterizedTest
-    @MethodSource("backends")
-    void matchTheReference(String backend) throws SQLException {
-        Generator generator = new Generator(SEED);
-        List<List<Object>> rows = Stream.generate(generator::row).limit(80).toList();
-        List<Trial> trials = new ArrayList<>();
-        List<String> differences = new ArrayList<>();
-        try (Engine engine = Engine.open(backend, folder)) {
-            engine.load(Generator.COLUMNS, rows);
-            while (trials.size() < Integer.getInteger("expressions.count", usualCount())) {
-                String text = generator.expression();
-                try {
-                    trials.add(trial(engine, text, rows));
-                } catch (ExpressionMistake mistake) {
-                    assertThat(mistake).as(text).hasMessageMatching(".*(a decimal has at most 38|is not a date).*");
-                }
-            }
-            for (int first = 0; first < trials.size(); first += engine.batchSize()) {
-                List<Trial> batch = trials.subList(first, Math.min(trials.size(), first + engine.batchSize()));
-                Optional<List<List<Object>>> together = batch.size() == 1
-                        ? Optional.empty()
-                        : engine.selectTogether(
-                                batch.stream().map(Trial::expression).toList(),
-                                batch.stream()
-                                        .map(trial -> trial.expected().keySet())
-                                        .toList());
-                for (int i = 0; i < batch.size(); i++) {
-                    Trial trial = batch.get(i);
-                    int place = i;
-                    difference(engine, trial, together.map(values -> values.get(place)), rows)
-                            .ifPresent(found -> differences.add(trial.text() + "\n    " + found + "\n"));
-                }
+    RandomExpressions(int count) {
+        while (expressions.size() < count) {
+            String text = generator.expression();
+            try {
+                expressions.put(text, Meanings.type(text, Generator.COLUMNS));
+            } catch (ExpressionMistake mistake) {
+                assertThat(mistake).as(text).hasMessageMatching(".*(a decimal has at most 38|is not a date).*");
             }
         }
-        assertThat(String.join("", differences)).isEmpty();
+    }
+
+    List<Trial> trials(boolean holdsLongDecimals) {
+        return expressions.keySet().stream()
+                .map(text -> trial(text, holdsLongDecimals))
+                .toList();
+    }
+
+    /** Each expression that the engine computes in another way, with the first row that shows it. */
+    List<String> differences(ExpressionEngine engine) throws SQLException {
+        engine.load(Generator.COLUMNS, rows);
+        List<Trial> trials = trials(engine.holdsLongDecimals());
+        List<String> differences = new ArrayList<>();
+        for (int first = 0; first < trials.size(); first += engine.batchSize()) {
+            List<Trial> batch = trials.subList(first, Math.min(trials.size(), first + engine.batchSize()));
+            Optional<List<List<Object>>> together = batch.size() == 1
+                    ? Optional.empty()
+                    : engine.selectTogether(
+                            batch.stream().map(Trial::expression).toList(),
+                            batch.stream()
+                                    .map(trial -> trial.expected().keySet())
+                                    .toList());
+            for (int i = 0; i < batch.size(); i++) {
+                Trial trial = batch.get(i);
+                int place = i;
+                difference(engine, trial, together.map(values -> values.get(place)))
+                        .ifPresent(found -> differences.add(trial.text() + "\n    " + found + "\n"));
+            }
+        }
+        return differences;
     }
 
     /** An expression with its value in each row that has one, and the rows in which it fails. */
-    private record Trial(String text, Expression expression, Map<Integer, Object> expected, List<Integer> failing) {}
+    record Trial(String text, Expression expression, Map<Integer, Object> expected, List<Integer> failing) {}
 
-    private static Trial trial(Engine engine, String text, List<List<Object>> rows) {
-        Expression expression = Engine.type(text, Generator.COLUMNS);
+    private Trial trial(String text, boolean holdsLongDecimals) {
+        Expression expression = expressions.get(text);
         Map<Integer, Object> expected = new LinkedHashMap<>();
         List<Integer> failing = new ArrayList<>();
         for (int id = 0; id < rows.size(); id++) {
             Evaluator evaluator = new Evaluator(named(rows.get(id)));
             try {
                 Object value = evaluator.value(expression);
-                if (engine.holdsLongDecimals() || !evaluator.metLongDecimal()) {
+                if (holdsLongDecimals || !evaluator.metLongDecimal()) {
                     expected.put(id, value);
                 }
             } catch (ArithmeticException | DateTimeException failure) {
@@ -94,8 +84,7 @@ class RandomExpressionsTest {
         return new Trial(text, expression, expected, failing);
     }
 
-    private static Optional<String> difference(
-            Engine engine, Trial trial, Optional<List<Object>> computed, List<List<Object>> rows) {
+    private Optional<String> difference(ExpressionEngine engine, Trial trial, Optional<List<Object>> computed) {
         Expression expression = trial.expression();
         Map<Integer, Object> expected = trial.expected();
         List<Integer> failing = trial.failing();
@@ -149,11 +138,7 @@ class RandomExpressionsTest {
     }
 
     private static Map<String, Object> named(List<Object> row) {
-        Map<String, Object> named = new HashMap<>();
-        for (int i = 0; i < row.size(); i++) {
-            named.put(Generator.COLUMNS.get(i).name(), row.get(i));
-        }
-        return named;
+        return Meanings.named(Generator.COLUMNS, row);
     }
 
     private static String inputs(Expression expression, List<Object> row) {

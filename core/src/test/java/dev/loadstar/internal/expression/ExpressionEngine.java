@@ -1,13 +1,10 @@
 package dev.loadstar.internal.expression;
 
-import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.SqlFailure;
+import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.testkit.server.MariaDbServer;
-import dev.loadstar.testkit.server.PostgresServer;
-import dev.loadstar.testkit.server.ProvidedServer;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
@@ -18,30 +15,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** A scratch warehouse with one table, {@code t}, over which expressions are computed. */
-final class Engine implements AutoCloseable {
-    /** MySQL itself, where the plain name of its backend stands for MariaDB. */
-    static final String ORACLE_MYSQL = "mysql on MySQL";
-
-    /** The engines that need a server, each with what gives its URL. */
-    private static final Map<String, Supplier<String>> SERVERS = Map.of(
-            "postgres",
-            PostgresServer::url,
-            "mysql",
-            MariaDbServer::url,
-            ORACLE_MYSQL,
-            ProvidedServer.MYSQL::url,
-            "trino",
-            ProvidedServer.TRINO::url);
-
+/** A scratch warehouse with one table, {@code t}, over which expressions are computed. A subclass says how its engine differs. */
+public class ExpressionEngine implements AutoCloseable {
     private static final int ROWS_PER_INSERT = 1024;
 
     private final Backend backend;
@@ -50,8 +29,7 @@ final class Engine implements AutoCloseable {
     private final Connection connection;
     private List<?> loaded = List.of();
 
-    private Engine(String name, Backend backend, Path folder) throws SQLException {
-        Optional<String> url = Optional.ofNullable(SERVERS.get(name)).map(Supplier::get);
+    public ExpressionEngine(Backend backend, Optional<String> url, Path folder) throws SQLException {
         this.backend = backend;
         this.scratch =
                 backend.warehouse(folder, url, url.map(server -> "unused")).scratch(folder);
@@ -59,33 +37,14 @@ final class Engine implements AutoCloseable {
         this.lock = scratch.warehouse().lock(connection);
     }
 
-    /** Every backend that has no tests of its own, or those that {@code -Dexpressions.backend=PATTERN} names. */
-    static Stream<String> backends() {
-        return Stream.of("sqlite", "duckdb", "mysql", "postgres")
-                .filter(name -> name.matches(System.getProperty("expressions.backend", ".*")));
+    /** Whether a decimal may have more than 15 digits. If not, computing one must fail. */
+    protected boolean holdsLongDecimals() {
+        return true;
     }
 
-    static Engine open(String name, Path folder) throws SQLException {
-        for (Backend backend : ServiceLoader.load(Backend.class)) {
-            if (name.startsWith(backend.name())) {
-                return new Engine(name, backend, folder);
-            }
-        }
-        throw new IllegalArgumentException(name);
-    }
-
-    static Expression type(String text, List<Column> columns) {
-        return Typer.type(
-                Parser.parse(text),
-                name -> columns.stream()
-                        .filter(column -> column.name().equals(name.name()))
-                        .map(column -> new Reference("t", column.name(), column.type()))
-                        .findFirst()
-                        .orElseThrow(() -> new ExpressionMistake(name.offset(), "unknown: " + name.name())));
-    }
-
-    boolean holdsLongDecimals() {
-        return !backend.name().equals("sqlite");
+    /** One row of a VALUES statement. */
+    protected String row(String value) {
+        return "(" + value + ")";
     }
 
     /** Replaces the table, unless it holds just this. Its rows get an {@code id} from 0. */
@@ -102,10 +61,7 @@ final class Engine implements AutoCloseable {
                     .append(' ')
                     .append(backend.dialect().columnType(column.type()));
         }
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("drop table if exists t");
-            statement.execute("create table t (" + definition + ")");
-        }
+        execute("drop table if exists t", "create table t (" + definition + ")");
         connection.setAutoCommit(false);
         for (int first = 0; first < rows.size(); first += ROWS_PER_INSERT) {
             insert(columns, rows.subList(first, Math.min(rows.size(), first + ROWS_PER_INSERT)), first);
@@ -132,8 +88,8 @@ final class Engine implements AutoCloseable {
     }
 
     /** How many expressions are worth computing in one query: several where a query costs much by itself. */
-    int batchSize() {
-        return backend.name().equals("trino") ? 20 : 1;
+    protected int batchSize() {
+        return 1;
     }
 
     /**
@@ -169,25 +125,19 @@ final class Engine implements AutoCloseable {
 
     /** The expression's value in each row that the rest of the query gives. */
     List<Object> select(Expression expression, String rest) throws SQLException {
-        String select = "select " + render(expression) + " as v from t " + rest;
-        List<Object> values = query(select, expression.type());
-        if (backend.name().equals("mysql")) {
-            // There a statement that writes fails on what a query only warns of, and cuts values to their columns.
-            try (Statement statement = connection.createStatement()) {
-                statement.execute("drop temporary table if exists kept");
-                statement.execute("create temporary table kept as " + select);
-            } catch (SQLException failure) {
-                throw new SQLException("only when stored: " + failure.getMessage(), failure);
-            }
-            List<Object> kept = query("select v from kept", expression.type());
-            if (!kept.equals(values)) {
-                throw new SQLException("stored as " + kept + ", selected as " + values);
-            }
-        }
-        return values;
+        return compute("select " + render(expression) + " as v from t " + rest, expression.type());
     }
 
-    List<Object> query(String sql, Type type) throws SQLException {
+    /** Runs a query whose one column, {@code v}, is an expression. */
+    protected List<Object> compute(String query, Type type) throws SQLException {
+        return query(query, type);
+    }
+
+    protected final void execute(String... statements) throws SQLException {
+        Statements.execute(connection, statements);
+    }
+
+    protected final List<Object> query(String sql, Type type) throws SQLException {
         List<Object> values = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {

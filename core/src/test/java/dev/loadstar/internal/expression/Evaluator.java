@@ -21,6 +21,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -172,15 +173,8 @@ final class Evaluator {
             case LOWER -> join(text.codePoints().map(Character::toLowerCase));
             case UPPER -> join(text.codePoints().map(Character::toUpperCase));
             case LENGTH -> text.codePoints().count();
-            case TRIM -> text.replaceAll("^ +| +\\z", "");
-            case LIKE -> {
-                String pattern = ((String) b)
-                        .codePoints()
-                        .mapToObj(point ->
-                                point == '%' ? ".*" : point == '_' ? "." : Pattern.quote(Character.toString(point)))
-                        .collect(Collectors.joining());
-                yield text.matches("(?s)" + pattern);
-            }
+            case TRIM -> trim(text, count == 1 ? " " : (String) b);
+            case LIKE -> text.matches(regex((String) b, count == 2 ? "" : (String) c));
             case SUBSTR ->
                 join(text.codePoints()
                         .skip(Math.max(1, (Long) b) - 1)
@@ -202,6 +196,26 @@ final class Evaluator {
             }
             default -> throw new IllegalArgumentException(operator.name());
         };
+    }
+
+    private static String trim(String text, String characters) {
+        String any = characters.codePoints().mapToObj("\\x{%x}"::formatted).collect(Collectors.joining("", "[", "]+"));
+        return characters.isEmpty() ? text : text.replaceAll("^" + any + "|" + any + "\\z", "");
+    }
+
+    private static String regex(String like, String escape) {
+        StringBuilder regex = new StringBuilder("(?s)");
+        Iterator<String> characters =
+                like.codePoints().mapToObj(Character::toString).iterator();
+        while (characters.hasNext()) {
+            String next = characters.next();
+            if (next.equals(escape)) {
+                regex.append(Pattern.quote(characters.next()));
+            } else {
+                regex.append(next.equals("%") ? ".*" : next.equals("_") ? "." : Pattern.quote(next));
+            }
+        }
+        return regex.toString();
     }
 
     private static String join(IntStream points) {

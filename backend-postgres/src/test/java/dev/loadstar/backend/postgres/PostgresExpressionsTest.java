@@ -1,0 +1,15 @@
+package dev.loadstar.backend.postgres;
+
+import dev.loadstar.internal.expression.ExpressionContract;
+import dev.loadstar.internal.expression.ExpressionEngine;
+import dev.loadstar.testkit.server.PostgresServer;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Optional;
+
+class PostgresExpressionsTest extends ExpressionContract {
+    @Override
+    protected ExpressionEngine open(Path folder) throws SQLException {
+        return new ExpressionEngine(new PostgresBackend(), Optional.of(PostgresServer.url()), folder);
+    }
+}
