@@ -14,6 +14,7 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <include>schema/**</include>

@@ -30,7 +30,7 @@ class DistributionIT {
                 .contains(
                         "./bin/loadstar\n",
                         "./lib/loadstar-core-",
-                        "./docs/commands.md",
+                        "./docs/reference/commands.md",
                         "./examples/taxi/",
                         "./schema/loadstar.schema.json")
                 .doesNotContain("warehouse.", ".loadstar/", "junit", "testkit");
