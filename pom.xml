@@ -12,6 +12,7 @@
   <modules>
     <module>core</module>
     <module>migrations</module>
+    <module>shadow</module>
     <module>server-urls</module>
     <module>tools</module>
     <module>sources</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>dev.loadstar</groupId>
         <artifactId>loadstar-backend-sqlite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadstar</groupId>
+        <artifactId>loadstar-shadow</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

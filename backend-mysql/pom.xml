@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-shadow</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadstar</groupId>
       <artifactId>loadstar-server-urls</artifactId>
     </dependency>
     <dependency>

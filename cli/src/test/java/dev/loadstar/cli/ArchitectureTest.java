@@ -28,6 +28,7 @@ class ArchitectureTest {
             "core",
             "migrations",
             "tools",
+            "shadow",
             "sources",
             "testkit",
             "duckdb-rows",
@@ -47,16 +48,17 @@ class ArchitectureTest {
     @CsvSource(delimiter = '|', textBlock = """
         core             | core                    | com.zaxxer.hikari org.snakeyaml com.fasterxml.jackson de.focus_shift.jollyday
         migrations       | core                    | org.flywaydb
+        shadow           | core                    | java
         tools            | core                    | java
         sources          | core server-urls        | org.sqlite org.postgresql org.mariadb org.duckdb de.siegmar.fastcsv com.fasterxml.jackson org.dhatim org.apache.commons.io com.mongodb org.bson
-        testkit          | core migrations sources | org.junit org.assertj org.opentest4j
+        testkit          | core migrations sources shadow | org.junit org.assertj org.opentest4j
         duckdb-rows      | core                    | org.duckdb
         server-urls      | core                    | java
         backend-sqlite   | core                    | org.sqlite
         backend-duckdb   | core duckdb-rows        | org.duckdb
         backend-postgres | core server-urls        | org.postgresql
-        backend-mysql    | core server-urls        | org.mariadb
-        backend-trino    | core duckdb-rows        | io.trino.jdbc org.duckdb
+        backend-mysql    | core server-urls shadow | org.mariadb
+        backend-trino    | core duckdb-rows shadow | io.trino.jdbc org.duckdb
         report           | core tools              | gg.jte
         cli              | core tools report       | picocli org.jline org.dhatim org.duckdb
         """)
@@ -126,11 +128,7 @@ class ArchitectureTest {
                             "RuleChange",
                             "HistoryChange",
                             "DroppedKeys",
-                            "RejectLog",
-                            // shadow
-                            "Transaction",
-                            "Warehouse",
-                            "ViewForecast")
+                            "RejectLog")
                     .contains(type.getName().replaceAll(".*\\.|\\$.*", "")));
 
     @Test

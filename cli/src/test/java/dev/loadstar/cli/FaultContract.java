@@ -8,7 +8,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Refusals;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.server.MariaDbServer;
 import dev.loadstar.testkit.server.PostgresServer;
 import dev.loadstar.testkit.server.ProvidedServer;

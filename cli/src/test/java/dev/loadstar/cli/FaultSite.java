@@ -3,8 +3,8 @@ package dev.loadstar.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.spi.backend.Backend;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.Target;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.server.PostgresServer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

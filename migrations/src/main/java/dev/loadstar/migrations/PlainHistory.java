@@ -2,8 +2,8 @@ package dev.loadstar.migrations;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.migration.Migrator;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.sql.SQLException;

@@ -8,12 +8,12 @@ import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
-import dev.loadstar.shadow.PublishedTables;
-import dev.loadstar.shadow.Shadowing;
+import dev.loadstar.shadow.ShadowEngine;
 import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.PublishedTables;
 import dev.loadstar.spi.backend.Refusals;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -85,7 +85,7 @@ public final class InterruptedSwitch {
             first.createStar().publish(1, 2);
         }
         try (Connection user = target.warehouse().connect(Warehouse.Access.WRITE)) {
-            for (int statements = 0; !target.warehouse().relations(user).contains(Shadowing.JOURNAL); statements++) {
+            for (int statements = 0; !target.warehouse().relations(user).contains(ShadowEngine.JOURNAL); statements++) {
                 assertThat(publish(statements)).isFalse();
             }
             try (Session reader = Session.open(target.backend(), target.warehouse(), Warehouse.Access.READ)) {
@@ -93,7 +93,7 @@ public final class InterruptedSwitch {
                         .isInstanceOf(Refusals.Busy.class);
             }
             for (String name : target.warehouse().relations(user)) {
-                if (name.startsWith(Shadowing.TABLE_PREFIX)) {
+                if (name.startsWith(ShadowEngine.TABLE_PREFIX)) {
                     Statements.execute(user, "drop table " + name);
                 }
             }

@@ -1,15 +1,15 @@
 package dev.loadstar.testkit;
 
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.shadow.PublishedTables;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.Publication;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.PublishedTables;
 import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.backend.Warehouse.Access;
 import dev.loadstar.spi.backend.Warehouse.BuildLock;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -87,7 +87,7 @@ public final class Workbench implements AutoCloseable {
     /** The transaction that a build would have. Until this is called, each statement commits. */
     public Transaction transaction() throws SQLException {
         if (transaction == null) {
-            transaction = Transaction.open(backend, warehouse, connection, lock.shadowing());
+            transaction = warehouse.begin(connection, lock);
         }
         return transaction;
     }

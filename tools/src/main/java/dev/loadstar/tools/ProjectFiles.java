@@ -6,6 +6,7 @@ import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.project.Project;
 import dev.loadstar.model.Place;
+import dev.loadstar.spi.backend.Embedded;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.SourceSpec;
@@ -31,7 +32,12 @@ public final class ProjectFiles {
         if (real.equals(real(folder.resolve(Place.FILE_NAME)))) {
             return Optional.of("the model");
         }
-        if (warehouse.path().map(ProjectFiles::real).filter(real::equals).isPresent()) {
+        if (warehouse
+                .embedded()
+                .map(Embedded::path)
+                .map(ProjectFiles::real)
+                .filter(real::equals)
+                .isPresent()) {
             return Optional.of("the warehouse");
         }
         return model.sources().stream()

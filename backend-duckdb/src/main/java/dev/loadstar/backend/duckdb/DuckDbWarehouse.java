@@ -4,14 +4,17 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Dependent;
+import dev.loadstar.spi.backend.Embedded;
+import dev.loadstar.spi.backend.EngineCatalog;
+import dev.loadstar.spi.backend.ExclusiveAccess;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Refusals;
-import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.backend.SqlFailure;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.backend.WarehouseFile;
+import dev.loadstar.spi.support.EngineTransaction;
+import dev.loadstar.spi.support.Statements;
+import dev.loadstar.spi.support.WarehouseFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -30,14 +33,24 @@ import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /** A star in one schema of a DuckDB file. */
-record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
+record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse, Embedded, ExclusiveAccess {
     private static final String ATTACHED = "loadstar_warehouse";
     private static final String LENT = "loadstar_lent";
     private static final Pattern HOLDER = Pattern.compile("Conflicting lock is held in (.*?\\(PID \\d+\\))");
 
     @Override
-    public Optional<Path> path() {
-        return Optional.of(file.path());
+    public Optional<Embedded> embedded() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Path path() {
+        return file.path();
+    }
+
+    @Override
+    public ExclusiveAccess exclusiveAccess() {
+        return this;
     }
 
     @Override
@@ -167,12 +180,12 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
     }
 
     @Override
-    public Connection connectBeside() throws SQLException {
+    public Connection connectToFile() throws SQLException {
         return new DuckDbWarehouse(file, "main").connect(Access.READ);
     }
 
     @Override
-    public List<String> lend(Connection scratch, List<String> table) throws SQLException {
+    public List<String> attachTo(Connection scratch, List<String> table) throws SQLException {
         String path = file.path().toString().replace("'", "''");
         Statements.execute(scratch, "attach if not exists '" + path + "' as " + LENT + " (read_only)");
         return List.of(LENT, table.get(table.size() - 2), table.get(table.size() - 1));
@@ -180,7 +193,7 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
 
     /** Flyway would take the history table of an attached database for the scratch one's. */
     @Override
-    public void reclaim(Connection scratch) throws SQLException {
+    public void detachFrom(Connection scratch) throws SQLException {
         Statements.execute(scratch, "detach database if exists " + LENT);
     }
 
@@ -196,17 +209,17 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
     }
 
     @Override
-    public <T> T visit(Supplier<T> reading) {
+    public <T> T readBriefly(Supplier<T> reading) {
         return file.inTurn(Access.READ, reading::get);
     }
 
     @Override
-    public void announce(String note) {
+    public void leaveNote(String note) {
         file.announce(note);
     }
 
     @Override
-    public Optional<String> announcement() {
+    public Optional<String> note() {
         return file.holder().filter(note -> !note.isEmpty());
     }
 
@@ -226,26 +239,13 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse {
     }
 
     @Override
-    public List<Dependent> dependents(Connection connection, List<Reshaping> tables) throws SQLException {
-        return new DuckDbDependents(connection, tables).find();
+    public Transaction begin(Connection connection, BuildLock lock) throws SQLException {
+        return new EngineTransaction(new DuckDbBackend(), this, connection);
     }
 
     @Override
-    public List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
-        return new DuckDbDependents(connection, tables).obstacles();
-    }
-
-    @Override
-    public Optional<String> fileReader(Connection connection, String query) throws SQLException {
-        return FileReaders.in(connection, query);
-    }
-
-    @Override
-    public Optional<String> viewDefinition(Connection connection, String view) throws SQLException {
-        String query = """
-                select sql from duckdb_views()
-                where database_name = current_database() and schema_name = current_schema() and lower(view_name) = ?""";
-        return Statements.texts(connection, query, view).stream().findFirst();
+    public EngineCatalog catalog(Connection connection) {
+        return new DuckDbCatalog(connection);
     }
 
     @Override

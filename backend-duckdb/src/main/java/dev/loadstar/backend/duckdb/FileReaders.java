@@ -1,7 +1,7 @@
 package dev.loadstar.backend.duckdb;
 
 import dev.loadstar.failure.Cancellation;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

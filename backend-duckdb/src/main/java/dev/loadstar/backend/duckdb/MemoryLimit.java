@@ -1,8 +1,8 @@
 package dev.loadstar.backend.duckdb;
 
 import dev.loadstar.spi.backend.BackendOption;
-import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.spi.backend.WarehouseFile;
+import dev.loadstar.spi.support.Statements;
+import dev.loadstar.spi.support.WarehouseFile;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.loadstar.backend.mysql;
 
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlText;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

@@ -1,17 +1,20 @@
 package dev.loadstar.backend.mysql;
 
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlText;
-import dev.loadstar.shadow.Shadowing;
+import dev.loadstar.shadow.ShadowEngine;
+import dev.loadstar.spi.backend.EngineCatalog;
 import dev.loadstar.spi.backend.Reshaping;
-import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.spi.backend.ViewForecast;
+import dev.loadstar.spi.support.Statements;
+import dev.loadstar.spi.support.ViewForecast;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -20,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** What the server tells of the views, triggers and foreign keys that bear on the connection's database. */
-record MysqlCatalog(Connection connection, String database) {
+record MysqlCatalog(Connection connection, String database) implements EngineCatalog {
     private static final Pattern PRINTED_TOKEN = Pattern.compile("(?s)`[^`]*+`|\"[^\"]*+\"|'(?:[^'\\\\]++|\\\\.)*+'");
     private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.)");
 
@@ -90,7 +93,7 @@ record MysqlCatalog(Connection connection, String database) {
         Map<String, String> views = new TreeMap<>();
         String query = "select table_name, view_definition from information_schema.views"
                 + " where table_schema = database() and instr(table_name, ?) <> 1";
-        for (List<String> row : Statements.rows(connection, query, Shadowing.PREFIX)) {
+        for (List<String> row : Statements.rows(connection, query, ShadowEngine.PREFIX)) {
             views.put(row.get(0), withPlainLiterals(row.get(1)));
         }
         return views;
@@ -153,14 +156,14 @@ record MysqlCatalog(Connection connection, String database) {
     boolean isGuarded(String table) throws SQLException {
         String unique = "select coalesce(column_name, '') from information_schema.statistics"
                 + " where table_schema = database() and table_name = ? and non_unique = 0";
-        return !table.startsWith("loadstar_")
+        return !TableNames.isControl(table)
                 && (!HiddenKeys.COLUMNS.containsAll(Statements.texts(connection, unique, table))
                         || triggers().stream()
                                 .anyMatch(trigger -> trigger.table().equals(table)));
     }
 
-    /** What is sure to stop some changes. */
-    List<String> obstacles(List<Reshaping> tables) throws SQLException {
+    @Override
+    public List<String> obstacles(List<Reshaping> tables) throws SQLException {
         List<String> found = new ArrayList<>();
         String indexes = "select index_name from information_schema.statistics where table_schema = database()"
                 + " and table_name = ? and column_name = ? and index_name <> 'PRIMARY' and left(index_name, 9) <> 'loadstar_'";
@@ -187,5 +190,17 @@ record MysqlCatalog(Connection connection, String database) {
         }
         found.addAll(new ViewForecast(connection, views(), Sql.quote(database), qualifier()).broken(tables));
         return found.stream().distinct().toList();
+    }
+
+    @Override
+    public Optional<String> viewDefinition(String view) throws SQLException {
+        String query =
+                "select view_definition from information_schema.views where table_schema = database() and table_name = ?";
+        return Statements.texts(connection, query, view).stream().findFirst().map(MysqlCatalog::withPlainLiterals);
+    }
+
+    @Override
+    public Optional<String> fileReader(String query) throws SQLException {
+        return FileReaders.in(connection, query);
     }
 }

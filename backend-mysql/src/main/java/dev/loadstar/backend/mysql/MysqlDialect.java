@@ -222,17 +222,17 @@ final class MysqlDialect implements Dialect {
 
     /** The driver reports an unsigned BIGINT as it does a signed one. */
     @Override
-    public Sql held(ResultColumn column) {
+    public Sql typedOrNull(ResultColumn column) {
         return column.jdbcType() == Types.BIGINT && column.declared().equals(Type.INTEGER)
                 ? Sql.of(
                         "case when {} <= 9223372036854775807 then cast({} as signed) end",
                         column.value(),
                         column.value())
-                : Dialect.super.held(column);
+                : Dialect.super.typedOrNull(column);
     }
 
     @Override
-    public Sql written(ResultColumn column) {
+    public Sql losslessText(ResultColumn column) {
         Sql value = column.value();
         if (column.jdbcType() == Types.DOUBLE && column.isExactNumber()) {
             return Sql.of("case when abs({}) < 1e15 then {} else {} end", value, fifteenDigits(value), asText(value));

@@ -8,9 +8,9 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.shadow.Change;
 import dev.loadstar.shadow.Changes;
 import dev.loadstar.shadow.Move;
-import dev.loadstar.shadow.Obstacle;
-import dev.loadstar.shadow.Shadowing;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.shadow.ShadowEngine;
+import dev.loadstar.spi.support.Obstacle;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -179,7 +179,7 @@ final class MysqlForeignKeys {
     }
 
     private void rehearse(ForeignKey key) throws SQLException {
-        String name = Shadowing.PREFIX + UUID.randomUUID().toString().substring(0, 8) + "_key";
+        String name = ShadowEngine.PREFIX + UUID.randomUUID().toString().substring(0, 8) + "_key";
         try {
             Statements.execute(
                     catalog.connection(),

@@ -1,7 +1,7 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 

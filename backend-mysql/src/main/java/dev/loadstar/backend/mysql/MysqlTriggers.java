@@ -9,9 +9,9 @@ import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.shadow.Change;
 import dev.loadstar.shadow.Changes;
 import dev.loadstar.shadow.Move;
-import dev.loadstar.shadow.Obstacle;
-import dev.loadstar.shadow.Shadowing;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.shadow.ShadowEngine;
+import dev.loadstar.spi.support.Obstacle;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -62,7 +62,7 @@ final class MysqlTriggers {
     }
 
     private void rehearse(Trigger trigger, String shadow, String restore) throws SQLException {
-        String name = Shadowing.PREFIX + UUID.randomUUID();
+        String name = ShadowEngine.PREFIX + UUID.randomUUID();
         try {
             Statements.execute(
                     connection,

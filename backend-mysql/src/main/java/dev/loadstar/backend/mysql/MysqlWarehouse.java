@@ -2,19 +2,17 @@ package dev.loadstar.backend.mysql;
 
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.shadow.Shadowing;
-import dev.loadstar.spi.backend.Dependent;
+import dev.loadstar.shadow.ShadowTransaction;
+import dev.loadstar.spi.backend.EngineCatalog;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Refusals;
-import dev.loadstar.spi.backend.Reshaping;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -58,21 +56,13 @@ record MysqlWarehouse(MysqlUrl url, String database) implements Warehouse {
 
     @Override
     public BuildLock lock(Connection connection) throws SQLException {
-        boolean needsKeys = HiddenKeys.areNeeded(connection);
+
         if (!Statements.texts(connection, "select get_lock(?, 0)", lockName()).contains("1")) {
             throw Refusals.building(description());
         }
-        BuildLock lock = new BuildLock() {
-            @Override
-            public Optional<Shadowing> shadowing() {
-                return Optional.of(new MysqlShadowing(connection, database, needsKeys));
-            }
-
-            @Override
-            public void close() throws SQLException {
-                if (!connection.isClosed()) {
-                    Statements.texts(connection, "select release_lock(?)", lockName());
-                }
+        BuildLock lock = () -> {
+            if (!connection.isClosed()) {
+                Statements.texts(connection, "select release_lock(?)", lockName());
             }
         };
         try {
@@ -110,25 +100,22 @@ record MysqlWarehouse(MysqlUrl url, String database) implements Warehouse {
     }
 
     @Override
-    public List<Dependent> dependents(Connection connection, List<Reshaping> tables) {
-        return List.of();
+    public Transaction begin(Connection connection, BuildLock lock) throws SQLException {
+        return new ShadowTransaction(
+                new MysqlDialect(),
+                this,
+                connection,
+                new MysqlShadowEngine(connection, database, HiddenKeys.areNeeded(connection)));
     }
 
     @Override
-    public List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
-        return new MysqlCatalog(connection, database).obstacles(tables);
+    public boolean isHalfPublished(Set<String> relations) {
+        return ShadowTransaction.isSwitchingStar(relations);
     }
 
     @Override
-    public Optional<String> fileReader(Connection connection, String query) throws SQLException {
-        return FileReaders.in(connection, query);
-    }
-
-    @Override
-    public Optional<String> viewDefinition(Connection connection, String view) throws SQLException {
-        String query = "select view_definition from information_schema.views"
-                + " where table_schema = database() and table_name = ?";
-        return Statements.texts(connection, query, view).stream().findFirst().map(MysqlCatalog::withPlainLiterals);
+    public EngineCatalog catalog(Connection connection) {
+        return new MysqlCatalog(connection, database);
     }
 
     /** By the server's statistics, which lag behind a table that has not been analyzed since it changed. */

@@ -1,7 +1,7 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.server.MariaDbServer;
 import dev.loadstar.testkit.server.ProvidedServer;

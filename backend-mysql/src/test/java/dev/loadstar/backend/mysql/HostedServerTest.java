@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.BuildFailure;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.Target;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Publication;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.InterruptedSwitch;
 import dev.loadstar.testkit.Target;

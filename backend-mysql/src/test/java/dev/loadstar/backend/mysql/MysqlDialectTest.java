@@ -7,7 +7,7 @@ import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.ResultColumn;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -141,7 +141,7 @@ class MysqlDialectTest {
             1e20; 1e20
             """)
     void writesADoubleThatIsDeclaredExactByFifteenDigits(String number, BigDecimal expected) throws SQLException {
-        Sql text = dialect.written(new ResultColumn(Sql.column("q", "x"), Types.DOUBLE, Type.decimal(38, 2)));
+        Sql text = dialect.losslessText(new ResultColumn(Sql.column("q", "x"), Types.DOUBLE, Type.decimal(38, 2)));
         assertThat(new BigDecimal(String.valueOf(value(text + " from (select " + number + " as x) q", Type.TEXT))))
                 .isEqualByComparingTo(expected);
     }

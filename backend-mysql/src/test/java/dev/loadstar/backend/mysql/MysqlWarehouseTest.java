@@ -8,9 +8,9 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.SqlFailure;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.Target;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,8 +50,8 @@ class MysqlWarehouseTest {
         assertThat(warehouse.size()).isPositive();
         try (Connection reader = warehouse.connect(Access.READ)) {
             assertThat(warehouse.relations(reader)).containsExactly("t", "v");
-            assertThat(warehouse.viewDefinition(reader, "v")).isPresent();
-            assertThat(warehouse.viewDefinition(reader, "t")).isEmpty();
+            assertThat(warehouse.catalog(reader).viewDefinition("v")).isPresent();
+            assertThat(warehouse.catalog(reader).viewDefinition("t")).isEmpty();
             for (String write : List.of(
                     "insert into t values (1)", "drop table t", "create table u (a bigint)", "select 1; select 2")) {
                 assertThatExceptionOfType(SQLException.class)

@@ -2,7 +2,7 @@ package dev.loadstar.backend.postgres;
 
 import dev.loadstar.backend.postgres.Partitions.Partition;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -194,7 +194,7 @@ record Compaction(Connection connection) {
                         .map(Long::valueOf)
                         .toList();
         if (all.isEmpty()) {
-            return drop(fact, old, Gap.FEWEST_TRIES);
+            return drop(fact, old, IdleLock.FEWEST_TRIES);
         }
         // Of too many runs to list, every nth is kept. The rows of the others take the kept run before theirs.
         int stride = partitions.listsRuns(fact) ? (all.size() + MOST_LISTED - 1) / MOST_LISTED : 1;
@@ -212,7 +212,7 @@ record Compaction(Connection connection) {
                 old,
                 column -> stride > 1 && column.equals(Table.RUN.name()) ? roundedDown(runs) : Sql.name(column));
         Statements.execute(connection, "analyze " + Sql.quote(merged));
-        if (!drop(fact, old, Gap.FEWEST_TRIES)) {
+        if (!drop(fact, old, IdleLock.FEWEST_TRIES)) {
             return false;
         }
         partitions.attach(fact, merged, runs);
@@ -228,7 +228,7 @@ record Compaction(Connection connection) {
     }
 
     private boolean drop(String fact, List<String> partitions, int tries) throws SQLException {
-        if (!new Gap(connection).lock(List.of(fact), tries)) {
+        if (!new IdleLock(connection).lock(List.of(fact), tries)) {
             return false;
         }
         Statements.execute(connection, "drop table " + Sql.names(partitions));

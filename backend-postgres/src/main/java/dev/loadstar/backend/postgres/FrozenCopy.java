@@ -4,7 +4,7 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

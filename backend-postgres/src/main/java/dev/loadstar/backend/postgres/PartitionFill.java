@@ -2,7 +2,7 @@ package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

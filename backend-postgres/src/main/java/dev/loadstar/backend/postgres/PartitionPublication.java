@@ -3,9 +3,9 @@ package dev.loadstar.backend.postgres;
 import dev.loadstar.backend.postgres.Partitions.Partition;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.InPlacePublication;
 import dev.loadstar.spi.backend.Publication;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.InPlacePublication;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -153,10 +153,10 @@ final class PartitionPublication implements Publication {
     /** Locks the facts until the commit, if their readers leave a gap sooner than the rows could be moved. */
     private boolean awaitQuiet(List<Attached> loads) throws SQLException {
         long rows = loads.stream().mapToLong(Attached::rows).sum();
-        return new Gap(connection)
+        return new IdleLock(connection)
                 .lock(
                         loads.stream().map(load -> load.fact().name()).toList(),
-                        Math.min(MOST_TRIES, Gap.FEWEST_TRIES + rows / ROWS_PER_TRY));
+                        Math.min(MOST_TRIES, IdleLock.FEWEST_TRIES + rows / ROWS_PER_TRY));
     }
 
     private static Sql oldestRun(List<Partition> present) {

@@ -97,7 +97,7 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public Sql written(ResultColumn column) {
-        return Sql.of("({} collate \"C\")", Dialect.super.written(column));
+    public Sql losslessText(ResultColumn column) {
+        return Sql.of("({} collate \"C\")", Dialect.super.losslessText(column));
     }
 }

@@ -4,18 +4,19 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Dependent;
+import dev.loadstar.spi.backend.EngineCatalog;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.PublishedTables;
 import dev.loadstar.spi.backend.Refusals;
-import dev.loadstar.spi.backend.Reshaping;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.EngineTransaction;
+import dev.loadstar.spi.support.Statements;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -53,7 +54,7 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
             set default_transaction_isolation = 'repeatable read';
             set default_transaction_read_only = on""";
 
-    private static final String RELATIONS = """
+    static final String RELATIONS = """
             from pg_class c join pg_namespace n on n.oid = c.relnamespace
             where n.nspname = current_schema() and c.relkind in ('r', 'p', 'v', 'm', 'f')""";
 
@@ -176,40 +177,24 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
     }
 
     @Override
-    public Publication publish(Connection connection, long run) throws SQLException {
-        new Compaction(connection).run();
-        return new PartitionPublication(connection, run);
+    public Transaction begin(Connection connection, BuildLock lock) throws SQLException {
+        return new EngineTransaction(new PostgresBackend(), this, connection) {
+            @Override
+            public Publication publish(long run, PublishedTables star) throws SQLException {
+                new Compaction(connection).run();
+                return new PartitionPublication(connection, run);
+            }
+
+            @Override
+            public void created(String table) throws SQLException {
+                new Replication(connection).identifyRows(table);
+            }
+        };
     }
 
     @Override
-    public void created(Connection connection, String table) throws SQLException {
-        new Replication(connection).identifyRows(table);
-    }
-
-    @Override
-    public List<Dependent> dependents(Connection connection, List<Reshaping> tables) throws SQLException {
-        return PostgresDependents.of(connection, tables);
-    }
-
-    @Override
-    public List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
-        return PostgresDependents.obstacles(connection, tables);
-    }
-
-    @Override
-    public Optional<String> fileReader(Connection connection, String query) throws SQLException {
-        return FileReaders.in(connection, query);
-    }
-
-    @Override
-    public Optional<String> viewDefinition(Connection connection, String view) throws SQLException {
-        String query = "select pg_get_viewdef(c.oid) " + RELATIONS + " and c.relkind = 'v' and c.relname = ?";
-        return Statements.texts(connection, query, view).stream().findFirst();
-    }
-
-    @Override
-    public List<String> privileges(Connection connection, Reshaping relation) throws SQLException {
-        return PostgresDependents.privileges(connection, relation);
+    public EngineCatalog catalog(Connection connection) {
+        return new PostgresCatalog(connection);
     }
 
     @Override

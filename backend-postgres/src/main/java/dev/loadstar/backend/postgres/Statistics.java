@@ -1,7 +1,7 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

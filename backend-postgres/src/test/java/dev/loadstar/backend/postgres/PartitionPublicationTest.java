@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Publication;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.Workbench;
 import dev.loadstar.testkit.server.PostgresServer;

@@ -3,7 +3,7 @@ package dev.loadstar.backend.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.server.PgBouncer;
 import dev.loadstar.testkit.server.PostgresServer;

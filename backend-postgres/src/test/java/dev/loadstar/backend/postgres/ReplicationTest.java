@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.Loadstar;
 import dev.loadstar.ledger.Ledger;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.Workbench;
 import dev.loadstar.testkit.server.PostgresServer;

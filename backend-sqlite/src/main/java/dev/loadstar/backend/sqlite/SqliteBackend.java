@@ -8,7 +8,7 @@ import dev.loadstar.spi.backend.Codec;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.backend.WarehouseFile;
+import dev.loadstar.spi.support.WarehouseFile;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -55,7 +55,7 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public Sql held(ResultColumn column) {
+    public Sql typedOrNull(ResultColumn column) {
         Sql value = column.value();
         Type type = column.declared();
         if (type.equals(Type.INTEGER)) {
@@ -74,7 +74,7 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public Sql written(ResultColumn column) {
+    public Sql losslessText(ResultColumn column) {
         Sql value = column.value();
         Sql text = Sql.of("cast({} as text)", value);
         if (!column.isExactNumber()) {

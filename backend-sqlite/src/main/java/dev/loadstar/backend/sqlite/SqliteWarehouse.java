@@ -2,14 +2,17 @@ package dev.loadstar.backend.sqlite;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.spi.backend.Dependent;
-import dev.loadstar.spi.backend.InPlacePublication;
+import dev.loadstar.spi.backend.Embedded;
+import dev.loadstar.spi.backend.EngineCatalog;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Publication;
-import dev.loadstar.spi.backend.Reshaping;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.PublishedTables;
+import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
-import dev.loadstar.spi.backend.WarehouseFile;
+import dev.loadstar.spi.support.EngineTransaction;
+import dev.loadstar.spi.support.InPlacePublication;
+import dev.loadstar.spi.support.Statements;
+import dev.loadstar.spi.support.WarehouseFile;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -29,14 +32,24 @@ import org.sqlite.SQLiteLimits;
 import org.sqlite.SQLiteOpenMode;
 
 /** A star in one SQLite file. */
-record SqliteWarehouse(WarehouseFile file) implements Warehouse {
+record SqliteWarehouse(WarehouseFile file) implements Warehouse, Embedded {
     private static final String LENT = "loadstar_lent";
     private static final int BUSY_MILLISECONDS = 2000;
     private static final int CACHE_KIB = 64 * 1024;
 
     @Override
-    public Optional<Path> path() {
-        return Optional.of(file.path());
+    public Optional<Embedded> embedded() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Path path() {
+        return file.path();
+    }
+
+    @Override
+    public Connection connectToFile() throws SQLException {
+        return connect(Access.READ);
     }
 
     @Override
@@ -105,7 +118,7 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
     }
 
     @Override
-    public List<String> lend(Connection scratch, List<String> table) throws SQLException {
+    public List<String> attachTo(Connection scratch, List<String> table) throws SQLException {
         if (Statements.texts(scratch, "select name from pragma_database_list where name = ?", LENT)
                 .isEmpty()) {
             try (PreparedStatement attach = scratch.prepareStatement("attach ? as " + LENT)) {
@@ -138,7 +151,16 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
     }
 
     @Override
-    public Publication publish(Connection connection, long run) throws SQLException {
+    public Transaction begin(Connection connection, BuildLock lock) throws SQLException {
+        return new EngineTransaction(new SqliteBackend(), this, connection) {
+            @Override
+            public Publication publish(long run, PublishedTables star) throws SQLException {
+                return publication(connection);
+            }
+        };
+    }
+
+    private static Publication publication(Connection connection) throws SQLException {
         SQLiteConnectionConfig config =
                 connection.unwrap(SQLiteConnection.class).getConnectionConfig();
         return new InPlacePublication(connection) {
@@ -156,19 +178,8 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse {
     }
 
     @Override
-    public List<Dependent> dependents(Connection connection, List<Reshaping> tables) throws SQLException {
-        return SqliteDependents.of(connection, tables);
-    }
-
-    @Override
-    public List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
-        return SqliteDependents.obstacles(connection, tables);
-    }
-
-    @Override
-    public Optional<String> viewDefinition(Connection connection, String view) throws SQLException {
-        String query = "select sql from main.sqlite_schema where type = 'view' and lower(name) = ?";
-        return Statements.texts(connection, query, view).stream().findFirst();
+    public EngineCatalog catalog(Connection connection) {
+        return new SqliteCatalog(connection);
     }
 
     @Override

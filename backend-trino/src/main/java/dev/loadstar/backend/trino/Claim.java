@@ -1,6 +1,6 @@
 package dev.loadstar.backend.trino;
 
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -60,7 +60,7 @@ record Claim(String token, long until) {
         /** Those whose builds may be running. */
         List<Claim> standing() {
             return claims.stream()
-                    .filter(claim -> claim.until() >= now && !SignOfLife.isKnownDead(claim.token()))
+                    .filter(claim -> claim.until() >= now && !ProcessLock.isKnownDead(claim.token()))
                     .toList();
         }
     }

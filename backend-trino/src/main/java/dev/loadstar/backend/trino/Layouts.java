@@ -4,9 +4,9 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.shadow.Change;
 import dev.loadstar.shadow.Changes;
 import dev.loadstar.shadow.Move;
-import dev.loadstar.shadow.Obstacle;
-import dev.loadstar.shadow.Shadowing;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.shadow.ShadowEngine;
+import dev.loadstar.spi.support.Obstacle;
+import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -114,7 +114,7 @@ final class Layouts {
     }
 
     private String rehearse(String table, Layout layout, String rows) throws SQLException {
-        String name = Shadowing.TABLE_PREFIX + UUID.randomUUID().toString().substring(0, 8) + "_layout";
+        String name = ShadowEngine.TABLE_PREFIX + UUID.randomUUID().toString().substring(0, 8) + "_layout";
         try {
             Statements.execute(connection, "create table " + layout.definition(name, rows));
             return name;

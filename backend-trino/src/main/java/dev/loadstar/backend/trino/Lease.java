@@ -4,10 +4,10 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.shadow.Shadowing;
+import dev.loadstar.shadow.ShadowEngine;
 import dev.loadstar.spi.backend.Refusals;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -86,7 +86,7 @@ final class Lease implements Warehouse.BuildLock {
         }
         String token = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
         Lease lease = new Lease(warehouse, connection, new Claim(token, before.now() + TERM.toSeconds()), asked);
-        SignOfLife.give(token);
+        ProcessLock.give(token);
         try {
             lease.contend();
             return lease;
@@ -145,7 +145,7 @@ final class Lease implements Warehouse.BuildLock {
         stopSwitch();
         // This fails if its build was only slow, and has extended it since.
         Statements.execute(connection, "drop view " + Sql.quote(lapsed.view()));
-        SignOfLife.end(lapsed.token(), true);
+        ProcessLock.end(lapsed.token(), true);
     }
 
     /**
@@ -219,9 +219,9 @@ final class Lease implements Warehouse.BuildLock {
         }
     }
 
-    @Override
-    public Optional<Shadowing> shadowing() {
-        return Optional.of(new TrinoShadowing(connection, warehouse.url().catalog(), schema, this));
+    ShadowEngine shadowEngine() {
+        return new TrinoShadowEngine(
+                new TrinoCatalog(connection, warehouse.url().catalog(), schema), this);
     }
 
     @Override
@@ -232,7 +232,7 @@ final class Lease implements Warehouse.BuildLock {
             statement.execute("drop view if exists " + Sql.quote(claim.view()));
             withdrawn = true;
         } finally {
-            SignOfLife.end(claim.token(), withdrawn);
+            ProcessLock.end(claim.token(), withdrawn);
         }
     }
 }

@@ -5,7 +5,7 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -3,7 +3,7 @@ package dev.loadstar.backend.trino;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

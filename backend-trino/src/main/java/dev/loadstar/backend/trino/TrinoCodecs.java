@@ -2,7 +2,7 @@ package dev.loadstar.backend.trino;
 
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.backend.Codec;
-import dev.loadstar.spi.backend.NativeCodec;
+import dev.loadstar.spi.support.NativeCodec;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;

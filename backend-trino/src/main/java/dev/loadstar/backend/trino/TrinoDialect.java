@@ -41,7 +41,7 @@ final class TrinoDialect implements Dialect {
 
     /** A filter that is a CASE is rewritten to ANDs, each of which is then tested as early as it can be. */
     @Override
-    public Sql undivided(Sql condition) {
+    public Sql unsplitFilter(Sql condition) {
         return Sql.of("coalesce({}, false)", condition);
     }
 
@@ -113,7 +113,7 @@ final class TrinoDialect implements Dialect {
     }
 
     @Override
-    public Sql written(ResultColumn column) {
+    public Sql losslessText(ResultColumn column) {
         Sql value = column.value();
         Sql text = Sql.of("cast({} as varchar)", value);
         return switch (column.jdbcType()) {

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 
 /** Expressions in Trino's SQL. No setting of the session matters, so a view means the same to every client. */
-final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, TrinoMoments {
+final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, TrinoDates {
     @Override
     public Sql render(Expression expression) {
         return Sql.raw(Brackets.asCalls(sql(expression)));

@@ -3,17 +3,16 @@ package dev.loadstar.backend.trino;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Dependent;
+import dev.loadstar.shadow.ShadowTransaction;
+import dev.loadstar.spi.backend.EngineCatalog;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Refusals;
-import dev.loadstar.spi.backend.Reshaping;
-import dev.loadstar.spi.backend.Statements;
-import dev.loadstar.spi.backend.ViewForecast;
+import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -73,25 +72,18 @@ record TrinoWarehouse(TrinoUrl url, Optional<String> schema) implements Warehous
     }
 
     @Override
-    public List<Dependent> dependents(Connection connection, List<Reshaping> tables) {
-        return List.of();
+    public Transaction begin(Connection connection, BuildLock lock) throws SQLException {
+        return new ShadowTransaction(new TrinoDialect(), this, connection, ((Lease) lock).shadowEngine());
     }
 
     @Override
-    public List<String> obstacles(Connection connection, List<Reshaping> tables) throws SQLException {
-        String name = schemaName();
-        return new ViewForecast(
-                        connection,
-                        new TrinoKeeping(connection, name).views(),
-                        Sql.quote(name),
-                        TrinoShadowing.qualifier(url.catalog(), name))
-                .broken(tables);
+    public boolean isHalfPublished(Set<String> relations) {
+        return ShadowTransaction.isSwitchingStar(relations);
     }
 
     @Override
-    public Optional<String> viewDefinition(Connection connection, String view) throws SQLException {
-        String query = "select view_definition from information_schema.views where table_schema = ? and table_name = ?";
-        return Statements.texts(connection, query, schemaName(), view).stream().findFirst();
+    public EngineCatalog catalog(Connection connection) {
+        return new TrinoCatalog(connection, url.catalog(), schemaName());
     }
 
     /** The files of each table's current snapshot. */

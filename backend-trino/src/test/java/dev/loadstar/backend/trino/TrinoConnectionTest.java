@@ -13,8 +13,8 @@ import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.spi.backend.SqlFailure;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.server.ProvidedServer;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
@@ -67,8 +67,9 @@ class TrinoConnectionTest {
     @Test
     void theCatalogIsRead() throws SQLException {
         assertThat(warehouse.relations(writer)).contains("t", "v");
-        assertThat(warehouse.viewDefinition(writer, "v").orElseThrow()).containsIgnoringWhitespaces("SELECT n FROM t");
-        assertThat(warehouse.viewDefinition(writer, "t")).isEmpty();
+        assertThat(warehouse.catalog(writer).viewDefinition("v").orElseThrow())
+                .containsIgnoringWhitespaces("SELECT n FROM t");
+        assertThat(warehouse.catalog(writer).viewDefinition("t")).isEmpty();
         assertThat(warehouse.size()).isPositive();
     }
 
@@ -236,7 +237,7 @@ class TrinoConnectionTest {
                         new ResultColumn(Sql.raw("real '1.1'"), Types.REAL, Type.TEXT),
                         new ResultColumn(Sql.raw("timestamp '2024-01-31 10:00:00.000'"), Types.TIMESTAMP, Type.TEXT),
                         new ResultColumn(Sql.raw("time '10:00:00.120000000000'"), Types.TIME, Type.TIME))
-                .map(backend.dialect()::written)
+                .map(backend.dialect()::losslessText)
                 .toList();
         assertThat(row("select " + Sql.list(written)))
                 .containsExactly(

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.shadow.Shadowing;
+import dev.loadstar.shadow.ShadowEngine;
 import dev.loadstar.spi.backend.Publication;
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.InterruptedSwitch;
 import dev.loadstar.testkit.Target;
@@ -101,7 +101,7 @@ class TrinoSwitchTest {
                 Connection next = target.warehouse().connect(Warehouse.Access.WRITE);
                 Warehouse.BuildLock lock = target.warehouse().lock(next);
                 Statement statement = lost.createStatement()) {
-            Shadowing engine = lock.shadowing().orElseThrow();
+            ShadowEngine engine = ((Lease) lock).shadowEngine();
             String numbers = "unnest(sequence(1, 10000))";
             ResultSet unread = statement.executeQuery(
                     engine.marked("select a.n + b.n from " + numbers + " a (n), " + numbers + " b (n)"));

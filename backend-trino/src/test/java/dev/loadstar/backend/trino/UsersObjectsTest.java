@@ -2,8 +2,8 @@ package dev.loadstar.backend.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadstar.spi.backend.Statements;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.server.ProvidedServer;
 import java.nio.file.Files;

@@ -6,11 +6,11 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
-import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Codec;
 import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.support.EngineTransaction;
 import dev.loadstar.type.Type;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -20,7 +20,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -63,13 +62,14 @@ public final class Session implements AutoCloseable {
         try {
             Connection connection = connect(backend, warehouse, access, held);
             held.push(connection);
-            Optional<Shadowing> shadowing = Optional.empty();
+            Transaction transaction;
             if (access == Warehouse.Access.WRITE) {
                 Warehouse.BuildLock lock = warehouse.lock(connection);
                 held.push(lock);
-                shadowing = lock.shadowing();
+                transaction = warehouse.begin(connection, lock);
+            } else {
+                transaction = new EngineTransaction(backend, warehouse, connection);
             }
-            Transaction transaction = Transaction.open(backend, warehouse, connection, shadowing);
             held.push(transaction);
             opened = true;
             return new Session(backend, warehouse, connection, transaction, held);

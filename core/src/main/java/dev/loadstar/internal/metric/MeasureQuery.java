@@ -46,7 +46,7 @@ record MeasureQuery(ResolvedQuestion inquiry, Dialect dialect) {
         }
         Expression all = Logic.all(conditions);
         Sql filter = dialect.render(all);
-        return Sql.of("\nwhere {}", Expressions.canFailWithin(all) ? dialect.undivided(filter) : filter);
+        return Sql.of("\nwhere {}", Expressions.canFailWithin(all) ? dialect.unsplitFilter(filter) : filter);
     }
 
     Sql sql() {

@@ -75,7 +75,8 @@ public record RecordedRuns(Backend backend, Warehouse warehouse) implements Past
                 return visit(reading);
             } catch (Refusals.Busy busy) {
                 Optional<Run> running = warehouse
-                        .announcement()
+                        .exclusiveAccess()
+                        .note()
                         .map(RunLog.Announcement::parse)
                         .map(run -> new Run(run.run(), "running", run.started(), Optional.empty(), Map.of(), 0));
                 if (running.isPresent() || tries == MOST_TRIES) {
@@ -88,7 +89,7 @@ public record RecordedRuns(Backend backend, Warehouse warehouse) implements Past
     }
 
     private <T> T visit(Function<Session, T> reading) {
-        return warehouse.visit(() -> {
+        return warehouse.exclusiveAccess().readBriefly(() -> {
             try (Session session = Session.open(backend, warehouse, Warehouse.Access.READ)) {
                 new Schemas(session).requireBuilt();
                 return reading.apply(session);

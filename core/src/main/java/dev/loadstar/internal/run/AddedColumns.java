@@ -4,7 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import java.util.List;
 

@@ -81,8 +81,8 @@ record Planning(Star whole, Star star, State state, Request request, Inventory i
                                 && size(session.orElseThrow(), mart.name()) != mart.rows())
                         .map(Derived::name)
                         .collect(Collectors.toSet()),
-                view -> session.flatMap(
-                                open -> open.call(connection -> open.warehouse().viewDefinition(connection, view)))
+                view -> session.flatMap(open -> open.call(connection ->
+                                open.warehouse().catalog(connection).viewDefinition(view)))
                         .filter(definition -> definition.contains(FlatView.MARK))
                         .isPresent(),
                 new ProjectScripts(scripts.all()).created(),

@@ -17,17 +17,19 @@ import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.internal.state.Verdicts;
-import dev.loadstar.shadow.PublishedTables;
 import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.spi.backend.PublishedTables;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.sql.Table;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs a plan as one publication: the star, its state and the run's record commit together or not at all. */
 record Publisher(
@@ -80,7 +82,17 @@ record Publisher(
     }
 
     /** The plan has the tables in the order of their loads, and no earlier state for one that starts over. */
-    private static PublishedTables tablesOf(Plan plan) {
+    private PublishedTables tablesOf(Plan plan) {
+        Map<String, Table.Kind> kinds = new HashMap<>();
+        Stream.concat(
+                        planning.inventory().sizes().keySet().stream(),
+                        planning.star().marts().stream()
+                                .map(mart -> mart.table().name()))
+                .forEach(mart -> kinds.put(mart, Table.Kind.MART));
+        Stream.concat(
+                        planning.state().shapes().values().stream(),
+                        plan.tables().stream().map(Plan.Outcome::table))
+                .forEach(table -> kinds.put(table.name(), table.kind()));
         List<Plan.Outcome> star = plan.tables().stream()
                 .filter(outcome -> outcome.table().kind() != Table.Kind.STAGING)
                 .toList();
@@ -89,7 +101,8 @@ record Publisher(
                 star.stream()
                         .filter(outcome -> outcome.before().isEmpty())
                         .map(outcome -> outcome.table().name())
-                        .collect(Collectors.toSet()));
+                        .collect(Collectors.toSet()),
+                kinds);
     }
 
     private void record(Plan plan, State state, Collection<TableCounts> tables) {

@@ -80,7 +80,7 @@ public interface Dialect {
     }
 
     /** A filter that may fail on a value, in a form that the engine does not take apart to test its parts in another order. */
-    default Sql undivided(Sql condition) {
+    default Sql unsplitFilter(Sql condition) {
         return condition;
     }
 
@@ -158,7 +158,7 @@ public interface Dialect {
     }
 
     /** A value of a user's query as it is stored, where it is plainly of the declared type; otherwise NULL. */
-    default Sql held(ResultColumn column) {
+    default Sql typedOrNull(ResultColumn column) {
         boolean whole = Set.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT).contains(column.jdbcType());
         return whole && column.declared().equals(Type.INTEGER)
                 ? column.value()
@@ -166,7 +166,7 @@ public interface Dialect {
     }
 
     /** A value of a user's query as text that loses nothing, but for the noise in a double that is declared exact. */
-    default Sql written(ResultColumn column) {
+    default Sql losslessText(ResultColumn column) {
         Sql value = column.value();
         Sql text = asText(value);
         if (column.jdbcType() == Types.DOUBLE && column.isExactNumber()) {

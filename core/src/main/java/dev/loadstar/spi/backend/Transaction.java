@@ -1,13 +1,7 @@
 package dev.loadstar.spi.backend;
 
-import dev.loadstar.internal.engine.EngineTransaction;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
-import dev.loadstar.shadow.PublishedTables;
-import dev.loadstar.shadow.ShadowTransaction;
-import dev.loadstar.shadow.ShadowedObjects;
-import dev.loadstar.shadow.Shadowing;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
@@ -17,18 +11,13 @@ public interface Transaction extends AutoCloseable {
     /** Tables whose names start so are no part of a warehouse: a commit publishes none of them, and keeps them. */
     String WORK = "loadstar_work_";
 
-    /** Takes what the build lock offers, if it is held. */
-    static Transaction open(Backend backend, Warehouse warehouse, Connection connection, Optional<Shadowing> shadowing)
-            throws SQLException {
-        return shadowing.isPresent()
-                ? new ShadowTransaction(backend.dialect(), warehouse, connection, shadowing.get())
-                : new EngineTransaction(backend, warehouse, connection);
-    }
-
-    /** Present if it is made of shadows, where users' own objects and scripts need care of their own. */
-    default Optional<ShadowedObjects> shadowedObjects() {
+    /** Present if it works on copies of the tables. */
+    default Optional<ShadowedChanges> shadowed() {
         return Optional.empty();
     }
+
+    /** Notes one of loadstar's tables that was created on the connection itself, as by a migrator. */
+    default void created(String table) throws SQLException {}
 
     /** A query that sees this transaction's changes. */
     String render(Sql query) throws SQLException;

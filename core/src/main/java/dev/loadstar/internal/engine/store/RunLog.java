@@ -32,7 +32,7 @@ public record RunLog(Session session, long run, String model, LocalDateTime star
         RunLog log = new RunLog(session, last + 1, model, now());
         runs.replace(log.run(), model, "running", log.started(), null, null, null);
         session.commit();
-        session.warehouse().announce(log.run() + " " + log.started());
+        session.warehouse().exclusiveAccess().leaveNote(log.run() + " " + log.started());
         return log;
     }
 

@@ -8,7 +8,6 @@ import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.Replacement;
 import dev.loadstar.internal.state.StateJson;
-import dev.loadstar.shadow.Shadowing;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.spi.migration.Migrator;
@@ -37,9 +36,7 @@ public record Schemas(Session session) {
 
     /** Refuses a star that is part old and part new, as it can be in an engine that switches in several moves. */
     public void requireWhole(Set<String> relations) {
-        if (relations.contains(Shadowing.JOURNAL)
-                && relations.stream()
-                        .anyMatch(name -> name.startsWith(Shadowing.TABLE_PREFIX + Shadowing.STAR_WITNESS))) {
+        if (session.warehouse().isHalfPublished(relations)) {
             throw new Refusals.Busy(
                     "A build is switching " + session.warehouse().description()
                             + " to its new tables, or was interrupted doing so. Try again when it has finished; if none is running, `loadstar build` finishes the switch.",
@@ -79,7 +76,7 @@ public record Schemas(Session session) {
             session.relations().stream()
                     .filter(name -> name.startsWith("loadstar_"))
                     .forEach(name ->
-                            session.run(connection -> session.warehouse().created(connection, name)));
+                            session.run(connection -> session.transaction().created(name)));
         }
         if (version > 0 && version < RejectUpgrade.FORMAT) {
             new RejectUpgrade(session).run();
@@ -136,7 +133,7 @@ public record Schemas(Session session) {
     /** Statements that cannot run before the commit are left with {@code unfinished}. */
     public void migrateProject(List<Migrator.Script> scripts, UnfinishedScripts unfinished) {
         session.transaction()
-                .shadowedObjects()
+                .shadowed()
                 .ifPresentOrElse(
                         objects -> unfinished.start(
                                 scripts, objects, shadows -> runScripts(scripts, Optional.of(shadows))),

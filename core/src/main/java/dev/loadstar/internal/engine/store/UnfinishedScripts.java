@@ -11,10 +11,9 @@ import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.State;
-import dev.loadstar.shadow.ScriptShadows;
-import dev.loadstar.shadow.ShadowedObjects;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.ShadowedChanges;
 import dev.loadstar.spi.migration.Migrator;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -73,7 +72,7 @@ public final class UnfinishedScripts {
     }
 
     /** Runs the pending scripts as far as the shadows can take them. */
-    void start(List<Migrator.Script> scripts, ShadowedObjects objects, Consumer<Migrator.Interpreter> migrate) {
+    void start(List<Migrator.Script> scripts, ShadowedChanges objects, Consumer<Migrator.Interpreter> migrate) {
         Map<String, List<String>> earlier = read(session);
         earlier.forEach((script, statements) -> done.put(script, new ArrayList<>(statements)));
         StateStore store = new StateStore(session);
@@ -82,7 +81,7 @@ public final class UnfinishedScripts {
         store.derived(state.relations()).values().stream()
                 .filter(derived -> derived.kind() == Derived.Kind.TABLE)
                 .forEach(mart -> own.add(mart.name()));
-        ScriptShadows shadows = objects.scripts(own);
+        ShadowedChanges.ScriptRunner shadows = objects.scripts(own);
         for (Migrator.Script script : scripts) {
             if (earlier.containsKey(script.name())) {
                 session.execute(SqlStatement.delete(Migrator.PROJECT_HISTORY, Optional.of(is(script.name()))));

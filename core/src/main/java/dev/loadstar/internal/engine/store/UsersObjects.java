@@ -6,11 +6,11 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Replacement;
-import dev.loadstar.shadow.Obstacle;
-import dev.loadstar.shadow.ShadowedObjects;
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.Reshaping;
-import dev.loadstar.spi.backend.Statements;
+import dev.loadstar.spi.backend.ShadowedChanges;
+import dev.loadstar.spi.support.Obstacle;
+import dev.loadstar.spi.support.Statements;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,12 +52,16 @@ public record UsersObjects(
             changes.add(new Reshaping(replaced.table(), true, replaced.columns(), replaced.lost(), Map.of()));
             if (!replaced.dropped()) {
                 changes.add(replaced);
-                privileges.addAll(session.call(connection -> session.warehouse().privileges(connection, replaced)));
+                privileges.addAll(session.call(
+                        connection -> session.warehouse().catalog(connection).privileges(replaced)));
             }
         }
         List<Dependent> dependents = changes.isEmpty()
                 ? List.of()
-                : session.call(connection -> session.warehouse().dependents(connection, changes)).stream()
+                : session
+                        .call(connection ->
+                                session.warehouse().catalog(connection).dependents(changes))
+                        .stream()
                         .filter(dependent -> isUsers(dependent.name(), replacements))
                         .toList();
         for (int i = dependents.size() - 1; i >= 0; i--) {
@@ -72,14 +76,14 @@ public record UsersObjects(
         privileges.forEach(grant ->
                 attempt(grant, () -> session.run(connection -> Statements.execute(connection, grant))));
         dependents.forEach(dependent -> execute(dependent, dependent.restore()));
-        session.transaction().shadowedObjects().ifPresent(objects -> keepInShadows(objects, replacements));
+        session.transaction().shadowed().ifPresent(objects -> keepInShadows(objects, replacements));
     }
 
-    private void keepInShadows(ShadowedObjects objects, List<Replacement> replacements) {
+    private void keepInShadows(ShadowedChanges objects, List<Replacement> replacements) {
         List<Reshaping> changes = Stream.concat(tables.stream(), reshapings(replacements).stream())
                 .toList();
         try {
-            session.run(connection -> objects.keep(changes, sameColumns));
+            session.run(connection -> objects.keepUserObjects(changes, sameColumns));
         } catch (Obstacle e) {
             throw e.to(subject, remedy);
         }
@@ -108,7 +112,10 @@ public record UsersObjects(
                 .toList();
         List<String> obstacles = breaking.isEmpty()
                 ? List.of()
-                : session.call(connection -> session.warehouse().obstacles(connection, breaking)).stream()
+                : session
+                        .call(connection ->
+                                session.warehouse().catalog(connection).obstacles(breaking))
+                        .stream()
                         .filter(name -> isUsers(name, replacements))
                         .toList();
         if (!obstacles.isEmpty()) {

@@ -59,7 +59,7 @@ public final class RowFilters {
     public Sql passed() {
         // Engines reorder AND as they like, which is fastest, and safe only if no rule can fail.
         return gates.stream().anyMatch(Gate::mayFail)
-                ? writer.dialect().undivided(behind(writer.literal(true, Type.BOOLEAN)))
+                ? writer.dialect().unsplitFilter(behind(writer.literal(true, Type.BOOLEAN)))
                 : Clauses.all(gates.stream().map(Gate::keeps).toList());
     }
 

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.dhatim.fastexcel.reader.Cell;
 
 /** The result of a {@code sql} source's query, whose columns are matched to the declared ones by name. */
 public record QueryRelation(SourceSpec spec, Sql query, ZoneId timezone, Collection<String> inputs)
@@ -51,8 +52,8 @@ public record QueryRelation(SourceSpec spec, Sql query, ZoneId timezone, Collect
     @Override
     public List<Cell> cells(Session session, List<Mapping> columns) {
         Dialect dialect = session.backend().dialect();
-        Optional<String> reader =
-                session.call(connection -> session.warehouse().fileReader(connection, query.toString()));
+        Optional<String> reader = session.call(
+                connection -> session.warehouse().catalog(connection).fileReader(query.toString()));
         if (reader.isPresent()) {
             throw mistake("cannot read files, and does so by " + reader.get()
                     + ". Give the file a source of its own with `path`, and read that source's stg_ table.");
@@ -70,7 +71,7 @@ public record QueryRelation(SourceSpec spec, Sql query, ZoneId timezone, Collect
                                     && label.equals(mapping.column().name()))
                             .findFirst()
                             .map(label -> dialect.asInteger(Sql.column("q", label)));
-                    return new Cell(dialect.held(column), dialect.written(column), false, kept);
+                    return new Cell(dialect.typedOrNull(column), dialect.losslessText(column), false, kept);
                 })
                 .toList();
     }

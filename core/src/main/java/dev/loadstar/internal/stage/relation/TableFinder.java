@@ -48,8 +48,10 @@ public final class TableFinder {
             if (staging.isPresent() && staging.get().warehouse().equals(home)) {
                 return inSession(staging.get(), name, isBuilt);
             }
-            TableRelation found = home.visit(() -> outside(name, isBuilt));
-            return staging.map(scratch -> found.named(scratch.call(connection -> home.lend(connection, found.parts()))))
+            TableRelation found = home.exclusiveAccess().readBriefly(() -> outside(name, isBuilt));
+            return staging.flatMap(scratch -> home.embedded()
+                            .map(file ->
+                                    found.named(scratch.call(connection -> file.attachTo(connection, found.parts())))))
                     .orElse(found);
         } catch (StatementFailure e) {
             throw e.fault() == Fault.MODEL
@@ -61,7 +63,8 @@ public final class TableFinder {
 
     /** Lets go of the project's warehouse, if a scratch one has read from it. */
     public void close() {
-        staging.filter(session -> !session.warehouse().equals(home)).ifPresent(scratch -> scratch.run(home::reclaim));
+        staging.filter(session -> !session.warehouse().equals(home))
+                .ifPresent(scratch -> home.embedded().ifPresent(file -> scratch.run(file::detachFrom)));
     }
 
     private TableRelation inSession(Session session, TableName name, Predicate<String> isBuilt) {
@@ -92,7 +95,10 @@ public final class TableFinder {
             if (name.parts().size() == 1) {
                 throw e;
             }
-            return home.connectBeside();
+            // On a server it is the lock that creates the schema, so connecting to write creates nothing.
+            return home.embedded().isPresent()
+                    ? home.embedded().get().connectToFile()
+                    : home.connect(Warehouse.Access.WRITE);
         }
     }
 

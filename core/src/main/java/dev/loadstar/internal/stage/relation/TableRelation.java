@@ -104,11 +104,13 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
         Dialect dialect = session.backend().dialect();
         ResultColumn result = new ResultColumn(column.value(), column.jdbcType(), type);
         if (column.nature() == Nature.INSTANT) {
-            return new Cell(session.literal(null, type), dialect.written(result), true);
+            return new Cell(session.literal(null, type), dialect.losslessText(result), true);
         }
         boolean exact = column.nature() == Nature.EXACT && column.type().equals(Optional.of(type));
         return new Cell(
-                exact ? inRange(session, column.value(), type) : dialect.held(result), dialect.written(result), false);
+                exact ? inRange(session, column.value(), type) : dialect.typedOrNull(result),
+                dialect.losslessText(result),
+                false);
     }
 
     /** NaN is in no range, whether an engine sorts it last or compares it with nothing. */

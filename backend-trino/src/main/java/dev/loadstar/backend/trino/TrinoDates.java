@@ -1,0 +1,62 @@
+package dev.loadstar.backend.trino;
+
+import dev.loadstar.internal.expression.DatePart;
+import dev.loadstar.internal.expression.render.DateTemplates;
+import dev.loadstar.type.Type;
+
+/** Dates and times in Trino's SQL, whose own functions count no unit below the millisecond. */
+interface TrinoDates extends DateTemplates {
+    @Override
+    default String extract(DatePart part, String moment, Type type) {
+        String subject = type.equals(Type.DATE) && part.isOfClock() ? cast(moment, Type.TIMESTAMP) : moment;
+        return switch (part) {
+            case EPOCH -> seconds(moment, type);
+            case ISOYEAR -> fill("year_of_week({0})", subject);
+            case ISODOW -> fill("day_of_week({0})", subject);
+            case DOW -> fill("(day_of_week({0}) % 7)", subject);
+            default -> fill("{0}({1})", part, subject);
+        };
+    }
+
+    /** The whole seconds since 1970, or for a time since midnight. */
+    private String seconds(String moment, Type type) {
+        if (type.equals(Type.DATE)) {
+            return fill("(date_diff('day', date '1970-01-01', {0}) * 86400)", moment);
+        }
+        return fill(
+                "date_diff('second', {0}, date_trunc('second', {1}))",
+                type.equals(Type.TIME) ? "time '00:00:00.000000'" : "timestamp '1970-01-01 00:00:00.000000'", moment);
+    }
+
+    @Override
+    default String micros(String moment, Type type) {
+        String fraction =
+                type.equals(Type.DATE) ? "0" : fill("cast(substr(cast({0} as varchar), -6) as bigint)", moment);
+        return fill("({0} * {1} + {2})", seconds(moment, type), MICROS_PER_SECOND, fraction);
+    }
+
+    /** Trino's own cast of a timestamp before 1970 gives a time below zero. */
+    @Override
+    default String convertMoment(String moment, Type to) {
+        return cast(to.equals(Type.TIME) ? fill("substr(cast({0} as varchar), -15)", moment) : moment, to);
+    }
+
+    @Override
+    default String timeAt(String micros) {
+        return fill(
+                "date_add('second', {0} / {1}, cast('00:00:00.' || lpad(cast({0} % {1} as varchar), 6, '0') as time(6)))",
+                micros, MICROS_PER_SECOND);
+    }
+
+    /** A constant far out of range would stop the planner, even in an arm that no row reaches. */
+    @Override
+    default String shift(DatePart unit, String count, String moment, Type type) {
+        long most = unit.months() > 0 ? 240_000 / unit.months() : 7_320_000 * DatePart.DAY.seconds() / unit.seconds();
+        return fill("date_add('{0}', greatest(least({1}, {3}), -{3}), {2})", unit, count, moment, most);
+    }
+
+    @Override
+    default String firstOfMonth(String year, String month) {
+        return shift(DatePart.MONTH, fill("({0} * 12 + {1} - 13)", year, month), "date '0001-01-01'", Type.DATE);
+    }
+}

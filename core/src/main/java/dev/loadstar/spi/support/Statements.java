@@ -1,0 +1,108 @@
+package dev.loadstar.spi.support;
+
+import dev.loadstar.failure.Cancellation;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The little JDBC that a backend needs for its own settings and catalog. */
+public final class Statements {
+    private Statements() {}
+
+    /** Readies a connection that was just opened. */
+    public interface Setup {
+        void apply(Connection connection) throws SQLException;
+    }
+
+    /** Returns the connection once it is set up, and closes it if that fails. */
+    public static Connection setUp(Connection connection, Setup setup) throws SQLException {
+        try {
+            setup.apply(connection);
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            try {
+                connection.close();
+            } catch (SQLException closing) {
+                e.addSuppressed(closing);
+            }
+            throw e;
+        }
+    }
+
+    public static void execute(Connection connection, String... statements) throws SQLException {
+        for (String sql : statements) {
+            try (Statement statement = Cancellation.statement(connection)) {
+                statement.execute(sql);
+            }
+        }
+    }
+
+    /** Runs a statement, and returns the number of rows that it changed. */
+    public static long update(Connection connection, String sql) throws SQLException {
+        try (Statement statement = Cancellation.statement(connection)) {
+            return statement.executeLargeUpdate(sql);
+        }
+    }
+
+    /** A small result that has no NULLs. */
+    public static List<List<String>> rows(Connection connection, String query, String... parameters)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(query)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setString(i + 1, parameters[i]);
+            }
+            List<List<String>> found = new ArrayList<>();
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    List<String> row = new ArrayList<>();
+                    for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+                        row.add(rows.getString(i));
+                    }
+                    found.add(row);
+                }
+            }
+            return found;
+        }
+    }
+
+    /** The columns of a table or a view, whose name is given as SQL, each with the engine's name for its type. */
+    public static Map<String, String> columns(Connection connection, String relation) throws SQLException {
+        try (Statement statement = Cancellation.statement(connection);
+                ResultSet none = statement.executeQuery("select * from " + relation + " limit 0")) {
+            ResultSetMetaData columns = none.getMetaData();
+            Map<String, String> types = new LinkedHashMap<>();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                types.put(columns.getColumnLabel(i), columns.getColumnTypeName(i));
+            }
+            // Closing a result before its end may cancel the query, and with it the transaction.
+            none.next();
+            return types;
+        }
+    }
+
+    /** The first column of a small result, without its NULLs. */
+    public static List<String> texts(Connection connection, String query, String... parameters) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(query)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setString(i + 1, parameters[i]);
+            }
+            List<String> texts = new ArrayList<>();
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    String text = rows.getString(1);
+                    if (text != null) {
+                        texts.add(text);
+                    }
+                }
+            }
+            return texts;
+        }
+    }
+}

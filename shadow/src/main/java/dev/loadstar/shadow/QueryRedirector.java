@@ -1,0 +1,112 @@
+package dev.loadstar.shadow;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlText;
+import dev.loadstar.spi.backend.Warehouse;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Lets a user's query see a transaction's shadows, by common table expressions that have the tables' names. */
+record QueryRedirector(
+        Warehouse warehouse, Connection connection, ShadowEngine engine, Shadows shadows, ShadowStore workshop) {
+    String redirect(String query) throws SQLException {
+        return redirect(query, Set.of()).orElse(query);
+    }
+
+    /** The same for the query of a view. */
+    String redirect(String view, String query) throws SQLException {
+        return redirect(query, Set.of(view)).orElse(query);
+    }
+
+    /** The real name under which a table or any view shows this transaction's changes. */
+    String read(String name) throws SQLException {
+        return standIn(name, Set.of()).orElse(name);
+    }
+
+    boolean isView(String name) throws SQLException {
+        Optional<Shadow> shadow = shadows.of(name);
+        return shadow.isPresent()
+                ? shadow.get() instanceof Shadow.View || shadow.get() instanceof Shadow.UsersView
+                : warehouse.catalog(connection).viewDefinition(name).isPresent();
+    }
+
+    /** Empty if it reads nothing that has a shadow. Takes the views that led to it. */
+    private Optional<String> redirect(String query, Set<String> within) throws SQLException {
+        String bare = unqualified(query);
+        List<String> standIns = new ArrayList<>();
+        SqlText text = new SqlText(bare);
+        Set<String> names = text.names();
+        Set<String> read = text.relations().stream()
+                .filter(path -> path.qualifier().isEmpty())
+                .map(path -> path.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+        for (String name : shadows.known()) {
+            String folded = name.toLowerCase(Locale.ROOT);
+            if (within.contains(name) && read.contains(folded)) {
+                throw new SQLSyntaxErrorException("the view " + name + " reads itself.", "42000");
+            }
+            // A stand-in that is not needed does no harm, unless it is for something that may not work.
+            boolean sound = shadows.of(name)
+                    .filter(shadow -> !(shadow instanceof Shadow.UsersView))
+                    .isPresent();
+            if (!within.contains(name) && (sound ? names : read).contains(folded)) {
+                standIn(name, within)
+                        .ifPresent(
+                                real -> standIns.add(Sql.quote(name) + " as (select * from " + Sql.quote(real) + ")"));
+            }
+        }
+        return standIns.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "with " + String.join(", ", standIns) + "\nselect * from (\n" + bare + "\n) loadstar_query");
+    }
+
+    /** A qualified name would pass a stand-in by. */
+    private String unqualified(String query) {
+        Pattern qualified =
+                Pattern.compile("(?i)'[^']*+'|(?<![\\w\"`.])" + engine.qualifier() + "\\s*\\.\\s*([\"`]?(\\w+))");
+        return qualified.matcher(query).replaceAll(found -> {
+            String name = found.group(2);
+            return name != null && shadows.known().stream().anyMatch(name::equalsIgnoreCase) ? "$1" : "$0";
+        });
+    }
+
+    private Optional<String> standIn(String name, Set<String> within) throws SQLException {
+        Set<String> deeper = new HashSet<>(within);
+        deeper.add(name);
+        if (shadows.of(name).orElse(null) instanceof Shadow.UsersView users) {
+            String query = users.view().query();
+            return Optional.of(workshop.view(
+                    name,
+                    users.view().form().afterName(),
+                    redirect(query, deeper).orElse(query)));
+        }
+        if (shadows.covers(name)) {
+            return Optional.of(shadows.read(name));
+        }
+        Optional<String> view =
+                shadows.exists(name) ? warehouse.catalog(connection).viewDefinition(name) : Optional.empty();
+        if (view.isEmpty()) {
+            return Optional.empty();
+        }
+        if (view.get().isBlank()) {
+            throw new LoadstarException(
+                    Fault.ENVIRONMENT,
+                    "The view " + name
+                            + " may read tables that this build changes, but its definition is hidden from this user. Grant the right to see it.");
+        }
+        Optional<String> redirected = redirect(view.get(), deeper);
+        return redirected.isPresent() ? Optional.of(workshop.view(name, redirected.get())) : Optional.empty();
+    }
+}
