@@ -121,7 +121,7 @@ class ArchitectureTest {
             type -> !List.of(
 
                             // graph
-                            "Drift",
+
                             "Inventory",
                             "Request",
                             // plan

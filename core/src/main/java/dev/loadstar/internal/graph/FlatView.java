@@ -52,12 +52,11 @@ public record FlatView(String name, List<String> columns, Sql select, List<Strin
                 continue;
             }
             String alias = "d" + (joins.size() + 1);
-            joins.add(Sql.of(
-                    "\nleft join {} {} on {} = {}",
-                    Sql.table(dimension.name()),
-                    Sql.name(alias),
-                    Sql.column(alias, role.key().key()),
-                    Sql.column(role.from(), role.key().column())));
+            joins.add(Sql.of("\nleft join {dimension} {alias} on {key} = {role}")
+                    .with("dimension", dimension)
+                    .with("alias", Sql.name(alias))
+                    .with("key", Sql.column(alias, role.key().key()))
+                    .with("role", Sql.column(role.from(), role.key().column())));
             shown(dimension)
                     .filter(column -> !column.equals(role.key().key()))
                     .forEach(column -> name(role, column, columns.keySet(), compromises)
@@ -73,12 +72,11 @@ public record FlatView(String name, List<String> columns, Sql select, List<Strin
         return Optional.of(new FlatView(
                 TableNames.flatView(TableNames.inModel(fact)),
                 List.copyOf(columns.keySet()),
-                Sql.of(
-                        "select {}\nfrom {} {}{}",
-                        Sql.join(",\n       ", list),
-                        Sql.table(fact.name()),
-                        Sql.name(MARK),
-                        Sql.join("", joins)),
+                Sql.of("select {columns}\nfrom {fact} {alias}{joins}")
+                        .with("columns", Sql.join(",\n       ", list))
+                        .with("fact", fact)
+                        .with("alias", Sql.name(MARK))
+                        .with("joins", Sql.join("", joins)),
                 compromises));
     }
 

@@ -4,7 +4,9 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
-import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.graph.Edge;
+import dev.loadstar.internal.graph.IncrementalMode;
+import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.plan.history.FailedVersions;
 import dev.loadstar.internal.plan.history.HistoryChange;
@@ -13,156 +15,188 @@ import dev.loadstar.internal.plan.history.HistorySteps;
 import dev.loadstar.internal.plan.history.MemberRemoval;
 import dev.loadstar.internal.plan.history.Observations;
 import dev.loadstar.internal.plan.history.Redating;
-import dev.loadstar.internal.plan.rows.CalendarSteps;
-import dev.loadstar.internal.plan.rows.ClockSteps;
 import dev.loadstar.internal.plan.rows.DimensionSql;
 import dev.loadstar.internal.plan.rows.KeptKeys;
+import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.rows.NearMisses;
-import dev.loadstar.internal.plan.schema.SchemaDiff;
-import dev.loadstar.internal.plan.scope.InputRows;
+import dev.loadstar.internal.plan.scope.Delta;
 import dev.loadstar.internal.plan.scope.LoadScope;
-import dev.loadstar.internal.plan.step.FallibleExpressions;
-import dev.loadstar.internal.plan.step.Plan.Outcome;
-import dev.loadstar.internal.plan.step.Plan.Task;
+import dev.loadstar.internal.plan.scope.Reach;
 import dev.loadstar.internal.plan.step.Request;
+import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
-import dev.loadstar.internal.state.State;
 import dev.loadstar.sql.Table;
+import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Puts a dimension's refusals, load and checks on the agenda. */
-record DimensionPlanner(
-        Star star,
-        State state,
-        Request request,
-        SchemaDiff schema,
-        DefinitionFingerprints bases,
-        Scopes scopes,
-        PlanBuilder agenda) {
-    void plan(Dimension dimension) {
-        if (dimension instanceof Dimension.Minted minted) {
-            minted(minted);
-        } else {
-            generated(dimension);
-        }
+/** Plans a dimension with minted keys. Its rows are never deleted and loaded again, since its keys must not change. */
+record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
+    @Override
+    public Basis basis(DefinitionFingerprints fingerprints) {
+        return fingerprints.of(node);
     }
 
-    private void minted(Dimension.Minted dimension) {
-        Table table = dimension.table();
-        Basis basis = bases.of(dimension);
-        Optional<Published> published = HistoryChange.published(dimension, state);
-        HistoryChange history = HistoryChange.of(dimension, star, state);
-        // A key of another type is the migration's business.
-        boolean sameTypes = state.existing(table.name())
-                .map(old -> old.naturalKey().stream()
-                        .map(name -> old.column(name).type())
-                        .toList())
-                .equals(Optional.of(table.naturalKey().stream()
-                        .map(name -> table.column(name).type())
-                        .toList()));
-        boolean rekeyed = sameTypes
-                && !request.rebuild()
-                && published
-                        .filter(old -> !old.basis().key().equals(basis.key()))
-                        .isPresent();
-        boolean versioned = dimension.upkeep().history().isPresent();
-        Function<LoadScope, MemberSteps> steps = scope -> new MemberSteps(
-                agenda.writer(),
-                dimension,
-                InputRows.of(
-                                scope,
-                                dimension.upkeep().isDated(),
-                                bases.size(dimension.pipeline().input()))
-                        .with(history.earlierReferences()));
-        if (scopes.mayChange(table)) {
-            MemberSteps whole = steps.apply(LoadScope.ALL);
-            state.existing(table.name()).ifPresent(stored -> protect(history, stored, whole, rekeyed));
-            if (versioned && !request.rebuild() && Redating.isDue(published, request.now())) {
-                agenda.loads.add(new Task(
-                        "redate " + table.name(),
-                        Optional.of(table.name()),
-                        new Redating(agenda.writer(), dimension, request.now()).steps(),
-                        Optional.empty()));
-            }
-            MemberRemoval removal = new MemberRemoval(agenda.writer(), dimension, referrers(table));
-            // Under history, a row that does not load is no version, and takes none away.
-            Optional<MemberRemoval> ofDropped = Optional.of(removal)
-                    .filter(any -> dimension.removesMembers()
-                            && !(versioned && hadHistory(table.name()))
-                            && published.isPresent()
-                            && !request.rebuild());
-            List<Step> first = Lists.concat(
-                    scopes.isReshaped(table) ? whole.fillUpkeep() : List.of(),
-                    scopes.isUnsifted(table) ? whole.catchUp(ofDropped) : List.of(),
-                    removeFailedVersions(history, whole, removal));
-            List<Step> load = agenda.scoped(
-                    table,
-                    dimension.lookups(),
-                    scope ->
-                            steps.apply(scope).load(history, request.now(), rekeyed && request.allowLoss(), ofDropped));
-            agenda.loads.add(loading(table, Lists.concat(first, load), whole.suspects()));
+    @Override
+    public Delta delta(Scopes scopes, Published reader, Edge edge) {
+        if (scopes.lacksRows(node)) {
+            return Delta.EVERYTHING;
         }
-        if (request.rebuild() || schema.creates(table.name()) || !versioned) {
-            forgetHistory(table.name());
+        boolean readerIsBehind = !scopes.state()
+                .publishedOf(node.tableName())
+                .map(Published::stamp)
+                .equals(Optional.ofNullable(reader.seen().get(node.tableName())));
+        return readerIsBehind || scopes.mayChange(node) || (node.upkeep().infers() && scopes.anyPending())
+                ? Delta.MEMBERS
+                : Delta.NOTHING;
+    }
+
+    @Override
+    public LoadScope scope(Delta.Batches input, SqlContext sql) {
+        return new Reach(sql, (Staging) node.pipeline().input(), node.pipeline(), input)
+                .of(node)
+                .orElse(LoadScope.ALL);
+    }
+
+    /** A release that recorded no rules kept the members whose rows it dropped. After loads in parts, no count tells whether it did. */
+    @Override
+    public boolean needsRepair(Published before) {
+        boolean inParts = node.pipeline().input() instanceof Staging source && source.growth() != IncrementalMode.WHOLE;
+        boolean dropped = before.intake().rejected() > 0
+                || before.intake().filtered().values().stream().anyMatch(rows -> rows > 0);
+        return before.basis().terms().isEmpty()
+                && (inParts || dropped)
+                && (node.removesMembers() || !node.pipeline().rules().isEmpty());
+    }
+
+    @Override
+    public void plan(PlanBuilder plan) {
+        String table = node.tableName();
+        Basis basis = basis(plan.fingerprints);
+        boolean rekeyed = isRekeyed(plan, basis);
+        plan.emptyOnRebuild(node);
+        if (plan.scopes.mayChange(node)) {
+            load(plan, rekeyed);
         }
-        if (request.rebuild()
-                || schema.creates(table.name())
-                || (rekeyed && request.allowLoss())
-                || schema.emptying(table.name())
+        boolean startsOver = plan.request.rebuild() || plan.schema.creates(table);
+        if (startsOver || !hasHistory()) {
+            forgetHistory(plan, table);
+        }
+        if (startsOver
+                || (rekeyed && plan.request.allowLoss())
+                || plan.schema
+                        .emptying(table)
                         .filter(empty -> !empty.keepsCurrent())
                         .isPresent()) {
-            forgetKeys(table.name());
+            forgetKeys(plan, table);
         }
-        boolean inferredInto = dimension.upkeep().infers() && isUsedByAChange(table);
-        boolean changed = scopes.mayChange(table) || inferredInto;
-        List<Step> checks = agenda.declared(table, dimension.checks(), basis, changed);
-        if (changed && (versioned || inferredInto)) {
-            agenda.after.add(PlanBuilder.checking(
-                    table,
+        check(plan, basis);
+        plan.finish(node, HistoryChange.isDatedByBuilds(node) ? basis.asOf(plan.request.now()) : basis);
+    }
+
+    /** Forgets what the control tables hold for a dimension that the model no longer has. */
+    static void retire(PlanBuilder plan, String table) {
+        forgetHistory(plan, table);
+        forgetKeys(plan, table);
+        plan.forgetting.add(plan.sql().forget(ControlTable.WAITING, table));
+    }
+
+    /** Whether its natural key is computed in another way. A key of another type is the migration's business. */
+    private boolean isRekeyed(PlanBuilder plan, Basis basis) {
+        return !plan.request.rebuild()
+                && plan.state
+                        .existing(node.tableName())
+                        .filter(old -> keyTypes(old).equals(keyTypes(node.table())))
+                        .isPresent()
+                && HistoryChange.published(node, plan.state)
+                        .filter(old -> !old.basis().key().equals(basis.key()))
+                        .isPresent();
+    }
+
+    private static List<Type> keyTypes(Table table) {
+        return table.naturalKey().stream()
+                .map(name -> table.column(name).type())
+                .toList();
+    }
+
+    private void load(PlanBuilder plan, boolean rekeyed) {
+        Request request = plan.request;
+        Optional<Published> published = HistoryChange.published(node, plan.state);
+        HistoryChange history = HistoryChange.of(node, plan.star, plan.state);
+        Function<LoadScope, MemberSteps> steps = scope ->
+                new MemberSteps(plan.sql(), node, plan.input(node, scope).with(history.earlierReferences()));
+        MemberSteps whole = steps.apply(LoadScope.ALL);
+        plan.state.existing(node.tableName()).ifPresent(stored -> refuseLoss(plan, history, stored, whole, rekeyed));
+        if (hasHistory() && !request.rebuild() && Redating.isDue(published, request.now())) {
+            plan.loads.add(PlanBuilder.task(
+                    "redate ", node, new Redating(plan.sql(), node, request.now()).steps(), Optional.empty()));
+        }
+        Referrers referrers = new Referrers(plan, node);
+        MemberRemoval removal = new MemberRemoval(plan.sql(), node, referrers.withRows());
+        // Under history, a row that does not load is no version, and takes none away.
+        Optional<MemberRemoval> ofDropped = Optional.of(removal)
+                .filter(any -> node.removesMembers()
+                        && !(hasHistory() && hadHistory(plan, node.tableName()))
+                        && published.isPresent()
+                        && !request.rebuild());
+        List<Step> load = Lists.concat(
+                plan.scopes.isReshaped(node) ? whole.fillUpkeep() : List.of(),
+                plan.scopes.needsRepair(node) ? whole.catchUp(ofDropped) : List.of(),
+                removeFailedVersions(plan, history, whole, removal),
+                plan.scoped(
+                        node,
+                        List.of(Lookups.saw(node.lookups())),
+                        scope -> steps.apply(scope)
+                                .load(history, request.now(), rekeyed && request.allowLoss(), ofDropped)));
+        plan.loads.add(PlanBuilder.loading(node, referrers.keptValidThrough(load), whole.suspects()));
+    }
+
+    /** Facts infer members and let go of closed versions, so such a dimension is measured and checked after them. */
+    private void check(PlanBuilder plan, Basis basis) {
+        boolean inferredInto = node.upkeep().infers() && new Referrers(plan, node).mayChange();
+        boolean changed = plan.scopes.mayChange(node) || inferredInto;
+        List<Step> checks = plan.declaredChecks(node, basis, changed);
+        if (changed && (hasHistory() || inferredInto)) {
+            plan.finishing.add(PlanBuilder.checking(
+                    node,
                     Lists.concat(
-                            versioned ? List.of(HistorySteps.deleteClosed(table)) : List.of(),
-                            new DimensionSql(agenda.writer(), dimension)
+                            hasHistory() ? List.of(HistorySteps.deleteClosed(node.table())) : List.of(),
+                            new DimensionSql(plan.sql(), node)
                                     .measure(
-                                            scopes.isReshaped(table)
+                                            plan.scopes.isReshaped(node)
                                                     ? 0
-                                                    : agenda.writer().highestKey(dimension)),
-                            new NearMisses(agenda.writer(), dimension).doubtInferred(),
+                                                    : plan.sql().highestKey(node)),
+                            new NearMisses(plan.sql(), node).doubtInferred(),
                             checks)));
         } else {
-            agenda.loads.add(PlanBuilder.checking(table, checks));
+            plan.loads.add(PlanBuilder.checking(node, checks));
         }
-        agenda.outcome(
-                table,
-                HistoryChange.isDatedByBuilds(dimension) ? basis.asOf(request.now()) : basis,
-                dimension.pipeline());
     }
 
     /** Refuses to discard members or versions unasked. */
-    private void protect(HistoryChange history, Table stored, MemberSteps steps, boolean rekeyed) {
-        Dimension.Minted dimension = history.dimension();
-        HistoryLoss loss = new HistoryLoss(agenda.writer(), stored, history);
+    private void refuseLoss(PlanBuilder plan, HistoryChange history, Table stored, MemberSteps steps, boolean rekeyed) {
+        Request request = plan.request;
+        HistoryLoss loss = new HistoryLoss(plan.sql(), stored, history);
         List<Step> refusals = new ArrayList<>();
-
-        if (request.rebuild() && hadHistory(stored.name())) {
+        if (request.rebuild() && hadHistory(plan, stored.name())) {
             refusals.add(loss.byRebuild());
         } else if (history.terms().redated()) {
             refusals.add(loss.byLatest());
-            agenda.shedding.add(loss.forgetDates());
+            plan.forgetting.add(loss.forgetDates());
         }
-        if ((request.rebuild() || rekeyed) && stored.columns().containsAll(dimension.naturalKey())) {
+        if ((request.rebuild() || rekeyed) && stored.columns().containsAll(node.naturalKey())) {
             refusals.addAll(steps.refuseLoss(stored, rekeyed));
         } else if (request.rebuild()
                 && !request.allowLoss()
-                && state.publishedOf(stored.name())
+                && plan.state
+                        .publishedOf(stored.name())
                         .filter(old -> old.rows() > 0)
                         .isPresent()) {
             throw new LoadstarException(
@@ -171,135 +205,57 @@ record DimensionPlanner(
                             + " has a new name or type, so there is no telling whether --rebuild would discard members.\nBuild once without --rebuild, or add --allow-loss.");
         }
         if (stored.columns().contains(Tracking.IS_INFERRED)
-                && !dimension.table().columns().contains(Tracking.IS_INFERRED)) {
-            // Without the flag they would pass for real members. Their rows become orphans again.
+                && !node.table().columns().contains(Tracking.IS_INFERRED)) {
+            // Without the flag, inferred members would pass for real ones. The rows that found them become orphans
+            // again.
             Sql inferred = Sql.name(Tracking.IS_INFERRED.name());
-            agenda.shedding.addAll(Lists.concat(
-                    release(stored, inferred, false), List.of(new Write.Delete(stored, Optional.of(inferred)))));
+            plan.forgetting.addAll(new Referrers(plan, node).pointAwayFrom(inferred));
+            plan.forgetting.add(new Write.Delete(stored, Optional.of(inferred)));
         }
-        agenda.before.add(new Task(
-                "gather " + stored.name(),
-                Optional.of(stored.name()),
-                request.allowLoss() ? List.of() : refusals,
-                steps.suspects()));
+        plan.refusals.add(
+                PlanBuilder.task("gather ", node, request.allowLoss() ? List.of() : refusals, steps.suspects()));
     }
 
     /** Refuses an edit of the rules that would remove versions, or gives the steps that remove them. */
-    private List<Step> removeFailedVersions(HistoryChange history, MemberSteps steps, MemberRemoval removal) {
-        Optional<Table> stored = state.existing(history.dimension().table().name())
-                .filter(table -> !request.rebuild()
-                        && schema.emptying(table.name()).isEmpty()
+    private List<Step> removeFailedVersions(
+            PlanBuilder plan, HistoryChange history, MemberSteps steps, MemberRemoval removal) {
+        Optional<Table> stored = plan.state
+                .existing(node.tableName())
+                .filter(table -> !plan.request.rebuild()
+                        && plan.schema.emptying(table.name()).isEmpty()
                         && FailedVersions.mayExist(history, table));
         if (stored.isEmpty()) {
             return List.of();
         }
         FailedVersions failed = steps.failedVersions(history, stored.get());
-        agenda.before.add(new Task(
-                "judge the versions of " + stored.get().name(),
-                Optional.of(stored.get().name()),
-                Lists.concat(failed.find(), request.allowLoss() ? List.of() : List.of(failed.refuse())),
+        plan.refusals.add(PlanBuilder.task(
+                "judge the versions of ",
+                node,
+                Lists.concat(failed.find(), plan.request.allowLoss() ? List.of() : List.of(failed.refuse())),
                 steps.suspects()));
-        return List.of(removal.of(failed.name()), agenda.writer().dropWork(failed.name()));
+        return List.of(removal.of(failed.name()), plan.sql().dropWork(failed.name()));
     }
 
-    /** The tables that point at a dimension when it is loaded. A fact that is loaded whole is empty by then. */
-    private List<Table> referrers(Table dimension) {
-        return star.starTables().stream()
-                .filter(user ->
-                        user.references().stream().anyMatch(key -> key.table().equals(dimension.name())))
-                .filter(user ->
-                        user.kind() != Table.Kind.FACT || !scopes.of(user).equals(LoadScope.ALL))
-                .toList();
+    private boolean hasHistory() {
+        return node.upkeep().history().isPresent();
     }
 
-    /** Forgets the keys that are noted for a dimension that goes. */
-    void retire(String table) {
-        forgetKeys(table);
-        agenda.shedding.add(agenda.writer().forget(ControlTable.WAITING, table));
+    private static boolean hadHistory(PlanBuilder plan, String table) {
+        return plan.state
+                .publishedOf(table)
+                .filter(old -> old.basis().hasHistory())
+                .isPresent();
     }
 
-    private void forgetKeys(String table) {
-        if (state.publishedOf(table).isPresent()) {
-            agenda.shedding.addAll(KeptKeys.forget(agenda.writer(), table));
+    private static void forgetHistory(PlanBuilder plan, String table) {
+        if (hadHistory(plan, table)) {
+            plan.forgetting.add(Observations.forget(plan.sql(), table, Sql.raw("1 = 1")));
         }
     }
 
-    private boolean hadHistory(String table) {
-        return state.publishedOf(table).filter(old -> old.basis().hasHistory()).isPresent();
-    }
-
-    void forgetHistory(String table) {
-        if (hadHistory(table)) {
-            agenda.shedding.add(Observations.forget(agenda.writer(), table, Sql.raw("1 = 1")));
+    private static void forgetKeys(PlanBuilder plan, String table) {
+        if (plan.state.publishedOf(table).isPresent()) {
+            plan.forgetting.addAll(KeptKeys.forget(plan.sql(), table));
         }
-    }
-
-    private boolean isUsedByAChange(Table dimension) {
-        return star.starTables().stream()
-                .anyMatch(user -> scopes.mayChange(user)
-                        && user.references().stream()
-                                .anyMatch(key -> key.table().equals(dimension.name())));
-    }
-
-    private void generated(Dimension dimension) {
-        Table table = dimension.table();
-        boolean changed = scopes.mayChange(table);
-        List<Step> finishing = new ArrayList<>();
-        if (dimension instanceof Dimension.Calendar calendar) {
-            CalendarSteps steps = new CalendarSteps(agenda.writer(), calendar);
-            agenda.loads.add(loading(table, changed ? steps.create() : List.of(), Optional.empty()));
-            changed |= calendar.grows() && isUsedByAChange(table);
-            finishing.addAll(changed ? steps.markHolidays() : List.of());
-        } else if (changed) {
-            agenda.loads.add(loading(
-                    table, new ClockSteps(agenda.writer(), (Dimension.Clock) dimension).create(), Optional.empty()));
-        }
-        finishing.addAll(changed ? new DimensionSql(agenda.writer(), dimension).measure() : List.of());
-        agenda.after.add(PlanBuilder.checking(
-                table,
-                Lists.concat(finishing, agenda.declared(table, dimension.checks(), bases.of(dimension), changed))));
-        agenda.outcomes.add(new Outcome(table, bases.of(dimension), agenda.previous(table), List.of()));
-    }
-
-    private Task loading(Table table, List<Step> steps, Optional<FallibleExpressions> suspects) {
-        List<Step> all =
-                new ArrayList<>(schema.creates(table.name()) ? release(table, Sql.raw("1 = 1"), true) : List.of());
-        for (Step step : steps) {
-            if (step instanceof Write.Delete delete) {
-                delete.condition().ifPresent(condition -> all.addAll(release(table, condition, false)));
-            }
-            all.add(step);
-        }
-        return PlanBuilder.loading(table, all, suspects);
-    }
-
-    /**
-     * Points other dimensions away from members that go, or are gone. Those dimensions load next, and find their
-     * members again; facts need none of this, since they are emptied first.
-     */
-    private List<Step> release(Table parent, Sql condition, boolean gone) {
-        List<Step> steps = new ArrayList<>();
-        for (Dimension child : star.all(Dimension.class)) {
-            for (Table.ForeignKey key : child.table().references()) {
-                if (key.table().equals(parent.name())) {
-                    Sql column = Sql.name(key.column());
-                    Sql affected = gone
-                            ? condition
-                            : Sql.of(
-                                    "{} in (select {} from {} where {})",
-                                    column,
-                                    Sql.name(key.key()),
-                                    Sql.table(parent.name()),
-                                    condition);
-                    steps.add(Step.run(SqlStatement.update(Sql.of(
-                            "update {} set {} = {} where {}",
-                            Sql.table(child.table().name()),
-                            column,
-                            Sql.number(Dimension.UNKNOWN),
-                            affected))));
-                }
-            }
-        }
-        return steps;
     }
 }

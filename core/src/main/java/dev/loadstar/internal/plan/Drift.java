@@ -1,10 +1,6 @@
 package dev.loadstar.internal.plan;
 
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.engine.store.StateStore;
-import dev.loadstar.internal.graph.Dimension;
-import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
@@ -20,6 +16,8 @@ import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
+import dev.loadstar.internal.state.Verdicts;
+import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.sql.Table;
 import java.util.EnumSet;
@@ -46,20 +44,30 @@ public final class Drift {
         PENDING
     }
 
-    private final Session session;
+    /**
+     * What a warehouse has recorded beside its {@link State}.
+     *
+     * @param schemas by source, its columns as last staged
+     * @param derived the flat views and the marts, by name
+     */
+    public record Recorded(Map<String, StagedSchema> schemas, Verdicts verdicts, Map<String, Derived> derived) {}
+
+    private final Backend backend;
+    private final Recorded recorded;
     private final Model model;
     private final State state;
     private final Map<String, Set<Cause>> causes = new LinkedHashMap<>();
 
-    private Drift(Session session, Model model, State state) {
-        this.session = session;
+    private Drift(Backend backend, Model model, State state, Recorded recorded) {
+        this.backend = backend;
+        this.recorded = recorded;
         this.model = model;
         this.state = state;
     }
 
     /** By table; one that is as the next build would leave it, given no new input, is left out. */
-    public static Map<String, Set<Cause>> of(Session session, Model model, State state) {
-        Drift drift = new Drift(session, model, state);
+    public static Map<String, Set<Cause>> of(Backend backend, Model model, State state, Recorded recorded) {
+        Drift drift = new Drift(backend, model, state, recorded);
         model.mistakes().tentatively(() -> {
             drift.compareTables();
             drift.compareMarts();
@@ -69,14 +77,11 @@ public final class Drift {
 
     private void compareTables() {
         Star star = new Resolver(model, stagedFields(), source -> List.of()).resolved();
-        DefinitionFingerprints bases = new DefinitionFingerprints(state);
-        star.sources().forEach(source -> compare(source.table(), bases.of(source)));
-        star.all(Dimension.class).forEach(dimension -> compare(dimension.table(), bases.of(dimension)));
-        star.all(Fact.class).forEach(fact -> compare(fact.table(), bases.of(fact)));
+        DefinitionFingerprints fingerprints = new DefinitionFingerprints(state);
+        star.loaded().forEach(node -> compare(node.table(), NodePlanner.of(node).basis(fingerprints)));
         Map<String, Table.Kind> kinds = TableNames.in(model);
-        Map<String, CheckTerms> terms =
-                CheckTerms.of(star, model, session.backend().name());
-        new StateStore(session).latestVerdicts(state.relations()).tables().forEach((table, verdict) -> {
+        Map<String, CheckTerms> terms = CheckTerms.of(star, model, backend.name());
+        recorded.verdicts().tables().forEach((table, verdict) -> {
             CheckTerms now = terms.get(table);
             if (now != null && isBuilt(table) && !now.fingerprint().equals(verdict.terms())) {
                 add(table, kinds.get(table) == Table.Kind.STAGING ? Cause.EDITED : Cause.CHECKS_EDITED);
@@ -97,14 +102,14 @@ public final class Drift {
                 .forEach(table -> add(table, Cause.REMOVED));
     }
 
-    /** By source and unit. A query has no receipt, but its batches tell as much. */
+    /** By source and unit. No schema is recorded for a query, but its batches tell as much. */
     private Map<String, Map<String, List<Field>>> stagedFields() {
-        Map<String, StagedSchema> receipts = new StateStore(session).stagedSchemas(state.relations());
+
         Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
         model.sourceNames().forEach(name -> {
             Map<String, List<Field>> units = new LinkedHashMap<>();
             state.batchesOf(name).forEach(batch -> units.put(batch.unit().name(), batch.fields()));
-            Optional.ofNullable(receipts.get(name))
+            Optional.ofNullable(recorded.schemas().get(name))
                     .map(StagedSchema::fields)
                     .or(() -> Optional.of(units).filter(any -> !units.isEmpty()))
                     .or(() -> state.existing(TableNames.staging(name))
@@ -146,7 +151,7 @@ public final class Drift {
     }
 
     private void compareMarts() {
-        Map<String, Derived> built = new LinkedHashMap<>(new StateStore(session).derived(state.relations()));
+        Map<String, Derived> built = new LinkedHashMap<>(recorded.derived());
         built.values()
                 .removeIf(derived -> derived.kind() != Derived.Kind.TABLE
                         || !state.relations().contains(derived.name()));
@@ -166,14 +171,13 @@ public final class Drift {
         if (built.definition().isEmpty()) {
             return Optional.of(Cause.PENDING);
         }
-        String backend = session.backend().name();
+
         try {
-            Optional<Mart> mart = new QueryResolver(model, () -> backend)
+            Optional<Mart> mart = new QueryResolver(model, backend::name)
                     .mart(query, List.copyOf(state.shapes().values()));
             return mart.isEmpty()
                     ? Optional.of(Cause.UNRESOLVED)
-                    : mart.map(wanted -> MartPlanner.definition(
-                                    wanted, session.backend().dialect()))
+                    : mart.map(wanted -> MartPlanner.definition(wanted, backend.dialect()))
                             .filter(definition -> !definition.equals(built.definition()))
                             .map(other -> Cause.EDITED);
         } catch (LoadstarException mistake) {

@@ -6,17 +6,13 @@ import dev.loadstar.internal.graph.Inference;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.PipelineNode;
-import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.rows.Groups;
 import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.rows.RowPipeline;
-import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.scope.LoadScope;
-import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.Step;
-import dev.loadstar.sql.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,64 +21,52 @@ import java.util.Optional;
  * Infers members ahead of their tables' loads. A new member may save a row from rejection, and that row may infer
  * another, so this goes on until none is new; what it comes to is the same however the rows were cut into batches.
  */
-record InferencePlanner(Star star, DefinitionFingerprints bases, Scopes scopes, PlanBuilder agenda) {
+record InferencePlanner(PlanBuilder plan, LoadOrder.Turn turn) {
 
-    void plan(LoadOrder.Turn turn) {
-        List<Task> tasks = star.all(PipelineNode.class).stream()
-                .filter(node -> scopes.mayChange(node.table()))
-                .flatMap(node -> task(node, turn).stream())
+    void inferAhead() {
+        List<Task> tasks = plan.star.all(PipelineNode.class).stream()
+                .filter(plan.scopes::mayChange)
+                .flatMap(node -> task(node).stream())
                 .toList();
         if (!tasks.isEmpty()) {
-            agenda.loads.add(new Task(
-                    "infer members for " + turn.node().tableName(),
-                    Optional.empty(),
-                    List.of(new Step.Repeat(tasks)),
-                    Optional.empty()));
+            plan.loads.add(Task.of("infer members for " + turn.node().tableName(), List.of(new Step.Repeat(tasks))));
         }
     }
 
-    private Optional<Task> task(PipelineNode node, LoadOrder.Turn turn) {
-        Table table = node.table();
+    private Optional<Task> task(PipelineNode node) {
         List<Inference> own =
                 turn.ahead().stream().filter(inference -> inference.isOf(node)).toList();
         if (own.isEmpty()) {
             return Optional.empty();
         }
-        List<Lookup> all = node.lookups();
+
         // A dimension that itself waits for these members cannot yet tell which rows it will reject.
-        List<Lookup> roles = all.stream()
+        List<Lookup> roles = node.lookups().stream()
                 .filter(role -> turn.loaded().contains(Inference.target(role))
                         && own.stream()
                                 .anyMatch(inference -> inference.role().equals(role)
                                         || inference.needs().contains(role)))
                 .toList();
-        LoadScope scope = scopes.of(table);
-        List<Step> planned = scope.equals(LoadScope.SKIP) ? List.of() : steps(node, roles, scope);
-        return Optional.of(new Task(
-                "infer from the rows of " + table.name(),
-                Optional.of(table.name()),
-                scopes.isDoubtful(table)
-                        ? List.of(new Step.When(
-                                new Condition.MembersChanged(Lookups.minted(all)),
-                                steps(node, roles, LoadScope.ALL),
-                                planned))
-                        : planned,
+        return Optional.of(PlanBuilder.task(
+                "infer from the rows of ",
+                node,
+                plan.scoped(node, List.of(), scope -> steps(node, roles, scope)),
                 rows(node, roles, LoadScope.ALL).suspects()));
     }
 
     /** Nothing is counted here, and no claim judged: the load does that. */
     private List<Step> steps(PipelineNode node, List<Lookup> roles, LoadScope scope) {
-        String table = node.table().name();
+        String table = node.tableName();
         RowPipeline rows = rows(node, roles, scope);
-        Lookups ofRows = new Lookups(agenda.writer(), table, rows, ofRows(roles));
+        Lookups ofRows = new Lookups(plan.sql(), table, rows, ofRows(roles));
         List<Step> steps = new ArrayList<>();
         rows.prepare().forEach(step -> steps.add(step instanceof Search find ? find.unclaimed() : step));
         steps.addAll(ofRows.provideMembers());
         grouping(node, roles).ifPresent(grouping -> {
-            Groups groups = new Groups(agenda.writer(), table, grouping);
+            Groups groups = new Groups(plan.sql(), table, grouping);
             steps.addAll(groups.prepare(ofRows));
             steps.addAll(new Lookups(
-                            agenda.writer(),
+                            plan.sql(),
                             table,
                             groups,
                             roles.stream().filter(Lookup::followsGrouping).toList())
@@ -94,13 +78,10 @@ record InferencePlanner(Star star, DefinitionFingerprints bases, Scopes scopes, 
 
     private RowPipeline rows(PipelineNode node, List<Lookup> roles, LoadScope scope) {
         return new RowPipeline(
-                agenda.writer(),
-                node.table().name(),
+                plan.sql(),
+                node.tableName(),
                 node.pipeline(),
-                InputRows.of(
-                        scope,
-                        node.readsEveryVersion(),
-                        bases.size(node.pipeline().input())),
+                plan.input(node, scope),
                 Lists.concat(
                         Lookups.formulas(ofRows(roles)),
                         grouping(node, roles).map(Grouping::inputs).orElse(List.of())));

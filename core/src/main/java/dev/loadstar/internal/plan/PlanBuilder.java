@@ -1,23 +1,27 @@
 package dev.loadstar.internal.plan;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.graph.Check;
+import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
-import dev.loadstar.internal.graph.Lookup;
-import dev.loadstar.internal.graph.Pipeline;
+import dev.loadstar.internal.graph.Node;
+import dev.loadstar.internal.graph.PipelineNode;
+import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.check.CheckSteps;
 import dev.loadstar.internal.plan.check.DeclaredChecks;
 import dev.loadstar.internal.plan.rows.Lookups;
+import dev.loadstar.internal.plan.schema.MigrationSteps;
+import dev.loadstar.internal.plan.schema.SchemaDiff;
+import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
-import dev.loadstar.internal.plan.step.Plan.Outcome;
+import dev.loadstar.internal.plan.step.Migrate;
+import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.Write;
-import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
@@ -27,77 +31,134 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** A plan while it is being made: its tasks, by when they run, and what planning any table takes. */
+/** A plan while it is being made: what it is made from, and its phases, in the order in which they run. */
 final class PlanBuilder {
-    private final State state;
-    private final Request request;
-    private final Scopes scopes;
-    private final SqlContext writer;
-    final List<Outcome> outcomes = new ArrayList<>();
+    final Star star;
+    final State state;
+    final Request request;
+    final SchemaDiff schema;
+    final Scopes scopes;
+    final DefinitionFingerprints fingerprints;
+    private final SqlContext sql;
 
-    /** What can refuse the build without touching the star. */
-    final List<Task> before = new ArrayList<>();
+    /** What can refuse the build before the star is touched. */
+    final List<Task> refusals = new ArrayList<>();
 
-    /** Deletes what dimensions no longer keep track of: observations, and inferred members. */
-    final List<Step> shedding = new ArrayList<>();
+    /** The delete of delete-then-load. It comes before the migration, which then has no rows to convert. */
+    final List<Step> oldFacts = new ArrayList<>();
 
+    /** Deletes what dimensions no longer keep track of, such as observations and inferred members. */
+    final List<Step> forgetting = new ArrayList<>();
+
+    private final List<Step> oldMembers = new ArrayList<>();
     final List<Task> loads = new ArrayList<>();
 
-    /** Facts grow calendars, infer members and let go of versions, so those dimensions are finished last. */
-    final List<Task> after = new ArrayList<>();
+    /** Measures and checks the dimensions that the loads of facts may change. */
+    final List<Task> finishing = new ArrayList<>();
 
-    PlanBuilder(State state, Request request, Scopes scopes) {
+    final List<Plan.Outcome> outcomes = new ArrayList<>();
+
+    PlanBuilder(Star star, State state, Request request, SchemaDiff schema) {
+        this.star = star;
         this.state = state;
         this.request = request;
-        this.scopes = scopes;
-        writer = request.writer(state);
+        this.schema = schema;
+        scopes = new Scopes(star, state, request, schema);
+        fingerprints = new DefinitionFingerprints(state);
+        sql = request.writer(state);
     }
 
-    /** The load of a table's scope; where that depends on what its dimensions' loads bring, both ways. */
-    List<Step> scoped(Table table, List<Lookup> lookups, Function<LoadScope, List<Step>> load) {
-        LoadScope scope = scopes.of(table);
-        List<Step> planned = scope.equals(LoadScope.SKIP) ? List.of(Lookups.saw(lookups)) : load.apply(scope);
-        if (!scopes.isDoubtful(table)) {
-            return planned;
+    /** For the node that is being planned. Each has its own work tables. */
+    SqlContext sql() {
+        return sql.numbered(outcomes.size() + 1);
+    }
+
+    InputRows input(PipelineNode node, LoadScope scope) {
+        return InputRows.of(
+                scope,
+                node.readsEveryVersion(),
+                fingerprints.size(node.pipeline().input()));
+    }
+
+    /** The steps for a node's scope. Where that depends on what its dimensions' loads bring, the plan holds both ways. */
+    List<Step> scoped(Node node, List<Step> ifSkipped, Function<LoadScope, List<Step>> load) {
+        LoadScope scope = scopes.of(node);
+        List<Step> planned = scope.equals(LoadScope.SKIP) ? ifSkipped : load.apply(scope);
+        return scopes.followsMembers(node)
+                ? List.of(new Step.When(
+                        new Condition.MembersChanged(Lookups.minted(node.lookups())),
+                        load.apply(LoadScope.ALL),
+                        planned))
+                : planned;
+    }
+
+    /** A dimension is emptied before those that it points at, which were planned earlier. */
+    void emptyOnRebuild(Dimension dimension) {
+        if (request.rebuild() && !schema.creates(dimension.tableName())) {
+            oldMembers.add(0, new Write.Delete(dimension.table(), Optional.empty()));
         }
-        List<Step> emptying =
-                table.kind() == Table.Kind.FACT ? List.of(new Write.Delete(table, Optional.empty())) : List.of();
-        return List.of(new Step.When(
-                new Condition.MembersChanged(Lookups.minted(lookups)),
-                Lists.concat(emptying, load.apply(LoadScope.ALL)),
-                planned));
     }
 
-    List<Step> declared(Table table, List<Check> checks, Basis basis, boolean rowsChanged) {
-        boolean passedBefore = state.publishedOf(table.name())
+    /** The node's {@code checks}, unless the same rows have passed the same checks before. */
+    List<Step> declaredChecks(Node node, Basis basis, boolean rowsChanged) {
+        boolean passedBefore = state.publishedOf(node.tableName())
                 .filter(published -> published.basis().checks().equals(basis.checks()))
                 .isPresent();
-        CheckSteps steps = new CheckSteps(writer(), table);
-        return new DeclaredChecks(request, writer(), table, steps.members())
-                .steps(checks, rowsChanged || !passedBefore);
+        return new DeclaredChecks(request, sql(), node.table(), new CheckSteps(sql(), node.table()).members())
+                .steps(node.checks(), rowsChanged || !passedBefore);
     }
 
-    void outcome(Table table, Basis basis, Pipeline pipeline) {
-        outcomes.add(new Outcome(
-                table,
+    /** Ends a node's planning with what the build will record of it. */
+    void finish(Node node, Basis basis) {
+        List<Formula> rules =
+                node instanceof PipelineNode piped ? piped.pipeline().rules() : List.of();
+        outcomes.add(new Plan.Outcome(
+                node.table(),
                 basis,
-                previous(table),
-                pipeline.rules().stream().map(Formula::name).toList()));
+                request.rebuild() ? Optional.empty() : state.publishedOf(node.tableName()),
+                rules.stream().map(Formula::name).toList()));
     }
 
-    Optional<Published> previous(Table table) {
-        return request.rebuild() ? Optional.empty() : state.publishedOf(table.name());
+    Plan build() {
+        List<Task> preparations = Lists.concat(
+                refusals,
+                List.of(
+                        Task.of("delete old facts", oldFacts),
+                        Task.of("forget", forgetting),
+                        migration(),
+                        Task.of("delete old members", oldMembers)));
+        List<Task> tasks = Lists.concat(
+                preparations,
+                loads,
+                finishing,
+                List.of(Task.of("check by queries", DeclaredChecks.queries(star, request.backend()))));
+        return new Plan(
+                tasks.stream().filter(task -> !task.steps().isEmpty()).toList(),
+                preparations,
+                outcomes,
+                schema.retired());
     }
 
-    SqlContext writer() {
-        return writer.numbered(outcomes.size() + 1);
+    /** The star's changes are a migration. Staging's DDL stays outside the history of migrations. */
+    private Task migration() {
+        List<Step> steps = new ArrayList<>(new MigrationSteps(star, schema, request, sql()).steps());
+        schema.retired().stream()
+                .filter(table ->
+                        table.kind() == Table.Kind.STAGING && state.relations().contains(table.name()))
+                .forEach(table -> steps.add(Migrate.retire(table)));
+        return Task.of(Plan.MIGRATION, steps);
     }
 
-    static Task checking(Table table, List<Step> steps) {
-        return new Task("check " + table.name(), Optional.of(table.name()), steps, Optional.empty());
+    /** A task whose name ends in the node's table, and whose steps add to that table's counts. */
+    static Task task(String verb, Node node, List<Step> steps, Optional<FallibleExpressions> suspects) {
+        return new Task(verb + node.tableName(), Optional.of(node.tableName()), steps, suspects);
     }
 
-    static Task loading(Table table, List<Step> steps, Optional<FallibleExpressions> suspects) {
-        return new Task(Ledger.stepOf(table.name()), Optional.of(table.name()), steps, suspects);
+    static Task checking(Node node, List<Step> steps) {
+        return task("check ", node, steps, Optional.empty());
+    }
+
+    static Task loading(Node node, List<Step> steps, Optional<FallibleExpressions> suspects) {
+        return new Task(Ledger.stepOf(node.tableName()), Optional.of(node.tableName()), steps, suspects);
     }
 }

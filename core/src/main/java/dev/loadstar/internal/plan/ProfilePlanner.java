@@ -9,11 +9,9 @@ import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
-import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.state.State;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -30,12 +28,10 @@ public final class ProfilePlanner {
         Set<String> factTables = facts.stream().map(fact -> fact.table().name()).collect(Collectors.toSet());
         List<Task> tasks = new ArrayList<>();
         for (Staging source : star.sources()) {
-            SqlContext writer = request.writer(state);
-            tasks.add(new Task(
+
+            tasks.add(Task.of(
                     "count bad values of " + source.name(),
-                    Optional.empty(),
-                    List.of(new RejectSql(writer, source.table().name()).badValues()),
-                    Optional.empty()));
+                    List.of(new RejectSql(request.writer(state), source.tableName()).badValues())));
         }
         build.tasks().stream()
                 .filter(task -> task.table().filter(factTables::contains).isEmpty())
@@ -48,11 +44,7 @@ public final class ProfilePlanner {
                             LoadScope.ALL,
                             false,
                             new DefinitionFingerprints(state).size(facts.get(i).source())));
-            tasks.add(new Task(
-                    "check " + facts.get(i).table().name(),
-                    Optional.of(facts.get(i).table().name()),
-                    steps.claims(),
-                    steps.suspects()));
+            tasks.add(PlanBuilder.task("check ", facts.get(i), steps.claims(), steps.suspects()));
         }
         return new Plan(tasks, build.preparations(), build.tables(), List.of());
     }

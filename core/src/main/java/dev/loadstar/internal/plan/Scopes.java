@@ -1,194 +1,150 @@
 package dev.loadstar.internal.plan;
 
-import dev.loadstar.internal.graph.Dimension;
-import dev.loadstar.internal.graph.Fact;
-import dev.loadstar.internal.graph.IncrementalMode;
-import dev.loadstar.internal.graph.Join;
-import dev.loadstar.internal.graph.Lookup;
-import dev.loadstar.internal.graph.Pipeline;
-import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.Edge;
+import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.model.Missing;
 import dev.loadstar.internal.plan.history.Redating;
 import dev.loadstar.internal.plan.rows.KeptKeys;
 import dev.loadstar.internal.plan.schema.SchemaDiff;
+import dev.loadstar.internal.plan.scope.Delta;
 import dev.loadstar.internal.plan.scope.LoadScope;
-import dev.loadstar.internal.plan.scope.Reach;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.state.Published;
-import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.State;
-import dev.loadstar.sql.Table;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
-/** How much of each table is pending: what is staged less what it consumed, and what its dimensions' changes reach. */
+/** How much of each table a build loads: each node's scope follows from the deltas that come along its edges. */
 final class Scopes {
     private final State state;
     private final Request request;
-    private final SqlContext writer;
     private final SchemaDiff schema;
-    private final DefinitionFingerprints bases;
+    private final Map<String, NodePlanner> planners = new LinkedHashMap<>();
     private final Map<String, LoadScope> scopes = new HashMap<>();
-    private final Set<String> doubtful = new HashSet<>();
-    private final Set<String> unsifted = new HashSet<>();
+    private final Set<String> followingMembers = new HashSet<>();
+    private boolean anyPending;
 
     Scopes(Star star, State state, Request request, SchemaDiff schema) {
         this.state = state;
         this.request = request;
-        writer = request.writer(state);
         this.schema = schema;
-        bases = new DefinitionFingerprints(state);
-        for (Dimension dimension : star.all(Dimension.class)) {
-            scopes.put(
-                    dimension.table().name(),
-                    scope(
-                            dimension.table(),
-                            bases.of(dimension),
-                            dimension.lookups(),
-                            () -> dimension instanceof Dimension.Minted minted
-                                    ? reach(minted.table(), minted.pipeline()).flatMap(reach -> reach.of(minted))
-                                    : Optional.empty()));
+        star.loaded().forEach(node -> planners.put(node.tableName(), NodePlanner.of(node)));
+        // Staging is up to date before anything is planned.
+        star.sources().forEach(source -> scopes.put(source.tableName(), LoadScope.SKIP));
+        SqlContext sql = request.writer(state);
+        planners.forEach((table, planner) -> scopes.computeIfAbsent(table, any -> scope(planner, sql)));
+        // Twice, since a table that only catches up with its dimensions may infer members for others.
+        for (int pass = 0; pass < 2; pass++) {
+            anyPending =
+                    !followingMembers.isEmpty() || !scopes.values().stream().allMatch(LoadScope.SKIP::equals);
+            star.loaded().stream()
+                    .filter(this::isReachedByMembers)
+                    .forEachOrdered(node -> followingMembers.add(node.tableName()));
         }
-        for (Fact fact : star.all(Fact.class)) {
-            scopes.put(
-                    fact.table().name(),
-                    scope(
-                            fact.table(),
-                            bases.of(fact),
-                            fact.lookups(),
-                            () -> reach(fact.table(), fact.pipeline()).flatMap(reach -> reach.of(fact))));
-        }
-        for (Dimension dimension : star.all(Dimension.class)) {
-            if (dimension instanceof Dimension.Minted minted
-                    && !of(minted.table()).equals(LoadScope.ALL)
-                    && mayHoldDropped(minted)) {
-                unsifted.add(minted.table().name());
-            }
-        }
-        doubt(star, scopes.values().stream().anyMatch(scope -> !scope.equals(LoadScope.SKIP)));
-        // A table that only catches up with its dimensions may infer members too.
-        doubt(star, !doubtful.isEmpty());
     }
 
-    private void doubt(Star star, boolean anyPending) {
-        star.all(Dimension.class).forEach(dimension -> doubt(dimension.table(), dimension.lookups(), anyPending));
-        star.all(Fact.class).forEach(fact -> doubt(fact.table(), fact.lookups(), anyPending));
+    State state() {
+        return state;
     }
 
-    LoadScope of(Table table) {
-        return Objects.requireNonNull(scopes.get(table.name()));
+    LoadScope of(Node node) {
+        return Objects.requireNonNull(scopes.get(node.tableName()));
     }
 
-    /** Whether it has to be loaded whole if, once they are loaded, its dimensions turn out to have changed. */
-    boolean isDoubtful(Table table) {
-        return doubtful.contains(table.name());
+    boolean isWhole(Node node) {
+        return of(node).equals(LoadScope.ALL);
     }
 
-    boolean mayChange(Table table) {
-        return !of(table).equals(LoadScope.SKIP) || isDoubtful(table) || isUnsifted(table);
+    /** Whether it has to be loaded whole if its dimensions turn out to have changed, once they are loaded. */
+    boolean followsMembers(Node node) {
+        return followingMembers.contains(node.tableName());
     }
 
-    /** Whether a release that kept the members whose rows it dropped built it, and this build does not load it whole. */
-    boolean isUnsifted(Table table) {
-        return unsifted.contains(table.name());
+    boolean mayChange(Node node) {
+        return !of(node).equals(LoadScope.SKIP) || followsMembers(node) || needsRepair(node);
     }
 
-    private boolean mayHoldDropped(Dimension.Minted dimension) {
-        Published before = state.publishedOf(dimension.table().name()).orElseThrow();
-        boolean inParts =
-                dimension.pipeline().input() instanceof Staging source && source.growth() != IncrementalMode.WHOLE;
-        boolean dropped = before.intake().rejected() > 0
-                || before.intake().filtered().values().stream().anyMatch(rows -> rows > 0);
-        return before.basis().terms().isEmpty()
-                && (inParts || dropped)
-                && (dimension.removesMembers() || !dimension.pipeline().rules().isEmpty());
+    /** Whether any table is loaded, and so may infer members. */
+    boolean anyPending() {
+        return anyPending;
     }
 
-    boolean isReshaped(Table table) {
+    /** A whole load repairs a table anyway. */
+    boolean needsRepair(Node node) {
+        return !isWhole(node)
+                && state.publishedOf(node.tableName())
+                        .filter(planner(node.tableName())::needsRepair)
+                        .isPresent();
+    }
+
+    boolean isReshaped(Node node) {
         return schema.changes().stream()
-                .anyMatch(change -> change.table().name().equals(table.name()));
+                .anyMatch(change -> change.table().name().equals(node.tableName()));
     }
 
-    private LoadScope scope(Table table, Basis basis, List<Lookup> lookups, Supplier<Optional<LoadScope>> part) {
-        Optional<Basis> before = state.publishedOf(table.name())
-                .map(Published::basis)
-                .filter(old -> old.definition().equals(basis.definition()));
-        boolean membersLost = lookups.stream()
-                .map(lookup -> lookup.dimension().table().name())
-                .anyMatch(name -> request.altered().contains(name) || schema.creates(name));
+    /** Whether its published rows are not all there: it is new, or was dropped or changed by hand. */
+    boolean lacksRows(Node node) {
+        return request.altered().contains(node.tableName()) || schema.creates(node.tableName());
+    }
+
+    private LoadScope scope(NodePlanner planner, SqlContext sql) {
+        Node node = planner.node();
+        String definition = planner.basis(new DefinitionFingerprints(state)).definition();
+        Optional<Published> before = state.publishedOf(node.tableName())
+                .filter(old -> old.basis().definition().equals(definition));
         if (before.isEmpty()
-                || membersLost
                 || request.rebuild()
-                || isReshaped(table)
-                || Redating.isDue(state.publishedOf(table.name()), request.now())
-                || request.altered().contains(table.name())) {
+                || isReshaped(node)
+                || lacksRows(node)
+                || Redating.isDue(before, request.now())) {
             return LoadScope.ALL;
         }
-        if (before.get().batches().equals(basis.batches())) {
-            return LoadScope.SKIP;
-        }
-        return infersForItsOwnOrphans(lookups) ? LoadScope.ALL : part.get().orElse(LoadScope.ALL);
-    }
-
-    private static boolean infersForItsOwnOrphans(List<Lookup> lookups) {
-        Set<Table> inferred = lookups.stream()
-                .filter(lookup -> lookup.missing() == Missing.INFER)
-                .map(lookup -> lookup.dimension().table())
-                .collect(Collectors.toSet());
-        return lookups.stream()
-                .anyMatch(lookup -> (lookup.missing() == Missing.UNKNOWN || lookup.missing() == Missing.REJECT)
-                        && inferred.contains(lookup.dimension().table()));
-    }
-
-    /** Empty unless the `from` source is incremental, and alone has changed. */
-    private Optional<Reach> reach(Table table, Pipeline pipeline) {
-        if (!(pipeline.input() instanceof Staging source) || source.growth() == IncrementalMode.WHOLE) {
-            return Optional.empty();
-        }
-        Basis before = state.publishedOf(table.name()).orElseThrow().basis();
-        List<Staging> joined = pipeline.joins().stream().map(Join::source).toList();
-        if (!before.joined().equals(bases.batches(joined))) {
-            return Optional.empty();
-        }
-        Set<Long> staged = bases.batches(pipeline.sources());
-        Set<Long> added = staged.stream()
-                .filter(batch -> !before.batches().contains(batch))
-                .collect(Collectors.toSet());
-        Set<Long> removed = before.batches().stream()
-                .filter(batch -> !staged.contains(batch))
-                .collect(Collectors.toSet());
-        return Optional.of(new Reach(writer, source, pipeline, added, removed));
-    }
-
-    /** Keys never move, so new members reach a table only through its orphans, and versions only if they shift or go. */
-    private void doubt(Table table, List<Lookup> lookups, boolean anyPending) {
-        Optional<Published> before =
-                state.publishedOf(table.name()).filter(published -> !of(table).equals(LoadScope.ALL));
-        for (Lookup lookup : lookups) {
-            if (before.isPresent()
-                    && lookup.dimension() instanceof Dimension.Minted dimension
-                    && (before.get().orphans() > 0
-                            || lookup.at().isPresent()
-                            || KeptKeys.mayExist(dimension, state.published()))) {
-                String name = dimension.table().name();
-                boolean behind = !state.publishedOf(name)
-                        .map(Published::stamp)
-                        .equals(Optional.ofNullable(before.get().seen().get(name)));
-                if (behind
-                        || mayChange(dimension.table())
-                        || (dimension.upkeep().infers() && anyPending)) {
-                    doubtful.add(table.name());
-                }
+        LoadScope scope = LoadScope.SKIP;
+        for (Edge edge : node.edges()) {
+            Delta delta = planner(edge.table()).delta(this, before.get(), edge);
+            if (delta instanceof Delta.Batches batches
+                    && edge.kind() == Edge.Kind.READS
+                    && !infersForItsOwnOrphans(node)) {
+                scope = planner.scope(batches, sql);
+            } else if (delta instanceof Delta.Batches || delta instanceof Delta.Everything) {
+                return LoadScope.ALL;
             }
         }
+        return scope;
+    }
+
+    /** If one role infers a member that another role of the same table waits for, new rows can change old ones. */
+    private static boolean infersForItsOwnOrphans(Node node) {
+        return node.lookups().stream()
+                .anyMatch(role -> (role.missing() == Missing.UNKNOWN || role.missing() == Missing.REJECT)
+                        && node.edges()
+                                .contains(new Edge(
+                                        Edge.Kind.INFERS, role.dimension().tableName())));
+    }
+
+    /** Keys never move, so a dimension's load reaches a table only through its orphans, or through versions and members that go. */
+    private boolean isReachedByMembers(Node node) {
+        Optional<Published> before = state.publishedOf(node.tableName()).filter(any -> !isWhole(node));
+        return before.isPresent()
+                && node.lookups().stream()
+                        .filter(role -> before.get().orphans() > 0
+                                || role.at().isPresent()
+                                || KeptKeys.mayExist(role.dimension(), state.published()))
+                        .map(role ->
+                                new Edge(Edge.Kind.LOOKS_UP, role.dimension().tableName()))
+                        .anyMatch(edge -> planner(edge.table())
+                                .delta(this, before.get(), edge)
+                                .equals(Delta.MEMBERS));
+    }
+
+    private NodePlanner planner(String table) {
+        return Objects.requireNonNull(planners.get(table));
     }
 }

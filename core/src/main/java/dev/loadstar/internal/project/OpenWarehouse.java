@@ -98,7 +98,14 @@ public final class OpenWarehouse implements Answers {
 
     /** By table, how it differs from the model or from what is staged. */
     public Map<String, Set<Drift.Cause>> drift() {
-        return Drift.of(session, model, state);
+        StateStore store = new StateStore(session);
+        Set<String> relations = state.relations();
+        return Drift.of(
+                session.backend(),
+                model,
+                state,
+                new Drift.Recorded(
+                        store.stagedSchemas(relations), store.latestVerdicts(relations), store.derived(relations)));
     }
 
     public Metrics metrics() {

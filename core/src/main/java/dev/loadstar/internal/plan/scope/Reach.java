@@ -25,26 +25,24 @@ import java.util.Set;
 /**
  * Works out which rows of a table a change in its incremental source reaches. It is empty wherever that cannot be
  * proved, and the table is then loaded whole.
- *
- * @param added the source's batches that the table has not consumed
- * @param removed those that it consumed and that are gone
  */
-public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Set<Long> added, Set<Long> removed) {
+public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Delta.Batches delta) {
     public Optional<LoadScope> of(Fact fact) {
         if (fact.grouping().isPresent()) {
             return Optional.empty();
         }
         if (source.growth() == IncrementalMode.WATERMARK) {
-            return removed.isEmpty() ? bySourceKey(fact) : Optional.empty();
+            return delta.removed().isEmpty() ? bySourceKey(fact) : Optional.empty();
         }
         if (pipeline.key().isEmpty()) {
-            Optional<Sql> stale =
-                    removed.isEmpty() ? Optional.empty() : Optional.of(among(Sql.name(Table.BATCH.name()), removed));
+            Optional<Sql> stale = delta.removed().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(among(Sql.name(Table.BATCH.name()), delta.removed()));
             return Optional.of(new LoadScope.Part(rows(false, isAdded()), stale));
         }
         // A row that is gone may have hidden another of its key, and nothing tells which key that was.
         return storedAs(fact, expressions(pipeline.key()))
-                .filter(columns -> removed.isEmpty() && isComputable(pipeline.key()))
+                .filter(columns -> delta.removed().isEmpty() && isComputable(pipeline.key()))
                 .map(columns -> new LoadScope.Part(
                         sharingKeys(expressions(pipeline.key()), false),
                         Optional.of(isKeyOf(
@@ -53,7 +51,7 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Set<Lo
 
     public Optional<LoadScope> of(Dimension.Minted dimension) {
         // Which members the source lacks can only be told from all of it.
-        if (dimension.upkeep().marksDeletes() || !removed.isEmpty()) {
+        if (dimension.upkeep().marksDeletes() || !delta.removed().isEmpty()) {
             return Optional.empty();
         }
         if (dimension.junk()) {
@@ -75,7 +73,7 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Set<Lo
         List<Expression> key = List.copyOf(source.key());
         boolean neverRepeats =
                 pipeline.key().isEmpty() || expressions(pipeline.key()).containsAll(key);
-        Sql replaced = among(column(Table.UNTIL), added);
+        Sql replaced = among(column(Table.UNTIL), delta.added());
         return storedAs(fact, key)
                 .filter(columns -> neverRepeats)
                 .map(columns -> columns.stream().map(Sql::name).toList())
@@ -119,13 +117,12 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Set<Lo
     /** Whether some values are the key of a staged row that meets a condition. */
     private Sql isKeyOf(List<Sql> values, List<Expression> key, Sql condition) {
         List<Sql> staged = key.stream().map(writer::render).toList();
-        return Sql.of(
-                "({}) in (select {} from {} where {} and not ({}))",
-                writer.inListOperand(values, key),
-                writer.inListOperand(staged, key),
-                InputSql.located(source, Input.RELATION, true),
-                condition,
-                Clauses.anyNull(staged));
+        return Sql.of("({values}) in (select {key} from {source} where {condition} and not ({incomplete}))")
+                .with("values", writer.inListOperand(values, key))
+                .with("key", writer.inListOperand(staged, key))
+                .with("source", InputSql.located(source, Input.RELATION, true))
+                .with("condition", condition)
+                .with("incomplete", Clauses.anyNull(staged));
     }
 
     private static List<Expression> expressions(List<Formula> formulas) {
@@ -138,12 +135,12 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Set<Lo
 
     private Sql isChanged() {
         return source.growth() == IncrementalMode.WATERMARK
-                ? Sql.of("({} or {})", isAdded(), among(column(Table.UNTIL), added))
+                ? Sql.of("({} or {})", isAdded(), among(column(Table.UNTIL), delta.added()))
                 : isAdded();
     }
 
     private Sql isAdded() {
-        return among(column(Table.BATCH), added);
+        return among(column(Table.BATCH), delta.added());
     }
 
     private static Sql column(Column column) {
@@ -155,11 +152,9 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Set<Lo
         if (batches.isEmpty()) {
             return Sql.raw("1 = 0");
         }
-        return Sql.of(
-                "({} >= {} and {} in ({}))",
-                batch,
-                Sql.number(Collections.min(batches)),
-                batch,
-                Sql.list(batches.stream().sorted().map(Sql::number).toList()));
+        return Sql.of("({batch} >= {lowest} and {batch} in ({batches}))")
+                .with("batch", batch)
+                .with("lowest", Collections.min(batches))
+                .with("batches", batches.stream().sorted().map(Sql::number).toList());
     }
 }
