@@ -6,6 +6,7 @@ import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.model.Place;
 import dev.loadstar.type.Column;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -19,11 +20,15 @@ public record Formula(String name, Expression value, String written, Place place
         return new Column(name, value.type());
     }
 
+    public static List<Column> columns(List<Formula> formulas) {
+        return formulas.stream().map(Formula::column).toList();
+    }
+
     public boolean aggregates() {
         return !Expressions.aggregates(value).isEmpty();
     }
 
-    /** For a timestamp that has this repeat end: which {@linkplain Instants#pass pass} of a repeated hour it is in. */
+    /** For a timestamp in an hour that the clocks repeat: whether it is in the first or the second {@linkplain Instants#pass pass}. */
     public Formula pass(Expression repeatEnd) {
         return new Formula(name + " is repeated", Instants.pass(repeatEnd), written, place);
     }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.resolve;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.CalendarColumns;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
@@ -80,7 +81,7 @@ final class DimensionResolver {
         InputResolver input = new InputResolver(sourced.input(), model.columns(), false, sources, mistakes);
         Optional<List<Lookup>> lookups = lookups(sourced.roles(), input.formulas(), input.unkeyed());
         if (key.isEmpty() || !input.isComplete() || lookups.isEmpty()) {
-            checks(input.columns().stream().map(Formula::column).toList(), lookups.orElse(List.of()));
+            checks(Formula.columns(input.columns()), lookups.orElse(List.of()));
             return Optional.empty();
         }
         List<String> keyNames = sourced.junk() ? List.of() : key.get();
@@ -119,16 +120,12 @@ final class DimensionResolver {
 
     private Dimension calendar(Days days) {
         Optional<Holidays> holidays = days.holidays().flatMap(code -> Holidays.of(code, mistakes));
-        List<Column> columns =
-                CalendarColumns.of(
-                                keyColumn.name(),
-                                days.fiscalYearStarts(),
-                                days.holidays().isPresent())
-                        .entrySet()
-                        .stream()
-                        .map(column ->
-                                new Column(column.getKey(), column.getValue().type()))
-                        .toList();
+        List<Column> columns = new ArrayList<>();
+        CalendarColumns.of(
+                        keyColumn.name(),
+                        days.fiscalYearStarts(),
+                        days.holidays().isPresent())
+                .forEach((name, value) -> columns.add(new Column(name, value.type())));
         Table table = table(columns, List.of(CalendarColumns.DAY.name()), List.of());
         Dimension.Calendar calendar = new Dimension.Calendar(
                 table, days.from(), days.to(), days.fiscalYearStarts(), holidays, checks(table.columns(), List.of()));
@@ -154,7 +151,7 @@ final class DimensionResolver {
                     name.text(),
                     name.place()));
         }
-        Input input = new Input.Listed(columns.stream().map(Formula::column).toList(), listed.rows());
+        Input input = new Input.Listed(Formula.columns(columns), listed.rows());
         Pipeline pipeline = new Pipeline(input, List.of(), parts(key, columns), Optional.empty(), List.of());
         Formulas formulas = new Formulas(
                 new TableScope(
@@ -182,13 +179,11 @@ final class DimensionResolver {
             Tracking upkeep,
             boolean refusesDisagreement) {
         upkeep.columns().forEach(column -> names.claim(column.name(), model.name()));
-        List<Column> columns = Stream.of(
-                        Stream.of(keyColumn),
-                        formulas.stream().map(Formula::column),
-                        lookups.stream().map(Lookup::column),
-                        upkeep.columns().stream())
-                .flatMap(Function.identity())
-                .toList();
+        List<Column> columns = Lists.concat(
+                List.of(keyColumn),
+                Formula.columns(formulas),
+                lookups.stream().map(Lookup::column).toList(),
+                upkeep.columns());
         Table table = table(columns, pipeline.key().stream().map(Formula::name).toList(), lookups);
         // Where rows are dated, each moment of a member is a row of its own, and only those of one moment compete.
         Pipeline rows = upkeep.history()
@@ -196,8 +191,7 @@ final class DimensionResolver {
                 .map(moment -> new Pipeline(
                         pipeline.input(),
                         pipeline.joins(),
-                        Stream.concat(pipeline.key().stream(), Stream.of(moment))
-                                .toList(),
+                        Lists.concat(pipeline.key(), List.of(moment)),
                         Optional.empty(),
                         pipeline.rules()))
                 .orElse(pipeline);

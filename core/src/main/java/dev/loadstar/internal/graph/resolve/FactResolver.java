@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.resolve;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 
 /** Resolves one fact. */
 final class FactResolver {
+    /** What tells one input row from another, and the columns of the table that are then unique, if any. */
     private record Key(List<Formula> natural, List<String> stored) {}
 
     private final FactModel model;
@@ -55,12 +57,7 @@ final class FactResolver {
         // What a key may name depends on whether the fact is grouped, which a broken column may hide.
         Optional<Key> key = grouped ? inputKey(input) : complete ? ownKey(input, lookups) : Optional.empty();
         if (!complete || key.isEmpty()) {
-            names.checks(
-                    input.columns().stream().map(Formula::column).toList(),
-                    true,
-                    model.roles(),
-                    lookups,
-                    model.checks());
+            names.checks(Formula.columns(input.columns()), true, model.roles(), lookups, model.checks());
             return Optional.empty();
         }
         StoredInstants instants = new StoredInstants(input.formulas().instants(), input.columns(), grouped);
@@ -178,12 +175,10 @@ final class FactResolver {
     }
 
     private Table table(List<Lookup> lookups, List<Formula> formulas, List<String> primaryKey) {
-        List<Column> columns = Stream.of(
-                        lookups.stream().map(Lookup::column),
-                        formulas.stream().map(Formula::column),
-                        Stream.of(Table.BATCH, Table.RUN))
-                .flatMap(Function.identity())
-                .toList();
+        List<Column> columns = Lists.concat(
+                lookups.stream().map(Lookup::column).toList(),
+                Formula.columns(formulas),
+                List.of(Table.BATCH, Table.RUN));
         return new Table(
                 names.table(),
                 Table.Kind.FACT,
