@@ -28,6 +28,10 @@
       <artifactId>loadstar-server-urls</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.loadstar</groupId>
+      <artifactId>loadstar-duckdb-rows</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
     </dependency>

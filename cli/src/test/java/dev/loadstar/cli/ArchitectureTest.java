@@ -50,7 +50,7 @@ class ArchitectureTest {
         migrations       | core                    | org.flywaydb
         shadow           | core                    | java
         tools            | core                    | java
-        sources          | core server-urls        | org.sqlite org.postgresql org.mariadb org.duckdb de.siegmar.fastcsv com.fasterxml.jackson org.dhatim org.apache.commons.io com.mongodb org.bson
+        sources          | core server-urls duckdb-rows | org.sqlite org.postgresql org.mariadb org.duckdb de.siegmar.fastcsv com.fasterxml.jackson org.dhatim org.apache.commons.io com.mongodb org.bson
         testkit          | core migrations sources shadow | org.junit org.assertj org.opentest4j
         duckdb-rows      | core                    | org.duckdb
         server-urls      | core                    | java

@@ -35,7 +35,7 @@ public final class MysqlAddress {
             "trustcertificatekeystoretype");
 
     /** Connects through the driver. */
-    public interface Dial {
+    public interface Connector {
         Connection connect(String url, Properties options) throws SQLException;
     }
 
@@ -123,13 +123,7 @@ public final class MysqlAddress {
         Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         defaults.stringPropertyNames().forEach(name -> all.put(name, defaults.getProperty(name)));
         all.putAll(options);
-        all.put(
-                "sslMode",
-                switch (at) {
-                    case OFF -> "disable";
-                    case PREFER, REQUIRE -> "trust";
-                    default -> at.name().toLowerCase(Locale.ROOT).replace('_', '-');
-                });
+        all.put("sslMode", at == Level.PREFER || at == Level.REQUIRE ? "trust" : at.sslMode());
         if (at == Level.PREFER) {
             // With a list of hosts the driver would try TLS 120 times before it told that there is none.
             all.putIfAbsent("retriesAllDown", String.valueOf(url.split(",", -1).length));
@@ -143,7 +137,7 @@ public final class MysqlAddress {
      * Unless the URL says otherwise it uses TLS where the server offers it, as MySQL's own client does. The driver has no
      * such mode, and without TLS it cannot log in under caching_sha2_password until the server has cached the user.
      */
-    public Connection connect(Properties defaults, Dial dial) throws SQLException {
+    public Connection connect(Properties defaults, Connector dial) throws SQLException {
         try {
             return dial.connect(url, options(defaults, level));
         } catch (SQLException e) {

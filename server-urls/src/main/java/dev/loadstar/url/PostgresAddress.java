@@ -4,7 +4,6 @@ import dev.loadstar.url.Tls.Level;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -51,7 +50,7 @@ public final class PostgresAddress {
                 || parts.options().stream().anyMatch(option -> option.key().equals("sslmode"));
         tls.level(isJdbc ? Level.VERIFY_FULL : Level.REQUIRE)
                 .filter(level -> level != Level.OFF || mayTurnOff)
-                .ifPresent(level -> options.put("sslmode", mode(level)));
+                .ifPresent(level -> options.put("sslmode", level.sslMode()));
         tls.authority().ifPresent(file -> {
             if (file.equals(Tls.SYSTEM)) {
                 options.put("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
@@ -109,12 +108,6 @@ public final class PostgresAddress {
             case "preferstandby" -> "preferSecondary";
             default -> throw option.refusal("takes any, read-write, read-only, primary, standby or prefer-standby.");
         };
-    }
-
-    private static String mode(Level level) {
-        return level == Level.OFF
-                ? "disable"
-                : level.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     private static String encoded(String text) {

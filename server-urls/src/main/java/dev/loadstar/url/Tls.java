@@ -3,6 +3,7 @@ package dev.loadstar.url;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -19,7 +20,12 @@ final class Tls {
         PREFER,
         REQUIRE,
         VERIFY_CA,
-        VERIFY_FULL
+        VERIFY_FULL;
+
+        /** As libpq spells it in {@code sslmode}. */
+        String sslMode() {
+            return this == OFF ? "disable" : name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
     }
 
     /** In place of a file: the authorities that the JVM trusts. */

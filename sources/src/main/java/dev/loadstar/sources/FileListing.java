@@ -2,9 +2,9 @@ package dev.loadstar.sources;
 
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
-import dev.loadstar.sources.location.DataFile;
-import dev.loadstar.sources.location.LocalFiles;
-import dev.loadstar.sources.location.Neighbourhood;
+import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.file.FromPaths;
+import dev.loadstar.sources.file.LocalFiles;
 import dev.loadstar.sources.xlsx.XlsxTable;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.ListedTable;
@@ -25,24 +25,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The tables in a file or a folder: each file, each sheet, and each run of numbered files with the same columns. */
-final class FileListing {
+record FileListing(SourceContext context) {
     private static final Pattern EXTENSION =
             Pattern.compile("(?i)\\.(?:(?:csv|txt|tsv|tab|json|jsonl|ndjson)(?:\\.gz)?|xlsx|parquet)$");
 
     /** A number or a date in a path's last part. */
     private static final Pattern SERIAL = Pattern.compile("\\d(?:[\\d_-]*\\d)?(?=[^/]*$)");
 
-    private final SourceContext context;
-
-    FileListing(SourceContext context) {
-        this.context = context;
-    }
-
-    List<ListedTable> of(Path place) {
+    List<ListedTable> of(List<Path> files) {
         Map<String, List<String>> runs = new LinkedHashMap<>();
-        for (Path file : Neighbourhood.files(place)) {
+        for (Path file : files) {
             if (EXTENSION.matcher(file.toString()).find()) {
-                String path = Neighbourhood.written(file, context.project());
+                String path = FromPaths.modelPath(file, context.project());
                 runs.computeIfAbsent(SERIAL.matcher(path).replaceAll("*"), glob -> new ArrayList<>())
                         .add(path);
             }
@@ -79,7 +73,7 @@ final class FileListing {
         }
         ReadOptions framed = ReadOptions.NONE.with(layout.layout());
         SourceSpec spec = spec(glob, layout.skip().map(framed::withSkip).orElse(framed), layout.names());
-        try (Source source = new FileSource(spec, context, new LocalFiles(spec, glob, context.project()))) {
+        try (Source source = new FileSource(spec, context, new LocalFiles(spec, glob, context.project())::files)) {
             List<Unit> units = source.units(List.of());
             Stream<List<String>> headers = units.stream()
                     .map(unit -> source.describe(unit).stream()

@@ -1,11 +1,11 @@
 package dev.loadstar.sources;
 
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.sources.format.CsvTable;
-import dev.loadstar.sources.format.Misread;
-import dev.loadstar.sources.format.RawTable;
-import dev.loadstar.sources.format.Records;
-import dev.loadstar.sources.location.DataFile;
+import dev.loadstar.sources.csv.CsvTable;
+import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.layout.LayoutException;
+import dev.loadstar.sources.table.RawTable;
+import dev.loadstar.sources.table.Records;
 import dev.loadstar.sources.xlsx.XlsxTable;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.LayoutOptions;
@@ -68,9 +68,9 @@ final class FileProbe {
                 } else {
                     break;
                 }
-            } catch (Misread e) {
+            } catch (LayoutException e) {
                 findings.add(e.finding());
-                options = e.remedy();
+                options = e.suggestedOptions();
                 if (!options.layout().hasHeader() && names.isEmpty()) {
                     names = IntStream.rangeClosed(1, e.cells())
                             .mapToObj(cell -> "column_" + cell)

@@ -1,21 +1,16 @@
 package dev.loadstar.sources;
 
 import com.fasterxml.jackson.jr.ob.JSON;
-import dev.loadstar.internal.base.text.Names;
-import dev.loadstar.sources.format.CsvTable;
-import dev.loadstar.sources.format.EmptiedTable;
-import dev.loadstar.sources.format.ParquetTable;
-import dev.loadstar.sources.format.RawTable;
-import dev.loadstar.sources.format.Records;
-import dev.loadstar.sources.format.Suitability;
+import dev.loadstar.sources.csv.CsvTable;
+import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.json.JsonTable;
-import dev.loadstar.sources.location.DataFile;
-import dev.loadstar.sources.location.Location;
-import dev.loadstar.sources.typing.Examination;
-import dev.loadstar.sources.typing.QuickRows;
-import dev.loadstar.sources.typing.QuickText;
-import dev.loadstar.sources.typing.StrictSelect;
-import dev.loadstar.sources.typing.Survey;
+import dev.loadstar.sources.parquet.ParquetTable;
+import dev.loadstar.sources.table.FastRows;
+import dev.loadstar.sources.table.RawTable;
+import dev.loadstar.sources.table.Records;
+import dev.loadstar.sources.table.UntypedFields;
+import dev.loadstar.sources.typing.CarefulRead;
+import dev.loadstar.sources.typing.NotationScan;
 import dev.loadstar.sources.xlsx.XlsxTable;
 import dev.loadstar.spi.source.Convention;
 import dev.loadstar.spi.source.Field;
@@ -30,7 +25,6 @@ import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.StagedUnit;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.type.Type;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -39,22 +33,22 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A source whose units are files. */
 final class FileSource implements Source {
     private final SourceSpec spec;
     private final SourceContext context;
-    private final Location location;
+    private final Supplier<List<DataFile>> location;
     private final Map<String, DataFile> files = new LinkedHashMap<>();
     private final Set<String> staged = new HashSet<>();
     private final Map<Unit, RawTable> tables = new HashMap<>();
 
-    /** By unit and columns. */
-    private final Map<List<Object>, Survey> surveys = new HashMap<>();
+    /** By unit and columns, so that asking for conventions and then reading scans a file once. */
+    private final Map<List<Object>, NotationScan> scans = new HashMap<>();
 
-    FileSource(SourceSpec spec, SourceContext context, Location location) {
+    FileSource(SourceSpec spec, SourceContext context, Supplier<List<DataFile>> location) {
         this.spec = spec;
         this.context = context;
         this.location = location;
@@ -64,19 +58,19 @@ final class FileSource implements Source {
     public List<Unit> units(List<Unit> known) {
         files.clear();
         known.forEach(unit -> staged.add(unit.name()));
-        location.files().forEach(file -> files.put(file.name(), file));
-        return Versions.current(files.values(), known);
+        location.get().forEach(file -> files.put(file.name(), file));
+        return FileVersions.current(files.values(), known);
     }
 
     @Override
     public boolean continues(Unit unit, Unit earlier) {
-        return Versions.continues(file(unit), unit, earlier);
+        return FileVersions.continues(file(unit), unit, earlier);
     }
 
     @Override
     public boolean isCutShort(Unit unit, Unit earlier) {
         FileFormat format = file(unit).format();
-        return format != FileFormat.PARQUET && format != FileFormat.XLSX && Versions.isCutShort(unit, earlier);
+        return format != FileFormat.PARQUET && format != FileFormat.XLSX && FileVersions.isCutShort(unit, earlier);
     }
 
     @Override
@@ -86,17 +80,11 @@ final class FileSource implements Source {
 
     /** An emptied file keeps the columns that it had, so that it is judged as a delivery and not as a mistake in the model. */
     @Override
-    public List<Field> describe(Unit unit, StagedUnit earlier) {
+    public List<Field> describe(Unit unit, StagedUnit previous) {
         if (!isEmptied(unit)) {
             return describe(unit);
         }
-        List<Field> fields = new ArrayList<>(earlier.fields());
-        Set<String> known =
-                fields.stream().map(field -> Names.loose(field.name())).collect(Collectors.toSet());
-        spec.declared().stream()
-                .filter(name -> !known.contains(Names.loose(name)))
-                .forEach(name -> fields.add(new Field(name, Optional.empty(), Optional.empty())));
-        return fields;
+        return UntypedFields.add(previous.fields(), spec.declared().stream());
     }
 
     /** Whether a staged file now has no rows, and so little else that it does not show its columns or their types. */
@@ -106,7 +94,7 @@ final class FileSource implements Source {
         }
         FileFormat format = file(unit).format();
         if (format == FileFormat.CSV || format == FileFormat.TSV) {
-            return Versions.isBlank(file(unit), unit);
+            return FileVersions.isBlank(file(unit), unit);
         }
         RawTable table = table(unit);
         if (table.fields().stream().anyMatch(field -> field.type().isPresent())) {
@@ -117,32 +105,40 @@ final class FileSource implements Source {
         }
     }
 
-    private static RawTable emptied(List<Mapping> columns) {
-        int last = columns.stream().flatMap(column -> column.field().stream()).reduce(0, Math::max);
-        return new EmptiedTable(IntStream.rangeClosed(0, last)
-                .mapToObj(field -> Field.of("column" + field, Type.TEXT))
-                .toList());
+    /** Stands in for an emptied file, which may lack even a header. */
+    private record EmptyTable(List<Field> fields) implements RawTable {
+        static RawTable covering(List<Mapping> columns) {
+            int last =
+                    columns.stream().flatMap(column -> column.field().stream()).reduce(0, Math::max);
+            return new EmptyTable(IntStream.rangeClosed(0, last)
+                    .mapToObj(field -> Field.of("column" + field, Type.TEXT))
+                    .toList());
+        }
+
+        @Override
+        public Records records(Set<Integer> wanted) {
+            return () -> null;
+        }
     }
 
     @Override
     public Read open(Unit unit, List<Mapping> columns, ReadMode pace) {
         DataFile file = file(unit);
-        RawTable table = isEmptied(unit) ? emptied(columns) : table(unit);
-        Runnable verify = () -> Versions.verify(file, unit);
+        RawTable table = isEmptied(unit) ? EmptyTable.covering(columns) : table(unit);
+        Runnable verify = () -> FileVersions.verify(file, unit);
         if (pace == ReadMode.FAST
                 && columns.stream()
                         .flatMap(column -> column.convention().stream())
                         .noneMatch(Convention.DECIMAL_COMMA::equals)) {
-            Optional<QuickRows> rows = QuickText.rows(spec, table, columns, context.timezone())
-                    .or(() -> StrictSelect.rows(spec, file.name(), table, columns, context.timezone()));
+            Optional<FastRows> rows = table.fastRows(columns, context.timezone());
             if (rows.isPresent()) {
                 return new FastRead(rows.get(), table, verify);
             }
         }
-        Survey survey = surveys.computeIfAbsent(
+        NotationScan scan = scans.computeIfAbsent(
                 List.of(unit, columns.stream().map(Mapping::column).toList()),
-                any -> new Survey(table, spec.options()));
-        return new Examination(spec, file.name(), table, survey, columns, context.timezone(), verify);
+                any -> new NotationScan(table, spec.options()));
+        return new CarefulRead(spec, file.name(), table, scan, columns, context.timezone(), verify);
     }
 
     @Override
@@ -157,7 +153,7 @@ final class FileSource implements Source {
         Suitability.check(file, spec);
         return tables.computeIfAbsent(unit, unused -> switch (file.format()) {
             case CSV, TSV -> new CsvTable(file, spec);
-            case PARQUET -> new ParquetTable(file, spec.declared());
+            case PARQUET -> new ParquetTable(file, spec);
             case JSON, JSONL -> new JsonTable(file, spec, files.values());
             case XLSX -> new XlsxTable(file, spec);
         });
@@ -170,11 +166,11 @@ final class FileSource implements Source {
     @Override
     public void close() {
         tables.clear();
-        surveys.clear();
+        scans.clear();
     }
 
     /** A read that has no rejects, since it gives up at the first doubt. */
-    private record FastRead(QuickRows rows, RawTable table, Runnable check) implements Read {
+    private record FastRead(FastRows rows, RawTable table, Runnable check) implements Read {
         @Override
         public Map<String, Convention.Use> conventions() {
             return rows.conventions();

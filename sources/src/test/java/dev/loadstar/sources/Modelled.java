@@ -85,7 +85,7 @@ final class Modelled {
     private Source source() {
         ReadOptions options = new ReadOptions(
                 Optional.empty(), Optional.empty(), Optional.empty(), skip, nulls, decimalMark, sheet, unnest, framing);
-        return new FileSourceProvider()
+        return new BuiltInSources()
                 .open(
                         new SourceSpec("things", new Origin.Local(path), options, declared, hides, rejects),
                         new SourceContext(project, ZoneOffset.UTC, false, Progress.SILENT))

@@ -92,7 +92,7 @@ class PathsTest {
     void trustsTheStampOfAFileThatHasSettled() {
         Reading reading = Reading.of(
                 project, Path.of(System.getProperty("java.home"), "release").toString());
-        Source source = new FileSourceProvider()
+        Source source = new BuiltInSources()
                 .open(
                         new SourceSpec(
                                 "s",

@@ -6,7 +6,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.ledger.Progress;
-import dev.loadstar.sources.engine.Engine;
+import dev.loadstar.sources.duckdb.SharedDuckDb;
 import dev.loadstar.spi.source.Batch;
 import dev.loadstar.spi.source.Batches;
 import dev.loadstar.spi.source.Field;
@@ -72,7 +72,7 @@ record Reading(
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
             statement.execute("copy (" + select + ") to "
-                    + Engine.literal(project.resolve("t.parquet").toString()));
+                    + SharedDuckDb.literal(project.resolve("t.parquet").toString()));
         }
         return of(project, "t.parquet");
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
-import dev.loadstar.sources.FileSourceProvider;
+import dev.loadstar.sources.BuiltInSources;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
@@ -171,7 +171,7 @@ public abstract class LoaderContract {
         SourceContext context = new SourceContext(folder, ZoneOffset.UTC, false, Progress.SILENT);
         List<Loader.Constant> constants =
                 List.of(new Loader.Constant(Table.BATCH, 7L), new Loader.Constant(NOTE, "o'clock ?"));
-        try (Source source = new FileSourceProvider().open(spec, context).orElseThrow();
+        try (Source source = new BuiltInSources().open(spec, context).orElseThrow();
                 Read read = source.open(source.units(List.of()).get(0), mappings, pace)) {
             return loader().load(connection, "target", columns, constants, read.rows(), loaded -> {});
         }

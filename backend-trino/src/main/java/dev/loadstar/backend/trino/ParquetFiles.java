@@ -1,5 +1,6 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.duckdb.InMemoryDuckDb;
 import dev.loadstar.duckdb.RowsQuery;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
@@ -10,11 +11,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Properties;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.duckdb.DuckDBDriver;
 
 /** Writes rows as Parquet files that an Iceberg table can take over, through an embedded DuckDB. */
 final class ParquetFiles {
@@ -40,8 +38,9 @@ final class ParquetFiles {
         String ids = fields.stream()
                 .map(field -> Sql.quote(field.name()) + ": " + field.id())
                 .collect(Collectors.joining(", "));
-        try (Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", settings())) {
-            Statements.execute(connection, "set TimeZone = 'UTC'");
+        try (Connection connection =
+                InMemoryDuckDb.open(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()))) {
+            Statements.execute(connection, "set TimeZone = 'UTC'; set preserve_insertion_order = false");
             return query.write(
                     connection,
                     select -> "copy (select " + typed + " from (" + select + ") as incoming (" + names + ")) to "
@@ -56,19 +55,5 @@ final class ParquetFiles {
                             + reason.lines().findFirst().orElse(""),
                     e);
         }
-    }
-
-    private static Properties settings() {
-        Path spill = Path.of(System.getProperty("java.io.tmpdir"), "loadstar-spill-" + UUID.randomUUID());
-        Properties settings = new Properties();
-        settings.setProperty("autoinstall_known_extensions", "false");
-        settings.setProperty("autoload_known_extensions", "false");
-        settings.setProperty("temp_directory", spill.toString());
-        settings.setProperty("memory_limit", "1GB");
-        settings.setProperty("preserve_insertion_order", "false");
-        settings.setProperty(
-                "threads",
-                Integer.toString(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())));
-        return settings;
     }
 }

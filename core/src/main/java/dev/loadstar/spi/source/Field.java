@@ -24,6 +24,10 @@ public record Field(
         return new Field(name, type, obstacle, within, arrays);
     }
 
+    public static Field untyped(String name) {
+        return new Field(name, Optional.empty(), Optional.empty());
+    }
+
     public static Field of(String name, Type type) {
         return new Field(name, Optional.of(type), Optional.empty());
     }

@@ -1,7 +1,9 @@
 package dev.loadstar.spi.source;
 
+import dev.loadstar.internal.base.text.Names;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What the model says about where a source's rows are and how to read them, variables filled in.
@@ -17,7 +19,8 @@ public record SourceSpec(
         List<String> declared,
         boolean hidesColumns,
         boolean rejectsBadValues) {
-    public Optional<FileFormat> format() {
-        return options.format();
+    /** The declared names as {@link Names#loose} compares them. */
+    public Set<String> looseDeclared() {
+        return declared.stream().map(Names::loose).collect(Collectors.toSet());
     }
 }

@@ -1,6 +1,6 @@
 package dev.loadstar.sources.document;
 
-import dev.loadstar.sources.typing.Nulls;
+import dev.loadstar.sources.typing.FetchedRead;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceSpec;
@@ -23,12 +23,10 @@ public record Cutoff(List<String> path, WatermarkBound since) {
     /** Empty where a server cannot judge the values as staging will. */
     static Optional<Cutoff> of(WatermarkBound since, List<Field> fields, SourceSpec spec) {
         Mapping mark = since.mark();
-        if (mark.field().isEmpty()
-                || mark.format().isPresent()
-                || new Nulls(spec.options().nulls()).mayHave(mark.column().type())) {
+        if (!FetchedRead.serverCanFilter(spec, mark)) {
             return Optional.empty();
         }
-        Field field = fields.get(mark.field().get());
+        Field field = fields.get(mark.field().orElseThrow());
         boolean inArrays = field.holdsArrays()
                 || fields.stream()
                         .anyMatch(

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The columns of a source of documents, of which one read may show only some. */
 final class DocumentFields {
@@ -88,23 +87,5 @@ final class DocumentFields {
                 .filter(field -> !earlier.contains(field))
                 .filter(field -> !known.contains(Identity.of(field)) || !settled.contains(Names.loose(field.name())))
                 .toList();
-    }
-
-    /** With no document to show otherwise, a declared column is there, and so are the members of an object that is always NULL. */
-    static List<Field> withDeclared(List<Field> found, List<String> declared, boolean hasRows) {
-        List<String> hollow = found.stream()
-                .filter(field -> field.type().isEmpty())
-                .map(field -> Names.snakeCase(field.name()) + "_")
-                .toList();
-        List<Field> fields = new ArrayList<>(found);
-        Stream.concat(Stream.of(DocumentStore.ID), declared.stream().sorted())
-                .filter(name -> !hasRows || hollow.stream().anyMatch(Names.snakeCase(name)::startsWith))
-                .forEach(name -> {
-                    if (fields.stream()
-                            .noneMatch(field -> Names.loose(field.name()).equals(Names.loose(name)))) {
-                        fields.add(new Field(name, Optional.empty(), Optional.empty()));
-                    }
-                });
-        return fields;
     }
 }

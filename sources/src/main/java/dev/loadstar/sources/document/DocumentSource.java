@@ -6,6 +6,7 @@ import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.json.JsonTable;
+import dev.loadstar.sources.table.UntypedFields;
 import dev.loadstar.sources.typing.FetchedRead;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +39,7 @@ public final class DocumentSource implements Source {
     private final Set<String> warned = new HashSet<>();
     private List<Field> fields = List.of();
     private List<String> typed = List.of();
-    private @Nullable Haul haul;
+    private @Nullable FetchedDocuments documents;
     private @Nullable SortedDocuments sorted;
 
     public DocumentSource(SourceSpec spec, SourceContext context, DocumentStore store) {
@@ -59,11 +61,11 @@ public final class DocumentSource implements Source {
 
     @Override
     public List<Field> describe(Unit unit) {
-        JsonTable table = look(Optional.empty());
+        JsonTable table = fetchAsStep(Optional.empty());
         if (table.lacksArray()) {
             throw table.noArray();
         }
-        return settle(DocumentFields.merge(List.of(), table, false), table);
+        return setFields(DocumentFields.merge(List.of(), table, false), table);
     }
 
     @Override
@@ -71,18 +73,18 @@ public final class DocumentSource implements Source {
         Optional<Cutoff> cutoff = earlier.since()
                 .filter(since -> earlier.unit().stamp().startsWith(selection()))
                 .flatMap(since -> cutoff(since, earlier.fields()));
-        JsonTable table = look(cutoff);
+        JsonTable table = fetchAsStep(cutoff);
         typed = earlier.typed();
         if (cutoff.isPresent()
                 && !DocumentFields.changes(earlier.fields(), table, typed).isEmpty()) {
             // A new column or type has everything read, and then all documents have a say in the columns.
-            table = look(Optional.empty());
+            table = fetchAsStep(Optional.empty());
         }
-        return settle(DocumentFields.merge(earlier.fields(), table, earlier.accumulates()), table);
+        return setFields(DocumentFields.merge(earlier.fields(), table, earlier.accumulates()), table);
     }
 
     /** A fetch that comes before the source's own step, and so is shown as one. */
-    private JsonTable look(Optional<Cutoff> cutoff) {
+    private JsonTable fetchAsStep(Optional<Cutoff> cutoff) {
         String step = "fetch " + spec.name();
         long start = System.nanoTime();
         context.progress().started(step);
@@ -93,10 +95,14 @@ public final class DocumentSource implements Source {
         }
     }
 
-    private List<Field> settle(List<Field> found, JsonTable table) {
+    private List<Field> setFields(List<Field> found, JsonTable table) {
         boolean known =
                 table.hasRows() || found.stream().anyMatch(field -> field.type().isPresent());
-        fields = DocumentFields.withDeclared(found, spec.declared(), known);
+        fields = UntypedFields.addNested(
+                found,
+                Stream.concat(
+                        Stream.of(DocumentStore.ID), spec.declared().stream().sorted()),
+                known);
         return fields;
     }
 
@@ -113,18 +119,18 @@ public final class DocumentSource implements Source {
 
     @Override
     public Read open(Unit unit, List<Mapping> columns, ReadMode pace) {
-        return read(columns, covering(Optional.empty()));
+        return read(columns, documentsCovering(Optional.empty()));
     }
 
     @Override
     public Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode pace) {
-        return read(columns, covering(cutoff(since, fields)));
+        return read(columns, documentsCovering(cutoff(since, fields)));
     }
 
     @Override
     public Read openKeys(Unit unit, List<Mapping> key, ReadMode pace) {
-        if (haul != null && haul.cutoff().isEmpty()) {
-            return read(key, haul);
+        if (documents != null && documents.cutoff().isEmpty()) {
+            return read(key, documents);
         }
         // What has been fetched would be older than the keys.
         close();
@@ -136,16 +142,17 @@ public final class DocumentSource implements Source {
         List<String> needed = outermost.contains(Optional.empty())
                 ? List.of()
                 : outermost.stream().flatMap(Optional::stream).toList();
-        try (Haul keys = Haul.fetch(store, spec, context.progress(), Optional.empty(), needed)) {
+        try (FetchedDocuments keys =
+                FetchedDocuments.fetch(store, spec, context.progress(), Optional.empty(), needed)) {
             return read(key, keys.table());
         }
     }
 
-    private Haul covering(Optional<Cutoff> cutoff) {
-        if (haul != null && haul.covers(cutoff)) {
-            return haul;
+    private FetchedDocuments documentsCovering(Optional<Cutoff> cutoff) {
+        if (documents != null && documents.covers(cutoff)) {
+            return documents;
         }
-        Haul again = fetch(cutoff);
+        FetchedDocuments again = fetch(cutoff);
         for (Field field : DocumentFields.changes(fields, again.table(), typed)) {
             // The staged table is settled by now, and would lose such a field's values.
             if (field.type().isPresent()) {
@@ -159,13 +166,13 @@ public final class DocumentSource implements Source {
         return again;
     }
 
-    private Haul fetch(Optional<Cutoff> cutoff) {
+    private FetchedDocuments fetch(Optional<Cutoff> cutoff) {
         close();
-        haul = Haul.fetch(store, spec, context.progress(), cutoff, List.of());
-        return haul;
+        documents = FetchedDocuments.fetch(store, spec, context.progress(), cutoff, List.of());
+        return documents;
     }
 
-    private Read read(List<Mapping> columns, Haul from) {
+    private Read read(List<Mapping> columns, FetchedDocuments from) {
         if (from.cutoff().isEmpty() && from.table().hasRows()) {
             Set<DocumentFields.Identity> found =
                     DocumentFields.positions(from.table()).keySet();
@@ -181,11 +188,7 @@ public final class DocumentSource implements Source {
 
     private Read read(List<Mapping> columns, JsonTable table) {
         release();
-        sorted = new SortedDocuments(
-                spec,
-                columns.stream().filter(column -> column.field().isPresent()).toList(),
-                fields,
-                table);
+        sorted = new SortedDocuments(spec, FetchedRead.present(columns), fields, table);
         return new FetchedRead(spec, shown(), sorted, columns, context.timezone(), warnings -> {
             warnings.forEach(this::warn);
             release();
@@ -212,8 +215,8 @@ public final class DocumentSource implements Source {
 
     @Override
     public void close() {
-        Haul fetched = haul;
-        haul = null;
+        FetchedDocuments fetched = documents;
+        documents = null;
         if (fetched != null) {
             fetched.close();
         }

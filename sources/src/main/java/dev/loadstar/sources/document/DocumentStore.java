@@ -13,7 +13,9 @@ public interface DocumentStore {
     String name();
 
     /** Whether the key {@code a.b} means the member {@code b} of the object {@code a}. */
-    boolean nestsDottedKeys();
+    default boolean nestsDottedKeys() {
+        return false;
+    }
 
     /**
      * Writes every document that the model selects, or fails. It leaves nothing open on the server.

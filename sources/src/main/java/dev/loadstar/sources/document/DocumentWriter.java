@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.ledger.Progress;
-import dev.loadstar.sources.format.TypedCell;
+import dev.loadstar.sources.table.TypedCell;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.OptionalLong;
@@ -30,7 +30,7 @@ public final class DocumentWriter {
     /** The value that was written as this string. */
     static TypedCell cell(String string) {
         if (!string.startsWith(MARK)) {
-            return TypedCell.of(TypedCell.Kind.TEXT, string);
+            return TypedCell.text(string);
         }
         int colon = string.indexOf(':');
         TypedCell.Kind kind = TypedCell.Kind.valueOf(string.substring(MARK.length(), colon));
@@ -74,7 +74,7 @@ public final class DocumentWriter {
     }
 
     /** Follows each document. */
-    public void written() {
+    public void endDocument() {
         Cancellation.check();
         if (++count % DOCUMENTS_PER_REPORT == 0) {
             progress.advanced(count, OptionalLong.empty(), Progress.Measure.ROWS);

@@ -1,10 +1,10 @@
 package dev.loadstar.sources.document;
 
-import dev.loadstar.sources.format.RawTable;
-import dev.loadstar.sources.format.Records;
-import dev.loadstar.sources.format.SortedRows;
+import dev.loadstar.sources.duckdb.SortedRows;
 import dev.loadstar.sources.json.JsonTable;
-import dev.loadstar.sources.typing.Nulls;
+import dev.loadstar.sources.table.RawTable;
+import dev.loadstar.sources.table.Records;
+import dev.loadstar.sources.typing.NullSpellings;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceSpec;
@@ -45,14 +45,14 @@ final class SortedDocuments implements RawTable, AutoCloseable {
                 Stream.concat(fields.stream(), Stream.of(Field.of("notes", Type.TEXT)))
                         .toList());
         try {
-            fill(table, new Nulls(spec.options().nulls()));
+            fill(table, new NullSpellings(spec.options().nulls()));
         } catch (RuntimeException e) {
             rows.close();
             throw e;
         }
     }
 
-    private void fill(JsonTable table, Nulls nulls) {
+    private void fill(JsonTable table, NullSpellings nulls) {
         Map<DocumentFields.Identity, Integer> found = DocumentFields.positions(table);
         List<Integer> positions = fields.stream()
                 .map(field -> found.getOrDefault(DocumentFields.Identity.of(field), -1))
@@ -72,7 +72,7 @@ final class SortedDocuments implements RawTable, AutoCloseable {
                     row[i] = value == null ? cell : value;
                     notes.append(value == null ? TEXT : VALUE);
                 }
-                row[positions.size()] = notes + Objects.toString(records.flaw(), "");
+                row[positions.size()] = notes + Objects.toString(records.problem(), "");
                 rows.add(row);
             }
         }
@@ -81,11 +81,6 @@ final class SortedDocuments implements RawTable, AutoCloseable {
     @Override
     public List<Field> fields() {
         return fields;
-    }
-
-    @Override
-    public boolean isPlainText() {
-        return false;
     }
 
     @Override
@@ -118,7 +113,7 @@ final class SortedDocuments implements RawTable, AutoCloseable {
             }
 
             @Override
-            public @Nullable String flaw() {
+            public @Nullable String problem() {
                 return notes.length() > width ? notes.substring(width) : null;
             }
 

@@ -18,22 +18,11 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Indices of Elasticsearch or OpenSearch, read by one scroll. */
-public final class ElasticsearchStore implements DocumentStore {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-
-    private final SourceSpec spec;
-    private final Origin.Elasticsearch origin;
-    private final ZoneId timezone;
-    private @Nullable Endpoint endpoint;
-
-    public ElasticsearchStore(SourceSpec spec, Origin.Elasticsearch origin, ZoneId timezone) {
-        this.spec = spec;
-        this.origin = origin;
-        this.timezone = timezone;
-    }
+public record ElasticsearchStore(SourceSpec spec, Origin.Elasticsearch origin, ZoneId timezone)
+        implements DocumentStore {
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     @Override
     public String name() {
@@ -47,10 +36,7 @@ public final class ElasticsearchStore implements DocumentStore {
 
     @Override
     public void fetch(Optional<Cutoff> cutoff, List<String> keys, DocumentWriter into) throws IOException {
-        if (endpoint == null) {
-            endpoint = new Endpoint(spec.name(), origin);
-        }
-        Endpoint server = endpoint;
+        Endpoint server = new Endpoint(spec.name(), origin);
         String indices =
                 "/" + URLEncoder.encode(origin.index(), StandardCharsets.UTF_8).replace("+", "%20");
         String query = origin.query().equals("{}") ? "{\"match_all\":{}}" : origin.query();
@@ -60,7 +46,7 @@ public final class ElasticsearchStore implements DocumentStore {
         }
         try (Scroll scroll = new Scroll(server, into, spec.declared().contains("_index"))) {
             scroll.run(indices, query, keys);
-        } catch (Refusal e) {
+        } catch (ErrorResponse e) {
             if (e.isMissingIndex()) {
                 throw missing(server);
             }
@@ -72,9 +58,9 @@ public final class ElasticsearchStore implements DocumentStore {
 
     private List<Object> older(Endpoint server, String indices, Cutoff cutoff) throws IOException {
         try {
-            return server.ask(
-                    "GET", indices + "/_mapping", "", PATIENCE, new OlderDocuments(cutoff, timezone)::queries);
-        } catch (Refusal e) {
+            return server.send(
+                    "GET", indices + "/_mapping", "", TIMEOUT, new OlderDocuments(cutoff, timezone)::queries);
+        } catch (ErrorResponse e) {
             // An account may search and yet not see mappings. Any other cause will stop the search too.
             return List.of();
         }
@@ -83,7 +69,7 @@ public final class ElasticsearchStore implements DocumentStore {
     private LoadstarException missing(Endpoint server) throws IOException {
         String advice;
         try {
-            Tree known = server.ask("GET", "/_alias", "", PATIENCE, Tree::read);
+            JsonTree known = server.send("GET", "/_alias", "", TIMEOUT, JsonTree::read);
             List<String> names = Stream.concat(
                             known.keys(),
                             known.children()
@@ -93,7 +79,7 @@ public final class ElasticsearchStore implements DocumentStore {
                     .sorted()
                     .toList();
             advice = Names.suggest(origin.index(), names);
-        } catch (Refusal e) {
+        } catch (ErrorResponse e) {
             advice = "Check its `index`.";
         }
         return new LoadstarException(

@@ -8,9 +8,9 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
-import dev.loadstar.sources.location.Address;
-import dev.loadstar.sources.location.Retries;
-import dev.loadstar.sources.location.Spool;
+import dev.loadstar.sources.file.TempFile;
+import dev.loadstar.sources.http.HttpAddress;
+import dev.loadstar.sources.http.Retries;
 import dev.loadstar.spi.source.Origin;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -57,9 +57,9 @@ final class Endpoint {
     Endpoint(String source, Origin.Elasticsearch origin) {
         this.source = source;
         this.origin = origin;
-        Address address;
+        HttpAddress address;
         try {
-            address = Address.parse(origin.url());
+            address = HttpAddress.parse(origin.url());
         } catch (MalformedURLException e) {
             throw new LoadstarException(Fault.MODEL, "its `url` is not a server's address: " + e.getMessage() + ".");
         }
@@ -85,8 +85,8 @@ final class Endpoint {
      *
      * @throws Refusal if its status is not 200
      */
-    <T> T ask(String method, String path, String body, Duration patience, Reader<T> reader)
-            throws IOException, Refusal {
+    <T> T send(String method, String path, String body, Duration timeout, Reader<T> reader)
+            throws IOException, ErrorResponse {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + path))
                 .method(
                         method,
@@ -99,19 +99,21 @@ final class Endpoint {
         authorization.ifPresent(header -> request.header("Authorization", header));
         Retries retries = new Retries();
         while (true) {
-            try (Spool answer = new Spool("fetched documents")) {
-                HttpResponse<Void> response = exchange(request.build(), answer.output(), patience);
+            try (TempFile answer = new TempFile("fetched documents")) {
+                HttpResponse<Void> response = exchange(request.build(), answer.output(), timeout);
                 if (response.statusCode() == 200) {
                     return read(answer, reader);
                 }
-                if (method.equals("DELETE") || !retries.awaitAnother(response.statusCode(), response.headers())) {
-                    throw Refusal.of(response.statusCode(), answer.input(), retries.outcome());
+                String retryAfter = response.headers().firstValue("Retry-After").orElse(null);
+                String date = response.headers().firstValue("Date").orElse(null);
+                if (method.equals("DELETE") || !retries.awaitAnother(response.statusCode(), retryAfter, date)) {
+                    throw ErrorResponse.of(response.statusCode(), answer.input(), retries.outcome());
                 }
             }
         }
     }
 
-    private <T> T read(Spool answer, Reader<T> reader) throws IOException {
+    private <T> T read(TempFile answer, Reader<T> reader) throws IOException {
         try (JsonParser parser = PARSERS.createParser(answer.input())) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw failure("its answer is not a JSON object");
@@ -124,13 +126,13 @@ final class Endpoint {
     }
 
     /** The client's own timeout ends with the headers, and would not notice a body that stalls. */
-    private HttpResponse<Void> exchange(HttpRequest request, OutputStream answer, Duration patience) {
+    private HttpResponse<Void> exchange(HttpRequest request, OutputStream answer, Duration timeout) {
         CompletableFuture<HttpResponse<Void>> response = client.sendAsync(
                 request,
                 HttpResponse.BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(bytes -> write(answer, bytes))));
         long start = System.nanoTime();
         try {
-            while (System.nanoTime() - start < patience.toNanos()) {
+            while (System.nanoTime() - start < timeout.toNanos()) {
                 Cancellation.check();
                 try {
                     return response.get(BETWEEN_CHECKS.toMillis(), TimeUnit.MILLISECONDS);
@@ -138,7 +140,7 @@ final class Endpoint {
                     // Time to look for a cancel.
                 }
             }
-            throw failure("it did not answer within " + Counts.of(patience.toSeconds(), "second"));
+            throw failure("it did not answer within " + Counts.of(timeout.toSeconds(), "second"));
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNull(e.getCause());
             throw failure(

@@ -43,7 +43,8 @@ record OlderDocuments(Cutoff cutoff, ZoneId timezone) {
         Map<Bound, List<String>> indices = new LinkedHashMap<>();
         for (String index = mappings.nextFieldName(); index != null; index = mappings.nextFieldName()) {
             mappings.nextToken();
-            Optional<Bound> bound = field(Tree.read(mappings).get("mappings")).flatMap(this::bound);
+            Optional<Bound> bound =
+                    field(JsonTree.read(mappings).get("mappings")).flatMap(this::bound);
             if (bound.isPresent()) {
                 indices.computeIfAbsent(bound.get(), any -> new ArrayList<>()).add(index);
             }
@@ -59,8 +60,8 @@ record OlderDocuments(Cutoff cutoff, ZoneId timezone) {
     }
 
     /** The mark's mapping, if a search on it sees just the values that the documents have there. */
-    private Optional<Tree> field(Tree mapping) {
-        Tree field = mapping;
+    private Optional<JsonTree> field(JsonTree mapping) {
+        JsonTree field = mapping;
         for (String key : cutoff.path()) {
             field = field.get("properties").get(key);
         }
@@ -75,14 +76,14 @@ record OlderDocuments(Cutoff cutoff, ZoneId timezone) {
         return altered ? Optional.empty() : Optional.of(field);
     }
 
-    private boolean isCopiedTo(Tree mapping) {
-        Tree targets = mapping.get("copy_to");
+    private boolean isCopiedTo(JsonTree mapping) {
+        JsonTree targets = mapping.get("copy_to");
         return Stream.concat(Stream.of(targets), targets.children())
                         .anyMatch(target -> target.text().equals(cutoff.dotted()))
                 || mapping.children().anyMatch(this::isCopiedTo);
     }
 
-    private Optional<Bound> bound(Tree field) {
+    private Optional<Bound> bound(JsonTree field) {
         String type = field.get("type").text();
         String format = field.get("format").exists() ? field.get("format").text() : DEFAULT_FORMAT;
         if (cutoff.since().value() instanceof Long number) {

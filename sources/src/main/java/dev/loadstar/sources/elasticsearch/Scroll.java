@@ -37,10 +37,10 @@ final class Scroll implements AutoCloseable {
     }
 
     /** Takes the path of the indices, a query in JSON, and the outermost keys that are needed, if not all are. */
-    void run(String indices, String query, List<String> keys) throws IOException, Refusal {
+    void run(String indices, String query, List<String> keys) throws IOException, ErrorResponse {
         String search = "{\"size\":" + HITS_AT_A_TIME + ",\"sort\":[\"_doc\"],\"track_total_hits\":true,\"_source\":"
                 + (keys.isEmpty() ? "true" : Json.write(keys)) + ",\"query\":" + query + "}";
-        Tree first = page(
+        JsonTree first = page(
                 indices + "/_search?scroll=" + KEEP_ALIVE
                         + "&allow_partial_search_results=false&allow_no_indices=false",
                 search);
@@ -48,7 +48,7 @@ final class Scroll implements AutoCloseable {
         if (first.get("terminated_early").text().equals("true")) {
             throw server.failure("the search ended early");
         }
-        Tree total = first.get("total");
+        JsonTree total = first.get("total");
         long expected = total.get("value").number(-1);
         if (!total.get("relation").text().equals("eq")) {
             throw server.failure("its answer does not say how many hits there are");
@@ -57,7 +57,7 @@ final class Scroll implements AutoCloseable {
             before = into.count();
             try {
                 page("/_search/scroll", Json.write(Json.object("scroll", KEEP_ALIVE, "scroll_id", id)));
-            } catch (Refusal e) {
+            } catch (ErrorResponse e) {
                 throw server.failure("the scroll was lost after " + Counts.of(before, "hit") + ": " + e.getMessage());
             }
         }
@@ -70,16 +70,16 @@ final class Scroll implements AutoCloseable {
     }
 
     /** Writes a page's hits, and returns the rest of it. */
-    private Tree page(String path, String body) throws IOException, Refusal {
-        Tree page = server.ask("POST", path, body, FOR_A_PAGE, this::read);
-        Tree shards = page.get("_shards");
+    private JsonTree page(String path, String body) throws IOException, ErrorResponse {
+        JsonTree page = server.send("POST", path, body, FOR_A_PAGE, this::read);
+        JsonTree shards = page.get("_shards");
         long all = shards.get("total").number(Long.MAX_VALUE);
         if (shards.get("failed").number(0) > 0 || shards.get("successful").number(0) < all) {
             throw server.failure("not every shard answered"
                     + shards.get("failures")
                             .children()
                             .findFirst()
-                            .map(failure -> " (" + Refusal.describe(failure.get("reason")) + ")")
+                            .map(failure -> " (" + ErrorResponse.describe(failure.get("reason")) + ")")
                             .orElse(""));
         }
         if (!page.get("timed_out").text().equals("false")) {
@@ -94,7 +94,7 @@ final class Scroll implements AutoCloseable {
     }
 
     /** All but the hits, with their total moved up. */
-    private Tree read(JsonParser parser) throws IOException {
+    private JsonTree read(JsonParser parser) throws IOException {
         Map<String, @Nullable Object> page = new HashMap<>();
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
             if (parser.nextToken() == JsonToken.START_OBJECT && key.equals("hits")) {
@@ -104,16 +104,16 @@ final class Scroll implements AutoCloseable {
                             hit(parser);
                         }
                     } else {
-                        page.put(inner, Tree.read(parser).value());
+                        page.put(inner, JsonTree.read(parser).value());
                     }
                 }
             } else if (key.equals("_scroll_id")) {
                 id = parser.getText();
             } else {
-                page.put(key, Tree.read(parser).value());
+                page.put(key, JsonTree.read(parser).value());
             }
         }
-        return new Tree(page);
+        return new JsonTree(page);
     }
 
     private void hit(JsonParser parser) throws IOException {
@@ -137,7 +137,7 @@ final class Scroll implements AutoCloseable {
                     Fault.MODEL, "the index does not keep its documents' _source, so they cannot be read.");
         }
         into.json().writeEndObject();
-        into.written();
+        into.endDocument();
     }
 
     private void member(JsonParser parser) throws IOException {
@@ -153,8 +153,13 @@ final class Scroll implements AutoCloseable {
         }
         Cancellation.regardless(() -> {
             try {
-                server.ask("DELETE", "/_search/scroll", Json.write(Json.object("scroll_id", id)), TO_CLEAR, Tree::read);
-            } catch (IOException | Refusal | LoadstarException e) {
+                server.send(
+                        "DELETE",
+                        "/_search/scroll",
+                        Json.write(Json.object("scroll_id", id)),
+                        TO_CLEAR,
+                        JsonTree::read);
+            } catch (IOException | ErrorResponse | LoadstarException e) {
                 // It is gone already, or expires by itself.
             }
         });

@@ -15,8 +15,8 @@ import java.util.Properties;
 /** Lends out read-only connections, and turns a driver's failures into messages that hold no secret. */
 final class Connector {
     /** What is done with a connection. */
-    interface Question<T> {
-        T ask(Connection connection) throws SQLException;
+    interface Work<T> {
+        T run(Connection connection) throws SQLException;
     }
 
     private final String source;
@@ -45,7 +45,7 @@ final class Connector {
         return switch (url.split(":", 3)[1]) {
             case "sqlite" -> new SqliteVendor(project);
             case "duckdb" -> new DuckDbVendor(project);
-            default -> new OtherVendor(project);
+            default -> new GenericVendor(project);
         };
     }
 
@@ -54,15 +54,15 @@ final class Connector {
     }
 
     /** A driver's exception is never kept as a cause, since its message may quote the URL. */
-    <T> T ask(Question<T> question) {
+    <T> T withConnection(Work<T> question) {
         try (Connection connection = connect()) {
             vendor.prepare(connection);
-            T answer = question.ask(connection);
+            T answer = question.run(connection);
             vendor.finish(connection);
             return answer;
         } catch (SQLException e) {
             Cancellation.check();
-            Fault fault = vendor.blame(e);
+            Fault fault = vendor.classify(e);
             String what = origin.isQuery() ? "the query" : "table " + origin.relation();
             throw new LoadstarException(
                     fault,

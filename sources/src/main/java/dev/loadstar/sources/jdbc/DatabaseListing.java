@@ -1,6 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
-import dev.loadstar.sources.location.Neighbourhood;
+import dev.loadstar.sources.file.FromPaths;
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import java.nio.file.Path;
@@ -22,21 +22,22 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a database's current schema, with the keys that it declares. Views are left out. */
-final class DatabaseListing {
+public final class DatabaseListing {
     private static final Pattern EMBEDDED = Pattern.compile("(?s)jdbc:(sqlite|duckdb):(?:file:)?([^?;]+).*");
 
     private DatabaseListing() {}
 
-    static List<ListedTable> of(String from, Path project) {
-        Matcher embedded = EMBEDDED.matcher(from);
-        if (embedded.matches()) {
-            return inFile(embedded.group(1), Neighbourhood.locate(embedded.group(2), project), project);
-        }
-        if (from.startsWith("jdbc:") || from.contains("://")) {
-            return at(from, Urls.holdsSecret(from), project);
-        }
+    public static List<ListedTable> atUrl(String url, Path project) {
+        Matcher embedded = EMBEDDED.matcher(url);
+        return embedded.matches()
+                ? inFile(embedded.group(1), FromPaths.locate(embedded.group(2), project), project)
+                : at(url, Urls.holdsSecret(url), project);
+    }
+
+    /** The tables of those files that are SQLite or DuckDB databases. */
+    public static List<ListedTable> inFiles(List<Path> files, Path project) {
         List<ListedTable> tables = new ArrayList<>();
-        for (Path file : Neighbourhood.files(Neighbourhood.locate(from, project))) {
+        for (Path file : files) {
             String name = file.toString().toLowerCase(Locale.ROOT);
             if (name.matches("(?s).*\\.(?:sqlite3?|db|duckdb)")) {
                 tables.addAll(inFile(name.endsWith(".duckdb") ? "duckdb" : "sqlite", file, project));
@@ -46,11 +47,11 @@ final class DatabaseListing {
     }
 
     private static List<ListedTable> inFile(String engine, Path file, Path project) {
-        return at("jdbc:" + engine + ":" + Neighbourhood.written(file, project), false, project);
+        return at("jdbc:" + engine + ":" + FromPaths.modelPath(file, project), false, project);
     }
 
     private static List<ListedTable> at(String url, boolean secret, Path project) {
-        return new Connector("--from", origin(url, "names"), project).ask(connection -> {
+        return new Connector("--from", origin(url, "names"), project).withConnection(connection -> {
             DatabaseMetaData database = connection.getMetaData();
             String catalog = connection.getCatalog();
             String schema = database.supportsSchemasInDataManipulation() ? connection.getSchema() : null;
@@ -86,7 +87,7 @@ final class DatabaseListing {
             while (key.next()) {
                 parts.put(key.getInt("KEY_SEQ"), key.getString("COLUMN_NAME"));
             }
-        } catch (SQLException untold) {
+        } catch (SQLException unsupported) {
             // Declarations only propose, so a driver that cannot give them costs no more than a hint.
             return List.of();
         }
@@ -108,7 +109,7 @@ final class DatabaseListing {
                     composite.add(target);
                 }
             }
-        } catch (SQLException untold) {
+        } catch (SQLException unsupported) {
             return List.of();
         }
         return references.stream()

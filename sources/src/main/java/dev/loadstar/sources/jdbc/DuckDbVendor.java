@@ -88,7 +88,7 @@ record DuckDbVendor(Path project) implements Vendor {
     }
 
     @Override
-    public Fault blame(SQLException failure) {
+    public Fault classify(SQLException failure) {
         String message = String.valueOf(failure.getMessage());
         if (ENVIRONMENT.matcher(message).find()) {
             return Fault.ENVIRONMENT;

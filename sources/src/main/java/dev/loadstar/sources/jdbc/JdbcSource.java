@@ -1,7 +1,7 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.sources.format.SortedRows;
+import dev.loadstar.sources.duckdb.SortedRows;
 import dev.loadstar.sources.typing.FetchedRead;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
@@ -18,20 +18,20 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A table or a query, as one unit that is new to every build. */
-final class JdbcSource implements Source {
+public final class JdbcSource implements Source {
     private final SourceSpec spec;
     private final Origin.Database origin;
     private final SourceContext context;
     private final Connector connector;
-    private @Nullable Selection selection;
+    private @Nullable SourceSelect selection;
 
     // A failed read is tried again at the careful pace, which must not cost the database a second query.
     private @Nullable SortedRows fetched;
-    private @Nullable Selection fetchedFrom;
+    private @Nullable SourceSelect fetchedFrom;
     private @Nullable LoadstarException failure;
     private boolean warned;
 
-    JdbcSource(SourceSpec spec, Origin.Database origin, SourceContext context) {
+    public JdbcSource(SourceSpec spec, Origin.Database origin, SourceContext context) {
         this.spec = spec;
         this.origin = origin;
         this.context = context;
@@ -56,22 +56,18 @@ final class JdbcSource implements Source {
 
     @Override
     public Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode pace) {
-        Selection all = selection();
+        boolean filters = FetchedRead.serverCanFilter(spec, since.mark());
         return read(
                 unit,
                 columns,
-                new Narrowing(connector.vendor(), spec, context.timezone())
-                        .condition(all, since)
-                        .map(all::where)
-                        .orElse(all));
+                filters ? selection().since(since, connector.vendor(), context.timezone()) : selection());
     }
 
-    private Read read(Unit unit, List<Mapping> columns, Selection from) {
+    private Read read(Unit unit, List<Mapping> columns, SourceSelect from) {
         if (failure != null) {
             throw failure;
         }
-        List<Mapping> wanted =
-                columns.stream().filter(column -> column.field().isPresent()).toList();
+        List<Mapping> wanted = FetchedRead.present(columns);
         if (fetched == null || !fetched.mappings().equals(wanted) || !from.equals(fetchedFrom)) {
             close();
             fetched = fetch(from, wanted);
@@ -90,14 +86,14 @@ final class JdbcSource implements Source {
         close();
     }
 
-    private Selection selection() {
+    private SourceSelect selection() {
         if (selection == null) {
-            selection = connector.ask(connection -> Selection.of(connection, connector.vendor(), origin));
+            selection = connector.withConnection(connection -> SourceSelect.of(connection, connector.vendor(), origin));
         }
         return selection;
     }
 
-    private SortedRows fetch(Selection from, List<Mapping> wanted) {
+    private SortedRows fetch(SourceSelect from, List<Mapping> wanted) {
         SortedRows rows = new SortedRows(
                 spec,
                 wanted,
@@ -107,8 +103,8 @@ final class JdbcSource implements Source {
                                 .fieldFor(mapping))
                         .toList());
         try {
-            return connector.ask(connection -> {
-                new Fetch(spec, context).copy(connection, from, rows);
+            return connector.withConnection(connection -> {
+                new RowCopier(spec, context).copy(connection, from, rows);
                 return rows;
             });
         } catch (LoadstarException e) {

@@ -78,7 +78,7 @@ final class MariaDbVendor implements Vendor {
             case "TIME" -> SourceColumn.of(name, Type.TIME).selectedAs(AS_TEXT).loosely();
             case "JSON" -> SourceColumn.of(name, Type.TEXT);
             default ->
-                OtherVendor.isBinary(columns.getColumnType(index))
+                GenericVendor.isBinary(columns.getColumnType(index))
                         ? SourceColumn.binary(name)
                         : SourceColumn.of(name, Type.TEXT);
         };
@@ -105,7 +105,7 @@ final class MariaDbVendor implements Vendor {
     }
 
     @Override
-    public Fault blame(SQLException failure) {
-        return SHORTAGES.contains(failure.getErrorCode()) ? Fault.ENVIRONMENT : Vendor.super.blame(failure);
+    public Fault classify(SQLException failure) {
+        return SHORTAGES.contains(failure.getErrorCode()) ? Fault.ENVIRONMENT : Vendor.super.classify(failure);
     }
 }

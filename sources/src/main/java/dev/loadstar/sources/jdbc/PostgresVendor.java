@@ -59,7 +59,7 @@ final class PostgresVendor implements Vendor {
             case "numeric" -> SourceColumn.decimal(name, columns.getPrecision(index), columns.getScale(index));
             case "money" -> SourceColumn.decimal(name, 0, 0).selectedAs("%s::numeric");
             case "float4", "float8" -> SourceColumn.of(name, Type.DOUBLE);
-            case "bool" -> SourceColumn.truth(name);
+            case "bool" -> SourceColumn.bool(name);
             case "date" -> SourceColumn.of(name, Type.DATE);
             case "time" -> SourceColumn.of(name, Type.TIME).loosely();
             case "timestamp" -> SourceColumn.of(name, Type.TIMESTAMP);

@@ -67,7 +67,7 @@ record SourceColumn(Field field, String select, Getter getter, boolean loose) {
     }
 
     /** Reads a boolean as a word, however the engine writes it. */
-    static SourceColumn truth(String name) {
+    static SourceColumn bool(String name) {
         return of(name, Type.BOOLEAN).readBy((row, index) -> {
             boolean value = row.getBoolean(index);
             return row.wasNull() ? null : Boolean.toString(value);

@@ -67,7 +67,7 @@ record SqliteVendor(Path project) implements Vendor {
         if (value instanceof String text && text.indexOf(REPLACEMENT) >= 0) {
             byte[] stored = row.getBytes(index);
             if (!Arrays.equals(stored, text.getBytes(StandardCharsets.UTF_8))) {
-                return new SourceColumn.Undecoded(Fetch.literal(stored));
+                return new SourceColumn.Undecoded(RowCopier.literal(stored));
             }
         }
         return value;
@@ -118,7 +118,7 @@ record SqliteVendor(Path project) implements Vendor {
     }
 
     @Override
-    public Fault blame(SQLException failure) {
+    public Fault classify(SQLException failure) {
         int code = failure.getErrorCode();
         return code == SQLiteErrorCode.SQLITE_ERROR.code ? Fault.MODEL : Fault.ENVIRONMENT;
     }

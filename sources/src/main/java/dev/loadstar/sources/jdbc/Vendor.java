@@ -47,7 +47,7 @@ interface Vendor {
     }
 
     /** Whose fault a failed statement is, by default as the class of its SQLSTATE tells. */
-    default Fault blame(SQLException failure) {
+    default Fault classify(SQLException failure) {
         String state = Objects.toString(failure.getSQLState(), "");
         if (state.matches("(?:08|40|53|57|58|70|XX).*|55P03|HYT.*")) {
             return Fault.ENVIRONMENT;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.sources.format.TypedCell;
+import dev.loadstar.sources.table.TypedCell;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -19,14 +19,14 @@ final class Flattener {
     private static final int MOST_MEMBERS = 10_000;
 
     /** The characters of unnested elements that are held; a longer array is read a second time instead. */
-    private static final int MOST_HELD = 1 << 18;
+    private static final int MOST_BUFFERED = 1 << 18;
 
     private static final int WEIGHT_OF_A_CELL = 16;
 
     /** Stands for an object in a declared column. Its members have cells of their own, and may be excluded. */
-    private static final TypedCell OBJECT = TypedCell.of(TypedCell.Kind.TEXT, "{...}");
+    private static final TypedCell OBJECT = TypedCell.text("{...}");
 
-    record Entry(Member member, TypedCell cell, boolean isObject) {}
+    record Entry(JsonPath member, TypedCell cell, boolean isObject) {}
 
     /** The cells of one object, or of one element of the unnested array. */
     static final class Part {
@@ -35,13 +35,13 @@ final class Flattener {
 
         /** The array that was too long to hold, if any. */
         @Nullable
-        Member streamed;
+        JsonPath streamed;
 
         long streamedOffset;
         private long characters;
     }
 
-    final Member root = new Member("", List.of(), false, List.of());
+    final JsonPath root = new JsonPath("", List.of(), false, List.of());
     private final JsonText text;
     private final Predicate<String> unnests;
     private int members;
@@ -52,20 +52,20 @@ final class Flattener {
     }
 
     /** Reads the value that the parser is at. Unless {@code rereadable}, every unnested element is held. */
-    Part read(JsonParser parser, Member member, boolean rereadable) throws IOException {
+    Part read(JsonParser parser, JsonPath member, boolean rereadable) throws IOException {
         Part part = new Part();
         value(parser, member, part, rereadable);
         return part;
     }
 
-    private void value(JsonParser parser, Member member, Part part, boolean rereadable) throws IOException {
+    private void value(JsonParser parser, JsonPath member, Part part, boolean rereadable) throws IOException {
         switch (parser.currentToken()) {
             case START_OBJECT -> {
                 if (member.declared) {
                     part.entries.add(new Entry(member, OBJECT, true));
                 }
                 for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-                    Member child = child(member, key);
+                    JsonPath child = child(member, key);
                     if (parser.nextToken() == JsonToken.START_ARRAY && child.unnested) {
                         unnest(parser, child, part, rereadable);
                     } else {
@@ -73,8 +73,8 @@ final class Flattener {
                     }
                 }
             }
-            case START_ARRAY -> add(parser, part, member, TypedCell.of(TypedCell.Kind.TEXT, array(parser, member)));
-            case VALUE_STRING -> add(parser, part, member, text.file().cell(parser.getText()));
+            case START_ARRAY -> add(parser, part, member, TypedCell.text(array(parser, member)));
+            case VALUE_STRING -> add(parser, part, member, text.file().cells().apply(parser.getText()));
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
                 add(parser, part, member, TypedCell.of(TypedCell.Kind.NUMBER, parser.getText()));
             case VALUE_TRUE, VALUE_FALSE ->
@@ -83,31 +83,31 @@ final class Flattener {
         }
     }
 
-    private void add(JsonParser parser, Part part, Member member, TypedCell cell) {
+    private void add(JsonParser parser, Part part, JsonPath member, TypedCell cell) {
         part.entries.add(new Entry(member, cell, false));
         part.characters += cell.text().length();
         if (part.characters > JsonText.LONGEST_ROW) {
-            throw text.refusal("the row at line " + parser.currentLocation().getLineNr() + " has more than "
+            throw text.pastLimit("the row at line " + parser.currentLocation().getLineNr() + " has more than "
                     + Counts.of(JsonText.LONGEST_ROW, "character") + ".");
         }
     }
 
-    private Member child(Member parent, String key) {
+    private JsonPath child(JsonPath parent, String key) {
         if (!text.file().nestsDottedKeys() || key.indexOf('.') < 0) {
             return member(parent, key);
         }
-        Member inner = parent;
+        JsonPath inner = parent;
         for (String step : key.split("\\.", -1)) {
             inner = member(inner, step);
         }
         return inner;
     }
 
-    private Member member(Member parent, String key) {
-        Member child = parent.children.get(key);
+    private JsonPath member(JsonPath parent, String key) {
+        JsonPath child = parent.children.get(key);
         if (child == null) {
             if (++members > MOST_MEMBERS) {
-                throw text.refusal("it has more than " + Counts.of(MOST_MEMBERS, "different field")
+                throw text.pastLimit("it has more than " + Counts.of(MOST_MEMBERS, "different field")
                         + ". If its keys are data, such as ids, export it as an array of objects.");
             }
             String name = parent.name.isEmpty() ? key : parent.name + "_" + key;
@@ -115,18 +115,18 @@ final class Flattener {
                     ? List.of()
                     : Stream.concat(parent.parents.stream(), Stream.of(parent.name))
                             .toList();
-            child = new Member(
+            child = new JsonPath(
                     name, parents, unnests.test(name), text.spec().options().nulls());
             parent.children.put(key, child);
         }
         return child;
     }
 
-    private void unnest(JsonParser parser, Member array, Part part, boolean rereadable) throws IOException {
+    private void unnest(JsonParser parser, JsonPath array, Part part, boolean rereadable) throws IOException {
         long offset = parser.currentTokenLocation().getCharOffset();
-        long held = 0;
+        long buffered = 0;
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-            if (held > MOST_HELD && rereadable) {
+            if (buffered > MOST_BUFFERED && rereadable) {
                 part.elements.clear();
                 part.streamed = array;
                 part.streamedOffset = offset;
@@ -134,13 +134,13 @@ final class Flattener {
             } else {
                 Part element = read(parser, array, false);
                 part.elements.add(element);
-                held += element.characters + (element.entries.size() + 1L) * WEIGHT_OF_A_CELL;
+                buffered += element.characters + (element.entries.size() + 1L) * WEIGHT_OF_A_CELL;
             }
         }
     }
 
     /** The array as compact JSON, its numbers as they are written. */
-    private String array(JsonParser parser, Member member) throws IOException {
+    private String array(JsonParser parser, JsonPath member) throws IOException {
         member.holdsArrays = true;
         StringWriter json = new StringWriter();
         try (JsonGenerator generator = JsonText.FACTORY.createGenerator(json)) {
@@ -148,7 +148,7 @@ final class Flattener {
                 if (parser.currentToken().isNumeric()) {
                     generator.writeNumber(parser.getText());
                 } else if (parser.hasToken(JsonToken.VALUE_STRING)) {
-                    TypedCell cell = text.file().cell(parser.getText());
+                    TypedCell cell = text.file().cells().apply(parser.getText());
                     if (cell.isNumber()) {
                         generator.writeNumber(cell.text());
                     } else {
@@ -158,7 +158,7 @@ final class Flattener {
                     generator.copyCurrentEvent(parser);
                 }
                 if (json.getBuffer().length() > JsonText.LONGEST_ROW) {
-                    throw text.refusal("the array " + Values.show(member.name) + " has more than "
+                    throw text.pastLimit("the array " + Values.show(member.name) + " has more than "
                             + Counts.of(JsonText.LONGEST_ROW, "character") + ". To make a row of each element, give"
                             + " source '" + text.spec().name() + "' `unnest: " + member.name + "`.");
                 }

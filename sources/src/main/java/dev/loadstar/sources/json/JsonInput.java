@@ -1,29 +1,31 @@
 package dev.loadstar.sources.json;
 
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.sources.format.TypedCell;
+import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.table.TypedCell;
+import dev.loadstar.spi.source.FileFormat;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** JSON objects that can be read any number of times: a file's, or those fetched from a server. */
-public interface JsonInput {
-    /** What messages call it. */
-    String name();
-
-    InputStream open();
-
-    /** Whether it is meant to have an object on each line. */
-    boolean isLines();
-
-    LoadstarException unreadable(IOException cause);
-
-    /** The value that a string stands for. */
-    default TypedCell cell(String string) {
-        return TypedCell.of(TypedCell.Kind.TEXT, string);
-    }
-
-    /** Whether the key {@code a.b} means the member {@code b} of the object {@code a}. */
-    default boolean nestsDottedKeys() {
-        return false;
+/**
+ * JSON objects that can be read any number of times: a file's, or those fetched from a server.
+ *
+ * @param name what messages call it
+ * @param isLines whether it is meant to have one object on each line
+ * @param cells gives the value that a JSON string stands for
+ * @param nestsDottedKeys whether the key {@code a.b} means the member {@code b} of the object {@code a}
+ */
+public record JsonInput(
+        String name,
+        Supplier<InputStream> content,
+        Function<IOException, LoadstarException> unreadable,
+        boolean isLines,
+        Function<String, TypedCell> cells,
+        boolean nestsDottedKeys) {
+    static JsonInput of(DataFile file) {
+        return new JsonInput(
+                file.name(), file::open, file::unreadable, file.format() == FileFormat.JSONL, TypedCell::text, false);
     }
 }

@@ -18,13 +18,13 @@ final class JsonRows implements Closeable {
     /**
      * A row's cells.
      *
-     * @param flaw why it is no row, if so
-     * @param written the text of a malformed line
+     * @param problem why it is no row, if so
+     * @param rawText the text of a malformed line
      */
     record Row(
             List<Entry> entries,
-            @Nullable String flaw,
-            @Nullable String written) {}
+            @Nullable String problem,
+            @Nullable String rawText) {}
 
     private final JsonText text;
     private final Flattener flattener;
@@ -34,7 +34,7 @@ final class JsonRows implements Closeable {
     private final @Nullable JsonParser whole;
 
     /** Follows {@link #whole} to give a long array's elements, once the fields after the array are known. */
-    private @Nullable JsonParser follower;
+    private @Nullable JsonParser arrayParser;
 
     private Part parent = new Part();
     private Iterator<Part> elements = Collections.emptyIterator();
@@ -96,7 +96,7 @@ final class JsonRows implements Closeable {
             }
             return begin(object);
         } catch (JsonParseException e) {
-            return new Row(List.of(), text.complaint(e, lineNumber - 1), line);
+            return new Row(List.of(), text.describe(e, lineNumber - 1), line);
         }
     }
 
@@ -104,25 +104,25 @@ final class JsonRows implements Closeable {
         parent = object;
         elements = object.elements.iterator();
         if (object.streamed != null) {
-            if (follower == null) {
-                follower = JsonText.FACTORY.createParser(text.open());
+            if (arrayParser == null) {
+                arrayParser = JsonText.FACTORY.createParser(text.open());
             }
             JsonToken token;
             do {
-                token = follower.nextToken();
+                token = arrayParser.nextToken();
             } while (token != null
                     && (token != JsonToken.START_ARRAY
-                            || follower.currentTokenLocation().getCharOffset() != object.streamedOffset));
+                            || arrayParser.currentTokenLocation().getCharOffset() != object.streamedOffset));
         }
         Row first = nextElement();
         return first == null ? new Row(object.entries, null, null) : first;
     }
 
     private @Nullable Row nextElement() throws IOException {
-        if (parent.streamed != null && follower != null) {
-            JsonToken token = follower.nextToken();
+        if (parent.streamed != null && arrayParser != null) {
+            JsonToken token = arrayParser.nextToken();
             if (token != null && token != JsonToken.END_ARRAY) {
-                return joined(flattener.read(follower, parent.streamed, false));
+                return joined(flattener.read(arrayParser, parent.streamed, false));
             }
             parent.streamed = null;
         }
@@ -137,8 +137,8 @@ final class JsonRows implements Closeable {
     @Override
     public void close() throws IOException {
         try (reader) {
-            if (follower != null) {
-                follower.close();
+            if (arrayParser != null) {
+                arrayParser.close();
             }
         }
     }

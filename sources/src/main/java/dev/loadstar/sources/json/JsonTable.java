@@ -5,11 +5,12 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.sources.format.RawTable;
-import dev.loadstar.sources.format.Records;
-import dev.loadstar.sources.format.TypedCell;
-import dev.loadstar.sources.format.TypedRecords;
-import dev.loadstar.sources.location.DataFile;
+import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.table.RawTable;
+import dev.loadstar.sources.table.Records;
+import dev.loadstar.sources.table.TypedCell;
+import dev.loadstar.sources.table.TypedRecords;
+import dev.loadstar.sources.table.UntypedFields;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.SourceSpec;
@@ -30,30 +31,22 @@ import org.jspecify.annotations.Nullable;
 /** JSON objects as a table. Any row may bring a new field, so all are read once to learn the columns. */
 public final class JsonTable implements RawTable {
     private final JsonText text;
-    private final List<Field> fields = new ArrayList<>();
-    private final List<Member> columns = new ArrayList<>();
+    private List<Field> fields = new ArrayList<>();
+    private final List<JsonPath> columns = new ArrayList<>();
     private Flattener flattener;
     private boolean byLine;
     private boolean hasRows;
 
     /** The other files of the source are opened only if this one lacks the array to unnest. */
     public JsonTable(DataFile file, SourceSpec spec, Collection<DataFile> all) {
-        this(new JsonFile(file), spec);
-        Optional<String> unnest = spec.options().unnest();
+        this(JsonInput.of(file), spec);
         if (lacksArray() && !isInAnother(file, all)) {
             throw noArray();
         }
         if (hasRows && unnested().isEmpty()) {
-            unnest.ifPresent(this::addEmpty);
+            fields = UntypedFields.add(fields, spec.options().unnest().stream());
         }
-        List<String> hollow = fields.stream()
-                .filter(field -> field.type().isEmpty())
-                .map(field -> Names.snakeCase(field.name()) + "_")
-                .toList();
-        spec.declared().stream()
-                .sorted()
-                .filter(name -> !hasRows || hollow.stream().anyMatch(Names.snakeCase(name)::startsWith))
-                .forEach(this::addEmpty);
+        fields = UntypedFields.addNested(fields, spec.declared().stream().sorted(), hasRows);
     }
 
     /** Has only the fields that are found in the objects. */
@@ -61,11 +54,11 @@ public final class JsonTable implements RawTable {
         text = new JsonText(file, spec);
         Optional<String> unnest = spec.options().unnest();
         Optional<String> loose = unnest.map(Names::loose);
-        flattener = survey(name -> loose.isPresent() && loose.get().equals(Names.loose(name)));
+        flattener = discover(name -> loose.isPresent() && loose.get().equals(Names.loose(name)));
         if (unnested().size() > 1) {
             List<String> spellings =
                     unnested().stream().map(member -> Values.show(member.name)).toList();
-            flattener = survey(unnest.orElseThrow()::equals);
+            flattener = discover(unnest.orElseThrow()::equals);
             if (unnested().size() != 1) {
                 throw new LoadstarException(
                         Fault.MODEL,
@@ -74,7 +67,7 @@ public final class JsonTable implements RawTable {
             }
         }
         markDeclared(spec.declared());
-        members().filter(Member::isColumn).forEach(member -> {
+        members().filter(JsonPath::isColumn).forEach(member -> {
             member.position = fields.size();
             columns.add(member);
             fields.add(member.tally.field(member.name).nested(member.parents, member.holdsArrays));
@@ -111,10 +104,11 @@ public final class JsonTable implements RawTable {
 
     /** Of the members that a name may mean, a column goes before a mere object, and then an exact spelling wins. */
     private void markDeclared(List<String> names) {
-        Map<String, List<Member>> alike = members().collect(Collectors.groupingBy(member -> Names.loose(member.name)));
+        Map<String, List<JsonPath>> alike =
+                members().collect(Collectors.groupingBy(member -> Names.loose(member.name)));
         for (String name : names) {
             alike.getOrDefault(Names.loose(name), List.of()).stream()
-                    .max(Comparator.comparing(Member::isColumn).thenComparing(member -> member.name.equals(name)))
+                    .max(Comparator.comparing(JsonPath::isColumn).thenComparing(member -> member.name.equals(name)))
                     .ifPresent(member -> member.declared = true);
         }
     }
@@ -123,37 +117,31 @@ public final class JsonTable implements RawTable {
         return all.stream()
                 .filter(other -> other.format() == FileFormat.JSON || other.format() == FileFormat.JSONL)
                 .filter(other -> !other.equals(file))
-                .anyMatch(other -> !new JsonTable(new JsonFile(other), text.spec())
+                .anyMatch(other -> !new JsonTable(JsonInput.of(other), text.spec())
                         .unnested()
                         .isEmpty());
     }
 
-    private void addEmpty(String name) {
-        if (fields.stream().noneMatch(field -> Names.loose(field.name()).equals(Names.loose(name)))) {
-            fields.add(new Field(name, Optional.empty(), Optional.empty()));
-        }
-    }
-
-    private Stream<Member> members() {
+    private Stream<JsonPath> members() {
         return flattener.root.descendants();
     }
 
-    private List<Member> unnested() {
+    private List<JsonPath> unnested() {
         return members().filter(member -> member.unnested).toList();
     }
 
-    private Flattener survey(Predicate<String> unnests) {
-        Flattener learner = new Flattener(text, unnests);
-        try (JsonRows rows = new JsonRows(text, learner, byLine)) {
+    private Flattener discover(Predicate<String> unnests) {
+        Flattener fresh = new Flattener(text, unnests);
+        try (JsonRows rows = new JsonRows(text, fresh, byLine)) {
             for (JsonRows.Row row = rows.next(); row != null; row = rows.next()) {
-                hasRows |= row.flaw() == null;
+                hasRows |= row.problem() == null;
                 row.entries().forEach(entry -> entry.member().tally.add(entry.cell()));
             }
-            return learner;
+            return fresh;
         } catch (IOException e) {
             if (e instanceof JsonParseException && !byLine && text.hasLines()) {
                 byLine = true;
-                return survey(unnests);
+                return discover(unnests);
             }
             throw text.failure(e);
         }
@@ -162,11 +150,6 @@ public final class JsonTable implements RawTable {
     @Override
     public List<Field> fields() {
         return List.copyOf(fields);
-    }
-
-    @Override
-    public boolean isPlainText() {
-        return false;
     }
 
     @Override
@@ -186,7 +169,6 @@ public final class JsonTable implements RawTable {
     private final class JsonRecords extends TypedRecords {
         private final JsonRows rows;
         private final Set<Integer> wanted;
-        private @Nullable String flaw;
 
         JsonRecords(JsonRows rows, Set<Integer> wanted) {
             this.rows = rows;
@@ -204,29 +186,24 @@ public final class JsonTable implements RawTable {
             if (row == null) {
                 return null;
             }
-            flaw = row.flaw();
-            if (row.written() != null && !text.spec().hidesColumns()) {
-                return new TypedCell[] {TypedCell.of(TypedCell.Kind.TEXT, row.written())};
+            problem = row.problem();
+            if (row.rawText() != null && !text.spec().hidesColumns()) {
+                return new TypedCell[] {TypedCell.text(row.rawText())};
             }
             @Nullable TypedCell[] cells = new TypedCell[fields.size()];
             for (Flattener.Entry entry : row.entries()) {
                 if (wanted.contains(entry.member().position)) {
                     if (cells[entry.member().position] != null) {
-                        flaw = "column " + Values.show(entry.member().name)
+                        problem = "column " + Values.show(entry.member().name)
                                 + ": it is given twice, once by a key with dots";
                     }
                     cells[entry.member().position] = entry.cell();
                     if (entry.isObject()) {
-                        flaw = "column " + Values.show(entry.member().name) + ": an object is not a single value";
+                        problem = "column " + Values.show(entry.member().name) + ": an object is not a single value";
                     }
                 }
             }
             return cells;
-        }
-
-        @Override
-        public @Nullable String flaw() {
-            return flaw;
         }
 
         @Override

@@ -42,8 +42,8 @@ record JsonText(JsonInput file, SourceSpec spec) {
 
     /** The text after the byte order mark and the skipped lines. */
     Reader open() throws IOException {
-        Reader reader =
-                new BufferedReader(new InputStreamReader(file.open(), charset().newDecoder()));
+        Reader reader = new BufferedReader(
+                new InputStreamReader(file.content().get(), charset().newDecoder()));
         try {
             reader.mark(1);
             if (reader.read() != '\uFEFF') {
@@ -107,7 +107,7 @@ record JsonText(JsonInput file, SourceSpec spec) {
     }
 
     /** Where and why text is not JSON, for a parser that began after so many lines. */
-    String complaint(JsonProcessingException e, long linesBefore) {
+    String describe(JsonProcessingException e, long linesBefore) {
         JsonLocation at = e.getLocation();
         String place = at == null ? "" : " at line " + (linesBefore + at.getLineNr()) + ", column " + at.getColumnNr();
         // The parser quotes the text, which may be that of an excluded column.
@@ -123,12 +123,12 @@ record JsonText(JsonInput file, SourceSpec spec) {
 
     LoadstarException failure(IOException e) {
         if (e instanceof StreamConstraintsException limit) {
-            return refusal(limit.getOriginalMessage().replaceFirst(", from `[^`]*`", "") + ".");
+            return pastLimit(limit.getOriginalMessage().replaceFirst(", from `[^`]*`", "") + ".");
         }
         if (e instanceof JsonProcessingException malformed) {
             return new LoadstarException(
                     Fault.DATA,
-                    file.name() + " has " + complaint(malformed, skipped())
+                    file.name() + " has " + describe(malformed, skipped())
                             + ".\nMend the file; if it is of another kind, give its `format`.");
         }
         if (e instanceof CharacterCodingException) {
@@ -137,10 +137,10 @@ record JsonText(JsonInput file, SourceSpec spec) {
                     file.name() + " has bytes that are not " + charset() + ". Give source '" + spec.name()
                             + "' the file's `encoding`, such as windows-1252 or utf-16.");
         }
-        return file.unreadable(e);
+        return file.unreadable().apply(e);
     }
 
-    LoadstarException refusal(String why) {
+    LoadstarException pastLimit(String why) {
         return new LoadstarException(Fault.DATA, file.name() + " is past a limit: " + why);
     }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.document.DocumentWriter;
-import dev.loadstar.sources.format.TypedCell;
+import dev.loadstar.sources.table.TypedCell;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;

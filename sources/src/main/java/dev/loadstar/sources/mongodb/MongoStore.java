@@ -45,31 +45,16 @@ import org.bson.codecs.BsonDocumentCodec;
 import org.bson.conversions.Bson;
 
 /** A collection or a view, read by one cursor. */
-public final class MongoStore implements DocumentStore {
+public record MongoStore(SourceSpec spec, Origin.Mongo origin, ZoneId timezone) implements DocumentStore {
     private static final int SECONDS_TO_CONNECT = 10;
     private static final int DOCUMENTS_AT_A_TIME = 5_000;
 
     /** The server's codes for a filter that no retry will mend: BadValue, FailedToParse, InvalidPipelineOperator. */
     private static final Set<Integer> BAD_FILTER = Set.of(2, 9, 168);
 
-    private final SourceSpec spec;
-    private final Origin.Mongo origin;
-    private final ZoneId timezone;
-
-    public MongoStore(SourceSpec spec, Origin.Mongo origin, ZoneId timezone) {
-        this.spec = spec;
-        this.origin = origin;
-        this.timezone = timezone;
-    }
-
     @Override
     public String name() {
         return origin.collection();
-    }
-
-    @Override
-    public boolean nestsDottedKeys() {
-        return false;
     }
 
     @Override
@@ -111,7 +96,7 @@ public final class MongoStore implements DocumentStore {
                 }
                 last = document.get(ID);
                 copy.value(document);
-                into.written();
+                into.endDocument();
             }
         }
     }

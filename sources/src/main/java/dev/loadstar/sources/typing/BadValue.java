@@ -1,7 +1,7 @@
 package dev.loadstar.sources.typing;
 
 /** A cell that does not fit its column. The message ends a sentence that begins with the cell. */
-final class BadValue extends Exception {
+public final class BadValue extends Exception {
     private static final long serialVersionUID = 1L;
 
     BadValue(String complaint) {

@@ -1,13 +1,12 @@
 package dev.loadstar.sources.typing;
 
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.sources.format.Padding;
+import dev.loadstar.sources.table.DoubleDigits;
+import dev.loadstar.sources.table.Padding;
 import dev.loadstar.spi.source.CellFormat;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.text.Normalizer;
 import java.time.ZoneId;
 import java.util.Locale;
@@ -16,12 +15,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the cells of one column mean. This is the rule; {@link UsualCells} and {@link SqlCasts} only spare the easy cells from it. */
-final class CellReader {
-    /** The digits that survive a trip from decimal to double and back. */
-    static final int DOUBLE_DIGITS = 15;
+/** What the cells of one column mean. This is the rule; {@link ByteParser} and {@link SqlCasts} only spare the easy cells from it. */
+public final class CellReader {
 
-    private static final double EVERY_INTEGER_BELOW = 0x1p53;
     private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1");
     private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
 
@@ -33,18 +29,24 @@ final class CellReader {
     private final boolean plainText;
     private final boolean trims;
     private final Type own;
-    private final Nulls nulls;
+    private final NullSpellings nulls;
     private final Parser parser;
 
     /** Reads cells that the file has as {@code own}, and that are padded if it is {@code plainText}. */
-    CellReader(Mapping mapping, Type own, boolean plainText, ZoneId zone, Nulls nulls, Optional<Notation> notation) {
+    public CellReader(
+            Mapping mapping,
+            Type own,
+            boolean plainText,
+            ZoneId zone,
+            NullSpellings nulls,
+            Optional<Notation> notation) {
         this.plainText = plainText;
         this.nulls = nulls;
         this.own = own;
         Column column = mapping.column();
         Type type = mapping.cellType();
         if (mapping.format().isPresent() && !isMoment(type)) {
-            throw Moments.unusable(column, mapping.format().get(), "is for dates and times, not for " + type);
+            throw DateTimeParser.unusable(column, mapping.format().get(), "is for dates and times, not for " + type);
         }
         trims = plainText || !type.equals(Type.TEXT);
         if (type.equals(Type.TEXT) && (isMoment(own) || own.equals(Type.DOUBLE) || own.scale() > 0)) {
@@ -54,13 +56,14 @@ final class CellReader {
             // A pattern is for text; a file that has real dates needs none.
             CellFormat format = isMoment(own) ? CellFormat.NONE : mapping.cells();
             Parser declared = mapping.isOffset()
-                    ? new Moments(new Column(column.name(), type), format, zone)::offset
+                    ? new DateTimeParser(new Column(column.name(), type), format, zone)::offset
                     : parser(column, format, zone);
             boolean rounds = own.equals(Type.DOUBLE) && !type.equals(Type.DOUBLE);
             if (rounds) {
-                parser = text -> declared.parse(significant(Numbers.real(text)));
+                parser = text -> declared.parse(
+                        DoubleDigits.significant(NumberParser.real(text)).toString());
             } else if (notation.isPresent()) {
-                parser = text -> declared.parse(notation.get().standard(text));
+                parser = text -> declared.parse(notation.get().toStandard(text));
             } else if (type.equals(Type.TIME) && mapping.format().isEmpty()) {
                 parser = text -> declared.parse(DateNotation.clock(text));
             } else {
@@ -70,8 +73,7 @@ final class CellReader {
     }
 
     /** The cell as the Java value of the column's type. */
-    @Nullable
-    Object read(@Nullable String cell) throws BadValue {
+    public @Nullable Object read(@Nullable String cell) throws BadValue {
         if (cell == null || nulls.has(cell, own)) {
             return null;
         }
@@ -83,6 +85,22 @@ final class CellReader {
         return plainText && value instanceof String words ? Normalizer.normalize(words, Normalizer.Form.NFC) : value;
     }
 
+    /** The values that need no {@link NotationScan}, as a pattern that both Java and DuckDB's RE2 read. */
+    public static String standardPattern(Type type) {
+        String date = "[1-9]\\d\\d\\d-\\d\\d-\\d\\d";
+        String time = "([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d{1,9})?)?";
+
+        return switch (type.kind()) {
+            case INTEGER -> "[+-]?\\d+(\\.0*)?";
+            case DECIMAL -> "[+-]?\\d+(\\.\\d{0," + type.scale() + "}0*)?";
+            case DOUBLE -> "[+-]?(\\d{1,20}(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d\\d?)?";
+            case DATE -> date + "([ T]00:00:00(\\.0+)?)?";
+            case TIMESTAMP -> date + "([ T]" + time + ")?";
+            case TIME -> time;
+            case TEXT, BOOLEAN -> throw new IllegalArgumentException(type + " has no notation");
+        };
+    }
+
     private static boolean isMoment(Type type) {
         return type.hasDate() || type.equals(Type.TIME);
     }
@@ -90,20 +108,12 @@ final class CellReader {
     private static Parser parser(Column column, CellFormat format, ZoneId zone) {
         return switch (column.type().kind()) {
             case TEXT -> CellReader::text;
-            case INTEGER -> Numbers::integer;
-            case DECIMAL -> text -> Numbers.exact(text, column.type());
-            case DOUBLE -> Numbers::real;
+            case INTEGER -> NumberParser::integer;
+            case DECIMAL -> text -> NumberParser.exact(text, column.type());
+            case DOUBLE -> NumberParser::real;
             case BOOLEAN -> CellReader::truth;
-            case DATE, TIME, TIMESTAMP -> new Moments(column, format, zone)::read;
+            case DATE, TIME, TIMESTAMP -> new DateTimeParser(column, format, zone)::read;
         };
-    }
-
-    /** A double without its binary noise. A whole number that it holds exactly, such as a long id, has none. */
-    private static String significant(double number) {
-        if (number == Math.rint(number) && Math.abs(number) < EVERY_INTEGER_BELOW) {
-            return Long.toString((long) number);
-        }
-        return new BigDecimal(number).round(new MathContext(DOUBLE_DIGITS)).toString();
     }
 
     private static String text(String text) throws BadValue {

@@ -54,7 +54,7 @@ final class DateNotation implements Notation {
         private long dates;
         private long dayFirst;
         private long monthFirst;
-        private @Nullable String doubtful;
+        private @Nullable String ambiguous;
     }
 
     private final Map<Form, Tally> tallies = new EnumMap<>(Form.class);
@@ -85,8 +85,8 @@ final class DateNotation implements Notation {
             counted.dayFirst++;
         } else if (written == null) {
             counted.monthFirst++;
-        } else if (counted.doubtful == null && !written.equals(swapped)) {
-            counted.doubtful = text;
+        } else if (counted.ambiguous == null && !written.equals(swapped)) {
+            counted.ambiguous = text;
         }
         if (counted.dates > tally.dates || (counted.dates == tally.dates && candidate.compareTo(form) < 0)) {
             form = candidate;
@@ -95,7 +95,7 @@ final class DateNotation implements Notation {
     }
 
     @Override
-    public void follow(Optional<Convention> given) {
+    public void fallBackOn(Optional<Convention> given) {
         others = given;
     }
 
@@ -103,7 +103,7 @@ final class DateNotation implements Notation {
     public Optional<Convention.Use> use() {
         boolean proved = tally.dayFirst != tally.monthFirst;
         return Optional.of(new Convention.Use(isMonthFirst() ? Convention.MONTH_FIRST : Convention.DAY_FIRST, proved))
-                .filter(any -> proved || tally.doubtful != null);
+                .filter(any -> proved || tally.ambiguous != null);
     }
 
     private boolean isMonthFirst() {
@@ -113,8 +113,8 @@ final class DateNotation implements Notation {
     }
 
     @Override
-    public Optional<String> question() {
-        return Optional.ofNullable(tally.doubtful)
+    public Optional<String> ambiguity() {
+        return Optional.ofNullable(tally.ambiguous)
                 .filter(text -> tally.dayFirst == 0 && tally.monthFirst == 0 && others.isEmpty())
                 .map(text -> Values.show(text)
                         + " can have the day or the month first, and the column's other values do"
@@ -124,7 +124,7 @@ final class DateNotation implements Notation {
     }
 
     @Override
-    public String standard(String text) throws BadValue {
+    public String toStandard(String text) throws BadValue {
         Matcher parts = form.pattern.matcher(text);
         boolean monthFirst = isMonthFirst();
         if (!parts.matches()) {

@@ -1,61 +1,60 @@
 package dev.loadstar.sources.typing;
 
-import dev.loadstar.sources.format.RawTable;
-import dev.loadstar.spi.source.Convention;
+import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.spi.source.Mapping;
-import dev.loadstar.spi.source.Read;
-import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.SourceSpec;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 
-/** The examination of rows that were fetched from a server. It sees only the staged columns, so no other can reach a reject. */
-public final class FetchedRead implements Read {
-    private final Examination examination;
-    private final Consumer<List<String>> staged;
+/** The read of rows fetched from a server. It sees only the staged columns, so no excluded value can reach a reject. */
+public final class FetchedRead extends CarefulRead {
+    private final Consumer<List<String>> onStaged;
 
-    /** The table has a field for each of the columns that has one. Once the rows are loaded, {@code staged} gets the warnings. */
+    /**
+     * Starts the read.
+     *
+     * @param table has one field for each of the columns that the source has, in their order
+     * @param onStaged gets the warnings once the rows are loaded
+     */
     public FetchedRead(
             SourceSpec spec,
             String shown,
             RawTable table,
             List<Mapping> columns,
             ZoneId zone,
-            Consumer<List<String>> staged) {
-        this.staged = staged;
-        List<Mapping> fetched =
-                columns.stream().filter(column -> column.field().isPresent()).toList();
-        List<Mapping> narrowed = columns.stream()
-                .map(column -> column.withField(column.field().map(field -> fetched.indexOf(column))))
+            Consumer<List<String>> onStaged) {
+        super(spec, shown, table, new NotationScan(table, spec.options()), renumbered(columns), zone, () -> {});
+        this.onStaged = onStaged;
+    }
+
+    /** The columns that the source has. The others are staged as NULL. */
+    public static List<Mapping> present(List<Mapping> columns) {
+        return columns.stream().filter(column -> column.field().isPresent()).toList();
+    }
+
+    private static List<Mapping> renumbered(List<Mapping> columns) {
+        List<Mapping> present = present(columns);
+        return columns.stream()
+                .map(column -> column.withField(column.field().map(field -> present.indexOf(column))))
                 .toList();
-        examination = new Examination(spec, shown, table, new Survey(table, spec.options()), narrowed, zone, () -> {});
+    }
+
+    /** A server can filter on a watermark only if no `format` or `nulls` changes what its values mean. */
+    public static boolean serverCanFilter(SourceSpec spec, Mapping mark) {
+        return mark.field().isPresent()
+                && mark.format().isEmpty()
+                && !new NullSpellings(spec.options().nulls())
+                        .mayHave(mark.column().type());
     }
 
     @Override
-    public Rows rows() {
-        return examination.rows();
-    }
-
-    @Override
-    public Optional<Rows> rejects() {
-        return examination.rejects();
-    }
-
-    @Override
-    public Map<String, Convention.Use> conventions() {
-        return examination.conventions();
+    public List<String> warnings() {
+        return List.of();
     }
 
     @Override
     public void verify() {
-        staged.accept(examination.warnings());
-    }
-
-    @Override
-    public void close() {
-        examination.close();
+        onStaged.accept(super.warnings());
     }
 }

@@ -9,9 +9,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a column's decimal mark is the point or the comma. The other one, a space or an apostrophe may group digits. */
-final class NumberNotation implements Notation {
+public final class NumberNotation implements Notation {
     /** The numbers in the standard notation that a decimal comma would make a thousand times larger. */
-    static final String POINT_OR_GROUP = "[+-]?[1-9]\\d{0,2}\\.\\d{3}";
+    public static final String POINT_OR_GROUP = "[+-]?[1-9]\\d{0,2}\\.\\d{3}";
 
     private static final char MINUS_SIGN = '\u2212';
     private static final Pattern WITH_POINT = pattern('.', ',');
@@ -20,10 +20,14 @@ final class NumberNotation implements Notation {
     /** What the rest of the file says about a column whose own cells say too little. */
     interface Context {
         /** Whether 1.234 is in doubt. */
-        boolean pointsMayGroup();
+        default boolean pointsMayGroup() {
+            return false;
+        }
 
         /** Whether the delimiter or another column speaks for this decimal mark. */
-        boolean backs(char mark);
+        default boolean supports(char mark) {
+            return false;
+        }
     }
 
     private final Optional<Character> given;
@@ -32,10 +36,10 @@ final class NumberNotation implements Notation {
     private Optional<Convention> others = Optional.empty();
     private long points;
     private long commas;
-    private long doubtful;
+    private long ambiguous;
     private boolean grouped;
-    private @Nullable String doubtfulPoint;
-    private @Nullable String doubtfulComma;
+    private @Nullable String ambiguousPoint;
+    private @Nullable String ambiguousComma;
 
     /** With {@code usualPoints}, a stray decimal comma casts no doubt on 1.234 among other decimal points. */
     NumberNotation(Optional<Character> given, boolean usualPoints, Context context) {
@@ -45,18 +49,8 @@ final class NumberNotation implements Notation {
     }
 
     /** The notation that the model gives, on which the rest of the file has no bearing. */
-    static Notation given(char mark) {
-        return new NumberNotation(Optional.of(mark), true, new Context() {
-            @Override
-            public boolean pointsMayGroup() {
-                return false;
-            }
-
-            @Override
-            public boolean backs(char other) {
-                return other == mark;
-            }
-        });
+    public static Notation given(char mark) {
+        return new NumberNotation(Optional.of(mark), true, new Context() {});
     }
 
     private static Pattern pattern(char mark, char group) {
@@ -67,31 +61,23 @@ final class NumberNotation implements Notation {
     /** The number in the standard notation, if it is one with this mark. */
     private static @Nullable String read(String written, char mark) {
         String text = written.replace(MINUS_SIGN, '-');
-        int digits = 0;
-        int marks = 0;
-        int others = 0;
-        for (int i = text.startsWith("-") ? 1 : 0; i < text.length(); i++) {
-            char letter = text.charAt(i);
-            if (letter >= '0' && letter <= '9') {
-                digits++;
-            } else if (letter == mark) {
-                marks++;
-            } else {
-                others++;
-            }
-        }
-        if (digits == 0 || marks > 1 || (mark == ',' && text.endsWith(","))) {
+        if (mark == ',' && text.endsWith(",")) {
             return null;
         }
-        if (others == 0) {
+        if (NumberParser.isPlain(text, mark, 1)) {
             return text.replace(mark, '.');
         }
         Matcher parts = (mark == '.' ? WITH_POINT : WITH_COMMA).matcher(text);
-        if (!parts.matches() || (parts.group(3) != null && parts.group(5) != null)) {
+        if (text.chars().noneMatch(Character::isDigit)
+                || !parts.matches()
+                || (parts.group(3) != null && parts.group(5) != null)) {
             return null;
         }
         String whole = parts.group(3) == null ? parts.group(2) : parts.group(2).replace(parts.group(3), "");
-        return parts.group(1) + whole + (marks == 0 ? "" : "." + parts.group(4)) + Objects.toString(parts.group(5), "");
+        return parts.group(1)
+                + whole
+                + (parts.group(4) == null ? "" : "." + parts.group(4))
+                + Objects.toString(parts.group(5), "");
     }
 
     @Override
@@ -105,11 +91,11 @@ final class NumberNotation implements Notation {
             commas++;
             grouped |= text.contains(".");
         } else if (point != null && !point.equals(comma)) {
-            doubtful++;
+            ambiguous++;
             if (text.contains(".")) {
-                doubtfulPoint = doubtfulPoint == null ? text : doubtfulPoint;
+                ambiguousPoint = ambiguousPoint == null ? text : ambiguousPoint;
             } else {
-                doubtfulComma = doubtfulComma == null ? text : doubtfulComma;
+                ambiguousComma = ambiguousComma == null ? text : ambiguousComma;
             }
         }
     }
@@ -123,21 +109,21 @@ final class NumberNotation implements Notation {
     }
 
     /** Whether the cells that decide could be typos. One such as 1.234,5 shows both marks at work, and could not. */
-    boolean isThin() {
-        return !grouped && doubtful > points + commas;
+    boolean hasWeakEvidence() {
+        return !grouped && ambiguous > points + commas;
     }
 
     @Override
-    public void follow(Optional<Convention> convention) {
+    public void fallBackOn(Optional<Convention> convention) {
         others = convention;
     }
 
     @Override
     public Optional<Convention.Use> use() {
-        boolean proved = points != commas && question().isEmpty();
+        boolean proved = points != commas && ambiguity().isEmpty();
         return Optional.of(
                         new Convention.Use(mark() == ',' ? Convention.DECIMAL_COMMA : Convention.DECIMAL_POINT, proved))
-                .filter(any -> proved || doubtful > 0);
+                .filter(any -> proved || ambiguous > 0);
     }
 
     private char mark() {
@@ -146,18 +132,18 @@ final class NumberNotation implements Notation {
     }
 
     @Override
-    public Optional<String> question() {
+    public Optional<String> ambiguity() {
         if (others.isPresent()) {
             return Optional.empty();
         }
         String example = null;
         boolean undecided = points == 0 && commas == 0;
-        if (undecided || (commas == 0 && isThin())) {
-            if (undecided || !context.backs('.')) {
-                example = doubtfulComma != null ? doubtfulComma : context.pointsMayGroup() ? doubtfulPoint : null;
+        if (undecided || (commas == 0 && hasWeakEvidence())) {
+            if (undecided || !context.supports('.')) {
+                example = ambiguousComma != null ? ambiguousComma : context.pointsMayGroup() ? ambiguousPoint : null;
             }
-        } else if (points == 0 && isThin() && !context.backs(',')) {
-            example = doubtfulComma != null ? doubtfulComma : doubtfulPoint;
+        } else if (points == 0 && hasWeakEvidence() && !context.supports(',')) {
+            example = ambiguousComma != null ? ambiguousComma : ambiguousPoint;
         }
         return Optional.ofNullable(example)
                 .map(text -> Values.show(text) + " can be " + read(text, '.') + " or " + read(text, ',')
@@ -166,7 +152,7 @@ final class NumberNotation implements Notation {
     }
 
     @Override
-    public String standard(String text) throws BadValue {
+    public String toStandard(String text) throws BadValue {
         char mark = mark();
         String number = read(text, mark);
         boolean mixed = points > 0 && commas > 0;

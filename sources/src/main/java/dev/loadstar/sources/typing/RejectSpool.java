@@ -1,6 +1,6 @@
 package dev.loadstar.sources.typing;
 
-import dev.loadstar.sources.location.Spool;
+import dev.loadstar.sources.file.TempFile;
 import dev.loadstar.spi.source.Batches;
 import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.ValueBatch;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Bad rows, kept in a temporary file while the good ones load, since there may be millions. */
 final class RejectSpool implements Rows, AutoCloseable {
-    private final Spool file = new Spool("rejected rows");
+    private final TempFile file = new TempFile("rejected rows");
     private final DataOutputStream out = new DataOutputStream(new BufferedOutputStream(file.output()));
     private long unread;
 

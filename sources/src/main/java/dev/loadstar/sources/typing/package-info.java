@@ -1,4 +1,4 @@
-/** Raw cells to typed rows. {@code CellReader} decides what a cell means; {@code StrictSelect} is its shortcut in SQL. */
+/** Parses cells as their columns' types, detects date orders and decimal marks, and reports bad rows. */
 @NullMarked
 package dev.loadstar.sources.typing;
 

@@ -2,7 +2,7 @@ package dev.loadstar.sources.xlsx;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.sources.location.DataFile;
+import dev.loadstar.sources.file.DataFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +26,7 @@ final class Archive {
     private static final long MEGABYTE = 1 << 20;
 
     /** For the parts that the parser keeps on the heap, of which the shared strings are by far the largest. */
-    private static final long LARGEST_HELD = 256 * MEGABYTE;
+    private static final long LARGEST_IN_MEMORY = 256 * MEGABYTE;
 
     private static final long LONGEST_TEXT = 16 * MEGABYTE;
     private static final long ALWAYS_ALLOWED = 64 * MEGABYTE;
@@ -89,7 +89,7 @@ final class Archive {
                     furigana |= lastBytes == FURIGANA_END;
                 }
                 require(unpacked <= allowed, "it unpacks to more than " + MOST_GROWTH + " times its size");
-                require(!held || size <= LARGEST_HELD, "its shared strings or styles take more than 256 MB");
+                require(!held || size <= LARGEST_IN_MEMORY, "its shared strings or styles take more than 256 MB");
                 require(sinceTag <= LONGEST_TEXT || !name.endsWith(".xml"), "a cell takes more than 16 MB");
             }
         }

@@ -1,13 +1,12 @@
 package dev.loadstar.sources.xlsx;
 
 import dev.loadstar.internal.base.text.Names;
-import dev.loadstar.sources.format.TypedCell;
+import dev.loadstar.sources.table.TypedCell;
 import dev.loadstar.sources.xlsx.Workbook.Line;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Picks the header among a sheet's first rows that are not blank. What is above it is lost, so data must not win. */
@@ -19,14 +18,14 @@ final class HeaderChoice {
     private final long[] names;
     private final int widest;
 
-    HeaderChoice(List<Line> lines, List<String> declared) {
+    HeaderChoice(List<Line> lines, Set<String> looseDeclared) {
         this.lines = lines;
-        Set<String> loose = declared.stream().map(Names::loose).collect(Collectors.toSet());
+
         names = lines.stream()
                 .mapToLong(line -> line.cells().values().stream()
                         .map(cell -> Names.loose(cell.text()))
                         .distinct()
-                        .filter(loose::contains)
+                        .filter(looseDeclared::contains)
                         .count())
                 .toArray();
         widest = rows().map(this::width).max().orElseThrow();

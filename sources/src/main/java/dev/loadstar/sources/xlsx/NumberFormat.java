@@ -1,10 +1,9 @@
 package dev.loadstar.sources.xlsx;
 
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.sources.format.TypedCell;
-import dev.loadstar.sources.format.TypedCell.Kind;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import dev.loadstar.sources.table.DoubleDigits;
+import dev.loadstar.sources.table.TypedCell;
+import dev.loadstar.sources.table.TypedCell.Kind;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -19,7 +18,7 @@ final class NumberFormat {
     private static final Pattern DECORATION = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[[^]]*]|general|am/pm|a/p");
     private static final Pattern PADDED = Pattern.compile("00[0 -]*");
     private static final Pattern DIGITS = Pattern.compile("-?\\d+");
-    private static final MathContext SIGNIFICANT = new MathContext(15);
+
     private static final long DAY = Duration.ofDays(1).toMillis();
     private static final int LAST_DAY = 2_958_465;
 
@@ -54,20 +53,16 @@ final class NumberFormat {
     TypedCell cell(String written) {
         double number = Double.parseDouble(written);
         if (!Double.isFinite(number)) {
-            return TypedCell.of(Kind.TEXT, written);
+            return TypedCell.text(written);
         }
         if (date || time) {
             return moment(number, written);
         }
-        String plain = DIGITS.matcher(written).matches() ? written : plain(number);
+        String plain = DIGITS.matcher(written).matches()
+                ? written
+                : DoubleDigits.significant(number).stripTrailingZeros().toPlainString();
         boolean padded = !mask.isEmpty() && number >= 0 && plain.indexOf('.') < 0;
         return padded ? new TypedCell(Kind.CODE, padded(plain), plain) : TypedCell.of(Kind.NUMBER, plain);
-    }
-
-    private static String plain(double number) {
-        return number == Math.rint(number) && Math.abs(number) < 0x1p53
-                ? Long.toString((long) number)
-                : new BigDecimal(number).round(SIGNIFICANT).stripTrailingZeros().toPlainString();
     }
 
     private String padded(String digits) {
@@ -85,19 +80,18 @@ final class NumberFormat {
         long milliseconds = Math.round(serial * DAY);
         long days = milliseconds / DAY;
         if (serial < 0 || days > LAST_DAY - (from1904 ? 1462 : 0)) {
-            return TypedCell.of(Kind.TEXT, written + " (formatted as a date, but outside the calendar)");
+            return TypedCell.text(written + " (formatted as a date, but outside the calendar)");
         }
         LocalTime clock = LocalTime.MIDNIGHT.plus(milliseconds % DAY, ChronoUnit.MILLIS);
         if (days == 0 && (!date || (!from1904 && milliseconds > 0))) {
             return TypedCell.of(Kind.TIME, Values.format(clock));
         }
         if (elapsed) {
-            return TypedCell.of(
-                    Kind.TEXT,
+            return TypedCell.text(
                     (days * 24 + clock.getHour()) + Values.format(clock).substring(2));
         }
         if (!from1904 && (days == 0 || days == FALSE_LEAP_DAY)) {
-            return TypedCell.of(Kind.TEXT, days == 0 ? "1900-01-00" : "1900-02-29");
+            return TypedCell.text(days == 0 ? "1900-01-00" : "1900-02-29");
         }
         LocalDate origin =
                 from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, days < FALSE_LEAP_DAY ? 31 : 30);

@@ -1,14 +1,14 @@
 package dev.loadstar.sources.xlsx;
 
-import dev.loadstar.sources.format.Padding;
-import dev.loadstar.sources.format.TypedCell;
-import dev.loadstar.sources.format.TypedCell.Kind;
-import dev.loadstar.sources.location.DataFile;
+import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.layout.TableBody;
+import dev.loadstar.sources.table.Padding;
+import dev.loadstar.sources.table.TypedCell;
+import dev.loadstar.sources.table.TypedCell.Kind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -20,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -87,17 +86,17 @@ final class Workbook implements AutoCloseable {
         return book.findSheet(sheet).orElseThrow().getVisibility() == SheetVisibility.VISIBLE;
     }
 
-    /** Gives the sheet's lines, and null after the last. */
-    Supplier<@Nullable Line> lines(String sheet) {
+    /** The sheet's lines below a row, or all for 0. */
+    TableBody.Lines<Line> lines(String sheet, int below) {
         Iterator<Row> rows = parsed(() -> rows(sheet).iterator());
-        return () -> parsed(() -> next(sheet, rows)).orElse(null);
+        return () -> parsed(() -> next(sheet, rows, below)).orElse(null);
     }
 
     private Stream<Row> rows(String sheet) throws IOException {
         return book.findSheet(sheet).orElseThrow().openStream();
     }
 
-    private Optional<Line> next(String sheet, Iterator<Row> rows) throws IOException {
+    private Optional<Line> next(String sheet, Iterator<Row> rows, int below) throws IOException {
         while (rows.hasNext()) {
             Row row = rows.next();
             NavigableMap<Integer, TypedCell> cells = new TreeMap<>();
@@ -106,7 +105,7 @@ final class Workbook implements AutoCloseable {
             for (Cell cell : row) {
                 TypedCell typed = cell == null ? null : typed(cell);
                 if (cell != null && lacksResult(sheet, cell)) {
-                    typed = TypedCell.of(Kind.TEXT, "=" + cell.getFormula() + " (a formula with no saved value)");
+                    typed = TypedCell.text("=" + cell.getFormula() + " (a formula with no saved value)");
                     uncalculated.add(cell.getColumnIndex());
                 }
                 if (typed != null && !typed.text().isEmpty()) {
@@ -114,7 +113,7 @@ final class Workbook implements AutoCloseable {
                     number = cell.getAddress().getRow() + 1;
                 }
             }
-            if (!cells.isEmpty()) {
+            if (!cells.isEmpty() && number > below) {
                 return Optional.of(new Line(number, cells, uncalculated));
             }
         }
@@ -133,7 +132,7 @@ final class Workbook implements AutoCloseable {
             return TypedCell.of(Kind.BOOLEAN, value.toString());
         }
         if (value != null) {
-            return TypedCell.of(Kind.TEXT, clean(value.toString()));
+            return TypedCell.text(clean(value.toString()));
         }
         return null;
     }
@@ -156,7 +155,7 @@ final class Workbook implements AutoCloseable {
         String unescaped = ESCAPE.matcher(text)
                 .replaceAll(
                         match -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(match.group(1), 16))));
-        return Normalizer.normalize(Padding.strip(unescaped), Normalizer.Form.NFC);
+        return Padding.normalize(unescaped);
     }
 
     private interface Parsing<T> {

@@ -5,14 +5,14 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.sources.format.Body;
-import dev.loadstar.sources.format.ColumnTally;
-import dev.loadstar.sources.format.RawTable;
-import dev.loadstar.sources.format.Records;
-import dev.loadstar.sources.format.Top;
-import dev.loadstar.sources.format.TypedCell;
-import dev.loadstar.sources.format.TypedRecords;
-import dev.loadstar.sources.location.DataFile;
+import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.layout.TableBody;
+import dev.loadstar.sources.layout.TableTop;
+import dev.loadstar.sources.table.RawTable;
+import dev.loadstar.sources.table.Records;
+import dev.loadstar.sources.table.TypeInference;
+import dev.loadstar.sources.table.TypedCell;
+import dev.loadstar.sources.table.TypedRecords;
 import dev.loadstar.sources.xlsx.Workbook.Line;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.SourceSpec;
@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One sheet of a workbook. It is read once to learn its columns, and once more for its rows. */
@@ -36,7 +35,7 @@ public final class XlsxTable implements RawTable {
     private final Archive archive;
     private final String sheet;
     private final Line header;
-    private final Body<Line> body;
+    private final TableBody<Line> body;
     private final List<Field> fields = new ArrayList<>();
 
     /** The sheet's column for each field. */
@@ -46,20 +45,20 @@ public final class XlsxTable implements RawTable {
         this.file = file;
         this.spec = spec;
         archive = new Archive(file);
-        NavigableMap<Integer, ColumnTally> tallies = new TreeMap<>();
-        Function<Integer, ColumnTally> fresh =
-                column -> new ColumnTally(spec.options().nulls());
+        NavigableMap<Integer, TypeInference> tallies = new TreeMap<>();
+        Function<Integer, TypeInference> fresh =
+                column -> new TypeInference(spec.options().nulls());
         try (Workbook book = new Workbook(file, archive)) {
             sheet = spec.options().sheet().map(name -> named(book, name)).orElseGet(() -> only(book));
             List<Line> first = firstLines(book);
             header = header(book, first);
-            body = new Body<>(file.name(), spec, top(first), this::lines, Line::texts);
+            body = new TableBody<>(file.name(), spec, top(first), this::lines, Line::texts);
             header.cells().keySet().forEach(column -> tallies.computeIfAbsent(column, fresh));
-            Body.Lines<Line> lines = body.rows(below(book, header.number())::get);
+            TableBody.Lines<Line> lines = body.rows(book.lines(sheet, header.number()));
             for (Line line = lines.next(); line != null; line = lines.next()) {
                 Set<Integer> uncalculated = line.uncalculated();
                 line.cells().forEach((column, cell) -> {
-                    ColumnTally tally = tallies.computeIfAbsent(column, fresh);
+                    TypeInference tally = tallies.computeIfAbsent(column, fresh);
                     if (!uncalculated.contains(column)) {
                         tally.add(cell);
                     }
@@ -98,7 +97,7 @@ public final class XlsxTable implements RawTable {
 
     private static List<String> filled(Workbook book) {
         return book.sheets().stream()
-                .filter(name -> book.isVisible(name) && book.lines(name).get() != null)
+                .filter(name -> book.isVisible(name) && book.lines(name, 0).next() != null)
                 .toList();
     }
 
@@ -116,25 +115,14 @@ public final class XlsxTable implements RawTable {
         return filled.get(0);
     }
 
-    private Supplier<@Nullable Line> below(Workbook book, int row) {
-        Supplier<@Nullable Line> lines = book.lines(sheet);
-        return () -> {
-            Line line = lines.get();
-            while (line != null && line.number() <= row) {
-                line = lines.get();
-            }
-            return line;
-        };
-    }
-
     /** The lines below the header, of a workbook that is closed with them. */
-    private Body.Lines<Line> lines() {
+    private TableBody.Lines<Line> lines() {
         Workbook book = new Workbook(file, archive);
-        Supplier<@Nullable Line> lines = below(book, header.number());
-        return new Body.Lines<>() {
+        TableBody.Lines<Line> lines = book.lines(sheet, header.number());
+        return new TableBody.Lines<>() {
             @Override
             public @Nullable Line next() {
-                return lines.get();
+                return lines.next();
             }
 
             @Override
@@ -145,21 +133,21 @@ public final class XlsxTable implements RawTable {
     }
 
     private List<Line> firstLines(Workbook book) {
-        Supplier<@Nullable Line> lines = below(book, spec.options().skip().orElse(0));
+        TableBody.Lines<Line> lines = book.lines(sheet, spec.options().skip().orElse(0));
         List<Line> first = new ArrayList<>();
-        for (Line line = lines.get(); line != null && first.size() < ROWS_SAMPLED; line = lines.get()) {
+        for (Line line = lines.next(); line != null && first.size() < ROWS_SAMPLED; line = lines.next()) {
             first.add(line);
         }
         return first;
     }
 
-    private Top top(List<Line> first) {
-        return new Top(
+    private TableTop top(List<Line> first) {
+        return new TableTop(
                 first.stream()
                         .filter(line -> line.number() < header.number())
-                        .map(line -> new Top.Line(line.number(), line.texts()))
+                        .map(line -> new TableTop.Line(line.number(), line.texts()))
                         .toList(),
-                new Top.Line(header.number(), header.texts()),
+                new TableTop.Line(header.number(), header.texts()),
                 first.stream()
                         .filter(line -> line.number() > header.number())
                         .map(Line::texts)
@@ -171,8 +159,8 @@ public final class XlsxTable implements RawTable {
     private Line declaredHeader(Workbook book) {
         int skip = spec.options().skip().orElse(0);
         IntSummaryStatistics used = new IntSummaryStatistics();
-        Supplier<@Nullable Line> lines = below(book, skip);
-        for (Line line = lines.get(); line != null; line = lines.get()) {
+        TableBody.Lines<Line> lines = book.lines(sheet, skip);
+        for (Line line = lines.next(); line != null; line = lines.next()) {
             line.cells().keySet().forEach(used::accept);
         }
         List<String> names = spec.declared();
@@ -185,7 +173,7 @@ public final class XlsxTable implements RawTable {
                             + ". Under `header: false` it must name them all, in order.");
         }
         NavigableMap<Integer, TypedCell> cells = new TreeMap<>();
-        names.forEach(name -> cells.put(start + cells.size(), TypedCell.of(TypedCell.Kind.TEXT, name)));
+        names.forEach(name -> cells.put(start + cells.size(), TypedCell.text(name)));
         return new Line(skip, cells, Set.of());
     }
 
@@ -200,7 +188,7 @@ public final class XlsxTable implements RawTable {
                     "The sheet " + Values.show(sheet) + " of " + file.name() + " has no header. Check `sheet`"
                             + (skip.isPresent() ? " and `skip`." : "."));
         }
-        return skip.isPresent() ? first.get(0) : new HeaderChoice(first, spec.declared()).header();
+        return skip.isPresent() ? first.get(0) : new HeaderChoice(first, spec.looseDeclared()).header();
     }
 
     @Override
@@ -225,9 +213,8 @@ public final class XlsxTable implements RawTable {
 
     @Override
     public Records records(Set<Integer> wanted) {
-        Body.Lines<Line> lines = body.rows(lines());
+        TableBody.Lines<Line> lines = body.rows(lines());
         return new TypedRecords() {
-            private @Nullable String flaw;
 
             @Override
             protected @Nullable TypedCell @Nullable [] nextCells() {
@@ -235,23 +222,18 @@ public final class XlsxTable implements RawTable {
                 if (line == null) {
                     return null;
                 }
-                flaw = null;
+                problem = null;
                 @Nullable TypedCell[] cells = new TypedCell[columns.size()];
                 for (int field : wanted) {
                     TypedCell cell = line.cells().get(columns.get(field));
                     cells[field] = cell;
-                    if (flaw == null && cell != null && line.uncalculated().contains(columns.get(field))) {
-                        flaw = "column " + Values.show(fields.get(field).name()) + ": " + Values.show(cell.text())
+                    if (problem == null && cell != null && line.uncalculated().contains(columns.get(field))) {
+                        problem = "column " + Values.show(fields.get(field).name()) + ": " + Values.show(cell.text())
                                 + " was never calculated. Recalculate the workbook in a spreadsheet and save it, or"
                                 + " name the column under `exclude`";
                     }
                 }
                 return cells;
-            }
-
-            @Override
-            public @Nullable String flaw() {
-                return flaw;
             }
 
             @Override

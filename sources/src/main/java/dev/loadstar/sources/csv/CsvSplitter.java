@@ -1,0 +1,147 @@
+package dev.loadstar.sources.csv;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.RecordType;
+import dev.loadstar.sources.table.Padding;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Splits text into records. A line of nothing but spaces and delimiters is none; a line of two quotes is one. */
+final class CsvSplitter extends CsvCallbackHandler<String[]> {
+    static final int LONGEST_ROW = 16 << 20;
+
+    /** A spreadsheet's width, all of which it may write as empty cells. */
+    static final int MOST_CELLS = 16_384;
+
+    /** DOS programs end a file with it. */
+    private static final String CONTROL_Z = "\u001A";
+
+    private static final char NO_BREAK_SPACE = '\u00A0';
+    private static final char STAND_IN = '\u0001';
+
+    private final List<String> cells = new ArrayList<>();
+    private final Iterator<String[]> records;
+    private long line;
+    private long begun;
+    private int length;
+    private boolean anyQuoted;
+    private boolean anyFilled;
+
+    CsvSplitter(Reader text, String delimiter, char quote) {
+        char[] separator = delimiter.toCharArray();
+        swap(separator, 0, separator.length);
+        records = CsvReader.builder()
+                .fieldSeparator(new String(separator))
+                .quoteCharacter(quote)
+                // Comments are off, but their character must differ from the other two.
+                .commentCharacter('\uFFFE')
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .allowUnclosedQuote(false)
+                .trimWhitespacesAroundQuotes(true)
+                .maxBufferSize(LONGEST_ROW)
+                .build(this, new Swapped(text))
+                .iterator();
+    }
+
+    /** The next record, or null. Throws {@link CsvParseException} for a stray quote or a row past the limits. */
+    String @Nullable [] next() {
+        try {
+            String[] record = records.hasNext() ? records.next() : null;
+            line = begun;
+            boolean endMark = record != null && record.length == 1 && record[0].equals(CONTROL_Z);
+            return endMark && !records.hasNext() ? null : record;
+        } catch (CsvParseException e) {
+            line = begun;
+            throw e;
+        }
+    }
+
+    /** The line that the last record began on, from 1. */
+    long line() {
+        return line;
+    }
+
+    @Override
+    protected void beginRecord(long startingLine) {
+        begun = startingLine;
+        length = 0;
+        setEmpty();
+    }
+
+    @Override
+    protected void addField(char[] buffer, int offset, int count, boolean quoted) {
+        length += count;
+        if (length > LONGEST_ROW || cells.size() == MOST_CELLS) {
+            throw new CsvParseException("a row past the limits");
+        }
+        swap(buffer, offset, count);
+        String cell = new String(buffer, offset, count);
+        cells.add(cell);
+        anyQuoted |= quoted;
+        anyFilled = anyFilled || !Padding.isBlank(cell);
+    }
+
+    @Override
+    protected RecordType getRecordType() {
+        return anyFilled || (anyQuoted && cells.size() == 1) ? RecordType.DATA : RecordType.EMPTY;
+    }
+
+    @Override
+    protected int getFieldCount() {
+        return cells.size();
+    }
+
+    @Override
+    protected String[] buildRecord() {
+        return cells.toArray(new String[0]);
+    }
+
+    @Override
+    protected void setComment(char[] buffer, int offset, int count) {
+        throw new IllegalStateException("comments are off");
+    }
+
+    @Override
+    protected void setEmpty() {
+        cells.clear();
+        anyQuoted = false;
+        anyFilled = false;
+    }
+
+    /** Around quotes FastCSV skips only what sorts below a space, so the no-break space trades places with such a one. */
+    private static void swap(char[] buffer, int offset, int count) {
+        for (int i = offset; i < offset + count; i++) {
+            if (buffer[i] == NO_BREAK_SPACE || buffer[i] == STAND_IN) {
+                buffer[i] = buffer[i] == STAND_IN ? NO_BREAK_SPACE : STAND_IN;
+            }
+        }
+    }
+
+    private static final class Swapped extends Reader {
+        private final Reader text;
+
+        Swapped(Reader text) {
+            this.text = text;
+        }
+
+        @Override
+        public int read(char[] buffer, int offset, int length) throws IOException {
+            int count = text.read(buffer, offset, length);
+            swap(buffer, offset, count);
+            return count;
+        }
+
+        @Override
+        public void close() throws IOException {
+            text.close();
+        }
+    }
+}

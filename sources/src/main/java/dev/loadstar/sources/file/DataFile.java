@@ -1,0 +1,108 @@
+package dev.loadstar.sources.file;
+
+import dev.loadstar.failure.Cancellation;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.SourceSpec;
+import java.io.EOFException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.io.function.IOFunction;
+
+/**
+ * A file of a source.
+ *
+ * @param name what messages and {@code _file} call it
+ */
+public record DataFile(String name, Path path, FileFormat format) {
+    private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
+    private static final int BUFFER = 1 << 16;
+
+    /** The format that the model gives, or else the one that a file's extension names, a further .gz aside. */
+    public static FileFormat formatOf(SourceSpec spec, String name, String fileName) {
+        if (spec.options().format().isPresent()) {
+            return spec.options().format().get();
+        }
+        String plain = fileName.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+        return switch (plain.substring(Math.max(0, plain.lastIndexOf('.')))) {
+            case ".csv", ".txt" -> FileFormat.CSV;
+            case ".tsv", ".tab" -> FileFormat.TSV;
+            case ".json" -> FileFormat.JSON;
+            case ".jsonl", ".ndjson" -> FileFormat.JSONL;
+            case ".xlsx" -> FileFormat.XLSX;
+            case ".parquet" -> FileFormat.PARQUET;
+            default ->
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        "The name of " + name + " does not say what format it has. Give source '" + spec.name()
+                                + "' `format: csv`, or one of tsv, json, jsonl, xlsx and parquet.");
+        };
+    }
+
+    /** Whether the content is compressed with gzip. A download's name need not say. */
+    public boolean gzipped() {
+        try (InputStream in = Files.newInputStream(path)) {
+            return Arrays.equals(in.readNBytes(GZIP_MAGIC.length), GZIP_MAGIC);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    /** The content, decompressed. Pass a failure to read it to {@link #unreadable}. */
+    public InputStream open() {
+        boolean gzipped = gzipped();
+        try {
+            InputStream in = new FilterInputStream(Files.newInputStream(path)) {
+                @Override
+                public int read(byte[] bytes, int offset, int length) throws IOException {
+                    Cancellation.check();
+                    return super.read(bytes, offset, length);
+                }
+            };
+            try {
+                return gzipped ? new GZIPInputStream(in, BUFFER) : in;
+            } catch (IOException e) {
+                in.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    /** What {@code reader} makes of the decompressed content. */
+    public <T> T read(IOFunction<InputStream, T> reader) {
+        try (InputStream in = open()) {
+            return reader.apply(in);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    public LoadstarException unreadable(IOException cause) {
+        if (cause instanceof ZipException || cause instanceof EOFException) {
+            return new LoadstarException(
+                    Fault.DATA,
+                    name + " is damaged or cut short (" + cause.getMessage() + "). Export or copy it again.",
+                    cause);
+        }
+        return unreadable(name, cause);
+    }
+
+    static LoadstarException unreadable(String name, IOException cause) {
+        String reason = cause instanceof AccessDeniedException
+                ? "permission denied"
+                : cause instanceof NoSuchFileException ? "it is gone" : cause.getMessage();
+        return new LoadstarException(Fault.ENVIRONMENT, "Cannot read " + name + ": " + reason + ".", cause);
+    }
+}

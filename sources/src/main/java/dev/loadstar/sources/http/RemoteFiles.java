@@ -1,0 +1,81 @@
+package dev.loadstar.sources.http;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.file.WebPage;
+import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import java.net.MalformedURLException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** URLs, each downloaded once into the project's cache. */
+public final class RemoteFiles {
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
+
+    private final SourceSpec spec;
+    private final List<String> urls;
+    private final SourceContext context;
+    private final Set<Path> refreshed = new HashSet<>();
+
+    public RemoteFiles(SourceSpec spec, List<String> urls, SourceContext context) {
+        this.spec = spec;
+        this.urls = urls;
+        this.context = context;
+    }
+
+    /** Downloads what is missing or to be refreshed, and gives the files in source order. */
+    public List<DataFile> files() {
+        Path cache = context.project().toAbsolutePath().resolve(".loadstar").resolve("cache");
+        Map<DataFile, HttpAddress> addresses = new LinkedHashMap<>();
+        Set<String> names = new HashSet<>();
+        for (int i = 0; i < urls.size(); i++) {
+            HttpAddress address = address(i);
+            if (!names.add(address.name())) {
+                throw new LoadstarException(
+                        Fault.MODEL,
+                        "Source '" + spec.name() + "' lists " + address.name() + " twice. Remove one from its `url`.");
+            }
+            FileFormat format =
+                    DataFile.formatOf(spec, address.name(), address.url().getPath());
+            addresses.put(new DataFile(address.name(), cache.resolve(address.cacheName()), format), address);
+        }
+        addresses.forEach((file, address) -> {
+            // An earlier release cached pages of HTML.
+            if (!Files.exists(file.path())
+                    || (context.refresh() && !refreshed.contains(file.path()))
+                    || WebPage.is(file)) {
+                new Download(address, TIMEOUT, context.progress()).saveAs(file.path());
+                refreshed.add(file.path());
+            }
+        });
+        // A name holds a hash in place of the query string, and page 1 has to come before page 2.
+        return addresses.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> entry.getValue().url().toString(), Names.CODE_POINT_ORDER))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private HttpAddress address(int index) {
+        try {
+            return HttpAddress.parse(urls.get(index));
+        } catch (MalformedURLException e) {
+            // In a malformed URL there is no telling which part is secret, so none is shown.
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    (urls.size() == 1 ? "The `url`" : "Entry " + (index + 1) + " in the `url`") + " of source '"
+                            + spec.name() + "' is malformed: " + e.getMessage()
+                            + ". Write it as https://host/path, with spaces and reserved characters percent-encoded.");
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.loadstar.sources.jdbc;
+
+import dev.loadstar.failure.Cancellation;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Offsets;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.sources.duckdb.SortedRows;
+import dev.loadstar.sources.table.DoubleDigits;
+import dev.loadstar.sources.typing.CarefulRead;
+import dev.loadstar.sources.typing.NullSpellings;
+import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a selection's rows out of the database, as text. */
+record RowCopier(SourceSpec spec, SourceContext context) {
+    private static final int ROWS_AT_A_TIME = 1_000;
+    private static final int ROWS_PER_REPORT = 10_000;
+    private static final int BYTES_SHOWN = 32;
+
+    void copy(Connection connection, SourceSelect selection, SortedRows into) throws SQLException {
+        List<Mapping> mappings = into.mappings();
+        List<Integer> wanted =
+                mappings.stream().map(mapping -> mapping.field().orElseThrow()).toList();
+        List<SourceColumn> columns =
+                wanted.stream().map(selection.columns()::get).toList();
+        List<Type> types = into.fields().stream()
+                .map(field -> field.type().orElse(Type.TEXT))
+                .toList();
+        NullSpellings nulls = new NullSpellings(spec.options().nulls());
+        try (Statement statement = Cancellation.statement(connection)) {
+            statement.setFetchSize(ROWS_AT_A_TIME);
+            try (ResultSet rows = statement.executeQuery(selection.select(wanted))) {
+                @Nullable String[] cells = new String[columns.size()];
+                for (long count = 1; rows.next(); count++) {
+                    for (int i = 0; i < cells.length; i++) {
+                        Object value = columns.get(i).getter().get(rows, i + 1);
+                        cells[i] = value == null ? null : cell(value, mappings.get(i), types.get(i), nulls);
+                    }
+                    into.add(cells);
+                    Cancellation.check();
+                    if (count % ROWS_PER_REPORT == 0) {
+                        context.progress().advanced(count, OptionalLong.empty(), Progress.Measure.ROWS);
+                    }
+                }
+            }
+        }
+    }
+
+    private @Nullable String cell(Object value, Mapping mapping, Type type, NullSpellings nulls) {
+        String text = text(value, mapping);
+        // A typed value that `nulls` lists must sort as NULL. For text, SortedRows sees to that.
+        if (!type.equals(Type.TEXT) && nulls.has(text, type)) {
+            return null;
+        }
+        return value instanceof Instant instant && mapping.cellType().equals(Type.TIMESTAMP)
+                ? Offsets.format(instant, context.timezone())
+                : text;
+    }
+
+    private String text(Object value, Mapping mapping) {
+        Column target = mapping.column();
+        if (value instanceof String text) {
+            return text;
+        }
+        if (value instanceof Instant instant) {
+            return Values.format(LocalDateTime.ofInstant(instant, context.timezone()));
+        }
+        if (value instanceof Double number && Double.isFinite(number)) {
+            boolean exact = target.type().isNumber() && !target.type().equals(Type.DOUBLE);
+            return exact && !DoubleDigits.isExactInteger(number)
+                    ? DoubleDigits.significant(number).stripTrailingZeros().toString()
+                    : Values.format(number);
+        }
+        if (value instanceof SourceColumn.Undecoded undecoded) {
+            return CarefulRead.NOT_TEXT + undecoded.literal();
+        }
+        if (value instanceof byte[] bytes) {
+            String literal = literal(bytes);
+            if (!mapping.used()) {
+                return CarefulRead.NOT_TEXT + literal;
+            }
+            if (target.type().equals(Type.TEXT)) {
+                // Under any other type the literal is a bad value, but here it would pass for the text.
+                throw new LoadstarException(
+                        Fault.DATA,
+                        "Source '" + spec.name() + "': column '" + target.name() + "' holds the blob " + literal
+                                + ", which is not text. Name it under `exclude`, or select hex() of it in a `query`.");
+            }
+            return literal;
+        }
+        return Values.format(value);
+    }
+
+    static String literal(byte[] bytes) {
+        return "x'" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, BYTES_SHOWN))
+                + (bytes.length > BYTES_SHOWN ? "...'" : "'");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.loadstar.sources.layout;
+
+import dev.loadstar.sources.table.Padding;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What a cell looks like, whatever its column's type. It tells rows from other lines, and never decides a value. */
+enum CellShape {
+    EMPTY("(?i)|#?n/?a|nan|null|none|\\\\N|[-?.]++"),
+    MOMENT("(?i)(?:\\d{1,4}([-/.])\\d\\d?\\1(?:\\d\\d?|\\d{4})|\\d{4}-\\d\\d|\\d\\d?[- ]\\p{L}{3,9}[- ]\\d{2,4}"
+            + "|\\p{L}{3,9} \\d\\d?, \\d{4}|\\d\\d?(?=:\\d\\d))(?:[T :][-+\\d:. ]*+(?:[AP]M|Z|UTC)?)?"),
+    NUMBER("[-+\u2212(]?\\p{Sc}?\\h?[-\u2212]?[.,]?\\d[\\d.,'\u2019\\h]*+(?:[eE][-+]?\\d{1,3})?[%\\p{Sc}]?\\)?"),
+    /** A truth value, a UUID or a mail address, none of which names a column. */
+    TOKEN("(?i)true|false|\\p{XDigit}{8}(?:-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12}|[\\w.+-]++@[\\w-]++\\.[\\w.-]++"),
+    WORD("(?s).*");
+
+    private static final int LONGEST_VALUE = 80;
+    private static final List<CellShape> ALL = List.of(values());
+
+    @SuppressWarnings("ImmutableEnumChecker") // A pattern is immutable.
+    private final Pattern pattern;
+
+    CellShape(String pattern) {
+        this.pattern = Pattern.compile(pattern);
+    }
+
+    static CellShape of(String cell) {
+        String text = Padding.strip(cell);
+        return text.length() > LONGEST_VALUE
+                ? WORD
+                : ALL.stream()
+                        .filter(shape -> shape.pattern.matcher(text).matches())
+                        .findFirst()
+                        .orElseThrow();
+    }
+
+    static CellShape at(List<String> row, int position) {
+        return position < row.size() ? of(row.get(position)) : EMPTY;
+    }
+
+    /** The shape of most of a column's filled cells. */
+    static CellShape ofColumn(List<List<String>> rows, int position) {
+        Map<CellShape, Long> counts = rows.stream()
+                .map(row -> at(row, position))
+                .filter(shape -> shape != EMPTY)
+                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        long filled = counts.values().stream().mapToLong(Long::longValue).sum();
+        return ALL.stream()
+                .filter(shape -> 2 * counts.getOrDefault(shape, 0L) > filled)
+                .findFirst()
+                .orElse(filled == 0 ? EMPTY : WORD);
+    }
+
+    static IntStream filled(List<String> row) {
+        return IntStream.range(0, row.size()).filter(position -> at(row, position) != EMPTY);
+    }
+
+    boolean isValue() {
+        return this != EMPTY && this != WORD;
+    }
+}

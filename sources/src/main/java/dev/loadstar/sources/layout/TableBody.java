@@ -1,0 +1,235 @@
+package dev.loadstar.sources.layout;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.sources.table.Padding;
+import dev.loadstar.spi.source.LayoutOptions;
+import dev.loadstar.spi.source.SourceSpec;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a table's rows from the other lines below its header: the header again, the footer, and a total.
+ *
+ * @param <T> a line as its format has it
+ */
+public final class TableBody<T> {
+    /** How many of the last rows are looked at, since remarks may follow a total. */
+    public static final int TAIL = 6;
+
+    /** Lines that are not blank, and null after the last. */
+    public interface Lines<T> extends AutoCloseable {
+        @Nullable
+        T next();
+
+        default void skipAll() {
+            T line = next();
+            while (line != null) {
+                line = next();
+            }
+        }
+
+        @Override
+        default void close() {}
+    }
+
+    private final String file;
+    private final SourceSpec spec;
+    private final LayoutOptions layout;
+    private final List<String> names;
+    private final List<List<String>> sample;
+    private final Supplier<Lines<T>> reopen;
+    private final Function<T, List<String>> cells;
+    private final List<String> topWarnings;
+    private final boolean detectsRepeats;
+    private List<String> endWarnings = List.of();
+    private long repeats;
+
+    /** A table is read several times, and these last rows need not be judged again. */
+    private @Nullable List<List<String>> checkedTail;
+
+    /** What one pace found, the next need not read the table for. */
+    private @Nullable LayoutException refusal;
+
+    /** Fails if the top holds a row. {@code again} opens the lines below the header, in case they must be added up. */
+    public TableBody(
+            String file, SourceSpec spec, TableTop top, Supplier<Lines<T>> again, Function<T, List<String>> cells) {
+        this.file = file;
+        this.spec = spec;
+        this.reopen = again;
+        this.cells = cells;
+        layout = spec.options().layout();
+        names = top.header().cells().stream().map(TableBody::plain).toList();
+        detectsRepeats = names.stream().filter(name -> !name.isEmpty()).count() > 1;
+        sample = top.body().stream().filter(row -> !isHeader(row)).toList();
+        topWarnings = new TableTop(top.titles(), top.header(), sample, top.indent()).check(file, spec);
+    }
+
+    /** The names by which a repeated header is known, if it can be. */
+    public List<String> headerNames() {
+        return detectsRepeats ? names : List.of();
+    }
+
+    /** The rows among the lines. At their end it fails if the last is a total. */
+    public Lines<T> rows(Lines<T> lines) {
+        if (refusal != null) {
+            lines.close();
+            throw refusal;
+        }
+        return new Lines<>() {
+            private final Deque<T> footer = new ArrayDeque<>();
+            private final Lines<T> kept = allBut(footer, layout.footerRows(), lines);
+            private final Deque<T> tail = new ArrayDeque<>();
+            private long headers;
+
+            @Override
+            public @Nullable T next() {
+                T line = kept.next();
+                for (; line != null && isHeader(cells.apply(line)); line = kept.next()) {
+                    headers++;
+                }
+                if (line == null) {
+                    repeats = headers;
+                    checkLastRows(texts(tail), texts(footer));
+                    return null;
+                }
+                if (tail.size() == TAIL) {
+                    tail.removeFirst();
+                }
+                tail.add(line);
+                return line;
+            }
+
+            @Override
+            public void close() {
+                lines.close();
+            }
+        };
+    }
+
+    /** The lines but for the last so many, which are left in {@code held}. */
+    private Lines<T> allBut(Deque<T> held, int count, Lines<T> lines) {
+        if (count == 0) {
+            return lines;
+        }
+        return () -> {
+            for (T line = lines.next(); line != null; line = lines.next()) {
+                held.add(line);
+                if (held.size() > count) {
+                    return held.removeFirst();
+                }
+            }
+            return null;
+        };
+    }
+
+    private List<List<String>> texts(Deque<T> lines) {
+        return lines.stream().map(this::text).toList();
+    }
+
+    private List<String> text(T line) {
+        List<String> text = new ArrayList<>(cells.apply(line));
+        text.replaceAll(Padding::strip);
+        text.replaceAll(cell -> spec.options().nulls().contains(cell) ? "" : cell);
+        return text;
+    }
+
+    private boolean isHeader(List<String> row) {
+        if (!detectsRepeats) {
+            return false;
+        }
+        for (int i = 0; i < Math.max(row.size(), names.size()); i++) {
+            if (!(i < row.size() ? plain(row.get(i)) : "").equals(i < names.size() ? names.get(i) : "")) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Files that are joined keep their byte order marks, and a quote after one no longer opens a cell. */
+    private static String plain(String cell) {
+        String name = cell.startsWith("\uFEFF") ? cell.substring(1).replaceAll("^\"|\"$", "") : cell;
+        return Padding.normalize(name);
+    }
+
+    private void checkLastRows(List<List<String>> tail, List<List<String>> footer) {
+        if (tail.equals(checkedTail)) {
+            return;
+        }
+        List<String> warnings = new ArrayList<>();
+        if (!tail.isEmpty() && !footer.isEmpty() && looksLikeRow(footer.get(0), tail.get(tail.size() - 1))) {
+            warnings.add(file + ": `skip_footer: " + layout.footerRows() + "` leaves out a line that looks like a"
+                    + " row of data. It counts the last rows of every file, and no blank line.");
+        }
+        for (int below = 0; below < tail.size() && layout.skipFooter().orElse(1) > 0; below++) {
+            TotalRow row = new TotalRow(tail.get(tail.size() - 1 - below), names, sample);
+            if (row.mayBeTotal()) {
+                addUp(row, below, warnings);
+            }
+            if (!row.isRemark()) {
+                break;
+            }
+        }
+        endWarnings = warnings;
+        checkedTail = tail;
+    }
+
+    private boolean looksLikeRow(List<String> line, List<String> row) {
+        return line.size() == row.size()
+                && CellShape.filled(row).anyMatch(i -> CellShape.at(row, i).isValue())
+                && IntStream.range(0, row.size()).allMatch(i -> CellShape.at(line, i) == CellShape.at(row, i))
+                && !new TotalRow(line, names, sample).mayBeTotal();
+    }
+
+    private void addUp(TotalRow row, int below, List<String> warnings) {
+        int footer = layout.footerRows() + below + 1;
+        TotalRow.Verdict verdict;
+        try (Lines<T> lines = reopen.get()) {
+            Lines<T> above = allBut(new ArrayDeque<>(), footer, lines);
+            verdict = row.judge(() -> {
+                T line = above.next();
+                while (line != null && isHeader(cells.apply(line))) {
+                    line = above.next();
+                }
+                return line == null ? null : text(line);
+            });
+        }
+        String which =
+                file + ": the last row" + (footer == 1 ? "" : " above " + Counts.of(footer - 1, "line") + " of footer");
+        String skip = "its source `skip_footer: " + footer + "`";
+        if (verdict == TotalRow.Verdict.PERHAPS) {
+            warnings.add(which + " may be a total, and is staged as a row. If it is a total, give " + skip
+                    + (layout.skipFooter().isEmpty() ? "; `skip_footer: 0` says that it is not." : "."));
+        } else if (verdict == TotalRow.Verdict.TOTAL) {
+            refusal = new LayoutException(
+                    Fault.DATA,
+                    which + " is a total of the rows above it, and would count them twice."
+                            + (row.subtotals() == 0
+                                    ? ""
+                                    : " The file also has " + Counts.of(row.subtotals(), "subtotal")
+                                            + " further up, which a `where` must leave out."),
+                    "Remove it, or give " + skip + " if each of the source's files ends so."
+                            + (layout.skipFooter().isEmpty() ? " If it is a row, `skip_footer: 0` keeps it." : ""),
+                    spec.options().with(layout.withFooter(footer)),
+                    names.size());
+            throw refusal;
+        }
+    }
+
+    /** Complete once the rows have been read. */
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>(topWarnings);
+        if (repeats > 0) {
+            warnings.add(file + ": left out " + Counts.of(repeats, "row") + " that "
+                    + (repeats == 1 ? "repeats" : "repeat") + " the header.");
+        }
+        warnings.addAll(endWarnings);
+        return warnings;
+    }
+}

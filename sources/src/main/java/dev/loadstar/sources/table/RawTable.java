@@ -1,0 +1,41 @@
+package dev.loadstar.sources.table;
+
+import dev.loadstar.spi.source.Field;
+import dev.loadstar.spi.source.Mapping;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A file's rows before any value is judged. */
+public interface RawTable {
+    List<Field> fields();
+
+    /** Whether the format has nothing but text, so that spaces around a cell are padding and an empty cell is NULL. */
+    default boolean isPlainText() {
+        return false;
+    }
+
+    /** Whether cells have types one by one: each is then text, unless {@link Records#value} knows better. */
+    default boolean hasTypedCells() {
+        return false;
+    }
+
+    /** What separates the cells, if the table is delimited text. It hints at the decimal mark. */
+    default Optional<String> delimiter() {
+        return Optional.empty();
+    }
+
+    /** The rows by a faster way than {@link #records}, if the format has one that suits this file and these columns. */
+    default Optional<FastRows> fastRows(List<Mapping> columns, ZoneId zone) {
+        return Optional.empty();
+    }
+
+    /** What was left out as no row, or may be none. It is complete once the rows have been read. */
+    default List<String> warnings() {
+        return List.of();
+    }
+
+    /** The rows one by one, malformed ones too. Cells at other positions than {@code wanted} may be left NULL. */
+    Records records(Set<Integer> wanted);
+}

@@ -1,0 +1,27 @@
+package dev.loadstar.sources.table;
+
+import dev.loadstar.type.Type;
+import org.jspecify.annotations.Nullable;
+
+/** A stream of rows as text: numbers with all their digits, dates and times as ISO 8601 has them. */
+public interface Records extends AutoCloseable {
+    /** The next row's cells, which may be more or fewer than the fields, or null after the last row. */
+    @Nullable
+    String @Nullable [] next();
+
+    /**
+     * A cell of the last row, if the file holds it as a real number, date or time of the family of {@code type}. No
+     * pattern, date order or decimal mark applies to such a value.
+     */
+    default @Nullable String value(int field, Type type) {
+        return null;
+    }
+
+    /** Why the last row is malformed, if it is for another reason than its number of cells. */
+    default @Nullable String problem() {
+        return null;
+    }
+
+    @Override
+    default void close() {}
+}

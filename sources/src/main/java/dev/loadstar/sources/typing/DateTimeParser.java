@@ -1,0 +1,182 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Offsets;
+import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.spi.source.CellFormat;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.chrono.IsoEra;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Dates, times and timestamps from text, in ISO 8601 or in a column's own pattern. */
+final class DateTimeParser {
+    private static final String CLOCK = "(\\d\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,6})\\d*+)?)?";
+    private static final Pattern TIME = Pattern.compile(CLOCK);
+    private static final Pattern TIMESTAMP =
+            Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)(?:[ T]" + CLOCK + "(?: ?(Z|[+-]\\d\\d(?::?\\d\\d)?))?)?");
+    private static final int LAST_YEAR = 9999;
+
+    private final Type type;
+    private final ZoneId zone;
+    private final @Nullable DateTimeFormatter formatter;
+    private final boolean universal;
+    private final String complaint;
+
+    DateTimeParser(Column column, CellFormat cells, ZoneId zone) {
+        Optional<String> format = cells.pattern();
+        this.type = column.type();
+        this.zone = zone;
+        this.formatter = format.map(pattern -> formatter(column, pattern, cells.firstYear()))
+                .orElse(null);
+        this.universal = cells.readAs(type, zone).utc();
+        String iso =
+                type.equals(Type.TIME) ? "HH:mm:ss" : type.equals(Type.DATE) ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss";
+        this.complaint = "is not a " + type + " of the form " + format.orElse(iso);
+    }
+
+    /** A {@code LocalDate}, {@code LocalTime} or {@code LocalDateTime}, as the type has it. */
+    Object read(String text) throws BadValue {
+        try {
+            if (type.equals(Type.TIME)) {
+                return formatter == null
+                        ? clock(match(TIME, text), 1)
+                        : LocalTime.from(formatter.parse(text)).truncatedTo(ChronoUnit.MICROS);
+            }
+            Temporal written = moment(text);
+            LocalDateTime timestamp = written instanceof Instant instant
+                    ? LocalDateTime.ofInstant(instant, zone)
+                    : (LocalDateTime) written;
+            if (timestamp.getYear() < 1 || timestamp.getYear() > LAST_YEAR) {
+                throw new BadValue("is outside the years 1 to " + LAST_YEAR);
+            }
+            if (type.equals(Type.TIMESTAMP)) {
+                return timestamp;
+            }
+            if (!timestamp.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+                throw new BadValue("has a time of day, so it is a timestamp and not a date");
+            }
+            return timestamp.toLocalDate();
+        } catch (DateTimeException e) {
+            throw new BadValue(complaint);
+        }
+    }
+
+    /** What {@link Offsets} keeps beside the timestamp. */
+    @Nullable
+    Long offset(String text) throws BadValue {
+        try {
+            return moment(text) instanceof Instant instant ? Offsets.at(instant, zone.getRules()) : null;
+        } catch (DateTimeException e) {
+            throw new BadValue(complaint);
+        }
+    }
+
+    /** An {@code Instant} if the text has an offset or a zone, and else a {@code LocalDateTime}. */
+    private Temporal moment(String text) throws BadValue {
+        Temporal moment = formatter == null ? iso(text) : moment(formatter.parse(text));
+        return universal && moment instanceof LocalDateTime written ? written.toInstant(ZoneOffset.UTC) : moment;
+    }
+
+    private Temporal iso(String text) throws BadValue {
+        Matcher parts = match(TIMESTAMP, text);
+        LocalDateTime written = LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3))
+                .atTime(clock(parts, 4));
+        String offset = parts.group(8);
+        return offset == null ? written : written.toInstant(ZoneOffset.of(offset));
+    }
+
+    private Matcher match(Pattern pattern, String text) throws BadValue {
+        Matcher parts = pattern.matcher(text);
+        if (!parts.matches()) {
+            throw new BadValue(complaint);
+        }
+        return parts;
+    }
+
+    private static LocalTime clock(Matcher parts, int first) {
+        String fraction = parts.group(first + 3);
+        int nanos = fraction == null ? 0 : Integer.parseInt((fraction + "00000000").substring(0, 9));
+        return LocalTime.of(number(parts, first), number(parts, first + 1), number(parts, first + 2), nanos);
+    }
+
+    private static int number(Matcher parts, int group) {
+        String digits = parts.group(group);
+        return digits == null ? 0 : Integer.parseInt(digits);
+    }
+
+    private static Temporal moment(TemporalAccessor parsed) {
+        if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
+            return Instant.from(parsed).truncatedTo(ChronoUnit.MICROS);
+        }
+        LocalTime time = parsed.query(TemporalQueries.localTime());
+        if (time == null && Stream.of(ChronoField.values()).anyMatch(f -> f.isTimeBased() && parsed.isSupported(f))) {
+            throw new DateTimeException("part of a time, such as an hour of 12 without AM or PM");
+        }
+        return LocalDate.from(parsed).atTime(time == null ? LocalTime.MIDNIGHT : time.truncatedTo(ChronoUnit.MICROS));
+    }
+
+    /** A strict parser of the pattern, which must be able to read back what it writes. */
+    private static DateTimeFormatter formatter(Column column, String pattern, int firstYear) {
+        try {
+            DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+            int done = 0;
+            for (MatchResult part :
+                    CellFormat.SHORT_YEAR.matcher(pattern).results().toList()) {
+                if (part.group(1) != null) {
+                    builder.appendPattern(pattern.substring(done, part.start()))
+                            .appendValueReduced(ChronoField.YEAR, 2, 2, firstYear);
+                    done = part.end();
+                }
+            }
+            builder.appendPattern(pattern.substring(done));
+            String letters = pattern.replaceAll("'[^']*'", "");
+            if (done == 0 && letters.contains("y")) {
+                // Strictly, yyyy is a year of some era, and no date without one.
+                builder.parseDefaulting(ChronoField.ERA, IsoEra.CE.getValue());
+            }
+            DateTimeFormatter formatter = builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
+            LocalDateTime written = LocalDateTime.of(firstYear + 74, 11, 23, 14, 35, 46);
+            TemporalAccessor sample = formatter.parse(formatter.format(written.atZone(ZoneId.of("UTC"))));
+            if (column.type().equals(Type.TIME)
+                    ? !sample.isSupported(ChronoField.NANO_OF_DAY)
+                    : moment(sample) instanceof LocalDateTime read && read.getYear() != written.getYear()) {
+                throw new DateTimeException("incomplete");
+            }
+            return formatter;
+        } catch (IllegalArgumentException e) {
+            throw unusable(column, pattern, "is not a java.time pattern (" + e.getMessage() + ")");
+        } catch (DateTimeException e) {
+            throw unusable(column, pattern, "does not determine a " + column.type());
+        }
+    }
+
+    static LoadstarException unusable(Column column, String pattern, String why) {
+        return new LoadstarException(
+                Fault.MODEL,
+                "The `format` " + Values.show(pattern) + " of column '" + column.name() + "' " + why
+                        + ". A pattern looks like dd/MM/yyyy HH:mm:ss, or M/d/yyyy h:mm a.");
+    }
+}

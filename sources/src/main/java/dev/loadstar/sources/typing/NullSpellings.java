@@ -1,0 +1,68 @@
+package dev.loadstar.sources.typing;
+
+import dev.loadstar.sources.table.Padding;
+import dev.loadstar.type.Type;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The spellings of NULL that the model gives. Spaces around a cell do not count; letter case does. */
+public final class NullSpellings {
+    private final Set<String> spellings = new TreeSet<>();
+    private final Set<BigDecimal> numbers = new TreeSet<>();
+    private final Set<String> nonFinite = new TreeSet<>();
+
+    public NullSpellings(List<String> spellings) {
+        spellings.forEach(spelling -> this.spellings.add(Padding.normalize(spelling)));
+        for (String spelling : this.spellings) {
+            number(spelling).ifPresent(numbers::add);
+            nonFinite(spelling).ifPresent(nonFinite::add);
+        }
+    }
+
+    public Set<String> spellings() {
+        return spellings;
+    }
+
+    public boolean has(String cell) {
+        return !spellings.isEmpty() && spellings.contains(Padding.normalize(cell));
+    }
+
+    /** Whether a cell stored as {@code own} means NULL. Unless that is text, a reader chose how to spell it. */
+    public boolean has(String cell, Type own) {
+        return has(cell)
+                || (own.isNumber()
+                        && !numbers.isEmpty()
+                        && number(cell).filter(numbers::contains).isPresent())
+                || (!own.equals(Type.TEXT)
+                        && !nonFinite.isEmpty()
+                        && nonFinite(cell).filter(nonFinite::contains).isPresent());
+    }
+
+    /** Whether a finite value of a type other than text could mean NULL, as none can where the spellings are words. */
+    public boolean mayHave(Type own) {
+        return own.isNumber()
+                ? !numbers.isEmpty()
+                : spellings.stream().anyMatch(spelling -> spelling.matches("true|false|.*\\d.*"));
+    }
+
+    private static Optional<BigDecimal> number(String text) {
+        try {
+            return Optional.of(new BigDecimal(text));
+        } catch (NumberFormatException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<String> nonFinite(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "nan", "-nan" -> Optional.of("nan");
+            case "inf", "infinity" -> Optional.of("infinity");
+            case "-inf", "-infinity" -> Optional.of("-infinity");
+            default -> Optional.empty();
+        };
+    }
+}
