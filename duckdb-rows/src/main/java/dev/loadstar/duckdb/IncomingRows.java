@@ -43,8 +43,12 @@ final class IncomingRows implements DuckDBTableFunction<Object, Object, Incoming
     }
 
     /**
-     * A vector's own memory. The driver's setters take a lock for each cell to mark it as not NULL,
-     * and that costs as much as reading the cell from a file.
+     * A vector's memory, a private field of the driver. Its public setters take a lock for each cell, to mark it as not
+     * NULL.
+     *
+     * <p>Loading a CSV file of 500,000 rows and 19 columns six times takes 6.8 s of CPU this way, 8.5 s with the
+     * setters and 8.6 s with the appender, which also keeps to one thread (medians of three alternating runs, process
+     * CPU time).
      */
     private static final VarHandle CELLS = memory("data");
 
@@ -87,7 +91,7 @@ final class IncomingRows implements DuckDBTableFunction<Object, Object, Incoming
                 .collect(Collectors.joining(", ", "select ", " from " + function + "()"));
     }
 
-    /** DuckDB keeps only the text of what a source threw. */
+    /** Throws what the source threw, since DuckDB passes on only its text. */
     void rethrowFailure() {
         RuntimeException thrown = failure;
         if (thrown != null) {
@@ -182,7 +186,7 @@ final class IncomingRows implements DuckDBTableFunction<Object, Object, Incoming
         }
     }
 
-    /** A function cannot be dropped, so it lets go of the rows. */
+    /** DuckDB cannot unregister the function, so this drops its references to the rows. */
     @Override
     public void close() {
         untaken.clear();

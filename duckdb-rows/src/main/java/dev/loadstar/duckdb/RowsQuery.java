@@ -23,10 +23,10 @@ public record RowsQuery(List<Column> columns, List<Loader.Constant> constants, R
 
     /** Whether DuckDB reads these rows by itself. */
     public static boolean isOffered(Rows rows) {
-        return offer(rows).isPresent();
+        return nativeQuery(rows).isPresent();
     }
 
-    private static Optional<NativeQuery> offer(Rows rows) {
+    private static Optional<NativeQuery> nativeQuery(Rows rows) {
         return rows.nativeQuery().filter(query -> query.engine().equals("duckdb"));
     }
 
@@ -42,9 +42,9 @@ public record RowsQuery(List<Column> columns, List<Loader.Constant> constants, R
      * @return the number of rows
      */
     public long write(Connection connection, UnaryOperator<String> statement) throws SQLException {
-        Optional<NativeQuery> offer = offer(rows);
-        if (offer.isPresent()) {
-            return execute(connection, statement, offer.get().select());
+        Optional<NativeQuery> nativeQuery = nativeQuery(rows);
+        if (nativeQuery.isPresent()) {
+            return execute(connection, statement, nativeQuery.get().select());
         }
         String function = "loadstar_incoming_" + LOADS.incrementAndGet();
         try (IncomingRows incoming = new IncomingRows(columns, rows, progress);

@@ -41,7 +41,7 @@ public final class MysqlAddress {
 
     private final String url;
 
-    /** The driver minds no case in their names. */
+    /** The driver ignores the case of their names. */
     private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private final Level level;

@@ -38,7 +38,7 @@ final class Tls {
     private final List<Option> others = new ArrayList<>();
     private Optional<String> authority = Optional.empty();
 
-    /** What a switch such as ssl=true leaves open, and whether another option has said it. */
+    /** Whether a bare switch such as ssl=true asks for TLS, and whether another option says how far to verify. */
     private boolean switchedOn;
 
     private boolean checksStated;
@@ -66,7 +66,7 @@ final class Tls {
         levels.add(level);
     }
 
-    /** Takes what a bare ssl=true means to the clients that use this spelling of a URL. Empty if nothing is said. */
+    /** The strongest level demanded, if any. {@code ofSwitch} is what a bare ssl=true means in this kind of URL. */
     Optional<Level> level(Level ofSwitch) {
         List<Level> all = new ArrayList<>(levels);
         if (switchedOn) {

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The tables in a file or a folder: each file, each sheet, and each run of numbered files with the same columns. */
+/** The tables that init finds: each file, each sheet, and each run of numbered files with the same columns. */
 record FileListing(SourceContext context) {
     private static final Pattern EXTENSION =
             Pattern.compile("(?i)\\.(?:(?:csv|txt|tsv|tab|json|jsonl|ndjson)(?:\\.gz)?|xlsx|parquet)$");
@@ -55,7 +55,7 @@ record FileListing(SourceContext context) {
         return tables;
     }
 
-    /** Empty if they differ: a footer that is skipped in a file without one costs it a row. */
+    /** The options that all files need. Empty if they differ: skipping a footer that a file lacks loses a row. */
     private static Optional<ListedTable.DetectedOptions> shared(List<ListedTable> files) {
         ListedTable.DetectedOptions first = files.get(0).detected();
         return Optional.of(first)

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Finds the options under which a file gives the right rows, by reading it and taking the advice of each refusal. */
+/** Finds a file's options for init, by reading it and applying what each {@link LayoutException} suggests. */
 final class FileProbe {
     private static final int MOST_TRIES = 6;
 
@@ -43,12 +43,12 @@ final class FileProbe {
                 LayoutOptions.NONE);
     }
 
-    /** What a model must say. It is nothing for a file that no option helps, whose staging then names the fault. */
+    /** If no option helps it gives the usual ones, and staging the file then names the fault. */
     static ListedTable.DetectedOptions of(DataFile file, Optional<String> sheet) {
         if (!Set.of(FileFormat.CSV, FileFormat.TSV, FileFormat.XLSX).contains(file.format())) {
             return ListedTable.DetectedOptions.USUAL;
         }
-        // A draft assumes the same encoding for what is not UTF-8.
+        // init falls back on the same encoding for a file that is not UTF-8.
         return new FileProbe(file, sheet, Optional.empty())
                 .layout()
                 .or(() -> new FileProbe(file, sheet, Optional.of(Charset.forName("windows-1252"))).layout())
@@ -93,7 +93,7 @@ final class FileProbe {
                 && table.fields().stream().allMatch(field -> field.name().matches("'.*'"));
     }
 
-    /** Reads to the end. To do without quotes is right only if every line then has the cells of a row. */
+    /** Whether every line has a cell for each field, without which {@code quote: none} is no remedy. */
     private static boolean splitsEvenly(RawTable table) {
         if (table.delimiter().isEmpty()) {
             return true;

@@ -78,7 +78,7 @@ final class FileSource implements Source {
         return table(unit).fields();
     }
 
-    /** An emptied file keeps the columns that it had, so that it is judged as a delivery and not as a mistake in the model. */
+    /** An emptied file keeps its columns, so that it is reported as lost rows and not as a mistake in the model. */
     @Override
     public List<Field> describe(Unit unit, StagedUnit previous) {
         if (!isEmptied(unit)) {
@@ -87,7 +87,7 @@ final class FileSource implements Source {
         return UntypedFields.add(previous.fields(), spec.declared().stream());
     }
 
-    /** Whether a staged file now has no rows, and so little else that it does not show its columns or their types. */
+    /** Whether a file that was staged before now has no rows, and does not show its columns or their types. */
     private boolean isEmptied(Unit unit) {
         if (!staged.contains(unit.name())) {
             return false;
@@ -122,11 +122,11 @@ final class FileSource implements Source {
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, ReadMode pace) {
+    public Read open(Unit unit, List<Mapping> columns, ReadMode mode) {
         DataFile file = file(unit);
         RawTable table = isEmptied(unit) ? EmptyTable.covering(columns) : table(unit);
         Runnable verify = () -> FileVersions.verify(file, unit);
-        if (pace == ReadMode.FAST
+        if (mode == ReadMode.FAST
                 && columns.stream()
                         .flatMap(column -> column.convention().stream())
                         .noneMatch(Convention.DECIMAL_COMMA::equals)) {
@@ -169,7 +169,7 @@ final class FileSource implements Source {
         scans.clear();
     }
 
-    /** A read that has no rejects, since it gives up at the first doubt. */
+    /** The fast read fails on any bad row, so it has no rejects. */
     private record FastRead(FastRows rows, RawTable table, Runnable check) implements Read {
         @Override
         public Map<String, Convention.Use> conventions() {

@@ -23,13 +23,13 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /**
- * Tells one version of a file from another, by its uncompressed content.
+ * Tells one version of a file from another, by a checksum of its uncompressed content.
  *
- * <p>Warehouses of format 2 know a gzipped file by the checksum of its compressed bytes. Such a content keeps that name,
- * so that nothing is loaded again, and its stamp has the other.
+ * <p>Warehouses of format 2 used the checksum of a gzipped file's compressed bytes. Such a unit keeps that as its
+ * content, so that nothing is loaded again, and has the new checksum in its stamp.
  */
 final class FileVersions {
-    /** The coarsest clock of a common file system. Within one tick, a second write leaves the times as they were. */
+    /** The coarsest clock of a common file system. A younger file can change again and keep its times. */
     private static final Duration TICK = Duration.ofSeconds(2);
 
     private static final String UNSETTLED = " unsettled";
@@ -56,7 +56,7 @@ final class FileVersions {
 
     private FileVersions() {}
 
-    /** Takes what earlier builds saw, oldest first. */
+    /** The units of these files, given the units of earlier builds, oldest first. */
     static List<Unit> current(Collection<DataFile> files, List<Unit> known) {
         Map<String, Unit> byName = new HashMap<>();
         Map<String, String> contents = new HashMap<>();

@@ -9,7 +9,7 @@ import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import java.util.Locale;
 
-/** Refuses a file that is a web page under another name, and an option that its format would ignore. */
+/** Refuses a saved web page that poses as a data file, and options that the file's format would ignore. */
 public final class Suitability {
     private Suitability() {}
 

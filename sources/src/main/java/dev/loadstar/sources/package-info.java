@@ -1,4 +1,4 @@
-/** Files and URLs as sources: finds them, tells whether they changed, and hands each to the reader of its format. */
+/** The built-in sources. The classes here list files, tell whether they changed, and pick the reader of their format. */
 @NullMarked
 package dev.loadstar.sources;
 

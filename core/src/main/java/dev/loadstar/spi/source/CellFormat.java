@@ -22,7 +22,7 @@ public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, 
 
     private static final int USUAL_FIRST_YEAR = 1950;
     private static final Pattern QUOTED = Pattern.compile("'([^']*)'");
-    private static final Pattern UNIVERSAL = Pattern.compile("(.*[^A-Za-z])?(Z|UTC|GMT|\\+00:?00)[)\\] ]*");
+    private static final Pattern UTC_NAME = Pattern.compile("(.*[^A-Za-z])?(Z|UTC|GMT|\\+00:?00)[)\\] ]*");
 
     public static CellFormat of(Optional<String> pattern) {
         return of(pattern, Optional.empty(), false);
@@ -30,13 +30,13 @@ public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, 
 
     /** A pattern that names UTC in quotes, as {@code 'Z'} does, is for timestamps in UTC. */
     public static CellFormat of(Optional<String> pattern, Optional<Integer> yearsFrom, boolean perFile) {
-        boolean universal = pattern.stream()
+        boolean utc = pattern.stream()
                 .flatMap(text -> QUOTED.matcher(text).results())
-                .anyMatch(quoted -> UNIVERSAL.matcher(quoted.group(1)).matches());
-        return new CellFormat(pattern, yearsFrom, perFile, universal);
+                .anyMatch(quoted -> UTC_NAME.matcher(quoted.group(1)).matches());
+        return new CellFormat(pattern, yearsFrom, perFile, utc);
     }
 
-    /** A date stays the day that is written, and in UTC there is nothing to move. */
+    /** This format for a column of a type. Only timestamps are moved from UTC, and only if the zone is another. */
     public CellFormat readAs(Type type, ZoneId zone) {
         return new CellFormat(
                 pattern,
@@ -55,7 +55,7 @@ public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, 
                 .anyMatch(part -> part.group(1) != null);
     }
 
-    /** Whether warehouses of format 2 and before had such cells read in another way. */
+    /** Whether warehouse format 2 and earlier read such cells differently, so that they must be staged again. */
     public boolean isRevised() {
         return utc || hasShortYear();
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A column as a source has it.
+ * A column as a source has it, before the model declares anything.
  *
  * @param type what it is read as unless the model declares otherwise, which for a text file is text; empty for a
  *     column that has no type of its own because it can hold only NULL

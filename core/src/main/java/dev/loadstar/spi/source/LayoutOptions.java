@@ -3,8 +3,8 @@ package dev.loadstar.spi.source;
 import java.util.Optional;
 
 /**
- * What the model says about which lines of a file are rows. To give one, even as it would be anyway, also answers the
- * doubt that a reader may have about it.
+ * The options {@code header}, {@code skip_footer} and {@code quote}. Giving one, even with its default value, turns off
+ * the check that would guess at it, which is why each is optional.
  *
  * @param header whether a line names the columns; if not, the declared names are those of the cells, in order
  * @param skipFooter the last rows that are not data, blank ones not counted
@@ -13,7 +13,7 @@ import java.util.Optional;
 public record LayoutOptions(Optional<Boolean> header, Optional<Integer> skipFooter, Optional<Character> quote) {
     public static final LayoutOptions NONE = new LayoutOptions(Optional.empty(), Optional.empty(), Optional.empty());
 
-    /** Unicode sets it aside as no character, so no cell begins with it. */
+    /** Stands for {@code quote: none}. Unicode reserves it, so no cell begins with it. */
     public static final char NO_QUOTE = '\uFFFF';
 
     public boolean hasHeader() {

@@ -18,11 +18,11 @@ public record ListedTable(
         List<ForeignKey> references,
         DetectedOptions detected) {
     /**
-     * What a model must say for a file to give the right rows.
+     * The options that a file needs in the model to give the right rows.
      *
      * @param names for the cells of a file without a header
      * @param findings why, in sentences
-     * @param warnings what remains in doubt, or is left out without an option
+     * @param warnings what is still uncertain, or is left out without an option
      */
     public record DetectedOptions(
             LayoutOptions layout,

@@ -5,7 +5,7 @@ package dev.loadstar.spi.source;
  * transaction is rolled back and it is staged again {@link #CAREFUL}. Where both succeed, they give the same rows.
  */
 public enum ReadMode {
-    /** Assumes clean input and gives up, with any exception, at the first value that it cannot vouch for. */
+    /** Assumes clean input, and throws at the first value that the careful read might treat differently. */
     FAST,
     /** Names each bad row, in a failure or among the rejects. */
     CAREFUL

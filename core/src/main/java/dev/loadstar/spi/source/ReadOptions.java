@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What the model says where a source alone does not.
+ * The options with which the model says how a source is read.
  *
  * @param skip the lines, or a sheet's rows, above the header
  * @param nulls the spellings of NULL, besides the empty cell

@@ -8,7 +8,7 @@ public interface Rows {
     /** The rows in columnar batches. */
     Batches batches();
 
-    /** The same rows in one or more streams, each for a thread of its own. Any one of them, alone, would give them all. */
+    /** The same rows in up to {@code most} streams, one a thread. They share one supply, so any may go unread. */
     default List<Batches> partitions(int most) {
         return List.of(batches());
     }

@@ -3,7 +3,10 @@ package dev.loadstar.spi.source;
 import java.util.List;
 import java.util.Map;
 
-/** A source's rows, in units that are read whole. Failures are {@code LoadstarException}s. Not thread-safe. */
+/**
+ * The rows of one source, in units that are read whole. Only {@link #units}, {@link #describe(Unit)} and {@link
+ * #open(Unit, List, ReadMode)} must be implemented. Failures are {@code LoadstarException}s. Not thread-safe.
+ */
 public interface Source extends AutoCloseable {
     /**
      * The units there are now, in source order; none if a glob matches nothing. This opens no reader.
@@ -12,12 +15,12 @@ public interface Source extends AutoCloseable {
      */
     List<Unit> units(List<Unit> known);
 
-    /** Whether a unit begins with the whole of an earlier one. */
+    /** Whether a unit is an earlier one with more appended. */
     default boolean continues(Unit unit, Unit earlier) {
         return false;
     }
 
-    /** Whether a unit is text that ends in mid-line, where its earlier version was longer and ended with a line end. */
+    /** Whether a unit looks truncated: it is shorter than its earlier version and, unlike that, ends in mid-line. */
     default boolean isCutShort(Unit unit, Unit earlier) {
         return false;
     }
@@ -26,7 +29,7 @@ public interface Source extends AutoCloseable {
     List<Field> describe(Unit unit);
 
     /** The same, for a unit that has been staged before. */
-    default List<Field> describe(Unit unit, StagedUnit earlier) {
+    default List<Field> describe(Unit unit, StagedUnit previous) {
         return describe(unit);
     }
 
@@ -36,16 +39,16 @@ public interface Source extends AutoCloseable {
     }
 
     /** Starts to read a unit as the given columns. */
-    Read open(Unit unit, List<Mapping> columns, ReadMode pace);
+    Read open(Unit unit, List<Mapping> columns, ReadMode mode);
 
     /** The same, where the caller will discard rows before a mark. A source that can leave them out does. */
-    default Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode pace) {
-        return open(unit, columns, pace);
+    default Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode mode) {
+        return open(unit, columns, mode);
     }
 
-    /** Starts to read the key of every row. A read of whole rows follows, which must be of no older state. */
-    default Read openKeys(Unit unit, List<Mapping> key, ReadMode pace) {
-        return open(unit, key, pace);
+    /** Starts to read every key, to find deleted rows. The read that follows must not see an older state. */
+    default Read openKeys(Unit unit, List<Mapping> key, ReadMode mode) {
+        return open(unit, key, mode);
     }
 
     @Override

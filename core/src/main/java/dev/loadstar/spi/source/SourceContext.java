@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 
 /**
- * The surroundings of a read.
+ * What a source needs from the build that reads it.
  *
  * @param timezone the zone whose local timestamps instants become
  * @param refresh whether to ask again for what is cached

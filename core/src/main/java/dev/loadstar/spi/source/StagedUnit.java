@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What staging has of a unit, for a source that has to read its rows to learn its columns.
+ * A unit as it was last staged, for a source that can only learn its columns from its rows.
  *
  * @param unit the unit as it was last staged
  * @param fields the columns that it had

@@ -7,13 +7,14 @@ import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 
 /**
- * The rows that a read must give: those whose mark is NULL, or at or after a bound. It may give others too.
+ * The start of an incremental read. It must give the rows whose mark is NULL or at or after the value, and may give
+ * others too.
  *
  * @param mark one of the mapped columns
  * @param value a {@code Long}, or for a date or a timestamp a {@code LocalDateTime} in the model's time zone
  */
 public record WatermarkBound(Mapping mark, Object value) {
-    /** For a bound that is a time: no instant before this one has a local time at or after it. */
+    /** For a time: the first instant whose local time reaches it, allowing for clock changes. */
     public Instant earliestInstant(ZoneId timezone) {
         LocalDateTime time = (LocalDateTime) value;
         ZoneOffsetTransition change = timezone.getRules().getTransition(time);
@@ -23,7 +24,7 @@ public record WatermarkBound(Mapping mark, Object value) {
         return time.toInstant(change.isGap() ? change.getOffsetAfter() : change.getOffsetBefore());
     }
 
-    /** The same for a server that shows instants in UTC, and cannot tell them from the model's local times. */
+    /** The earlier of the local time and that instant in UTC, for a server whose column may hold either. */
     public LocalDateTime earliestLocalOrUtc(ZoneId timezone) {
         LocalDateTime time = (LocalDateTime) value;
         LocalDateTime universal = LocalDateTime.ofInstant(earliestInstant(timezone), ZoneOffset.UTC);

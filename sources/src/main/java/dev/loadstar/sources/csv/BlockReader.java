@@ -33,13 +33,13 @@ final class BlockReader implements Batches, Batch {
     private final RepeatedHeader header;
     private final @Nullable StrayQuotes strays;
 
-    /** By cell of a row: its column if it is staged, and whether it must be blank. */
+    /** For each cell of a row: its column, if it is staged. */
     private final @Nullable FastColumn[] columns;
 
     private final boolean[] nameless;
     private final int[] scales;
 
-    /** Row after row: where each value is, and the values. */
+    /** Row after row: which of the two arrays holds each value, and those arrays. */
     private byte[] storage = new byte[0];
 
     private long[] numbers = new long[0];
@@ -95,7 +95,7 @@ final class BlockReader implements Batches, Batch {
         return this;
     }
 
-    /** Reads one line, and gives the start of the next.  A line of blank cells is no row, whatever its width. */
+    /** Reads one line, and gives the start of the next. A line of blank cells is skipped, whatever its width. */
     private int row(byte[] text, int start) {
         int base = size * width;
         if (base + width > storage.length) {
@@ -241,7 +241,7 @@ final class BlockReader implements Batches, Batch {
         throw new FastPathDeclined();
     }
 
-    /** A quote after padding opens a quoted cell, which is left to the careful pace. */
+    /** The end of an unquoted cell. Spaces before an opening quote are left to the careful read. */
     private int bareEnd(byte[] text, int start) {
         boolean mayBePadded = text[start] <= ' ';
         int at = start;

@@ -10,8 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts delimited text into blocks of whole rows, for any number of threads. A cut is a guess from the number of quotes
- * before it; a wrong one leaves a quote open in its block, which the reader of that block doubts.
+ * Cuts delimited text into blocks of whole rows, for any number of threads. Whether a line break is inside quotes is
+ * guessed from the number of quotes before it. A wrong guess leaves a quote open, and the block's reader declines.
  */
 final class BlockSplitter implements AutoCloseable {
     /** What a reader may look at beyond a block's end. */
@@ -32,7 +32,7 @@ final class BlockSplitter implements AutoCloseable {
         int start;
         int end;
 
-        /** The rows above it, and those down to its end, which its reader must give. */
+        /** The count of rows above it, and down to its end. Its reader completes the latter for the next block. */
         CompletableFuture<Long> rowsBefore = new CompletableFuture<>();
 
         CompletableFuture<Long> rowsThrough = new CompletableFuture<>();

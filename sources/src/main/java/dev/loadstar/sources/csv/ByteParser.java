@@ -11,8 +11,8 @@ import java.time.zone.ZoneRules;
 import java.util.stream.LongStream;
 
 /**
- * Reads the commonest forms of numbers and times straight from bytes. Each method gives the position after what it has
- * read and leaves the value in {@link #value}, or gives {@link #UNUSUAL}. The text ends in a line break.
+ * Parses the commonest forms of numbers and times straight from bytes. Each method leaves its result in {@link #value}
+ * and gives the next position, or gives {@link #NOT_PARSED}. The text must end in a line break, which stops each loop.
  */
 final class ByteParser {
     static final int NOT_PARSED = -1;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 
-/** Judges the end of delimited text from its last bytes, so that a reader of bytes spends nothing on the other rows. */
+/** Checks the last lines of a file for a footer or a total, so that the fast read need not test every row. */
 record CsvFooter(
         TableBody<String[]> body,
         Supplier<TableBody.Lines<String[]>> file,
@@ -19,9 +19,9 @@ record CsvFooter(
         LayoutOptions layoutOptions) {
 
     /**
-     * Where the rows end and the footer begins, if these last lines of UTF-8 show it. Fails if they end in a total.
+     * The position at which the footer begins. Empty if the careful read must decide. Fails if the last row is a total.
      *
-     * @param whole whether no row is above them
+     * @param whole whether the text holds all rows of the file
      */
     public OptionalInt rowsEnd(byte[] text, int start, int end, boolean whole) {
         int footer = layoutOptions.footerRows();
@@ -53,7 +53,7 @@ record CsvFooter(
         return OptionalInt.of(footer == 0 ? end : lineStart(text, from, lines.get(records.size() - footer)));
     }
 
-    /** Whether the careful pace would refuse a line of the footer, which no other reader of bytes looks at. */
+    /** Whether the careful read would refuse this line of the footer, which the fast read otherwise never parses. */
     private boolean needsCarefulRead(List<String> record) {
         return record.stream().anyMatch(cell -> cell.contains("\uFFFD"))
                 || layout.strayQuotes(layoutOptions)
@@ -61,7 +61,7 @@ record CsvFooter(
                         .isPresent();
     }
 
-    /** The start of the last so many records, by the quotes after it. */
+    /** Where the last {@code count} records start, found by walking back and counting quotes. */
     private int lastLines(byte[] text, int start, int end, int count) {
         boolean quoted = false;
         boolean filled = false;

@@ -22,7 +22,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a CSV file in order, whatever their number of fields. DuckDB can neither count nor show the odd ones. */
+/** The records of a CSV file in order, whatever their number of cells, with errors that name the row and the line. */
 final class CsvRecords implements TableBody.Lines<String[]> {
     private final DataFile file;
     private final SourceSpec spec;

@@ -150,7 +150,7 @@ final class CsvSample {
         return 0;
     }
 
-    /** Being narrower is not enough, since so is a header above rows that have a stray delimiter. */
+    /** Being narrower does not make a row a title: so is a true header above rows with a stray delimiter. */
     private boolean isTitle(int above, int candidate) {
         Row title = rows.get(above);
         Row names = rows.get(candidate);
@@ -169,7 +169,7 @@ final class CsvSample {
         return sentence || labelled || (headsValues(candidate) && (apart || 2 * title.span() <= names.span()));
     }
 
-    /** Whether a blank line parts two lines of text, of which the second is not data with its numbers missing. */
+    /** Whether a blank line separates two lines of words, and the second is not data with missing numbers. */
     private static boolean standsApart(Row title, Row names) {
         return names.line() > title.line() + 1
                 && title.isWords()
@@ -188,7 +188,7 @@ final class CsvSample {
                         2 * body.stream().filter(data -> data.hasValueAt(i)).count() > body.size());
     }
 
-    /** The row that has more of the model's names than the one found by shape, if any has. */
+    /** Prefers a row that has more of the model's column names than the one found by shape. */
     private int byNames(int byShape) {
         int best = byShape;
         long most = matches(byShape);

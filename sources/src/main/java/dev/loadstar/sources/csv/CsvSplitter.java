@@ -13,7 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Splits text into records. A line of nothing but spaces and delimiters is none; a line of two quotes is one. */
+/** Splits text into records with FastCSV. It skips lines of only spaces and delimiters, but not {@code ""}. */
 final class CsvSplitter extends CsvCallbackHandler<String[]> {
     static final int LONGEST_ROW = 16 << 20;
 
@@ -116,7 +116,10 @@ final class CsvSplitter extends CsvCallbackHandler<String[]> {
         anyFilled = false;
     }
 
-    /** Around quotes FastCSV skips only what sorts below a space, so the no-break space trades places with such a one. */
+    /**
+     * FastCSV trims only characters up to the space around quotes. To have it trim no-break spaces too, they are
+     * swapped with a control character on the way in, and back on the way out.
+     */
     private static void swap(char[] buffer, int offset, int count) {
         for (int i = offset; i < offset + count; i++) {
             if (buffer[i] == NO_BREAK_SPACE || buffer[i] == STAND_IN) {

@@ -157,7 +157,7 @@ public final class CsvTable implements RawTable {
         };
     }
 
-    /** A row that is malformed keeps another number of cells than there are fields. */
+    /** Drops the nameless, empty columns. A malformed row keeps a wrong width, so that it is reported. */
     private String[] withoutIgnored(String[] row) {
         if (row.length > layout.rowWidth()) {
             return row;

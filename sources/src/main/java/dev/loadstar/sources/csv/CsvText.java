@@ -16,7 +16,7 @@ import org.apache.commons.io.input.BOMInputStream;
 
 /** A file's characters, in the encoding that its byte order mark or the model names. */
 record CsvText(DataFile file, BufferedReader reader, Charset charset) implements AutoCloseable {
-    /** Stands for bytes that are not in the encoding, so that their row can be named. No valid text has half a pair. */
+    /** Replaces undecodable bytes, so that their row can be named. It is a lone surrogate, which no valid text has. */
     static final char UNDECODED = '\uD800';
 
     static CsvText open(DataFile file, ReadOptions options) {

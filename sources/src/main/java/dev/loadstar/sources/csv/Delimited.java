@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Delimited text in UTF-8, under a header so simple that it can be skipped by counting lines.
+ * What the fast read needs to know of a CSV file in UTF-8, whose header it can skip by counting lines.
  *
  * @param headerLines the lines above the first row
  * @param fields for each cell of a row its field, or {@link #NO_FIELD}
- * @param quote an ASCII character, or one that equals no byte
- * @param names for each cell its name, or none if no line can be told to repeat the header
- * @param strays empty if the model vouches for the quotes
+ * @param quote an ASCII character, or {@code NO_QUOTE}, which equals no byte
+ * @param names for each cell its name, or none if repeats of the header are not looked for
+ * @param strays empty if the model gives {@code quote}, which turns that check off
  */
 public record Delimited(
         DataFile file,

@@ -15,13 +15,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the fast pace reads one column of delimited text. It takes only the cells that mean the same whatever else the
- * file holds.
+ * How the fast read takes one column. It accepts only cells whose meaning does not depend on the rest of the file.
  *
  * @param index its place among the staged columns
  * @param readsBytes whether {@link ByteParser} may read it
  * @param pointsAreAmbiguous whether 1.234 could be a thousand times as much
- * @param standard the cells that need no survey, where that is not all
+ * @param standard the cells that it accepts, for a type that has several notations
  * @param offsets the column that has the offsets of its timestamps, if one does
  */
 record FastColumn(
@@ -37,7 +36,7 @@ record FastColumn(
         Optional<FastColumn> offsets) {
     private static final Pattern POINT_OR_GROUP = Pattern.compile(NumberNotation.POINT_OR_GROUP);
 
-    static FastColumn of(int index, Mapping mapping, ReadOptions options, ZoneId zone, boolean doubtsPoints) {
+    static FastColumn of(int index, Mapping mapping, ReadOptions options, ZoneId zone, boolean pointsAreAmbiguous) {
         Type type = mapping.cellType();
         NullSpellings nulls = new NullSpellings(options.nulls());
         boolean formatted = mapping.format().isPresent();
@@ -51,7 +50,7 @@ record FastColumn(
                 index,
                 type,
                 !formatted && (type.equals(Type.TEXT) ? options.nulls().isEmpty() : !nulls.mayHave(type)),
-                type.isNumber() && doubtsPoints,
+                type.isNumber() && pointsAreAmbiguous,
                 standard.map(Pattern::compile),
                 nulls,
                 new CellReader(mapping, Type.TEXT, true, zone, nulls, marked),
@@ -73,7 +72,7 @@ record FastColumn(
                 Optional.of(ofOffsets));
     }
 
-    /** Any cell, by the rule itself. */
+    /** Reads a cell that {@link ByteParser} could not, with the careful read's own {@link CellReader}. */
     @Nullable
     Object read(String cell) {
         if (standard.isPresent() && !nulls.has(cell)) {

@@ -16,8 +16,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The fast pace for delimited text: types it straight from its bytes, on as many threads as the loader has. It lets
- * through only the rows that it is sure the careful pace would read the same way, and fails on any other.
+ * The fast read of CSV: it types cells straight from the bytes, on as many threads as the loader has. It throws {@link
+ * FastPathDeclined} at any row that the careful read, which is on FastCSV, might read differently.
+ *
+ * <p>Why a second reader: for six passes over 500,000 taxi trips of 19 columns on one thread, it takes 1.8 s of CPU.
+ * FastCSV with bare JDK parsing and no checks takes 3.1 s, and cannot share a file among threads; DuckDB's read_csv
+ * takes 3.3 s, of which 0.9 s is its start (medians of three alternating runs, process CPU time).
  *
  * @param columns by field
  * @param width the staged columns, of which those that the file lacks are NULL

@@ -3,7 +3,7 @@ package dev.loadstar.sources.csv;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 
-/** The fast pace gives up, so that the careful one can name the cause. */
+/** The fast read has met something that it does not handle. The source is then read again carefully. */
 final class FastPathDeclined extends LoadstarException {
     private static final long serialVersionUID = 1L;
 

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Makes sure that the fast pace doubts a repeated header. A typed column does that for nothing, as its name is no value. */
+/** Spots a repeated header in the fast read. If a staged column is typed, its name fails to parse anyway. */
 final class RepeatedHeader {
     private final int[] columns;
     private final String[] names;
@@ -17,7 +17,7 @@ final class RepeatedHeader {
         this.names = names.toArray(String[]::new);
     }
 
-    /** Empty if the staged columns cannot show such a line. */
+    /** Empty if the staged columns cannot tell a header from a row, so that the careful read is needed. */
     static Optional<RepeatedHeader> of(Delimited text, Map<Integer, FastColumn> staged) {
         List<FastColumn> columns = new ArrayList<>();
         List<String> names = new ArrayList<>();
@@ -38,7 +38,7 @@ final class RepeatedHeader {
                 .filter(watch -> !columns.isEmpty() || text.names().isEmpty());
     }
 
-    /** Whether the row whose values begin at {@code base} may be the header. A NULL's stale value can only add a doubt. */
+    /** Tests the row at {@code base}. A NULL leaves a stale value, which at worst causes a careful read. */
     boolean mayBeHeader(@Nullable Object[] values, int base) {
         for (int i = 0; i < columns.length; i++) {
             if (!(values[base + columns[i]] instanceof String cell

@@ -20,7 +20,7 @@ public record Cutoff(List<String> path, WatermarkBound since) {
     /** A key that no server takes for a path, an operator, a pattern or a place in an array. */
     private static final Pattern PLAIN_KEY = Pattern.compile("[\\p{L}_@][\\p{L}\\p{N}_@ -]*");
 
-    /** Empty where a server cannot judge the values as staging will. */
+    /** Empty if a server cannot be trusted to compare the values as staging does. */
     static Optional<Cutoff> of(WatermarkBound since, List<Field> fields, SourceSpec spec) {
         Mapping mark = since.mark();
         if (!FetchedRead.serverCanFilter(spec, mark)) {

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** The columns of a source of documents, of which one read may show only some. */
 final class DocumentFields {
-    /** The order in which documents come is the server's, so it must decide nothing. */
+    /** The order of new columns, which must not depend on the order in which the server sends documents. */
     private static final Comparator<Field> ORDER = Comparator.comparing(
                     (Field field) -> !field.name().equals(DocumentStore.ID))
             .thenComparing(Field::name, Names.CODE_POINT_ORDER)
@@ -71,7 +71,7 @@ final class DocumentFields {
                 fields.add(
                         (keeps ? old : now).nested(now.parents(), now.holdsArrays() || (keeps && old.holdsArrays())));
             } else if (!addedNames.contains(Names.loose(old.name()))) {
-                // Had it stayed beside its new spelling, the model's name could mean the empty one.
+                // A field that now has another spelling is dropped, or the model's name could match the empty one.
                 fields.add(old);
             }
         }

@@ -54,7 +54,7 @@ public final class DocumentSource implements Source {
         return List.of(new Unit(store.name(), selection() + version, version));
     }
 
-    /** Begins the stamp, since another server or filter may have old documents with other fields. */
+    /** Begins the stamp: under another server or filter, old documents may have other fields, so all are read. */
     private String selection() {
         return Fingerprint.of(((Origin.Documents) spec.origin()).selection()) + " ";
     }
@@ -69,21 +69,21 @@ public final class DocumentSource implements Source {
     }
 
     @Override
-    public List<Field> describe(Unit unit, StagedUnit earlier) {
-        Optional<Cutoff> cutoff = earlier.since()
-                .filter(since -> earlier.unit().stamp().startsWith(selection()))
-                .flatMap(since -> cutoff(since, earlier.fields()));
+    public List<Field> describe(Unit unit, StagedUnit previous) {
+        Optional<Cutoff> cutoff = previous.since()
+                .filter(since -> previous.unit().stamp().startsWith(selection()))
+                .flatMap(since -> cutoff(since, previous.fields()));
         JsonTable table = fetchAsStep(cutoff);
-        typed = earlier.typed();
+        typed = previous.typed();
         if (cutoff.isPresent()
-                && !DocumentFields.changes(earlier.fields(), table, typed).isEmpty()) {
-            // A new column or type has everything read, and then all documents have a say in the columns.
+                && !DocumentFields.changes(previous.fields(), table, typed).isEmpty()) {
+            // A new column or type causes a full read, so the columns must be inferred from all documents.
             table = fetchAsStep(Optional.empty());
         }
-        return setFields(DocumentFields.merge(earlier.fields(), table, earlier.accumulates()), table);
+        return setFields(DocumentFields.merge(previous.fields(), table, previous.accumulates()), table);
     }
 
-    /** A fetch that comes before the source's own step, and so is shown as one. */
+    /** A fetch for {@link #describe} runs before the staging step, so it gets a progress step of its own. */
     private JsonTable fetchAsStep(Optional<Cutoff> cutoff) {
         String step = "fetch " + spec.name();
         long start = System.nanoTime();
@@ -106,7 +106,7 @@ public final class DocumentSource implements Source {
         return fields;
     }
 
-    /** The elements of an unnested array have marks of their own, which no condition on the document can tell apart. */
+    /** None if the mark is in the unnested array: each element has its own, but a server filters documents. */
     private Optional<Cutoff> cutoff(WatermarkBound since, List<Field> among) {
         Optional<String> unnested = spec.options().unnest().map(Names::loose);
         return Cutoff.of(since, among, spec).filter(cutoff -> {
@@ -118,17 +118,17 @@ public final class DocumentSource implements Source {
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, ReadMode pace) {
+    public Read open(Unit unit, List<Mapping> columns, ReadMode mode) {
         return read(columns, documentsCovering(Optional.empty()));
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode pace) {
+    public Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode mode) {
         return read(columns, documentsCovering(cutoff(since, fields)));
     }
 
     @Override
-    public Read openKeys(Unit unit, List<Mapping> key, ReadMode pace) {
+    public Read openKeys(Unit unit, List<Mapping> key, ReadMode mode) {
         if (documents != null && documents.cutoff().isEmpty()) {
             return read(key, documents);
         }
@@ -154,7 +154,7 @@ public final class DocumentSource implements Source {
         }
         FetchedDocuments again = fetch(cutoff);
         for (Field field : DocumentFields.changes(fields, again.table(), typed)) {
-            // The staged table is settled by now, and would lose such a field's values.
+            // The staging table's columns are fixed by now, so it would lose this field's values.
             if (field.type().isPresent()) {
                 throw new LoadstarException(
                         Fault.ENVIRONMENT,

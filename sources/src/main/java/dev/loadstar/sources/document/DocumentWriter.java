@@ -73,7 +73,7 @@ public final class DocumentWriter {
         } while (depth > 0 && parser.nextToken() != null);
     }
 
-    /** Follows each document. */
+    /** To be called after each document. */
     public void endDocument() {
         Cancellation.check();
         if (++count % DOCUMENTS_PER_REPORT == 0) {

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** The documents of one complete fetch, on disk. There is none of a fetch that failed. */
+/** The documents of one complete fetch, in a temporary file. */
 record FetchedDocuments(TempFile file, JsonTable table, Optional<Cutoff> cutoff) implements AutoCloseable {
     static FetchedDocuments fetch(
             DocumentStore store, SourceSpec spec, Progress progress, Optional<Cutoff> cutoff, List<String> keys) {

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The staged cells of flattened documents, in the order of their values, as a database's are. A last column has a letter
- * for each cell, which tells a real number or date from text, and then the row's flaw.
+ * The staged cells of flattened documents, sorted by value like a database's rows. The sort keeps only text, so an
+ * extra column holds a letter for each cell (typed value or text), followed by the row's problem if it has one.
  */
 final class SortedDocuments implements RawTable, AutoCloseable {
     private static final char VALUE = 'v';

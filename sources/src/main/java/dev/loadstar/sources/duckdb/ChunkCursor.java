@@ -42,7 +42,7 @@ public final class ChunkCursor implements AutoCloseable {
         }
     }
 
-    /** The driver ends a stream that failed half-way as if it were complete. Only the transaction knows better. */
+    /** The driver ends a stream that failed half-way as if it were complete, but a further statement then fails. */
     private void requireComplete() throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("select 1");

@@ -22,8 +22,8 @@ import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetched rows, kept as text in the embedded DuckDB, which spills to disk. They come back in the order of their values,
- * so that their numbers owe nothing to the source's plan or collation.
+ * Fetched rows, kept as text in the embedded DuckDB, which spills to disk. They come back sorted by value, so that row
+ * numbers do not depend on the server's plan or collation.
  */
 public final class SortedRows implements RawTable, AutoCloseable {
     private final SourceSpec spec;
@@ -84,7 +84,7 @@ public final class SortedRows implements RawTable, AutoCloseable {
         } catch (SQLException e) {
             throw failure(e);
         }
-        // The text settles what the values leave open, such as the order of two bad values.
+        // Ties, such as two values that fail their cast, are broken by the text.
         String order = each(i -> value(i) + " nulls last") + ", " + each(i -> "c" + i + " nulls last");
         return new QueryRecords(
                 new ChunkCursor("source '" + spec.name() + "'", "select * from " + table + " order by " + order),

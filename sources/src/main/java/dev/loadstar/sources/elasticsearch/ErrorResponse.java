@@ -23,7 +23,7 @@ final class ErrorResponse extends Exception {
         JsonTree error = JsonTree.NONE;
         try {
             error = new JsonTree(JSON.std.anyFrom(answer.readNBytes(LONGEST_ANSWER))).get("error");
-        } catch (JsonProcessingException notTheServers) {
+        } catch (JsonProcessingException notJson) {
             // A proxy's page may repeat the request, credentials and all.
         }
         JsonTree cause = error.get("root_cause").children().findFirst().orElse(error);

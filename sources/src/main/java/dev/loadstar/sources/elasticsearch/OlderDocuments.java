@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The queries for documents that are before a cutoff. A search sees what a mapping made of a value, and staging the value
- * itself, so only the indices whose mapping shows that the two agree have one.
+ * Builds the queries that exclude documents before a cutoff. A search compares indexed values, while staging reads
+ * {@code _source}, so an index gets a query only if its mapping shows that the two agree.
  */
 record OlderDocuments(Cutoff cutoff, ZoneId timezone) {
     private static final String DEFAULT_FORMAT = "strict_date_optional_time||epoch_millis";

@@ -44,7 +44,8 @@ final class Scroll implements AutoCloseable {
                 indices + "/_search?scroll=" + KEEP_ALIVE
                         + "&allow_partial_search_results=false&allow_no_indices=false",
                 search);
-        // Only here does it make the total too small. Elasticsearch 7 says it of every later page that is full.
+        // This flag matters only on the first page, where it means that the total is too small. Elasticsearch 7 sets
+        // it on every later page that is full.
         if (first.get("terminated_early").text().equals("true")) {
             throw server.failure("the search ended early");
         }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The files that a person means by a path, and how a project's model should name them. */
+/** The files that {@code init --from} means by a path, and how the model should name them. */
 public final class FromPaths {
     private static final int MOST_STEPS_UP = 2;
     private static final int DEEPEST = 3;

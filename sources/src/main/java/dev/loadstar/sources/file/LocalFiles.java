@@ -56,7 +56,7 @@ public record LocalFiles(SourceSpec spec, String pattern, Path project) {
             requireFile();
             return List.of(pattern);
         }
-        // Unlike a Path, a File can be asked about a name that the system forbids.
+        // A file may have a wildcard in its real name. This uses File, since Path throws on such a name on Windows.
         if (new File(pattern).isAbsolute()
                 ? new File(pattern).isFile()
                 : new File(project.toFile(), pattern).isFile()) {

@@ -31,7 +31,10 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 
-/** Fetches one URL into a file that appears whole or not at all. */
+/**
+ * Fetches one URL into a file that appears whole or not at all. It gives up on a server that takes longer than {@code
+ * timeout} to connect, or to send its next byte.
+ */
 record Download(HttpAddress address, Duration timeout, Progress progress) {
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final int MOST_REDIRECTS = 10;

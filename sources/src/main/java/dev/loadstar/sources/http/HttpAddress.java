@@ -11,7 +11,7 @@ import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A URL, parted from its secrets: the credentials and the query string. */
+/** An HTTP URL that keeps its secrets, the credentials and the query string, out of names and messages. */
 public final class HttpAddress {
     private static final int HIGHEST_PORT = 65_535;
     private static final int QUERY_MARK_LENGTH = 12;
@@ -53,7 +53,7 @@ public final class HttpAddress {
         return url;
     }
 
-    /** The URL without its secrets. A mark stands for the query, since that may be all that tells two files apart. */
+    /** The URL without its secrets. A hash stands for the query, since that may be all that tells two files apart. */
     String name() {
         String query = url.getQuery();
         return url.getProtocol() + "://" + url.getAuthority() + url.getPath()

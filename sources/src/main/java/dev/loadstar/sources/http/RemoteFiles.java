@@ -51,7 +51,7 @@ public final class RemoteFiles {
             addresses.put(new DataFile(address.name(), cache.resolve(address.cacheName()), format), address);
         }
         addresses.forEach((file, address) -> {
-            // An earlier release cached pages of HTML.
+            // A cache that an earlier release filled may hold a page of HTML.
             if (!Files.exists(file.path())
                     || (context.refresh() && !refreshed.contains(file.path()))
                     || WebPage.is(file)) {

@@ -12,7 +12,12 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** The waits between the tries of one HTTP request, while its server says that it is busy. */
+/**
+ * The waits between the tries of one HTTP request, while its server says that it is busy.
+ *
+ * <p>Failsafe 3.3.2 would replace only the counting. Tried with a wait of 3 s, it slept through a {@link Cancellation};
+ * and under a limit of 2 s it asked again early, where a server's Retry-After must be kept or the request given up.
+ */
 public final class Retries {
     private static final Set<Integer> BUSY = Set.of(429, 503);
     private static final int MOST = 5;

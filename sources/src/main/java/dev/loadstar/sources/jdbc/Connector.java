@@ -12,7 +12,7 @@ import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Properties;
 
-/** Lends out read-only connections, and turns a driver's failures into messages that hold no secret. */
+/** Opens read-only connections, and turns a driver's failures into messages that hold no secret. */
 final class Connector {
     /** What is done with a connection. */
     interface Work<T> {
@@ -54,12 +54,12 @@ final class Connector {
     }
 
     /** A driver's exception is never kept as a cause, since its message may quote the URL. */
-    <T> T withConnection(Work<T> question) {
+    <T> T withConnection(Work<T> work) {
         try (Connection connection = connect()) {
             vendor.prepare(connection);
-            T answer = question.run(connection);
+            T result = work.run(connection);
             vendor.finish(connection);
-            return answer;
+            return result;
         } catch (SQLException e) {
             Cancellation.check();
             Fault fault = vendor.classify(e);
@@ -98,7 +98,7 @@ final class Connector {
     private String reason(Throwable failure) {
         String message =
                 Objects.toString(failure.getMessage(), failure.getClass().getName());
-        // What follows is a place in the SELECT that surrounds the user's query.
+        // The driver's position is in the SELECT that wraps the user's query, so it would mislead.
         String cause = message.split("\\n\\s*(?:Position:|LINE \\d)", 2)[0].strip();
         return Urls.withoutSecrets(cause, origin);
     }

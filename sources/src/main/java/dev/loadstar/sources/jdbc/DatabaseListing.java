@@ -88,7 +88,7 @@ public final class DatabaseListing {
                 parts.put(key.getInt("KEY_SEQ"), key.getString("COLUMN_NAME"));
             }
         } catch (SQLException unsupported) {
-            // Declarations only propose, so a driver that cannot give them costs no more than a hint.
+            // init only takes declared keys as hints, so it can do without them.
             return List.of();
         }
         return List.copyOf(parts.values());

@@ -50,7 +50,7 @@ record DuckDbVendor(Path project) implements Vendor {
         connection.setAutoCommit(false);
     }
 
-    /** The driver may end a stream that failed half-way as if it were complete. Only the transaction knows better. */
+    /** The driver ends a stream that failed half-way as if it were complete, but a further statement then fails. */
     @Override
     public void finish(Connection connection) throws SQLException {
         try {

@@ -25,7 +25,7 @@ public final class JdbcSource implements Source {
     private final Connector connector;
     private @Nullable SourceSelect selection;
 
-    // A failed read is tried again at the careful pace, which must not cost the database a second query.
+    // Kept because a failed read is tried again carefully, which must not cost the database a second query.
     private @Nullable SortedRows fetched;
     private @Nullable SourceSelect fetchedFrom;
     private @Nullable LoadstarException failure;
@@ -50,12 +50,12 @@ public final class JdbcSource implements Source {
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, ReadMode pace) {
+    public Read open(Unit unit, List<Mapping> columns, ReadMode mode) {
         return read(unit, columns, selection());
     }
 
     @Override
-    public Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode pace) {
+    public Read open(Unit unit, List<Mapping> columns, WatermarkBound since, ReadMode mode) {
         boolean filters = FetchedRead.serverCanFilter(spec, since.mark());
         return read(
                 unit,
@@ -77,7 +77,7 @@ public final class JdbcSource implements Source {
         return new FetchedRead(spec, shown, fetched, columns, context.timezone(), this::staged);
     }
 
-    /** Gives the fetched rows' room back, so that it serves the next source. */
+    /** Frees the fetched rows at once, so that the next source has their memory and disk. */
     private void staged(List<String> warnings) {
         if (!warned) {
             warned = true;

@@ -89,7 +89,7 @@ final class MariaDbVendor implements Vendor {
         return row.wasNull() ? null : Float.toString((float) value);
     }
 
-    /** The zero date is read as NULL. */
+    /** Also keeps zero dates, which are staged as NULL and so must always be read. */
     @Override
     public Optional<String> atOrAfter(String column, Type type, LocalDateTime time) {
         return Vendor.super

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A database's column, and how its values are fetched.
  *
  * @param select what to ask for, with {@code %s} for the column
- * @param loose whether it may hold values that its field's type cannot, so that only the staged type judges them
+ * @param loose whether its values may not fit the field's type, so that they are parsed directly as the staged type
  */
 record SourceColumn(Field field, String select, Getter getter, boolean loose) {
     /** The decimal places of a number whose declaration gives none, or more digits than a decimal has. */

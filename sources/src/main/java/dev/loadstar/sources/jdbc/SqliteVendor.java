@@ -22,7 +22,7 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.core.CoreStatement;
 
-/** SQLite, where a column's declared type is a promise that any value may break. */
+/** SQLite, which lets a column hold values of any type, whatever it declares. */
 record SqliteVendor(Path project) implements Vendor {
     private static final int BUSY_MILLISECONDS = 10_000;
     private static final int REPLACEMENT = 0xFFFD;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Flattener {
     private static final int MOST_MEMBERS = 10_000;
 
-    /** The characters of unnested elements that are held; a longer array is read a second time instead. */
+    /** How many characters of an unnested array are buffered. A longer array is read a second time instead. */
     private static final int MOST_BUFFERED = 1 << 18;
 
     private static final int WEIGHT_OF_A_CELL = 16;
@@ -51,7 +51,7 @@ final class Flattener {
         this.unnests = unnests;
     }
 
-    /** Reads the value that the parser is at. Unless {@code rereadable}, every unnested element is held. */
+    /** Reads the value that the parser is at. Unless {@code rereadable}, every unnested element is buffered. */
     Part read(JsonParser parser, JsonPath member, boolean rereadable) throws IOException {
         Part part = new Part();
         value(parser, member, part, rereadable);

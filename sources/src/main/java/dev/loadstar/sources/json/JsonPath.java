@@ -32,7 +32,7 @@ final class JsonPath {
         tally = new TypeInference(nulls);
     }
 
-    /** A key that is only ever null or an object is no column, unless it has no members either or is declared. */
+    /** A key that only holds objects or null is not a column itself, unless it is declared or never has members. */
     boolean isColumn() {
         return declared || !tally.isEmpty() || children.isEmpty();
     }

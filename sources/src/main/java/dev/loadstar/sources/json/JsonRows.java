@@ -33,7 +33,7 @@ final class JsonRows implements Closeable {
     /** The parser of the whole file; none if each line is parsed alone. */
     private final @Nullable JsonParser whole;
 
-    /** Follows {@link #whole} to give a long array's elements, once the fields after the array are known. */
+    /** A second parser, behind {@link #whole}, that streams a long array once the fields after the array are known. */
     private @Nullable JsonParser arrayParser;
 
     private Part parent = new Part();

@@ -102,7 +102,7 @@ public final class JsonTable implements RawTable {
         return columns.get(field).tally.fits(type);
     }
 
-    /** Of the members that a name may mean, a column goes before a mere object, and then an exact spelling wins. */
+    /** Where a declared name matches several paths, a column wins over an object, and then an exact spelling. */
     private void markDeclared(List<String> names) {
         Map<String, List<JsonPath>> alike =
                 members().collect(Collectors.groupingBy(member -> Names.loose(member.name)));

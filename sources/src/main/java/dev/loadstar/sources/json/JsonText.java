@@ -22,7 +22,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON file's characters, its limits, and the words for what is wrong with it. */
+/** A JSON input as characters, with its size limits and its error messages. */
 record JsonText(JsonInput file, SourceSpec spec) {
     static final int LONGEST_ROW = 1 << 24;
     private static final int DEEPEST = 200;
@@ -91,7 +91,7 @@ record JsonText(JsonInput file, SourceSpec spec) {
                 objects += isObject(line) ? 1 : 0;
             }
         } catch (IOException e) {
-            // The caller has a fault to report already, and knows its place.
+            // The caller already has an error to report, with its position.
             return false;
         }
         return objects > 0 && (file.isLines() || objects * 2 >= lines);

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** What a cell looks like, whatever its column's type. It tells rows from other lines, and never decides a value. */
+/** What a cell looks like, whatever its column's type. It tells rows from other lines, and never parses a value. */
 enum CellShape {
     EMPTY("(?i)|#?n/?a|nan|null|none|\\\\N|[-?.]++"),
     MOMENT("(?i)(?:\\d{1,4}([-/.])\\d\\d?\\1(?:\\d\\d?|\\d{4})|\\d{4}-\\d\\d|\\d\\d?[- ]\\p{L}{3,9}[- ]\\d{2,4}"

@@ -42,7 +42,7 @@ final class ColumnSum {
         }
     }
 
-    /** Whether two or more numbers were added, and so many that were not zero. */
+    /** Whether two or more numbers were added, of which at least {@code least} were not zero. */
     boolean hasTerms(int least) {
         return numbers >= 2 && terms >= least;
     }
@@ -59,7 +59,7 @@ final class ColumnSum {
                                                 == 0));
     }
 
-    /** Whether the cells so far, mostly of one sign, come to so much more that the rest will hardly undo it. */
+    /** Whether terms mostly of one sign already come to a hundred times the cell, so that adding up can stop. */
     boolean isFarPast() {
         double sum = Math.abs(all.doubleValue());
         return target == null || (2 * sum > magnitude && sum > 100 * Math.abs(target.doubleValue()));

@@ -4,7 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.source.ReadOptions;
 
-/** A file whose rows would come out wrong under the model's options. It knows the likely ones, for a draft to try. */
+/** The model's options would give wrong rows for this file. It carries the likely fix, which {@code init} tries. */
 public final class LayoutException extends LoadstarException {
     private static final long serialVersionUID = 1L;
 

@@ -6,10 +6,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * Tells a cell of several lines from the rows that two stray quotes, such as inch marks, have made one cell of.
+ * Detects rows that were swallowed into one cell by two stray quotes, such as inch marks, as opposed to a real cell of
+ * several lines.
  *
  * @param width the cells of a row
- * @param spaced whether the file's own delimiters have a space after them, as otherwise only those in prose do
+ * @param spaced whether a space follows the file's delimiters; if not, one with a space is taken for prose
  */
 public record StrayQuotes(String delimiter, int width, boolean spaced) {
     private static final Pattern LINE_END = Pattern.compile("\r\n?|\n");

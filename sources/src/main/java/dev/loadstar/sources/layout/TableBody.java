@@ -15,7 +15,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a table's rows from the other lines below its header: the header again, the footer, and a total.
+ * Picks the data rows out of the lines below a header. It drops repeats of the header and the footer, and refuses a
+ * total.
  *
  * @param <T> a line as its format has it
  */
@@ -51,18 +52,18 @@ public final class TableBody<T> {
     private List<String> endWarnings = List.of();
     private long repeats;
 
-    /** A table is read several times, and these last rows need not be judged again. */
+    /** The last rows that passed the check for a total, which a later read of the table need not repeat. */
     private @Nullable List<List<String>> checkedTail;
 
-    /** What one pace found, the next need not read the table for. */
+    /** A total that the fast read found, so that the careful one fails without reading the table again. */
     private @Nullable LayoutException refusal;
 
-    /** Fails if the top holds a row. {@code again} opens the lines below the header, in case they must be added up. */
+    /** Fails if the header or a title is a row of data. {@code reopen} gives the lines again, to add them up. */
     public TableBody(
-            String file, SourceSpec spec, TableTop top, Supplier<Lines<T>> again, Function<T, List<String>> cells) {
+            String file, SourceSpec spec, TableTop top, Supplier<Lines<T>> reopen, Function<T, List<String>> cells) {
         this.file = file;
         this.spec = spec;
-        this.reopen = again;
+        this.reopen = reopen;
         this.cells = cells;
         layout = spec.options().layout();
         names = top.header().cells().stream().map(TableBody::plain).toList();
@@ -113,16 +114,16 @@ public final class TableBody<T> {
         };
     }
 
-    /** The lines but for the last so many, which are left in {@code held}. */
-    private Lines<T> allBut(Deque<T> held, int count, Lines<T> lines) {
+    /** All but the last {@code count} lines, which end up in {@code last}. */
+    private Lines<T> allBut(Deque<T> last, int count, Lines<T> lines) {
         if (count == 0) {
             return lines;
         }
         return () -> {
             for (T line = lines.next(); line != null; line = lines.next()) {
-                held.add(line);
-                if (held.size() > count) {
-                    return held.removeFirst();
+                last.add(line);
+                if (last.size() > count) {
+                    return last.removeFirst();
                 }
             }
             return null;
@@ -152,7 +153,7 @@ public final class TableBody<T> {
         return true;
     }
 
-    /** Files that are joined keep their byte order marks, and a quote after one no longer opens a cell. */
+    /** Concatenated files keep their byte order marks, and a quote after such a mark was not parsed as one. */
     private static String plain(String cell) {
         String name = cell.startsWith("\uFEFF") ? cell.substring(1).replaceAll("^\"|\"$", "") : cell;
         return Padding.normalize(name);

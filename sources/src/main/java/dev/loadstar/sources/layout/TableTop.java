@@ -12,7 +12,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * The top of a table as it was understood. The header and the titles are not staged, so neither may be a row of data.
+ * The first lines of a table, split into titles, header and rows. Titles and header are not staged, so it checks that
+ * none of them is data.
  *
  * @param titles the lines above the header that were recognised as titles, not those that the model skips
  * @param body the first rows
@@ -98,7 +99,7 @@ public record TableTop(List<Line> titles, Line header, List<List<String>> body, 
         return !titles.isEmpty() && titles.get(titles.size() - 1).number() == header.number() - 1;
     }
 
-    /** Whether the header was chosen only because the row above it, which begins with a value, has empty cells. */
+    /** Whether the header is really the second row, and the first was taken for a title for its empty cells. */
     private boolean followsFirstRow() {
         return adjoinsTitles()
                 && isLikeBody(header)
@@ -139,7 +140,7 @@ public record TableTop(List<Line> titles, Line header, List<List<String>> body, 
         return line.cells().stream().filter(cell -> !cell.isEmpty()).count();
     }
 
-    /** Whether a name is also among its column's cells, in a row that is not the header again. */
+    /** Whether names of the header appear as values in two or more rows below, which suggests that it is a row too. */
     private boolean namesRecurInBody() {
         List<String> names = header.cells();
         return body.stream()
@@ -171,7 +172,7 @@ public record TableTop(List<Line> titles, Line header, List<List<String>> body, 
         return position < row.size() && row.get(position).matches("(?:19|20)\\d\\d");
     }
 
-    /** Whether they count in even steps, as the months or sizes of a cross table do, and the names that pandas gives. */
+    /** Whether the header's numbers count in even steps, like a cross table's months or pandas' default names. */
     private boolean hasSeries() {
         List<String> cells = valuePositions().stream().map(header.cells()::get).toList();
         if (cells.size() < 2 || !cells.stream().allMatch(cell -> cell.matches("\\d{1,9}"))) {

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges a table's last row. Its label alone clears nearly every one, and only the others cost a pass to add up. */
+/** Decides whether a last row is a total. Its labels rule out most rows; only the rest cost a pass to add up. */
 final class TotalRow {
     enum Verdict {
         ROW,
@@ -58,7 +58,7 @@ final class TotalRow {
         });
     }
 
-    /** Whether the rows begin with 1, 2 and 3, or the like, which number them though the last is the others' sum. */
+    /** Whether there are just three rows, numbered 1, 2, 3 or the like, so that the third is a sum by chance. */
     private boolean isThirdOfASeries() {
         List<String> firsts = sample.stream().map(cells -> cell(cells, 0)).toList();
         return firsts.size() == 3
@@ -66,7 +66,7 @@ final class TotalRow {
                 && Long.parseLong(firsts.get(1)) == 2 * Long.parseLong(firsts.get(0));
     }
 
-    /** Whether it is a remark, such as who printed the report, below which no total is expected but above which one is. */
+    /** Whether it is a remark, such as who printed the report. A total may stand above it. */
     boolean isRemark() {
         return measures.isEmpty() && !formulas && labels.size() <= 2;
     }
@@ -97,7 +97,7 @@ final class TotalRow {
         return column == CellShape.NUMBER || column == CellShape.MOMENT;
     }
 
-    /** A cell that every row has alike, such as a currency, is no label. Nor is an empty one among the measures. */
+    /** Whether it lacks a label that other rows have. Constants, such as a currency, and measures are no labels. */
     private boolean lacksLabel() {
         int first = measures.keySet().stream().findFirst().orElse(row.size());
         int width = sample.stream().mapToInt(List::size).max().orElse(0);
@@ -135,7 +135,7 @@ final class TotalRow {
         List<ColumnSum> matching = measures.values().stream()
                 .flatMap(sums -> sums.stream().filter(ColumnSum::matches).limit(1))
                 .toList();
-        // Without a word for it, 5 below 5 and 0 is chance.
+        // Unless the row says "total", one non-zero term is too little: 5 below 5 and 0 is chance.
         boolean sums = formulas || matching.stream().anyMatch(sum -> sum.hasTerms(named ? 1 : 2));
         if (rows < 2 || !sums) {
             return Verdict.ROW;

@@ -36,7 +36,7 @@ final class TotalWords {
                 .collect(Collectors.toSet());
     }
 
-    /** Whether the cell says "total" and nothing that makes a name of it, as in Total Recall. */
+    /** Whether the cell means "total", as "Grand total" does and "Total Recall" does not. */
     boolean isLabel(String cell) {
         List<String> words = words(cell);
         String phrase = String.join(" ", words);
@@ -49,7 +49,7 @@ final class TotalWords {
                                         .or(columns::contains)));
     }
 
-    /** The same for a cell of any row, so the many that have no word are cleared first, and repeats are remembered. */
+    /** Like {@link #isLabel}, but cached, since it is asked of every row. */
     boolean isSubtotal(String cell) {
         int letter = 0;
         while (letter < cell.length() && !Character.isLetter(cell.charAt(letter))) {

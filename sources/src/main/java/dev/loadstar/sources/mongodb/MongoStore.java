@@ -102,8 +102,9 @@ public record MongoStore(SourceSpec spec, Origin.Mongo origin, ZoneId timezone) 
     }
 
     /**
-     * A comparison matches only values of the bound's own kind, so its negation keeps text, NULL and a missing field. It
-     * also looks into arrays, where staging does not.
+     * Keeps every document that is not certainly before the cutoff. MongoDB compares only values of the same kind, so
+     * "not less than" keeps text, NULL and a missing field. It also looks into arrays, which staging does not, so
+     * arrays on the path are kept too.
      */
     private Bson notBefore(Cutoff cutoff) {
         // A double just below a whole number is rounded up to it.
@@ -188,7 +189,7 @@ public record MongoStore(SourceSpec spec, Origin.Mongo origin, ZoneId timezone) 
         return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }
 
-    /** Nothing wakes the driver while it waits for the server, until its client is closed. */
+    /** Makes a call cancellable: the driver's wait for the server ends only when its client is closed. */
     private static <T> T awaited(Supplier<T> call) {
         AtomicReference<T> result = new AtomicReference<>();
         Cancellation.abandonable(() -> result.set(call.get()));

@@ -133,8 +133,8 @@ public final class ParquetTable implements RawTable {
     }
 
     /**
-     * Some writers give a column of nothing but NULL the type of a 32-bit integer, for want of a better one. And
-     * DuckDB joins split byte streams for numbers of 4 and 8 bytes only.
+     * Finds two kinds of column in the metadata: those of only NULLs, which some writers type as 32-bit integers, and
+     * fixed-length ones in the BYTE_STREAM_SPLIT encoding, which DuckDB cannot decode.
      */
     private void readChunks() {
         if (chunksRead) {

@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** DuckDB's casts round, and take {@code 0x1F} and {@code infinity}, so each gets a guard that fails on any doubt. */
+/**
+ * Casts in DuckDB's SQL, with {@code @} for the value. DuckDB's own round, and accept {@code 0x1F} and {@code
+ * infinity}, so each gets a guard that fails the query where the careful read might differ.
+ */
 public final class SqlCasts {
     private static final String DECLINE = "error('a value needs a closer look')";
 
@@ -60,7 +63,6 @@ public final class SqlCasts {
         return sameText && to.equals(Type.TEXT) ? Optional.of(value) : Optional.empty();
     }
 
-    public
     /** {@code value}, or NULL where the text {@code cell} is one of the model's spellings of NULL. */
     static String unlessNull(String cell, String value, NullSpellings nulls) {
         if (nulls.spellings().isEmpty()) {

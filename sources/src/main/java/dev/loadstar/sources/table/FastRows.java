@@ -4,8 +4,8 @@ import dev.loadstar.spi.source.Convention;
 import dev.loadstar.spi.source.Rows;
 import java.util.Map;
 
-/** The rows of the fast pace, which reads no date that has two orders, and no decimal comma unless the model gives it. */
+/** The rows of a fast read, which fails on any cell that it is not sure of, such as the date 03/04/2024. */
 public interface FastRows extends Rows {
-    /** The columns in which it took a point for the decimal mark, once the rows are taken. */
+    /** The columns in which it read a point as the decimal mark. Complete once the rows are taken. */
     Map<String, Convention.Use> conventions();
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A file's rows before any value is judged. */
+/** A source's rows before any value is parsed. */
 public interface RawTable {
     List<Field> fields();
 
@@ -16,7 +16,7 @@ public interface RawTable {
         return false;
     }
 
-    /** Whether cells have types one by one: each is then text, unless {@link Records#value} knows better. */
+    /** Whether each cell has its own type, as in JSON. It is read as text unless {@link Records#value} has it. */
     default boolean hasTypedCells() {
         return false;
     }
@@ -31,7 +31,7 @@ public interface RawTable {
         return Optional.empty();
     }
 
-    /** What was left out as no row, or may be none. It is complete once the rows have been read. */
+    /** Warnings about lines that were left out or may not be data. They are complete once the rows have been read. */
     default List<String> warnings() {
         return List.of();
     }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Finds the type that a column's {@link TypedCell}s agree on. */
+/** Infers a column's type from its {@link TypedCell}s. */
 public final class TypeInference {
     /** One size for all amounts, so that tomorrow's file seldom changes the shape of a table. */
     private static final Type AMOUNT = Type.decimal(15, 4);
@@ -25,7 +25,7 @@ public final class TypeInference {
     private boolean hasDoubles;
     private boolean hasDecimals;
 
-    /** Cells that are spelled as one of {@code nulls} have no say. */
+    /** Cells that are spelled as one of {@code nulls} are ignored. */
     public TypeInference(List<String> nulls) {
         this.nulls = nulls;
     }
@@ -89,7 +89,7 @@ public final class TypeInference {
         };
     }
 
-    /** Whether a type that other values of the column were given holds these too. */
+    /** Whether a type that was inferred earlier also holds these cells. */
     public boolean fits(Type type) {
         if (isEmpty() || type.equals(Type.TEXT) || type.equals(type())) {
             return true;

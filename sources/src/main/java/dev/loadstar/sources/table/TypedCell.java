@@ -41,7 +41,7 @@ public record TypedCell(Kind kind, String text, String value) {
         return (kind == Kind.NUMBER || kind == Kind.DOUBLE || kind == Kind.DECIMAL) && number().isPresent();
     }
 
-    /** The value, if the cell is of the family of {@code type} and so leaves nothing to interpret. */
+    /** The value, if the cell already is a number, date or time as {@code type} asks. */
     public @Nullable String valueAs(Type type) {
         return switch (kind) {
             case TEXT, BOOLEAN -> null;
@@ -52,7 +52,7 @@ public record TypedCell(Kind kind, String text, String value) {
         };
     }
 
-    /** Every digit counts, except those past the 15th of a printed double that has too many for the type. */
+    /** Drops the noise past the 15th digit of a printed double, but only where the type has no room for it. */
     private String numberAs(Type type) {
         if (type.equals(Type.DOUBLE) || value.length() <= DoubleDigits.EXACT.getPrecision()) {
             return value;

@@ -31,9 +31,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The careful pace: judges every cell of a file and names each bad row. */
+/** The careful read: it parses every cell, and names each bad row in a failure or among the rejects. */
 public sealed class CarefulRead implements Read permits FetchedRead {
-    /** Begins a database's cell that stands for bytes which are no text. Its NUL keeps it apart from every good value. */
+    /** Marks a fetched cell whose bytes are not text. No good value has a NUL. */
     public static final String NOT_TEXT = "\0bytes ";
 
     private static final int MOST_EXAMPLES = 5;
@@ -63,12 +63,12 @@ public sealed class CarefulRead implements Read permits FetchedRead {
     private long lastBad;
     private boolean badCells;
 
-    /** Messages call the table {@code file}; {@code verify} fails if it has changed. The survey may have served the same columns before. */
+    /** Messages call the table {@code file}, and {@code verify} fails if it has changed. */
     public CarefulRead(
             SourceSpec spec,
             String file,
             RawTable table,
-            NotationScan survey,
+            NotationScan notationScan,
             List<Mapping> columns,
             ZoneId zone,
             Runnable verify) {
@@ -81,7 +81,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
         this.columns = columns;
         width = columns.size();
         database = spec.origin() instanceof Origin.Database || spec.origin() instanceof Origin.Documents;
-        this.notationScan = survey;
+        this.notationScan = notationScan;
         nulls = new NullSpellings(spec.options().nulls());
         for (int i = 0; i < width; i++) {
             Mapping mapping = columns.get(i);
@@ -93,7 +93,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
                 Type type = mapping.cellType();
                 Optional<Notation> notation =
                         own.equals(Type.TEXT) && mapping.format().isEmpty()
-                                ? survey.notation(field, type)
+                                ? notationScan.notation(field, type)
                                 : Optional.empty();
                 notation.filter(any -> !mapping.isOffset()).ifPresent(learnt -> {
                     learnt.fallBackOn(mapping.convention());
@@ -103,7 +103,8 @@ public sealed class CarefulRead implements Read permits FetchedRead {
                         i,
                         field,
                         type,
-                        // A file is not read again when the model comes to use a column, but a database is.
+                        // A database is read again once the model uses the column, so its bad values can wait. A file
+                        // is not.
                         database && !mapping.used(),
                         new CellReader(mapping, own, table.isPlainText(), zone, nulls, notation),
                         new CellReader(mapping, type, false, zone, nulls, Optional.empty())));
@@ -147,9 +148,9 @@ public sealed class CarefulRead implements Read permits FetchedRead {
     }
 
     private @Nullable Object @Nullable [] parseRow(@Nullable String[] cells, Records records) {
-        String flaw = records.problem();
-        if (flaw != null) {
-            reject(flaw, cells);
+        String problem = records.problem();
+        if (problem != null) {
+            reject(problem, cells);
             return null;
         }
         if (cells.length != names.size()) {
@@ -214,7 +215,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
         }
     }
 
-    /** An object where each cell has a name of its own, and otherwise an array. */
+    /** The row for the rejects: a JSON object, or an array if the cells do not match the names one to one. */
     private String json(@Nullable String[] cells) {
         Map<String, @Nullable String> named = new LinkedHashMap<>();
         if (spec.hidesColumns()) {

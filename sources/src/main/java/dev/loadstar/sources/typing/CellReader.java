@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the cells of one column mean. This is the rule; {@link ByteParser} and {@link SqlCasts} only spare the easy cells from it. */
+/** Parses the cells of one column. The fast reads of CSV and Parquet are shortcuts that must agree with it. */
 public final class CellReader {
 
     private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1");

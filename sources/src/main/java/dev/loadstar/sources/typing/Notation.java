@@ -3,9 +3,9 @@ package dev.loadstar.sources.typing;
 import dev.loadstar.spi.source.Convention;
 import java.util.Optional;
 
-/** How one column of one file writes its values, as learnt from all of them. */
+/** How one column of one file writes its dates or numbers, as detected from all of its cells. */
 public interface Notation {
-    /** Takes note of a cell. One that is a value in no notation, such as a unit, counts for nothing. */
+    /** Counts a cell as evidence. One that is no value in any notation, such as a unit, is ignored. */
     void observe(String text);
 
     /** What to ask the user, if the cells allow two readings. It follows the column's name in a sentence. */

@@ -19,7 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A pass over a table's text before any of it is judged, since the last row may show how to read the first. */
+/**
+ * Reads a table once before any cell is parsed, to detect each column's date order and decimal mark. The last row may
+ * be the one that shows how to read the first.
+ */
 public final class NotationScan {
     /** How many rows are searched for the decimal mark of the file as a whole. */
     private static final int SAMPLE_ROWS = 1_000;
@@ -39,22 +42,22 @@ public final class NotationScan {
         this.nulls = new NullSpellings(options.nulls());
     }
 
-    /** Whether the delimiter leaves room for decimal commas, so that 1.234 is not a plain number beyond doubt. */
+    /** Whether the delimiter is not a comma, so that the file may use decimal commas and 1.234 may mean 1234. */
     public static boolean mayHaveDecimalCommas(RawTable table) {
         return table.delimiter().filter(delimiter -> !delimiter.equals(",")).isPresent();
     }
 
-    /** Whether 1.000 is in doubt for its type alone: few write a whole number with three decimals. */
+    /** Whether 1.000 may mean a thousand because the column is an integer: few write those with three decimals. */
     public static boolean isAmbiguousAsInteger(RawTable table, Type type) {
         return type.equals(Type.INTEGER) && !table.delimiter().equals(Optional.of(","));
     }
 
     /** The fields whose first rows prove a decimal point. */
     public static Set<Integer> provenPoints(RawTable table, ReadOptions options) {
-        NotationScan survey = new NotationScan(table, options);
-        survey.scan(SAMPLE_ROWS);
-        return IntStream.range(0, survey.sampled.size())
-                .filter(survey::startsWithPoints)
+        NotationScan scan = new NotationScan(table, options);
+        scan.scan(SAMPLE_ROWS);
+        return IntStream.range(0, scan.sampled.size())
+                .filter(scan::startsWithPoints)
                 .boxed()
                 .collect(Collectors.toSet());
     }
@@ -71,7 +74,7 @@ public final class NotationScan {
         return table.delimiter().equals(Optional.of(delimiter));
     }
 
-    /** The notation of a field of text that is read as {@code type}, complete after {@link #run}. */
+    /** The notation of a field of text that is read as {@code type}, complete after {@link #complete}. */
     Optional<Notation> notation(int field, Type type) {
         if (type.hasDate()) {
             return Optional.of(dates.computeIfAbsent(field, unused -> new DateNotation()));
@@ -86,7 +89,7 @@ public final class NotationScan {
                 options.decimalMark().isPresent() ? notation : numbers.computeIfAbsent(field, unused -> notation));
     }
 
-    /** Any column can raise a doubt, but only one declared as a number can settle it: 1.1 may be a section. */
+    /** Any other column can make 1.234 ambiguous, but only a declared number settles it: 1.1 may be a section. */
     private final class FileContext implements NumberNotation.Context {
         private final int field;
         private final boolean whole;
@@ -132,20 +135,22 @@ public final class NotationScan {
     /** Fails if a column allows two readings. */
     void requireUnambiguous(String file) {
         complete();
-        List<String> questions = new ArrayList<>();
-        for (Map.Entry<Integer, ? extends Notation> learner : notations()) {
-            String column = Values.show(table.fields().get(learner.getKey()).name());
-            learner.getValue().ambiguity().ifPresent(text -> questions.add(file + ", column " + column + ": " + text));
+        List<String> ambiguities = new ArrayList<>();
+        for (Map.Entry<Integer, ? extends Notation> notation : notations()) {
+            String column = Values.show(table.fields().get(notation.getKey()).name());
+            notation.getValue()
+                    .ambiguity()
+                    .ifPresent(text -> ambiguities.add(file + ", column " + column + ": " + text));
         }
-        if (!questions.isEmpty()) {
-            throw new LoadstarException(Fault.DATA, String.join("\n", questions));
+        if (!ambiguities.isEmpty()) {
+            throw new LoadstarException(Fault.DATA, String.join("\n", ambiguities));
         }
     }
 
     private List<Map.Entry<Integer, ? extends Notation>> notations() {
-        List<Map.Entry<Integer, ? extends Notation>> learners = new ArrayList<>(dates.entrySet());
-        learners.addAll(numbers.entrySet());
-        return learners;
+        List<Map.Entry<Integer, ? extends Notation>> notations = new ArrayList<>(dates.entrySet());
+        notations.addAll(numbers.entrySet());
+        return notations;
     }
 
     private void scan(long mostRows) {
@@ -153,18 +158,18 @@ public final class NotationScan {
         while (mayHaveDecimalCommas(table) && sampled.size() < width) {
             sampled.add(new NumberNotation(Optional.empty(), false, new FileContext(sampled.size(), false)));
         }
-        List<Map.Entry<Integer, ? extends Notation>> learners = notations();
+        List<Map.Entry<Integer, ? extends Notation>> notations = notations();
         try (Records records =
-                table.records(learners.stream().map(Map.Entry::getKey).collect(Collectors.toSet()))) {
+                table.records(notations.stream().map(Map.Entry::getKey).collect(Collectors.toSet()))) {
             @Nullable String[] cells;
             for (long row = 0; row < mostRows && (cells = records.next()) != null; row++) {
                 if (cells.length != width || records.problem() != null) {
                     continue;
                 }
-                for (Map.Entry<Integer, ? extends Notation> learner : learners) {
-                    Type family = learner.getValue() instanceof DateNotation ? Type.TIMESTAMP : Type.DOUBLE;
-                    if (records.value(learner.getKey(), family) == null) {
-                        observe(cells[learner.getKey()], learner.getValue());
+                for (Map.Entry<Integer, ? extends Notation> notation : notations) {
+                    Type family = notation.getValue() instanceof DateNotation ? Type.TIMESTAMP : Type.DOUBLE;
+                    if (records.value(notation.getKey(), family) == null) {
+                        observe(cells[notation.getKey()], notation.getValue());
                     }
                 }
                 for (int field = 0; row < SAMPLE_ROWS && field < sampled.size(); field++) {

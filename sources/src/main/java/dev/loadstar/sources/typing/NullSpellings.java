@@ -31,7 +31,7 @@ public final class NullSpellings {
         return !spellings.isEmpty() && spellings.contains(Padding.normalize(cell));
     }
 
-    /** Whether a cell stored as {@code own} means NULL. Unless that is text, a reader chose how to spell it. */
+    /** Whether a cell of the type {@code own} means NULL. Numbers compare by value, as a driver spelled them. */
     public boolean has(String cell, Type own) {
         return has(cell)
                 || (own.isNumber()
@@ -42,7 +42,7 @@ public final class NullSpellings {
                         && nonFinite(cell).filter(nonFinite::contains).isPresent());
     }
 
-    /** Whether a finite value of a type other than text could mean NULL, as none can where the spellings are words. */
+    /** Whether any finite value of this non-text type could mean NULL. None can if the spellings are all words. */
     public boolean mayHave(Type own) {
         return own.isNumber()
                 ? !numbers.isEmpty()

@@ -19,7 +19,7 @@ public final class NumberNotation implements Notation {
 
     /** What the rest of the file says about a column whose own cells say too little. */
     interface Context {
-        /** Whether 1.234 is in doubt. */
+        /** Whether 1.234 may mean 1234. */
         default boolean pointsMayGroup() {
             return false;
         }
@@ -41,7 +41,7 @@ public final class NumberNotation implements Notation {
     private @Nullable String ambiguousPoint;
     private @Nullable String ambiguousComma;
 
-    /** With {@code usualPoints}, a stray decimal comma casts no doubt on 1.234 among other decimal points. */
+    /** With {@code usualPoints}, 1.234 among other decimal points is accepted despite a stray decimal comma. */
     NumberNotation(Optional<Character> given, boolean usualPoints, Context context) {
         this.given = given;
         this.usualPoints = usualPoints;
@@ -108,7 +108,7 @@ public final class NumberNotation implements Notation {
         return commas > points;
     }
 
-    /** Whether the cells that decide could be typos. One such as 1.234,5 shows both marks at work, and could not. */
+    /** Whether the deciding cells are so few that they could be typos. One such as 1.234,5 could not. */
     boolean hasWeakEvidence() {
         return !grouped && ambiguous > points + commas;
     }

@@ -21,7 +21,7 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 
-/** Looks a workbook's zip archive over before it is parsed, since the parser trusts sizes and ignores checksums. */
+/** Checks a workbook's zip archive before it is parsed, since the parser trusts sizes and ignores checksums. */
 final class Archive {
     private static final long MEGABYTE = 1 << 20;
 
@@ -33,7 +33,7 @@ final class Archive {
     private static final int MOST_GROWTH = 200;
     private static final Pattern CALCULATE_ON_LOAD = Pattern.compile("fullCalcOnLoad\\s*=\\s*[\"'](?:1|true)");
 
-    /** The last bytes of the tag that ends a reading aid. */
+    /** The last four bytes of the tag that closes furigana. */
     private static final int FURIGANA_END = ByteBuffer.wrap(
                     (Furigana.ELEMENT + ">").getBytes(StandardCharsets.US_ASCII))
             .getInt();
@@ -71,7 +71,7 @@ final class Archive {
     private void inspect(ZipFile zip, ZipEntry entry, long allowed) throws IOException {
         String name = entry.getName().toLowerCase(Locale.ROOT);
         hasStyles |= name.endsWith("styles.xml");
-        boolean held = name.contains("sharedstrings") || name.endsWith("styles.xml");
+        boolean inMemory = name.contains("sharedstrings") || name.endsWith("styles.xml");
         CRC32 checksum = new CRC32();
         byte[] buffer = new byte[1 << 16];
         long size = 0;
@@ -89,14 +89,14 @@ final class Archive {
                     furigana |= lastBytes == FURIGANA_END;
                 }
                 require(unpacked <= allowed, "it unpacks to more than " + MOST_GROWTH + " times its size");
-                require(!held || size <= LARGEST_IN_MEMORY, "its shared strings or styles take more than 256 MB");
+                require(!inMemory || size <= LARGEST_IN_MEMORY, "its shared strings or styles take more than 256 MB");
                 require(sinceTag <= LONGEST_TEXT || !name.endsWith(".xml"), "a cell takes more than 16 MB");
             }
         }
         if (checksum.getValue() != entry.getCrc()) {
             throw new ZipException(entry.getName() + " fails its checksum");
         }
-        if (furigana && !held && name.endsWith(".xml")) {
+        if (furigana && !inMemory && name.endsWith(".xml")) {
             phonetic.add(entry.getName());
         }
         if (name.matches("(?:.*/)?workbook\\d*\\.xml")) {

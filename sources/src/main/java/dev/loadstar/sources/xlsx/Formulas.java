@@ -38,7 +38,7 @@ final class Formulas {
                 && (cell.getValue() == null || (isZero(cell) && (pending || "0.0".equals(cell.getRawValue()))));
     }
 
-    /** The parser gives an empty result and none alike. A program that calculates does so for all, so one result settles it. */
+    /** To the parser an empty result looks missing. Programs calculate all cells or none, so the others decide. */
     boolean lacksResult(Cell cell) {
         if (cell.getValue() == null) {
             return cell.getRawValue() == null || (calculated.isEmpty() && (pending || !zeros));

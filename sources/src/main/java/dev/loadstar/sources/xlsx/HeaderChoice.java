@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Picks the header among a sheet's first rows that are not blank. What is above it is lost, so data must not win. */
+/** Picks the header among a sheet's first rows. Rows above it are dropped, so it must never pick a row of data. */
 final class HeaderChoice {
     /** More rows than this that are shaped like the table are taken to be the table. */
     private static final int MOST_WIDE_TITLES = 3;
@@ -55,7 +55,7 @@ final class HeaderChoice {
                         && rows().skip(row + 1L).allMatch(below -> width(below) * 2 <= width(row)));
     }
 
-    /** The row with more declared names, or else the widest labels of the nearest block above that has any. */
+    /** A row with more declared names, or else the widest labels in the nearest block above. */
     private Optional<Integer> insteadOfData(int data) {
         return rows().filter(
                         row -> names[row] > names[data] || (row < data && names[row] == names[data] && isLabels(row)))

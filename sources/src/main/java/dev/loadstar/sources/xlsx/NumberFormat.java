@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a cell's number format says that its number is. A workbook has no other mark of a date. */
+/** Interprets a cell's number by its format, which is all that marks a date in a workbook. */
 final class NumberFormat {
     private static final Pattern ELAPSED = Pattern.compile("\\[(h+|m+|s+)]");
     private static final Pattern DECORATION = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[[^]]*]|general|am/pm|a/p");

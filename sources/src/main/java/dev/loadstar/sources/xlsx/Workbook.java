@@ -162,7 +162,7 @@ final class Workbook implements AutoCloseable {
         T run() throws IOException;
     }
 
-    /** The parser meets a damaged part with whichever unchecked exception comes first. */
+    /** On a damaged part the parser throws all sorts of unchecked exceptions. */
     private <T> T parsed(Parsing<T> parsing) {
         try {
             return parsing.run();
