@@ -1,3 +1,5 @@
+@import dev.loadstar.tools.chart.Labels
+@import dev.loadstar.tools.catalog.Entity
 @import dev.loadstar.state.RunHistory.Run
 @import dev.loadstar.internal.base.text.Counts
 @param Site site
@@ -21,7 +23,7 @@
   @if(!last.succeeded())
   <p class="remark">It has published nothing${builds.lastGood().map(run -> ", so the star is as run " + run.number() + " left it").orElse("")}.
     @if(last.status().equals("failed"))Its error is in <code>loadstar_runs</code>, and not here, since it may quote rows.@endif</p>
-  @elseif(builds.wasSelective(last))
+  @elseif(builds.history().wasSelective(last))
   <p class="remark">It built the tables of a <code>--select</code>, and left the others as they were.</p>
   @elseif(builds.loadedNothing(last))
   <p class="remark">It found nothing new to load.</p>
@@ -60,7 +62,7 @@
           <th scope="row">${run.number()}</th>
           <td><span class="badge ${site.tone(run)}">${builds.outcome(run)}</span> <span class="muted">${String.join(", ", builds.failing(run))}</span></td>
           <td>${Display.moment(run.started())}</td>
-          <td class="number">${Display.number(run.read())}</td>
+          <td class="number">${Labels.number(run.read())}</td>
           <td class="number">${run.seconds().map(Display::seconds).orElse("–")}</td>
         </tr>
       @endfor

@@ -1,3 +1,4 @@
+@import dev.loadstar.tools.catalog.Entity
 @param String title
 @param String purpose
 @param java.util.List<Entity.Clause> clauses

@@ -1,8 +1,9 @@
+@import dev.loadstar.tools.chart.Labels
 @param Site site
 <header class="heading split">
   <div>
     <h1 tabindex="-1">Dashboard</h1>
-    <p>${site.model().wording().option("description").orElse("The saved queries of " + site.name() + ".")}</p>
+    <p>${site.model().description().orElse("The saved queries of " + site.name() + ".")}</p>
   </div>
   <a class="status" href="#builds">
     @if(site.builds().last().isPresent() && !site.builds().last().get().succeeded())
@@ -16,7 +17,7 @@
   <h2>No saved queries yet</h2>
   <p>Each entry of <code>queries</code> in loadstar.yaml becomes a card here. For example:</p>
 <pre>metrics:
-  total: {fact: ${site.model().facts().stream().findFirst().map(fact -> fact.name().text()).orElse("sale")}, value: count(*)}
+  total: {fact: ${site.model().firstFact().orElse("sale")}, value: count(*)}
 queries:
   headline: {metrics: [total]}</pre>
 </div>
@@ -27,12 +28,12 @@ queries:
   <article class="card" id="dashboard/${card.name()}" data-query="${card.name()}" tabindex="-1">
     <header>
       <div>
-        <h2>${Display.label(card.name())}</h2>
+        <h2>${Labels.label(card.name())}</h2>
         <p>${card.query().description().orElse("")}</p>
         @template.badges(badges = site.badges(card))
       </div>
       @if(site.live() && card.query().question().isPresent())
-      <a class="action" href="#explore?query=${card.name()}" aria-label="Explore ${Display.label(card.name())}">Explore</a>
+      <a class="action" href="#explore?query=${card.name()}" aria-label="Explore ${Labels.label(card.name())}">Explore</a>
       @endif
     </header>
     @if(card.failure().isPresent())

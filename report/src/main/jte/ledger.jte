@@ -1,3 +1,4 @@
+@import dev.loadstar.tools.chart.Labels
 @param String title
 @param java.util.List<Account> accounts
 @if(!accounts.isEmpty())
@@ -7,7 +8,7 @@
   <div class="account" data-account="${account.entity().table()}">
     <div>
       <a href="${account.entity().address()}">${account.entity().table()}</a>
-      <p class="muted">${Display.number(account.read())} read in run ${account.load().run()} · ${Display.seconds(account.load().seconds())}</p>
+      <p class="muted">${Labels.number(account.read())} read in run ${account.load().run()} · ${Display.seconds(account.load().seconds())}</p>
     </div>
     <div>
       <svg aria-hidden="true">
@@ -17,7 +18,7 @@
       </svg>
       <ul class="legend">
         @for(Account.Part part : account.parts())
-        <li><i class="${part.kind()}"></i><b>${Display.number(part.rows())}</b> ${part.label()} @if(account.parts().size() > 1)(${Display.share(part.rows(), account.read())})@endif</li>
+        <li><i class="${part.kind()}"></i><b>${Labels.number(part.rows())}</b> ${part.label()} @if(account.parts().size() > 1)(${Display.share(part.rows(), account.read())})@endif</li>
         @endfor
         @if(account.parts().isEmpty())
         <li>No rows to read</li>

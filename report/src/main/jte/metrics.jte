@@ -1,5 +1,4 @@
 @param Site site
-!{Clauses clauses = new Clauses(site.model().wording());}
 <header class="heading">
   <h1 tabindex="-1">Metrics</h1>
   <p>Each is defined once, and means the same in every query.</p>
@@ -14,30 +13,20 @@
   <table class="listing">
     <thead><tr><th>Metric</th><th>Of</th><th>Definition</th><th>Description</th></tr></thead>
     <tbody>
-    @for(dev.loadstar.internal.model.MetricModel metric : site.model().metrics())
+    @for(var metric : site.model().metrics())
       <tr>
-        <th scope="row">${metric.name().text()}</th>
+        <th scope="row">${metric.name()}</th>
         <td>
-          @if(metric.fact().isPresent())
-          <a href="#tables/fact_${metric.fact().get().text()}">fact_${metric.fact().get().text()}</a>
+          @if(metric.table().isPresent())
+          <a href="#tables/${metric.table().get()}">${metric.table().get()}</a>
           @else
           <span class="muted">other metrics</span>
           @endif
         </td>
         <td>
-          <code>${clauses.code(metric.value())}</code>
-          @if(metric.where().isPresent())
-          <span class="muted">where</span> <code>${clauses.code(metric.where())}</code>
-          @endif
-          @if(metric.last().isPresent())
-          <span class="muted">on the last date of</span> <code>${clauses.code(metric.last())}</code>
-          @endif
-          @for(var column : metric.per())
-          <span class="muted">per</span> <code>${clauses.code(column)}</code>
+          @for(var phrase : metric.definition())
+            @if(!phrase.words().isEmpty())<span class="muted">${phrase.words()}</span> @endif<code>${phrase.code()}</code>
           @endfor
-          @if(metric.each().isPresent())
-          <span class="muted">once for each</span> <code>${clauses.code(metric.each())}</code>
-          @endif
         </td>
         <td class="muted">${metric.description().orElse("")}</td>
       </tr>

@@ -1,3 +1,4 @@
+@import dev.loadstar.tools.catalog.Entity
 @param Assets assets
 @param Site site
 <!doctype html>
@@ -50,7 +51,7 @@
       <p>From the sources to the answers. Point at a box, or tab to it, to see what feeds it and what it feeds.</p>
     </header>
     <div class="card">
-      @template.diagram(diagram = Diagram.flow(site, site.reads()), kind = "flow")
+      @template.diagram(diagram = Diagram.flow(site), kind = "flow")
     </div>
   </section>
   <section data-page="tables" hidden>

@@ -1,3 +1,4 @@
+@import dev.loadstar.tools.catalog.Entity
 @param String title
 @param java.util.List<Entity> entities
 @if(!entities.isEmpty())

@@ -1,3 +1,5 @@
+@import dev.loadstar.tools.chart.Labels
+@import dev.loadstar.tools.catalog.Entity
 @param Site site
 !{java.util.List<Entity> facts = site.of(Entity.Kind.FACT);}
 !{java.util.List<Entity> dimensions = site.of(Entity.Kind.DIMENSION);}
@@ -20,14 +22,14 @@
         <tr>
           <th><span class="unseen">Fact</span></th>
           @for(Entity dimension : dimensions)
-          <th scope="col"><a href="${dimension.address()}" title="${dimension.table()}">${dimension.table().substring("dim_".length())}</a></th>
+          <th scope="col"><a href="${dimension.address()}" title="${dimension.table()}">${dimension.name()}</a></th>
           @endfor
         </tr>
       </thead>
       <tbody>
       @for(Entity fact : facts)
         <tr>
-          <th scope="row"><a href="${fact.address()}">${fact.table().substring("fact_".length())}</a></th>
+          <th scope="row"><a href="${fact.address()}">${fact.name()}</a></th>
           @for(Entity dimension : dimensions)
           !{java.util.List<String> roles = fact.rolesOf(dimension.table());}
           <td>
@@ -45,7 +47,7 @@
 @endif
 @for(Entity fact : facts)
 <article class="card">
-  <header><div><h2>${Display.label(fact.table().substring("fact_".length()))}</h2><p class="sentence">${fact.summary()}</p>@template.badges(badges = site.badges(fact))</div></header>
+  <header><div><h2>${Labels.label(fact.name())}</h2><p class="sentence">${fact.summary()}</p>@template.badges(badges = site.badges(fact))</div></header>
   @template.diagram(diagram = Diagram.star(fact, site), kind = "star")
 </article>
 @endfor

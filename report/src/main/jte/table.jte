@@ -1,3 +1,5 @@
+@import dev.loadstar.tools.chart.Labels
+@import dev.loadstar.tools.catalog.Entity
 @param Site site
 @param Entity entity
 !{boolean unbuilt = site.standing().isUnbuilt(entity.table());}
@@ -38,7 +40,7 @@
           @if(unbuilt && !column.expression().isEmpty())<span class="badge warn">may differ from what was built</span>@endif
           @for(Entity.Role role : entity.roles())
           @if(role.unknown() > 0 && column.name().equals(role.name() + "_key"))
-          <span class="badge warn">${Display.number(role.unknown())} unknown</span>
+          <span class="badge warn">${Labels.number(role.unknown())} unknown</span>
           @endif
           @endfor
           <p class="muted">${column.description().orElse("")}</p>

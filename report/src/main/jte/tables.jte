@@ -1,3 +1,4 @@
+@import dev.loadstar.tools.catalog.Entity
 @param Site site
 <header class="heading split">
   <div>

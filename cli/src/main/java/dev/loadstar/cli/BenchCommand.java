@@ -1,18 +1,19 @@
 package dev.loadstar.cli;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.cli.bench.TaxiProject;
 import dev.loadstar.cli.output.BenchReport;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.tools.ProjectFiles;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -94,16 +95,12 @@ final class BenchCommand implements Action {
             long size, int times, Progress progress, Console console, Map<String, String> environment) {
         List<String> names = CompareCommand.names(
                 backends != null ? backends : Objects.requireNonNullElse(shared.backend, CompareCommand.BY_DEFAULT));
-        try (ScratchSpace space = new ScratchSpace()) {
-            new TaxiProject(size, format).write(space.folder(), progress);
-            List<Comparison> comparisons = new ArrayList<>();
-            for (int run = 0; run < times; run++) {
-                comparisons.add(shared.open(space.folder().toString(), console, environment)
-                        .progress(progress)
-                        .compare(names));
-            }
-            return comparisons;
-        }
+        return ProjectFiles.inTemporaryFolder(folder -> {
+            new TaxiProject(size, format).write(folder, progress);
+            Loadstar project =
+                    shared.open(folder.toString(), console, environment).progress(progress);
+            return Stream.generate(() -> project.compare(names)).limit(times).toList();
+        });
     }
 
     private static void require(boolean condition, String message) {

@@ -8,11 +8,11 @@ import dev.loadstar.cli.output.QueriesText;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.internal.model.Model;
-import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.model.Place;
 import dev.loadstar.model.Question;
+import dev.loadstar.tools.catalog.Catalog;
+import dev.loadstar.tools.catalog.ModelSummary;
+import dev.loadstar.tools.catalog.ModelSummary.Query;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -127,7 +127,7 @@ final class QueryCommand implements Action {
     }
 
     private void list(Loadstar project, Console console) {
-        Model model = dev.loadstar.internal.project.Project.of(project).validModel();
+        ModelSummary model = ModelSummary.of(project);
         if (reshapes() || limit != null || showSql || output.file != null || output.format != null) {
             throw new LoadstarException(
                     Fault.MODEL,
@@ -136,30 +136,30 @@ final class QueryCommand implements Action {
         QueriesText.print(model, console.results());
     }
 
-    private static SavedQuery saved(Answers answers, String name) {
-        Model model = OpenWarehouse.of(answers).model();
-        if (model.queries().stream().noneMatch(query -> query.name().text().equals(name))
-                && model.metrics().stream()
-                        .anyMatch(metric -> metric.name().text().equals(name))) {
+    private static Query saved(Answers answers, String name) {
+        Catalog catalog = new Catalog(answers);
+        ModelSummary model = catalog.model();
+        if (model.queries().stream().noneMatch(query -> query.name().equals(name))
+                && model.metrics().stream().anyMatch(metric -> metric.name().equals(name))) {
             throw new LoadstarException(
                     Fault.MODEL, Values.show(name) + " is a metric, not a saved query. Use --metrics " + name + ".");
         }
-        return OpenWarehouse.of(answers).saved(name);
+        return catalog.query(name);
     }
 
-    private Answer answer(Answers answers, Optional<SavedQuery> saved, Optional<Long> mostRows) {
+    private Answer answer(Answers answers, Optional<Query> saved, Optional<Long> mostRows) {
         if (saved.isEmpty() || saved.get().question().isPresent()) {
-            Question question = refined(saved.flatMap(SavedQuery::question).orElse(Question.of()));
+            Question question = refined(saved.flatMap(Query::question).orElse(Question.of()));
             return answers.to(mostRows.map(question::withLimit).orElse(question));
         }
         if (reshapes()) {
             throw new LoadstarException(
                     Fault.MODEL,
-                    Values.show(saved.get().name().text())
+                    Values.show(saved.get().name())
                             + " is written in SQL, so only --limit can refine it. Edit it in the model, or use"
                             + " `loadstar sql`.");
         }
-        return answers.to(saved.get().name().text());
+        return answers.to(saved.get().name());
     }
 
     private boolean reshapes() {

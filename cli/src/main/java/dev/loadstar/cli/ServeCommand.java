@@ -6,7 +6,7 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.report.serve.Server;
-import dev.loadstar.spi.backend.Refusals;
+import dev.loadstar.tools.Unavailable;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
@@ -43,8 +43,11 @@ final class ServeCommand implements Action {
         try {
             // A wrong folder, backend or password is told here, since no edit of the model will put it right.
             loadstar.answers().close();
-        } catch (Refusals.NotBuilt | Refusals.Busy passing) {
-            console.messages().warned(passing.getMessage());
+        } catch (LoadstarException e) {
+            if (!Unavailable.BUSY.explains(e) && !Unavailable.NOT_BUILT.explains(e)) {
+                throw e;
+            }
+            console.messages().warned(e.getMessage());
         }
         // The JDK's server has no other way to be told to drop a client that never finishes its request.
         System.setProperty("sun.net.httpserver.maxReqTime", "10");

@@ -1,6 +1,8 @@
 package dev.loadstar.state;
 
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.ledger.Ledger;
+import dev.loadstar.sql.Table;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
@@ -49,8 +51,7 @@ public record RunHistory(
         /** The rows of the dimensions and facts after it; empty if it published nothing. */
         public Optional<Long> starRows() {
             return sizes.entrySet().stream()
-                    .filter(table ->
-                            table.getKey().startsWith("dim_") || table.getKey().startsWith("fact_"))
+                    .filter(table -> isA(Table.Kind.DIMENSION, table.getKey()) || isA(Table.Kind.FACT, table.getKey()))
                     .map(Map.Entry::getValue)
                     .reduce(Long::sum);
         }
@@ -66,4 +67,18 @@ public record RunHistory(
      * @param failing its checks that only warn, and failed
      */
     public record TableStatus(long run, List<String> failing) {}
+
+    /** Whether a run that published left some tables as they were, without looking at their input. */
+    public boolean wasSelective(Run run) {
+        Map<String, TableStatus> tables = statuses.getOrDefault(run.number(), Map.of());
+        return !tables.isEmpty()
+                && (run.sizes().keySet().stream()
+                                .anyMatch(table -> !tables.containsKey(table) && !isA(Table.Kind.MART, table))
+                        || tables.values().stream().anyMatch(status -> status.run() < run.number()));
+    }
+
+    /** The history records only names, and its tables may be long gone, so there is no {@link Table} to ask. */
+    private static boolean isA(Table.Kind kind, String table) {
+        return TableNames.kindSuggestedBy(table).equals(Optional.of(kind));
+    }
 }

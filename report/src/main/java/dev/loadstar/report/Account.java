@@ -2,6 +2,7 @@ package dev.loadstar.report;
 
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.state.RunHistory;
+import dev.loadstar.tools.catalog.Entity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,12 +1,15 @@
 package dev.loadstar.report;
 
 import dev.loadstar.internal.base.text.Counts;
-import dev.loadstar.internal.graph.TableNames;
-import dev.loadstar.internal.model.SavedQuery.Chart;
 import dev.loadstar.model.MetricFormat;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.RunHistory.Run;
 import dev.loadstar.state.RunHistory.TableStatus;
+import dev.loadstar.tools.catalog.Entity;
+import dev.loadstar.tools.chart.Chart;
+import dev.loadstar.tools.chart.ChartData;
+import dev.loadstar.tools.chart.Labels;
+import dev.loadstar.tools.chart.ShownColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -57,7 +60,7 @@ record Builds(RunHistory history) {
     Map<String, Object> durations() {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         history.runs().forEach(run -> run.seconds().ifPresent(seconds -> rows.add(row(run.number(), seconds))));
-        return AnswerJson.fields(List.of(RUN, metric("duration", "#,##0.00 s")), rows, Chart.BAR);
+        return ChartData.fields(List.of(RUN, metric("duration", "#,##0.00 s")), rows, Chart.BAR);
     }
 
     Map<String, Object> sizes(List<Entity> entities) {
@@ -67,7 +70,7 @@ record Builds(RunHistory history) {
                 .filter(run.sizes()::containsKey)
                 .forEach(table -> rows.add(row(run.number(), table, run.sizes().get(table)))));
         ShownColumn table = new ShownColumn("table", false, false, false, Optional.empty(), Optional.empty());
-        return AnswerJson.fields(List.of(RUN, table, metric("rows", "#,##0")), rows, Chart.LINE);
+        return ChartData.fields(List.of(RUN, table, metric("rows", "#,##0")), rows, Chart.LINE);
     }
 
     /** The checks that only warn, and that the star failed after a run, in some of its tables. */
@@ -80,20 +83,6 @@ record Builds(RunHistory history) {
 
     List<String> failing(Run run) {
         return failing(run, table -> true);
-    }
-
-    /** Whether a run that published left some tables as they were, without looking at their input. */
-    boolean wasSelective(Run run) {
-        Map<String, TableStatus> statuses = statuses(run);
-        return !statuses.isEmpty()
-                && (!statuses.keySet().containsAll(tablesOf(run))
-                        || statuses.values().stream().anyMatch(status -> status.run() < run.number()));
-    }
-
-    private static List<String> tablesOf(Run run) {
-        return run.sizes().keySet().stream()
-                .filter(table -> !table.startsWith(TableNames.mart("")))
-                .toList();
     }
 
     /** Whether it is from an earlier release, which kept no record of the checks that only warn. */
@@ -118,18 +107,18 @@ record Builds(RunHistory history) {
         if (!failing(run).isEmpty()) {
             return "warn";
         }
-        return wasSelective(run) || (warns && isUnattested(run)) ? "" : "good";
+        return history.wasSelective(run) || (warns && isUnattested(run)) ? "" : "good";
     }
 
     String outcome(Run run) {
         if (!run.succeeded()) {
-            return Display.label(run.status());
+            return Labels.label(run.status());
         }
         int failing = failing(run).size();
         if (failing > 0) {
             return "Published with " + Counts.of(failing, "failing check");
         }
-        return wasSelective(run) ? "Built some tables" : "Succeeded";
+        return history.wasSelective(run) ? "Built some tables" : "Succeeded";
     }
 
     private Stream<Run> good() {

@@ -1,13 +1,13 @@
 package dev.loadstar.report;
 
-import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.report.Entity.Kind;
+import dev.loadstar.tools.catalog.Entity;
+import dev.loadstar.tools.catalog.Entity.Kind;
+import dev.loadstar.tools.catalog.ModelSummary.Query;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,26 +71,27 @@ record Diagram(List<Lane> lanes) {
                             .filter(column -> column.target().isEmpty())
                             .map(Entity.Field::name)
                             .toList()));
-        } else if (!entity.table().equals("dim_" + String.join(", ", roles))) {
+        } else if (!roles.equals(List.of(entity.name()))) {
             notes.add("as " + String.join(", ", roles));
         }
         return Box.of(entity, notes, owners.stream().map(Entity::table).toList());
     }
 
     /** From the sources to the answers. Dimensions and facts share a lane, so that no line runs behind one of them. */
-    static Diagram flow(Site site, Map<SavedQuery, List<String>> queries) {
+    static Diagram flow(Site site) {
         List<Box> star = boxes(Stream.concat(site.of(Kind.FACT).stream(), site.of(Kind.DIMENSION).stream()));
         List<Box> derived = boxes(
                 site.of(Kind.SOURCE).stream().filter(source -> !source.inputs().isEmpty()));
         List<Box> sources = boxes(
                 site.of(Kind.SOURCE).stream().filter(source -> source.inputs().isEmpty()));
         List<Box> answers = new ArrayList<>(boxes(site.of(Kind.MART).stream()));
-        queries.forEach((query, inputs) -> {
-            String name = query.name().text();
+        for (Query query : site.model().queries()) {
+            String name = query.name();
             if (!query.materialize()) {
-                answers.add(new Box("query:" + name, name, "query", "#dashboard/" + name, List.of(), inputs));
+                answers.add(
+                        new Box("query:" + name, name, "query", "#dashboard/" + name, List.of(), site.inputs(query)));
             }
-        });
+        }
         return new Diagram(Stream.of(
                         new Lane("Sources", facing(sources, star)),
                         new Lane("Sources in SQL", facing(derived, star)),

@@ -27,15 +27,15 @@ public record Page(String html, String policy, List<String> warnings) {
         /** From a server, which the explorer may ask. */
         LIVE(Duration.ofSeconds(30));
 
-        private final Duration patience;
+        private final Duration timeout;
 
-        Mode(Duration patience) {
-            this.patience = patience;
+        Mode(Duration timeout) {
+            this.timeout = timeout;
         }
 
         /** How long one query may run. */
-        public Duration patience() {
-            return patience;
+        public Duration timeout() {
+            return timeout;
         }
     }
 

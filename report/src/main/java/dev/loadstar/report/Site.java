@@ -1,11 +1,11 @@
 package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
-import dev.loadstar.internal.model.Model;
-import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.state.RunHistory.Run;
-import java.util.LinkedHashMap;
+import dev.loadstar.tools.catalog.Catalog;
+import dev.loadstar.tools.catalog.Entity;
+import dev.loadstar.tools.catalog.ModelSummary;
+import dev.loadstar.tools.catalog.ModelSummary.Query;
 import java.util.List;
 import java.util.Map;
 
@@ -15,29 +15,27 @@ import java.util.Map;
  * @param reads the tables that each saved query reads
  */
 record Site(
-        Model model,
+        ModelSummary model,
         String backend,
         boolean live,
         List<Card> cards,
         List<Entity> entities,
-        Map<SavedQuery, List<String>> reads,
+        Map<String, List<String>> reads,
         Builds builds,
         Standing standing) {
     private static final int MOST_RUNS = 60;
 
     static Site read(Answers answers, Page.Mode mode) {
-        Model model = OpenWarehouse.of(answers).model();
+        Catalog catalog = new Catalog(answers);
+        ModelSummary model = catalog.model();
 
         Builds builds = new Builds(answers.history(MOST_RUNS));
         List<Card> cards = model.queries().stream()
                 .map(query -> Card.of(answers, query, mode))
                 .toList();
-        Catalog catalog = new Catalog(answers);
-        Map<SavedQuery, List<String>> reads = new LinkedHashMap<>();
-        model.queries().forEach(query -> reads.put(query, catalog.inputs(query)));
+        Map<String, List<String>> reads = catalog.queryInputs();
         List<Entity> entities = catalog.entities();
-        Standing standing =
-                new Standing(builds, entities, OpenWarehouse.of(answers).drift());
+        Standing standing = new Standing(builds, entities, catalog.drift());
         return new Site(model, answers.backend(), mode == Page.Mode.LIVE, cards, entities, reads, builds, standing);
     }
 
@@ -52,15 +50,19 @@ record Site(
     }
 
     List<String> badges(Card card) {
-        return standing.badges(reads.getOrDefault(card.query(), List.of()));
+        return standing.badges(inputs(card.query()));
     }
 
     List<String> badges(Entity entity) {
         return standing.badges(List.of(entity.table()));
     }
 
+    List<String> inputs(Query query) {
+        return reads.getOrDefault(query.name(), List.of());
+    }
+
     String name() {
-        return model.wording().option("name").orElse("");
+        return model.writtenName();
     }
 
     List<Card> cards(boolean numbers) {

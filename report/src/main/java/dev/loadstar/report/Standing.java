@@ -1,10 +1,11 @@
 package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
-import dev.loadstar.internal.plan.Drift.Cause;
-import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.RunHistory.Run;
+import dev.loadstar.tools.catalog.Catalog;
+import dev.loadstar.tools.catalog.Drift.Cause;
+import dev.loadstar.tools.catalog.Entity;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -46,11 +47,8 @@ public final class Standing {
 
     /** The notice at the top of every page, as it would be now. */
     public static List<String> cautions(Answers answers) {
-        return new Standing(
-                        new Builds(answers.history(1)),
-                        new Catalog(answers).entities(),
-                        OpenWarehouse.of(answers).drift())
-                .cautions();
+        Catalog catalog = new Catalog(answers);
+        return new Standing(new Builds(answers.history(1)), catalog.entities(), catalog.drift()).cautions();
     }
 
     List<String> cautions() {

@@ -2,6 +2,7 @@ package dev.loadstar.tools;
 
 import dev.loadstar.Loadstar;
 import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.project.Project;
@@ -16,9 +17,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** The files that a project lives on, which no output may replace. */
+/** Where a project's files are, for the commands that write files of their own. */
 public final class ProjectFiles {
     private ProjectFiles() {}
 
@@ -45,6 +47,13 @@ public final class ProjectFiles {
                 .findFirst()
                 .map(source ->
                         "input of the source " + Values.show(source.name().text()));
+    }
+
+    /** Gives the work a folder for a project that is thrown away afterwards. */
+    public static <T> T inTemporaryFolder(Function<Path, T> work) {
+        try (ScratchSpace space = new ScratchSpace()) {
+            return work.apply(space.folder());
+        }
     }
 
     /** A glob counts whether or not the file is there yet: the next build would load it. */

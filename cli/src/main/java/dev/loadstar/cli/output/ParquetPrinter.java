@@ -2,7 +2,6 @@ package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.type.Type;
 import java.io.IOException;
@@ -112,8 +111,8 @@ final class ParquetPrinter implements RowPrinter, AutoCloseable {
                 ? seen.get(column).type()
                 : headings.get(column).type();
         String name = names.get(column).isEmpty() ? "column_" + (column + 1) : names.get(column);
-        return "cast(c" + column + " as " + (type.equals(Type.INTEGER) ? "bigint" : type.toString()) + ") as "
-                + Sql.quote(name);
+        return "cast(c" + column + " as " + (type.equals(Type.INTEGER) ? "bigint" : type.toString()) + ") as \""
+                + name.replace("\"", "\"\"") + '"';
     }
 
     private String each(IntFunction<String> column) {

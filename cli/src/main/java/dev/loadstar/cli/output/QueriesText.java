@@ -1,9 +1,9 @@
 package dev.loadstar.cli.output;
 
 import dev.loadstar.cli.output.Grid.Cell;
-import dev.loadstar.internal.model.Model;
-import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.model.Word;
+import dev.loadstar.tools.catalog.ModelSummary;
+import dev.loadstar.tools.catalog.ModelSummary.Query;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 public final class QueriesText {
     private QueriesText() {}
 
-    public static void print(Model model, Results results) {
+    public static void print(ModelSummary model, Results results) {
         if (model.queries().isEmpty() && model.metrics().isEmpty()) {
             results.line("""
                 The model has no metrics and no queries yet. Add some to loadstar.yaml, such as:
@@ -19,10 +19,7 @@ public final class QueriesText {
                   metrics:
                     row_count: {fact: %s, value: count(*)}
                   queries:
-                    total: {metrics: row_count}""".formatted(model.facts().stream()
-                    .map(fact -> fact.name().text())
-                    .findFirst()
-                    .orElse("FACT")));
+                    total: {metrics: row_count}""".formatted(model.firstFact().orElse("FACT")));
             return;
         }
         if (!model.queries().isEmpty()) {
@@ -36,22 +33,19 @@ public final class QueriesText {
         if (!model.metrics().isEmpty()) {
             Grid grid = new Grid(results, List.of("metric", "description"));
             model.metrics()
-                    .forEach(metric -> grid.add(row(
-                            metric.name(),
-                            metric.description()
-                                    .or(() -> metric.value().map(Word::text))
-                                    .orElse(""))));
+                    .forEach(metric ->
+                            grid.add(row(metric.name(), metric.description().orElse(metric.value()))));
             grid.flush();
             results.line("");
         }
         results.line("Add a query's name to this command, or --metrics NAMES --by COLUMNS.");
     }
 
-    private static List<Cell> row(Word name, String description) {
-        return List.of(Cell.text(name.text()), Cell.text(description.strip().replaceAll("\\s+", " ")));
+    private static List<Cell> row(String name, String description) {
+        return List.of(Cell.text(name), Cell.text(description.strip().replaceAll("\\s+", " ")));
     }
 
-    private static String outline(SavedQuery query) {
+    private static String outline(Query query) {
         return query.question()
                 .map(question ->
                         list(question.metrics()) + (question.by().isEmpty() ? "" : " by " + list(question.by())))

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan;
 
+import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
@@ -28,6 +29,8 @@ import java.util.stream.Collectors;
 public record DefinitionFingerprints(State state) {
     /** Raise this when a release gives other rows for the same definition, so that built tables are loaded again. */
     private static final int MEANING = 1;
+
+public Basis basisOf(Node node) { return NodePlanner.of(node).basis(this); }
 
     Basis of(Staging source) {
         Map<String, String> units = new LinkedHashMap<>();

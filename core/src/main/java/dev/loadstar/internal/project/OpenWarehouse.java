@@ -14,7 +14,6 @@ import dev.loadstar.internal.metric.Coverage;
 import dev.loadstar.internal.metric.Metrics;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.plan.Drift;
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.State;
@@ -28,7 +27,6 @@ import dev.loadstar.state.RunHistory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A built warehouse with its model, read in one transaction. */
@@ -94,18 +92,6 @@ public final class OpenWarehouse implements Answers {
     @Override
     public RunHistory history(int mostRuns) {
         return new RunReader(session).history(state, mostRuns);
-    }
-
-    /** By table, how it differs from the model or from what is staged. */
-    public Map<String, Set<Drift.Cause>> drift() {
-        StateStore store = new StateStore(session);
-        Set<String> relations = state.relations();
-        return Drift.of(
-                session.backend(),
-                model,
-                state,
-                new Drift.Recorded(
-                        store.stagedSchemas(relations), store.latestVerdicts(relations), store.derived(relations)));
     }
 
     public Metrics metrics() {

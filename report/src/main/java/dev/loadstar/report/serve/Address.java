@@ -4,10 +4,10 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.model.Filter;
 import dev.loadstar.model.Question;
 import dev.loadstar.model.Word;
+import dev.loadstar.tools.chart.Chart;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -53,8 +53,8 @@ final class Address {
         return all(name).stream().findFirst();
     }
 
-    Optional<SavedQuery.Chart> chart() {
-        return one("chart").map(name -> choice("chart", name, SavedQuery.Chart.values()));
+    Optional<Chart> chart() {
+        return one("chart").map(name -> choice("chart", name, Chart.values()));
     }
 
     /** Whether it asks for more than a saved query as it stands. */

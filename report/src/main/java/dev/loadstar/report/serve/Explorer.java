@@ -5,16 +5,17 @@ import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.internal.model.MetricModel;
-import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.model.Filter;
 import dev.loadstar.model.Question;
 import dev.loadstar.model.Word;
 import dev.loadstar.query.QueryResult;
-import dev.loadstar.report.AnswerJson;
 import dev.loadstar.report.Standing;
+import dev.loadstar.tools.catalog.Catalog;
+import dev.loadstar.tools.catalog.ModelSummary.Metric;
+import dev.loadstar.tools.catalog.ModelSummary.Query;
+import dev.loadstar.tools.chart.Chart;
+import dev.loadstar.tools.chart.ChartData;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,11 +27,13 @@ final class Explorer {
     private static final int MOST_VALUES = 200;
 
     private final Answers answers;
+    private final Catalog catalog;
     private final Address address;
     private final Limits limits;
 
     Explorer(Answers answers, Address address, Limits limits) {
         this.answers = answers;
+        catalog = new Catalog(answers);
         this.address = address;
         this.limits = limits;
     }
@@ -39,25 +42,20 @@ final class Explorer {
     Object choices() {
         return Json.object(
                 "metrics",
-                        OpenWarehouse.of(answers).model().metrics().stream()
-                                .map(Explorer::metric)
-                                .toList(),
-                "saved",
-                        OpenWarehouse.of(answers).model().queries().stream()
-                                .map(Explorer::saved)
-                                .toList(),
+                        catalog.model().metrics().stream().map(Explorer::metric).toList(),
+                "saved", catalog.model().queries().stream().map(Explorer::saved).toList(),
                 "columns", columns().stream().map(Explorer::column).toList());
     }
 
     Object answer() {
-        Optional<SavedQuery> saved = saved();
-        Optional<SavedQuery> unchanged = saved.filter(query -> !address.changesTheQuery());
-        Answer answer = unchanged.map(OpenWarehouse.of(answers)::to).orElseGet(() -> answers.to(question()));
-        Optional<SavedQuery.Chart> chart = address.chart()
-                .or(() -> saved.filter(query -> address.one("metric").isEmpty()).flatMap(SavedQuery::chart));
+        Optional<Query> saved = saved();
+        Optional<Query> unchanged = saved.filter(query -> !address.changesTheQuery());
+        Answer answer = unchanged.map(query -> answers.to(query.name())).orElseGet(() -> answers.to(question()));
+        Optional<Chart> chart = address.chart()
+                .or(() -> saved.filter(query -> address.one("metric").isEmpty()).flatMap(Query::chart));
         Map<String, Object> fields = unchanged
-                .map(query -> AnswerJson.fields(answers, query, chart, limits.rows(), limits.patience()))
-                .orElseGet(() -> AnswerJson.fields(answers, question(), chart, limits.rows(), limits.patience()));
+                .map(query -> ChartData.fields(answers, query.name(), chart, limits.rows(), limits.timeout()))
+                .orElseGet(() -> ChartData.fields(answers, question(), chart, limits.rows(), limits.timeout()));
         fields.put("sql", answer.sql());
         fields.put("cautions", Standing.cautions(answers));
         return fields;
@@ -85,7 +83,7 @@ final class Explorer {
         }
         QueryResult found = QueryResult.empty();
         boolean more = answers.to(question.andFilter(column, Filter.Test.IS_NOT_NULL)).stream(
-                found.filler(), MOST_VALUES, Optional.of(limits.patience()));
+                found.filler(), MOST_VALUES, Optional.of(limits.timeout()));
         return Json.object(
                 "values",
                 found.rows().stream()
@@ -100,42 +98,36 @@ final class Explorer {
         if (!metric.text().equals(column)) {
             return metric;
         }
-        return OpenWarehouse.of(answers).model().metrics().stream()
-                .map(MetricModel::name)
-                .filter(other -> !other.text().equals(column)
-                        && OpenWarehouse.of(answers)
-                                .metrics()
-                                .factsOf(other.text())
-                                .equals(OpenWarehouse.of(answers).metrics().factsOf(column)))
+        return catalog.model().metrics().stream()
+                .map(Metric::name)
+                .filter(other -> !other.equals(column) && catalog.factsOf(other).equals(catalog.factsOf(column)))
                 .findFirst()
+                .map(Word::asked)
                 .orElse(metric);
     }
 
-    private Optional<SavedQuery> saved() {
-        return address.one("query").map(OpenWarehouse.of(answers)::saved);
+    private Optional<Query> saved() {
+        return address.one("query").map(catalog::query);
     }
 
     private Question question() {
         return address.question(saved().map(query -> query.question()
-                .orElseThrow(() -> Address.mistake(
-                        "The saved query " + Values.show(query.name().text())
-                                + " is written in SQL, so it cannot be filtered or regrouped here."))));
+                .orElseThrow(() -> Address.mistake("The saved query " + Values.show(query.name())
+                        + " is written in SQL, so it cannot be filtered or regrouped here."))));
     }
 
     private List<Heading> columns() {
         try {
-            return OpenWarehouse.of(answers)
-                    .metrics()
-                    .groupings(texts(question().metrics()));
+            return catalog.groupings(texts(question().metrics()));
         } catch (LoadstarException explainedByTheAnswer) {
             return List.of();
         }
     }
 
-    private static Object metric(MetricModel metric) {
+    private static Object metric(Metric metric) {
         return Json.object(
-                "name", metric.name().text(),
-                "group", metric.fact().map(Word::text).orElse("derived"),
+                "name", metric.name(),
+                "group", metric.fact().orElse("derived"),
                 "description", metric.description().orElse(null));
     }
 
@@ -145,11 +137,11 @@ final class Explorer {
     }
 
     /** Its shape is spelled as in an address. */
-    private static Object saved(SavedQuery query) {
+    private static Object saved(Query query) {
         Question question = query.question().orElse(Question.of());
         Optional<Question.Top> top = question.top();
         return Json.object(
-                "name", query.name().text(),
+                "name", query.name(),
                 "description", query.description().orElse(null),
                 "sql", query.question().isEmpty(),
                 "where", texts(question.where()),

@@ -3,7 +3,7 @@ package dev.loadstar.report.serve;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Secrets;
-import dev.loadstar.spi.backend.Refusals;
+import dev.loadstar.tools.Unavailable;
 
 /**
  * Why a request has no answer, in words for the page.
@@ -18,10 +18,10 @@ record Problem(int status, String title, String message, boolean passing) {
         if (!(failure instanceof LoadstarException known)) {
             return new Problem(500, "This is a bug in loadstar", Secrets.mask(failure.toString()), false);
         }
-        if (known instanceof Refusals.Busy) {
+        if (Unavailable.BUSY.explains(known)) {
             return new Problem(503, "The warehouse is busy", known.getMessage(), true);
         }
-        if (known instanceof Refusals.NotBuilt) {
+        if (Unavailable.NOT_BUILT.explains(known)) {
             return new Problem(409, "Nothing is built yet", known.getMessage(), true);
         }
         return known.fault() == Fault.ENVIRONMENT

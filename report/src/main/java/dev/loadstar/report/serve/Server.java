@@ -6,8 +6,8 @@ import dev.loadstar.Loadstar;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
-import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.report.Page;
+import dev.loadstar.tools.catalog.Catalog;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -100,7 +100,7 @@ public final class Server implements AutoCloseable {
             return otherwise.apply(Problem.CROWDED);
         }
         try (Answers answers = project.answers()) {
-            OpenWarehouse.of(answers).model().mistakes().failIfAny();
+            new Catalog(answers).requireValidModel();
             return work.apply(answers);
         } catch (RuntimeException e) {
             return otherwise.apply(Problem.of(e));

@@ -1,4 +1,4 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.chart;
 
 import dev.loadstar.internal.base.value.Values;
 import java.math.BigInteger;

@@ -1,17 +1,20 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.catalog;
 
 import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.InputModel;
+import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.Wording;
 import dev.loadstar.model.Word;
-import dev.loadstar.report.Entity.Clause;
+import dev.loadstar.tools.catalog.Entity.Clause;
+import dev.loadstar.tools.catalog.ModelSummary.Phrase;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Puts a table's joins, rules and checks into words. */
+/** Puts a table's joins, rules and checks, and a metric's options, into words. */
 record Clauses(Wording wording) {
     String code(Word expression) {
         return Secrets.mask(wording.of(expression));
@@ -19,6 +22,15 @@ record Clauses(Wording wording) {
 
     String code(Optional<Word> expression) {
         return expression.map(this::code).orElse("");
+    }
+
+    List<Phrase> definition(MetricModel metric) {
+        List<Phrase> phrases = new ArrayList<>(List.of(new Phrase("", code(metric.value()))));
+        metric.where().ifPresent(condition -> phrases.add(new Phrase("where", code(condition))));
+        metric.last().ifPresent(role -> phrases.add(new Phrase("on the last date of", code(role))));
+        metric.per().forEach(column -> phrases.add(new Phrase("per", code(column))));
+        metric.each().ifPresent(role -> phrases.add(new Phrase("once for each", code(role))));
+        return phrases;
     }
 
     List<Clause> steps(InputModel input) {

@@ -1,6 +1,5 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.chart;
 
-import dev.loadstar.internal.model.SavedQuery.Chart;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +39,10 @@ final class Charts {
         if (!drawable || directions > 2 || metrics > MOST_METRICS || rows.size() < 2) {
             return Chart.TABLE;
         }
-        boolean course = timeline.filter(line ->
+        boolean trend = timeline.filter(line ->
                         line.periods().size() > 1 && !line.columns().stream().allMatch(TimeColumn::spelled))
                 .isPresent();
-        if (course && !ranking && rows.size() > 3) {
+        if (trend && !ranking && rows.size() > 3) {
             return Chart.LINE;
         }
         return rows.size() <= MOST_BARS ? Chart.BAR : Chart.TABLE;

@@ -1,15 +1,14 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.chart;
 
 import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.model.SavedQuery.Chart;
 import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.model.Question;
 import dev.loadstar.query.QueryResult;
-import dev.loadstar.report.Asking.Zero;
+import dev.loadstar.tools.chart.QueryHints.Zero;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * <p>{@code rows} are exact and {@code cells} are formatted. Both hold only strings and nulls, since a JavaScript
  * number would lose digits. A chart over time also has a {@link Timeline}.
  */
-public final class AnswerJson {
-    private AnswerJson() {}
+public final class ChartData {
+    private ChartData() {}
 
     /**
      * Answers a saved query, as maps and lists that a caller may add to.
@@ -42,41 +41,40 @@ public final class AnswerJson {
      * @param chart empty to have one chosen; one that cannot show the answer gives way to a table
      */
     public static Map<String, Object> fields(
-            Answers answers, SavedQuery query, Optional<Chart> chart, long mostRows, Duration patience) {
+            Answers answers, String savedQuery, Optional<Chart> chart, long mostRows, Duration timeout) {
+        OpenWarehouse warehouse = OpenWarehouse.of(answers);
+        SavedQuery query = warehouse.saved(savedQuery);
         if (query.question().isPresent()) {
-            return fields(answers, query.question().get(), chart, mostRows, patience);
+            return fields(answers, query.question().get(), chart, mostRows, timeout);
         }
-        Answer answer = answers.to(query.name().text());
+        Answer answer = warehouse.to(query);
         return fields(
-                answer,
-                AskedSql.of(
-                        answer.sql(), OpenWarehouse.of(answers).state().shapes().values()),
-                chart,
-                mostRows,
-                patience);
+                answer, SqlHints.of(answer.sql(), warehouse.state().shapes().values()), chart, mostRows, timeout);
     }
 
     /** The same for any question. */
     public static Map<String, Object> fields(
-            Answers answers, Question question, Optional<Chart> chart, long mostRows, Duration patience) {
-        Asking asking = new AskedQuestion(
-                answers, question, OpenWarehouse.of(answers).metrics().coverage(question));
-        return fields(answers.to(question), asking, chart, mostRows, patience);
+            Answers answers, Question question, Optional<Chart> chart, long mostRows, Duration timeout) {
+        OpenWarehouse warehouse = OpenWarehouse.of(answers);
+        QueryHints hints =
+                new QuestionHints(warehouse, question, warehouse.metrics().coverage(question));
+        return fields(answers.to(question), hints, chart, mostRows, timeout);
     }
 
     /** The same for rows that no query gave. */
-    static Map<String, Object> fields(List<ShownColumn> columns, List<List<@Nullable Object>> rows, Chart chart) {
-        return fields(columns, rows, AskedSql.NONE, Optional.of(chart), false);
+    public static Map<String, Object> fields(
+            List<ShownColumn> columns, List<List<@Nullable Object>> rows, Chart chart) {
+        return fields(columns, rows, SqlHints.NONE, Optional.of(chart), false);
     }
 
     private static Map<String, Object> fields(
-            Answer answer, Asking asking, Optional<Chart> chart, long mostRows, Duration patience) {
+            Answer answer, QueryHints hints, Optional<Chart> chart, long mostRows, Duration timeout) {
         QueryResult result = QueryResult.empty();
-        boolean truncated = answer.stream(result.filler(), mostRows, Optional.of(patience));
+        boolean truncated = answer.stream(result.filler(), mostRows, Optional.of(timeout));
         List<ShownColumn> columns = answer.headings()
                 .map(headings -> headings.stream().map(ShownColumn::of).toList())
                 .orElseGet(() -> ShownColumn.guess(result));
-        Map<String, Object> fields = fields(columns, result.rows(), asking, chart, truncated);
+        Map<String, Object> fields = fields(columns, result.rows(), hints, chart, truncated);
         fields.put("warnings", answer.warnings());
         return fields;
     }
@@ -84,12 +82,12 @@ public final class AnswerJson {
     private static Map<String, Object> fields(
             List<ShownColumn> columns,
             List<List<@Nullable Object>> rows,
-            Asking asking,
+            QueryHints hints,
             Optional<Chart> wanted,
             boolean truncated) {
-        Optional<Timeline> timeline = Timeline.of(columns, rows, asking);
+        Optional<Timeline> timeline = Timeline.of(columns, rows, hints);
         boolean ranking =
-                timeline.filter(line -> asking.ranks(line, columns, rows)).isPresent();
+                timeline.filter(line -> hints.ranks(line, columns, rows)).isPresent();
         Chart chart = Charts.choose(wanted, columns, rows, timeline, ranking);
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("chart", chart.name().toLowerCase(Locale.ROOT));
@@ -98,12 +96,12 @@ public final class AnswerJson {
         fields.put(
                 "columns",
                 IntStream.range(0, columns.size())
-                        .mapToObj(i -> columns.get(i).fields(columns.get(i).metric() ? asking.zero(i) : Zero.NEVER))
+                        .mapToObj(i -> columns.get(i).fields(columns.get(i).metric() ? hints.zero(i) : Zero.NEVER))
                         .toList());
         fields.put("rows", texts(rows, (column, value) -> Values.format(value)));
         fields.put("cells", texts(rows, (column, value) -> columns.get(column).show(value)));
         timeline.filter(line -> chart == Chart.LINE || (chart == Chart.BAR && !ranking))
-                .ifPresent(line -> fields.put("timeline", line.fields(asking.whole(line, rows.size(), truncated))));
+                .ifPresent(line -> fields.put("timeline", line.fields(hints.whole(line, rows.size(), truncated))));
         return fields;
     }
 

@@ -1,4 +1,4 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.chart;
 
 import java.util.Locale;
 import java.util.Map;

@@ -1,6 +1,7 @@
-package dev.loadstar.internal.plan;
+package dev.loadstar.tools.catalog;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
@@ -10,13 +11,15 @@ import dev.loadstar.internal.graph.resolve.Resolver;
 import dev.loadstar.internal.metric.QueryResolver;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.plan.DefinitionFingerprints;
+
 import dev.loadstar.internal.plan.derived.MartPlanner;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
-import dev.loadstar.internal.state.Verdicts;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.sql.Table;
@@ -44,31 +47,23 @@ public final class Drift {
         PENDING
     }
 
-    /**
-     * What a warehouse has recorded beside its {@link State}.
-     *
-     * @param schemas by source, its columns as last staged
-     * @param derived the flat views and the marts, by name
-     */
-    public record Recorded(Map<String, StagedSchema> schemas, Verdicts verdicts, Map<String, Derived> derived) {}
-
     private final Backend backend;
-    private final Recorded recorded;
+    private final StateStore store;
     private final Model model;
     private final State state;
     private final Map<String, Set<Cause>> causes = new LinkedHashMap<>();
 
-    private Drift(Backend backend, Model model, State state, Recorded recorded) {
-        this.backend = backend;
-        this.recorded = recorded;
-        this.model = model;
-        this.state = state;
+    private Drift(OpenWarehouse warehouse) {
+        backend = warehouse.session().backend();
+        store = new StateStore(warehouse.session());
+        model = warehouse.model();
+        state = warehouse.state();
     }
 
     /** By table; one that is as the next build would leave it, given no new input, is left out. */
-    public static Map<String, Set<Cause>> of(Backend backend, Model model, State state, Recorded recorded) {
-        Drift drift = new Drift(backend, model, state, recorded);
-        model.mistakes().tentatively(() -> {
+    static Map<String, Set<Cause>> of(OpenWarehouse warehouse) {
+        Drift drift = new Drift(warehouse);
+        warehouse.model().mistakes().tentatively(() -> {
             drift.compareTables();
             drift.compareMarts();
         });
@@ -78,10 +73,10 @@ public final class Drift {
     private void compareTables() {
         Star star = new Resolver(model, stagedFields(), source -> List.of()).resolved();
         DefinitionFingerprints fingerprints = new DefinitionFingerprints(state);
-        star.loaded().forEach(node -> compare(node.table(), NodePlanner.of(node).basis(fingerprints)));
+        star.loaded().forEach(node -> compare(node.table(), fingerprints.basisOf(node)));
         Map<String, Table.Kind> kinds = TableNames.in(model);
         Map<String, CheckTerms> terms = CheckTerms.of(star, model, backend.name());
-        recorded.verdicts().tables().forEach((table, verdict) -> {
+        store.latestVerdicts(state.relations()).tables().forEach((table, verdict) -> {
             CheckTerms now = terms.get(table);
             if (now != null && isBuilt(table) && !now.fingerprint().equals(verdict.terms())) {
                 add(table, kinds.get(table) == Table.Kind.STAGING ? Cause.EDITED : Cause.CHECKS_EDITED);
@@ -104,12 +99,13 @@ public final class Drift {
 
     /** By source and unit. No schema is recorded for a query, but its batches tell as much. */
     private Map<String, Map<String, List<Field>>> stagedFields() {
+        Map<String, StagedSchema> schemas = store.stagedSchemas(state.relations());
 
         Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
         model.sourceNames().forEach(name -> {
             Map<String, List<Field>> units = new LinkedHashMap<>();
             state.batchesOf(name).forEach(batch -> units.put(batch.unit().name(), batch.fields()));
-            Optional.ofNullable(recorded.schemas().get(name))
+            Optional.ofNullable(schemas.get(name))
                     .map(StagedSchema::fields)
                     .or(() -> Optional.of(units).filter(any -> !units.isEmpty()))
                     .or(() -> state.existing(TableNames.staging(name))
@@ -151,7 +147,7 @@ public final class Drift {
     }
 
     private void compareMarts() {
-        Map<String, Derived> built = new LinkedHashMap<>(recorded.derived());
+        Map<String, Derived> built = new LinkedHashMap<>(store.derived(state.relations()));
         built.values()
                 .removeIf(derived -> derived.kind() != Derived.Kind.TABLE
                         || !state.relations().contains(derived.name()));

@@ -1,4 +1,4 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.chart;
 
 import dev.loadstar.internal.base.text.Json;
 import java.time.DateTimeException;
@@ -48,30 +48,29 @@ record Timeline(
             List.of(EnumSet.of(TimePart.WEEKDAY), EnumSet.of(TimePart.WEEKDAY)),
             List.of(EnumSet.of(TimePart.HOUR, TimePart.MINUTE), EnumSet.of(TimePart.HOUR, TimePart.MINUTE)));
 
-    /** Tells whether the answer has every row of some periods, so that a group that it lacks there had none. */
-    interface Whole {
+    /** Tells whether no filter or limit took rows from some periods. Only then does a missing group mean zero. */
+    interface Completeness {
         boolean holds(long first, long last);
     }
 
     /** Of the axes that the groupings can make, the one with the most periods. */
-    static Optional<Timeline> of(List<ShownColumn> shown, List<List<@Nullable Object>> rows, Asking asking) {
+    static Optional<Timeline> of(List<ShownColumn> shown, List<List<@Nullable Object>> rows, QueryHints hints) {
         List<Integer> groups = IntStream.range(0, shown.size())
                 .filter(i -> !shown.get(i).metric())
                 .boxed()
                 .toList();
         List<TimeColumn> times = groups.stream()
-                .flatMap(i ->
-                        TimeColumn.of(i, asking.name(i).orElse(shown.get(i).name()), rows).stream())
+                .flatMap(i -> TimeColumn.of(i, hints.name(i).orElse(shown.get(i).name()), rows).stream())
                 .toList();
         return times.stream()
                 .flatMap(column -> Stream.concat(Stream.of(List.of(column)), combinations(column.family(), times)))
                 .distinct()
-                .flatMap(columns -> along(columns, groups, times, rows, asking).stream())
+                .flatMap(columns -> along(columns, groups, times, rows, hints).stream())
                 .max(Comparator.comparingInt((Timeline line) -> line.periods.size())
                         .thenComparingInt(line -> line.columns.size()));
     }
 
-    /** A date takes the columns of a clock, whatever its role is called. */
+    /** The sets of one family's columns that can make an axis. A date also pairs with a clock of another role. */
     private static Stream<List<TimeColumn>> combinations(String family, List<TimeColumn> times) {
         List<TimeColumn> own =
                 times.stream().filter(column -> column.family().equals(family)).toList();
@@ -100,7 +99,7 @@ record Timeline(
             List<Integer> groups,
             List<TimeColumn> times,
             List<List<@Nullable Object>> rows,
-            Asking asking) {
+            QueryHints hints) {
         Predicate<Integer> apart = i -> columns.stream().noneMatch(column -> column.index() == i);
         List<Integer> split = groups.stream().filter(apart).toList();
         List<Optional<Map<TimePart, Long>>> values =
@@ -116,7 +115,7 @@ record Timeline(
                     known,
                     columns.stream()
                             .anyMatch(column -> column.named().equals(Optional.of(TimePart.DATE))
-                                    && asking.isOfCalendar(column.index())));
+                                    && hints.isOfCalendar(column.index())));
             NavigableMap<Long, List<Integer>> periods = new TreeMap<>();
             Set<List<?>> cells = new HashSet<>();
             for (int i = 0; i < rows.size(); i++) {
@@ -182,7 +181,7 @@ record Timeline(
     }
 
     /** The axis as {@code loadstar.chart} takes it. */
-    Map<String, @Nullable Object> fields(Whole whole) {
+    Map<String, @Nullable Object> fields(Completeness whole) {
         boolean even = periods.lastKey() - periods.firstKey() < MOST_PERIODS;
         List<Object> places = new ArrayList<>();
         for (long period : periods.keySet()) {

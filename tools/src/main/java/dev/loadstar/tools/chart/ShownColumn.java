@@ -1,4 +1,4 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.chart;
 
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * @param metric whether it is measured, and not grouped by
  * @param ordered whether its values follow one another in time
  */
-record ShownColumn(
+public record ShownColumn(
         String name,
         boolean metric,
         boolean number,
@@ -74,13 +74,13 @@ record ShownColumn(
         if (!metric || !(value instanceof Number amount) || !Double.isFinite(amount.doubleValue())) {
             return Values.format(value);
         }
-        return format.map(pattern -> pattern.show(amount)).orElseGet(() -> Display.number(amount));
+        return format.map(pattern -> pattern.show(amount)).orElseGet(() -> Labels.number(amount));
     }
 
-    Map<String, Object> fields(Asking.Zero zero) {
+    Map<String, Object> fields(QueryHints.Zero zero) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("name", name);
-        fields.put("label", Display.label(name));
+        fields.put("label", Labels.label(name));
         fields.put("metric", metric);
         fields.put("number", number);
         fields.put("ordered", ordered);
@@ -89,8 +89,8 @@ record ShownColumn(
         fields.put("suffix", format.map(MetricFormat::suffix).orElse(""));
         fields.put("percent", format.map(MetricFormat::isPercent).orElse(false));
         fields.put("description", description.orElse(""));
-        fields.put("zero", zero == Asking.Zero.NEVER ? "" : show(0L));
-        fields.put("nullIsZero", zero == Asking.Zero.ALSO_FOR_NULL);
+        fields.put("zero", zero == QueryHints.Zero.NEVER ? "" : show(0L));
+        fields.put("nullIsZero", zero == QueryHints.Zero.ALSO_FOR_NULL);
         return fields;
     }
 }

@@ -1,6 +1,5 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.chart;
 
-import dev.loadstar.answer.Answers;
 import dev.loadstar.internal.metric.Coverage;
 import dev.loadstar.internal.metric.Coverage.Home;
 import dev.loadstar.internal.metric.Coverage.Origin;
@@ -18,8 +17,8 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A question of metrics, of which all is known. */
-record AskedQuestion(Answers answers, Question question, Coverage coverage) implements Asking {
+/** The hints of a question of metrics. They are exact, as its columns and conditions are resolved. */
+record QuestionHints(OpenWarehouse warehouse, Question question, Coverage coverage) implements QueryHints {
     @Override
     public Optional<String> name(int column) {
         Origin origin = coverage.groups().get(column);
@@ -40,7 +39,7 @@ record AskedQuestion(Answers answers, Question question, Coverage coverage) impl
         return coverage.isSingle(column) ? Zero.ALSO_FOR_NULL : Zero.WITHOUT_ROWS;
     }
 
-    /** Several series that are merely sorted by a metric are still each a course over time. */
+    /** Sorting by a metric makes a ranking, unless there are several series and no limit has cut them short. */
     @Override
     public boolean ranks(Timeline timeline, List<ShownColumn> columns, List<List<@Nullable Object>> rows) {
         int first = coverage.order().get(0).column();
@@ -52,13 +51,13 @@ record AskedQuestion(Answers answers, Question question, Coverage coverage) impl
     }
 
     @Override
-    public Timeline.Whole whole(Timeline timeline, int rows, boolean truncated) {
+    public Timeline.Completeness whole(Timeline timeline, int rows, boolean truncated) {
         boolean cut = truncated || isLimited(rows);
         if (!question.having().isEmpty() || question.top().isPresent() || (cut && !isSortedBy(timeline))) {
             return (first, last) -> false;
         }
-        Timeline.Whole admitted = admitted(timeline);
-        Timeline.Whole uncut = Asking.beforeTheCut(timeline, rows);
+        Timeline.Completeness admitted = admitted(timeline);
+        Timeline.Completeness uncut = QueryHints.beforeTheCut(timeline, rows);
         return (first, last) -> admitted.holds(first, last) && (!cut || uncut.holds(first, last));
     }
 
@@ -76,8 +75,11 @@ record AskedQuestion(Answers answers, Question question, Coverage coverage) impl
         return keys.subList(0, timeline.columns().size()).equals(byTime) && timeline.followsRows();
     }
 
-    /** The periods that the conditions let through. The calendar or the clock can say; of others, none is sure. */
-    private Timeline.Whole admitted(Timeline timeline) {
+    /**
+     * The periods that the question's conditions let through. If those may leave holes in the axis, the calendar or the
+     * clock is asked which periods pass. An axis from any other table cannot tell, so none of its periods counts as complete.
+     */
+    private Timeline.Completeness admitted(Timeline timeline) {
         List<Origin> groups = coverage.groups();
         List<Origin> axis = timeline.indexes().stream().map(groups::get).toList();
         List<Restriction> holes = coverage.restrictions().stream()
@@ -96,7 +98,7 @@ record AskedQuestion(Answers answers, Question question, Coverage coverage) impl
         }
         NavigableSet<Long> periods = new TreeSet<>();
         for (List<@Nullable Object> member :
-                OpenWarehouse.of(answers).periods(coverage, role).fetch().rows()) {
+                warehouse.periods(coverage, role).fetch().rows()) {
             Iterator<@Nullable Object> values = member.iterator();
             List<@Nullable Object> row = new ArrayList<>();
             groups.forEach(column -> row.add(isOf(role, column) ? values.next() : null));

@@ -1,4 +1,4 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.catalog;
 
 import dev.loadstar.internal.base.text.Counts;
 import java.util.List;
@@ -7,13 +7,15 @@ import java.util.Optional;
 /**
  * A table as the pages describe it. Its texts are the model's, with no variable filled in.
  *
+ * @param name as the model has it, without the table's prefix
  * @param summary a fact's grain, or what sort of source or dimension it is
  * @param rows empty if it is not built
  * @param inputs the tables that its rows are made from
  * @param steps the joins and the named values that lead to its columns
  */
-record Entity(
+public record Entity(
         String table,
+        String name,
         Kind kind,
         String summary,
         Optional<String> description,
@@ -24,13 +26,13 @@ record Entity(
         List<Clause> steps,
         List<Clause> rules,
         List<Clause> checks) {
-    enum Kind {
+    public enum Kind {
         FACT("Fact"),
         DIMENSION("Dimension"),
         MART("Mart"),
         SOURCE("Source");
 
-        final String label;
+        public final String label;
 
         Kind(String label) {
             this.label = label;
@@ -38,14 +40,14 @@ record Entity(
     }
 
     /** A dimension's part in a table, and how many rows are on its unknown member. */
-    record Role(String name, String table, long unknown) {}
+    public record Role(String name, String table, long unknown) {}
 
     /**
      * A column.
      *
      * @param target the dimension whose key it holds
      */
-    record Field(
+    public record Field(
             String name,
             String type,
             List<String> tags,
@@ -58,24 +60,24 @@ record Entity(
      *
      * @param words what it asks for, before the code
      */
-    record Clause(String name, String words, String code, Optional<String> tag, Optional<String> description) {}
+    public record Clause(String name, String words, String code, Optional<String> tag, Optional<String> description) {}
 
-    String address() {
+    public String address() {
         return "#tables/" + table;
     }
 
-    String size() {
+    public String size() {
         return rows.map(count -> Counts.of(count, "row")).orElse("not built");
     }
 
-    List<String> rolesOf(String dimension) {
+    public List<String> rolesOf(String dimension) {
         return roles.stream()
                 .filter(role -> role.table().equals(dimension))
                 .map(Role::name)
                 .toList();
     }
 
-    List<String> dimensions() {
+    public List<String> dimensions() {
         return roles.stream().map(Role::table).distinct().toList();
     }
 }

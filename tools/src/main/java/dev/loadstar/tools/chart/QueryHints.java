@@ -1,11 +1,11 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.chart;
 
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the query behind an answer tells a chart, beyond the rows. */
-sealed interface Asking permits AskedQuestion, AskedSql {
+sealed interface QueryHints permits QuestionHints, SqlHints {
     /** Where a metric that has no value is drawn as zero. */
     enum Zero {
         NEVER,
@@ -26,10 +26,10 @@ sealed interface Asking permits AskedQuestion, AskedSql {
     boolean ranks(Timeline timeline, List<ShownColumn> columns, List<List<@Nullable Object>> rows);
 
     /** Takes the number of rows that were fetched, and whether there were more. */
-    Timeline.Whole whole(Timeline timeline, int rows, boolean truncated);
+    Timeline.Completeness whole(Timeline timeline, int rows, boolean truncated);
 
     /** Of rows that are sorted by time and then cut off, only the last period may have lost some. */
-    static Timeline.Whole beforeTheCut(Timeline timeline, int rows) {
+    static Timeline.Completeness beforeTheCut(Timeline timeline, int rows) {
         return (first, last) -> timeline.periods().subMap(first, true, last, true).values().stream()
                 .noneMatch(own -> own.contains(rows - 1));
     }

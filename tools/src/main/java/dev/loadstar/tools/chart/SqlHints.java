@@ -1,4 +1,4 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.chart;
 
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.sql.Table;
@@ -18,14 +18,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query in an engine's own SQL. Only a plain SELECT is understood; of any other, an empty period is a gap.
+ * The hints guessed from a query in SQL. Only a plain SELECT is understood; for any other, an empty period is drawn as
+ * a gap and never as zero.
  *
  * @param words its tokens, in lower case and without quotes around names
  * @param timeColumns the names of the warehouse's columns that tell a time
  */
-record AskedSql(List<String> words, Set<String> timeColumns) implements Asking {
+record SqlHints(List<String> words, Set<String> timeColumns) implements QueryHints {
     /** Of rows that no query gave. */
-    static final AskedSql NONE = new AskedSql(List.of(), Set.of());
+    static final SqlHints NONE = new SqlHints(List.of(), Set.of());
 
     private static final Set<String> CUTS =
             Set.of("having", "qualify", "limit", "fetch", "offset", "top", "over", "sample", "tablesample");
@@ -35,14 +36,14 @@ record AskedSql(List<String> words, Set<String> timeColumns) implements Asking {
             + "(?:sum|count) \\( \\)(?: filter \\( \\))?"
             + "(?: [*/,](?: [0-9.]+)+| \\)| : :| \\([0-9 ,]+\\)| \\w+)*+");
 
-    static AskedSql of(String sql, Collection<Table> tables) {
+    static SqlHints of(String sql, Collection<Table> tables) {
         Set<String> calendars = tables.stream()
                 .filter(table -> table.kind() == Table.Kind.DIMENSION
                         && (table.columnNames().contains("iso_week")
                                 || table.naturalKey().contains("hour")))
                 .map(Table::name)
                 .collect(Collectors.toSet());
-        return new AskedSql(
+        return new SqlHints(
                 SingleQuery.tokens(sql).stream()
                         .map(token -> token.text().toLowerCase(Locale.ROOT).replaceAll("^[\"`]|[\"`]$", ""))
                         .toList(),
@@ -64,7 +65,7 @@ record AskedSql(List<String> words, Set<String> timeColumns) implements Asking {
         return Optional.empty();
     }
 
-    /** A calendar's day is called {@code date}, and SQL rarely calls a month so. */
+    /** Guessed from the name: a bare column that is called {@code date} is most likely a calendar's day. */
     @Override
     public boolean isOfCalendar(int column) {
         List<List<String>> selected = selected();
@@ -108,7 +109,7 @@ record AskedSql(List<String> words, Set<String> timeColumns) implements Asking {
     }
 
     @Override
-    public Timeline.Whole whole(Timeline timeline, int rows, boolean truncated) {
+    public Timeline.Completeness whole(Timeline timeline, int rows, boolean truncated) {
         boolean whole = !truncated && Collections.disjoint(words, CUTS) && !filtersTime(timeline);
         return (first, last) -> whole;
     }

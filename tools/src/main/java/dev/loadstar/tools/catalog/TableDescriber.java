@@ -1,8 +1,8 @@
-package dev.loadstar.report;
+package dev.loadstar.tools.catalog;
 
-import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.metric.CompiledQuestion;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.Definition;
@@ -23,11 +23,11 @@ import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.model.Word;
-import dev.loadstar.report.Entity.Field;
-import dev.loadstar.report.Entity.Kind;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.sql.Table;
+import dev.loadstar.tools.catalog.Entity.Field;
+import dev.loadstar.tools.catalog.Entity.Kind;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,30 +35,31 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Describes each table from the model and from the shape that the warehouse has recorded. */
-final class Catalog {
+final class TableDescriber {
     private static final InputModel NO_INPUT =
             new InputModel(Optional.empty(), List.of(), List.of(), Optional.empty(), List.of());
 
-    private final Answers answers;
+    private final OpenWarehouse warehouse;
     private final State state;
     private final Map<String, Derived> derived;
     private final Wording wording;
     private final Clauses clauses;
 
-    Catalog(Answers answers) {
-        this.answers = answers;
-        state = OpenWarehouse.of(answers).state();
-        derived = OpenWarehouse.of(answers).derived();
-        wording = OpenWarehouse.of(answers).model().wording();
+    TableDescriber(OpenWarehouse warehouse) {
+        this.warehouse = warehouse;
+        state = warehouse.state();
+        derived = warehouse.derived();
+        wording = warehouse.model().wording();
         clauses = new Clauses(wording);
     }
 
     List<Entity> entities() {
-        Model model = OpenWarehouse.of(answers).model();
+        Model model = warehouse.model();
         return Stream.of(
                         model.facts().stream().map(this::fact),
                         model.dimensions().stream().map(this::dimension),
@@ -75,28 +76,36 @@ final class Catalog {
 
     private Optional<CompiledQuestion> compiled(SavedQuery query) {
         try {
-            return query.question().map(OpenWarehouse.of(answers).metrics()::compile);
+            return query.question().map(warehouse.metrics()::compile);
         } catch (LoadstarException e) {
             // Its card on the dashboard says why.
             return Optional.empty();
         }
     }
 
+    /** The built tables that a query in SQL names. */
     private List<String> named(Optional<QueryModel> sql) {
-        return sql.flatMap(query -> query.of().apply(answers.backend())).stream()
+        return sql.flatMap(query -> query.of().apply(warehouse.backend())).stream()
                 .flatMap(text -> SingleQuery.tokens(text.text()).stream())
                 .map(token -> token.text().replace("\"", "").toLowerCase(Locale.ROOT))
-                // A flat view stands for its fact.
-                .map(name -> derived.containsKey(name) ? name.replaceFirst("^(?!mart_)(.*)_flat$", "fact_$1") : name)
+                .map(name -> derived.containsKey(name) ? factBehind(name).orElse(name) : name)
                 .filter(name -> state.shapes().containsKey(name) || derived.containsKey(name))
                 .distinct()
                 .toList();
     }
 
+    private Optional<String> factBehind(String flatView) {
+        return state.shapes().values().stream()
+                .filter(table -> table.kind() == Table.Kind.FACT
+                        && flatView.equals(TableNames.flatView(TableNames.inModel(table))))
+                .map(Table::name)
+                .findFirst();
+    }
+
     private Entity fact(FactModel fact) {
         String grain = wording.option(fact.name(), "grain").orElse("");
         Parts parts = new Parts(fact.input(), fact.key(), List.of(), fact.roles(), fact.columns(), fact.checks());
-        return entity("fact_", fact.name(), Kind.FACT, grain, inputs(fact.input()), parts);
+        return entity(TableNames::fact, fact.name(), Kind.FACT, grain, inputs(fact.input()), parts);
     }
 
     private Entity dimension(DimensionModel dimension) {
@@ -121,11 +130,11 @@ final class Catalog {
             summary = "one row per day";
         }
         Parts parts = new Parts(input, dimension.key(), history, roles, dimension.columns(), dimension.checks());
-        return entity("dim_", dimension.name(), Kind.DIMENSION, summary, inputs(input), parts);
+        return entity(TableNames::dimension, dimension.name(), Kind.DIMENSION, summary, inputs(input), parts);
     }
 
     private Entity mart(SavedQuery query) {
-        String table = "mart_" + query.name().text();
+        String table = TableNames.mart(query.name().text());
         Optional<Derived> built = Optional.ofNullable(derived.get(table))
                 .filter(mart -> state.relations().contains(table));
         List<Heading> headings = compiled(query).map(CompiledQuestion::headings).orElse(List.of());
@@ -146,6 +155,7 @@ final class Catalog {
                 .toList();
         return new Entity(
                 table,
+                query.name().text(),
                 Kind.MART,
                 "the rows of the query " + query.name().text(),
                 query.description(),
@@ -171,9 +181,9 @@ final class Catalog {
         };
         Parts parts = new Parts(NO_INPUT, source.key(), List.of(), List.of(), declared, source.checks());
         List<String> inputs = named(source.query()).stream()
-                .filter(table -> !table.equals("stg_" + source.name().text()))
+                .filter(table -> !table.equals(TableNames.staging(source.name().text())))
                 .toList();
-        return entity("stg_", source.name(), Kind.SOURCE, origin(source) + growth, inputs, parts);
+        return entity(TableNames::staging, source.name(), Kind.SOURCE, origin(source) + growth, inputs, parts);
     }
 
     /** No folder, host or account: a file's own name at most. */
@@ -199,7 +209,7 @@ final class Catalog {
 
     private static List<String> inputs(InputModel input) {
         return Stream.concat(input.from().stream(), input.joins().stream().map(JoinModel::from))
-                .map(source -> "stg_" + source.text())
+                .map(source -> TableNames.staging(source.text()))
                 .distinct()
                 .toList();
     }
@@ -213,13 +223,15 @@ final class Catalog {
             List<Definition> columns,
             List<CheckModel> checks) {}
 
-    private Entity entity(String prefix, Word name, Kind kind, String summary, List<String> inputs, Parts parts) {
-        String table = prefix + name.text();
+    private Entity entity(
+            UnaryOperator<String> naming, Word name, Kind kind, String summary, List<String> inputs, Parts parts) {
+        String table = naming.apply(name.text());
         Optional<Table> shape = state.existing(table);
         Optional<Published> published = shape.flatMap(built -> state.publishedOf(table));
         Map<String, Long> unknown = published.map(Published::unknown).orElse(Map.of());
         return new Entity(
                 table,
+                name.text(),
                 kind,
                 summary,
                 wording.description(name),
@@ -228,7 +240,7 @@ final class Catalog {
                 parts.roles().stream()
                         .map(role -> new Entity.Role(
                                 role.name().text(),
-                                "dim_" + role.dimension().text(),
+                                TableNames.dimension(role.dimension().text()),
                                 unknown.getOrDefault(role.name().text(), 0L)))
                         .toList(),
                 shape.stream()
@@ -262,7 +274,7 @@ final class Catalog {
                         type,
                         tags,
                         role.by().stream().map(clauses::code).collect(Collectors.joining(", ")),
-                        Optional.of("dim_" + role.dimension().text()),
+                        Optional.of(TableNames.dimension(role.dimension().text())),
                         wording.description(role.name()));
             }
         }
