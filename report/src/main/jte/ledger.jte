@@ -1,10 +1,10 @@
 @import dev.loadstar.tools.chart.Labels
 @param String title
-@param java.util.List<Account> accounts
+@param java.util.List<LoadBreakdown> accounts
 @if(!accounts.isEmpty())
 <article class="card">
   <header><h2>${title}</h2></header>
-  @for(Account account : accounts)
+  @for(LoadBreakdown account : accounts)
   <div class="account" data-account="${account.entity().table()}">
     <div>
       <a href="${account.entity().address()}">${account.entity().table()}</a>
@@ -17,7 +17,7 @@
         @endfor
       </svg>
       <ul class="legend">
-        @for(Account.Part part : account.parts())
+        @for(LoadBreakdown.Part part : account.parts())
         <li><i class="${part.kind()}"></i><b>${Labels.number(part.rows())}</b> ${part.label()} @if(account.parts().size() > 1)(${Display.share(part.rows(), account.read())})@endif</li>
         @endfor
         @if(account.parts().isEmpty())

@@ -1,5 +1,7 @@
 package dev.loadstar.cli;
 
+import dev.loadstar.cli.command.Action;
+import dev.loadstar.cli.command.Failures;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.Results;
 import dev.loadstar.failure.Cancellation;
@@ -7,7 +9,6 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,27 +21,12 @@ final class Cli {
     private final Console console;
     private final Map<String, String> environment;
     private final List<String> arguments;
-    private final Map<String, Action> commands = new LinkedHashMap<>();
+    private final Map<String, Action> commands = Action.byName();
 
     Cli(Console console, Map<String, String> environment, List<String> arguments) {
         this.console = console;
         this.environment = environment;
         this.arguments = arguments;
-        commands.put("init", new InitCommand());
-        commands.put("build", new BuildCommand());
-        commands.put("stage", new StageCommand());
-        commands.put("plan", new PlanCommand());
-        commands.put("validate", new ValidateCommand());
-        commands.put("profile", new ProfileCommand());
-        commands.put("query", new QueryCommand());
-        commands.put("sql", new SqlCommand());
-        commands.put("report", new ReportCommand());
-        commands.put("compare", new CompareCommand());
-        commands.put("serve", new ServeCommand());
-        commands.put("runs", new RunsCommand());
-        commands.put("schedule", new ScheduleCommand());
-        commands.put("airflow", new AirflowCommand());
-        commands.put("bench", new BenchCommand());
     }
 
     /** Returns the exit code. */

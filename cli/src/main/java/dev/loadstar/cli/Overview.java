@@ -1,5 +1,6 @@
 package dev.loadstar.cli;
 
+import dev.loadstar.cli.command.Action;
 import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;

@@ -10,6 +10,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClass.Predicates;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,7 +123,6 @@ class ArchitectureTest {
             type -> !List.of(
 
                             // graph
-
                             "Inventory",
                             "Request",
                             // plan
@@ -156,6 +157,68 @@ class ArchitectureTest {
 
     private static String room(String name) {
         return "dev.loadstar.internal." + name + "..";
+    }
+
+    /** The types that docs/java.md shows, and those that their methods take and return. */
+    private static final String API = """
+        Loadstar answer.Answer answer.Answers compare.Comparison draft.Draft
+        failure.Cancellation failure.Fault failure.LoadstarException
+        ledger.BuildFailure ledger.Ledger ledger.Progress ledger.Verdict metric.Heading
+        model.Filter model.MetricFormat model.Place model.Question model.Word profile.Profile
+        query.QueryResult query.RowSink run.BuildOptions run.Preview run.Workflow
+        schedule.ScheduledRun schedule.Scheduler sql.Table state.PastRuns state.RunHistory type.Column type.Type""";
+
+    private static final DescribedPredicate<JavaClass> HIDDEN =
+            Predicates.resideInAnyPackage("dev.loadstar.internal..", "dev.loadstar.spi..", "dev.loadstar.shadow..");
+    private static final DescribedPredicate<JavaClass> PUBLIC = in("core").and(DescribedPredicate.not(HIDDEN));
+
+    @Test
+    void thePublicPackagesHoldExactlyTheApi() {
+        assertThat(ALL.that(PUBLIC).stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(type -> type.getName().replace("dev.loadstar.", ""))
+                        .filter(name -> !name.endsWith("package-info")))
+                .containsExactlyInAnyOrder(API.split("\\s+"));
+    }
+
+    @Test
+    void theApiTakesAndGivesNoInternalType() {
+        assertThat(ALL.that(PUBLIC).stream()
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                        .filter(member ->
+                                member.getAllInvolvedRawTypes().stream().anyMatch(HIDDEN)))
+                .isEmpty();
+    }
+
+    /** They may use {@code internal.base}, the small helpers for text and values, which they would otherwise copy. */
+    @Test
+    void thePagesAndTheCommandLineUseOnlyTheApiAndTheTools() {
+        noClasses()
+                .that(in("report").or(in("cli")))
+                .should()
+                .dependOnClassesThat(HIDDEN.and(Predicates.resideOutsideOfPackage(room("base"))))
+                .check(ALL);
+    }
+
+    /** The packages that are still too large. */
+    private static final List<String> TOO_LARGE = List.of("dev/loadstar/backend/trino", "dev/loadstar/sources/format");
+
+    @Test
+    void noPackageHasMoreThan25Files() throws IOException {
+        for (String module : MODULES) {
+            Path sources = Project.ROOT.resolve(module).resolve("src/main/java");
+            try (Stream<Path> files = Files.walk(sources)) {
+                assertThat(files.filter(Files::isRegularFile)
+                                .collect(Collectors.groupingBy(
+                                        file -> sources.relativize(file.getParent())
+                                                .toString(),
+                                        Collectors.counting())))
+                        .allSatisfy((folder, count) -> assertThat(TOO_LARGE.contains(folder) || count <= 25)
+                                .as("%s has %d files", folder, count)
+                                .isTrue());
+            }
+        }
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadstar.cli.command.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

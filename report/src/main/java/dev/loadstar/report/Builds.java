@@ -45,10 +45,10 @@ record Builds(RunHistory history) {
         return history.loads().values().stream().noneMatch(load -> load.run() == run.number());
     }
 
-    List<Account> accounts(List<Entity> entities) {
+    List<LoadBreakdown> accounts(List<Entity> entities) {
         return entities.stream()
-                .flatMap(entity ->
-                        Stream.ofNullable(history.loads().get(entity.table())).map(load -> Account.of(entity, load)))
+                .flatMap(entity -> Stream.ofNullable(history.loads().get(entity.table()))
+                        .map(load -> LoadBreakdown.of(entity, load)))
                 .toList();
     }
 

@@ -8,7 +8,7 @@ import dev.loadstar.internal.project.Project;
 import dev.loadstar.schedule.Scheduler;
 import dev.loadstar.spi.tools.Tools;
 import dev.loadstar.tools.compare.Comparer;
-import dev.loadstar.tools.init.Drafting;
+import dev.loadstar.tools.init.Drafter;
 import dev.loadstar.tools.schedule.CronScheduler;
 import dev.loadstar.tools.schedule.Job;
 import dev.loadstar.tools.schedule.Time;
@@ -22,7 +22,7 @@ public final class StandardTools implements Tools {
     @Override
     public Draft init(Project project, String from) {
         Model blank = new ModelReader(Map.of(), Map.of(), List.of()).parse("name: draft");
-        return new Drafting(project.folder(), project.progress())
+        return new Drafter(project.folder(), project.progress())
                 .run(from, project.backend(blank), project.scratchHost(blank));
     }
 

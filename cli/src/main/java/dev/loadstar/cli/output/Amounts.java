@@ -11,12 +11,12 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Counts, sizes and times, written the same in every locale. */
-final class Amounts {
+public final class Amounts {
     private static final List<String> UNITS = List.of("B", "kB", "MB", "GB", "TB");
 
     private Amounts() {}
 
-    static String count(long count) {
+    public static String count(long count) {
         return String.format(Locale.ROOT, "%,d", count);
     }
 

@@ -28,7 +28,7 @@ public final class Grid {
         private final boolean number;
         private final Ink ink;
 
-        Cell(String text, boolean number, Ink ink) {
+        public Cell(String text, boolean number, Ink ink) {
             this.text = Printable.oneLine(text);
             this.number = number;
             this.ink = ink;

@@ -21,7 +21,7 @@ public final class Messages implements Progress {
     private final Set<String> warnings = new HashSet<>();
     private String step = "";
     private long lastLine;
-    private @Nullable Bar bar;
+    private @Nullable ProgressBar bar;
 
     Messages(OutputStream stream, Style style) {
         this.stream = new PrintStream(stream, true, StandardCharsets.UTF_8);
@@ -34,7 +34,7 @@ public final class Messages implements Progress {
         this.step = printable(step);
         lastLine = System.nanoTime();
         if (style.redraws()) {
-            bar = new Bar(this.step, this::draw);
+            bar = new ProgressBar(this.step, this::draw);
         }
     }
 
@@ -78,7 +78,7 @@ public final class Messages implements Progress {
         stream.print((bar == null ? "" : ERASE_LINE) + line + "\n");
     }
 
-    private synchronized void draw(Bar from, String picture) {
+    private synchronized void draw(ProgressBar from, String picture) {
         if (from == bar) {
             // Wrapping is off while it is drawn, so that on a narrow terminal it stays one line.
             stream.print(ERASE_LINE + "\033[?7l" + picture + "\033[?7h");

@@ -23,7 +23,7 @@ public final class Results {
         private static final long serialVersionUID = 1L;
     }
 
-    Results(OutputStream stream, Style style, String name) {
+    public Results(OutputStream stream, Style style, String name) {
         this.name = name;
         this.writer = new BufferedWriter(new OutputStreamWriter(stream, StandardCharsets.UTF_8), BUFFER);
         this.style = style;

@@ -10,7 +10,7 @@ import java.util.Map;
  */
 public record Style(boolean terminal, boolean redraws, boolean coloured) {
     /** A way to set text off, by its ANSI code. */
-    enum Ink {
+    public enum Ink {
         PLAIN("0"),
         BOLD("1"),
         FAINT("2"),
@@ -25,7 +25,7 @@ public record Style(boolean terminal, boolean redraws, boolean coloured) {
         }
     }
 
-    static Style of(boolean terminal, Map<String, String> environment) {
+    public static Style of(boolean terminal, Map<String, String> environment) {
         boolean redraws = terminal && !"dumb".equals(environment.get("TERM"));
         return new Style(
                 terminal,
@@ -33,7 +33,7 @@ public record Style(boolean terminal, boolean redraws, boolean coloured) {
                 redraws && environment.getOrDefault("NO_COLOR", "").isEmpty());
     }
 
-    String paint(Ink ink, String text) {
+    public String paint(Ink ink, String text) {
         return coloured && ink != Ink.PLAIN && !text.isEmpty() ? "\033[" + ink.code + "m" + text + "\033[0m" : text;
     }
 }

@@ -1,12 +1,12 @@
 package dev.loadstar.internal.plan;
 
-import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Join;
+import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.TableNames;
@@ -30,7 +30,9 @@ public record DefinitionFingerprints(State state) {
     /** Raise this when a release gives other rows for the same definition, so that built tables are loaded again. */
     private static final int MEANING = 1;
 
-public Basis basisOf(Node node) { return NodePlanner.of(node).basis(this); }
+    public Basis basisOf(Node node) {
+        return NodePlanner.of(node).basis(this);
+    }
 
     Basis of(Staging source) {
         Map<String, String> units = new LinkedHashMap<>();

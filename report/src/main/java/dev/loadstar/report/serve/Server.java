@@ -64,7 +64,7 @@ public final class Server implements AutoCloseable {
 
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
-            Guard.refusal(exchange)
+            RequestGuard.refusal(exchange)
                     .orElseGet(() -> route(exchange.getRequestURI()))
                     .send(exchange);
         }

@@ -12,7 +12,6 @@ import dev.loadstar.internal.metric.QueryResolver;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.plan.DefinitionFingerprints;
-
 import dev.loadstar.internal.plan.derived.MartPlanner;
 import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.internal.state.Derived;

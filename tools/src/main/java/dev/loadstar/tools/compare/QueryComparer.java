@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 
 /** Times the saved queries in warehouses that are built, and holds each backend's rows against the first one's. */
 record QueryComparer(Model model, List<Contender> built, Path folder, Progress progress) {
-    private record Run(Contender contender, Answer answer, Transcript transcript, Duration took) {}
+    private record Run(Contender contender, Answer answer, SpooledAnswer transcript, Duration took) {}
 
     /** Adds the first rows on which backends disagree to {@code differences}. */
     List<Comparison.Query> compare(List<Comparison.Difference> differences) {
@@ -70,7 +70,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
         Answer answer = answers.to(query);
         long start = System.nanoTime();
         try {
-            Transcript transcript = Transcript.write(folder, backend, answer::stream);
+            SpooledAnswer transcript = SpooledAnswer.write(folder, backend, answer::stream);
             return Optional.of(new Run(contender, answer, transcript, Duration.ofNanos(System.nanoTime() - start)));
         } catch (LoadstarException e) {
             String message =
@@ -85,7 +85,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
 
     private List<Comparison.Difference> differences(String subject, Run first, Run other) {
         if (first.transcript()
-                .against(other.transcript(), subject, Transcript.Leeway.NONE)
+                .against(other.transcript(), subject, SpooledAnswer.Leeway.NONE)
                 .isEmpty()) {
             return List.of();
         }
@@ -93,7 +93,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
         boolean exact =
                 headings.filter(all -> all.stream().noneMatch(Heading::inexact)).isPresent();
         double term = exact ? 0 : largestTerm(first);
-        Transcript.Leeway leeway =
+        SpooledAnswer.Leeway leeway =
                 column -> headings.map(all -> all.get(column).inexact()).orElse(true)
                         ? OptionalDouble.of(term)
                         : OptionalDouble.empty();
@@ -106,7 +106,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
         return sorted.isEmpty() || headings.isEmpty() ? sorted : inOrder;
     }
 
-    private Transcript sorted(Run run) {
+    private SpooledAnswer sorted(Run run) {
         Backend backend = run.contender().backend();
         List<String> names = run.transcript().columns();
         List<Sql> places = IntStream.range(0, names.size())
@@ -125,7 +125,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
                 Sql.list(places.stream()
                         .map(place -> backend.dialect().sorted(Sql.of("q.{}", place), false))
                         .toList()));
-        return Transcript.write(
+        return SpooledAnswer.write(
                 folder,
                 backend.name(),
                 sink -> ReadOnlyQuery.run(backend, run.contender().warehouse(), query.toString(), sink));

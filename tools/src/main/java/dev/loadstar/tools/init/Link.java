@@ -5,9 +5,11 @@ package dev.loadstar.tools.init;
  *
  * @param joinable whether no key is repeated; if one is, its rows are the same throughout
  */
-record Link(Dataset from, Attribute column, Dataset to, Attribute key, boolean joinable) {
+record Link(StagedTable from, StagedColumn column, StagedTable to, StagedColumn key, boolean joinable) {
     /** What the row that is referred to is to the one that refers to it. */
     String role() {
-        return column.name().equals(key.name()) ? to.subject() : Words.legal(Words.stem(column.name()), "role", 40);
+        return column.name().equals(key.name())
+                ? to.subject()
+                : NameHints.legal(NameHints.stem(column.name()), "role", 40);
     }
 }

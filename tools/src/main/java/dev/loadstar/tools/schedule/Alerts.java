@@ -21,7 +21,7 @@ final class Alerts {
     private static final String UNKNOWN_WAREHOUSE = "";
 
     private final Job job;
-    private final Memory memory;
+    private final LastOutcomes memory;
     private final Scheduler.Listener listener;
     private String model = "";
     private String warehouse = UNKNOWN_WAREHOUSE;
@@ -29,7 +29,7 @@ final class Alerts {
     private Optional<Schedule.Format> format = Optional.empty();
     private List<String> command = List.of();
 
-    Alerts(Job job, Memory memory, Scheduler.Listener listener) {
+    Alerts(Job job, LastOutcomes memory, Scheduler.Listener listener) {
         this.job = job;
         this.memory = memory;
         this.listener = listener;

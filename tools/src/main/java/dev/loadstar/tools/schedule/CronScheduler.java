@@ -42,7 +42,7 @@ public final class CronScheduler implements Scheduler {
         this.job = job;
         this.listener = listener;
         this.time = time;
-        alerts = new Alerts(job, new Memory(state, listener), listener);
+        alerts = new Alerts(job, new LastOutcomes(state, listener), listener);
     }
 
     @Override

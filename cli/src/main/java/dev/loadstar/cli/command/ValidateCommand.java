@@ -1,0 +1,40 @@
+package dev.loadstar.cli.command;
+
+import dev.loadstar.cli.output.Console;
+import dev.loadstar.cli.output.Grid;
+import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.sql.Table;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description = {
+            "Checks the model against the sources' columns.",
+            "Reports every mistake with its line, or lists the tables that a build would make. Loads no row."
+        },
+        footer = {"  loadstar validate examples/shop", "  loadstar validate examples/shop --var data=/exports/today"})
+final class ValidateCommand implements Action {
+    @Parameters(arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
+    String project = ".";
+
+    @Mixin
+    SharedOptions shared = new SharedOptions();
+
+    @Override
+    public void run(Console console, Map<String, String> environment) {
+        List<Table> tables = shared.open(project, console, environment).validate();
+        Grid grid = new Grid(console.results(), List.of("table", "columns"));
+        for (Table table : tables) {
+            List<String> columns = table.columnNames().stream()
+                    .filter(name -> !name.startsWith("_"))
+                    .toList();
+            grid.add(List.of(Grid.Cell.text(table.name()), Grid.Cell.text(String.join(", ", columns))));
+        }
+        grid.flush();
+        console.results().line("");
+        console.results().success("The model is valid: " + Counts.of(tables.size(), "table") + ".");
+    }
+}

@@ -1,0 +1,80 @@
+package dev.loadstar.tools.init;
+
+import dev.loadstar.spi.source.LayoutOptions;
+import dev.loadstar.spi.source.ListedTable;
+import dev.loadstar.spi.source.Origin;
+import dev.loadstar.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One source of the draft, which gains options, types and notes as the data is examined. */
+final class DraftSource {
+    /** A column's type, and the pattern that its dates are written in. */
+    record Declared(Type type, Optional<String> format) {
+        static Declared as(Type type) {
+            return new Declared(type, Optional.empty());
+        }
+    }
+
+    final String name;
+
+    /** What one row is, which names its dimension or fact. */
+    final String subject;
+
+    final ListedTable listed;
+
+    /** Its options besides the origin, as YAML. */
+    final Map<String, String> options = new LinkedHashMap<>();
+
+    final Map<String, Declared> columns = new LinkedHashMap<>();
+    final List<String> notes = new ArrayList<>();
+    List<String> key = List.of();
+
+    /** The rows with the wrong number of fields, which no choice of types can save. */
+    long malformed;
+
+    DraftSource(String name, String subject, ListedTable listed) {
+        this.name = name;
+        this.subject = subject;
+        this.listed = listed;
+        LayoutOptions framing = listed.detected().layout();
+        listed.detected().skip().ifPresent(lines -> options.put("skip", lines.toString()));
+        framing.header().ifPresent(header -> options.put("header", header.toString()));
+        framing.skipFooter().ifPresent(rows -> options.put("skip_footer", rows.toString()));
+        framing.quote().ifPresent(mark -> options.put("quote", YamlWriter.value(framing.quoteName())));
+    }
+
+    /** @param urlVariable the environment variable that stands for a URL with a secret in it */
+    void write(YamlWriter yaml, String urlVariable) {
+        notes.forEach(note -> yaml.comment(1, note));
+        yaml.line(1, YamlWriter.key(name) + ":");
+        if (listed.origin() instanceof Origin.Database database) {
+            String url = listed.secret() ? "\"${env:" + urlVariable + "}\"" : YamlWriter.value(database.url());
+            yaml.line(2, "jdbc: {url: " + url + ", table: " + YamlWriter.value(database.relation()) + "}");
+        } else {
+            yaml.line(2, "path: " + YamlWriter.value(listed.origin().shown()));
+        }
+        listed.sheet().ifPresent(sheet -> yaml.line(2, "sheet: " + YamlWriter.value(sheet)));
+        options.forEach((option, value) -> yaml.line(2, option + ": " + value));
+        if (!key.isEmpty()) {
+            yaml.line(2, "key: " + (key.size() == 1 ? YamlWriter.value(key.get(0)) : YamlWriter.list(key)));
+        }
+        if (!columns.isEmpty() || !listed.detected().names().isEmpty()) {
+            yaml.line(2, "columns:");
+        }
+        // Without a header every cell is named, in order, whether or not it has a type.
+        Map<String, String> types = new LinkedHashMap<>();
+        listed.detected().names().forEach(cell -> types.put(cell, ""));
+        columns.forEach((column, declared) -> types.put(
+                column,
+                " "
+                        + declared.format()
+                                .map(format ->
+                                        "{type: " + declared.type() + ", format: " + YamlWriter.value(format) + "}")
+                                .orElse(declared.type().toString())));
+        types.forEach((column, type) -> yaml.line(3, YamlWriter.key(column) + ":" + type));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.loadstar.tools.init;
+
+import dev.loadstar.draft.Draft;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.ServerUri;
+import dev.loadstar.internal.engine.ScratchSpace;
+import dev.loadstar.internal.model.yaml.ModelReader;
+import dev.loadstar.ledger.Ledger;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.model.Place;
+import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.source.ListedTable;
+import dev.loadstar.spi.source.SourceContext;
+import dev.loadstar.spi.source.SourceProvider;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** From data to a model file, which is written only after it has built in a scratch warehouse. */
+public final class Drafter {
+    /**
+     * Where a draft is tried.
+     *
+     * @param host the warehouse beside which the scratch ones are made
+     */
+    record Workshop(Path project, Backend backend, Warehouse host, ModelReader reader) {}
+
+    private final Path project;
+    private final Progress progress;
+    private final Notes notes = new Notes();
+    private final List<String> comments = new ArrayList<>();
+    private final String name;
+    private final String urlVariable;
+
+    public Drafter(Path project, Progress progress) {
+        this.project = project;
+        this.progress = progress;
+        name = NameHints.legal(
+                Objects.toString(project.toAbsolutePath().normalize().getFileName(), ""), "project", 40);
+        urlVariable = name.toUpperCase(Locale.ROOT) + "_SOURCE_URL";
+    }
+
+    public Draft run(String from, Backend backend, Warehouse host) {
+        Path file = project.resolve(Place.FILE_NAME);
+        if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    file + " exists already, and init never overwrites a model. Give another folder, or move it away.");
+        }
+        if (from.isBlank()
+                || (from.contains("://")
+                        && !from.startsWith("jdbc:")
+                        && ServerUri.parse(from).isEmpty())) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "--from takes a file, a folder, or a JDBC URL such as jdbc:ENGINE://HOST/DATABASE. A URL from a host may be given as it is. "
+                            + ServerUri.ADVICE);
+        }
+        boolean created = !Files.exists(project);
+        try {
+            // A path such as ../data leads nowhere until the folder is there.
+            if (!Files.isDirectory(project)) {
+                Files.createDirectories(project);
+            }
+            try (ScratchSpace space = new ScratchSpace()) {
+                ModelReader reader = new ModelReader(Map.of(), Map.of(urlVariable, from), List.of());
+                TrialBuilds trials = new TrialBuilds(
+                        new Workshop(project, backend, host, reader),
+                        space,
+                        some -> sources(some).toString(),
+                        notes);
+                return draft(feeds(from), trials, file);
+            } catch (LoadstarException e) {
+                if (created) {
+                    Files.deleteIfExists(project);
+                }
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new LoadstarException(Fault.ENVIRONMENT, "Cannot write " + file + ": " + e, e);
+        }
+    }
+
+    private Draft draft(List<DraftSource> feeds, TrialBuilds trials, Path file) throws IOException {
+        step(
+                "find the types",
+                () -> trials.examine(trials.raw(feeds, comments), evidence -> {
+                    List<StagedTable> tables = feeds.stream()
+                            .map(feed -> evidence.measure(feed, column -> {}))
+                            .toList();
+                    tables.forEach(table -> new TypeInference(evidence, table, notes).declare());
+                    new LinkFinder(tables, evidence, notes).alignTypes();
+                }));
+        List<TrialBuilds.Trial> staged = new ArrayList<>();
+        List<StarDesigner> designs = new ArrayList<>();
+        step("test keys and references", () -> {
+            staged.add(trials.typed(feeds));
+            trials.examine(
+                    staged.get(0),
+                    evidence -> designs.add(new StarDesigner(
+                            feeds.stream().map(feed -> measure(feed, evidence)).toList(), evidence, notes)));
+        });
+        YamlWriter yaml = sources(feeds);
+        designs.get(0).write(yaml);
+        Ledger ledger = trials.build(yaml.toString(), staged.get(0).warehouse());
+        Files.writeString(file, yaml.toString(), StandardOpenOption.CREATE_NEW);
+        List<String> warnings = Stream.concat(staged.get(0).ledger().warnings().stream(), notes.warnings().stream())
+                .distinct()
+                .toList();
+        warnings.forEach(progress::warned);
+        return new Draft(file, ledger, warnings);
+    }
+
+    private StagedTable measure(DraftSource feed, DataProbe evidence) {
+        return evidence.measure(
+                feed,
+                column -> notes.warn(
+                        feed.notes,
+                        feed.name + "." + column
+                                + " is left out of the star: another column has the same name. Rename one."));
+    }
+
+    private void step(String step, Runnable work) {
+        long start = System.nanoTime();
+        progress.started(step);
+        work.run();
+        progress.finished(step, Duration.ofNanos(System.nanoTime() - start));
+    }
+
+    private List<DraftSource> feeds(String from) {
+        SourceContext context = new SourceContext(project, ZoneOffset.UTC, false, progress);
+        List<ListedTable> found = new ArrayList<>();
+        ServiceLoader.load(SourceProvider.class, SourceProvider.class.getClassLoader())
+                .forEach(provider -> found.addAll(provider.list(from, context)));
+        if (found.isEmpty()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    from.startsWith("jdbc:") || from.contains("://")
+                            ? "The database has no table in its current schema. Name another schema in the URL."
+                            : "There is no table in " + from
+                                    + ". init reads files named .csv, .tsv, .txt, .json, .jsonl, .xlsx or .parquet, and databases.");
+        }
+        if (found.stream().anyMatch(ListedTable::secret)) {
+            notes.warn(
+                    comments,
+                    "the database's URL holds a secret, so it is not in the model. Set the environment variable "
+                            + urlVariable + " to it before a build.");
+        }
+        List<String> names = found.stream()
+                .map(table -> NameHints.legal(table.name(), "table", 50))
+                .toList();
+        List<String> subjects = NameHints.distinctive(names);
+        Set<String> taken = new HashSet<>();
+        List<DraftSource> feeds = new ArrayList<>();
+        for (int i = 0; i < found.size(); i++) {
+            String subject = subjects.get(i)
+                    .replaceFirst("^(?:raw|tbl|stg|dim|fact)_(?=[a-z])", "")
+                    .replaceFirst("_(?:sample|dataset|export)$", "");
+            feeds.add(new DraftSource(NameHints.claim(names.get(i), taken), NameHints.singular(subject), found.get(i)));
+        }
+        feeds.forEach(this::explainLayout);
+        return feeds;
+    }
+
+    private void explainLayout(DraftSource feed) {
+        feed.listed.detected().warnings().forEach(warning -> notes.warn(feed.notes, warning));
+        List<String> findings = feed.listed.detected().findings();
+        if (!findings.isEmpty()) {
+            List<String> options = new ArrayList<>();
+            feed.options.forEach((option, value) -> options.add("`" + option + ": " + value + "`"));
+            notes.warn(
+                    feed.notes,
+                    String.join(" ", findings) + " So " + feed.name + " has " + String.join(" and ", options)
+                            + (feed.listed.detected().names().isEmpty() ? "." : ". Give its columns better names."));
+        }
+    }
+
+    private YamlWriter sources(List<DraftSource> feeds) {
+        YamlWriter yaml = new YamlWriter();
+        yaml.comment(
+                0,
+                "Drafted by loadstar init. Its types, keys and references were tested on all the rows that there were then."
+                        + " Which tables are facts, and what they are called, is a proposal: edit it freely.");
+        comments.forEach(comment -> yaml.comment(0, comment));
+        yaml.line(0, "name: " + YamlWriter.value(name));
+        yaml.line(0, "");
+        yaml.comment(0, "A file's columns are text unless they are declared. Each `key` is verified on every build.");
+        yaml.line(0, "sources:");
+        feeds.forEach(feed -> feed.write(yaml, urlVariable));
+        return yaml;
+    }
+}

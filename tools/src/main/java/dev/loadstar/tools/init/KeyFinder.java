@@ -1,0 +1,60 @@
+package dev.loadstar.tools.init;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Finds a table's primary key. Uniqueness alone is often an accident, so a name or a declaration must propose it. */
+final class KeyFinder {
+    private static final int MOST_PARTS_TRIED = 6;
+
+    private KeyFinder() {}
+
+    static List<StagedColumn> of(StagedTable table, List<Link> links, DataProbe evidence, Notes notes) {
+        List<String> names = table.feed().listed.key();
+        List<StagedColumn> declared =
+                names.stream().flatMap(name -> table.column(name).stream()).toList();
+        if (!declared.isEmpty() && declared.size() == names.size()) {
+            if (evidence.isKey(table, declared)) {
+                return declared;
+            }
+            notes.warn(
+                    table.feed().notes,
+                    table.feed().name + " declares the key " + String.join(", ", names)
+                            + ", but it has repeats or NULLs, so it is not claimed.");
+        }
+        Optional<StagedColumn> single = table.identifier()
+                .filter(table::isUnique)
+                .filter(column -> table.owns(column)
+                        || (NameHints.isIdentifier(column.name())
+                                && links.stream()
+                                        .noneMatch(link -> link.from().equals(table)
+                                                && link.column().equals(column))))
+                .or(() -> links.stream()
+                        .filter(link -> link.to().equals(table))
+                        .map(Link::key)
+                        .filter(table::isUnique)
+                        .findFirst());
+        if (single.isPresent()) {
+            return List.of(single.get());
+        }
+        List<StagedColumn> parts = table.columns().stream()
+                .filter(column ->
+                        column.canBeKey() && (NameHints.isIdentifier(column.name()) || isLineNumber(table, column)))
+                .limit(MOST_PARTS_TRIED)
+                .toList();
+        for (StagedColumn line :
+                parts.stream().filter(column -> isLineNumber(table, column)).toList()) {
+            for (StagedColumn parent : parts) {
+                if (!parent.equals(line) && evidence.isKey(table, List.of(parent, line))) {
+                    return List.of(parent, line);
+                }
+            }
+        }
+        return List.of();
+    }
+
+    private static boolean isLineNumber(StagedTable table, StagedColumn column) {
+        return table.owns(column)
+                || NameHints.stem(column.name()).matches("(?:.*_)?(?:line|seq|sequence|sequential|position)");
+    }
+}

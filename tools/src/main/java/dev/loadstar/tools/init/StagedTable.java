@@ -1,0 +1,56 @@
+package dev.loadstar.tools.init;
+
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.sql.Sql;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** A source as it was staged. */
+record StagedTable(DraftSource feed, long rows, List<StagedColumn> columns) {
+    String subject() {
+        return feed.subject;
+    }
+
+    Sql table() {
+        return Sql.table(TableNames.staging(feed.name));
+    }
+
+    Optional<StagedColumn> column(String name) {
+        return columns.stream()
+                .filter(column -> Names.loose(column.staged()).equals(Names.loose(name)))
+                .findFirst();
+    }
+
+    boolean isUnique(StagedColumn column) {
+        return column.distinct() == rows;
+    }
+
+    /** Whether the column's name says that it identifies this table's rows. */
+    boolean owns(StagedColumn column) {
+        String name = column.name();
+        return NameHints.isIdentifier(name)
+                && (name.matches("id|row_id|code|key|uuid")
+                        || NameHints.endsWith(subject(), NameHints.singular(NameHints.stem(name))));
+    }
+
+    /** The column that its database, its name or its place proposes as the key, whether or not it is one. */
+    Optional<StagedColumn> identifier() {
+        if (feed.listed.key().size() == 1) {
+            return column(feed.listed.key().get(0));
+        }
+        List<StagedColumn> possible =
+                columns.stream().filter(StagedColumn::canBeKey).toList();
+        return possible.stream()
+                .filter(this::owns)
+                .min(Comparator.comparing(column -> !isUnique(column)))
+                .or(() -> possible.stream()
+                        .filter(column -> column.equals(columns.get(0)) && isUnique(column))
+                        .findFirst());
+    }
+
+    String label(StagedColumn column) {
+        return feed.name + "." + column.staged();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.loadstar.tools.init;
+
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Writes YAML line by line, so that it can carry comments. Whatever comes from the data stays text. */
+final class YamlWriter {
+    private static final int WIDTH = 110;
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{FEFF}\\x{FFFE}\\x{FFFF}]");
+
+    private final StringBuilder text = new StringBuilder();
+
+    void line(int depth, String line) {
+        text.append("  ".repeat(depth)).append(line).append('\n');
+    }
+
+    void comment(int depth, String comment) {
+        StringBuilder line = new StringBuilder("#");
+        for (String word : UNPRINTABLE.matcher(comment).replaceAll(" ").split(" +", -1)) {
+            if (line.length() > 1 && line.length() + word.length() + 2 * depth > WIDTH) {
+                line(depth, line.toString());
+                line.setLength(1);
+            }
+            line.append(' ').append(word);
+        }
+        line(depth, line.toString());
+    }
+
+    /** A value that is safe inside braces too, and in which no variable is filled in. */
+    static String value(String value) {
+        return key(value.replaceAll("\\$(?=\\{[^{}]*})", "\\$\\$"));
+    }
+
+    static String key(String key) {
+        if (key.matches("(?:[A-Za-z_/]|\\.\\./)(?:[\\w./ =*-]*\\w)?") && !key.matches("(?i)true|false|null")) {
+            return key;
+        }
+        String escaped = key.replace("\\", "\\\\").replace("\"", "\\\"");
+        return '"'
+                + UNPRINTABLE
+                        .matcher(escaped)
+                        .replaceAll(match -> "\\\\u"
+                                + HexFormat.of().toHexDigits(match.group().charAt(0)))
+                + '"';
+    }
+
+    static String list(Collection<String> items) {
+        return items.stream().map(YamlWriter::value).collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    @Override
+    public String toString() {
+        return text.toString();
+    }
+}
