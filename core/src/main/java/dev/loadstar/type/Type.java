@@ -59,16 +59,14 @@ public record Type(Kind kind, int precision, int scale) {
     /** Reads a type as {@link #toString} writes it, in any letter case. */
     public static Optional<Type> parse(String text) {
         String name = text.strip().toLowerCase(Locale.ROOT);
-        if (UNSIZED.containsKey(name)) {
-            return Optional.ofNullable(UNSIZED.get(name));
-        }
+
         Matcher decimal = DECIMAL.matcher(name);
         if (decimal.matches()) {
             int precision = Integer.parseInt(decimal.group(1));
             int scale = Integer.parseInt(decimal.group(2));
             return isDecimalSize(precision, scale) ? Optional.of(decimal(precision, scale)) : Optional.empty();
         }
-        return Optional.empty();
+        return Optional.ofNullable(UNSIZED.get(name));
     }
 
     private static boolean isDecimalSize(int precision, int scale) {

@@ -8,9 +8,12 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Codec;
+import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.support.EngineTransaction;
+import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -22,6 +25,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a warehouse, and its open transaction. Not thread-safe. */
@@ -141,6 +145,13 @@ public final class Session implements AutoCloseable {
     /** Runs a statement, and returns the number of rows that it changed. */
     public long execute(SqlStatement statement) {
         return call(open -> transaction.execute(statement));
+    }
+
+    /** Adds rows to a table by the engine's bulk path, as {@link Loader#load} describes, and returns their number. */
+    public long load(
+            String table, List<Column> columns, List<Loader.Constant> constants, Rows rows, LongConsumer progress) {
+        return call(
+                open -> warehouse.loader().load(open, transaction.addTo(table), columns, constants, rows, progress));
     }
 
     /** Streams a query whose columns have the given types. */

@@ -178,7 +178,7 @@ public record Build(
             Star star = selected(whole, survey, state, journal);
             // A change that will be refused is refused before any row is read.
             Planner.refuseEarly(star, seenBy(star, state), asOf, options.rebuild(), options.allowLoss());
-            new Stager(session, state, journal, run, staging(asOf)).stage(star.sources(), survey);
+            new Stager(session, state, journal, run, staging(asOf), survey).stage(star.sources());
             return new Selected(whole, star, asOf);
         }
     }

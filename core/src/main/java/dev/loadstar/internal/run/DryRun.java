@@ -14,7 +14,6 @@ import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.StepText;
 import dev.loadstar.internal.plan.step.Write;
-import dev.loadstar.internal.stage.Stager;
 import dev.loadstar.internal.stage.StagingForecast;
 import dev.loadstar.internal.stage.relation.TableFinder;
 import dev.loadstar.internal.stage.scan.SourceScanner;
@@ -84,12 +83,7 @@ public record DryRun(Build build) {
                             .orElse(Map.of()),
                     build.progress()::warned);
             Star star = build.selected(whole, survey, stored, unread);
-            StagingForecast forecast = new StagingForecast(
-                    star.sources(),
-                    survey,
-                    stored,
-                    staging,
-                    session.map(open -> new Stager(open, stored, unread, 0, staging)));
+            StagingForecast forecast = new StagingForecast(star.sources(), survey, stored, staging, session);
             long run = session.map(RunLog::last).orElse(0L) + 1;
             Plan plan = Planning.read(build, session, new Build.Selected(whole, star, now), forecast.state(), run, due)
                     .plan();

@@ -42,7 +42,7 @@ public record StagingRun(Build build, List<String> sources) {
         try (SourceScanner survey = build.survey(session, state, asOf)) {
             List<Staging> named = survey.resolveOnly(sources, journal::warn);
             named.forEach(source -> requireInputs(source, survey, state));
-            new Stager(session, state, journal, log.run(), build.staging(asOf)).stage(named, survey);
+            new Stager(session, state, journal, log.run(), build.staging(asOf), survey).stage(named);
         }
         log.finishStaging(journal.ledger());
         session.commit();

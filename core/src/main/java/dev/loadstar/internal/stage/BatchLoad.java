@@ -2,8 +2,13 @@ package dev.loadstar.internal.stage;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
+import dev.loadstar.internal.model.Incremental;
+import dev.loadstar.internal.stage.BatchPlan.Entry;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.StagedSource;
@@ -19,129 +24,127 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
-/** Gives a staging table the batches of an {@link BatchPlan}. */
+/** Gives a staging table the batches of a {@link BatchPlan}. */
 final class BatchLoad {
     private static final int MOST_NAMED = 10;
 
-    private final StagingJob job;
-    private List<BatchPlan.Entry> entries;
+    /**
+     * What a plan means for the rows that are staged.
+     *
+     * @param stale the batches to delete
+     * @param moved from old id to new id, the batches that stay under another name or in another order
+     */
+    private record Changes(List<Entry> entries, List<StagedBatch> stale, Map<Long, Long> moved) {}
+
+    private final StagingTask task;
     private final UnitLoad units;
+    private Changes changes;
 
-    private List<StagedBatch> stale = List.of();
-
-    /** By old id, the new one of rows that stay under another name or in another order. */
-    private final Map<Long, Long> moved = new LinkedHashMap<>();
-
-    BatchLoad(StagingJob job, BatchPlan arrangement, UnitLoad units) {
-        this.job = job;
+    BatchLoad(StagingTask task, BatchPlan plan, UnitLoad units) {
+        this.task = task;
         this.units = units;
-
-        entries = arrangement.entries();
-        arrange();
+        changes = changesFor(task, plan.entries());
     }
 
-    private void arrange() {
-        entries = entries.stream()
-                .map(entry -> isPresent(entry) && units.conventions().isOverturned(entry.unit())
-                        ? new BatchPlan.Entry(entry.unit(), entry.day(), entry.label(), Optional.empty())
-                        : entry)
-                .toList();
-        moved.clear();
+    private static Changes changesFor(StagingTask task, List<Entry> entries) {
+        Map<Long, Long> moved = new LinkedHashMap<>();
         Set<Long> kept = new HashSet<>();
         long place = 0;
         for (int i = 0; i < entries.size(); i++) {
-            BatchPlan.Entry entry = entries.get(i);
+            Entry entry = entries.get(i);
             if (entry.staged().isPresent()) {
                 StagedBatch batch = entry.staged().get();
                 kept.add(batch.id());
                 if (batch.ordinal() > place
-                        && !job.damage().has(batch)
-                        && batch.unit().name().equals(entry.unit().name())) {
+                        && !task.edits().has(batch)
+                        && batch.name().equals(entry.unit().name())) {
                     place = batch.ordinal();
                 } else {
-                    moved.put(batch.id(), newId(i));
+                    moved.put(batch.id(), task.newBatch(i));
                 }
             }
         }
-        stale = job.stored().stream()
-                .filter(batch -> !kept.contains(batch.id()))
-                .toList();
-    }
-
-    private static boolean isPresent(BatchPlan.Entry entry) {
-        return entry.label().equals(entry.unit().name());
-    }
-
-    private long newId(int index) {
-        return job.lastBatch() + index + 1;
+        return new Changes(entries, Lists.filter(task.stored(), batch -> !kept.contains(batch.id())), moved);
     }
 
     /** Whether the table is as it should be. */
     boolean isIdle() {
-        return job.table().isCurrent()
-                && job.before().growth() == job.staging().growth()
-                && !job.damage().isAny()
-                && stale.isEmpty()
-                && moved.isEmpty()
-                && entries.stream().allMatch(entry -> entry.staged().isPresent());
+        return task.table().isCurrent()
+                && task.before().growth() == task.mode()
+                && !task.edits().isAny()
+                && changes.stale().isEmpty()
+                && changes.moved().isEmpty()
+                && changes.entries().stream().allMatch(entry -> entry.staged().isPresent());
     }
 
-    /** Takes what to do while the old rows are still there. */
-    StagingJob.Done run(Runnable first) {
+    /** For an idle load: the batches as they are to be recorded. */
+    StagingTask.Result keep() {
         warnOfOutdated();
-        if (isIdle()) {
-            return fill(ReadMode.FAST);
-        }
-        StagingJob.Done done = units.paced(pace -> {
-            arrange();
-            units.conventions().begin(units(true), units(false), pace);
-            first.run();
-            if (startsOver()) {
-                job.table().recreate();
-            } else {
-                if (job.damage().strays()) {
-                    job.table().keepOnly(job.stored());
-                }
-                job.table().reshape(stale);
-                job.table().renumber(moved);
+        return refuseRepeats(fill(ReadMode.FAST));
+    }
+
+    StagingTask.Result run(ShrinkGuard guard, Session session) {
+        guard.checkUnits();
+        LostRows lost = guard.comparison(session);
+        warnOfOutdated();
+        StagingTask.Result result = units.withRetry(mode -> {
+            if (mode == ReadMode.CAREFUL) {
+                changes = changesFor(task, Lists.map(changes.entries(), this::rereadIfMisread));
             }
-            return fill(pace);
+            units.conventions().begin(units(true), units(false), mode);
+            lost.remember();
+            if (startsOver()) {
+                task.table().recreate();
+            } else {
+                if (task.edits().strays()) {
+                    task.table().keepOnly(task.stored());
+                }
+                task.table().reshape(changes.stale());
+                task.table().renumber(changes.moved());
+            }
+            return fill(mode);
         });
-        if (job.staging().growth() != IncrementalMode.WHOLE || entries.size() > 1) {
-            units.conventions().save(done.batches());
+        if (task.mode() != IncrementalMode.WHOLE || result.batches().size() > 1) {
+            units.conventions().save(result.batches());
         }
-        if (job.staging().growth() != IncrementalMode.WHOLE) {
-            job.table().indexBatches(startsOver());
+        if (task.mode() != IncrementalMode.WHOLE) {
+            task.table().indexBatches(startsOver());
         }
-        job.table().analyze(done.read(), done.rows());
-        return done;
+        task.table().analyze(result.read(), result.rows());
+        guard.checkRows(result, lost.count(result));
+        return refuseRepeats(result);
+    }
+
+    private Entry rereadIfMisread(Entry entry) {
+        return entry.isPresent() && units.conventions().isMisread(entry.unit())
+                ? new Entry(entry.unit(), entry.day(), entry.label(), Optional.empty())
+                : entry;
     }
 
     private boolean startsOver() {
-        return stale.size() == job.stored().size();
+        return changes.stale().size() == task.stored().size();
     }
 
     private List<Unit> units(boolean staged) {
-        return entries.stream()
+        return changes.entries().stream()
                 .filter(entry -> entry.staged().isPresent() == staged)
-                .map(BatchPlan.Entry::unit)
+                .map(Entry::unit)
                 .toList();
     }
 
     /** The columns of an archived batch that an earlier release read in another way. */
-    private List<String> outdated(BatchPlan.Entry entry) {
+    private List<String> outdated(Entry entry) {
         return entry.staged()
-                .filter(batch -> !isPresent(entry) && batch.rows() > 0)
-                .map(batch -> job.source().imprintOf(entry.label()).outdatedIn(batch))
+                .filter(batch -> !entry.isPresent() && batch.rows() > 0)
+                .map(batch -> task.source().fingerprintOf(entry.label()).outdatedIn(batch))
                 .orElse(List.of());
     }
 
     private void warnOfOutdated() {
         List<String> labels = new ArrayList<>();
         Set<String> columns = new TreeSet<>();
-        for (BatchPlan.Entry entry : entries) {
+        for (Entry entry : changes.entries()) {
             List<String> outdated = outdated(entry);
             if (!outdated.isEmpty()) {
                 labels.add(entry.unit().name()
@@ -150,67 +153,68 @@ final class BatchLoad {
             }
         }
         if (!labels.isEmpty()) {
-            String more = labels.size() > MOST_NAMED ? " and " + (labels.size() - MOST_NAMED) + " more" : "";
-            units.warnOfOutdated(
-                    String.join(", ", labels.subList(0, Math.min(labels.size(), MOST_NAMED))) + more, columns);
+            units.warnOfOutdated(Names.firstOf(labels, MOST_NAMED), columns);
         }
     }
 
-    private StagingJob.Done fill(ReadMode pace) {
-        ScannedSource source = job.source();
+    /** Reads the entries that are not staged yet. */
+    private StagingTask.Result fill(ReadMode mode) {
+        ScannedSource source = task.source();
         List<StagedBatch> batches = new ArrayList<>();
         long read = 0;
         long rejected = 0;
-        for (int i = 0; i < entries.size(); i++) {
-            BatchPlan.Entry entry = entries.get(i);
-            long id = newId(i);
+        for (Entry entry : changes.entries()) {
+            long id = task.newBatch(batches.size());
+            String reader = source.reader();
             UnitLoad.Count count;
             if (entry.staged().isPresent()) {
                 StagedBatch batch = entry.staged().get();
-                id = moved.getOrDefault(batch.id(), batch.id());
-                count = new UnitLoad.Count(job.damage().rowsOf(batch), batch.rejected());
+                id = changes.moved().getOrDefault(batch.id(), batch.id());
+                count = new UnitLoad.Count(task.edits().rowsOf(batch), batch.rejected());
+                // The mark makes the reader differ, so that the file is read again if it returns.
+                reader = outdated(entry).isEmpty() ? batch.reader() : batch.reader() + " outdated";
             } else {
-                count = units.rows(job.staging().table().name(), entry.unit(), id, Optional.empty(), pace);
+                count = units.rows(task.staging().table().name(), entry.unit(), id, Optional.empty(), mode);
                 read += count.rows() + count.rejected();
                 rejected += count.rejected();
             }
-            // Rows that could not be read again keep their reader, so that they are if their file returns.
-            String reader = entry.staged()
-                    .map(batch -> outdated(entry).isEmpty() ? batch.reader() : batch.reader() + " outdated")
-                    .orElse(source.reader());
             batches.add(new StagedBatch(
                     id,
                     entry.unit(),
-                    i + 1L,
+                    batches.size() + 1L,
                     reader,
-                    source.imprintOf(entry.label()).text(),
+                    source.fingerprintOf(entry.label()).text(),
                     source.fieldsOf(entry.label()),
                     count.rows(),
                     count.rejected(),
                     entry.day()));
         }
-        return new StagingJob.Done(
-                StagedSource.of(job.staging().growth(), job.highest(batches)), batches, read, rejected);
+        return new StagingTask.Result(
+                StagedSource.of(task.mode(), task.highestBatch(batches)), batches, read, rejected);
     }
 
     /** The same delivery under two names would be counted twice. */
-    void refuseRepeats(List<StagedBatch> batches) {
-        Set<String> present = job.source().units().stream().map(Unit::name).collect(Collectors.toSet());
+    private StagingTask.Result refuseRepeats(StagingTask.Result result) {
+        Incremental incremental = task.source().model().incremental();
+        if (incremental.kind() != Incremental.Kind.FILES || incremental.repeats()) {
+            return result;
+        }
+        Set<String> present = task.source().unitNames();
         Map<String, String> first = new HashMap<>();
-        for (StagedBatch batch : batches.stream()
+        List<StagedBatch> batches = result.batches().stream()
+                .filter(batch -> batch.rows() > 0 && present.contains(batch.name()))
                 .sorted(Comparator.comparingLong(StagedBatch::id))
-                .toList()) {
-            Unit unit = batch.unit();
-            String twin = batch.rows() > 0 && present.contains(unit.name())
-                    ? first.putIfAbsent(unit.content(), unit.name())
-                    : null;
+                .toList();
+        for (StagedBatch batch : batches) {
+            String twin = first.putIfAbsent(batch.content(), batch.name());
             if (twin != null) {
                 throw new LoadstarException(
                         Fault.DATA,
-                        "Source '" + job.staging().name() + "': " + unit.name() + " has the same content as " + twin
+                        "Source '" + task.name() + "': " + batch.name() + " has the same content as " + twin
                                 + ", so its " + Counts.of(batch.rows(), "row") + " would be counted twice.\n"
                                 + "Remove one of them. If equal files are right, set `repeats: true` on the source.");
             }
         }
+        return result;
     }
 }

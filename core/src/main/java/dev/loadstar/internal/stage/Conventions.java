@@ -2,6 +2,7 @@ package dev.loadstar.internal.stage;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.SourceStore;
@@ -27,41 +28,45 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order of day and month, and the decimal mark, belong to a source's column. They are settled among the units that
- * are staged together: one that proves nothing follows the others, and two that prove the opposite are refused.
+ * Settles, for each column of a source, whether the day or the month comes first and which decimal mark it has. A unit
+ * <i>proves</i> a convention if a cell can be read in no other way, as 13/01/2024 can. A unit that proves nothing follows
+ * the others, and two that prove opposite conventions are refused.
  */
 final class Conventions {
-    /** Staged units have followed a convention that another has now disproved, and can be read again. */
-    static final class Overturned extends RuntimeException {
+    /** Thrown to start over, when a unit disproves the convention under which others were read. */
+    static final class Misread extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
 
     private final ScannedSource source;
     private final SourceStore store;
 
-    /** The units that have a say, with how each was read. */
+    /** How each unit was read, by column. */
     private final Map<Unit, Map<String, Use>> uses = new LinkedHashMap<>();
 
+    /** By column, the unit that proves its convention. */
     private final Map<String, Unit> proofs = new HashMap<>();
-    private final Set<String> overturned = new HashSet<>();
+    /** The contents of the units that must be read again. */
+    private final Set<String> misread = new HashSet<>();
+
     private @Nullable Map<String, Map<String, Use>> stored;
 
     /** The units that stay, are still there, and were staged before conventions were recorded. The newest is first. */
-    private final Deque<Unit> unasked = new ArrayDeque<>();
+    private final Deque<Unit> unexamined = new ArrayDeque<>();
 
     private final Set<String> recorded = new HashSet<>();
     private Set<Unit> present = Set.of();
 
     Conventions(Session session, ScannedSource source) {
         this.source = source;
-        store = new SourceStore(session, source.spec().name());
+        store = new SourceStore(session, source.name());
     }
 
-    /** Starts an attempt to read some units beside those that stay. With care, all are surveyed before any is read. */
-    void begin(List<Unit> kept, List<Unit> coming, ReadMode pace) {
+    /** Starts an attempt to read some units beside those that stay. A careful one examines all before it reads any. */
+    void begin(List<Unit> kept, List<Unit> coming, ReadMode mode) {
         uses.clear();
         proofs.clear();
-        unasked.clear();
+        unexamined.clear();
         recorded.clear();
         present = Set.copyOf(source.units());
         for (Unit unit : kept) {
@@ -70,14 +75,14 @@ final class Conventions {
                 uses.put(unit, known);
                 recorded.addAll(known.keySet());
                 // Units that disagreed under `per_file` stay as they are.
-                known.forEach((column, use) -> proofs.computeIfAbsent(column, any -> use.proved() ? unit : null));
+                noteProofs(unit, known);
             } else if (present.contains(unit)) {
-                unasked.addFirst(unit);
+                unexamined.addFirst(unit);
             }
         }
-        for (Unit unit : pace == ReadMode.CAREFUL ? coming : List.<Unit>of()) {
-            Map<String, Use> found = survey(unit);
-            askEarlier(found);
+        for (Unit unit : mode == ReadMode.CAREFUL ? coming : List.<Unit>of()) {
+            Map<String, Use> found = examine(unit);
+            examineEarlier(found);
             found.values().removeIf(use -> !use.proved());
             add(unit, found);
         }
@@ -101,16 +106,16 @@ final class Conventions {
                 .toList();
     }
 
-    /** Takes how a unit has been read. */
+    /** Notes how a unit has just been read. */
     void read(Unit unit, Map<String, Use> found) {
-        Map<String, Use> open = open(found);
-        askEarlier(open);
-        add(unit, open);
+        Map<String, Use> undecided = undecided(found);
+        examineEarlier(undecided);
+        add(unit, undecided);
     }
 
     /** Whether a staged unit has to be read again. */
-    boolean isOverturned(Unit unit) {
-        return overturned.contains(unit.content());
+    boolean isMisread(Unit unit) {
+        return misread.contains(unit.content());
     }
 
     /** Keeps the records of these batches, and no others. */
@@ -121,37 +126,41 @@ final class Conventions {
         Map<String, Map<String, Use>> after = new HashMap<>(stored());
         uses.forEach((unit, found) -> after.put(unit.content(), found));
         after.values().removeIf(Map::isEmpty);
-        after.keySet()
-                .retainAll(batches.stream().map(batch -> batch.unit().content()).collect(Collectors.toSet()));
+        after.keySet().retainAll(batches.stream().map(StagedBatch::content).collect(Collectors.toSet()));
         store.saveConventions(stored(), after);
     }
 
-    /** The commonest case, a decimal point that is proved, is no reason to read earlier files. */
-    private void askEarlier(Map<String, Use> found) {
+    /** Examines files that were staged before conventions were recorded, unless the find is only the usual decimal point. */
+    private void examineEarlier(Map<String, Use> found) {
         found.forEach((column, use) -> {
             boolean needed = !recorded.contains(column) && !use.equals(new Use(Convention.DECIMAL_POINT, true));
-            while (needed && !unasked.isEmpty() && !proofs.containsKey(column)) {
-                Unit earlier = unasked.remove();
-                Map<String, Use> shown = survey(earlier);
+            while (needed && !unexamined.isEmpty() && !proofs.containsKey(column)) {
+                Unit earlier = unexamined.remove();
+                Map<String, Use> shown = examine(earlier);
                 uses.put(earlier, shown);
-                shown.forEach((name, its) -> proofs.computeIfAbsent(name, any -> its.proved() ? earlier : null));
+                noteProofs(earlier, shown);
             }
         });
     }
 
-    private Map<String, Use> survey(Unit unit) {
-        return open(source.source()
+    private void noteProofs(Unit unit, Map<String, Use> found) {
+        found.forEach((column, use) -> proofs.computeIfAbsent(column, any -> use.proved() ? unit : null));
+    }
+
+    private Map<String, Use> examine(Unit unit) {
+        return undecided(source.source()
                 .map(origin -> origin.conventions(unit, source.mappingOf(unit.name())))
                 .orElse(Map.of()));
     }
 
-    /** Without the numbers whose mark the model gives. */
-    private Map<String, Use> open(Map<String, Use> found) {
-        Map<String, Use> open = new TreeMap<>(found);
-        open.values()
+    /** Leaves out the number columns if the model gives the decimal mark. */
+    private Map<String, Use> undecided(Map<String, Use> found) {
+        Map<String, Use> undecided = new TreeMap<>(found);
+        undecided
+                .values()
                 .removeIf(use -> !use.convention().isOfDates()
                         && source.spec().options().decimalMark().isPresent());
-        return open;
+        return undecided;
     }
 
     private void add(Unit unit, Map<String, Use> found) {
@@ -162,30 +171,30 @@ final class Conventions {
             if (use == null || mapping.cells().perFile()) {
                 continue;
             }
-            boolean isNews = use.proved() && proofs.putIfAbsent(column, unit) == null;
+            boolean isNewProof = use.proved() && proofs.putIfAbsent(column, unit) == null;
             if (proofs.containsKey(column)) {
-                requireAgreement(column, isNews ? uses.keySet() : Set.of(unit));
+                requireAgreement(column, isNewProof ? uses.keySet() : Set.of(unit));
             }
         }
     }
 
     private void requireAgreement(String column, Set<Unit> units) {
         Convention proved = proved(column).orElseThrow();
-        List<Unit> differing = units.stream()
-                .filter(unit -> useOf(unit, column)
+        List<Unit> differing = Lists.filter(
+                units,
+                unit -> useOf(unit, column)
                         .filter(use ->
                                 use.convention() != proved && use.convention().isOfDates() == proved.isOfDates())
-                        .isPresent())
-                .toList();
+                        .isPresent());
         for (Unit unit : differing) {
             Use use = useOf(unit, column).orElseThrow();
-            if (use.proved() || !present.contains(unit) || isOverturned(unit)) {
+            if (use.proved() || !present.contains(unit) || isMisread(unit)) {
                 throw disagreement(column, unit, use);
             }
         }
         if (!differing.isEmpty()) {
-            differing.forEach(unit -> overturned.add(unit.content()));
-            throw new Overturned();
+            differing.forEach(unit -> misread.add(unit.content()));
+            throw new Misread();
         }
     }
 
@@ -210,7 +219,7 @@ final class Conventions {
         Unit proof = Objects.requireNonNull(proofs.get(column));
         return new LoadstarException(
                 Fault.DATA,
-                "Source '" + source.spec().name() + "', column " + Values.show(column) + ": " + unit.name()
+                "Source '" + source.name() + "', column " + Values.show(column) + ": " + unit.name()
                         + (use.proved() ? " has " : " was read with ") + words(use.convention()) + ", but "
                         + (proof.name().equals(unit.name()) ? "another delivery of it" : proof.name()) + " has "
                         + words(proved(column).orElseThrow()) + ", so nothing was staged.\n"

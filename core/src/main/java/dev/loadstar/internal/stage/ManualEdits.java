@@ -1,21 +1,21 @@
 package dev.loadstar.internal.stage;
 
-import dev.loadstar.failure.Cancellation;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.TableNames;
-import dev.loadstar.internal.plan.schema.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.internal.state.State;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +25,11 @@ import java.util.TreeSet;
 /**
  * What has been done to a staging table by hand.
  *
- * @param found by the id of a batch that is not as it was staged, the rows that it has now
- * @param strays whether there are rows of no batch
- * @param unlisted by the id of a batch that was staged and is no longer recorded, its rows; these are strays too
+ * @param found the number of rows that each edited batch has now, by its id
+ * @param strays whether some rows belong to no recorded batch
+ * @param unlisted the number of stray rows of each batch that once existed and is no longer recorded
  * @param dropped the columns that the table no longer has
- * @param differs whether only values are not those of the source, which an earlier release may have read otherwise
+ * @param differs whether only values differ from the source, which an earlier release may have read in another way
  */
 record ManualEdits(
         Map<Long, Long> found, boolean strays, Map<Long, Long> unlisted, List<String> dropped, boolean differs) {
@@ -37,18 +37,17 @@ record ManualEdits(
     private static final long MOST_ROWS_TO_COUNT = 1_000_000;
 
     private static final String COPY = "loadstar_copy";
-    private static final Sql BATCH = Sql.name(Table.BATCH.name());
 
-    /** Unless the look is thorough, a large table is only asked whether it has any row; a whole load counts the rest. */
+    /** Unless {@code thorough}, a large table is only asked whether it has any row; a whole load counts the rest. */
     static ManualEdits of(Session session, State state, String source, boolean thorough) {
         List<StagedBatch> stored = state.batchesOf(source);
         String name = TableNames.staging(source);
         Map<Long, Long> found = new HashMap<>();
         Sql table = Sql.table(name);
-        StagedSource before = state.sources().getOrDefault(source, StagedSource.NEW);
+        StagedSource before = state.sourceOf(source);
         List<String> dropped =
                 state.existing(name).map(shape -> dropped(session, shape)).orElse(List.of());
-        // Rows that have lost their batch or their number cannot be placed, nor versions be compared by some columns.
+        // Without its batch or its number a row cannot be placed, and without every column versions cannot be compared.
         if (state.existing(name).isEmpty()
                 || dropped.contains(Table.BATCH.name())
                 || dropped.contains(Table.ROW.name())
@@ -56,7 +55,7 @@ record ManualEdits(
             stored.forEach(batch -> found.put(batch.id(), 0L));
             return new ManualEdits(found, false, Map.of(), dropped, false);
         }
-        long rows = stored.stream().mapToLong(StagedBatch::rows).sum();
+        long rows = StagedBatch.totalRows(stored);
         boolean intact = (thorough || rows <= MOST_ROWS_TO_COUNT)
                 ? session.number(Sql.of("select count(*) from {}", table)) == rows
                 : !session.query(Sql.of("select 1 from {} limit 1", table), List.of(Type.INTEGER))
@@ -64,11 +63,7 @@ record ManualEdits(
         if (intact && dropped.isEmpty()) {
             return new ManualEdits(found, false, Map.of(), dropped, false);
         }
-        Map<Long, Long> counts = new HashMap<>();
-        session.stream(
-                Sql.of("select {}, count(*) from {} group by {}", BATCH, table, BATCH),
-                List.of(Type.INTEGER, Type.INTEGER),
-                row -> counts.put(row.number(0), row.number(1)));
+        Map<Long, Long> counts = StagedTable.rowsByBatch(session, name);
         for (StagedBatch batch : stored) {
             long count = counts.getOrDefault(batch.id(), 0L);
             counts.remove(batch.id());
@@ -83,70 +78,62 @@ record ManualEdits(
 
     private static List<String> dropped(Session session, Table shape) {
         Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        Sql none = Sql.of("select * from {} where 1 = 0", Sql.table(shape.name()));
-        session.run(open -> {
-            try (Statement statement = Cancellation.statement(open);
-                    ResultSet result =
-                            statement.executeQuery(session.transaction().render(none))) {
-                ResultSetMetaData columns = result.getMetaData();
-                for (int i = 1; i <= columns.getColumnCount(); i++) {
-                    present.add(columns.getColumnLabel(i));
-                }
-            }
-        });
-        return shape.columnNames().stream()
-                .filter(name -> !present.contains(name))
-                .toList();
+        session.run(open ->
+                present.addAll(Statements.columns(open, session.transaction().render(Sql.table(shape.name())))
+                        .keySet()));
+        return Lists.filter(shape.columnNames(), name -> !present.contains(name));
     }
 
     /** What is left of the table that was staged. */
     Table remainsOf(Table shape) {
-        List<Column> left = shape.columns().stream()
-                .filter(column -> !dropped.contains(column.name()))
-                .toList();
+        List<Column> left = Lists.filter(shape.columns(), column -> !dropped.contains(column.name()));
         return new Table(shape.name(), shape.kind(), left, shape.primaryKey(), shape.naturalKey(), shape.references());
     }
 
-    /** Adds the batches whose values are not those that their unchanged units give. */
-    ManualEdits withEdits(Session session, StagingJob job, List<BatchPlan.Entry> entries, UnitLoad units) {
-        List<BatchPlan.Entry> kept = entries.stream()
-                .filter(entry -> entry.staged().isPresent()
-                        && entry.label().equals(entry.unit().name()))
-                .toList();
-        if (kept.isEmpty() || !job.table().isCurrent()) {
+    /** Reads the unchanged units again, and adds the batches whose staged values differ. */
+    ManualEdits withEditedValues(Session session, StagingTask task, UnitLoad units) {
+        List<BatchPlan.Entry> kept = Lists.filter(
+                new BatchPlan(task).entries(), entry -> entry.staged().isPresent() && entry.isPresent());
+        if (kept.isEmpty() || !task.table().isCurrent()) {
             return this;
         }
-        Table staged = job.staging().table();
-        Table copy = new Table(COPY, Table.Kind.STAGING, staged.columns(), List.of(), List.of(), List.of());
-        Map<Long, Long> rows = units.paced(pace -> {
-            session.execute(
-                    TableDefinition.createTransient(copy, session.backend().dialect()));
+        Table staged = task.staging().table();
+
+        Map<Long, Long> rows = units.withRetry(mode -> {
+            StagedTable.createTransient(session, COPY, staged.columns(), List.of());
             Map<Long, Long> counts = new HashMap<>();
             for (BatchPlan.Entry entry : kept) {
                 StagedBatch batch = entry.staged().orElseThrow();
-                units.copy(COPY, entry.unit(), batch.id(), pace);
+                units.copy(COPY, entry.unit(), batch.id(), mode);
                 counts.put(batch.id(), batch.rows());
             }
             return counts;
         });
-        Sql columns = Sql.names(staged.columnNames());
+        Sql differing = Sql.of("""
+                select distinct _batch
+                from (select {columns}, 1 as _side from {copy} union all select {columns}, -1 from {table} where {kept}) sides
+                group by {columns} having sum(_side) <> 0""")
+                .with("columns", Sql.names(staged.columnNames()))
+                .with("copy", Sql.table(COPY))
+                .with("table", staged)
+                .with("kept", StagedTable.isIn(rows.keySet()));
         Map<Long, Long> edited = new HashMap<>(found);
-        session.stream(
-                Sql.of(
-                        """
-                        select distinct {} from (select {}, 1 as _side from {} union all select {}, -1 from {} where {}) sides
-                        group by {} having sum(_side) <> 0""",
-                        BATCH,
-                        columns,
-                        Sql.table(COPY),
-                        columns,
-                        job.table().name(),
-                        StagedTable.isIn(rows.keySet()),
-                        columns),
-                List.of(Type.INTEGER),
-                row -> edited.put(row.number(0), rows.getOrDefault(row.number(0), 0L)));
+        for (Row batch : session.query(differing, List.of(Type.INTEGER))) {
+            edited.put(batch.number(0), rows.getOrDefault(batch.number(0), 0L));
+        }
         session.execute(SqlStatement.dropTable(COPY));
         return new ManualEdits(edited, strays, unlisted, dropped, !isAny() && !edited.isEmpty());
+    }
+
+    /** For a source that this build uses and does not read. */
+    void refuse(String source) {
+        if (isAny()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "Source '" + source + "': " + TableNames.staging(source)
+                            + " was changed by hand since it was staged. Run `loadstar stage PROJECT " + source
+                            + " --refresh` first, or build with --refresh.");
+        }
     }
 
     boolean isAny() {

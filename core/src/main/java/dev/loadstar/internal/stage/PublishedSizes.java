@@ -53,7 +53,11 @@ final class PublishedSizes {
         return Optional.ofNullable(sizes.floorEntry(day.toString()));
     }
 
-    /** What will have to be remembered beside these batches, given the sizes that pass to files from their predecessors. */
+    /**
+     * The sizes that must be recorded, because these batches do not show them.
+     *
+     * @param inherited by file, the published size of the file that it continues or replaces
+     */
     Map<String, Size> beside(List<StagedBatch> batches, Map<String, Size> inherited) {
         Map<String, Size> evident = sizesIn(batches);
         Map<String, Size> rest = new TreeMap<>();
@@ -67,7 +71,7 @@ final class PublishedSizes {
         return rest;
     }
 
-    /** A day has the rows of all its files, and a name those of its last delivery. */
+    /** A snapshot's size is that of all its files, and a file's size is that of its last delivery. */
     private Map<String, Size> sizesIn(List<StagedBatch> batches) {
         Map<String, Size> found = new HashMap<>();
         batches.stream()
@@ -80,6 +84,6 @@ final class PublishedSizes {
     }
 
     private static String keyOf(StagedBatch batch) {
-        return batch.asOf().map(LocalDate::toString).orElse(batch.unit().name());
+        return batch.asOf().map(LocalDate::toString).orElse(batch.name());
     }
 }

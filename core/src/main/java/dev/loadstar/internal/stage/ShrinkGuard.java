@@ -2,12 +2,13 @@ package dev.loadstar.internal.stage;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.stage.scan.FileMatching;
-import dev.loadstar.internal.stage.scan.FileNames;
 import dev.loadstar.internal.stage.scan.StagingOptions;
 import dev.loadstar.internal.state.Provenance;
 import dev.loadstar.internal.state.Provenance.Size;
@@ -26,44 +27,42 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Facts mirror their source, so a delivery that is cut short would quietly delete them. Each kind of unit is put to the
- * one test of {@link #judge}. The yardstick is what was published: a bad file that a failed build staged can be taken away
- * again without a flag.
+ * Refuses a source that has lost a file, all of its rows, or over a tenth of them. Facts mirror their source, so a delivery
+ * that is cut short would quietly delete them. It compares with what was last published and not with staging, so that a
+ * bad file that a failed build staged can be taken away again without a flag.
  */
 final class ShrinkGuard {
     private static final int FEWEST_ROWS_TO_JUDGE = 100;
     private static final int MOST_NAMED = 5;
 
-    private final StagingJob job;
+    private final StagingTask task;
     private final Staging staging;
     private final StagingOptions options;
-    private final FileMatching succession;
+    private final FileMatching matching;
     private final Optional<Published> published;
-    private final PublishedSizes yardstick;
-    private final boolean free;
+    private final PublishedSizes publishedSizes;
+    private final boolean mayShrink;
     private final Map<String, Size> inherited = new HashMap<>();
 
-    ShrinkGuard(StagingJob job, State state, StagingOptions options) {
-        this.job = job;
-        this.options = options;
-        staging = job.staging();
-        succession = job.source().delivery().succession();
+    ShrinkGuard(StagingTask task, State state) {
+        this.task = task;
+        options = task.options();
+        staging = task.staging();
+        matching = task.source().changes().matching();
         published = state.publishedOf(staging.table().name());
-        yardstick = new PublishedSizes(staging, job.stored(), state);
-        free = options.allowLoss() || staging.mayShrink();
-        for (Unit unit : succession.units()) {
-            succession.same(unit).flatMap(yardstick::of).ifPresent(size -> inherited.put(unit.name(), size));
+        publishedSizes = new PublishedSizes(staging, task.stored(), state);
+        mayShrink = options.allowLoss() || staging.mayShrink();
+        for (Unit unit : matching.units()) {
+            matching.same(unit).flatMap(publishedSizes::of).ifPresent(size -> inherited.put(unit.name(), size));
         }
-        job.source()
-                .retained()
-                .forEach(batch -> yardstick
-                        .of(batch)
-                        .ifPresent(size -> inherited.putIfAbsent(batch.unit().name(), size)));
+        for (StagedBatch batch : task.source().retained()) {
+            publishedSizes.of(batch).ifPresent(size -> inherited.putIfAbsent(batch.name(), size));
+        }
     }
 
     /** A mirrored file that has only been renamed is not lost, nor is one that the model no longer asks for. */
     void checkUnits() {
-        if (free
+        if (mayShrink
                 || staging.growth() != IncrementalMode.WHOLE
                 || published
                         .filter(table -> table.basis().definition().equals(staging.origin()))
@@ -72,15 +71,13 @@ final class ShrinkGuard {
         }
         Map<String, String> gone =
                 new LinkedHashMap<>(published.orElseThrow().basis().units());
-        List<Unit> arrived = job.source().units().stream()
-                .filter(unit -> gone.remove(unit.name()) == null)
-                .toList();
+        List<Unit> arrived = Lists.filter(task.source().units(), unit -> gone.remove(unit.name()) == null);
         List<String> contents = arrived.stream().map(Unit::content).collect(Collectors.toCollection(ArrayList::new));
-        Set<String> names = job.source().units().stream()
-                .map(unit -> FileNames.uncompressed(unit.name()))
+        Set<String> names = task.source().units().stream()
+                .map(unit -> Names.uncompressed(unit.name()))
                 .collect(Collectors.toSet());
         gone.values().removeIf(contents::remove);
-        gone.keySet().removeIf(name -> names.contains(FileNames.uncompressed(name)));
+        gone.keySet().removeIf(name -> names.contains(Names.uncompressed(name)));
         if (!gone.isEmpty()) {
             String named = gone.keySet().stream().limit(MOST_NAMED).collect(Collectors.joining(", "));
             throw refusal(" has lost " + Counts.of(gone.size(), "file") + ": " + named
@@ -90,105 +87,92 @@ final class ShrinkGuard {
 
     /** The replaced files whose rows have to be looked for: large enough to judge, and not merely added to. */
     LostRows comparison(Session session) {
-        LostRows comparison = new LostRows(session, job);
-        if (!free && staging.growth() == IncrementalMode.FILES) {
-            for (Unit unit : succession.units()) {
-                succession
-                        .replaced(unit)
-                        .filter(old -> yardstick
-                                .of(old)
-                                .filter(size -> size.rows() >= FEWEST_ROWS_TO_JUDGE)
-                                .isPresent())
-                        .filter(old -> !job.damage().has(old))
-                        .ifPresent(old -> comparison.add(old, unit, tolerated(old)));
+        LostRows comparison = new LostRows(session, task);
+        if (!mayShrink && staging.growth() == IncrementalMode.FILES) {
+            for (Unit unit : matching.units()) {
+                Optional<StagedBatch> old =
+                        matching.replaced(unit).filter(batch -> !task.edits().has(batch));
+                Optional<Size> size =
+                        old.flatMap(publishedSizes::of).filter(known -> known.rows() >= FEWEST_ROWS_TO_JUDGE);
+                if (size.isPresent()) {
+                    comparison.add(old.orElseThrow(), unit, tolerated(size.get(), old.orElseThrow()));
+                }
             }
         }
         return comparison;
     }
 
-    /** A batch that is not the published one may have used up its tenth. */
-    private long tolerated(StagedBatch old) {
-        return yardstick
-                .of(old)
-                .filter(size -> size.missing() == 0 && size.rows() == old.rows())
-                .map(size -> size.rows() / 10)
-                .orElse(0L);
+    /** A tenth; but nothing if the batch is not the published one, since it may have lost that much already. */
+    private static long tolerated(Size size, StagedBatch old) {
+        return size.missing() == 0 && size.rows() == old.rows() ? size.rows() / 10 : 0;
     }
 
-    /** Takes, by the id of a batch that was compared, its rows that no file has now. */
-    void checkRows(StagingJob.Done done, Map<Long, Long> lost) {
+    /** Takes the result of {@link LostRows#count}. */
+    void checkRows(StagingTask.Result result, Map<Long, Long> lost) {
         if (staging.growth() == IncrementalMode.SNAPSHOTS) {
-            checkSnapshot(done);
+            checkSnapshot(result);
             return;
         }
         if (staging.growth() == IncrementalMode.WHOLE) {
-            published.ifPresent(
-                    table -> judge("", "row", table.rows(), table.rows() - done.rows(), done.rows(), done.rejected()));
+            published.ifPresent(table ->
+                    judge("", "row", table.rows(), table.rows() - result.rows(), result.rows(), result.rejected()));
         }
         Map<String, StagedBatch> batches = new HashMap<>();
-        done.batches().forEach(batch -> batches.put(batch.unit().name(), batch));
-        for (Unit unit : succession.units()) {
-            Optional<StagedBatch> old = succession.replaced(unit).or(() -> succession.same(unit));
+        result.batches().forEach(batch -> batches.put(batch.name(), batch));
+        for (Unit unit : matching.units()) {
+            Optional<StagedBatch> old = matching.replaced(unit).or(() -> matching.same(unit));
             StagedBatch now = batches.get(unit.name());
             if (old.isPresent() && now != null && now.id() != old.get().id()) {
-                yardstick.of(old.get()).ifPresent(size -> checkFile(size, old.get(), now, lost));
+                publishedSizes.of(old.get()).ifPresent(size -> checkFile(size, old.get(), now, lost));
             }
         }
     }
 
-    /** Where the old batch is not the published one, any row that it lacks may be a published one that is back. */
+    /** If the old batch already lacked published rows, the new rows are assumed to be those, come back. */
     private void checkFile(Size size, StagedBatch old, StagedBatch now, Map<Long, Long> lost) {
         long gone = lost.getOrDefault(old.id(), Math.max(0, old.rows() - now.rows()));
         long kept = old.rows() - gone;
         long back = Math.min(size.missing(), Math.max(0, now.rows() - kept));
-        long missing = Math.min(size.rows(), size.missing() + (free ? size.rows() : gone));
-        inherited.put(now.unit().name(), new Size(size.rows(), missing));
+        long missing = Math.min(size.rows(), size.missing() + (mayShrink ? size.rows() : gone));
+        inherited.put(now.name(), new Size(size.rows(), missing));
         // Rows may pass between the files of a mirrored glob, which is judged as a whole.
         long loss = staging.growth() == IncrementalMode.FILES ? size.rows() - kept - back : 0;
         // A loss that was allowed, and is staged, is not judged again for a mere rename.
-        if (gone > 0 || !old.unit().content().equals(now.unit().content())) {
-            judge(": " + now.unit().name(), "row", size.rows(), loss, now.rows(), now.rejected());
+        if (gone > 0 || !old.content().equals(now.content())) {
+            judge(": " + now.name(), "row", size.rows(), loss, now.rows(), now.rejected());
         }
     }
 
-    private void checkSnapshot(StagingJob.Done done) {
-        List<StagedBatch> today = done.batches().stream()
-                .filter(batch -> batch.asOf().equals(Optional.of(options.day())))
-                .toList();
-        long rows = today.stream().mapToLong(StagedBatch::rows).sum();
+    private void checkSnapshot(StagingTask.Result result) {
+        List<StagedBatch> today =
+                Lists.filter(result.batches(), batch -> batch.asOf().equals(Optional.of(options.day())));
+        long rows = StagedBatch.totalRows(today);
         long rejected = today.stream().mapToLong(StagedBatch::rejected).sum();
-        yardstick
-                .of(options.day())
-                .ifPresent(last -> judge(
-                        ": the snapshot of " + options.day() + ", against the published one of " + last.getKey() + ",",
-                        "row",
-                        last.getValue().rows(),
-                        last.getValue().rows() - rows,
-                        rows,
-                        rejected));
+        publishedSizes.of(options.day()).ifPresent(last -> {
+            String subject =
+                    ": the snapshot of " + options.day() + ", against the published one of " + last.getKey() + ",";
+            long before = last.getValue().rows();
+            judge(subject, "row", before, before - rows, rows, rejected);
+        });
     }
 
-    /** For a watermark that follows deletes, once some keys have been retired and while those of the source are at hand. */
-    void checkKeys(Versions versions) {
-        if (!free) {
-            long last = yardstick.lastBatch();
+    /** For a watermark that follows deletes, after keys were retired and before the table of the source's keys is dropped. */
+    void checkKeys(RowVersions versions) {
+        if (!mayShrink) {
+            long last = publishedSizes.lastBatch();
             judge("", "key", versions.keysAsOf(last, false), versions.keysAsOf(last, true), versions.keysRead(), 0);
         }
     }
 
-    /** What to remember with these batches. */
+    /** What to record with these batches. */
     Provenance provenance(List<StagedBatch> batches) {
-        return job.source()
-                .delivery()
-                .provenance(
-                        yardstick.publication(),
-                        staging.growth() == IncrementalMode.WATERMARK
-                                ? Map.of()
-                                : yardstick.beside(batches, inherited));
+        Map<String, Size> replaced =
+                task.mode() == IncrementalMode.WATERMARK ? Map.of() : publishedSizes.beside(batches, inherited);
+        return task.source().changes().provenance(publishedSizes.publication(), replaced);
     }
 
     private void judge(String unit, String noun, long before, long lost, long now, long rejected) {
-        if (free) {
+        if (mayShrink) {
             return;
         }
         String aside = rejected > 0 ? " (and " + Counts.of(rejected, "row") + " with bad values)" : "";
@@ -211,7 +195,7 @@ final class ShrinkGuard {
                                 ? "If it is a new delivery under an old name, set `incremental: deliveries` to keep both. "
                                 : "")
                         + "If the delivery is incomplete, restore it"
-                        + (job.source().spec().origin() instanceof Origin.Remote ? " and build with --refresh" : "")
+                        + (task.source().spec().origin() instanceof Origin.Remote ? " and build with --refresh" : "")
                         + ". If this is right, build once with --allow-loss, or set `may_shrink: true` on the source.");
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.stage;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.UsersObjects;
 import dev.loadstar.internal.expression.Expressions;
@@ -13,13 +14,15 @@ import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.Reshaping;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
-/** Changes to a staging table as a whole, in the session's open transaction. */
+/** Changes a staging table as a whole, from its shape {@code before} to {@code table}, in the open transaction. */
 record StagedTable(Session session, Table table, Optional<Table> before) {
     private static final String CONVERTED = "loadstar_converted";
 
@@ -35,10 +38,6 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
     boolean isCurrent() {
         return before.filter(old -> Set.copyOf(old.columns()).equals(Set.copyOf(table.columns())))
                 .isPresent();
-    }
-
-    Sql name() {
-        return Sql.table(table.name());
     }
 
     void recreate() {
@@ -58,9 +57,7 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
                 .filter(column -> !table.columns().contains(column))
                 .map(Column::name)
                 .toList();
-        List<String> lost = changed.stream()
-                .filter(name -> !table.columnNames().contains(name))
-                .toList();
+        List<String> lost = Lists.filter(changed, name -> !table.columnNames().contains(name));
         return UsersObjects.onStaging(
                 session,
                 new Reshaping(table.name(), false, changed, lost, Map.of()),
@@ -71,9 +68,7 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
     void reshape(List<StagedBatch> stale) {
         Dialect dialect = session.backend().dialect();
         Table old = before.orElseThrow();
-        Sql isStale = stale.isEmpty()
-                ? Sql.raw("1 = 0")
-                : isIn(stale.stream().map(StagedBatch::id).toList());
+        Sql isStale = stale.isEmpty() ? Sql.raw("1 = 0") : isIn(Lists.map(stale, StagedBatch::id));
         boolean onlyGrows = table.columns().containsAll(old.columns());
         if (onlyGrows || (!isRetyped() && dialect.altering() == Dialect.Altering.EVERYTHING)) {
             List<SqlStatement> changes = TableDefinition.addAndDropColumns(old, table, dialect);
@@ -88,35 +83,40 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
             return;
         }
         // A column whose type changes in any other way has no values in the batches that stay.
-        List<Column> kept = old.columns().stream()
-                .filter(column -> table.columnNames().contains(column.name())
+        List<Column> kept = Lists.filter(
+                old.columns(),
+                column -> table.columnNames().contains(column.name())
                         && ReadFingerprint.widens(
-                                column.type(), table.column(column.name()).type()))
-                .toList();
-        Sql names = Sql.names(kept.stream().map(Column::name).toList());
+                                column.type(), table.column(column.name()).type()));
+        Sql names = Sql.names(Lists.map(kept, Column::name));
         session.execute(dialect.createWorkTable(
-                CONVERTED, Sql.of("select {} from {} where not ({})", names, name(), isStale), List.of()));
+                CONVERTED,
+                Sql.of("select {names} from {table} where not ({stale})")
+                        .with("names", names)
+                        .with("table", table)
+                        .with("stale", isStale),
+                List.of()));
         recreate();
-        List<Sql> values = kept.stream()
-                .map(column -> dialect.render(Expressions.cast(
-                        Input.reference(column), table.column(column.name()).type())))
-                .toList();
-        session.execute(SqlStatement.insert(Sql.of(
-                "insert into {} ({}) select {} from {} {}",
-                name(),
-                names,
-                Sql.list(values),
-                Sql.table(CONVERTED),
-                Sql.name(Input.RELATION))));
+        List<Sql> values = Lists.map(
+                kept, column -> converted(column, table.column(column.name()).type()));
+        Sql insert = Sql.of("insert into {table} ({names}) select {values} from {copy} {alias}")
+                .with("table", table)
+                .with("names", names)
+                .with("values", values)
+                .with("copy", Sql.table(CONVERTED))
+                .with("alias", Sql.name(Input.RELATION));
+        session.execute(SqlStatement.insert(insert));
         session.execute(SqlStatement.dropTable(CONVERTED));
+    }
+
+    /** A column of {@link Input#RELATION} in a wider type. */
+    Sql converted(Column column, Type type) {
+        return session.backend().dialect().render(Expressions.cast(Input.reference(column), type));
     }
 
     /** Deletes the rows that are of none of these batches. */
     void keepOnly(List<StagedBatch> batches) {
-        Sql stray = Sql.of(
-                "{} is null or not ({})",
-                Sql.name(Table.BATCH.name()),
-                isIn(batches.stream().map(StagedBatch::id).toList()));
+        Sql stray = Sql.of("_batch is null or not ({})", isIn(Lists.map(batches, StagedBatch::id)));
         session.run(open -> session.transaction().delete(table.name(), Optional.of(stray)));
     }
 
@@ -125,31 +125,42 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
         if (ids.isEmpty()) {
             return;
         }
-        Sql batch = Sql.name(Table.BATCH.name());
-        List<Sql> cases = ids.entrySet().stream()
-                .map(id -> Sql.of("when {} then {}", Sql.number(id.getKey()), Sql.number(id.getValue())))
-                .toList();
-        session.execute(SqlStatement.update(Sql.of(
-                "update {} set {} = case {} {} end where {}",
-                name(),
-                batch,
-                batch,
-                Sql.join(" ", cases),
-                isIn(ids.keySet()))));
+
+        List<Sql> cases = Lists.map(
+                ids.entrySet(), id -> Sql.of("when {} then {}", Sql.number(id.getKey()), Sql.number(id.getValue())));
+        Sql update = Sql.of("update {table} set _batch = case _batch {cases} end where {moved}")
+                .with("table", table)
+                .with("cases", Sql.join(" ", cases))
+                .with("moved", isIn(ids.keySet()));
+        session.execute(SqlStatement.update(update));
     }
 
     static Sql isIn(Collection<Long> ids) {
-        return Sql.of(
-                "{} in ({})",
-                Sql.name(Table.BATCH.name()),
-                Sql.list(ids.stream().map(Sql::number).toList()));
+        return Sql.of("_batch in ({})", Sql.list(Lists.map(ids, Sql::number)));
+    }
+
+    static Map<Long, Long> rowsByBatch(Session session, String table) {
+        return counts(session, Sql.of("select _batch, count(*) from {} group by _batch", Sql.table(table)));
+    }
+
+    /** Runs a query that gives batch ids, each with a number. */
+    static Map<Long, Long> counts(Session session, Sql query) {
+        Map<Long, Long> counts = new TreeMap<>();
+        session.stream(query, List.of(Type.INTEGER, Type.INTEGER), row -> counts.put(row.number(0), row.number(1)));
+        return counts;
+    }
+
+    /** Creates a table that the bulk loader can fill, and that is dropped before the commit. */
+    static void createTransient(Session session, String name, List<Column> columns, List<String> key) {
+        Table table = new Table(name, Table.Kind.STAGING, columns, List.of(), key, List.of());
+        session.execute(TableDefinition.createTransient(table, session.backend().dialect()));
     }
 
     void indexBatches(boolean isNew) {
         session.backend().dialect().indexBatches(table.name(), isNew).ifPresent(session::execute);
     }
 
-    /** A server takes a sample. Elsewhere all rows are read, and statistics stay good enough while less than a tenth of them are new. */
+    /** A server only samples rows. An embedded engine reads them all, so it is asked only once a tenth of them are new. */
     void analyze(long added, long rows) {
         if (session.backend().capabilities().server() || added * 10 >= rows || !isCurrent()) {
             session.backend().dialect().analyze(table.name()).ifPresent(session::execute);

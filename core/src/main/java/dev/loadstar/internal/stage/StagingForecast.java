@@ -1,5 +1,6 @@
 package dev.loadstar.internal.stage;
 
+import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.TableNames;
@@ -12,7 +13,6 @@ import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.source.Unit;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,31 +23,33 @@ import java.util.Set;
 
 /** What staging would hold after a build, found without reading a row. A batch that is to come has no rows yet. */
 public final class StagingForecast {
-    private final SourceScanner survey;
+    private final SourceScanner scanner;
     private final State state;
-    private final StagingOptions options;
-    private final Optional<Stager> stager;
+
+    private final Optional<StagingTasks> tasks;
     private final Map<String, List<StagedBatch>> batches;
     private final Map<String, List<String>> reads = new LinkedHashMap<>();
     private final Set<String> untouched;
     private long lastBatch;
 
-    /** Refuses what staging would before it reads a row. A warehouse that is not there yet has no stager. */
+    /** Refuses what staging would before it reads a row. There is no session if the warehouse has not been built. */
     public StagingForecast(
-            List<Staging> sources, SourceScanner survey, State state, StagingOptions options, Optional<Stager> stager) {
-        this.survey = survey;
+            List<Staging> sources,
+            SourceScanner scanner,
+            State state,
+            StagingOptions options,
+            Optional<Session> session) {
+        this.scanner = scanner;
         this.state = state;
-        this.options = options;
-        this.stager = stager;
+
+        tasks = session.map(open -> new StagingTasks(open, state, scanner, options));
         batches = new HashMap<>(state.batches());
         untouched = new HashSet<>(state.relations());
         lastBatch = state.highestBatch();
-        List<Staging> read = survey.toRead(sources);
+        List<Staging> read = scanner.toRead(sources);
         Retention.checkSelected(read, options);
-        stager.ifPresent(existing -> existing.refuseLosses(sources, survey));
-        read.stream()
-                .sorted(Comparator.comparingInt(source -> survey.order().indexOf(source.name())))
-                .forEach(this::foresee);
+        tasks.ifPresent(existing -> new LossCheck(existing, state, scanner).refuse(sources, options));
+        scanner.inOrder(read).forEach(this::foresee);
     }
 
     public State state() {
@@ -65,35 +67,32 @@ public final class StagingForecast {
     }
 
     private void foresee(Staging staging) {
-        Optional<StagingJob> job = stager.map(existing -> existing.job(staging, existing.surveyed(staging, survey)));
+        Optional<StagingTask> task = tasks.map(existing -> existing.of(staging));
         List<StagedBatch> after = new ArrayList<>();
-        if (job.isEmpty()) {
+        if (task.isEmpty()) {
             ScannedSource source =
-                    survey.queryOf(staging).isPresent() ? survey.of(staging).withContent("") : survey.of(staging);
+                    scanner.queryOf(staging).isPresent() ? scanner.of(staging).withContent("") : scanner.of(staging);
             source.units().forEach(unit -> after.add(read(staging, unit, Optional.empty())));
         } else if (staging.growth() == IncrementalMode.WATERMARK) {
             // Only a read tells whether there are rows past the mark.
-            after.addAll(job.get().stored());
-            job.get().source().units().forEach(unit -> after.add(read(staging, unit, Optional.empty())));
+            after.addAll(task.get().stored());
+            task.get().source().units().forEach(unit -> after.add(read(staging, unit, Optional.empty())));
         } else {
-            boolean outdated = survey.queryOf(staging).stream()
-                    .flatMap(query -> query.inputs().keySet().stream())
-                    .anyMatch(input -> reads.containsKey(TableNames.staging(input)));
-            for (BatchPlan.Entry entry :
-                    BatchPlan.of(job.get(), options, new StagingLosses()).entries()) {
+            boolean outdated =
+                    scanner.inputsOf(staging).stream().anyMatch(input -> reads.containsKey(TableNames.staging(input)));
+            for (BatchPlan.Entry entry : new BatchPlan(task.get()).entries()) {
                 after.add(entry.staged()
-                        .filter(batch ->
-                                !outdated || !entry.label().equals(entry.unit().name()))
+                        .filter(batch -> !outdated || !entry.isPresent())
                         .orElseGet(() -> read(staging, entry.unit(), entry.day())));
             }
         }
         batches.put(staging.name(), after);
-        job.filter(next -> !next.table().isCurrent()
-                        || next.damage().isAny()
+        task.filter(next -> !next.table().isCurrent()
+                        || next.edits().isAny()
                         || !after.equals(state.batchesOf(staging.name())))
                 .ifPresent(next -> {
                     untouched.remove(staging.table().name());
-                    new ShrinkGuard(next, state, options).checkUnits();
+                    new ShrinkGuard(next, state).checkUnits();
                     next.table().refuseObstacles();
                 });
     }

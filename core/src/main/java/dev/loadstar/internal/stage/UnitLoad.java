@@ -4,6 +4,7 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.stage.relation.QueryLoad;
@@ -21,7 +22,6 @@ import dev.loadstar.spi.source.Unit;
 import dev.loadstar.spi.source.WatermarkBound;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
-import java.time.ZoneId;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Reads one source's units into tables of the warehouse. */
 final class UnitLoad {
@@ -42,23 +41,16 @@ final class UnitLoad {
     private final Conventions conventions;
     private final ScannedSource source;
     private final Optional<Relation> relation;
-    private final ZoneId timezone;
 
-    /** A unit may be read at both paces. */
+    /** A unit that is read twice must not warn twice. */
     private final Set<String> warned = new HashSet<>();
 
-    private long done;
+    private long loaded;
 
     /** With a relation, the warehouse reads the rows by itself. */
-    UnitLoad(
-            Session session,
-            Journal journal,
-            long run,
-            ScannedSource source,
-            Optional<Relation> relation,
-            ZoneId timezone) {
+    UnitLoad(Session session, Journal journal, long run, ScannedSource source, Optional<Relation> relation) {
         this.relation = relation;
-        this.timezone = timezone;
+
         this.session = session;
         this.journal = journal;
         badRows = new BadRows(session, run, source);
@@ -70,66 +62,68 @@ final class UnitLoad {
         return conventions;
     }
 
-    /** Does a transaction's work fast, and if that fails for a fault of the data, again with care. */
-    <T> T paced(Function<ReadMode, T> work) {
-        for (ReadMode pace = ReadMode.FAST; ; pace = ReadMode.CAREFUL) {
+    /** Does a transaction's work on the assumption that the data is clean. If that fails, rolls back and does it carefully. */
+    <T> T withRetry(Function<ReadMode, T> work) {
+        for (ReadMode mode = ReadMode.FAST; ; mode = ReadMode.CAREFUL) {
             try {
-                return work.apply(pace);
+                return work.apply(mode);
             } catch (RuntimeException e) {
                 Cancellation.checkAfter(e);
-                boolean careMayHelp = pace == ReadMode.FAST
+                boolean careMayHelp = mode == ReadMode.FAST
                         && source.source().isPresent()
                         && !(e instanceof LoadstarException failure && failure.fault() == Fault.ENVIRONMENT);
-                if (!careMayHelp && !(e instanceof Conventions.Overturned)) {
+                if (!careMayHelp && !(e instanceof Conventions.Misread)) {
                     throw e;
                 }
                 session.rollback();
-                done = 0;
+                loaded = 0;
             }
         }
     }
 
-    Count rows(String table, Unit unit, long batch, Optional<WatermarkBound> since, ReadMode pace) {
+    /** Reads a unit into a table as one batch, and lists its bad rows in the rejects. */
+    Count rows(String table, Unit unit, long batch, Optional<WatermarkBound> since, ReadMode mode) {
         List<Mapping> mappings = conventions.mappingOf(unit);
         if (relation.isPresent()) {
-            QueryLoad load = inside(mappings, since);
+            QueryLoad load = queryLoad(mappings, since);
             long rows = load.into(table, batch);
             load.warnings().forEach(journal::warn);
-            load.doubts(table, batch).forEach(journal::warn);
+            load.ambiguousTimes(table, batch).forEach(journal::warn);
             return new Count(rows, 0);
         }
         Function<Source, Read> opening = origin ->
-                since.isPresent() ? origin.open(unit, mappings, since.get(), pace) : origin.open(unit, mappings, pace);
+                since.isPresent() ? origin.open(unit, mappings, since.get(), mode) : origin.open(unit, mappings, mode);
         return load(table, unit, mappings, batch, opening, true);
     }
 
     /** Names rows that an earlier release read in another way, and that are no longer there to be read. */
     void warnOfOutdated(String rows, Collection<String> columns) {
         journal.warn(
-                "Source '" + source.spec().name() + "': " + rows + " cannot be read again, so "
+                "Source '" + source.name() + "': " + rows + " cannot be read again, so "
                         + String.join(", ", columns)
                         + " keeps the values that an earlier release read: there yy was 2000 to 2099, 'Z' in a `format` was local time, and a clock change went unnoticed.");
     }
 
-    /** A unit that is staged already, whose bad values were recorded then. */
-    void copy(String table, Unit unit, long batch, ReadMode pace) {
+    /** Reads a unit again as it was read when it was staged. */
+    void copy(String table, Unit unit, long batch, ReadMode mode) {
         List<Mapping> mappings = conventions.stagedMappingOf(unit);
-        if (relation.isPresent()) {
-            inside(mappings, Optional.empty()).into(table, batch);
-        } else {
-            load(table, unit, mappings, batch, origin -> origin.open(unit, mappings, pace), false);
-        }
+        loadQuietly(table, unit, mappings, batch, origin -> origin.open(unit, mappings, mode));
     }
 
-    /** Only the key's columns, of every row. Their bad values are recorded by the read of the whole rows. */
-    void columns(String table, Unit unit, List<Column> columns, ReadMode pace) {
-        List<Mapping> mappings = conventions.mappingOf(unit).stream()
-                .filter(mapping -> columns.contains(mapping.column()))
-                .toList();
+    /** Reads only some columns, of every row. */
+    void columns(String table, Unit unit, List<Column> columns, ReadMode mode) {
+        List<Mapping> mappings =
+                Lists.filter(conventions.mappingOf(unit), mapping -> columns.contains(mapping.column()));
+        loadQuietly(table, unit, mappings, 0, origin -> origin.openKeys(unit, mappings, mode));
+    }
+
+    /** Lists no bad rows, since another read of the unit does. */
+    private void loadQuietly(
+            String table, Unit unit, List<Mapping> mappings, long batch, Function<Source, Read> opening) {
         if (relation.isPresent()) {
-            inside(mappings, Optional.empty()).into(table, 0);
+            queryLoad(mappings, Optional.empty()).into(table, batch);
         } else {
-            load(table, unit, mappings, 0, origin -> origin.openKeys(unit, mappings, pace), false);
+            load(table, unit, mappings, batch, opening, false);
         }
     }
 
@@ -138,13 +132,14 @@ final class UnitLoad {
         if (relation.isEmpty() || !batch.reader().equals(source.reader())) {
             return false;
         }
-        List<Mapping> mappings = source.mappingOf(batch.unit().name());
+        List<Mapping> mappings = source.mappingOf(batch.name());
         return batch.mapping().equals(ReadFingerprint.of(mappings).text())
-                && inside(mappings, Optional.empty()).matches(table, batch);
+                && queryLoad(mappings, Optional.empty()).matches(table, batch);
     }
 
-    private QueryLoad inside(List<Mapping> mappings, Optional<WatermarkBound> since) {
-        return new QueryLoad(session, source.spec().name(), relation.orElseThrow(), timezone, mappings, since);
+    private QueryLoad queryLoad(List<Mapping> mappings, Optional<WatermarkBound> since) {
+        return new QueryLoad(
+                session, source.name(), relation.orElseThrow(), source.reading().timezone(), mappings, since);
     }
 
     private Count load(
@@ -154,22 +149,14 @@ final class UnitLoad {
             long batch,
             Function<Source, Read> opening,
             boolean recordsRejects) {
-        List<Column> columns = Stream.concat(mappings.stream().map(Mapping::column), Stream.of(Table.ROW))
-                .toList();
+        List<Column> columns = Lists.concat(Lists.map(mappings, Mapping::column), List.of(Table.ROW));
+        List<Loader.Constant> constants = List.of(new Loader.Constant(Table.BATCH, batch));
         Source origin = source.source().orElseThrow();
         try (Read read = opening.apply(origin)) {
-            long rows = session.call(connection -> session.warehouse()
-                    .loader()
-                    .load(
-                            connection,
-                            session.transaction().addTo(table),
-                            columns,
-                            List.of(new Loader.Constant(Table.BATCH, batch)),
-                            read.rows(),
-                            count -> {
-                                journal.progress().advanced(done + count, OptionalLong.empty(), Progress.Measure.ROWS);
-                                Cancellation.check();
-                            }));
+            long rows = session.load(table, columns, constants, read.rows(), count -> {
+                journal.progress().advanced(loaded + count, OptionalLong.empty(), Progress.Measure.ROWS);
+                Cancellation.check();
+            });
             long rejected = read.rejects()
                     .filter(bad -> recordsRejects)
                     .map(bad -> badRows.list(unit, bad))
@@ -179,12 +166,12 @@ final class UnitLoad {
                 conventions.read(unit, read.conventions());
             }
             read.warnings().stream().filter(warned::add).forEach(journal::warn);
-            done += rows;
+            loaded += rows;
             return new Count(rows, rejected);
         } catch (StatementFailure | Loader.Refusal e) {
             throw new LoadstarException(
                     e.fault(),
-                    "Source '" + source.spec().name() + "': " + unit.name() + " could not be staged. " + e.getMessage(),
+                    "Source '" + source.name() + "': " + unit.name() + " could not be staged. " + e.getMessage(),
                     e);
         }
     }

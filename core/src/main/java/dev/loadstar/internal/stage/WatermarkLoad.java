@@ -1,5 +1,6 @@
 package dev.loadstar.internal.stage;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.engine.Session;
@@ -16,7 +17,6 @@ import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.spi.source.WatermarkBound;
 import dev.loadstar.sql.Table;
-import dev.loadstar.type.Column;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -28,54 +28,54 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads what a source has at or after its mark, and stages the rows that differ from their key's last read. */
+/** Reads what a source has at or after its mark, and stages the rows that differ from their key's current version. */
 final class WatermarkLoad {
-    private final StagingJob job;
+    private final StagingTask task;
     private final Staging staging;
     private final ScannedSource source;
     private final UnitLoad units;
     private final ShrinkGuard shrinkGuard;
     private final Watermark watermark;
-    private final Versions versions;
+    private final RowVersions versions;
     private final WatermarkValues marks;
     private final ZoneId timezone;
     private final Map<Long, Long> rejected = new HashMap<>();
 
-    WatermarkLoad(Session session, StagingJob job, UnitLoad units, ShrinkGuard shrinkGuard, ZoneId timezone) {
+    WatermarkLoad(Session session, StagingTask task, UnitLoad units, ShrinkGuard shrinkGuard, ZoneId timezone) {
         this.shrinkGuard = shrinkGuard;
-        this.job = job;
+        this.task = task;
         this.units = units;
         this.timezone = timezone;
-        staging = job.staging();
-        source = job.source();
+        staging = task.staging();
+        source = task.source();
         watermark = staging.watermark().orElseThrow();
-        versions = new Versions(session, staging);
+        versions = new RowVersions(session, staging);
         marks = new WatermarkValues(session, watermark);
     }
 
-    /** No row was read before {@code moment}. */
-    StagingJob.Done run(LocalDateTime moment, boolean refresh, boolean allowLoss) {
-        boolean damaged = job.damage().isAny();
-        boolean first = job.stored().isEmpty()
-                || (damaged
-                        && job.stored().stream().allMatch(batch -> job.damage().rowsOf(batch) == 0));
+    /** Takes a moment before the first row was read; the new mark cannot be later. */
+    StagingTask.Result run(LocalDateTime moment, boolean refresh) {
+        boolean edited = task.edits().isAny();
+        boolean first = task.stored().isEmpty()
+                || (edited
+                        && task.stored().stream().allMatch(batch -> task.edits().rowsOf(batch) == 0));
         Optional<String> conflict = first ? Optional.empty() : conflict();
-        Optional<Object> last = job.before()
+        Optional<Object> last = task.before()
                 .mark()
                 .filter(mark -> !first
                         && !refresh
-                        && !damaged
+                        && !edited
                         && conflict.isEmpty()
-                        && job.before().reading().equals(reading()));
+                        && task.before().reading().equals(reading()));
         // With nothing to compare them to, the rows go straight into staging.
-        String read = first ? staging.table().name() : Versions.READ;
+        String read = first ? staging.table().name() : RowVersions.READ;
         boolean follows = watermark.followsDeletes() && !first && conflict.isEmpty();
         Optional<Object> bound = last.flatMap(mark -> WatermarkValues.bound(watermark, timezone, mark));
         fetch(read, follows, bound);
         // A rejected row's key is missing for good, which is no reason to read everything each time.
         if (follows && bound.isPresent() && !source.spec().rejectsBadValues() && versions.missesKeys()) {
-            versions.drop(Versions.KEYS);
-            versions.drop(Versions.READ);
+            versions.drop(RowVersions.KEYS);
+            versions.drop(RowVersions.READ);
             fetch(read, true, Optional.empty());
         }
         versions.verifyKey(read);
@@ -83,60 +83,59 @@ final class WatermarkLoad {
         Map<Long, Long> fetched = versions.rowsByBatch(read);
         List<StagedBatch> batches = new ArrayList<>();
         if (first) {
-            requireRestored(read, allowLoss);
+            requireRestored(read);
             add(batches, fetched);
         } else {
-            guard(conflict, allowLoss);
+            refuseLoss(conflict);
             if (conflict.isPresent()) {
-                job.table().recreate();
+                task.table().recreate();
                 add(batches, fetched);
             } else {
                 warnOfOutdated();
                 Map<Long, Long> changed = merge(follows);
-                requireRestored(read, allowLoss);
+                requireRestored(read);
                 batches.addAll(remaining());
                 add(batches, changed);
             }
             versions.append();
-            versions.drop(Versions.READ);
+            versions.drop(RowVersions.READ);
         }
-        StagingJob.Done done = new StagingJob.Done(
-                new StagedSource(IncrementalMode.WATERMARK, job.highest(batches), key(), reading(), mark),
+        StagingTask.Result result = new StagingTask.Result(
+                new StagedSource(IncrementalMode.WATERMARK, task.highestBatch(batches), key(), reading(), mark),
                 batches,
                 sum(fetched) + sum(rejected),
                 sum(rejected));
         units.conventions().save(batches);
-        job.table().analyze(sum(fetched), done.rows());
-        return done;
+        task.table().analyze(sum(fetched), result.rows());
+        return result;
     }
 
     /** Keys go first: a row that arrives between the two reads is then among the rows, and is not retired. */
     private void fetch(String read, boolean withKeys, Optional<Object> bound) {
-        boolean direct = !read.equals(Versions.READ);
-        rejected.putAll(units.paced(pace -> {
+        boolean direct = !read.equals(RowVersions.READ);
+        rejected.putAll(units.withRetry(mode -> {
             Map<Long, Long> bad = new HashMap<>();
-            units.conventions()
-                    .begin(job.stored().stream().map(StagedBatch::unit).toList(), source.units(), pace);
+            units.conventions().begin(Lists.map(task.stored(), StagedBatch::unit), source.units(), mode);
             if (withKeys) {
-                versions.create(Versions.KEYS, versions.identity());
-                source.units().forEach(unit -> units.columns(Versions.KEYS, unit, versions.identity(), pace));
+                versions.create(RowVersions.KEYS, versions.identity());
+                source.units().forEach(unit -> units.columns(RowVersions.KEYS, unit, versions.identity(), mode));
             }
             if (direct) {
-                job.table().recreate();
+                task.table().recreate();
             } else {
                 versions.create(read, staging.values());
             }
-            long id = job.lastBatch();
+            long id = task.lastBatch();
             for (Unit unit : source.units()) {
                 id++;
                 Optional<WatermarkBound> since = bound.map(value -> new WatermarkBound(markOf(unit), value));
-                bad.put(id, units.rows(read, unit, id, since, pace).rejected());
+                bad.put(id, units.rows(read, unit, id, since, mode).rejected());
             }
             return bad;
         }));
         bound.ifPresent(value -> marks.trim(read, value));
         if (withKeys) {
-            versions.index(Versions.KEYS);
+            versions.index(RowVersions.KEYS);
         }
         if (!direct) {
             versions.index(read);
@@ -152,29 +151,28 @@ final class WatermarkLoad {
 
     /** Ends the versions that the read replaces or retires, and returns the rows of each new batch. */
     private Map<Long, Long> merge(boolean follows) {
-        job.table().reshape(List.of());
-        long first = job.lastBatch() + 1;
+        task.table().reshape(List.of());
+        long first = task.newBatch(0);
         long retired = 0;
         if (follows) {
             retired = versions.retire(first);
             if (retired > 0) {
                 shrinkGuard.checkKeys(versions);
             }
-            versions.drop(Versions.KEYS);
+            versions.drop(RowVersions.KEYS);
         }
         versions.dropUnchanged();
-        Map<Long, Long> changed = new TreeMap<>(versions.rowsByBatch(Versions.READ));
+        Map<Long, Long> changed = versions.rowsByBatch(RowVersions.READ);
         if (!changed.isEmpty()) {
             versions.supersede(changed.keySet());
         }
         if (retired > 0) {
             changed.putIfAbsent(first, 0L);
         }
-        // A file that was accepted although it ends in mid-line has to be its last staged version, or it is refused
-        // again.
+        // A file that ends in mid-line and was accepted needs a batch, or the next build would refuse it again.
         for (int i = 0; i < source.units().size(); i++) {
             if (source.source().isPresent()
-                    && source.delivery()
+                    && source.changes()
                             .isCutShort(source.units().get(i), source.source().get())) {
                 changed.putIfAbsent(first + i, 0L);
             }
@@ -182,23 +180,18 @@ final class WatermarkLoad {
         return changed;
     }
 
-    /** Rows that were deleted from staging by hand are back if the whole read has as many old ones that staging lacks. */
-    private void requireRestored(String read, boolean allowLoss) {
-        long missing = job.stored().stream()
-                .mapToLong(batch -> batch.rows() - job.damage().rowsOf(batch))
+    /** Rows that were deleted from staging by hand count as restored if the read brings as many old rows that staging lacks. */
+    private void requireRestored(String read) {
+        long missing = task.stored().stream()
+                .mapToLong(batch -> batch.rows() - task.edits().rowsOf(batch))
                 .sum();
-        if (missing > 0 && !allowLoss) {
+        if (missing > 0 && !task.options().allowLoss()) {
             Optional<Object> mark =
-                    job.before().mark().filter(any -> job.before().reading().equals(reading()));
-            long lost = missing - versions.notPast(read, mark);
+                    task.before().mark().filter(any -> task.before().reading().equals(reading()));
+            long lost = missing - marks.countUpTo(read, mark);
             if (lost > 0) {
-                StagingLosses losses = new StagingLosses();
-                losses.add(
-                        staging.name(),
-                        Counts.of(lost, "row")
-                                + " that it has since changed or purged, because staging was dropped or changed by hand",
-                        StagingLosses.Advice.RESTORE);
-                losses.refuseUnless(false);
+                String what = purged(lost) + ", because staging was dropped or changed by hand";
+                Loss.refuse(List.of(new Loss(staging.name(), what, Loss.Advice.RESTORE)), task.options());
             }
         }
     }
@@ -207,26 +200,26 @@ final class WatermarkLoad {
     private List<StagedBatch> remaining() {
         Map<Long, Long> ids = new TreeMap<>();
         List<StagedBatch> batches = new ArrayList<>();
-        for (StagedBatch batch : job.stored()) {
-            if (job.damage().has(batch)) {
-                ids.put(batch.id(), job.lastBatch() + source.units().size() + ids.size() + 1);
+        for (StagedBatch batch : task.stored()) {
+            if (task.edits().has(batch)) {
+                ids.put(batch.id(), task.newBatch(source.units().size() + ids.size()));
             }
             batches.add(batch.as(
-                    ids.getOrDefault(batch.id(), batch.id()), job.damage().rowsOf(batch)));
+                    ids.getOrDefault(batch.id(), batch.id()), task.edits().rowsOf(batch)));
         }
-        job.table().renumber(ids);
+        task.table().renumber(ids);
         return batches;
     }
 
     private void add(List<StagedBatch> batches, Map<Long, Long> rowsById) {
         rowsById.forEach((id, rows) -> {
-            Unit unit = source.units().get((int) (id - job.lastBatch() - 1));
+            Unit unit = source.units().get((int) (id - task.lastBatch() - 1));
             batches.add(new StagedBatch(
                     id,
                     unit,
                     batches.size() + 1L,
                     source.reader(),
-                    source.imprintOf(unit.name()).text(),
+                    source.fingerprintOf(unit.name()).text(),
                     source.fieldsOf(unit.name()),
                     rows,
                     rejected.getOrDefault(id, 0L),
@@ -235,28 +228,29 @@ final class WatermarkLoad {
     }
 
     private boolean hasAddedRows() {
-        return job.damage().strays()
-                || job.stored().stream().anyMatch(batch -> job.damage().rowsOf(batch) > batch.rows());
+        return task.edits().strays()
+                || task.stored().stream().anyMatch(batch -> task.edits().rowsOf(batch) > batch.rows());
     }
 
     /** Why the staged versions cannot stay beside new ones, if they cannot. */
     private Optional<String> conflict() {
-        StagedBatch last = job.stored().get(job.stored().size() - 1);
+        StagedBatch last = task.stored().get(task.stored().size() - 1);
         if (hasAddedRows()) {
             return Optional.of("rows were added to staging by hand");
         }
-        if (!job.before().key().equals(key())) {
+        if (!task.before().key().equals(key())) {
             return Optional.of("its `key` has changed");
         }
         if (!source.reading().accepts(last.reader())) {
             return Optional.of("they were read with other options or in another time zone");
         }
-        if (imprints()
-                .anyMatch(imprint -> staging.key().stream().anyMatch(part -> imprint.isRevised(part.column(), last)))) {
+        if (fingerprints()
+                .anyMatch(fingerprint ->
+                        staging.key().stream().anyMatch(part -> fingerprint.isRevised(part.column(), last)))) {
             return Optional.of("an earlier release read yy or 'Z' in the `format` of its `key` in another way");
         }
         Table table = staging.table();
-        return job.table().before().orElseThrow().columns().stream()
+        return task.table().before().orElseThrow().columns().stream()
                 .filter(old -> table.columnNames().contains(old.name())
                         && !ReadFingerprint.widens(
                                 old.type(), table.column(old.name()).type())
@@ -264,58 +258,57 @@ final class WatermarkLoad {
                 .findFirst()
                 .map(old -> "'" + old.name() + "' was read as " + old.type() + " and is now "
                         + table.column(old.name()).type())
-                .or(() -> imprints()
-                        .flatMap(imprint -> imprint.conflictWith(last).stream())
+                .or(() -> fingerprints()
+                        .flatMap(fingerprint -> fingerprint.conflictWith(last).stream())
                         .findFirst());
     }
 
-    private Stream<ReadFingerprint> imprints() {
-        return source.units().stream().map(unit -> source.imprintOf(unit.name()));
+    private Stream<ReadFingerprint> fingerprints() {
+        return source.units().stream().map(unit -> source.fingerprintOf(unit.name()));
     }
 
     private void warnOfOutdated() {
-        StagedBatch last = job.stored().get(job.stored().size() - 1);
-        List<String> columns = imprints()
-                .flatMap(imprint -> imprint.outdatedIn(last).stream())
+        StagedBatch last = task.stored().get(task.stored().size() - 1);
+        List<String> columns = fingerprints()
+                .flatMap(fingerprint -> fingerprint.outdatedIn(last).stream())
                 .distinct()
                 .toList();
-        long left = columns.isEmpty() || job.before().reading().equals(reading())
+        long left = columns.isEmpty() || task.before().reading().equals(reading())
                 ? 0
-                : versions.unreadable(job.table().before().orElseThrow());
+                : versions.unreadable(task.table().before().orElseThrow());
         if (left > 0) {
-            units.warnOfOutdated(Counts.of(left, "row") + " that it has since changed or purged", columns);
+            units.warnOfOutdated(purged(left), columns);
         }
     }
 
     /** A change of definition loses nothing while the source still has every staged row. */
-    private void guard(Optional<String> conflict, boolean allowLoss) {
-        Table before = job.table().before().orElseThrow();
-        List<String> dropped = before.columnNames().stream()
-                .filter(name -> !staging.table().columnNames().contains(name))
-                .toList();
-        long lost = allowLoss || (conflict.isEmpty() && dropped.isEmpty()) ? 0 : versions.unreadable(before);
+    private void refuseLoss(Optional<String> conflict) {
+        Table before = task.table().before().orElseThrow();
+        List<String> dropped = Lists.filter(
+                before.columnNames(), name -> !staging.table().columnNames().contains(name));
+        long lost = task.options().allowLoss() || (conflict.isEmpty() && dropped.isEmpty())
+                ? 0
+                : versions.unreadable(before);
         if (lost > 0) {
-            String rows = Counts.of(lost, "row") + " that it has since changed or purged";
-            StagingLosses losses = new StagingLosses();
-            losses.add(
-                    staging.name(),
-                    conflict.map(why -> rows + ", because " + why)
-                            .orElse("the values of " + String.join(", ", dropped) + " in " + rows),
-                    hasAddedRows() ? StagingLosses.Advice.RESTORE : StagingLosses.Advice.UNDO);
-            losses.refuseUnless(false);
+            String what = conflict.map(why -> purged(lost) + ", because " + why)
+                    .orElse("the values of " + String.join(", ", dropped) + " in " + purged(lost));
+            Loss.Advice advice = hasAddedRows() ? Loss.Advice.RESTORE : Loss.Advice.UNDO;
+            Loss.refuse(List.of(new Loss(staging.name(), what, advice)), task.options());
         }
     }
 
+    private static String purged(long rows) {
+        return Counts.of(rows, "row") + " that it has since changed or purged";
+    }
+
     private String key() {
-        return versions.key().stream().map(Column::name).sorted().collect(Collectors.joining(", "));
+        return versions.keyNames().stream().sorted().collect(Collectors.joining(", "));
     }
 
     /** When any of this changes, rows before the mark may read differently, so all are read. */
     private String reading() {
-        List<Mapping> mappings = source.mappings().values().stream()
-                .flatMap(mapped -> mapped.columns().stream())
-                .toList();
-        return Fingerprint.of(Definitions.watermark(staging, source.reader(), mappings));
+
+        return Fingerprint.of(Definitions.watermark(staging, source.reader(), source.allMappings()));
     }
 
     private static long sum(Map<Long, Long> counts) {

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.state;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.type.Column;
@@ -59,7 +60,7 @@ public record ControlTable(String name, List<Column> columns) {
     }
 
     public Sql columnNames() {
-        return Sql.names(columns.stream().map(Column::name).toList());
+        return Sql.names(Lists.map(columns, Column::name));
     }
 
     /** Adds all rows of a work table that has its columns. */

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.state;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.spi.backend.Reshaping;
 import java.util.List;
@@ -34,7 +35,7 @@ public record Replacement(
                 name,
                 after.isEmpty(),
                 old.columns(),
-                old.columns().stream().filter(column -> !kept.contains(column)).toList(),
+                Lists.filter(old.columns(), column -> !kept.contains(column)),
                 Map.of()));
     }
 }

@@ -25,6 +25,20 @@ public record StagedBatch(
         long rows,
         long rejected,
         Optional<LocalDate> asOf) {
+    public static long totalRows(List<StagedBatch> batches) {
+        return batches.stream().mapToLong(StagedBatch::rows).sum();
+    }
+
+    /** Its unit's name. */
+    public String name() {
+        return unit.name();
+    }
+
+    /** The fingerprint of its unit's content. */
+    public String content() {
+        return unit.content();
+    }
+
     /** The batch after some of its rows were removed. It needs a new id, since loads know a batch by its id. */
     public StagedBatch as(long newId, long left) {
         return new StagedBatch(newId, unit, ordinal, reader, mapping, fields, left, rejected, asOf);

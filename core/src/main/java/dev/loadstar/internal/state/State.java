@@ -1,5 +1,6 @@
 package dev.loadstar.internal.state;
 
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.sql.Table;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +46,15 @@ public record State(
 
     public List<StagedBatch> batchesOf(String source) {
         return batches.getOrDefault(source, List.of());
+    }
+
+    public StagedSource sourceOf(String source) {
+        return sources.getOrDefault(source, StagedSource.NEW);
+    }
+
+    /** A source's staging table, if it is there. */
+    public Optional<Table> stagingOf(String source) {
+        return existing(TableNames.staging(source));
     }
 
     public Provenance provenanceOf(String source) {

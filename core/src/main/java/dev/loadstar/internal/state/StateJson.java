@@ -1,5 +1,6 @@
 package dev.loadstar.internal.state;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.sql.Table;
@@ -23,19 +24,19 @@ public final class StateJson {
         return Json.write(Json.object(
                 "kind", table.kind().name(),
                 "columns",
-                        table.columns().stream()
-                                .map(column -> Json.object(
+                        Lists.map(
+                                table.columns(),
+                                column -> Json.object(
                                         "name",
                                         column.name(),
                                         "type",
-                                        column.type().toString()))
-                                .toList(),
+                                        column.type().toString())),
                 "primary_key", table.primaryKey(),
                 "natural_key", table.naturalKey(),
                 "references",
-                        table.references().stream()
-                                .map(key -> Json.object("column", key.column(), "table", key.table(), "key", key.key()))
-                                .toList()));
+                        Lists.map(
+                                table.references(),
+                                key -> Json.object("column", key.column(), "table", key.table(), "key", key.key()))));
     }
 
     public static Table table(String name, String json) {
@@ -192,8 +193,9 @@ public final class StateJson {
     private static Map<String, Object> fieldsObject(List<Field> fields) {
         return Json.object(
                 "fields",
-                fields.stream()
-                        .map(field -> Json.object(
+                Lists.map(
+                        fields,
+                        field -> Json.object(
                                 "name",
                                 field.name(),
                                 "type",
@@ -203,8 +205,7 @@ public final class StateJson {
                                 "parents",
                                 field.parents(),
                                 "holds_arrays",
-                                field.holdsArrays()))
-                        .toList());
+                                field.holdsArrays())));
     }
 
     public static List<Field> fields(String json) {

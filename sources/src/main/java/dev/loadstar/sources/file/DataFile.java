@@ -3,6 +3,7 @@ package dev.loadstar.sources.file;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.EOFException;
@@ -33,7 +34,7 @@ public record DataFile(String name, Path path, FileFormat format) {
         if (spec.options().format().isPresent()) {
             return spec.options().format().get();
         }
-        String plain = fileName.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+        String plain = Names.uncompressed(fileName).toLowerCase(Locale.ROOT);
         return switch (plain.substring(Math.max(0, plain.lastIndexOf('.')))) {
             case ".csv", ".txt" -> FileFormat.CSV;
             case ".tsv", ".tab" -> FileFormat.TSV;

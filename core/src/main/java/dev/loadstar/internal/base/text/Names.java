@@ -4,12 +4,13 @@ import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** How the model's names meet a source's, and which name a wrong one was meant to be. */
+/** Matches the model's names with a source's, and suggests the right name for a wrong one. */
 public final class Names {
     /** The longest name that every engine keeps whole, in bytes. */
     public static final int LONGEST = 63;
@@ -28,6 +29,7 @@ public final class Names {
             Pattern.compile("(?<=[\\p{Ll}\\p{N}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}(?!s(?!\\p{Ll}))\\p{Ll})");
     private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
     private static final int MOST_LISTED = 20;
+    private static final String GZIP = ".gz";
 
     private Names() {}
 
@@ -48,6 +50,18 @@ public final class Names {
         return snakeCase(name).replace("_", "");
     }
 
+    /** A file's name without a last {@code .gz}, in any letter case. */
+    public static String uncompressed(String file) {
+        int end = file.length() - GZIP.length();
+        return file.regionMatches(true, end, GZIP, 0, GZIP.length()) ? file.substring(0, end) : file;
+    }
+
+    /** {@code a, b and 3 more}. */
+    public static String firstOf(List<String> names, int most) {
+        String first = names.stream().limit(most).collect(Collectors.joining(", "));
+        return names.size() > most ? first + " and " + (names.size() - most) + " more" : first;
+    }
+
     /** The advice that follows an unknown name: the nearest valid one, or else the choice. */
     public static String suggest(String wrong, Collection<String> valid) {
         if (valid.isEmpty()) {
@@ -62,7 +76,7 @@ public final class Names {
         return "Choose from: " + listed + rest;
     }
 
-    /** The valid name that a wrong one is a slip of the hand for, if any is that close. */
+    /** The valid name that a wrong one is a typo of, if any is that close. */
     public static Optional<String> meant(String wrong, Collection<String> valid) {
         if (valid.isEmpty()) {
             return Optional.empty();

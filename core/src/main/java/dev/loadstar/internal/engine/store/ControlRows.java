@@ -1,5 +1,6 @@
 package dev.loadstar.internal.engine.store;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
@@ -61,7 +62,7 @@ record ControlRows(Session session, ControlTable table) {
                 .with("columns", table.columnNames())
                 .with("from", from)
                 .with("clauses", clauses);
-        return session.query(query, table.columns().stream().map(Column::type).toList()).stream()
+        return session.query(query, Lists.map(table.columns(), Column::type)).stream()
                 .map(row -> new Entry(positions, row))
                 .toList();
     }

@@ -2,6 +2,7 @@ package dev.loadstar.internal.engine.store;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.migration.Migrator;
@@ -102,9 +103,8 @@ public record ProjectScripts(List<Script> scripts) {
                     row -> applied.put(row.text(0), row.number(1)));
             applied.keySet().removeAll(UnfinishedScripts.read(session).keySet());
         }
-        List<Script> pending = scripts.stream()
-                .filter(script -> !Long.valueOf(checksum(script)).equals(applied.get(script.name())))
-                .toList();
+        List<Script> pending =
+                Lists.filter(scripts, script -> !Long.valueOf(checksum(script)).equals(applied.get(script.name())));
         for (Script script : pending) {
             if (script.name().startsWith("V") && applied.containsKey(script.name())) {
                 throw new LoadstarException(

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.engine.store;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
@@ -19,11 +20,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Keeps what is recorded about one source in the open transaction, so that it commits with the staged rows. */
 public record SourceStore(Session session, String source) {
-    public void add(StagedBatch batch) {
+    /** Writes only what differs. */
+    public void saveBatches(List<StagedBatch> before, List<StagedBatch> after) {
+        notIn(before, after).forEach(batch -> rows(ControlTable.BATCHES).delete("batch", batch.id()));
+        notIn(after, before).forEach(this::add);
+    }
+
+    /** Looks them up by id, since hashing a batch would go through all of its fields. */
+    private static List<StagedBatch> notIn(List<StagedBatch> batches, List<StagedBatch> others) {
+        Map<Long, StagedBatch> byId = others.stream().collect(Collectors.toMap(StagedBatch::id, batch -> batch));
+        return Lists.filter(batches, batch -> !batch.equals(byId.get(batch.id())));
+    }
+
+    private void add(StagedBatch batch) {
         Unit unit = batch.unit();
         rows(ControlTable.BATCHES)
                 .insert(
@@ -39,10 +53,6 @@ public record SourceStore(Session session, String source) {
                         batch.rows(),
                         batch.rejected(),
                         batch.asOf().orElse(null));
-    }
-
-    public void forgetBatch(long id) {
-        rows(ControlTable.BATCHES).delete("batch", id);
     }
 
     /** Forgets all but the source's row in {@code loadstar_sources}, which keeps its batch ids from being used again. */

@@ -2,6 +2,7 @@ package dev.loadstar.internal.stage.relation;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
@@ -20,7 +21,6 @@ import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.WatermarkBound;
-import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
@@ -34,7 +34,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Stages a {@link Relation} inside the warehouse. A value that is not plainly of its column's type goes by way of its
+ * Stages a {@link Relation} inside the warehouse. A value that is not already of its column's type is converted from its
  * text, and so is read as strictly as a file's cell.
  */
 public final class QueryLoad {
@@ -52,8 +52,8 @@ public final class QueryLoad {
     private final List<Relation.Cell> cells;
     private final Optional<WatermarkBound> since;
 
-    /** The offsets that the relation does not give, and the {@link StagedInstants} in which to look them up. */
-    private final List<Integer> sought;
+    /** The hidden offset columns that the relation lacks, which are looked up in {@link StagedInstants}. */
+    private final List<Integer> lackingOffsets;
 
     private final Optional<Sql> instants;
 
@@ -75,16 +75,16 @@ public final class QueryLoad {
         try {
             cells = relation.cells(
                     session,
-                    mappings.stream()
-                            .map(mapping -> mapping.withColumn(
-                                    new Column(mapping.column().name(), mapping.cellType())))
-                            .toList());
-            sought = IntStream.range(0, mappings.size())
+                    Lists.map(
+                            mappings,
+                            mapping -> mapping.withColumn(
+                                    new Column(mapping.column().name(), mapping.cellType()))));
+            lackingOffsets = IntStream.range(0, mappings.size())
                     .filter(i ->
-                            mappings.get(i).isOffset() && cells.get(i).kept().isEmpty())
+                            mappings.get(i).isOffset() && cells.get(i).offsets().isEmpty())
                     .boxed()
                     .toList();
-            instants = sought.isEmpty() ? Optional.empty() : StagedInstants.of(session, relation.inputs());
+            instants = lackingOffsets.isEmpty() ? Optional.empty() : StagedInstants.of(session, relation.inputs());
         } catch (StatementFailure e) {
             throw failure(e);
         }
@@ -93,59 +93,56 @@ public final class QueryLoad {
     /** Returns the number of rows. */
     public long into(String table, long batch) {
         List<Sql> typed = names().stream().map(name -> Sql.column("t", name)).toList();
-        SqlStatement insert = SqlStatement.insert(Sql.of(
-                "insert into {} ({}, {})\n{}\nselect {}, {}, row_number() over (order by {}) from {} t{}",
-                Sql.table(table),
-                Sql.names(names()),
-                Sql.names(List.of(Table.BATCH.name(), Table.ROW.name())),
-                typed(),
-                Sql.list(typed),
-                Sql.number(batch),
-                Sql.list(typed.stream()
-                        .map(value -> dialect.sorted(value, false))
-                        .toList()),
-                Sql.name(TYPED),
-                since.map(this::atOrAfter).orElse(Sql.EMPTY)));
-        return reading(() -> session.execute(insert));
+        Sql insert = Sql.of("""
+                insert into {table} ({names}, _batch, _row)
+                {with}
+                select {values}, {batch}, row_number() over (order by {order}) from {typed} t{where}""")
+                .with("table", Sql.table(table))
+                .with("names", Sql.names(names()))
+                .with("with", typed())
+                .with("values", typed)
+                .with("batch", batch)
+                .with("order", Lists.map(typed, value -> dialect.sorted(value, false)))
+                .with("typed", Sql.name(TYPED))
+                .with("where", since.map(this::atOrAfter).orElse(Sql.EMPTY));
+        return reading(() -> session.execute(SqlStatement.insert(insert)));
     }
 
     /** Whether a staged batch has the very rows that a read would give, each as often. */
     public boolean matches(String table, StagedBatch batch) {
-        Sql columns = Sql.names(names());
-        Sql differing = Sql.of(
-                "{}\nselect 1 from (select {}, 1 as _side from {} union all select {}, -1 from {} where {} = {}) sides\n"
-                        + "group by {} having sum(_side) <> 0 limit 1",
-                typed(),
-                columns,
-                Sql.name(TYPED),
-                columns,
-                Sql.table(table),
-                Sql.name(Table.BATCH.name()),
-                Sql.number(batch.id()),
-                columns);
+        Sql differing = Sql.of("""
+                {with}
+                select 1 from (select {names}, 1 as _side from {typed}
+                               union all select {names}, -1 from {table} where _batch = {batch}) sides
+                group by {names} having sum(_side) <> 0 limit 1""")
+                .with("with", typed())
+                .with("names", Sql.names(names()))
+                .with("typed", Sql.name(TYPED))
+                .with("table", Sql.table(table))
+                .with("batch", batch.id());
         return reading(() ->
                 session.number(Sql.of("select count(*) from {}", relation.from(session, since))) == batch.rows()
                         && session.query(differing, List.of(Type.INTEGER)).isEmpty());
     }
 
-    /** A sentence for each column of a staged batch with times that could be of either pass of a repeated hour. */
-    public List<String> doubts(String table, long batch) {
-        List<String> doubts = new ArrayList<>();
+    /** A warning for each column of a staged batch with times that could be of either pass of a repeated hour. */
+    public List<String> ambiguousTimes(String table, long batch) {
+        List<String> ambiguousTimes = new ArrayList<>();
         for (Mapping mapping : mappings) {
             Column hidden = Offsets.columnOf(mapping.column().name());
-            if (instants.isEmpty() || !sought.contains(names().indexOf(hidden.name()))) {
+            if (instants.isEmpty() || !lackingOffsets.contains(names().indexOf(hidden.name()))) {
                 continue;
             }
-            long rows = session.number(Sql.of(
-                    "select count(*) from {} t join ({}) o on o.moment = {} where o.kept is null and {} is null and {} = {}",
-                    Sql.table(table),
-                    instants.get(),
-                    Sql.column("t", mapping.column().name()),
-                    Sql.column("t", hidden.name()),
-                    Sql.column("t", Table.BATCH.name()),
-                    Sql.number(batch)));
+            long rows = session.number(Sql.of("""
+                    select count(*) from {table} t join ({instants}) o on o.moment = t.{time}
+                    where o.kept is null and t.{offset} is null and t._batch = {batch}""")
+                    .with("table", Sql.table(table))
+                    .with("instants", instants.get())
+                    .with("time", mapping.column())
+                    .with("offset", hidden)
+                    .with("batch", batch));
             if (rows > 0) {
-                doubts.add("Source '" + source + "': column "
+                ambiguousTimes.add("Source '" + source + "': column "
                         + Values.show(mapping.column().name()) + " has "
                         + Counts.of(rows, "value")
                         + " of an hour that the clock repeats, and the tables that it reads have"
@@ -153,10 +150,10 @@ public final class QueryLoad {
                         + hidden.name() + ".");
             }
         }
-        return doubts;
+        return ambiguousTimes;
     }
 
-    /** A sentence for each column that the model does not use, and that has values which are staged as NULL. */
+    /** A warning for each column that the model does not use, and that has values which are staged as NULL. */
     public List<String> warnings() {
         List<Integer> lenient = IntStream.range(0, mappings.size())
                 .filter(i -> !mappings.get(i).used()
@@ -168,10 +165,8 @@ public final class QueryLoad {
         if (lenient.isEmpty()) {
             return List.of();
         }
-        List<Sql> counts = lenient.stream()
-                .map(i -> Sql.of("count(case when {} then 1 end)", isBad(i, Cast.Mode.KEY)))
-                .toList();
-        Sql search = Sql.of("{}\nselect {} from {}", result(lenient), Sql.list(counts), Sql.name(RESULT));
+        List<Sql> counts = Lists.map(lenient, i -> Sql.of("count(case when {} then 1 end)", isBad(i, Cast.Mode.KEY)));
+        Sql search = Sql.of("{}\nselect {} from " + RESULT, result(lenient), Sql.list(counts));
         Row found = reading(() -> session.query(search, Collections.nCopies(counts.size(), Type.INTEGER)))
                 .get(0);
         List<String> warnings = new ArrayList<>();
@@ -212,7 +207,7 @@ public final class QueryLoad {
     }
 
     private List<String> names() {
-        return mappings.stream().map(mapping -> mapping.column().name()).toList();
+        return Lists.map(mappings, mapping -> mapping.column().name());
     }
 
     private Type typeOf(int index) {
@@ -222,34 +217,25 @@ public final class QueryLoad {
     private Sql atOrAfter(WatermarkBound start) {
         Column mark = start.mark().column();
         Object bound = mark.type().equals(Type.DATE) ? ((LocalDateTime) start.value()).toLocalDate() : start.value();
-        Sql value = Sql.column("t", mark.name());
-        return Sql.of(" where {} is null or {} >= {}", value, value, session.literal(bound, mark.type()));
+        return Relation.atOrAfter(Sql.column("t", mark.name()), session.literal(bound, mark.type()));
     }
 
     /** A WITH clause that ends in the rows as they are to be staged. */
     private Sql typed() {
         List<Integer> all = IntStream.range(0, mappings.size()).boxed().toList();
-        List<Sql> values = all.stream()
-                .map(i -> Sql.of(
-                        "{} as {}",
-                        mappings.get(i).isOffset()
-                                ? offset(i)
-                                : Sql.of(
-                                        "coalesce({}, {})",
-                                        Sql.column(RESULT, "held" + i),
-                                        parsed(i, mappings.get(i).used() ? Cast.Mode.STRICT : Cast.Mode.KEY)),
-                        Sql.name(mappings.get(i).column().name())))
-                .toList();
+        List<Sql> values = Lists.map(all, i -> {
+            Mapping mapping = mappings.get(i);
+            Sql value = mapping.isOffset() ? offset(i) : value(i, mapping.used() ? Cast.Mode.STRICT : Cast.Mode.KEY);
+            return Sql.of("{} as {}", value, Sql.name(mapping.column().name()));
+        });
         List<Sql> clauses = new ArrayList<>(List.of(result(all)));
         List<Sql> from = new ArrayList<>(List.of(Sql.name(RESULT)));
         instants.ifPresent(query -> {
             clauses.add(dialect.computedOnce(Sql.name(INSTANTS), query));
-            sought.forEach(i -> from.add(Sql.of(
-                    "left join {} {} on {} = {}",
-                    Sql.name(INSTANTS),
-                    Sql.name("o" + i),
-                    Sql.column("o" + i, "moment"),
-                    timestampOf(i))));
+            lackingOffsets.forEach(i -> from.add(Sql.of("left join {instants} {o} on {o}.moment = {time}")
+                    .with("instants", Sql.name(INSTANTS))
+                    .with("o", Sql.name("o" + i))
+                    .with("time", timestampOf(i))));
         });
         clauses.add(dialect.computedOnce(
                 Sql.name(TYPED), Sql.of("select {} from {}", Sql.list(values), Sql.join("\n", from))));
@@ -261,16 +247,17 @@ public final class QueryLoad {
         List<Sql> values = new ArrayList<>();
         for (int i : columns) {
             Relation.Cell cell = cells.get(i);
-            values.add(Sql.of("{} as {}", cell.held(), Sql.name("held" + i)));
-            cell.kept().ifPresent(kept -> values.add(Sql.of("{} as {}", kept, Sql.name("kept" + i))));
-            values.add(Sql.of(
-                    "case when {} is null then {} end as {}", cell.held(), cell.written(), Sql.name("text" + i)));
+            values.add(Sql.of("{} as {}", cell.typed(), Sql.name("held" + i)));
+            cell.offsets().ifPresent(offsets -> values.add(Sql.of("{} as {}", offsets, Sql.name("kept" + i))));
+            Sql text = Sql.of("case when {} is null then {} end", cell.typed(), cell.text());
+            values.add(Sql.of("{} as {}", text, Sql.name("text" + i)));
         }
-        return Sql.of(
-                "with {}",
-                dialect.computedOnce(
-                        Sql.name(RESULT),
-                        Sql.of("select {} from {}", Sql.list(values), relation.from(session, since))));
+        Sql select = Sql.of("select {} from {}", Sql.list(values), relation.from(session, since));
+        return Sql.of("with {}", dialect.computedOnce(Sql.name(RESULT), select));
+    }
+
+    private Sql value(int index, Cast.Mode mode) {
+        return Sql.of("coalesce({}, {})", Sql.column(RESULT, "held" + index), parsed(index, mode));
     }
 
     private Sql parsed(int index, Cast.Mode mode) {
@@ -295,7 +282,7 @@ public final class QueryLoad {
     private Sql offset(int index) {
         Expression text = new Expression.Reference(RESULT, "text" + index, Type.TEXT);
         Sql written = dialect.render(ZoneText.kept(cells.get(index).instant() ? universal(text) : text, timezone));
-        if (cells.get(index).kept().isPresent()) {
+        if (cells.get(index).offsets().isPresent()) {
             return Sql.of("coalesce({}, {})", written, Sql.column(RESULT, "kept" + index));
         }
         return instants.isEmpty() ? written : Sql.of("coalesce({}, {})", written, Sql.column("o" + index, "kept"));
@@ -307,7 +294,7 @@ public final class QueryLoad {
                 .map(name -> Offsets.columnOf(name).name())
                 .toList()
                 .indexOf(names().get(hidden));
-        return Sql.of("coalesce({}, {})", Sql.column(RESULT, "held" + index), parsed(index, Cast.Mode.TRY));
+        return value(index, Cast.Mode.TRY);
     }
 
     private static Expression universal(Expression text) {
@@ -324,13 +311,12 @@ public final class QueryLoad {
             if (!mappings.get(i).used() || mappings.get(i).isOffset()) {
                 continue;
             }
-            Sql search = Sql.of(
-                    "{}\nselect distinct {} from {} where {} order by 1 limit {}",
-                    result(List.of(i)),
-                    Sql.column(RESULT, "text" + i),
-                    Sql.name(RESULT),
-                    isBad(i, Cast.Mode.TRY),
-                    Sql.number(MOST_SHOWN));
+            Sql search = Sql.of("{with}\nselect distinct {text} from {result} where {isBad} order by 1 limit {most}")
+                    .with("with", result(List.of(i)))
+                    .with("text", Sql.column(RESULT, "text" + i))
+                    .with("result", Sql.name(RESULT))
+                    .with("isBad", isBad(i, Cast.Mode.TRY))
+                    .with("most", MOST_SHOWN);
             List<String> bad = session.query(search, List.of(Type.TEXT)).stream()
                     .map(row -> Values.show(row.text(0).strip()))
                     .toList();

@@ -3,6 +3,7 @@ package dev.loadstar.internal.stage.relation;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
@@ -29,7 +30,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.dhatim.fastexcel.reader.Cell;
 
 /** The result of a {@code sql} source's query, whose columns are matched to the declared ones by name. */
 public record QueryRelation(SourceSpec spec, Sql query, ZoneId timezone, Collection<String> inputs)
@@ -59,21 +59,19 @@ public record QueryRelation(SourceSpec spec, Sql query, ZoneId timezone, Collect
                     + ". Give the file a source of its own with `path`, and read that source's stg_ table.");
         }
         List<Found> found = session.call(this::describe);
-        return columns.stream()
-                .map(mapping -> {
-                    ResultColumn column = column(
-                            dialect,
-                            match(spec.declared().get(mapping.field().orElseThrow()), found),
-                            mapping.column().type());
-                    Optional<Sql> kept = found.stream()
-                            .map(Found::label)
-                            .filter(label -> Offsets.isColumn(label)
-                                    && label.equals(mapping.column().name()))
-                            .findFirst()
-                            .map(label -> dialect.asInteger(Sql.column("q", label)));
-                    return new Cell(dialect.typedOrNull(column), dialect.losslessText(column), false, kept);
-                })
-                .toList();
+        return Lists.map(columns, mapping -> {
+            ResultColumn column = column(
+                    dialect,
+                    match(spec.declared().get(mapping.field().orElseThrow()), found),
+                    mapping.column().type());
+            Optional<Sql> kept = found.stream()
+                    .map(Found::label)
+                    .filter(label -> Offsets.isColumn(label)
+                            && label.equals(mapping.column().name()))
+                    .findFirst()
+                    .map(label -> dialect.asInteger(Sql.column("q", label)));
+            return new Cell(dialect.typedOrNull(column), dialect.losslessText(column), false, kept);
+        });
     }
 
     /** As a subquery, the query cannot write. */
@@ -126,11 +124,9 @@ public record QueryRelation(SourceSpec spec, Sql query, ZoneId timezone, Collect
     }
 
     private Found match(String declared, List<Found> found) {
-        List<Found> alike = found.stream()
-                .filter(column -> Names.loose(column.name()).equals(Names.loose(declared)))
-                .toList();
-        List<Found> exact =
-                alike.stream().filter(column -> column.name().equals(declared)).toList();
+        List<Found> alike =
+                Lists.filter(found, column -> Names.loose(column.name()).equals(Names.loose(declared)));
+        List<Found> exact = Lists.filter(alike, column -> column.name().equals(declared));
         List<Found> matches = exact.isEmpty() ? alike : exact;
         if (matches.size() != 1) {
             throw mistake("gives " + (matches.isEmpty() ? "no column " : "several columns named ")

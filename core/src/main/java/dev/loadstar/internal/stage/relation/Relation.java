@@ -13,15 +13,22 @@ public interface Relation {
     /**
      * How one staged column is read from the relation.
      *
-     * @param held the value where it is plainly of the column's type, and otherwise NULL
-     * @param written the value as text
+     * @param typed the value where it is plainly of the column's type, and otherwise NULL
+     * @param text the value as text
      * @param instant whether that text is a time in UTC, which is yet to become a local one
-     * @param kept for a hidden column of offsets, the relation's own
+     * @param offsets for a hidden column of offsets, the relation's own
      */
-    record Cell(Sql held, Sql written, boolean instant, Optional<Sql> kept) {
-        Cell(Sql held, Sql written, boolean instant) {
-            this(held, written, instant, Optional.empty());
+    record Cell(Sql typed, Sql text, boolean instant, Optional<Sql> offsets) {
+        Cell(Sql typed, Sql text, boolean instant) {
+            this(typed, text, instant, Optional.empty());
         }
+    }
+
+    /** A WHERE clause that keeps the rows from a watermark's bound on, and those that have no mark. */
+    static Sql atOrAfter(Sql mark, Sql bound) {
+        return Sql.of(" where {mark} is null or {mark} >= {bound}")
+                .with("mark", mark)
+                .with("bound", bound);
     }
 
     /** What a message calls it, after the source's name. */

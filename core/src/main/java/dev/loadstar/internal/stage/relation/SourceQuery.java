@@ -1,6 +1,7 @@
 package dev.loadstar.internal.stage.relation;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.Mistakes;
@@ -42,9 +43,8 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
             model.mistakes().add(written, String.valueOf(e.getMessage()));
             return Optional.empty();
         }
-        List<String> tables = model.sources().stream()
-                .map(other -> TableNames.staging(other.name().text()))
-                .toList();
+        List<String> tables = Lists.map(
+                model.sources(), other -> TableNames.staging(other.name().text()));
         List<SingleQuery.Token> tokens = SingleQuery.tokens(written.text());
         Set<String> defined = definedNames(tokens);
         Map<String, Word> inputs = new LinkedHashMap<>();

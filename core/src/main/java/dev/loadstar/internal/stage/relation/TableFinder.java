@@ -3,16 +3,22 @@ package dev.loadstar.internal.stage.relation;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
+import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.TableName;
+import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Warehouse;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -25,6 +31,7 @@ public final class TableFinder {
     private final Backend backend;
     private final Warehouse home;
     private final Optional<Session> staging;
+    private final Map<String, TableRelation> found = new HashMap<>();
 
     private TableFinder(Backend backend, Warehouse home, Optional<Session> staging) {
         this.backend = backend;
@@ -42,17 +49,38 @@ public final class TableFinder {
         return new TableFinder(session.backend(), home, Optional.of(session));
     }
 
-    /** Takes whether a table of the warehouse's own schema is one that a build writes. */
-    public TableRelation find(String source, TableName name, Predicate<String> isBuilt) {
+    /** Describes a source's table. One that loadstar itself writes, by the model or by the state, is refused. */
+    public TableRelation find(String source, TableName name, Model model, State state) {
+        TableRelation table = locate(source, name, candidate -> isBuilt(candidate, model, state));
+        found.put(source, table);
+        return table;
+    }
+
+    public Optional<TableRelation> foundFor(String source) {
+        return Optional.ofNullable(found.get(source));
+    }
+
+    private static boolean isBuilt(String table, Model model, State state) {
+        return TableNames.isControl(table)
+                || state.shapes().containsKey(table)
+                || TableNames.in(model).containsKey(table)
+                || model.facts().stream()
+                        .anyMatch(
+                                fact -> TableNames.flatView(fact.name().text()).equals(table))
+                || model.queries().stream()
+                        .anyMatch(query -> TableNames.mart(query.name().text()).equals(table));
+    }
+
+    private TableRelation locate(String source, TableName name, Predicate<String> isBuilt) {
         try {
             if (staging.isPresent() && staging.get().warehouse().equals(home)) {
                 return inSession(staging.get(), name, isBuilt);
             }
-            TableRelation found = home.exclusiveAccess().readBriefly(() -> outside(name, isBuilt));
+            TableRelation table = home.exclusiveAccess().readBriefly(() -> outside(name, isBuilt));
             return staging.flatMap(scratch -> home.embedded()
                             .map(file ->
-                                    found.named(scratch.call(connection -> file.attachTo(connection, found.parts())))))
-                    .orElse(found);
+                                    table.named(scratch.call(connection -> file.attachTo(connection, table.parts())))))
+                    .orElse(table);
         } catch (StatementFailure e) {
             throw e.fault() == Fault.MODEL
                     ? missing(name, e.getMessage())
@@ -63,7 +91,7 @@ public final class TableFinder {
 
     /** Lets go of the project's warehouse, if a scratch one has read from it. */
     public void close() {
-        staging.filter(session -> !session.warehouse().equals(home))
+        staging.filter(session -> !found.isEmpty() && !session.warehouse().equals(home))
                 .ifPresent(scratch -> home.embedded().ifPresent(file -> scratch.run(file::detachFrom)));
     }
 
@@ -105,9 +133,8 @@ public final class TableFinder {
     private TableRelation describe(Connection connection, TableName name, Predicate<String> isBuilt)
             throws SQLException {
         boolean lowers = connection.getMetaData().storesLowerCaseIdentifiers();
-        List<String> parts = name.parts().stream()
-                .map(part -> lowers && !part.quoted() ? part.text().toLowerCase(Locale.ROOT) : part.text())
-                .toList();
+        List<String> parts = Lists.map(
+                name.parts(), part -> lowers && !part.quoted() ? part.text().toLowerCase(Locale.ROOT) : part.text());
         List<String> own = Stream.of(connection.getCatalog(), connection.getSchema())
                 .filter(Objects::nonNull)
                 .toList();

@@ -1,6 +1,7 @@
 package dev.loadstar.internal.stage.relation;
 
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.expression.render.CastTemplates;
 import dev.loadstar.internal.model.TableName;
@@ -64,7 +65,7 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
 
     /** The table is the user's, so it is not symbolic: no publication may redirect it. */
     private static Sql aliased(List<String> parts) {
-        return Sql.of("{} {}", Sql.join(".", parts.stream().map(Sql::name).toList()), Sql.name(ALIAS));
+        return Sql.of("{} {}", Sql.join(".", Lists.map(parts, Sql::name)), Sql.name(ALIAS));
     }
 
     TableRelation named(List<String> other) {
@@ -72,7 +73,7 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
     }
 
     public List<Field> fields() {
-        return columns.stream().map(Found::field).toList();
+        return Lists.map(columns, Found::field);
     }
 
     @Override
@@ -87,8 +88,9 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
 
     @Override
     public List<Cell> cells(Session session, List<Mapping> wanted) {
-        return wanted.stream()
-                .map(mapping -> mapping.field()
+        return Lists.map(
+                wanted,
+                mapping -> mapping.field()
                         .map(field -> cell(
                                 session,
                                 columns.get(field).declared(),
@@ -96,8 +98,7 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
                         .orElseGet(() -> new Cell(
                                 session.literal(null, mapping.column().type()),
                                 session.literal(null, Type.TEXT),
-                                false)))
-                .toList();
+                                false)));
     }
 
     private Cell cell(Session session, DeclaredColumn column, Type type) {
@@ -121,12 +122,10 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
             case TIMESTAMP -> List.of(LocalDateTime.of(1, 1, 1, 0, 0), LocalDateTime.of(9999, 12, 31, 23, 59, 59));
             default -> List.of(CastTemplates.least(type), CastTemplates.greatest(type));
         };
-        return Sql.of(
-                "case when {} between {} and {} then {} end",
-                value,
-                session.literal(ends.get(0), type),
-                session.literal(ends.get(1), type),
-                value);
+        return Sql.of("case when {value} between {least} and {greatest} then {value} end")
+                .with("value", value)
+                .with("least", session.literal(ends.get(0), type))
+                .with("greatest", session.literal(ends.get(1), type));
     }
 
     @Override
@@ -141,8 +140,7 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
     private Optional<Sql> narrowing(Session session, WatermarkBound since) {
         return since.mark().field().map(columns::get).flatMap(mark -> {
             Sql stored = Sql.column(ALIAS, mark.name());
-            return bound(session, mark.declared(), since.value())
-                    .map(bound -> Sql.of(" where {} is null or {} >= {}", stored, stored, bound));
+            return bound(session, mark.declared(), since.value()).map(bound -> Relation.atOrAfter(stored, bound));
         });
     }
 
@@ -154,7 +152,7 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
         if (!(bound instanceof LocalDateTime time)) {
             return Optional.of(session.literal(bound, Type.INTEGER)).filter(any -> type.isNumber());
         }
-        // A day covers the offset of any zone in which the engine may read the bound, and another the model's.
+        // Two days of slack cover the model's zone and whichever zone the engine reads the bound in.
         LocalDateTime start = mark.nature() == Nature.INSTANT ? time.minusDays(2) : time;
         return Optional.of(type)
                 .filter(any -> type.hasDate() && start.getYear() > 0)

@@ -1,5 +1,7 @@
 package dev.loadstar.internal.stage.scan;
 
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.state.Provenance;
 import dev.loadstar.internal.state.StagedBatch;
@@ -8,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** How the files that a source has now follow from those that are staged: which are the same, and which replace one. */
 public final class FileMatching {
-    /** A file that only grows adds one with each build. */
+    /** A file that only grows leaves one more former content with each build. */
     private static final int MOST_ABSORBED = 1_000;
 
     private final List<Unit> units;
@@ -42,7 +43,7 @@ public final class FileMatching {
         this.before = before;
     }
 
-    /** Takes whether a unit begins with the whole of an earlier one. */
+    /** {@code continues} tells whether a unit begins with the whole of an earlier one. */
     static FileMatching of(
             Incremental incremental,
             List<Unit> units,
@@ -50,17 +51,17 @@ public final class FileMatching {
             Provenance before,
             FileNames names,
             BiPredicate<Unit, Unit> continues) {
-        FileMatching succession = new FileMatching(units, stored, before);
+        FileMatching matching = new FileMatching(units, stored, before);
         boolean refusesRepeats = incremental.kind() == Incremental.Kind.FILES && !incremental.repeats();
         if (!refusesRepeats) {
-            succession.skipCompressedCopies();
+            matching.skipCompressedCopies();
         }
         if (incremental.kind() == Incremental.Kind.DELIVERIES) {
-            succession.byContent(names, continues);
+            matching.byContent(names, continues);
         } else {
-            succession.byName(names, refusesRepeats);
+            matching.byName(names, refusesRepeats);
         }
-        return succession;
+        return matching;
     }
 
     /** While gzip runs, or after {@code gzip -k}, one file is there twice. */
@@ -68,7 +69,7 @@ public final class FileMatching {
         Map<String, String> contents = new HashMap<>();
         units.forEach(unit -> contents.put(unit.name(), unit.content()));
         for (Unit unit : List.copyOf(units)) {
-            String plain = FileNames.uncompressed(unit.name());
+            String plain = Names.uncompressed(unit.name());
             if (!plain.equals(unit.name()) && unit.content().equals(contents.get(plain))) {
                 skip(unit, "it is a compressed copy of " + plain);
             }
@@ -77,12 +78,10 @@ public final class FileMatching {
 
     private void byName(FileNames names, boolean findsRenames) {
         same.putAll(names.match(units, stored, true));
-        List<Unit> changed =
-                units.stream().filter(unit -> !same.containsKey(unit.name())).toList();
+        List<Unit> changed = Lists.filter(units, unit -> !same.containsKey(unit.name()));
         if (findsRenames && !changed.isEmpty()) {
             Map<String, StagedBatch> spare = new HashMap<>();
-            without(stored, same.values())
-                    .forEach(batch -> spare.putIfAbsent(batch.unit().content(), batch));
+            without(stored, same.values()).forEach(batch -> spare.putIfAbsent(batch.content(), batch));
             changed.forEach(unit ->
                     Optional.ofNullable(spare.remove(unit.content())).ifPresent(batch -> same.put(unit.name(), batch)));
         }
@@ -90,9 +89,10 @@ public final class FileMatching {
         replaced.putAll(previous);
     }
 
+    /** Under {@code deliveries}, new content is added to the earlier content of its name, unless it was appended to it. */
     private void byContent(FileNames names, BiPredicate<Unit, Unit> continues) {
         Map<String, String> staged = new HashMap<>();
-        stored.forEach(batch -> staged.put(batch.unit().content(), batch.unit().name()));
+        stored.forEach(batch -> staged.put(batch.content(), batch.name()));
         before.absorbed().forEach((content, successor) -> {
             if (staged.containsKey(successor)) {
                 absorbed.put(content, successor);
@@ -102,7 +102,7 @@ public final class FileMatching {
         Map<Unit, String> twins = new LinkedHashMap<>();
         for (Unit unit : List.copyOf(units)) {
             StagedBatch batch = last.get(unit.name());
-            if (batch != null && batch.unit().content().equals(unit.content())) {
+            if (batch != null && batch.content().equals(unit.content())) {
                 same.put(unit.name(), batch);
                 continue;
             }
@@ -113,7 +113,7 @@ public final class FileMatching {
                 previous.put(unit.name(), batch);
                 if (continues.test(unit, batch.unit())) {
                     replaced.put(unit.name(), batch);
-                    String old = batch.unit().content();
+                    String old = batch.content();
                     absorbed.replaceAll((content, successor) -> successor.equals(old) ? unit.content() : successor);
                     absorbed.put(old, unit.content());
                 }
@@ -129,9 +129,9 @@ public final class FileMatching {
     private void renameOrSkip(Unit unit, String twin) {
         String why = "its content is already staged, from " + twin;
         Optional<StagedBatch> renamed = stored.stream()
-                .filter(batch -> batch.unit().name().equals(twin))
+                .filter(batch -> batch.name().equals(twin))
                 .max(Comparator.comparingLong(StagedBatch::ordinal))
-                .filter(batch -> batch.unit().content().equals(unit.content())
+                .filter(batch -> batch.content().equals(unit.content())
                         && !before.gone().contains(twin)
                         && left().contains(batch));
         if (renamed.isPresent()) {
@@ -152,7 +152,7 @@ public final class FileMatching {
         return List.copyOf(units);
     }
 
-    /** A sentence for each of the others. */
+    /** A warning for each file that is left out. */
     public List<String> skipped() {
         return skipped;
     }
@@ -168,7 +168,7 @@ public final class FileMatching {
                 .filter(any -> same(unit).isEmpty());
     }
 
-    /** The batch of other content that a unit takes the place of. */
+    /** The batch that a changed unit replaces. */
     public Optional<StagedBatch> replaced(Unit unit) {
         return Optional.ofNullable(replaced.get(unit.name()));
     }
@@ -178,18 +178,18 @@ public final class FileMatching {
         return without(without(stored, same.values()), replaced.values());
     }
 
-    /** Whether a unit would take the place of an archived file, of which it has only the name. */
+    /** Whether a unit would replace an archived file that merely had the same name. */
     boolean reusesName(Unit unit) {
         return replaced(unit)
-                .filter(batch ->
-                        batch.rows() > 0 && before.gone().contains(batch.unit().name()))
+                .filter(batch -> batch.rows() > 0 && before.gone().contains(batch.name()))
                 .isPresent();
     }
 
+    /** The names of the staged files that are no longer there. */
     public Set<String> gone() {
         Set<String> present = units.stream().map(Unit::name).collect(Collectors.toSet());
         return left().stream()
-                .map(batch -> batch.unit().name())
+                .map(StagedBatch::name)
                 .filter(name -> !present.contains(name))
                 .collect(Collectors.toSet());
     }
@@ -199,7 +199,7 @@ public final class FileMatching {
     }
 
     static List<StagedBatch> without(List<StagedBatch> batches, Collection<StagedBatch> others) {
-        Set<Long> ids = others.stream().map(StagedBatch::id).collect(Collectors.toCollection(HashSet::new));
-        return batches.stream().filter(batch -> !ids.contains(batch.id())).toList();
+        Set<Long> ids = others.stream().map(StagedBatch::id).collect(Collectors.toSet());
+        return Lists.filter(batches, batch -> !ids.contains(batch.id()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.loadstar.internal.stage.scan;
 
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.state.Provenance;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.source.Origin;
@@ -16,8 +18,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Tells which names mean one file: under another spelling of its path, with {@code .gz} added, or in a folder that moved. */
-public final class FileNames {
-    private static final String GZIP = ".gz";
+final class FileNames {
 
     private final Path project;
     private final boolean local;
@@ -31,8 +32,8 @@ public final class FileNames {
         local = origin instanceof Origin.Local;
         folder = origin instanceof Origin.Local files
                 ? folderOf(files.pattern().split("[*?]", 2)[0])
-                : hostOf(units.stream().map(Unit::name).toList());
-        List<String> names = stored.stream().map(batch -> batch.unit().name()).toList();
+                : hostOf(Lists.map(units, Unit::name));
+        List<String> names = Lists.map(stored, StagedBatch::name);
         formerFolder = !before.place().isEmpty() ? before.folder() : local ? commonFolder(names) : hostOf(names);
     }
 
@@ -46,14 +47,15 @@ public final class FileNames {
         return local ? path(name).startsWith(path(folder) + File.separator) : name.startsWith(folder);
     }
 
-    /** By unit, the last batch of its file, or the last that also has its content. No batch is given twice. */
+    /**
+     * Finds each unit's last batch, which with {@code byContent} must have its content too. Names are compared as they are,
+     * then as real paths, then without {@code .gz}, and last as if the folder had moved. No batch is given twice.
+     */
     Map<String, StagedBatch> match(List<Unit> units, List<StagedBatch> batches, boolean byContent) {
         Map<String, StagedBatch> found = new HashMap<>();
         List<Unit> open = new ArrayList<>(units);
         Set<String> contents = units.stream().map(Unit::content).collect(Collectors.toSet());
-        List<StagedBatch> spare = batches.stream()
-                .filter(batch -> !byContent || contents.contains(batch.unit().content()))
-                .toList();
+        List<StagedBatch> spare = Lists.filter(batches, batch -> !byContent || contents.contains(batch.content()));
         List<UnaryOperator<String>> readings = List.of(name -> name, this::path, this::identity, this::identity);
         int tries = readings.size() - (folder.equals(formerFolder) ? 1 : 0);
         for (int i = 0; i < tries && !open.isEmpty() && !spare.isEmpty(); i++) {
@@ -61,9 +63,8 @@ public final class FileNames {
             boolean moved = i == readings.size() - 1;
             Map<String, StagedBatch> index = new HashMap<>();
             for (StagedBatch batch : spare) {
-                String name =
-                        moved ? afterMove(batch.unit().name()) : batch.unit().name();
-                index.put(reading.apply(name) + (byContent ? "\n" + batch.unit().content() : ""), batch);
+                String name = moved ? afterMove(batch.name()) : batch.name();
+                index.put(reading.apply(name) + (byContent ? "\n" + batch.content() : ""), batch);
             }
             for (Unit unit : open) {
                 StagedBatch batch = index.remove(reading.apply(unit.name()) + (byContent ? "\n" + unit.content() : ""));
@@ -77,13 +78,8 @@ public final class FileNames {
         return found;
     }
 
-    public static String uncompressed(String name) {
-        int end = name.length() - GZIP.length();
-        return name.regionMatches(true, end, GZIP, 0, GZIP.length()) ? name.substring(0, end) : name;
-    }
-
     private String identity(String name) {
-        return uncompressed(path(name));
+        return Names.uncompressed(path(name));
     }
 
     private String path(String name) {

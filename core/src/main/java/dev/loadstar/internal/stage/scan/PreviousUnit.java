@@ -2,12 +2,10 @@ package dev.loadstar.internal.stage.scan;
 
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.graph.Staging;
-import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.Watermark;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.state.StagedBatch;
-import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
@@ -32,9 +30,10 @@ record PreviousUnit(SourceModel model, State state, SourceContext context, Stage
         if (mark.isEmpty()) {
             return new StagedUnit(batch.unit(), fields, typed, false, Optional.empty());
         }
-        Map<String, ReadFingerprint.Filling> filled = ReadFingerprint.of(batch).columns();
-        // A column that comes with nothing but NULL changes no row, so no batch tells of it.
-        state.existing(TableNames.staging(model.name().text())).stream()
+        Map<String, ReadFingerprint.ColumnRead> filled =
+                ReadFingerprint.of(batch).columns();
+        // A new column that held only NULL changed no row, so it is in the table and in no batch.
+        state.stagingOf(model.name().text()).stream()
                 .flatMap(table -> Staging.dataColumns(table).stream())
                 .map(Column::name)
                 .filter(name ->
@@ -44,16 +43,14 @@ record PreviousUnit(SourceModel model, State state, SourceContext context, Stage
                 batch.unit(), fields, typed, true, context.refresh() ? Optional.empty() : since(mark.get(), filled));
     }
 
-    private Optional<WatermarkBound> since(Incremental.Mark mark, Map<String, ReadFingerprint.Filling> filled) {
+    private Optional<WatermarkBound> since(Incremental.Mark mark, Map<String, ReadFingerprint.ColumnRead> filled) {
         String written = mark.column().text();
-        Optional<Object> last = state.sources()
-                .getOrDefault(model.name().text(), StagedSource.NEW)
-                .mark();
+        Optional<Object> last = state.sourceOf(model.name().text()).mark();
         Optional<String> format = model.columns().stream()
                 .filter(declared -> Names.loose(declared.name().text()).equals(Names.loose(written)))
                 .flatMap(declared -> declared.format().stream())
                 .findFirst();
-        for (Map.Entry<String, ReadFingerprint.Filling> entry : filled.entrySet()) {
+        for (Map.Entry<String, ReadFingerprint.ColumnRead> entry : filled.entrySet()) {
             Column column = new Column(entry.getKey(), entry.getValue().type());
             int field = entry.getValue().field();
             if (isAlike(batch.fields().get(field), written)) {

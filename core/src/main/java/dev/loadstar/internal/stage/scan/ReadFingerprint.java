@@ -1,5 +1,6 @@
 package dev.loadstar.internal.stage.scan;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
@@ -9,18 +10,17 @@ import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 
 /** How a batch's values were made, in enough detail to tell whether another definition would make the same. */
-public record ReadFingerprint(Map<String, Filling> columns, String text) {
+public record ReadFingerprint(Map<String, ColumnRead> columns, String text) {
     /** Where a column's values came from, and how they were read. */
-    public record Filling(Type type, int field, String format, boolean revised) {}
+    public record ColumnRead(Type type, int field, String format, boolean revised) {}
 
     public static ReadFingerprint of(List<Mapping> mappings) {
-        Map<String, Filling> columns = new TreeMap<>();
+        Map<String, ColumnRead> columns = new TreeMap<>();
         for (Mapping mapping : mappings) {
             String format = mapping.format()
                     .map(pattern -> Fingerprint.of(pattern + Definitions.firstYear(mapping.cells())))
@@ -28,7 +28,7 @@ public record ReadFingerprint(Map<String, Filling> columns, String text) {
             mapping.field()
                     .ifPresent(field -> columns.put(
                             mapping.column().name(),
-                            new Filling(
+                            new ColumnRead(
                                     mapping.column().type(),
                                     field,
                                     format,
@@ -41,13 +41,13 @@ public record ReadFingerprint(Map<String, Filling> columns, String text) {
     }
 
     public static ReadFingerprint of(StagedBatch batch) {
-        Map<String, Filling> columns = new TreeMap<>();
+        Map<String, ColumnRead> columns = new TreeMap<>();
         batch.mapping()
                 .lines()
                 .map(line -> line.split("\t", -1))
                 .forEach(parts -> columns.put(
                         parts[0],
-                        new Filling(
+                        new ColumnRead(
                                 Type.parse(parts[1]).orElseThrow(),
                                 Integer.parseInt(parts[2]),
                                 parts[3],
@@ -55,8 +55,8 @@ public record ReadFingerprint(Map<String, Filling> columns, String text) {
         return new ReadFingerprint(columns, batch.mapping());
     }
 
-    /** The columns of a batch, which most often are these. */
-    public Map<String, Filling> columnsOf(StagedBatch batch) {
+    /** Parses a batch's columns only if they differ from these, which they seldom do. */
+    public Map<String, ColumnRead> columnsOf(StagedBatch batch) {
         return batch.mapping().equals(text) ? columns : of(batch).columns();
     }
 
@@ -71,11 +71,11 @@ public record ReadFingerprint(Map<String, Filling> columns, String text) {
                         && to.wholeDigits() >= from.wholeDigits());
     }
 
-    /** Why a column that both have would not have the batch's values under this imprint, if one would not. */
+    /** Why a column that both have would not have the batch's values if it were read in this way; empty if all would. */
     public Optional<String> conflictWith(StagedBatch batch) {
-        for (Map.Entry<String, Filling> entry : columnsOf(batch).entrySet()) {
-            Filling old = entry.getValue();
-            Filling now = columns.get(entry.getKey());
+        for (Map.Entry<String, ColumnRead> entry : columnsOf(batch).entrySet()) {
+            ColumnRead old = entry.getValue();
+            ColumnRead now = columns.get(entry.getKey());
             if (now == null || batch.fields().get(old.field()).type().isEmpty()) {
                 continue;
             }
@@ -94,39 +94,36 @@ public record ReadFingerprint(Map<String, Filling> columns, String text) {
         if (batch.mapping().equals(text)) {
             return List.of();
         }
-        Map<String, Filling> old = of(batch).columns();
-        return columns.keySet().stream()
-                .filter(name -> {
-                    String offsets = Offsets.columnOf(name).name();
-                    return isRevised(name, batch)
-                            || (old.containsKey(name)
-                                    && Objects.requireNonNull(old.get(name))
-                                            .type()
-                                            .equals(Type.TIMESTAMP)
-                                    && columns.containsKey(offsets)
-                                    && !old.containsKey(offsets));
-                })
-                .toList();
+        Map<String, ColumnRead> old = of(batch).columns();
+        return Lists.filter(columns.keySet(), name -> {
+            String offsets = Offsets.columnOf(name).name();
+            ColumnRead was = old.get(name);
+            boolean wasTimestamp = was != null && was.type().equals(Type.TIMESTAMP);
+            return isRevised(name, batch)
+                    || (wasTimestamp && columns.containsKey(offsets) && !old.containsKey(offsets));
+        });
     }
 
     /** Whether a column's {@code format} now gives other values than it gave a batch. */
     public boolean isRevised(String column, StagedBatch batch) {
-        Filling now = columns.get(column);
-        Filling old = now != null && now.revised() ? columnsOf(batch).get(column) : null;
+        ColumnRead now = columns.get(column);
+        ColumnRead old = now != null && now.revised() ? columnsOf(batch).get(column) : null;
         return old != null && !old.revised();
     }
 
-    /** For an imprint of these fields of the batch: why the batch lacks one of its columns, if it does. */
+    /** Says which of these columns the batch lacks, if any. Takes the fields that this fingerprint was made from. */
     public Optional<String> gapIn(StagedBatch batch, List<Field> fields) {
-        Map<String, Filling> old = columnsOf(batch);
-        return columns.keySet().stream()
-                .filter(name -> !Offsets.isColumn(name))
-                .filter(name -> !old.containsKey(name)
-                        || !batch.fields()
-                                .get(old.get(name).field())
-                                .equals(fields.get(Objects.requireNonNull(columns.get(name))
-                                        .field())))
-                .findFirst()
-                .map(name -> "'" + name + "' was not staged from it");
+        Map<String, ColumnRead> old = columnsOf(batch);
+        for (Map.Entry<String, ColumnRead> column : columns.entrySet()) {
+            ColumnRead was = old.get(column.getKey());
+            if (!Offsets.isColumn(column.getKey())
+                    && (was == null
+                            || !batch.fields()
+                                    .get(was.field())
+                                    .equals(fields.get(column.getValue().field())))) {
+                return Optional.of("'" + column.getKey() + "' was not staged from it");
+            }
+        }
+        return Optional.empty();
     }
 }

@@ -22,14 +22,18 @@ public final class ReaderOptions {
         this(spec, timezone, "");
     }
 
-    /** Takes more that a batch's reader must have, to be the same. */
+    /** Takes a suffix that must be equal too for a batch to be reused. */
     ReaderOptions(SourceSpec spec, ZoneId timezone, String more) {
         this.spec = spec;
         this.timezone = timezone;
         text = values(spec.options().skip()) + " " + Fingerprint.of(Definitions.reading(spec)) + more;
     }
 
-    /** The fingerprints of the options that decide a cell's value, and of those that only find or refuse cells. */
+    public ZoneId timezone() {
+        return timezone;
+    }
+
+    /** Two fingerprints: of the options that decide a cell's value, and of those that only find or refuse cells. */
     String text() {
         return text;
     }
@@ -40,7 +44,7 @@ public final class ReaderOptions {
     }
 
     /**
-     * Whether the rows of a batch's reader stand. {@code skip} only says which lines are rows, but it is part of the
+     * Whether rows that were staged by this reader can stay. {@code skip} only says which lines are rows, but it is part of the
      * stored fingerprint, so its other values are tried.
      */
     public boolean accepts(String reader) {

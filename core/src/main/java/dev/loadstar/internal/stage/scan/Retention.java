@@ -2,6 +2,7 @@ package dev.loadstar.internal.stage.scan;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.graph.IncrementalMode;
@@ -10,7 +11,6 @@ import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.state.Provenance;
 import dev.loadstar.internal.state.StagedBatch;
-import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.source.Unit;
 import java.util.ArrayList;
@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Which staged batches stay although the source does not give them now. */
@@ -25,10 +26,10 @@ public final class Retention {
     private Retention() {}
 
     /** Files that are gone, but neither renamed nor forgotten; earlier deliveries; and the snapshots of other days. */
-    static List<StagedBatch> of(SourceModel source, State state, Delivery delivery, StagingOptions options) {
+    static List<StagedBatch> of(SourceModel source, State state, SourceChanges changes, StagingOptions options) {
         return switch (source.incremental().kind()) {
             case NONE, WATERMARK -> List.of();
-            case FILES, DELIVERIES -> delivery.succession().left();
+            case FILES, DELIVERIES -> changes.matching().left();
             case SNAPSHOTS ->
                 state.batchesOf(source.name().text()).stream()
                         .filter(batch ->
@@ -39,27 +40,23 @@ public final class Retention {
 
     /** Whether a batch is all of one file: not a snapshot, and not what a watermark took of it. */
     static boolean isFile(StagedBatch batch, SourceModel source, State state) {
-        return batch.asOf().isEmpty()
-                && state.sources()
-                                .getOrDefault(source.name().text(), StagedSource.NEW)
-                                .growth()
-                        != IncrementalMode.WATERMARK;
+        return batch.asOf().isEmpty() && state.sourceOf(source.name().text()).growth() != IncrementalMode.WATERMARK;
     }
 
     /** The batches whose rows the units cannot give again. A file that has changed stands for its last version. */
     public static List<StagedBatch> gone(List<StagedBatch> stored, List<Unit> units, Provenance before) {
         Map<String, StagedBatch> last = new HashMap<>();
-        stored.forEach(batch -> last.put(batch.unit().name(), batch));
+        stored.forEach(batch -> last.put(batch.name(), batch));
         Set<String> names = units.stream().map(Unit::name).collect(Collectors.toSet());
         List<String> contents = units.stream().map(Unit::content).collect(Collectors.toCollection(ArrayList::new));
         List<StagedBatch> gone = new ArrayList<>();
         for (StagedBatch batch : stored) {
-            String name = batch.unit().name();
+            String name = batch.name();
             boolean current = !before.deliveries()
                     && names.contains(name)
                     && !before.gone().contains(name)
                     && batch.equals(last.get(name));
-            if (!contents.remove(batch.unit().content()) && !current) {
+            if (!contents.remove(batch.content()) && !current) {
                 gone.add(batch);
             }
         }
@@ -68,7 +65,7 @@ public final class Retention {
 
     /** A name for a retained batch, which no unit of today has. */
     public static String label(StagedBatch batch) {
-        return batch.unit().name()
+        return batch.name()
                 + batch.asOf()
                         .map(day -> " as of " + day)
                         .orElse(" (staged as batch " + batch.id() + ", and gone since)");
@@ -91,9 +88,8 @@ public final class Retention {
                         "the model has no source " + Values.show(parts[0])
                                 + " with `incremental: files` or `deliveries`. " + Names.suggest(parts[0], keeping));
             }
-            List<String> files = state.batchesOf(parts[0]).stream()
-                    .map(batch -> batch.unit().name())
-                    .toList();
+            List<String> files =
+                    state.batchesOf(parts[0]).stream().map(StagedBatch::name).toList();
             if (state.batchesOf(parts[0]).stream().noneMatch(batch -> StagingOptions.names(request, parts[0], batch))) {
                 throw refusal(request, "no such file is staged. " + Names.suggest(parts[1], files));
             }
@@ -104,22 +100,19 @@ public final class Retention {
     static void checkGone(String source, List<Unit> units, State state, StagingOptions options) {
         for (String request : options.forget()) {
             for (StagedBatch batch : state.batchesOf(source)) {
+                Predicate<Unit> isSame = unit -> unit.content().equals(batch.content())
+                        && Names.uncompressed(unit.name()).equals(Names.uncompressed(batch.name()));
                 if (StagingOptions.names(request, source, batch)
-                        && units.stream()
-                                .anyMatch(unit ->
-                                        unit.content().equals(batch.unit().content())
-                                                && FileNames.uncompressed(unit.name())
-                                                        .equals(FileNames.uncompressed(
-                                                                batch.unit().name())))) {
+                        && units.stream().anyMatch(isSame)) {
                     throw refusal(request, "the file is still there, so it would be read again. Move it away first.");
                 }
             }
         }
     }
 
-    /** A source that is not staged would keep the file without a word. */
+    /** Refuses {@code --moved} and {@code --forget} for a source that this run does not read, where they would do nothing. */
     public static void checkSelected(List<Staging> sources, StagingOptions options) {
-        List<String> read = sources.stream().map(Staging::name).toList();
+        List<String> read = Lists.map(sources, Staging::name);
         for (String source : options.moved()) {
             if (!read.contains(source)) {
                 throw new LoadstarException(

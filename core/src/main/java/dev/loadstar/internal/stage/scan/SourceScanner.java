@@ -2,11 +2,11 @@ package dev.loadstar.internal.stage.scan;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
-import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.resolve.Resolver;
 import dev.loadstar.internal.metric.QueryResolver;
 import dev.loadstar.internal.model.Model;
@@ -16,7 +16,6 @@ import dev.loadstar.internal.stage.relation.QueryRelation;
 import dev.loadstar.internal.stage.relation.Relation;
 import dev.loadstar.internal.stage.relation.SourceQuery;
 import dev.loadstar.internal.stage.relation.TableFinder;
-import dev.loadstar.internal.stage.relation.TableRelation;
 import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.source.Field;
@@ -31,7 +30,7 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +43,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** The sources as they are now: their units and columns. Nothing is staged. It keeps them open. */
+/** Finds the sources' units and columns, and resolves the model against them. It stages nothing, and keeps them open. */
 public final class SourceScanner implements AutoCloseable {
     /** PostgreSQL holds 1,600, and staging adds some of its own. */
     private static final int MOST_COLUMNS = 1_590;
@@ -56,16 +55,16 @@ public final class SourceScanner implements AutoCloseable {
     private final StagingOptions options;
     private final Supplier<String> backend;
     private final Optional<TableFinder> finder;
-    private final Map<String, TableRelation> tables = new HashMap<>();
+
     private final Map<String, SourceQuery> queries = new LinkedHashMap<>();
 
     private List<String> order = List.of();
     private List<String> metricWarnings = List.of();
-    private final UnitScanner inspection;
+    private final UnitScanner units;
     private final Map<String, ScannedSource> sources = new LinkedHashMap<>();
-    private final Map<String, ScannedSource> recalled = new LinkedHashMap<>();
+    private final Map<String, ScannedSource> takenAsStaged = new LinkedHashMap<>();
 
-    /** A look at the sources as if nothing had been staged. Only a model that has mistakes or reads no table can do without a finder. */
+    /** Scans as if nothing had been staged. The finder may be left out if the model has mistakes or reads no table. */
     public SourceScanner(Model model, SourceContext context, Supplier<String> backend, Optional<TableFinder> finder) {
         this(
                 model,
@@ -76,7 +75,7 @@ public final class SourceScanner implements AutoCloseable {
                 finder);
     }
 
-    /** Takes what earlier builds saw, which spares looking again at a file that has not changed, and the name of the backend whose queries count. */
+    /** With the state, a file that has not changed is not opened. The backend's name picks among per-backend queries. */
     public SourceScanner(
             Model model,
             SourceContext context,
@@ -90,7 +89,7 @@ public final class SourceScanner implements AutoCloseable {
         this.model = model;
         this.context = context;
         this.state = state;
-        inspection = new UnitScanner(context, state, options);
+        units = new UnitScanner(context, state, options);
         moment = LocalDateTime.now(context.timezone()).truncatedTo(ChronoUnit.MICROS);
     }
 
@@ -109,12 +108,13 @@ public final class SourceScanner implements AutoCloseable {
             source.spec()
                     .filter(spec ->
                             staged.contains(spec.name()) && source.query().isEmpty())
-                    .ifPresent(spec -> recalled.put(spec.name(), receipts().recall(source, spec, stored)));
+                    .ifPresent(spec -> takenAsStaged.put(spec.name(), schemas().asStaged(source, spec, stored)));
         }
-        Resolver resolver = examine(model.sources());
+        Resolver resolver = scanAll(model.sources());
         Star star = new QueryResolver(model, backend).addMarts(resolver.star());
         complete(resolver, star.sources(), warnings);
-        recalled.keySet()
+        takenAsStaged
+                .keySet()
                 .forEach(name -> StagedSchemas.requireUsedColumns(
                         Objects.requireNonNull(sources.get(name)), Objects.requireNonNull(stored.get(name))));
         return star;
@@ -122,15 +122,14 @@ public final class SourceScanner implements AutoCloseable {
 
     /** Opens these sources alone, and resolves as much of the model as they allow. */
     public List<Staging> resolveOnly(List<String> names, Consumer<String> warnings) {
-        Resolver resolver = examine(model.sources().stream()
-                .filter(source -> names.contains(source.name().text()))
-                .toList());
+        Resolver resolver = scanAll(Lists.filter(
+                model.sources(), source -> names.contains(source.name().text())));
         List<Staging> named = resolver.stagings();
         complete(resolver, named, warnings);
         return named;
     }
 
-    private Resolver examine(List<SourceModel> wanted) {
+    private Resolver scanAll(List<SourceModel> wanted) {
         if (model.mistakes().isEmpty()) {
             Retention.checkForget(model, state, options);
         }
@@ -138,7 +137,7 @@ public final class SourceScanner implements AutoCloseable {
         for (SourceModel source : wanted) {
             try {
                 source.spec()
-                        .flatMap(spec -> survey(source, spec))
+                        .flatMap(spec -> scan(source, spec))
                         .ifPresent(found -> sources.put(found.spec().name(), found));
             } catch (LoadstarException e) {
                 if (e.fault() == Fault.MODEL) {
@@ -173,23 +172,18 @@ public final class SourceScanner implements AutoCloseable {
     }
 
     /** Empty after a mistake. */
-    private Optional<ScannedSource> survey(SourceModel source, SourceSpec spec) {
-        if (recalled.containsKey(spec.name())) {
-            return Optional.of(recalled.get(spec.name()));
+    private Optional<ScannedSource> scan(SourceModel source, SourceSpec spec) {
+        if (takenAsStaged.containsKey(spec.name())) {
+            return Optional.of(takenAsStaged.get(spec.name()));
         }
         if (spec.origin() instanceof Origin.InWarehouse) {
             return source.table()
                     .flatMap(table -> table.of().apply(backend.get()))
-                    .flatMap(name -> finder.map(present -> present.find(spec.name(), name, this::isBuilt)))
-                    .map(table -> {
-                        tables.put(spec.name(), table);
-                        return inspection.described(source, spec, table);
-                    });
+                    .flatMap(name -> finder.map(tables -> tables.find(spec.name(), name, model, state)))
+                    .map(table -> units.ofTable(source, spec, table));
         }
         return Optional.of(
-                spec.origin() instanceof Origin.Query
-                        ? inspection.declared(source, spec)
-                        : inspection.look(source, spec));
+                spec.origin() instanceof Origin.Query ? units.ofQuery(source, spec) : units.ofSource(source, spec));
     }
 
     private void complete(Resolver resolver, List<Staging> stagings, Consumer<String> warnings) {
@@ -201,30 +195,28 @@ public final class SourceScanner implements AutoCloseable {
     }
 
     /** Whether a source is taken as it was staged. */
-    public boolean isRecalled(Staging staging) {
-        return recalled.containsKey(staging.name());
+    public boolean isTakenAsStaged(Staging staging) {
+        return takenAsStaged.containsKey(staging.name());
     }
 
     /** Those of the sources that are to be read. */
     public List<Staging> toRead(List<Staging> stagings) {
-        return stagings.stream().filter(staging -> !isRecalled(staging)).toList();
+        return Lists.filter(stagings, staging -> !isTakenAsStaged(staging));
     }
 
-    /** Empty for a query, which needs nothing to stand in for it. */
-    public Optional<StagedSchema> receiptOf(Staging staging) {
-        return model.sources().stream()
-                .filter(source -> source.name().text().equals(staging.name())
-                        && source.query().isEmpty())
-                .findFirst()
-                .map(source -> receipts().of(source, of(staging)));
+    /** What to record so that a later build can do without the source. A query needs nothing. */
+    public Optional<StagedSchema> schemaOf(Staging staging) {
+        return Optional.of(of(staging))
+                .filter(source -> source.model().query().isEmpty())
+                .map(schemas()::of);
     }
 
-    private StagedSchemas receipts() {
+    private StagedSchemas schemas() {
         return new StagedSchemas(state, context.timezone(), options.day(), backend);
     }
 
     private void requireSomeColumn(Staging staging) {
-        if (tables.containsKey(staging.name()) && staging.columns().isEmpty()) {
+        if (of(staging).model().table().isPresent() && staging.columns().isEmpty()) {
             throw new LoadstarException(
                     Fault.MODEL,
                     "Source '" + staging.name()
@@ -274,12 +266,19 @@ public final class SourceScanner implements AutoCloseable {
                         Sql.raw(query.text()),
                         timezone(),
                         query.inputs().keySet()))
-                .or(() -> Optional.ofNullable(tables.get(staging.name())));
+                .or(() -> finder.flatMap(tables -> tables.foundFor(staging.name())));
     }
 
     /** The sources' names, each after those that it reads. */
     public List<String> order() {
         return order;
+    }
+
+    /** Some of the sources in that order. */
+    public List<Staging> inOrder(List<Staging> stagings) {
+        return stagings.stream()
+                .sorted(Comparator.comparingInt(source -> order.indexOf(source.name())))
+                .toList();
     }
 
     public Model model() {
@@ -290,19 +289,13 @@ public final class SourceScanner implements AutoCloseable {
         return context.timezone();
     }
 
-    /** When the look began. A source that has no columns but those of its rows has been read since. */
+    /** When the scan began, which is before any row was read. */
     public LocalDateTime moment() {
         return moment;
     }
 
     public boolean refreshes() {
         return context.refresh();
-    }
-
-    public boolean allowsRepeats(Staging staging) {
-        return model.sources().stream()
-                .anyMatch(source -> source.name().text().equals(staging.name())
-                        && source.incremental().repeats());
     }
 
     /** Whether a unit's name is the path of a file that is there. */
@@ -335,21 +328,9 @@ public final class SourceScanner implements AutoCloseable {
                 .collect(Collectors.toSet());
     }
 
-    /** Whether a build writes a table or view of this name, or an earlier one has. */
-    private boolean isBuilt(String table) {
-        return TableNames.isControl(table)
-                || state.shapes().containsKey(table)
-                || TableNames.in(model).containsKey(table)
-                || model.facts().stream()
-                        .anyMatch(
-                                fact -> TableNames.flatView(fact.name().text()).equals(table))
-                || model.queries().stream()
-                        .anyMatch(query -> TableNames.mart(query.name().text()).equals(table));
-    }
-
     @Override
     public void close() {
-        inspection.close();
-        finder.filter(any -> !tables.isEmpty()).ifPresent(TableFinder::close);
+        units.close();
+        finder.ifPresent(TableFinder::close);
     }
 }

@@ -3,7 +3,6 @@ package dev.loadstar.internal.stage.scan;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
-import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.SourceModel;
@@ -24,8 +23,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Makes a source's {@link StagedSchema}, and judges whether an earlier one can stand in for the source. */
-record StagedSchemas(State state, ZoneId timezone, LocalDate day, Supplier<String> backend) {
-    StagedSchema of(SourceModel model, ScannedSource source) {
+public record StagedSchemas(State state, ZoneId timezone, LocalDate day, Supplier<String> backend) {
+    StagedSchema of(ScannedSource source) {
         Map<String, List<Field>> fields = new LinkedHashMap<>();
         Set<List<Field>> seen = new HashSet<>();
         source.fields().forEach((unit, columns) -> {
@@ -33,49 +32,48 @@ record StagedSchemas(State state, ZoneId timezone, LocalDate day, Supplier<Strin
                 fields.put(unit, columns);
             }
         });
-        return new StagedSchema(definition(model), fields, used(source), dayOf(model));
+        return new StagedSchema(definition(source.model()), fields, used(source), dayOf(source.model()));
     }
 
     /** The source as it was staged, with no units to read. */
-    ScannedSource recall(SourceModel model, SourceSpec spec, Map<String, StagedSchema> stored) {
-        StagedSchema receipt = stored.get(spec.name());
-        if (receipt == null || state.existing(TableNames.staging(spec.name())).isEmpty()) {
-            throw refusal(spec, "has not been staged in this warehouse");
+    ScannedSource asStaged(SourceModel model, SourceSpec spec, Map<String, StagedSchema> stored) {
+        StagedSchema schema = stored.get(spec.name());
+        if (schema == null || state.stagingOf(spec.name()).isEmpty()) {
+            throw stageFirst(spec.name(), "has not been staged in this warehouse");
         }
-        if (!receipt.definition().equals(definition(model))) {
-            throw refusal(spec, "has changed in the model since it was staged");
+        if (!schema.definition().equals(definition(model))) {
+            throw stageFirst(spec.name(), "has changed in the model since it was staged");
         }
-        if (!receipt.day().equals(dayOf(model))) {
-            throw refusal(
-                    spec,
-                    "was last staged as the snapshot of " + receipt.day().orElseThrow() + ", and this build is as of "
+        if (!schema.day().equals(dayOf(model))) {
+            throw stageFirst(
+                    spec.name(),
+                    "was last staged as the snapshot of " + schema.day().orElseThrow() + ", and this build is as of "
                             + day + "; both need the same --as-of");
         }
         return new ScannedSource(
-                spec,
+                model,
                 Optional.empty(),
                 List.of(),
                 List.of(),
-                receipt.fields(),
+                schema.fields(),
                 new ReaderOptions(spec, timezone),
                 Map.of(),
-                Delivery.none());
+                SourceChanges.none());
     }
 
     /** Unlike a file's, a database's column is read less strictly while the model does not use it. */
-    static void requireUsedColumns(ScannedSource source, StagedSchema receipt) {
+    static void requireUsedColumns(ScannedSource source, StagedSchema schema) {
         Origin origin = source.spec().origin();
         List<String> fresh = used(source).stream()
-                .filter(column -> !receipt.used().contains(column))
+                .filter(column -> !schema.used().contains(column))
                 .toList();
         if (!fresh.isEmpty() && !(origin instanceof Origin.Local || origin instanceof Origin.Remote)) {
-            throw refusal(source.spec(), "was staged before the model used " + String.join(", ", fresh));
+            throw stageFirst(source.name(), "was staged before the model used " + String.join(", ", fresh));
         }
     }
 
     private static List<String> used(ScannedSource source) {
-        return source.mappings().values().stream()
-                .flatMap(mapped -> mapped.columns().stream())
+        return source.allMappings().stream()
                 .filter(Mapping::used)
                 .map(mapping -> mapping.column().name())
                 .distinct()
@@ -87,7 +85,7 @@ record StagedSchemas(State state, ZoneId timezone, LocalDate day, Supplier<Strin
         return Optional.of(day).filter(any -> model.incremental().kind() == Incremental.Kind.SNAPSHOTS);
     }
 
-    /** Words count without their places, so that an edit elsewhere in the file changes nothing. */
+    /** Line numbers are left out, so that an edit elsewhere in the file changes nothing. */
     private String definition(SourceModel model) {
         return Fingerprint.of(Definitions.source(
                 model,
@@ -95,10 +93,10 @@ record StagedSchemas(State state, ZoneId timezone, LocalDate day, Supplier<Strin
                 new ReaderOptions(model.spec().orElseThrow(), timezone).text()));
     }
 
-    private static LoadstarException refusal(SourceSpec spec, String problem) {
+    public static LoadstarException stageFirst(String source, String problem) {
         return new LoadstarException(
                 Fault.MODEL,
-                "Source '" + spec.name() + "' " + problem + ". Run `loadstar stage PROJECT " + spec.name()
+                "Source '" + source + "' " + problem + ". Run `loadstar stage PROJECT " + source
                         + "` first, or let the build read it.");
     }
 }

@@ -19,7 +19,7 @@ public record StagingOptions(
     }
 
     static boolean names(String request, String source, StagedBatch batch) {
-        String file = source + ":" + batch.unit().name();
+        String file = source + ":" + batch.name();
         return request.equals(file) || request.equals(file + "@" + batch.id());
     }
 }

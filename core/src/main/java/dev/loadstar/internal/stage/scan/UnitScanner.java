@@ -2,10 +2,10 @@ package dev.loadstar.internal.stage.scan;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.graph.Staging;
-import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.resolve.Resolver;
 import dev.loadstar.internal.model.Incremental;
@@ -46,60 +46,56 @@ final class UnitScanner implements AutoCloseable {
     }
 
     /** A query's columns are the declared ones, so no warehouse is needed to resolve the model. */
-    ScannedSource declared(SourceModel model, SourceSpec spec) {
+    ScannedSource ofQuery(SourceModel model, SourceSpec spec) {
         ReaderOptions reading = new ReaderOptions(spec, context.timezone());
-        List<StagedBatch> retained = Retention.of(model, state, Delivery.none(), options);
+        List<StagedBatch> retained = Retention.of(model, state, SourceChanges.none(), options);
         Map<String, List<Field>> fields = new LinkedHashMap<>();
-        List<Field> declared =
-                spec.declared().stream().map(name -> Field.of(name, Type.TEXT)).toList();
+        List<Field> declared = Lists.map(spec.declared(), name -> Field.of(name, Type.TEXT));
         fields.put(spec.origin().shown(), declared);
         for (StagedBatch batch : retained) {
             // A query fills every staged column, so one that it no longer declares cannot be kept.
-            fields.put(
-                    Retention.label(batch),
-                    batch.fields().stream().filter(declared::contains).toList());
+            fields.put(Retention.label(batch), Lists.filter(batch.fields(), declared::contains));
         }
         return new ScannedSource(
-                spec, Optional.empty(), List.of(), retained, fields, reading, Map.of(), Delivery.none());
+                model, Optional.empty(), List.of(), retained, fields, reading, Map.of(), SourceChanges.none());
     }
 
-    /** A table is one unit, which is new to every build until its rows are seen to be the staged ones. */
-    ScannedSource described(SourceModel model, SourceSpec spec, TableRelation table) {
+    /** A table is one unit, which counts as changed until its rows are compared with the staged ones. */
+    ScannedSource ofTable(SourceModel model, SourceSpec spec, TableRelation table) {
         String version = UUID.randomUUID().toString();
         List<Unit> units = List.of(new Unit(spec.origin().shown(), version, version));
         // Under another name it is another table, to which the last mark does not apply.
         ReaderOptions reading =
                 new ReaderOptions(spec, context.timezone(), " " + Fingerprint.of(Definitions.table(table.written())));
-        Delivery delivery = Delivery.ofTable(model, Definitions.table(table.written()), state);
-        List<StagedBatch> retained = Retention.of(model, state, delivery, options);
+        SourceChanges changes = SourceChanges.ofTable(model, Definitions.table(table.written()), state);
+        List<StagedBatch> retained = Retention.of(model, state, changes, options);
         Map<String, List<Field>> fields = new LinkedHashMap<>();
         retained.stream()
                 .filter(batch -> reading.accepts(batch.reader()))
                 .forEach(batch -> fields.put(Retention.label(batch), batch.fields()));
         fields.put(spec.origin().shown(), table.fields());
-        return new ScannedSource(spec, Optional.empty(), units, retained, fields, reading, Map.of(), delivery);
+        return new ScannedSource(model, Optional.empty(), units, retained, fields, reading, Map.of(), changes);
     }
 
-    ScannedSource look(SourceModel model, SourceSpec spec) {
+    /** For files, URLs and other databases. Only a unit that is new or changed is asked for its columns. */
+    ScannedSource ofSource(SourceModel model, SourceSpec spec) {
         Source source = open(spec);
         ReaderOptions reading = new ReaderOptions(spec, context.timezone());
         Map<String, StagedBatch> known = new HashMap<>();
-        state.batchesOf(spec.name()).forEach(batch -> known.put(batch.unit().name(), batch));
+        state.batchesOf(spec.name()).forEach(batch -> known.put(batch.name(), batch));
         List<Unit> listed = source.units(
                 state.batchesOf(spec.name()).stream().map(StagedBatch::unit).toList());
-        Delivery delivery = Delivery.of(model, source, listed, context.project(), state, options);
-        List<Unit> units = delivery.succession().units();
+        SourceChanges changes = SourceChanges.of(model, source, listed, context.project(), state, options);
+        List<Unit> units = changes.matching().units();
         Incremental.Kind kind = model.incremental().kind();
-        if (units.isEmpty()
-                && !known.isEmpty()
-                && (kind == Incremental.Kind.SNAPSHOTS
-                        || model.incremental()
-                                .mark()
-                                .filter(Incremental.Mark::followsDeletes)
-                                .isPresent())) {
+        boolean followsDeletes = model.incremental()
+                .mark()
+                .filter(Incremental.Mark::followsDeletes)
+                .isPresent();
+        if (units.isEmpty() && !known.isEmpty() && (kind == Incremental.Kind.SNAPSHOTS || followsDeletes)) {
             throw noFile(spec);
         }
-        List<StagedBatch> retained = Retention.of(model, state, delivery, options);
+        List<StagedBatch> retained = Retention.of(model, state, changes, options);
         // A column is named after its first spelling, which must stay first when its file is gone.
         Map<String, List<Field>> fields = model.incremental().keepsFiles() && spec.origin() instanceof Origin.Local
                 ? new TreeMap<>(Names.CODE_POINT_ORDER)
@@ -108,17 +104,13 @@ final class UnitScanner implements AutoCloseable {
         units.forEach(unit -> contents.put(unit.name(), unit.content()));
         retained.stream()
                 .filter(batch -> reading.accepts(batch.reader())
-                        && (batch.asOf().isEmpty()
-                                || !batch.unit()
-                                        .content()
-                                        .equals(contents.get(batch.unit().name()))))
+                        && (batch.asOf().isEmpty() || !batch.content().equals(contents.get(batch.name()))))
                 .forEach(batch -> fields.put(Retention.label(batch), batch.fields()));
         for (Unit unit : units) {
             StagedBatch batch = known.get(unit.name());
-            boolean same = batch != null
-                    && batch.unit().content().equals(unit.content())
-                    && batch.reader().equals(reading.text());
-            if (batch != null && same) {
+            if (batch != null
+                    && batch.content().equals(unit.content())
+                    && batch.reader().equals(reading.text())) {
                 fields.put(unit.name(), batch.fields());
             } else if (batch != null && reading.matches(batch.reader())) {
                 fields.put(
@@ -135,13 +127,13 @@ final class UnitScanner implements AutoCloseable {
         } else if (fields.isEmpty()) {
             fields.put(Resolver.NO_UNIT, stagedFields(spec));
         }
-        return new ScannedSource(spec, Optional.of(source), units, retained, fields, reading, Map.of(), delivery);
+        return new ScannedSource(model, Optional.of(source), units, retained, fields, reading, Map.of(), changes);
     }
 
     /** Those that the model declares, and any that are left in staging from files that were forgotten. */
     private List<Field> declaredFields(SourceModel model, SourceSpec spec) {
         Map<String, Field> fields = new LinkedHashMap<>();
-        if (state.existing(TableNames.staging(spec.name())).isPresent()) {
+        if (state.stagingOf(spec.name()).isPresent()) {
             stagedFields(spec).forEach(field -> fields.put(Names.loose(field.name()), field));
         }
         model.columns().stream()
@@ -159,7 +151,7 @@ final class UnitScanner implements AutoCloseable {
 
     /** A glob that matches nothing now still has the columns that it had. */
     private List<Field> stagedFields(SourceSpec spec) {
-        Table staged = state.existing(TableNames.staging(spec.name())).orElseThrow(() -> noFile(spec));
+        Table staged = state.stagingOf(spec.name()).orElseThrow(() -> noFile(spec));
         return Staging.dataColumns(staged).stream()
                 .map(column -> Field.of(column.name(), column.type()))
                 .toList();

@@ -38,18 +38,26 @@ public record WatermarkValues(Session session, Watermark watermark) {
 
     /** Deletes what a source gave beyond what it was asked for. */
     public void trim(String table, Object bound) {
-        session.execute(SqlStatement.delete(
-                Sql.of("delete from {} where {} < {}", Sql.table(table), column(), literal(bound))));
+        session.execute(SqlStatement.delete(table, Optional.of(Sql.of("{} < {}", column(), literal(bound)))));
+    }
+
+    /** Counts the rows that are not past a mark, which an earlier read will have had. */
+    public long countUpTo(String table, Optional<Object> mark) {
+        Sql old = mark.map(last -> Sql.of(" where {column} is null or {column} <= {mark}")
+                        .with("column", column())
+                        .with("mark", literal(last)))
+                .orElse(Sql.EMPTY);
+        return session.number(Sql.of("select count(*) from {}{}", Sql.table(table), old));
     }
 
     /** The greatest of the last mark and the table's values that are not after the moment of the read. */
     public Optional<Object> next(String table, Optional<Object> last, LocalDateTime moment) {
         Sql limit = type().hasDate() ? Sql.of(" where {} <= {}", column(), literal(moment)) : Sql.EMPTY;
-        Object greatest = session.query(
-                        Sql.of("select max({}) from {}{}", column(), Sql.table(table), limit), List.of(type()))
-                .get(0)
-                .values()
-                .get(0);
+        Sql query = Sql.of("select max({column}) from {table}{limit}")
+                .with("column", column())
+                .with("table", Sql.table(table))
+                .with("limit", limit);
+        Object greatest = session.query(query, List.of(type())).get(0).values().get(0);
         Object found = greatest instanceof LocalDate day ? day.atStartOfDay() : greatest;
         return found == null || (last.isPresent() && isBefore(found, last.get())) ? last : Optional.of(found);
     }

@@ -11,7 +11,6 @@ import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.state.Provenance;
 import dev.loadstar.internal.state.StagedBatch;
-import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Source;
@@ -24,35 +23,35 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Where a source's units come from, and how they follow from those that are staged: all that can be judged without
- * reading a row.
+ * How a source differs from what is staged, as far as can be told without reading a row.
  *
- * @param formerPlace the place that the staged rows are from, if that is another
+ * @param formerPlace where the staged rows came from, if the source has moved since
+ * @param folder the prefix that its files' names have in common
  */
-public record Delivery(
+public record SourceChanges(
         Incremental.Kind kind,
         SourceLocation place,
         Optional<String> formerPlace,
         String folder,
-        FileMatching succession) {
+        FileMatching matching) {
     private static final String UNNAMED = "another place";
 
     /** Of a query, or of a source that is taken as it is staged. */
-    static Delivery none() {
-        return new Delivery(
+    static SourceChanges none() {
+        return new SourceChanges(
                 Incremental.Kind.NONE, new SourceLocation(List.of()), Optional.empty(), "", FileMatching.none());
     }
 
     /** Of a table of the warehouse, whose batches hold the fingerprint of its name. */
-    static Delivery ofTable(SourceModel model, String table, State state) {
+    static SourceChanges ofTable(SourceModel model, String table, State state) {
         List<StagedBatch> stored = state.batchesOf(model.name().text());
         SourceLocation place = SourceLocation.table(table);
         boolean alike = stored.stream().anyMatch(batch -> batch.reader().contains(Fingerprint.of(table)));
-        return new Delivery(
+        return new SourceChanges(
                 model.incremental().kind(), place, former(model, place, state, alike), "", FileMatching.none());
     }
 
-    static Delivery of(
+    static SourceChanges of(
             SourceModel model, Source source, List<Unit> units, Path project, State state, StagingOptions options) {
         SourceSpec spec = model.spec().orElseThrow();
         Origin origin = spec.origin();
@@ -64,11 +63,13 @@ public record Delivery(
         List<StagedBatch> all = state.batchesOf(spec.name());
         boolean local = origin instanceof Origin.Local;
         FileNames names = new FileNames(project, origin, units, all, before);
-        // What mirrored another folder is no part of what accumulates from this one.
-        boolean unrelated = incremental.keepsFiles() && !asPublished && growthOf(model, state) == IncrementalMode.WHOLE;
+        // When a source becomes incremental and changes its folder too, the old folder's files are not kept.
+        boolean unrelated = incremental.keepsFiles()
+                && !asPublished
+                && state.sourceOf(spec.name()).growth() == IncrementalMode.WHOLE;
         List<StagedBatch> stored = all.stream()
                 .filter(batch -> !incremental.keepsFiles() || Retention.isFile(batch, model, state))
-                .filter(batch -> !unrelated || names.isInside(batch.unit().name()))
+                .filter(batch -> !unrelated || names.isInside(batch.name()))
                 .filter(batch -> !options.forgets(spec.name(), batch))
                 .toList();
         SourceLocation place = !local
@@ -78,30 +79,22 @@ public record Delivery(
         boolean alike = !before.place().isEmpty()
                 || asPublished
                 || place.equals(SourceLocation.ANY_FOLDER)
-                || (hasFiles
-                        && all.stream()
-                                .anyMatch(batch -> names.isInside(batch.unit().name())));
-        FileMatching succession = FileMatching.of(incremental, units, stored, before, names, source::continues);
-        Delivery delivery =
-                new Delivery(incremental.kind(), place, former(model, place, state, alike), names.folder(), succession);
+                || (hasFiles && all.stream().anyMatch(batch -> names.isInside(batch.name())));
+        FileMatching matching = FileMatching.of(incremental, units, stored, before, names, source::continues);
+        SourceChanges changes = new SourceChanges(
+                incremental.kind(), place, former(model, place, state, alike), names.folder(), matching);
         // This comes before the columns are looked for, which half a file may not have.
-        if (!model.mayShrink() && !options.allowLoss() && delivery.formerPlace().isEmpty()) {
-            delivery.refuseCutFiles(spec, source);
+        if (!model.mayShrink() && !options.allowLoss() && changes.formerPlace().isEmpty()) {
+            changes.refuseCutFiles(spec, source);
         }
-        return delivery;
+        return changes;
     }
 
-    private static IncrementalMode growthOf(SourceModel model, State state) {
-        return state.sources()
-                .getOrDefault(model.name().text(), StagedSource.NEW)
-                .growth();
-    }
-
-    /** A warehouse of an earlier format has no places, so it takes whether the source seems to be where it was. */
+    /** A warehouse of an earlier format recorded no location; there {@code alike} says whether the source seems to be where it was. */
     private static Optional<String> former(SourceModel model, SourceLocation place, State state, boolean alike) {
         String name = model.name().text();
         List<String> before = state.provenanceOf(name).place();
-        if (growthOf(model, state) == IncrementalMode.WHOLE
+        if (state.sourceOf(name).growth() == IncrementalMode.WHOLE
                 || state.batchesOf(name).isEmpty()) {
             return Optional.empty();
         }
@@ -111,15 +104,14 @@ public record Delivery(
     }
 
     public boolean isCutShort(Unit unit, Source source) {
-        return succession
-                .previous(unit)
+        return matching.previous(unit)
                 .filter(last -> source.isCutShort(unit, last.unit()))
                 .isPresent();
     }
 
     private void refuseCutFiles(SourceSpec spec, Source source) {
-        for (Unit unit : succession.units()) {
-            if (!succession.reusesName(unit) && isCutShort(unit, source)) {
+        for (Unit unit : matching.units()) {
+            if (!matching.reusesName(unit) && isCutShort(unit, source)) {
                 throw new LoadstarException(
                         Fault.ENVIRONMENT,
                         "Source '" + spec.name() + "': " + unit.name()
@@ -141,29 +133,29 @@ public record Delivery(
                             + "If it is the same source, build once with --moved " + source
                             + ". To try other data, build elsewhere with --schema or --url.");
         }
-        for (Unit unit : succession.units()) {
-            if (kind == Incremental.Kind.FILES && succession.reusesName(unit)) {
-                StagedBatch old = succession.replaced(unit).orElseThrow();
+        for (Unit unit : matching.units()) {
+            if (kind == Incremental.Kind.FILES && matching.reusesName(unit)) {
+                StagedBatch old = matching.replaced(unit).orElseThrow();
                 throw new LoadstarException(
                         Fault.DATA,
                         "Source '" + source + "': " + unit.name()
                                 + " was gone, and is back with other content. It would replace the "
                                 + Counts.of(old.rows(), "row") + " staged under that name; nothing was staged.\n"
                                 + "To keep both, rename the new file or set `incremental: deliveries`. If it corrects the old one, build once with --forget "
-                                + source + ":" + old.unit().name() + ".");
+                                + source + ":" + old.name() + ".");
             }
         }
     }
 
     public Provenance provenance(String publication, Map<String, Provenance.Size> replaced) {
         boolean deliveries = kind == Incremental.Kind.DELIVERIES;
-        Set<String> gone = deliveries || kind == Incremental.Kind.FILES ? succession.gone() : Set.of();
+        Set<String> gone = deliveries || kind == Incremental.Kind.FILES ? matching.gone() : Set.of();
         return new Provenance(
                 place.names(),
                 folder,
                 deliveries,
                 gone,
-                succession.absorbed(),
+                matching.absorbed(),
                 replaced.isEmpty() ? "" : publication,
                 replaced);
     }

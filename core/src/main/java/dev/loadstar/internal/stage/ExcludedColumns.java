@@ -1,19 +1,21 @@
 package dev.loadstar.internal.stage;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.engine.store.Exclusions;
+import dev.loadstar.internal.engine.store.ExclusionStore;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.InputModel;
 import dev.loadstar.internal.model.Model;
-import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.internal.state.ParkedEntry;
+import dev.loadstar.internal.state.StagedBatch;
+import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.model.Word;
 import dev.loadstar.type.Column;
@@ -35,8 +37,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Takes the columns that a source has come to exclude out of the rejects and the stored errors. */
-final class Exclusion {
-    /** How the account of a row of the wrong width begins. Any of its cells may be an excluded one. */
+final class ExcludedColumns {
+    /** The start of the message about a row of the wrong width. Any of its cells may be an excluded one. */
     private static final Pattern WHOLE_ROW = Pattern.compile("[\\d,]+ fields? where the header has \\d+(?=: )");
 
     private static final String HIDDEN = "(not shown, as the source excludes columns)";
@@ -45,7 +47,7 @@ final class Exclusion {
     private final Model model;
     private final Staging staging;
 
-    /** The source, and the queries that read it. */
+    /** The source, and the queries that read it, however indirectly. */
     private final Set<String> reached;
 
     /** The columns that leave staging now. */
@@ -61,17 +63,15 @@ final class Exclusion {
     private final boolean wasUsed;
 
     /** Commits, so that the values are gone however the build ends. */
-    static void enforce(Session session, State state, SourceScanner survey, List<Staging> sources) {
-        Exclusions logs = new Exclusions(session);
+    static void clearLogs(Session session, State state, SourceScanner scanner, List<Staging> sources) {
+        ExclusionStore logs = new ExclusionStore(session);
         Map<String, Set<String>> cleared = logs.cleared();
         for (Staging staging : sources) {
-            Set<String> excluded = declared(survey.model(), staging.name())
-                    .flatMap(source -> source.excluded().stream())
-                    .map(Word::text)
-                    .collect(Collectors.toSet());
+            Set<String> excluded =
+                    Set.copyOf(Lists.map(scanner.of(staging).model().excluded(), Word::text));
             Set<String> before = cleared.getOrDefault(staging.name(), Set.of());
             if (!before.containsAll(excluded)) {
-                new Exclusion(session, state, survey, staging, excluded).clear(logs);
+                new ExcludedColumns(session, state, scanner, staging, excluded).clear(logs);
             }
             if (!before.equals(excluded)) {
                 logs.save(staging.name(), excluded);
@@ -80,21 +80,18 @@ final class Exclusion {
         }
     }
 
-    private static Stream<SourceModel> declared(Model model, String source) {
-        return model.sources().stream().filter(any -> any.name().text().equals(source));
-    }
-
-    private Exclusion(Session session, State state, SourceScanner survey, Staging staging, Set<String> excluded) {
+    private ExcludedColumns(
+            Session session, State state, SourceScanner scanner, Staging staging, Set<String> excluded) {
         this.state = state;
         this.staging = staging;
-        model = survey.model();
-        reached = survey.withReaders(staging.name());
+        model = scanner.model();
+        reached = scanner.withReaders(staging.name());
         leaving = Optional.ofNullable(state.shapes().get(staging.table().name())).stream()
                 .flatMap(old -> Staging.dataColumns(old).stream())
                 .map(Column::name)
                 .filter(column -> !staging.table().columnNames().contains(column))
                 .toList();
-        Set<String> names = Stream.of(excluded, leaving, unstaged(survey.of(staging)))
+        Set<String> names = Stream.of(excluded, leaving, unstaged(scanner.of(staging)))
                 .flatMap(Collection::stream)
                 .collect(Collectors.toSet());
         mention = Pattern.compile(names.stream()
@@ -102,10 +99,9 @@ final class Exclusion {
                 .map(Pattern::quote)
                 .collect(Collectors.joining("|", "(?iu)(?<![\\p{L}\\p{N}])(?:", ")(?![\\p{L}\\p{N}])")));
         looseNames = names.stream().map(Names::loose).collect(Collectors.toSet());
-        wasUsed = Optional.ofNullable(
-                        new StateStore(session).stagedSchemas(state.relations()).get(staging.name()))
-                .map(receipt -> !Collections.disjoint(receipt.used(), leaving))
-                .orElse(!leaving.isEmpty());
+        StagedSchema schema =
+                new StateStore(session).stagedSchemas(state.relations()).get(staging.name());
+        wasUsed = schema == null ? !leaving.isEmpty() : !Collections.disjoint(schema.used(), leaving);
         model.facts().forEach(fact -> inputs.put(TableNames.fact(fact.name().text()), fact.input()));
         for (DimensionModel dimension : model.dimensions()) {
             if (dimension.members() instanceof DimensionModel.Sourced sourced) {
@@ -129,10 +125,9 @@ final class Exclusion {
         return names;
     }
 
-    private void clear(Exclusions logs) {
-        Set<String> files = state.batchesOf(staging.name()).stream()
-                .map(batch -> batch.unit().name())
-                .collect(Collectors.toSet());
+    private void clear(ExclusionStore logs) {
+        Set<String> files =
+                state.batchesOf(staging.name()).stream().map(StagedBatch::name).collect(Collectors.toSet());
         Map<String, Predicate<String>> hidden = new HashMap<>();
         logs.listed()
                 .forEach((table, listed) -> hiddenIn(table, !Collections.disjoint(listed, files))
@@ -160,19 +155,20 @@ final class Exclusion {
         }
         if (reached.contains(from.get())) {
             // A query may have passed the column on under another name, which it can no longer give.
-            Set<String> given = declared(model, from.get())
+            Set<String> given = model.sources().stream()
+                    .filter(query -> query.name().text().equals(from.get()))
                     .flatMap(query -> query.columns().stream())
                     .map(column -> Names.loose(column.name().text()))
                     .collect(Collectors.toSet());
             return Optional.of(column -> !given.contains(Names.loose(column)));
         }
-        // What is joined is in no row's entry, but it may be in a group's or a key's.
+        // A row's entry holds no joined column, but the entry of a group or a parked key may.
         return input.filter(rows -> rows.joins().stream()
                         .anyMatch(join -> reached.contains(join.from().text())))
                 .map(any -> column -> false);
     }
 
-    private Optional<Exclusions.Entry> edit(Exclusions.Entry entry, Predicate<String> isHidden) {
+    private Optional<ExclusionStore.Entry> edit(ExclusionStore.Entry entry, Predicate<String> isHidden) {
         if (!entry.hasFile()) {
             return Optional.of(entry).filter(this::isFreeOfThem);
         }
@@ -183,11 +179,14 @@ final class Exclusion {
             values.keySet().removeIf(isHidden);
         }
         String detail = entry.reason().equals("bad_value") ? detail(entry.detail()) : entry.detail();
-        return Optional.of(new Exclusions.Entry(entry.table(), entry.reason(), true, detail, Json.write(values)));
+        return Optional.of(new ExclusionStore.Entry(entry.table(), entry.reason(), true, detail, Json.write(values)));
     }
 
-    /** A key or a group is computed, so its entry does not tell what from. The next load lists those that still stand. */
-    private boolean isFreeOfThem(Exclusions.Entry entry) {
+    /**
+     * Whether the entry of a parked key or a group can stay. Its values are computed, so it goes if they may come from an
+     * excluded column; the next load lists again those that still apply.
+     */
+    private boolean isFreeOfThem(ExclusionStore.Entry entry) {
         if (!entry.reason().equals(ParkedEntry.REASON)) {
             return leaving.isEmpty() && !isNamedIn(entry.values());
         }

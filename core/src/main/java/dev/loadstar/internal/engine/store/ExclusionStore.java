@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Clears the values of excluded columns from the rejects and from stored errors, and records which columns that was done for. */
-public record Exclusions(Session session) {
+public record ExclusionStore(Session session) {
     private static final String OLD = Transaction.WORK + "old_rejects";
     private static final ControlTable LOG = ControlTable.REJECTS;
     private static final int PAGE = 10_000;
@@ -77,15 +77,7 @@ public record Exclusions(Session session) {
                     .flatMap(row -> edited(row, edit).stream())
                     .iterator();
             Rows rows = () -> ValueBatch.batches(() -> edited.hasNext() ? edited.next() : null, () -> {});
-            session.call(connection -> session.warehouse()
-                    .loader()
-                    .load(
-                            connection,
-                            session.transaction().addTo(LOG.name()),
-                            LOG.columns(),
-                            List.of(),
-                            rows,
-                            count -> {}));
+            session.load(LOG.name(), LOG.columns(), List.of(), rows, count -> {});
         }
         session.execute(SqlStatement.dropTable(OLD));
     }
