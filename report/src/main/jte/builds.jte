@@ -30,11 +30,11 @@
   @endif
   @if(!builds.failing(last).isEmpty())
   <p class="remark">Failing, though they only warn: ${String.join(", ", builds.failing(last))}. <code>loadstar build</code> prints what breaks them.</p>
-  @elseif(builds.isUnattested(last) && site.hasChecksThatWarn())
+  @elseif(builds.predatesStatuses(last) && site.hasChecksThatWarn())
   <p class="remark">An earlier release ran it, and did not record whether the checks that only warn held. The next build does.</p>
   @endif
 </div>
-@if(builds.hasCourse())
+@if(builds.hasTrend())
 <div class="cards">
   @if(!site.of(Entity.Kind.FACT).isEmpty())
   <article class="card">
@@ -49,10 +49,10 @@
 </div>
 @endif
 @for(Entity.Kind kind : Entity.Kind.values())
-@template.ledger(title = kind.label + "s", accounts = builds.accounts(site.of(kind)))
+@template.ledger(title = kind.label + "s", breakdowns = builds.breakdowns(site.of(kind)))
 @endfor
 <article class="card">
-  <header><div><h2>Latest runs</h2><p>${builds.hasCourse() ? "" : "Row counts and durations are charted once two builds have succeeded."}</p></div></header>
+  <header><div><h2>Latest runs</h2><p>${builds.hasTrend() ? "" : "Row counts and durations are charted once two builds have succeeded."}</p></div></header>
   <div class="scroll rows">
     <table class="runs">
       <thead><tr><th>Run</th><th>Outcome</th><th>Started</th><th class="number">Rows read</th><th class="number">Took</th></tr></thead>

@@ -54,8 +54,8 @@
 @template.clauses(title = "Joins and named values" + mark, purpose = "What the columns, the rules and the lookups may use.", clauses = entity.steps())
 @template.clauses(title = "Rules" + mark, purpose = "A row that breaks one is left out, and counted.", clauses = entity.rules())
 @template.clauses(title = "Checks" + (site.standing().hasUnrunChecks(entity.table()) ? " in the edited model" : ""), purpose = "A build that breaks one publishes nothing, unless it only warns.", clauses = entity.checks(), failing = site.standing().failingIn(entity.table()))
-@template.ledger(title = "Last load", accounts = site.builds().accounts(java.util.List.of(entity)))
-@if(site.builds().hasCourse() && entity.rows().isPresent())
+@template.ledger(title = "Last load", breakdowns = site.builds().breakdowns(java.util.List.of(entity)))
+@if(site.builds().hasTrend() && entity.rows().isPresent())
 <article class="card">
   <header><h2>Rows after each run</h2></header>
   @template.answer(answer = site.builds().sizes(java.util.List.of(entity)))

@@ -5,7 +5,6 @@ import dev.loadstar.cli.command.Failures;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.Results;
 import dev.loadstar.failure.Cancellation;
-import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -19,13 +18,13 @@ import picocli.CommandLine.ParameterException;
 /** One run of the command line: finds the command, runs it, and turns what goes wrong into a message and a code. */
 final class Cli {
     private final Console console;
-    private final Map<String, String> environment;
+
     private final List<String> arguments;
     private final Map<String, Action> commands = Action.byName();
 
-    Cli(Console console, Map<String, String> environment, List<String> arguments) {
+    Cli(Console console, List<String> arguments) {
         this.console = console;
-        this.environment = environment;
+
         this.arguments = arguments;
     }
 
@@ -82,11 +81,11 @@ final class Cli {
             // Both "--option value" and "--option=value" are read; the help shows the first.
             help(parser.setSeparator(" "));
         } else {
-            command.run(console, environment);
+            command.run(console);
         }
     }
 
-    /** A query may open with a comment, which begins as an option does. */
+    /** A query may begin with an SQL comment, {@code -- ...}. A space before it keeps it from being read as an option. */
     private static String unlikeAnOption(String argument) {
         return argument.matches("(?s)--[^=\\s]*\\s.*") ? " " + argument : argument;
     }
@@ -107,12 +106,8 @@ final class Cli {
                 run(arguments.get(1), topic, List.of("--help"));
             }
             case "" ->
-                throw new LoadstarException(
-                        Fault.MODEL,
-                        "A command is needed.\n\n"
-                                + Overview.of(commands)
-                                        .getUsageMessage(Ansi.OFF)
-                                        .stripTrailing());
+                throw Failures.mistake("A command is needed.\n\n"
+                        + Overview.of(commands).getUsageMessage(Ansi.OFF).stripTrailing());
             default -> throw Failures.unknownCommand(first, commands.keySet());
         }
     }

@@ -24,7 +24,7 @@ public final class Main {
                 new FileOutputStream(FileDescriptor.err),
                 Boolean.getBoolean("loadstar.stderr.terminal"),
                 System.getenv());
-        Cli cli = new Cli(console, System.getenv(), List.of(arguments));
+        Cli cli = new Cli(console, List.of(arguments));
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> cli.report(failure));
         Cancellation cancellation = new Cancellation();
         CountDownLatch ended = new CountDownLatch(1);

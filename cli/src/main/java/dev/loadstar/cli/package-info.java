@@ -1,4 +1,4 @@
-/** The command line: a class per command, and the exit codes. */
+/** The command line: finds the command, runs it, and gives the exit code. */
 @NullMarked
 package dev.loadstar.cli;
 

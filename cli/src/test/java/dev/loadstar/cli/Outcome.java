@@ -25,7 +25,6 @@ record Outcome(int exit, String out, String err) {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int exit = new Cli(
                         new Console(out, terminal, err, terminal, environment),
-                        environment,
                         Stream.of(arguments).map(Object::toString).toList())
                 .run();
         return new Outcome(exit, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));

@@ -14,10 +14,6 @@ import java.util.Set;
  */
 public record Comparison(
         List<Build> builds, List<Difference> differences, Set<String> withinTolerance, List<Query> queries) {
-    /** Of a model that has no saved query. */
-    public Comparison(List<Build> builds, List<Difference> differences, Set<String> withinTolerance) {
-        this(builds, differences, withinTolerance, List.of());
-    }
 
     /**
      * One saved query.

@@ -29,7 +29,7 @@ public final class Cancellation {
     /** A driver ignores a cancel that comes before the engine has begun, so it is repeated. */
     private static final Duration BETWEEN_CANCELS = Duration.ofMillis(100);
 
-    /** After these, a statement loses its connection: a server may be gone, and not every fetch can be cancelled. */
+    /** After this many cancels the connection is aborted: a server may be gone, and not every fetch can be cancelled. */
     private static final int CANCELS_BEFORE_ABORT = 20;
 
     private static final ThreadLocal<@Nullable Scope> CURRENT = new InheritableThreadLocal<>();
@@ -123,7 +123,7 @@ public final class Cancellation {
         }
     }
 
-    /** The same after a failure, which may be only how a driver words a cancel. */
+    /** The same after a failure, since a driver reports a cancelled statement as an error of its own. */
     public static void checkAfter(Exception failure) {
         if (isRequested() && !(failure instanceof CancellationException)) {
             CancellationException cancelled = new CancellationException("The work was cancelled.");
@@ -172,7 +172,10 @@ public final class Cancellation {
         }
     }
 
-    /** Waits for work that nothing can wake, such as a read from the network. A cancel leaves it to its next check. */
+    /**
+     * Runs work that cannot be interrupted, such as a read from the network, on another thread. After a cancel this returns
+     * at once by throwing, and the work goes on until its own next {@link #check}.
+     */
     public static void abandonable(Runnable work) {
         Scope scope = CURRENT.get();
         if (scope == null || scope.ended) {

@@ -1,4 +1,4 @@
-/** What goes wrong, whose fault it is, and what must never be shown. */
+/** What goes wrong, whose fault it is, and how work is cancelled. */
 @NullMarked
 package dev.loadstar.failure;
 

@@ -1,13 +1,10 @@
 package dev.loadstar.report;
 
 import dev.loadstar.internal.base.text.Fingerprint;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.loadstar.internal.base.text.Resources;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,12 +33,8 @@ record Assets(String style, List<String> scripts, String policy) {
     }
 
     private static String read(String name) {
-        try (InputStream in = Objects.requireNonNull(Assets.class.getResourceAsStream(name), name)) {
-            // A browser hashes the text after it has normalised the ends of lines.
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        // A browser hashes the text after it has normalised the ends of lines.
+        return Resources.read(Assets.class, name).replace("\r\n", "\n");
     }
 
     private static String hashes(Stream<String> texts) {

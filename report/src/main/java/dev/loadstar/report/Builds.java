@@ -45,15 +45,15 @@ record Builds(RunHistory history) {
         return history.loads().values().stream().noneMatch(load -> load.run() == run.number());
     }
 
-    List<LoadBreakdown> accounts(List<Entity> entities) {
+    List<LoadBreakdown> breakdowns(List<Entity> entities) {
         return entities.stream()
                 .flatMap(entity -> Stream.ofNullable(history.loads().get(entity.table()))
                         .map(load -> LoadBreakdown.of(entity, load)))
                 .toList();
     }
 
-    /** Whether there is a course to draw. */
-    boolean hasCourse() {
+    /** Whether there are enough runs to draw a chart. */
+    boolean hasTrend() {
         return good().count() > 1;
     }
 
@@ -86,7 +86,7 @@ record Builds(RunHistory history) {
     }
 
     /** Whether it is from an earlier release, which kept no record of the checks that only warn. */
-    boolean isUnattested(Run run) {
+    boolean predatesStatuses(Run run) {
         return run.succeeded() && statuses(run).isEmpty();
     }
 
@@ -99,7 +99,7 @@ record Builds(RunHistory history) {
         return history.statuses().getOrDefault(run.number(), Map.of());
     }
 
-    /** Takes whether the model has checks that only warn, without which no run can have hidden one. */
+    /** The CSS class of its badge. {@code warns} says that the model has checks that only warn, which an old run may have failed unrecorded. */
     String tone(Run run, boolean warns) {
         if (!run.succeeded()) {
             return run.status().equals("failed") ? "bad" : "warn";
@@ -107,7 +107,7 @@ record Builds(RunHistory history) {
         if (!failing(run).isEmpty()) {
             return "warn";
         }
-        return history.wasSelective(run) || (warns && isUnattested(run)) ? "" : "good";
+        return history.wasSelective(run) || (warns && predatesStatuses(run)) ? "" : "good";
     }
 
     String outcome(Run run) {

@@ -34,19 +34,19 @@ record Diagram(List<Lane> lanes) {
         List<Entity> left = near.subList(0, near.size() / 2);
         List<Entity> right = near.subList(near.size() / 2, near.size());
         Set<String> seen = new HashSet<>(fact.dimensions());
-        List<Entity> farRight = beyond(right, seen, site);
-        List<Entity> farLeft = beyond(left, seen, site);
+        List<Entity> farRight = snowflaked(right, seen, site);
+        List<Entity> farLeft = snowflaked(left, seen, site);
         List<Entity> all = Stream.of(List.of(fact), near, farLeft, farRight)
                 .flatMap(List::stream)
                 .toList();
         return new Diagram(Stream.of(farLeft, left, List.of(fact), right, farRight)
                 .filter(lane -> !lane.isEmpty())
                 .map(lane -> new Lane(
-                        "", lane.stream().map(entity -> point(entity, all)).toList()))
+                        "", lane.stream().map(entity -> starBox(entity, all)).toList()))
                 .toList());
     }
 
-    private static List<Entity> beyond(List<Entity> dimensions, Set<String> seen, Site site) {
+    private static List<Entity> snowflaked(List<Entity> dimensions, Set<String> seen, Site site) {
         List<Entity> reached = new ArrayList<>(dimensions);
         for (int i = 0; i < reached.size(); i++) {
             reached.addAll(site.named(
@@ -55,7 +55,7 @@ record Diagram(List<Lane> lanes) {
         return reached.subList(dimensions.size(), reached.size());
     }
 
-    private static Box point(Entity entity, List<Entity> star) {
+    private static Box starBox(Entity entity, List<Entity> star) {
         List<Entity> owners = star.stream()
                 .filter(owner -> owner.dimensions().contains(entity.table()))
                 .toList();
@@ -93,10 +93,10 @@ record Diagram(List<Lane> lanes) {
             }
         }
         return new Diagram(Stream.of(
-                        new Lane("Sources", facing(sources, star)),
-                        new Lane("Sources in SQL", facing(derived, star)),
+                        new Lane("Sources", alignedWith(sources, star)),
+                        new Lane("Sources in SQL", alignedWith(derived, star)),
                         new Lane("Facts and dimensions", star),
-                        new Lane("Marts and queries", facing(answers, star)))
+                        new Lane("Marts and queries", alignedWith(answers, star)))
                 .filter(lane -> !lane.boxes().isEmpty())
                 .toList());
     }
@@ -106,8 +106,8 @@ record Diagram(List<Lane> lanes) {
                 .toList();
     }
 
-    /** Each at the mean height of its partners, which spares most crossings. */
-    private static List<Box> facing(List<Box> boxes, List<Box> partners) {
+    /** Sorts boxes by the mean position of those that they are linked to, so that few lines cross. */
+    private static List<Box> alignedWith(List<Box> boxes, List<Box> partners) {
         return boxes.stream()
                 .sorted(Comparator.comparingDouble(box -> IntStream.range(0, partners.size())
                         .filter(i -> partners.get(i).from().contains(box.id())

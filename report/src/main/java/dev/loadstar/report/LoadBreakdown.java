@@ -9,7 +9,7 @@ import java.util.Locale;
 
 /** Where the rows of one load went, as the parts of a bar. */
 record LoadBreakdown(Entity entity, RunHistory.Load load, List<Part> parts) {
-    /** One row in a million is still to be seen. */
+    /** The least width of a part, so that one row in a million is still visible. */
     private static final double THINNEST = 0.006;
 
     record Part(String kind, String label, long rows) {}

@@ -53,7 +53,7 @@ public record Page(String html, String policy, List<String> warnings) {
                         .toList());
     }
 
-    /** What stands in for it while the warehouse is not built, or is busy. One that is passing reloads itself. */
+    /** The page that is shown instead when the warehouse cannot be read. If the problem is passing, it reloads itself. */
     public static Page notice(String title, String message, boolean passing) {
         return new Page(
                 html("notice.jte", Map.of("title", title, "message", message, "passing", passing)),

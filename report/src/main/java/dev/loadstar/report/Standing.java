@@ -55,7 +55,7 @@ public final class Standing {
         List<String> all = new ArrayList<>();
         builds.last()
                 .filter(run -> !run.succeeded() && !run.isRunning())
-                .ifPresent(run -> all.add("The last build, " + Display.run(run) + ", " + fate(run)
+                .ifPresent(run -> all.add("The last build, " + Display.run(run) + ", " + outcome(run)
                         + " and published nothing."
                         + builds.lastGood()
                                 .map(good -> " The star is as " + Display.run(good) + " left it.")
@@ -121,7 +121,7 @@ public final class Standing {
                 .filter(setback -> built.filter(run -> run.number() < setback).isPresent())
                 .map(history.earlier()::get);
         if (missed.isPresent()) {
-            return Optional.of(since + ", as run " + missed.get().number() + " " + fate(missed.get())
+            return Optional.of(since + ", as run " + missed.get().number() + " " + outcome(missed.get())
                     + " and the builds after it selected other tables");
         }
         return Optional.of(since + ", as newer input is staged but not published")
@@ -141,10 +141,10 @@ public final class Standing {
         }
         Optional<Long> built = Optional.ofNullable(history.built().get(table));
         // An earlier release did not record what it selected, so only a load shows that a run included the table.
-        boolean doubtful = behind.contains(table) && builds.status(table).isEmpty();
+        boolean mayHaveSkipped = behind.contains(table) && builds.status(table).isEmpty();
         Optional<Long> loaded = Optional.ofNullable(history.loads().get(table))
                 .map(RunHistory.Load::run)
-                .filter(run -> doubtful && run < built.orElse(0L));
+                .filter(run -> mayHaveSkipped && run < built.orElse(0L));
         return loaded.or(() -> built).map(history.earlier()::get);
     }
 
@@ -190,7 +190,7 @@ public final class Standing {
         return drift.getOrDefault(table, Set.of()).contains(cause);
     }
 
-    private static String fate(Run run) {
+    private static String outcome(Run run) {
         return run.status().equals("failed") ? "failed" : "was interrupted";
     }
 

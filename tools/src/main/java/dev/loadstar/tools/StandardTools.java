@@ -2,8 +2,6 @@ package dev.loadstar.tools;
 
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.draft.Draft;
-import dev.loadstar.internal.model.Model;
-import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.internal.project.Project;
 import dev.loadstar.schedule.Scheduler;
 import dev.loadstar.spi.tools.Tools;
@@ -14,16 +12,13 @@ import dev.loadstar.tools.schedule.Job;
 import dev.loadstar.tools.schedule.Time;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The implementation that core finds. */
 public final class StandardTools implements Tools {
     @Override
     public Draft init(Project project, String from) {
-        Model blank = new ModelReader(Map.of(), Map.of(), List.of()).parse("name: draft");
-        return new Drafter(project.folder(), project.progress())
-                .run(from, project.backend(blank), project.scratchHost(blank));
+        return new Drafter(project).run(from);
     }
 
     @Override

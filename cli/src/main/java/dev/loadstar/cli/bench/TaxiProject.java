@@ -3,19 +3,17 @@ package dev.loadstar.cli.bench;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Resources;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.model.Place;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.stream.Stream;
@@ -32,7 +30,7 @@ public record TaxiProject(long rows, String format) {
     /** Writes the project into a folder that is empty or missing. */
     public void write(Path folder, Progress progress) {
         long started = System.nanoTime();
-        try (InputStream model = Objects.requireNonNull(TaxiProject.class.getResourceAsStream(Place.FILE_NAME))) {
+        try {
             try (Stream<Path> present = Files.list(Files.createDirectories(folder))) {
                 if (present.findAny().isPresent()) {
                     throw new LoadstarException(Fault.MODEL, folder + " is not empty. Name a new folder.");
@@ -41,7 +39,7 @@ public record TaxiProject(long rows, String format) {
             progress.started(STEP);
             Files.writeString(
                     folder.resolve(Place.FILE_NAME),
-                    new String(model.readAllBytes(), StandardCharsets.UTF_8).replace("FORMAT", format));
+                    Resources.read(TaxiProject.class, Place.FILE_NAME).replace("FORMAT", format));
             Files.writeString(folder.resolve("zones.csv"), SyntheticTrips.zones());
             Path csv = folder.resolve("trips.csv");
             try (Writer out = Files.newBufferedWriter(csv)) {

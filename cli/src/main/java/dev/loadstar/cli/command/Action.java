@@ -5,11 +5,15 @@ import dev.loadstar.failure.LoadstarException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import picocli.CommandLine.Mixin;
 
-/** One command. Picocli fills in its annotated fields; it ends well by returning and badly by throwing. */
-public interface Action {
+/** One command. Picocli fills in its annotated fields; it returns on success, and throws on failure. */
+public abstract class Action {
+    @Mixin
+    SharedOptions shared = new SharedOptions();
+
     /** New instances of all commands, in the order of the help. */
-    static Map<String, Action> byName() {
+    public static Map<String, Action> byName() {
         Map<String, Action> commands = new LinkedHashMap<>();
         commands.put("init", new InitCommand());
         commands.put("build", new BuildCommand());
@@ -29,12 +33,12 @@ public interface Action {
         return commands;
     }
 
-    void run(Console console, Map<String, String> environment);
+    public abstract void run(Console console);
 
     /**
      * Lets a command whose result is read by a program give one for a failure too.
      *
      * @param arguments as typed, since they may be what failed, and then no field is filled in
      */
-    default void failed(Console console, List<String> arguments, LoadstarException failure) {}
+    public void failed(Console console, List<String> arguments, LoadstarException failure) {}
 }

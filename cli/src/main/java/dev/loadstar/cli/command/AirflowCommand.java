@@ -8,13 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
@@ -22,31 +19,25 @@ import picocli.CommandLine.Parameters;
             "The values of --url and --var stay out of it, and come from the worker's environment."
         },
         footer = {"  loadstar airflow examples/shop --output dags/shop.py"})
-final class AirflowCommand implements Action {
-    @Parameters(arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
-    String project = ".";
-
+final class AirflowCommand extends ProjectAction {
     @Option(names = "--output", order = 1, paramLabel = "FILE", description = "Writes it to a .py file instead.")
     @Nullable
     String output;
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
-        // Which also keeps a slip from overwriting the model, a source or the warehouse.
+    public void run(Console console) {
+        // This also keeps a typo from overwriting the model, a source or the warehouse.
         if (output != null && !output.endsWith(".py")) {
             throw AtomicFile.refusal(Path.of(output), "its name must end in .py.");
         }
-        Loadstar loadstar = shared.open(project, console, environment);
+        Loadstar loadstar = open(console);
         String url = "LOADSTAR_" + loadstar.workflow().backend().toUpperCase(Locale.ROOT) + "_URL";
         AirflowDag dag = new AirflowDag(
                 loadstar,
                 Optional.ofNullable(shared.schema),
                 Optional.of(url)
                         .filter(name -> shared.url != null
-                                || !environment.getOrDefault(name, "").isEmpty()),
+                                || !console.environment().getOrDefault(name, "").isEmpty()),
                 shared.variables.stream()
                         .map(variable -> variable.substring(0, variable.indexOf('=')))
                         .distinct()

@@ -5,18 +5,14 @@ import dev.loadstar.cli.bench.TaxiProject;
 import dev.loadstar.cli.output.BenchReport;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.compare.Comparison;
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.tools.ProjectFiles;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -26,7 +22,7 @@ import picocli.CommandLine.Option;
                     + " the warehouses are temporary."
         },
         footer = {"  loadstar bench", "  loadstar bench --backends duckdb --format parquet --runs 3 --json"})
-final class BenchCommand implements Action {
+final class BenchCommand extends Action {
     private static final long MOST_ROWS = 1_000_000_000;
     private static final long TRIAL_ROWS = 100;
 
@@ -66,11 +62,8 @@ final class BenchCommand implements Action {
     @Nullable
     String generate;
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
+    public void run(Console console) {
         require(rows >= 1 && rows <= MOST_ROWS, "--rows takes a number from 1 to " + MOST_ROWS + ".");
         require(runs >= 1, "--runs takes a number from 1 up.");
         require(format.equals("csv") || format.equals("parquet"), "--format takes csv or parquet.");
@@ -81,9 +74,8 @@ final class BenchCommand implements Action {
             return;
         }
         // A tiny trial finds a wrong name or URL at once, and spares the first backend the loading of shared classes.
-        measure(TRIAL_ROWS, 1, Progress.SILENT, console, environment);
-        BenchReport report =
-                new BenchReport(rows, format, measure(rows, runs, console.messages(), console, environment));
+        measure(TRIAL_ROWS, 1, Progress.SILENT, console);
+        BenchReport report = new BenchReport(rows, format, measure(rows, runs, console.messages(), console));
         if (json) {
             report.printJson(console.results());
         } else {
@@ -91,21 +83,19 @@ final class BenchCommand implements Action {
         }
     }
 
-    private List<Comparison> measure(
-            long size, int times, Progress progress, Console console, Map<String, String> environment) {
+    private List<Comparison> measure(long size, int times, Progress progress, Console console) {
         List<String> names = CompareCommand.names(
                 backends != null ? backends : Objects.requireNonNullElse(shared.backend, CompareCommand.BY_DEFAULT));
         return ProjectFiles.inTemporaryFolder(folder -> {
             new TaxiProject(size, format).write(folder, progress);
-            Loadstar project =
-                    shared.open(folder.toString(), console, environment).progress(progress);
+            Loadstar project = shared.open(folder.toString(), console).progress(progress);
             return Stream.generate(() -> project.compare(names)).limit(times).toList();
         });
     }
 
     private static void require(boolean condition, String message) {
         if (!condition) {
-            throw new LoadstarException(Fault.MODEL, message);
+            throw Failures.mistake(message);
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.loadstar.cli.command;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.LedgerText;
 import dev.loadstar.ledger.Ledger;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -25,12 +24,9 @@ final class BuildCommand extends LedgerAction {
     @Mixin
     BuildFlags flags = new BuildFlags();
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    Ledger work(Console console, Map<String, String> environment) {
-        return shared.open(project, console, environment).build(flags.options());
+    Ledger work(Console console) {
+        return shared.open(project, console).build(flags.options());
     }
 
     @Override

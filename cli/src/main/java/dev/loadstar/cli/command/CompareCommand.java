@@ -5,11 +5,8 @@ import dev.loadstar.cli.output.Console;
 import dev.loadstar.internal.base.value.Values;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
@@ -21,11 +18,8 @@ import picocli.CommandLine.Parameters;
             "  loadstar compare examples/shop",
             "  loadstar compare examples/shop --backends sqlite,duckdb,postgres"
         })
-final class CompareCommand implements Action {
+final class CompareCommand extends ProjectAction {
     static final String BY_DEFAULT = "sqlite,duckdb";
-
-    @Parameters(arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
-    String project = ".";
 
     @Option(
             names = "--backends",
@@ -34,11 +28,8 @@ final class CompareCommand implements Action {
             description = "The backends to compare. Default: sqlite,duckdb.")
     String backends = BY_DEFAULT;
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
+    public void run(Console console) {
 
         List<String> names = names(backends);
         if (shared.backend != null && !names.contains(shared.backend)) {
@@ -46,7 +37,7 @@ final class CompareCommand implements Action {
                     .warned("--backend " + Values.show(shared.backend)
                             + " is not compared. To compare it, name it in --backends.");
         }
-        ComparisonText.print(shared.open(project, console, environment).compare(names), console.results());
+        ComparisonText.print(open(console).compare(names), console.results());
     }
 
     static List<String> names(String list) {

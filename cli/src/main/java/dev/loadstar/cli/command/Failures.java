@@ -17,7 +17,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Words for the failures that come with none fit for a user. */
+/** Gives a message that a user can act on to each failure that comes without one. */
 public final class Failures {
     private static final int DEEPEST_CAUSE = 20;
 
@@ -56,20 +56,25 @@ public final class Failures {
                 thrown);
     }
 
+    /** A wrong command, which exits with 2. */
+    public static LoadstarException mistake(String message) {
+        return new LoadstarException(Fault.MODEL, message);
+    }
+
     public static LoadstarException unknownCommand(String name, Collection<String> commands) {
         String problem = name.startsWith("-")
                 ? "The command comes first, before " + Values.show(name) + ". Choose from: "
                         + String.join(", ", commands) + "."
                 : "Unknown command " + Values.show(name) + ". " + Names.suggest(name, commands);
-        return new LoadstarException(Fault.MODEL, problem + "\nSee 'loadstar --help'.");
+        return mistake(problem + "\nSee 'loadstar --help'.");
     }
 
-    public static LoadstarException usage(ParameterException mistake) {
-        CommandSpec command = mistake.getCommandLine().getCommandSpec();
-        String problem = mistake instanceof UnmatchedArgumentException unmatched
+    public static LoadstarException usage(ParameterException wrong) {
+        CommandSpec command = wrong.getCommandLine().getCommandSpec();
+        String problem = wrong instanceof UnmatchedArgumentException unmatched
                 ? unmatched(unmatched.getUnmatched(), command)
-                : mistake.getMessage();
-        return new LoadstarException(Fault.MODEL, problem + "\nSee '" + command.name() + " --help'.");
+                : wrong.getMessage();
+        return mistake(problem + "\nSee '" + command.name() + " --help'.");
     }
 
     private static String unmatched(List<String> arguments, CommandSpec command) {

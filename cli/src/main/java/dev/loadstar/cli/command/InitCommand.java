@@ -4,10 +4,8 @@ import dev.loadstar.cli.output.Console;
 import dev.loadstar.draft.Draft;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.ledger.Ledger;
-import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -18,7 +16,7 @@ import picocli.CommandLine.Parameters;
                     + " unless --backend names another. It never overwrites a model."
         },
         footer = {"  loadstar init shop --from exports", "  loadstar init music --from jdbc:sqlite:music.db"})
-final class InitCommand implements Action {
+final class InitCommand extends Action {
     @Parameters(
             arity = "0..1",
             paramLabel = "PROJECT",
@@ -33,12 +31,9 @@ final class InitCommand implements Action {
             description = "Where the data is.")
     String from = "";
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
-        Draft draft = shared.open(project, console, environment)
+    public void run(Console console) {
+        Draft draft = shared.open(project, console)
                 .backend(Objects.requireNonNullElse(shared.backend, "duckdb"))
                 .init(from);
         console.results().line("Wrote " + draft.file() + ". In a trial build it gave:");

@@ -6,23 +6,22 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Ledger;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Option;
 
 /** A command whose result is a ledger. Under {@code --json} it prints exactly one object, however it ends. */
-abstract class LedgerAction implements Action {
+abstract class LedgerAction extends Action {
     @Option(names = "--json", order = 1, description = "Prints the ledger as one JSON object, on failure too.")
     boolean json;
 
     private final long started = System.nanoTime();
 
-    abstract Ledger work(Console console, Map<String, String> environment);
+    abstract Ledger work(Console console);
 
     abstract void printText(Ledger ledger, Console console);
 
     @Override
-    public final void run(Console console, Map<String, String> environment) {
-        Ledger ledger = work(console, environment);
+    public final void run(Console console) {
+        Ledger ledger = work(console);
         ledger.warnings().forEach(console.messages()::warned);
         if (json) {
             console.results().json(LedgerJson.done(ledger));

@@ -4,8 +4,6 @@ import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.rows.Export;
 import dev.loadstar.cli.rows.RowPrinter;
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.query.RowSink;
@@ -48,8 +46,7 @@ final class OutputOptions {
         Export export = Export.to(file, Optional.ofNullable(format));
         Optional<String> use = ProjectFiles.useOf(project, file);
         if (use.isPresent()) {
-            throw new LoadstarException(
-                    Fault.MODEL, "Cannot write " + file + ": it is " + use.get() + ". Choose another --output.");
+            throw Failures.mistake("Cannot write " + file + ": it is " + use.get() + ". Choose another --output.");
         }
         long rows = export.write(headings, query, console.messages()::warned);
         console.results().success("Wrote " + Counts.of(rows, "row") + " to " + file + ".");

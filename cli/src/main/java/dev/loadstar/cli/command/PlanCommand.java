@@ -1,10 +1,8 @@
 package dev.loadstar.cli.command;
 
 import dev.loadstar.cli.output.Console;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
@@ -12,22 +10,12 @@ import picocli.CommandLine.Parameters;
             "It changes nothing, and refuses a change of the model that a build would refuse."
         },
         footer = {"  loadstar plan examples/shop", "  loadstar plan examples/shop --backend duckdb --rebuild"})
-final class PlanCommand implements Action {
-    @Parameters(arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
-    String project = ".";
-
+final class PlanCommand extends ProjectAction {
     @Mixin
     BuildFlags flags = new BuildFlags();
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
-        shared.open(project, console, environment)
-                .plan(flags.options())
-                .text()
-                .lines()
-                .forEach(console.results()::line);
+    public void run(Console console) {
+        open(console).plan(flags.options()).text().lines().forEach(console.results()::line);
     }
 }

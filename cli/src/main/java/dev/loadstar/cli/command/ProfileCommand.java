@@ -5,12 +5,9 @@ import dev.loadstar.cli.output.ProfileJson;
 import dev.loadstar.cli.output.ProfileText;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.profile.Profile;
-import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
@@ -19,19 +16,13 @@ import picocli.CommandLine.Parameters;
                     + " it, with examples. It works in a scratch warehouse, on DuckDB unless --backend names another."
         },
         footer = {"  loadstar profile examples/shop", "  loadstar profile examples/shop --json"})
-final class ProfileCommand implements Action {
-    @Parameters(arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
-    String project = ".";
-
+final class ProfileCommand extends ProjectAction {
     @Option(names = "--json", order = 1, description = "Prints the profile as one JSON object.")
     boolean json;
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
-        Profile profile = shared.open(project, console, environment)
+    public void run(Console console) {
+        Profile profile = open(console)
                 .backend(Objects.requireNonNullElse(shared.backend, "duckdb"))
                 .profile();
         if (json) {

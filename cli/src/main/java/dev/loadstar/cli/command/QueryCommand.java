@@ -5,8 +5,6 @@ import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.QueriesText;
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.model.Place;
 import dev.loadstar.model.Question;
@@ -17,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +36,7 @@ import picocli.CommandLine.Parameters;
             "  loadstar query examples/shop --metrics revenue,orders --by customer.city",
             "  loadstar query examples/shop headline --where \"placed.month = 2\""
         })
-final class QueryCommand implements Action {
+final class QueryCommand extends Action {
     @Parameters(index = "0", arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
     String first = ".";
 
@@ -88,21 +85,17 @@ final class QueryCommand implements Action {
     @Option(names = "--show-sql", order = 22, description = "Prints the backend's SQL, and does not run it.")
     boolean showSql;
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
+    public void run(Console console) {
         boolean nameAlone = second == null && isName(first);
         Optional<String> name = Optional.ofNullable(nameAlone ? first : second);
-        Loadstar project = shared.open(nameAlone ? "." : first, console, environment);
+        Loadstar project = shared.open(nameAlone ? "." : first, console);
         if (name.isEmpty() && metrics.isEmpty()) {
             list(project, console);
             return;
         }
         if (showSql && output.file != null) {
-            throw new LoadstarException(
-                    Fault.MODEL, "--show-sql runs nothing, so there are no rows for --output. Leave one out.");
+            throw Failures.mistake("--show-sql runs nothing, so there are no rows for --output. Leave one out.");
         }
         Optional<Long> mostRows = Optional.ofNullable(limit).map(QueryCommand::rows);
         try (Answers answers = project.answers()) {
@@ -129,8 +122,7 @@ final class QueryCommand implements Action {
     private void list(Loadstar project, Console console) {
         ModelSummary model = ModelSummary.of(project);
         if (reshapes() || limit != null || showSql || output.file != null || output.format != null) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Failures.mistake(
                     "These options need a saved query's name, or --metrics. Run the command without them to list both.");
         }
         QueriesText.print(model, console.results());
@@ -141,8 +133,7 @@ final class QueryCommand implements Action {
         ModelSummary model = catalog.model();
         if (model.queries().stream().noneMatch(query -> query.name().equals(name))
                 && model.metrics().stream().anyMatch(metric -> metric.name().equals(name))) {
-            throw new LoadstarException(
-                    Fault.MODEL, Values.show(name) + " is a metric, not a saved query. Use --metrics " + name + ".");
+            throw Failures.mistake(Values.show(name) + " is a metric, not a saved query. Use --metrics " + name + ".");
         }
         return catalog.query(name);
     }
@@ -153,11 +144,9 @@ final class QueryCommand implements Action {
             return answers.to(mostRows.map(question::withLimit).orElse(question));
         }
         if (reshapes()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    Values.show(saved.get().name())
-                            + " is written in SQL, so only --limit can refine it. Edit it in the model, or use"
-                            + " `loadstar sql`.");
+            throw Failures.mistake(Values.show(saved.get().name())
+                    + " is written in SQL, so only --limit can refine it. Edit it in the model, or use"
+                    + " `loadstar sql`.");
         }
         return answers.to(saved.get().name());
     }
@@ -189,8 +178,7 @@ final class QueryCommand implements Action {
 
     private static long rows(String text) {
         if (!text.matches("[0-9]{1,18}")) {
-            throw new LoadstarException(
-                    Fault.MODEL, "--limit takes a whole number, 0 or more, but was given " + Values.show(text) + ".");
+            throw Failures.mistake("--limit takes a whole number, 0 or more, but was given " + Values.show(text) + ".");
         }
         return Long.parseLong(text);
     }

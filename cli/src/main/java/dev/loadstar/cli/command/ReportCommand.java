@@ -6,11 +6,8 @@ import dev.loadstar.cli.output.Console;
 import dev.loadstar.report.Page;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
@@ -18,10 +15,7 @@ import picocli.CommandLine.Parameters;
             "It works offline, and holds no rejected row and no variable's value."
         },
         footer = {"  loadstar report examples/shop --output shop.html"})
-final class ReportCommand implements Action {
-    @Parameters(arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
-    String project = ".";
-
+final class ReportCommand extends ProjectAction {
     @Option(
             names = "--output",
             order = 1,
@@ -29,18 +23,15 @@ final class ReportCommand implements Action {
             description = "The file to write. Default: report.html.")
     String output = "report.html";
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
-        // Which also keeps a slip from overwriting the model, a source or the warehouse.
+    public void run(Console console) {
+        // This also keeps a typo from overwriting the model, a source or the warehouse.
         if (!output.matches("(?is).*\\.html?")) {
             throw AtomicFile.refusal(Path.of(output), "its name must end in .html.");
         }
         AtomicFile file = new AtomicFile(Path.of(output));
         Page page;
-        try (Answers answers = shared.open(project, console, environment).answers()) {
+        try (Answers answers = open(console).answers()) {
             page = Page.render(answers, Page.Mode.FILE);
         }
         file.write(part -> Files.writeString(part, page.html()));

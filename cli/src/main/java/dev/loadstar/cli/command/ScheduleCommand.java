@@ -10,14 +10,11 @@ import dev.loadstar.schedule.Scheduler;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZonedDateTime;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
@@ -25,10 +22,7 @@ import picocli.CommandLine.Parameters;
             "Prints one line for each run, and goes on until Ctrl-C or SIGTERM."
         },
         footer = {"  loadstar schedule /srv/shop", "  loadstar schedule examples/shop --once"})
-final class ScheduleCommand implements Action {
-    @Parameters(arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
-    String project = ".";
-
+final class ScheduleCommand extends ProjectAction {
     @Option(names = "--once", order = 1, description = "Does one such run now, and exits with its code.")
     boolean once;
 
@@ -41,12 +35,9 @@ final class ScheduleCommand implements Action {
     @Nullable
     String state;
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
-        Loadstar loadstar = shared.open(project, console, environment);
+    public void run(Console console) {
+        Loadstar loadstar = open(console);
         Scheduler scheduler = loadstar.scheduler(Optional.ofNullable(state).map(Path::of), new Log(console, !once));
         if (once) {
             Optional<Throwable> failure = scheduler.once().failure();

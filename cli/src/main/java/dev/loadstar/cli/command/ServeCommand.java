@@ -3,16 +3,12 @@ package dev.loadstar.cli.command;
 import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.failure.Cancellation;
-import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.report.serve.Server;
 import dev.loadstar.tools.Unavailable;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         customSynopsis = "loadstar serve [OPTIONS] [PROJECT]",
@@ -21,25 +17,18 @@ import picocli.CommandLine.Parameters;
             "It only reads, listens on 127.0.0.1 alone, and runs until Ctrl-C."
         },
         footer = {"  loadstar serve examples/shop", "  loadstar serve examples/shop --backend duckdb --port 9000"})
-final class ServeCommand implements Action {
+final class ServeCommand extends ProjectAction {
     private static final int LAST_PORT = 65_535;
-
-    @Parameters(index = "0", arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
-    String project = ".";
 
     @Option(names = "--port", order = 1, paramLabel = "N", description = "Default: 8642. 0 takes any that is free.")
     int port = 8642;
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
+    public void run(Console console) {
         if (port < 0 || port > LAST_PORT) {
-            throw new LoadstarException(
-                    Fault.MODEL, "--port takes a number from 0 to " + LAST_PORT + ", but was given " + port + ".");
+            throw Failures.mistake("--port takes a number from 0 to " + LAST_PORT + ", but was given " + port + ".");
         }
-        Loadstar loadstar = shared.open(project, console, environment);
+        Loadstar loadstar = open(console);
         try {
             // A wrong folder, backend or password is told here, since no edit of the model will put it right.
             loadstar.answers().close();

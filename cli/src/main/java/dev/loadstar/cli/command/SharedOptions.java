@@ -2,15 +2,13 @@ package dev.loadstar.cli.command;
 
 import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.model.Place;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,8 +23,6 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExamples:%n")
 final class SharedOptions {
     static final String PROJECT = "The project's folder, or its loadstar.yaml. Default: the current folder.";
-
-    private static final String MODEL_FILE = "loadstar.yaml";
 
     @Option(
             names = "--backend",
@@ -66,9 +62,10 @@ final class SharedOptions {
             description = "Shows this help.")
     boolean help;
 
-    Loadstar open(String project, Console console, Map<String, String> environment) {
-        Loadstar loadstar =
-                Loadstar.project(folder(project)).environment(environment).progress(console.messages());
+    Loadstar open(String project, Console console) {
+        Loadstar loadstar = Loadstar.project(folder(project))
+                .environment(console.environment())
+                .progress(console.messages());
         if (backend != null) {
             loadstar = loadstar.backend(backend);
         }
@@ -81,8 +78,7 @@ final class SharedOptions {
         for (String variable : variables) {
             int equals = variable.indexOf('=');
             if (equals < 1) {
-                throw new LoadstarException(
-                        Fault.MODEL,
+                throw Failures.mistake(
                         "--var takes NAME=VALUE, but was given " + Values.show(Secrets.mask(variable)) + ".");
             }
             loadstar = loadstar.variable(variable.substring(0, equals), variable.substring(equals + 1));
@@ -93,17 +89,15 @@ final class SharedOptions {
     private static Path folder(String project) {
         if (project.isEmpty()) {
             // Most likely an unset shell variable, which must not come to mean the current folder.
-            throw new LoadstarException(Fault.MODEL, "PROJECT is empty. Give a project's folder, or leave it out.");
+            throw Failures.mistake("PROJECT is empty. Give a project's folder, or leave it out.");
         }
         Path path = Path.of(project);
-        if (path.endsWith(MODEL_FILE) && !Files.isDirectory(path)) {
+        if (path.endsWith(Place.FILE_NAME) && !Files.isDirectory(path)) {
             return Objects.requireNonNullElse(path.getParent(), Path.of("."));
         }
         if (Files.isRegularFile(path)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    project + " is a file, but not a " + MODEL_FILE + ". Give the folder that holds the project's "
-                            + MODEL_FILE + ".");
+            throw Failures.mistake(project + " is a file, but not a " + Place.FILE_NAME
+                    + ". Give the folder that holds the project's " + Place.FILE_NAME + ".");
         }
         return path;
     }

@@ -2,12 +2,9 @@ package dev.loadstar.cli.command;
 
 import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,7 +20,7 @@ import picocli.CommandLine.Parameters;
             "  loadstar sql examples/shop \"select * from dim_customer\"",
             "  loadstar sql examples/shop \"select * from fact_sale\" --format csv"
         })
-final class SqlCommand implements Action {
+final class SqlCommand extends Action {
     @Parameters(index = "0", arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
     String first = "";
 
@@ -34,16 +31,12 @@ final class SqlCommand implements Action {
     @Mixin
     OutputOptions output = new OutputOptions();
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    public void run(Console console, Map<String, String> environment) {
+    public void run(Console console) {
         if (second == null && (first.isEmpty() || Files.exists(Path.of(first)))) {
-            throw new LoadstarException(
-                    Fault.MODEL, "The query is missing. Give it last, in quotes: loadstar sql PROJECT \"select 1\"");
+            throw Failures.mistake("The query is missing. Give it last, in quotes: loadstar sql PROJECT \"select 1\"");
         }
-        Loadstar project = shared.open(second == null ? "." : first, console, environment);
+        Loadstar project = shared.open(second == null ? "." : first, console);
         output.deliver(project, console, List.of(), sink -> project.sql(second == null ? first : second, sink));
     }
 }

@@ -5,7 +5,6 @@ import dev.loadstar.cli.output.LedgerText;
 import dev.loadstar.ledger.Ledger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -26,12 +25,9 @@ final class StageCommand extends LedgerAction {
     @Mixin
     StagingFlags flags = new StagingFlags();
 
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
     @Override
-    Ledger work(Console console, Map<String, String> environment) {
-        return shared.open(project, console, environment).stage(sources, flags.options());
+    Ledger work(Console console) {
+        return shared.open(project, console).stage(sources, flags.options());
     }
 
     @Override

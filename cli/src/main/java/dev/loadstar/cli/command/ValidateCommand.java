@@ -5,10 +5,7 @@ import dev.loadstar.cli.output.Grid;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.sql.Table;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = {
@@ -16,16 +13,10 @@ import picocli.CommandLine.Parameters;
             "Reports every mistake with its line, or lists the tables that a build would make. Loads no row."
         },
         footer = {"  loadstar validate examples/shop", "  loadstar validate examples/shop --var data=/exports/today"})
-final class ValidateCommand implements Action {
-    @Parameters(arity = "0..1", paramLabel = "PROJECT", description = SharedOptions.PROJECT)
-    String project = ".";
-
-    @Mixin
-    SharedOptions shared = new SharedOptions();
-
+final class ValidateCommand extends ProjectAction {
     @Override
-    public void run(Console console, Map<String, String> environment) {
-        List<Table> tables = shared.open(project, console, environment).validate();
+    public void run(Console console) {
+        List<Table> tables = open(console).validate();
         Grid grid = new Grid(console.results(), List.of("table", "columns"));
         for (Table table : tables) {
             List<String> columns = table.columnNames().stream()

@@ -90,16 +90,16 @@ public final class Grid {
 
     private void print(List<Cell> row) {
         StringBuilder line = new StringBuilder();
-        int owed = 0;
+        int spaces = 0;
         for (int column = 0; column < row.size(); column++) {
             Cell cell = row.get(column);
             int padding = Math.max(0, widths[column] - Printable.width(cell.text));
-            owed += numeric[column] ? padding : 0;
+            spaces += numeric[column] ? padding : 0;
             if (!cell.text.isEmpty()) {
-                line.append(" ".repeat(owed)).append(results.style().paint(cell.ink, cell.text));
-                owed = 0;
+                line.append(" ".repeat(spaces)).append(results.style().paint(cell.ink, cell.text));
+                spaces = 0;
             }
-            owed += 2 + (numeric[column] ? 0 : padding);
+            spaces += 2 + (numeric[column] ? 0 : padding);
         }
         results.line(line.toString());
     }

@@ -1,6 +1,7 @@
 package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.ledger.BuildFailure;
 import dev.loadstar.ledger.Ledger;
@@ -35,13 +36,12 @@ public final class LedgerJson {
     private static Map<String, Object> of(String status, Ledger ledger) {
         Map<String, Object> tables = new LinkedHashMap<>();
         ledger.tables().forEach(entry -> tables.put(entry.table(), entry.counts()));
-        Map<String, Object> object = new LinkedHashMap<>();
-        object.put("status", status);
-        object.put("backend", ledger.backend());
-        object.put("warehouse", Secrets.mask(ledger.warehouse()));
-        object.put("seconds", BigDecimal.valueOf(ledger.took().toMillis(), 3));
-        object.put("tables", tables);
-        object.put("warnings", ledger.warnings().stream().map(Secrets::mask).toList());
-        return object;
+        return Json.object(
+                "status", status,
+                "backend", ledger.backend(),
+                "warehouse", Secrets.mask(ledger.warehouse()),
+                "seconds", BigDecimal.valueOf(ledger.took().toMillis(), 3),
+                "tables", tables,
+                "warnings", ledger.warnings().stream().map(Secrets::mask).toList());
     }
 }

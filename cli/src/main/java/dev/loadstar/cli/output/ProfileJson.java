@@ -33,18 +33,12 @@ public final class ProfileJson {
 
     private static Object column(Profile.ColumnProfile column) {
         return Json.object(
-                "type",
-                column.type().toString(),
-                "could_be",
-                column.couldBe().map(Type::toString).orElse(null),
-                "nulls",
-                column.nulls(),
-                "distinct",
-                column.distinct(),
-                "min",
-                value(column.least()),
-                "max",
-                value(column.greatest()));
+                "type", column.type().toString(),
+                "could_be", column.couldBe().map(Type::toString).orElse(null),
+                "nulls", column.nulls(),
+                "distinct", column.distinct(),
+                "min", value(column.least()),
+                "max", value(column.greatest()));
     }
 
     private static Object claim(Verdict verdict) {
@@ -55,18 +49,12 @@ public final class ProfileJson {
             examples.add(values);
         }
         return Json.object(
-                "table",
-                verdict.table(),
-                "kind",
-                verdict.kind().name().toLowerCase(Locale.ROOT),
-                "claim",
-                verdict.claim(),
-                "holds",
-                verdict.rows() == 0,
-                "rows",
-                verdict.rows(),
-                "examples",
-                Json.object("columns", verdict.columns(), "rows", examples));
+                "table", verdict.table(),
+                "kind", verdict.kind().name().toLowerCase(Locale.ROOT),
+                "claim", verdict.claim(),
+                "holds", verdict.rows() == 0,
+                "rows", verdict.rows(),
+                "examples", Json.object("columns", verdict.columns(), "rows", examples));
     }
 
     private static @Nullable Object value(@Nullable Object value) {

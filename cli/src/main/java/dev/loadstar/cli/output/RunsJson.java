@@ -37,10 +37,8 @@ public final class RunsJson {
                 "steps",
                 detail.steps().stream()
                         .map(step -> Json.object(
-                                "name",
-                                step.step(),
-                                "seconds",
-                                BigDecimal.valueOf(step.took().toMillis(), 3)))
+                                "name", step.step(),
+                                "seconds", BigDecimal.valueOf(step.took().toMillis(), 3)))
                         .toList());
         object.put("tables", tables);
         object.put("error", detail.error().map(Secrets::mask).orElse(null));

@@ -53,21 +53,21 @@ public final class Export {
             throws IOException {
         if (format.equals("parquet")) {
             try (ParquetPrinter printer = new ParquetPrinter(part, headings)) {
-                return pour(query, printer);
+                return printAll(query, printer);
             }
         }
         try (OutputStream stream = new BufferedOutputStream(Files.newOutputStream(part))) {
             if (format.equals("xlsx")) {
-                return pour(query, new XlsxPrinter(stream, headings, warnings));
+                return printAll(query, new XlsxPrinter(stream, headings, warnings));
             }
             Results text = new Results(stream, Style.of(false, Map.of()), file.toString());
-            long rows = pour(query, format.equals("csv") ? CsvPrinter.guarded(text) : new JsonPrinter(text));
+            long rows = printAll(query, format.equals("csv") ? CsvPrinter.guarded(text) : new JsonPrinter(text));
             text.flush();
             return rows;
         }
     }
 
-    private static long pour(Consumer<RowSink> query, RowPrinter printer) {
+    private static long printAll(Consumer<RowSink> query, RowPrinter printer) {
         class Counting implements RowSink {
             long rows;
 

@@ -20,7 +20,8 @@ import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
 
-/** A workbook. Text is written inline, so it is never a formula and never kept; a full sheet goes on in the next. */
+/** A workbook. Text is written inline, so it is never taken for a formula, and no table of strings grows in memory. A full
+ * sheet goes on in the next. */
 final class XlsxPrinter implements RowPrinter {
     private static final int LONGEST_TEXT = 32_767;
     private static final int ROWS_HELD = 1000;

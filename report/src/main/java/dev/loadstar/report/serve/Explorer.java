@@ -67,7 +67,7 @@ final class Explorer {
         Question asked = question();
         Question question = new Question(
                 asked.metrics().stream()
-                        .map(metric -> unlike(column, metric))
+                        .map(metric -> avoidingName(column, metric))
                         .distinct()
                         .toList(),
                 List.of(Word.asked(column)),
@@ -93,8 +93,8 @@ final class Explorer {
                 more);
     }
 
-    /** An answer cannot hold a metric and a column of one name, and any metric of the same facts lists the values. */
-    private Word unlike(String column, Word metric) {
+    /** An answer cannot hold a metric and a column of one name. Another metric of the same facts lists the same values. */
+    private Word avoidingName(String column, Word metric) {
         if (!metric.text().equals(column)) {
             return metric;
         }

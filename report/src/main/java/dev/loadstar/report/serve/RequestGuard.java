@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 final class RequestGuard {
     private static final int LONGEST_ADDRESS = 16_384;
 
-    /** Any port, since a tunnel may change it. It is the name that a rebound domain cannot have. */
+    /** The name is checked against DNS rebinding. Any port is allowed, since a tunnel may change it. */
     private static final Pattern LOOPBACK = Pattern.compile("(?i)(127\\.0\\.0\\.1|localhost)(:[0-9]{1,5})?");
 
     private RequestGuard() {}

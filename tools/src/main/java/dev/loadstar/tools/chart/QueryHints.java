@@ -25,10 +25,10 @@ sealed interface QueryHints permits QuestionHints, SqlHints {
     /** Whether it asks which periods are the highest or the lowest, and not how a value went. */
     boolean ranks(Timeline timeline, List<ShownColumn> columns, List<List<@Nullable Object>> rows);
 
-    /** Takes the number of rows that were fetched, and whether there were more. */
+    /** Which periods are complete, given the number of rows that were fetched, and whether there were more. */
     Timeline.Completeness whole(Timeline timeline, int rows, boolean truncated);
 
-    /** Of rows that are sorted by time and then cut off, only the last period may have lost some. */
+    /** If rows are sorted by time and then cut off, every period is complete but that of the last row. */
     static Timeline.Completeness beforeTheCut(Timeline timeline, int rows) {
         return (first, last) -> timeline.periods().subMap(first, true, last, true).values().stream()
                 .noneMatch(own -> own.contains(rows - 1));

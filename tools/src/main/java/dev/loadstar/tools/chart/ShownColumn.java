@@ -1,5 +1,6 @@
 package dev.loadstar.tools.chart;
 
+import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.model.MetricFormat;
@@ -7,12 +8,12 @@ import dev.loadstar.query.QueryResult;
 import dev.loadstar.type.Type;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of an answer on a page.
@@ -40,7 +41,7 @@ public record ShownColumn(
                 heading.description());
     }
 
-    /** SQL does not tell which columns are measured: those are taken to be the numbers that it ends with. */
+    /** SQL does not tell metrics from groupings, so the numeric columns at the end are taken to be the metrics. */
     static List<ShownColumn> guess(QueryResult result) {
         List<ShownColumn> columns = new ArrayList<>();
         boolean metric = true;
@@ -77,20 +78,31 @@ public record ShownColumn(
         return format.map(pattern -> pattern.show(amount)).orElseGet(() -> Labels.number(amount));
     }
 
-    Map<String, Object> fields(QueryHints.Zero zero) {
-        Map<String, Object> fields = new LinkedHashMap<>();
-        fields.put("name", name);
-        fields.put("label", Labels.label(name));
-        fields.put("metric", metric);
-        fields.put("number", number);
-        fields.put("ordered", ordered);
-        fields.put("unit", format.map(MetricFormat::pattern).orElse(""));
-        fields.put("prefix", format.map(MetricFormat::prefix).orElse(""));
-        fields.put("suffix", format.map(MetricFormat::suffix).orElse(""));
-        fields.put("percent", format.map(MetricFormat::isPercent).orElse(false));
-        fields.put("description", description.orElse(""));
-        fields.put("zero", zero == QueryHints.Zero.NEVER ? "" : show(0L));
-        fields.put("nullIsZero", zero == QueryHints.Zero.ALSO_FOR_NULL);
-        return fields;
+    Map<String, @Nullable Object> fields(QueryHints.Zero zero) {
+        return Json.object(
+                "name",
+                name,
+                "label",
+                Labels.label(name),
+                "metric",
+                metric,
+                "number",
+                number,
+                "ordered",
+                ordered,
+                "unit",
+                format.map(MetricFormat::pattern).orElse(""),
+                "prefix",
+                format.map(MetricFormat::prefix).orElse(""),
+                "suffix",
+                format.map(MetricFormat::suffix).orElse(""),
+                "percent",
+                format.map(MetricFormat::isPercent).orElse(false),
+                "description",
+                description.orElse(""),
+                "zero",
+                zero == QueryHints.Zero.NEVER ? "" : show(0L),
+                "nullIsZero",
+                zero == QueryHints.Zero.ALSO_FOR_NULL);
     }
 }

@@ -23,7 +23,7 @@ final class Checksum {
         return HexFormat.of().toHexDigits(total[0]);
     }
 
-    /** The columns, and a constant, since there may be no other. */
+    /** Selects the columns and a constant, which keeps the SQL valid if there are no columns. */
     static Sql select(String table, List<Column> wanted) {
         List<Sql> columns = Stream.concat(
                         wanted.stream().map(column -> Sql.column("t", column.name())), Stream.of(Sql.number(1)))

@@ -19,6 +19,7 @@ import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -64,7 +65,9 @@ public final class Comparer {
                 Ledger ledger = own.scratchBuild(model, scratch.warehouse()).run();
                 built.add(scratch);
                 new Journal(ledger.backend(), ledger.warehouse(), progress)
-                        .step(ledger.backend() + ": checksums", () -> builds.add(measure(scratch, ledger)));
+                        .step(
+                                ledger.backend() + ": checksums",
+                                () -> builds.add(measure(scratch, ledger, TableNames.in(model))));
                 differences.addAll(differences(
                         built.get(0), builds.get(0), scratch, builds.get(builds.size() - 1), star, tolerated));
             });
@@ -102,13 +105,13 @@ public final class Comparer {
         return Settings.installed(backend).capabilities().server();
     }
 
-    private static Comparison.Build measure(Contender scratch, Ledger ledger) {
+    private static Comparison.Build measure(Contender scratch, Ledger ledger, Map<String, Table.Kind> modelled) {
         Map<String, String> checksums = new LinkedHashMap<>();
         try (Session session = scratch.read()) {
             State state = new StateStore(session).read();
             // A mart is compared as its query.
             ledger.tables().stream()
-                    .filter(entry -> !entry.table().startsWith(TableNames.mart("")))
+                    .filter(entry -> modelled.get(entry.table()) != Table.Kind.MART)
                     .forEach(entry -> checksums.put(
                             entry.table(),
                             Checksum.of(session, state.existing(entry.table()).orElseThrow())));

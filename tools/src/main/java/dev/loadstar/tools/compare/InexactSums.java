@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,22 +47,23 @@ record InexactSums(Fact fact, Session left, Session right) {
         }
         List<Column> columns = Stream.concat(exact.stream(), inexact.stream()).toList();
         double[] terms = inexact.stream().mapToDouble(this::largestTerm).toArray();
-        Function<Session, String> sorted = session -> Sql.of(
-                        "{} order by {}",
-                        Checksum.select(table.name(), columns),
-                        Sql.list(columns.stream()
-                                .map(column ->
-                                        session.backend().dialect().sorted(Sql.column("t", column.name()), false))
-                                .toList()))
-                .toString();
+
         return left.call(first -> right.call(second -> {
             try (Statement one = Cancellation.statement(first);
                     Statement other = Cancellation.statement(second);
-                    ResultSet ours = one.executeQuery(sorted.apply(left));
-                    ResultSet theirs = other.executeQuery(sorted.apply(right))) {
+                    ResultSet ours = one.executeQuery(sorted(left, columns));
+                    ResultSet theirs = other.executeQuery(sorted(right, columns))) {
                 return walk(ours, theirs, columns, terms);
             }
         }));
+    }
+
+    private String sorted(Session session, List<Column> columns) {
+        List<Sql> order = columns.stream()
+                .map(column -> session.backend().dialect().sorted(Sql.column("t", column.name()), false))
+                .toList();
+        return Sql.of("{} order by {}", Checksum.select(fact.table().name(), columns), Sql.list(order))
+                .toString();
     }
 
     private List<Comparison.Difference> walk(ResultSet ours, ResultSet theirs, List<Column> columns, double[] terms)
@@ -97,8 +97,8 @@ record InexactSums(Fact fact, Session left, Session right) {
     }
 
     /**
-     * Terms that cancel leave a sum far smaller than its noise's cause, and a group's sum of absolute values is not
-     * stored. Where a column is the plain sum or average of a staged one, the largest term stands in for it.
+     * The rounding error of a sum grows with its terms, even if they cancel and leave it near zero. So where a column is the
+     * plain sum or average of a staged one, the tolerance is taken from the largest term. It is 0 for any other column.
      */
     private double largestTerm(Column column) {
         Grouping grouping = fact.grouping().orElseThrow();
@@ -118,15 +118,10 @@ record InexactSums(Fact fact, Session left, Session right) {
                 .findFirst()
                 .orElse(fact.source());
         // A term cancels only against those of the other sign, so the smaller side counts.
-        Sql value = Sql.column("t", term.column());
-        Row range = left.query(
-                        Sql.of(
-                                "select max({}), -min({}) from {} t",
-                                value,
-                                value,
-                                Sql.table(source.table().name())),
-                        List.of(Type.DOUBLE, Type.DOUBLE))
-                .get(0);
+        Sql query = Sql.of("select max(t.{term}), -min(t.{term}) from {source} t")
+                .with("term", Sql.name(term.column()))
+                .with("source", source.table());
+        Row range = left.query(query, List.of(Type.DOUBLE, Type.DOUBLE)).get(0);
         return range.values().get(0) instanceof Double above && range.values().get(1) instanceof Double below
                 ? Math.max(0, Math.min(above, below))
                 : 0;

@@ -16,7 +16,9 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.sql.Table;
 import dev.loadstar.tools.compare.Comparer.Contender;
+import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,11 +29,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.stream.IntStream;
 
-/** Times the saved queries in warehouses that are built, and holds each backend's rows against the first one's. */
+/** Times the saved queries in warehouses that are built, and compares each backend's rows with the first one's. */
 record QueryComparer(Model model, List<Contender> built, Path folder, Progress progress) {
-    private record Run(Contender contender, Answer answer, SpooledAnswer transcript, Duration took) {}
+    private record Run(Contender contender, Answer answer, SpooledAnswer rows, Duration took) {}
 
     /** Adds the first rows on which backends disagree to {@code differences}. */
     List<Comparison.Query> compare(List<Comparison.Difference> differences) {
@@ -54,14 +55,14 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
                     .toList();
             differences.addAll(found);
             Map<String, Duration> times = new LinkedHashMap<>();
-            done.forEach(run -> times.put(run.transcript().backend(), run.took()));
+            done.forEach(run -> times.put(run.rows().backend(), run.took()));
             compared.add(new Comparison.Query(
-                    name, done.isEmpty() ? 0 : done.get(0).transcript().rows(), times, found.isEmpty()));
+                    name, done.isEmpty() ? 0 : done.get(0).rows().size(), times, found.isEmpty()));
         });
         return compared;
     }
 
-    /** SQL may well be meant for one engine, so a backend that has none, or that refuses it, only sits out. */
+    /** SQL may well be meant for one engine, so a backend that has none, or that refuses it, is left out. */
     private Optional<Run> run(OpenWarehouse answers, Contender contender, SavedQuery query) {
         String backend = contender.backend().name();
         if (query.sql().filter(sql -> !sql.isFor().test(backend)).isPresent()) {
@@ -70,8 +71,8 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
         Answer answer = answers.to(query);
         long start = System.nanoTime();
         try {
-            SpooledAnswer transcript = SpooledAnswer.write(folder, backend, answer::stream);
-            return Optional.of(new Run(contender, answer, transcript, Duration.ofNanos(System.nanoTime() - start)));
+            SpooledAnswer rows = SpooledAnswer.write(folder, backend, answer::stream);
+            return Optional.of(new Run(contender, answer, rows, Duration.ofNanos(System.nanoTime() - start)));
         } catch (LoadstarException e) {
             String message =
                     backend + " cannot answer the query " + query.name().text() + ". " + e.getMessage();
@@ -84,8 +85,8 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
     }
 
     private List<Comparison.Difference> differences(String subject, Run first, Run other) {
-        if (first.transcript()
-                .against(other.transcript(), subject, SpooledAnswer.Leeway.NONE)
+        if (first.rows()
+                .differencesFrom(other.rows(), subject, SpooledAnswer.Tolerance.NONE)
                 .isEmpty()) {
             return List.of();
         }
@@ -93,38 +94,40 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
         boolean exact =
                 headings.filter(all -> all.stream().noneMatch(Heading::inexact)).isPresent();
         double term = exact ? 0 : largestTerm(first);
-        SpooledAnswer.Leeway leeway =
+        SpooledAnswer.Tolerance tolerance =
                 column -> headings.map(all -> all.get(column).inexact()).orElse(true)
                         ? OptionalDouble.of(term)
                         : OptionalDouble.empty();
-        List<Comparison.Difference> inOrder = first.transcript().against(other.transcript(), subject, leeway);
+        List<Comparison.Difference> inOrder = first.rows().differencesFrom(other.rows(), subject, tolerance);
         if (inOrder.isEmpty() || exact) {
             return inOrder;
         }
-        // SQL need not have an order, and sums that tie but for their noise may fall either way.
-        List<Comparison.Difference> sorted = sorted(first).against(sorted(other), subject, leeway);
+        // SQL need not have an order, and sums that differ only by rounding may sort either way.
+        List<Comparison.Difference> sorted = sorted(first).differencesFrom(sorted(other), subject, tolerance);
         return sorted.isEmpty() || headings.isEmpty() ? sorted : inOrder;
     }
 
     private SpooledAnswer sorted(Run run) {
         Backend backend = run.contender().backend();
-        List<String> names = run.transcript().columns();
-        List<Sql> places = IntStream.range(0, names.size())
-                .mapToObj(place -> Sql.name("c" + place))
-                .toList();
-        Sql query = Sql.of(
-                "with loadstar_result ({}) as (\n{}\n)\nselect {} from loadstar_result q order by {}",
-                Sql.list(places),
-                Sql.raw(run.answer().sql()),
-                Sql.list(IntStream.range(0, names.size())
-                        .mapToObj(i -> Sql.of(
-                                "q.{} as {}",
-                                places.get(i),
-                                Sql.name(names.get(i).isEmpty() ? "?" : names.get(i))))
-                        .toList()),
-                Sql.list(places.stream()
-                        .map(place -> backend.dialect().sorted(Sql.of("q.{}", place), false))
-                        .toList()));
+
+        List<Sql> aliases = new ArrayList<>();
+        List<Sql> columns = new ArrayList<>();
+        List<Sql> order = new ArrayList<>();
+        for (String name : run.rows().columns()) {
+            Sql alias = Sql.name("c" + aliases.size());
+            aliases.add(alias);
+            columns.add(Sql.of("q.{} as {}", alias, Sql.name(name.isEmpty() ? "?" : name)));
+            order.add(backend.dialect().sorted(Sql.of("q.{}", alias), false));
+        }
+        Sql query = Sql.of("""
+        with loadstar_result ({aliases}) as (
+        {query}
+        )
+        select {columns} from loadstar_result q order by {order}""")
+                .with("aliases", aliases)
+                .with("query", Sql.raw(run.answer().sql()))
+                .with("columns", columns)
+                .with("order", order);
         return SpooledAnswer.write(
                 folder,
                 backend.name(),
@@ -132,31 +135,32 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
     }
 
     /**
-     * Terms that cancel leave a sum far smaller than its noise's cause. The largest stored double that the query names
-     * stands in for the sum of absolute values.
+     * The rounding error of a sum grows with its terms, even if they cancel and leave it near zero. The terms are not known
+     * here, so the tolerance is taken from the largest value in any column of doubles that the query names.
      */
     private static double largestTerm(Run run) {
         Set<String> names = Identifiers.in(run.answer().sql());
+        double largest = 0;
         try (Session session = run.contender().read()) {
-            return new StateStore(session)
-                    .read().shapes().values().stream()
-                            .filter(table -> names.contains(table.name()))
-                            .flatMap(table -> table.columns().stream()
-                                    .filter(column ->
-                                            column.type().equals(Type.DOUBLE) && names.contains(column.name()))
-                                    .map(column -> Sql.of(
-                                            "select max(abs({})) from {} t",
-                                            Sql.column("t", column.name()),
-                                            Sql.table(table.name()))))
-                            .mapToDouble(query -> session.query(query, List.of(Type.DOUBLE))
-                                                    .get(0)
-                                                    .values()
-                                                    .get(0)
-                                            instanceof Double most
-                                    ? most
-                                    : 0)
-                            .max()
-                            .orElse(0);
+            for (Table table : new StateStore(session).read().shapes().values()) {
+                for (Column column : table.columns()) {
+                    if (names.contains(table.name())
+                            && names.contains(column.name())
+                            && column.type().equals(Type.DOUBLE)) {
+                        Sql query = Sql.of("select max(abs(t.{column})) from {table} t")
+                                .with("column", column)
+                                .with("table", table);
+                        if (session.query(query, List.of(Type.DOUBLE))
+                                        .get(0)
+                                        .values()
+                                        .get(0)
+                                instanceof Double most) {
+                            largest = Math.max(largest, most);
+                        }
+                    }
+                }
+            }
         }
+        return largest;
     }
 }

@@ -22,8 +22,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An answer kept in a file, a line a row, so that two of any size can be walked side by side. */
-record SpooledAnswer(Path file, String backend, List<String> columns, long rows) {
-    /** A cell starts with its kind. Engines differ on whether a truth is a number, so here it is one. */
+record SpooledAnswer(Path file, String backend, List<String> columns, long size) {
+    /** A cell starts with its kind. Engines differ on whether a boolean is a number, so here it is one. */
     private static final char WHOLE = 'i';
 
     private static final char FRACTIONAL = 'n';
@@ -33,11 +33,11 @@ record SpooledAnswer(Path file, String backend, List<String> columns, long rows)
     private static final int MOST = 10;
 
     /** How far a column's numbers may be apart. */
-    interface Leeway {
+    interface Tolerance {
         /** Empty if they must be equal; otherwise the least magnitude of which the tolerance is taken. */
         OptionalDouble of(int column);
 
-        Leeway NONE = column -> OptionalDouble.empty();
+        Tolerance NONE = column -> OptionalDouble.empty();
     }
 
     static SpooledAnswer write(Path folder, String backend, Consumer<RowSink> query) {
@@ -72,15 +72,15 @@ record SpooledAnswer(Path file, String backend, List<String> columns, long rows)
     }
 
     /** The first rows that differ from those in the same places of another; none if all agree. */
-    List<Comparison.Difference> against(SpooledAnswer other, String subject, Leeway leeway) {
+    List<Comparison.Difference> differencesFrom(SpooledAnswer other, String subject, Tolerance tolerance) {
         List<Comparison.Difference> differences = new ArrayList<>();
         try (BufferedReader ours = Files.newBufferedReader(file);
                 BufferedReader theirs = Files.newBufferedReader(other.file)) {
-            for (long place = 1; place <= Math.max(rows, other.rows) && differences.size() < MOST; place++) {
+            for (long place = 1; place <= Math.max(size, other.size) && differences.size() < MOST; place++) {
                 List<String> one = cells(ours.readLine());
                 List<String> two = cells(theirs.readLine());
                 if (one.size() != two.size()
-                        || !IntStream.range(0, one.size()).allMatch(i -> agree(one.get(i), two.get(i), i, leeway))) {
+                        || !IntStream.range(0, one.size()).allMatch(i -> agree(one.get(i), two.get(i), i, tolerance))) {
                     difference(subject, place, one, other).ifPresent(differences::add);
                     other.difference(subject, place, two, this).ifPresent(differences::add);
                 }
@@ -91,7 +91,7 @@ record SpooledAnswer(Path file, String backend, List<String> columns, long rows)
         return differences;
     }
 
-    private static boolean agree(String one, String other, int column, Leeway leeway) {
+    private static boolean agree(String one, String other, int column, Tolerance tolerance) {
         if (one.equals(other) || !isNumber(one) || !isNumber(other)) {
             return one.equals(other);
         }
@@ -101,7 +101,7 @@ record SpooledAnswer(Path file, String backend, List<String> columns, long rows)
         double size = first.abs().max(second.abs()).doubleValue();
         return first.compareTo(second) == 0
                 || ((one.charAt(0) == FRACTIONAL || other.charAt(0) == FRACTIONAL)
-                        && leeway.of(column).stream().anyMatch(least -> gap <= TOLERANCE * Math.max(least, size)));
+                        && tolerance.of(column).stream().anyMatch(least -> gap <= TOLERANCE * Math.max(least, size)));
     }
 
     private static boolean isNumber(String cell) {

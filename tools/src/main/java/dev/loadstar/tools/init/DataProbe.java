@@ -15,6 +15,7 @@ import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -41,9 +42,9 @@ final class DataProbe {
     }
 
     /** Leaves out the columns that no model can name, since another has the very same name. */
-    StagedTable measure(DraftSource feed, Consumer<String> unnameable) {
-        Table table = state.existing(TableNames.staging(feed.name)).orElseThrow();
-        List<Field> fields = state.batchesOf(feed.name).iterator().next().fields();
+    StagedTable measure(DraftSource source, Consumer<String> unnameable) {
+        Table table = state.existing(TableNames.staging(source.name)).orElseThrow();
+        List<Field> fields = state.batchesOf(source.name).iterator().next().fields();
         List<Field> staged =
                 fields.stream().filter(field -> field.obstacle().isEmpty()).toList();
         List<Column> columns = Staging.dataColumns(table);
@@ -52,11 +53,9 @@ final class DataProbe {
             Column column = columns.get(i);
             Row counts = numbers(
                     2,
-                    Sql.of(
-                            "select count({}), count(distinct {}) from {} a",
-                            Sql.column("a", column.name()),
-                            Sql.column("a", column.name()),
-                            Sql.table(table.name())));
+                    Sql.of("select count(a.{column}), count(distinct a.{column}) from {table} a")
+                            .with("column", column)
+                            .with("table", table));
             reference(column.name(), staged.get(i).name(), fields)
                     .ifPresentOrElse(
                             name -> attributes.add(new StagedColumn(
@@ -64,7 +63,7 @@ final class DataProbe {
                             () -> unnameable.accept(column.name()));
         }
         return new StagedTable(
-                feed, session.number(Sql.of("select count(*) from {}", Sql.table(table.name()))), attributes);
+                source, session.number(Sql.of("select count(*) from {}", Sql.table(table.name()))), attributes);
     }
 
     private static Optional<String> reference(String staged, String spelling, List<Field> fields) {
@@ -81,37 +80,26 @@ final class DataProbe {
 
     /** Streams the distinct values, or only the least so many. */
     void values(StagedTable table, StagedColumn column, long limit, Consumer<Object> sink) {
-        Sql value = of("a", column);
+        Sql query = over(
+                table,
+                column,
+                "select distinct {value} from {table} a where {value} is not null order by 1 limit {limit}");
         session.stream(
-                Sql.of(
-                        "select distinct {} from {} a where {} is not null order by 1 limit {}",
-                        value,
-                        table.table(),
-                        value,
-                        Sql.number(limit)),
+                query.with("limit", limit),
                 List.of(column.type()),
                 row -> sink.accept(Objects.requireNonNull(row.values().get(0))));
     }
 
     long rowsAmong(StagedTable table, StagedColumn column, Collection<String> texts) {
-        return session.number(Sql.of(
-                "select count(*) from {} a where {} in ({})",
-                table.table(),
-                of("a", column),
-                Sql.list(texts.stream()
-                        .map(text -> session.literal(text, Type.TEXT))
-                        .toList())));
+        List<Sql> literals =
+                texts.stream().map(text -> session.literal(text, Type.TEXT)).toList();
+        return count(table, Sql.of("{} in ({})", of("a", column), Sql.list(literals)));
     }
 
-    /** Whether the column has other values, and all of them are of this length. */
+    /** Whether the column has several values, all of this length, as a column of codes does. */
     boolean isAllOfLength(StagedTable table, StagedColumn column, int length) {
         return column.distinct() > 1
-                && session.number(Sql.of(
-                                "select count(*) from {} a where length({}) <> {}",
-                                table.table(),
-                                of("a", column),
-                                Sql.number(length)))
-                        == 0;
+                && count(table, Sql.of("length({}) <> {}", of("a", column), Sql.number(length))) == 0;
     }
 
     boolean isKey(StagedTable table, List<StagedColumn> columns) {
@@ -126,54 +114,47 @@ final class DataProbe {
     }
 
     private long combinations(StagedTable table, List<StagedColumn> columns, Sql condition) {
-        return session.number(Sql.of(
-                "select count(*) from (select distinct {} from {} a where {}) b",
-                Sql.list(columns.stream().map(column -> of("a", column)).toList()),
-                table.table(),
-                condition));
+        return session.number(
+                Sql.of("select count(*) from (select distinct {columns} from {table} a where {condition}) b")
+                        .with("columns", all(columns))
+                        .with("table", table.table())
+                        .with("condition", condition));
     }
 
     Overlap overlap(StagedTable from, StagedColumn column, StagedTable to, StagedColumn key) {
-        Row row = numbers(
-                2,
-                Sql.of(
-                        "select count(*), count(distinct {}) from {} a where {}",
-                        of("a", column),
-                        from.table(),
-                        isAmong(of("a", column), of("b", key), key.type(), Sql.of("{} b", to.table()))));
+        Sql query = over(from, column, "select count(*), count(distinct {value}) from {table} a where {matches}")
+                .with("matches", isAmong(of("a", column), of("b", key), key.type(), Sql.of("{} b", to.table())));
+        Row row = numbers(2, query);
         return new Overlap(row.number(0), row.number(1));
     }
 
-    boolean meetAsText(StagedTable left, StagedColumn column, StagedTable right, StagedColumn other) {
+    /** Whether two columns have a value in common, when both are read as text. */
+    boolean overlapAsText(StagedTable left, StagedColumn column, StagedTable right, StagedColumn other) {
         Dialect dialect = session.backend().dialect();
-        return session.number(Sql.of(
-                        "select count(*) from {} a where {}",
-                        left.table(),
-                        isAmong(
-                                dialect.asText(of("a", column)),
-                                dialect.asText(of("b", other)),
-                                Type.TEXT,
-                                Sql.of("{} b", right.table()))))
-                > 0;
+        Sql matches = isAmong(
+                dialect.asText(of("a", column)),
+                dialect.asText(of("b", other)),
+                Type.TEXT,
+                Sql.of("{} b", right.table()));
+        return count(left, matches) > 0;
     }
 
     /** Staging has no index on its keys, and this is the form that every engine answers without one. */
     private Sql isAmong(Sql value, Sql key, Type type, Sql rows) {
         Dialect dialect = session.backend().dialect();
-        return Sql.of(
-                "{} in (select {} from {})",
-                dialect.inListOperand(value, type),
-                dialect.inListOperand(key, type),
-                rows);
+        return Sql.of("{value} in (select {key} from {rows})")
+                .with("value", dialect.inListOperand(value, type))
+                .with("key", dialect.inListOperand(key, type))
+                .with("rows", rows);
     }
 
     /** Whether an integer key leaves most of its range unused, so that hitting it is no accident. */
     boolean isSparse(StagedTable table, StagedColumn key) {
-        Row range = numbers(2, Sql.of("select min({}), max({}) from {} a", of("a", key), of("a", key), table.table()));
+        Row range = numbers(2, over(table, key, "select min({value}), max({value}) from {table} a"));
         return (double) range.number(1) - range.number(0) > 4.0 * key.distinct();
     }
 
-    /** The rows at the start of a chain of joins whose reference at its end has no match. */
+    /** Counts the rows of the first table of a chain of joins that lead to a row whose {@code link} has no match. */
     long orphans(List<Link> path, Link link) {
         Sql value = of("t" + path.size(), link.column());
         Sql matched = isAmong(
@@ -184,28 +165,29 @@ final class DataProbe {
         return along(path, link.from(), Sql.of("{} is not null", value)) - along(path, link.from(), matched);
     }
 
-    /** The rows at the start of a chain of joins whose date at its end is one that no calendar grows to. */
+    /** The same for rows that lead to a date outside the years that a calendar can grow to. */
     long outsideCalendar(List<Link> path, StagedTable last, StagedColumn date) {
         Function<Integer, Sql> start = year -> session.literal(
                 date.type().equals(Type.DATE) ? LocalDate.of(year, 1, 1) : LocalDateTime.of(year, 1, 1, 0, 0),
                 date.type());
-        Sql value = of("t" + path.size(), date);
-        return along(path, last, Sql.of("({} < {} or {} >= {})", value, start.apply(1900), value, start.apply(2101)));
+        Sql outside = Sql.of("({date} < {first} or {date} >= {end})")
+                .with("date", of("t" + path.size(), date))
+                .with("first", start.apply(1900))
+                .with("end", start.apply(2101));
+        return along(path, last, outside);
     }
 
+    /** Counts the rows of the first table of a chain of joins that lead to a row of the last that meets a condition. */
     private long along(List<Link> path, StagedTable last, Sql condition) {
-        Sql rows = Sql.of("{} {} where {}", last.table(), Sql.name("t" + path.size()), condition);
+        Sql rows = rowsOf(last, "t" + path.size(), condition);
         for (int i = path.size() - 1; i >= 0; i--) {
             Link link = path.get(i);
-            rows = Sql.of(
-                    "{} {} where {}",
-                    link.from().table(),
-                    Sql.name("t" + i),
-                    isAmong(
-                            of("t" + i, link.column()),
-                            of("t" + (i + 1), link.key()),
-                            link.key().type(),
-                            rows));
+            Sql leadsOn = isAmong(
+                    of("t" + i, link.column()),
+                    of("t" + (i + 1), link.key()),
+                    link.key().type(),
+                    rows);
+            rows = rowsOf(link.from(), "t" + i, leadsOn);
         }
         return session.number(Sql.of("select count(*) from {}", rows));
     }
@@ -214,20 +196,19 @@ final class DataProbe {
     boolean makeDates(StagedTable table, List<StagedColumn> parts) {
         boolean[] valid = {true};
         session.stream(
-                Sql.of(
-                        "select distinct {} from {} a",
-                        Sql.list(parts.stream().map(part -> of("a", part)).toList()),
-                        table.table()),
+                Sql.of("select distinct {} from {} a", Sql.list(all(parts)), table.table()),
                 Collections.nCopies(3, Type.INTEGER),
-                row -> valid[0] &= row.number(0) >= 1900
-                        && row.number(0) <= 2100
-                        && row.number(1) >= 1
-                        && row.number(1) <= 12
-                        && row.number(2) >= 1
-                        && row.number(2)
-                                <= LocalDate.of((int) row.number(0), (int) row.number(1), 1)
-                                        .lengthOfMonth());
+                row -> valid[0] &= isDate(row.number(0), row.number(1), row.number(2)));
         return valid[0];
+    }
+
+    private static boolean isDate(long year, long month, long day) {
+        return year >= 1900
+                && year <= 2100
+                && month >= 1
+                && month <= 12
+                && day >= 1
+                && day <= YearMonth.of((int) year, (int) month).lengthOfMonth();
     }
 
     /** Those of the columns that have one value, or only NULL, for each value of the key, and none without it. */
@@ -238,32 +219,44 @@ final class DataProbe {
             List<Sql> breaches = new ArrayList<>();
             List<Sql> totals = new ArrayList<>();
             for (StagedColumn column : some) {
-                Sql value = of("a", column);
                 Sql name = Sql.name("c" + breaches.size());
-                breaches.add(Sql.of(
-                        "case when count({}) = 0 or ({} is not null and count({}) = count(*)"
-                                + " and count(distinct {}) = 1) then 0 else 1 end as {}",
-                        value,
-                        of("a", key),
-                        value,
-                        value,
-                        name));
+                breaches.add(Sql.of("""
+        case when count({value}) = 0
+               or ({key} is not null and count({value}) = count(*) and count(distinct {value}) = 1)
+             then 0 else 1 end as {name}""")
+                        .with("value", of("a", column))
+                        .with("key", of("a", key))
+                        .with("name", name));
                 totals.add(Sql.of("max({})", name));
             }
-            Row row = numbers(
-                    some.size(),
-                    Sql.of(
-                            "select {} from (select {} from {} a group by {}) b",
-                            Sql.list(totals),
-                            Sql.list(breaches),
-                            table.table(),
-                            of("a", key)));
+            Sql query = over(table, key, "select {totals} from (select {breaches} from {table} a group by {value}) b");
+            Row row = numbers(some.size(), query.with("totals", totals).with("breaches", breaches));
             IntStream.range(0, some.size())
                     .filter(i -> row.number(i) == 0)
                     .mapToObj(some::get)
                     .forEach(determined::add);
         }
         return determined;
+    }
+
+    private long count(StagedTable table, Sql condition) {
+        return session.number(Sql.of("select count(*) from {}", rowsOf(table, "a", condition)));
+    }
+
+    private static Sql rowsOf(StagedTable table, String alias, Sql condition) {
+        return Sql.of("{table} {alias} where {condition}")
+                .with("table", table.table())
+                .with("alias", Sql.raw(alias))
+                .with("condition", condition);
+    }
+
+    /** Fills the holes {@code table} and {@code value} of a query in which the table is called {@code a}. */
+    private static Sql over(StagedTable table, StagedColumn column, String query) {
+        return Sql.of(query).with("table", table.table()).with("value", of("a", column));
+    }
+
+    private static List<Sql> all(List<StagedColumn> columns) {
+        return columns.stream().map(column -> of("a", column)).toList();
     }
 
     private Row numbers(int count, Sql query) {

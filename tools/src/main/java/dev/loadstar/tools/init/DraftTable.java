@@ -24,22 +24,22 @@ final class DraftTable {
     }
 
     static DraftTable dimension(String name, StagedTable from) {
-        DraftTable outline = new DraftTable(name);
-        outline.columnNames.add(name + "_key");
-        outline.from(from);
-        return outline;
+        DraftTable draft = new DraftTable(name);
+        draft.columnNames.add(name + "_key");
+        draft.from(from);
+        return draft;
     }
 
     static DraftTable fact(String name, String grain, StagedTable from) {
-        DraftTable outline = new DraftTable(name);
-        outline.set("grain", YamlWriter.value(grain));
-        outline.from(from);
-        return outline;
+        DraftTable draft = new DraftTable(name);
+        draft.set("grain", YamlWriter.value(grain));
+        draft.from(from);
+        return draft;
     }
 
     private void from(StagedTable table) {
-        joinNames.add(table.feed().name);
-        set("from", YamlWriter.value(table.feed().name));
+        joinNames.add(table.source().name);
+        set("from", YamlWriter.value(table.source().name));
     }
 
     void set(String key, String yaml) {
@@ -64,7 +64,7 @@ final class DraftTable {
         String by = qualified(owner, link.column()) + " = " + qualified(join, link.key());
         joins.add(new Entry(
                 join,
-                "{from: " + YamlWriter.value(link.to().feed().name) + ", by: " + YamlWriter.value(by)
+                "{from: " + YamlWriter.value(link.to().source().name) + ", by: " + YamlWriter.value(by)
                         + (broken.isEmpty() ? "" : ", missing: keep") + "}",
                 broken));
         return join;

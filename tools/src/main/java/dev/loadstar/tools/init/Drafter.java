@@ -5,7 +5,9 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.ServerUri;
 import dev.loadstar.internal.engine.ScratchSpace;
+import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.yaml.ModelReader;
+import dev.loadstar.internal.project.Project;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.model.Place;
@@ -33,13 +35,8 @@ import java.util.stream.Stream;
 
 /** From data to a model file, which is written only after it has built in a scratch warehouse. */
 public final class Drafter {
-    /**
-     * Where a draft is tried.
-     *
-     * @param host the warehouse beside which the scratch ones are made
-     */
-    record Workshop(Path project, Backend backend, Warehouse host, ModelReader reader) {}
 
+    private final Project context;
     private final Path project;
     private final Progress progress;
     private final Notes notes = new Notes();
@@ -47,15 +44,19 @@ public final class Drafter {
     private final String name;
     private final String urlVariable;
 
-    public Drafter(Path project, Progress progress) {
-        this.project = project;
-        this.progress = progress;
+    public Drafter(Project context) {
+        this.context = context;
+        project = context.folder();
+        progress = context.progress();
         name = NameHints.legal(
                 Objects.toString(project.toAbsolutePath().normalize().getFileName(), ""), "project", 40);
         urlVariable = name.toUpperCase(Locale.ROOT) + "_SOURCE_URL";
     }
 
-    public Draft run(String from, Backend backend, Warehouse host) {
+    public Draft run(String from) {
+        Model blank = new ModelReader(Map.of(), Map.of(), List.of()).parse("name: draft");
+        Backend backend = context.backend(blank);
+        Warehouse host = context.scratchHost(blank);
         Path file = project.resolve(Place.FILE_NAME);
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             throw new LoadstarException(
@@ -80,11 +81,13 @@ public final class Drafter {
             try (ScratchSpace space = new ScratchSpace()) {
                 ModelReader reader = new ModelReader(Map.of(), Map.of(urlVariable, from), List.of());
                 TrialBuilds trials = new TrialBuilds(
-                        new Workshop(project, backend, host, reader),
-                        space,
+                        project,
+                        backend,
+                        reader,
+                        () -> space.beside(host),
                         some -> sources(some).toString(),
                         notes);
-                return draft(feeds(from), trials, file);
+                return draft(sources(from), trials, file);
             } catch (LoadstarException e) {
                 if (created) {
                     Files.deleteIfExists(project);
@@ -96,26 +99,30 @@ public final class Drafter {
         }
     }
 
-    private Draft draft(List<DraftSource> feeds, TrialBuilds trials, Path file) throws IOException {
+    private Draft draft(List<DraftSource> sources, TrialBuilds trials, Path file) throws IOException {
         step(
                 "find the types",
-                () -> trials.examine(trials.raw(feeds, comments), evidence -> {
-                    List<StagedTable> tables = feeds.stream()
-                            .map(feed -> evidence.measure(feed, column -> {}))
+                () -> trials.examine(trials.untyped(sources, comments), probe -> {
+                    List<StagedTable> tables = sources.stream()
+                            .map(source -> probe.measure(source, column -> {}))
                             .toList();
-                    tables.forEach(table -> new TypeInference(evidence, table, notes).declare());
-                    new LinkFinder(tables, evidence, notes).alignTypes();
+                    tables.forEach(table -> new TypeInference(probe, table, notes).declare());
+                    new LinkFinder(tables, probe, notes).alignTypes();
                 }));
         List<TrialBuilds.Trial> staged = new ArrayList<>();
         List<StarDesigner> designs = new ArrayList<>();
         step("test keys and references", () -> {
-            staged.add(trials.typed(feeds));
+            staged.add(trials.typed(sources));
             trials.examine(
                     staged.get(0),
-                    evidence -> designs.add(new StarDesigner(
-                            feeds.stream().map(feed -> measure(feed, evidence)).toList(), evidence, notes)));
+                    probe -> designs.add(new StarDesigner(
+                            sources.stream()
+                                    .map(source -> measure(source, probe))
+                                    .toList(),
+                            probe,
+                            notes)));
         });
-        YamlWriter yaml = sources(feeds);
+        YamlWriter yaml = sources(sources);
         designs.get(0).write(yaml);
         Ledger ledger = trials.build(yaml.toString(), staged.get(0).warehouse());
         Files.writeString(file, yaml.toString(), StandardOpenOption.CREATE_NEW);
@@ -126,12 +133,12 @@ public final class Drafter {
         return new Draft(file, ledger, warnings);
     }
 
-    private StagedTable measure(DraftSource feed, DataProbe evidence) {
-        return evidence.measure(
-                feed,
+    private StagedTable measure(DraftSource source, DataProbe probe) {
+        return probe.measure(
+                source,
                 column -> notes.warn(
-                        feed.notes,
-                        feed.name + "." + column
+                        source.notes,
+                        source.name + "." + column
                                 + " is left out of the star: another column has the same name. Rename one."));
     }
 
@@ -142,7 +149,7 @@ public final class Drafter {
         progress.finished(step, Duration.ofNanos(System.nanoTime() - start));
     }
 
-    private List<DraftSource> feeds(String from) {
+    private List<DraftSource> sources(String from) {
         SourceContext context = new SourceContext(project, ZoneOffset.UTC, false, progress);
         List<ListedTable> found = new ArrayList<>();
         ServiceLoader.load(SourceProvider.class, SourceProvider.class.getClassLoader())
@@ -166,31 +173,32 @@ public final class Drafter {
                 .toList();
         List<String> subjects = NameHints.distinctive(names);
         Set<String> taken = new HashSet<>();
-        List<DraftSource> feeds = new ArrayList<>();
+        List<DraftSource> sources = new ArrayList<>();
         for (int i = 0; i < found.size(); i++) {
             String subject = subjects.get(i)
                     .replaceFirst("^(?:raw|tbl|stg|dim|fact)_(?=[a-z])", "")
                     .replaceFirst("_(?:sample|dataset|export)$", "");
-            feeds.add(new DraftSource(NameHints.claim(names.get(i), taken), NameHints.singular(subject), found.get(i)));
+            sources.add(
+                    new DraftSource(NameHints.claim(names.get(i), taken), NameHints.singular(subject), found.get(i)));
         }
-        feeds.forEach(this::explainLayout);
-        return feeds;
+        sources.forEach(this::explainLayout);
+        return sources;
     }
 
-    private void explainLayout(DraftSource feed) {
-        feed.listed.detected().warnings().forEach(warning -> notes.warn(feed.notes, warning));
-        List<String> findings = feed.listed.detected().findings();
+    private void explainLayout(DraftSource source) {
+        source.listed.detected().warnings().forEach(warning -> notes.warn(source.notes, warning));
+        List<String> findings = source.listed.detected().findings();
         if (!findings.isEmpty()) {
             List<String> options = new ArrayList<>();
-            feed.options.forEach((option, value) -> options.add("`" + option + ": " + value + "`"));
+            source.options.forEach((option, value) -> options.add("`" + option + ": " + value + "`"));
             notes.warn(
-                    feed.notes,
-                    String.join(" ", findings) + " So " + feed.name + " has " + String.join(" and ", options)
-                            + (feed.listed.detected().names().isEmpty() ? "." : ". Give its columns better names."));
+                    source.notes,
+                    String.join(" ", findings) + " So " + source.name + " has " + String.join(" and ", options)
+                            + (source.listed.detected().names().isEmpty() ? "." : ". Give its columns better names."));
         }
     }
 
-    private YamlWriter sources(List<DraftSource> feeds) {
+    private YamlWriter sources(List<DraftSource> sources) {
         YamlWriter yaml = new YamlWriter();
         yaml.comment(
                 0,
@@ -201,7 +209,7 @@ public final class Drafter {
         yaml.line(0, "");
         yaml.comment(0, "A file's columns are text unless they are declared. Each `key` is verified on every build.");
         yaml.line(0, "sources:");
-        feeds.forEach(feed -> feed.write(yaml, urlVariable));
+        sources.forEach(source -> source.write(yaml, urlVariable));
         return yaml;
     }
 }

@@ -22,13 +22,13 @@ final class FlatTableSplitter {
     private static final int MOST_KEYS_TRIED = 60;
 
     private final StagedTable table;
-    private final DataProbe evidence;
+    private final DataProbe probe;
     private final List<StagedColumn> free;
     private final List<Group> groups = new ArrayList<>();
 
-    FlatTableSplitter(StagedTable table, List<StagedColumn> key, DataProbe evidence) {
+    FlatTableSplitter(StagedTable table, List<StagedColumn> key, DataProbe probe) {
         this.table = table;
-        this.evidence = evidence;
+        this.probe = probe;
         // An order's number stays on its lines, where it serves to count orders.
         free = table.columns().stream()
                 .filter(column -> column.present() > 0 && !key.contains(column))
@@ -72,7 +72,7 @@ final class FlatTableSplitter {
             return;
         }
         String stem = NameHints.stem(key.name());
-        List<StagedColumn> determined = evidence.determined(
+        List<StagedColumn> determined = probe.determined(
                 table,
                 key,
                 free.stream()

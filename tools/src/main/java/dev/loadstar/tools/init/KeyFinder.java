@@ -9,17 +9,17 @@ final class KeyFinder {
 
     private KeyFinder() {}
 
-    static List<StagedColumn> of(StagedTable table, List<Link> links, DataProbe evidence, Notes notes) {
-        List<String> names = table.feed().listed.key();
+    static List<StagedColumn> of(StagedTable table, List<Link> links, DataProbe probe, Notes notes) {
+        List<String> names = table.source().listed.key();
         List<StagedColumn> declared =
                 names.stream().flatMap(name -> table.column(name).stream()).toList();
         if (!declared.isEmpty() && declared.size() == names.size()) {
-            if (evidence.isKey(table, declared)) {
+            if (probe.isKey(table, declared)) {
                 return declared;
             }
             notes.warn(
-                    table.feed().notes,
-                    table.feed().name + " declares the key " + String.join(", ", names)
+                    table.source().notes,
+                    table.source().name + " declares the key " + String.join(", ", names)
                             + ", but it has repeats or NULLs, so it is not claimed.");
         }
         Optional<StagedColumn> single = table.identifier()
@@ -45,7 +45,7 @@ final class KeyFinder {
         for (StagedColumn line :
                 parts.stream().filter(column -> isLineNumber(table, column)).toList()) {
             for (StagedColumn parent : parts) {
-                if (!parent.equals(line) && evidence.isKey(table, List.of(parent, line))) {
+                if (!parent.equals(line) && probe.isKey(table, List.of(parent, line))) {
                     return List.of(parent, line);
                 }
             }

@@ -1,12 +1,12 @@
 package dev.loadstar.tools.init;
 
 /**
- * A reference that the data bears out.
+ * A reference from one table to another, which the data confirms.
  *
- * @param joinable whether no key is repeated; if one is, its rows are the same throughout
+ * @param joinable whether the key is unique. If it is not, the rows that share a key are identical
  */
 record Link(StagedTable from, StagedColumn column, StagedTable to, StagedColumn key, boolean joinable) {
-    /** What the row that is referred to is to the one that refers to it. */
+    /** The name of its role, such as {@code buyer} for {@code buyer_id}. */
     String role() {
         return column.name().equals(key.name())
                 ? to.subject()

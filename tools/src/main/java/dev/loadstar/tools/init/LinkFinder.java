@@ -29,16 +29,16 @@ final class LinkFinder {
     private static final int ENOUGH_INTEGERS = 10;
 
     private final List<StagedTable> tables;
-    private final DataProbe evidence;
+    private final DataProbe probe;
     private final Notes notes;
 
-    LinkFinder(List<StagedTable> tables, DataProbe evidence, Notes notes) {
+    LinkFinder(List<StagedTable> tables, DataProbe probe, Notes notes) {
         this.tables = tables;
-        this.evidence = evidence;
+        this.probe = probe;
         this.notes = notes;
     }
 
-    /** Where one end of a proposed reference must be text, the other is too, or the two could not be compared. */
+    /** If one end of a likely reference is text, declares the other as text too, so that the two can be compared. */
     void alignTypes() {
         boolean changed = true;
         while (changed) {
@@ -59,15 +59,15 @@ final class LinkFinder {
     private boolean align(StagedTable table, StagedColumn column, StagedTable other, StagedColumn text) {
         if (!declared(table, column).equals(Type.INTEGER)
                 || !declared(other, text).equals(Type.TEXT)
-                || !evidence.meetAsText(table, column, other, text)) {
+                || !probe.overlapAsText(table, column, other, text)) {
             return false;
         }
-        table.feed().columns.put(column.reference(), DraftSource.Declared.as(Type.TEXT));
+        table.source().columns.put(column.reference(), DraftSource.Declared.as(Type.TEXT));
         return true;
     }
 
     private static Type declared(StagedTable table, StagedColumn column) {
-        return table.feed()
+        return table.source()
                 .columns
                 .getOrDefault(column.reference(), DraftSource.Declared.as(Type.TEXT))
                 .type();
@@ -90,25 +90,25 @@ final class LinkFinder {
             if (!column.type().equals(key.type()) || (!expected && !refusals.isEmpty())) {
                 continue;
             }
-            DataProbe.Overlap overlap = evidence.overlap(from, column, to, key);
+            DataProbe.Overlap overlap = probe.overlap(from, column, to, key);
             String refusal = from.label(column) + " is not taken as a reference to " + to.label(key) + ": ";
-            if (!bearsOut(overlap, column, proposal)) {
+            if (!matchesEnough(overlap, column, proposal)) {
                 if (expected) {
                     refusals.add(refusal + "only " + overlap.rows() + " of its " + Counts.of(column.present(), "row")
                             + " match.");
                 }
-            } else if (evidence.identifies(to, key)) {
+            } else if (probe.identifies(to, key)) {
                 return Optional.of(new Link(from, column, to, key, key.distinct() == key.present()));
             } else if (expected) {
                 refusals.add(refusal + "that has " + Counts.of(key.present() - key.distinct(), "repeat")
                         + ", and rows that share a key differ. For a dimension, say with `latest` which row wins.");
             }
         }
-        refusals.stream().limit(1).forEach(refusal -> notes.warn(from.feed().notes, refusal));
+        refusals.stream().limit(1).forEach(refusal -> notes.warn(from.source().notes, refusal));
         return Optional.empty();
     }
 
-    private boolean bearsOut(DataProbe.Overlap overlap, StagedColumn column, Proposal proposal) {
+    private boolean matchesEnough(DataProbe.Overlap overlap, StagedColumn column, Proposal proposal) {
         double share = proposal.reason().share;
         if (proposal.reason() != Reason.VALUES) {
             return overlap.rows() >= share * column.present() || overlap.values() >= share * column.distinct();
@@ -118,7 +118,7 @@ final class LinkFinder {
                 && (column.isText()
                         ? overlap.values() > 1
                         : overlap.values() >= Math.max(ENOUGH_INTEGERS, share * column.distinct())
-                                && evidence.isSparse(proposal.to(), proposal.key()));
+                                && probe.isSparse(proposal.to(), proposal.key()));
     }
 
     private List<Proposal> proposals(StagedTable from, StagedColumn column) {
@@ -127,8 +127,8 @@ final class LinkFinder {
             if (to.equals(from) || !column.canBeKey()) {
                 continue;
             }
-            for (ListedTable.ForeignKey declared : from.feed().listed.references()) {
-                if (declared.table().equalsIgnoreCase(to.feed().listed.name())
+            for (ListedTable.ForeignKey declared : from.source().listed.references()) {
+                if (declared.table().equalsIgnoreCase(to.source().listed.name())
                         && from.column(declared.column()).equals(Optional.of(column))) {
                     to.column(declared.key())
                             .or(to::identifier)
@@ -171,9 +171,9 @@ final class LinkFinder {
         if (from.owns(column) && from.identifier().equals(Optional.of(column))) {
             return Optional.empty();
         }
-        boolean telling = !key.name().matches("id|row_id|code|key|uuid|name|number|no")
+        boolean distinctive = !key.name().matches("id|row_id|code|key|uuid|name|number|no")
                 && (key.isText() || NameHints.isIdentifier(key.name()));
-        if (telling
+        if (distinctive
                 && NameHints.endsWith(name, key.name())
                 && (to.owns(key) || !from.isUnique(column) || from.rows() < to.rows())) {
             return Optional.of(Reason.NAMED);
@@ -181,8 +181,8 @@ final class LinkFinder {
         if (NameHints.isIdentifier(name) && NameHints.areSynonyms(stem, to.subject())) {
             return Optional.of(Reason.SYNONYM);
         }
-        boolean leads = from.identifier().equals(Optional.of(column));
-        return !leads && (column.isText() || NameHints.isIdentifier(name))
+        boolean isOwnKey = from.identifier().equals(Optional.of(column));
+        return !isOwnKey && (column.isText() || NameHints.isIdentifier(name))
                 ? Optional.of(Reason.VALUES)
                 : Optional.empty();
     }

@@ -23,26 +23,16 @@ final class NameHints {
             Set.of("seller", "vendor", "supplier", "merchant"),
             Set.of("store", "shop", "branch"));
     private static final Map<String, String> IRREGULAR = Map.of(
-            "people",
-            "person",
-            "children",
-            "child",
-            "men",
-            "man",
-            "women",
-            "woman",
-            "movies",
-            "movie",
-            "series",
-            "series",
-            "species",
-            "species",
-            "news",
-            "news",
-            "analyses",
-            "analysis",
-            "indices",
-            "index");
+            "people", "person",
+            "children", "child",
+            "men", "man",
+            "women", "woman",
+            "movies", "movie",
+            "series", "series",
+            "species", "species",
+            "news", "news",
+            "analyses", "analysis",
+            "indices", "index");
 
     private NameHints() {}
 

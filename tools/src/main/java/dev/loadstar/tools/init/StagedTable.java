@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** A source as it was staged. */
-record StagedTable(DraftSource feed, long rows, List<StagedColumn> columns) {
+record StagedTable(DraftSource source, long rows, List<StagedColumn> columns) {
     String subject() {
-        return feed.subject;
+        return source.subject;
     }
 
     Sql table() {
-        return Sql.table(TableNames.staging(feed.name));
+        return Sql.table(TableNames.staging(source.name));
     }
 
     Optional<StagedColumn> column(String name) {
@@ -37,8 +37,8 @@ record StagedTable(DraftSource feed, long rows, List<StagedColumn> columns) {
 
     /** The column that its database, its name or its place proposes as the key, whether or not it is one. */
     Optional<StagedColumn> identifier() {
-        if (feed.listed.key().size() == 1) {
-            return column(feed.listed.key().get(0));
+        if (source.listed.key().size() == 1) {
+            return column(source.listed.key().get(0));
         }
         List<StagedColumn> possible =
                 columns.stream().filter(StagedColumn::canBeKey).toList();
@@ -51,6 +51,6 @@ record StagedTable(DraftSource feed, long rows, List<StagedColumn> columns) {
     }
 
     String label(StagedColumn column) {
-        return feed.name + "." + column.staged();
+        return source.name + "." + column.staged();
     }
 }

@@ -1,6 +1,7 @@
 package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +23,7 @@ final class StarDesigner {
     private static final int MOST_JOINS = 16;
 
     private final List<Link> links;
-    private final DataProbe evidence;
+    private final DataProbe probe;
     private final Notes notes;
     private final Map<StagedTable, List<StagedColumn>> keys = new HashMap<>();
     private final Set<StagedTable> reached = new HashSet<>();
@@ -33,17 +34,17 @@ final class StarDesigner {
     private final List<DraftTable> facts = new ArrayList<>();
     private boolean dated;
 
-    StarDesigner(List<StagedTable> tables, DataProbe evidence, Notes notes) {
-        this.evidence = evidence;
+    StarDesigner(List<StagedTable> tables, DataProbe probe, Notes notes) {
+        this.probe = probe;
         this.notes = notes;
-        links = new LinkFinder(tables, evidence, notes).find();
+        links = new LinkFinder(tables, probe, notes).find();
         for (StagedTable table : tables) {
-            keys.put(table, KeyFinder.of(table, links, evidence, notes));
-            table.feed().key =
+            keys.put(table, KeyFinder.of(table, links, probe, notes));
+            table.source().key =
                     keyOf(table).stream().map(StagedColumn::reference).toList();
         }
         tables.stream()
-                .filter(table -> isHeader(table) || (linksTo(table).isEmpty() && !isSpareList(table)))
+                .filter(table -> isHeader(table) || (linksTo(table).isEmpty() && !isUnusedLookup(table)))
                 .forEach(this::fact);
         // What is left is a list that nothing uses, or tables that only refer to each other.
         for (StagedTable table : tables.stream()
@@ -52,7 +53,7 @@ final class StarDesigner {
             if (reached.contains(table)) {
                 continue;
             }
-            if (isSpareList(table)) {
+            if (isUnusedLookup(table)) {
                 dimension(table, keyOf(table).get(0));
             } else {
                 fact(table);
@@ -88,7 +89,8 @@ final class StarDesigner {
         return links.stream().filter(link -> link.to().equals(table)).toList();
     }
 
-    private boolean isSpareList(StagedTable table) {
+    /** A plain list with a key, in a schema that has references. It becomes a dimension although no fact uses it. */
+    private boolean isUnusedLookup(StagedTable table) {
         return !links.isEmpty()
                 && keyOf(table).size() == 1
                 && linksFrom(table).isEmpty()
@@ -115,7 +117,7 @@ final class StarDesigner {
         reached.add(table);
         List<StagedColumn> key = keyOf(table);
         String grain = key.isEmpty() || key.get(0).name().equals("row_id")
-                ? "one row for each row of " + table.feed().name
+                ? "one row for each row of " + table.source().name
                 : "one row per " + table.subject().replace('_', ' ');
         DraftTable fact = DraftTable.fact(NameHints.claim(table.subject(), factNames), grain, table);
         facts.add(fact);
@@ -131,7 +133,7 @@ final class StarDesigner {
             StagedColumn own = linksTo(table).get(0).key();
             fact.role(table.subject(), dimension(table, own), Optional.of(own.expression()), List.of());
         } else if (linksFrom(table).isEmpty()) {
-            new FlatTableSplitter(table, key, evidence).groups().forEach(group -> {
+            new FlatTableSplitter(table, key, probe).groups().forEach(group -> {
                 split(fact, table, group);
                 moved.addAll(group.columns());
             });
@@ -169,10 +171,10 @@ final class StarDesigner {
      * @param moved gains the columns that a role stands for without loss
      */
     private void roles(DraftTable fact, List<Link> path, StagedTable table, String join, Set<StagedColumn> moved) {
-        String subject = "fact_" + fact.name;
+        String subject = TableNames.fact(fact.name);
         Map<Link, Long> headers = new LinkedHashMap<>();
         for (Link link : linksFrom(table)) {
-            long orphans = evidence.orphans(path, link);
+            long orphans = probe.orphans(path, link);
             fact.role(
                     roleName(fact, join, link.role()),
                     dimension(link.to(), link.key()),
@@ -197,7 +199,7 @@ final class StarDesigner {
                         Optional.of(DraftTable.qualified(join, date)),
                         broken(
                                 subject,
-                                evidence.outsideCalendar(path, table, date),
+                                probe.outsideCalendar(path, table, date),
                                 table.label(date) + " is outside 1900 to 2100",
                                 "`missing: unknown` keeps them, on the unknown day"));
             }
@@ -222,7 +224,7 @@ final class StarDesigner {
                 .flatMap(part -> table.column(part).stream())
                 .filter(part -> part.type().equals(Type.INTEGER))
                 .toList();
-        if (parts.size() == 3 && !fact.hasRole(CALENDAR) && evidence.makeDates(table, parts)) {
+        if (parts.size() == 3 && !fact.hasRole(CALENDAR) && probe.makeDates(table, parts)) {
             dated = true;
             String by =
                     parts.stream().map(StagedColumn::expression).collect(Collectors.joining(", ", "make_date(", ")"));
@@ -274,8 +276,8 @@ final class StarDesigner {
                     owner,
                     link,
                     broken(
-                            "dim_" + dimension.name,
-                            evidence.orphans(path, link),
+                            TableNames.dimension(dimension.name),
+                            probe.orphans(path, link),
                             unmatched(link),
                             "`missing: keep` keeps them, with NULL in the joined columns"));
             attributes(link.to(), link.key())
@@ -286,10 +288,10 @@ final class StarDesigner {
         }
     }
 
-    private static boolean mayJoin(DraftTable outline, List<Link> path, Link link) {
+    private static boolean mayJoin(DraftTable draft, List<Link> path, Link link) {
         return link.joinable()
                 && path.size() < DEEPEST_CHAIN
-                && outline.joinCount() < MOST_JOINS
+                && draft.joinCount() < MOST_JOINS
                 && path.stream().noneMatch(earlier -> earlier.from().equals(link.to()));
     }
 

@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The readings that a column's values leave open. Each value that it sees can only rule some out. */
+/** The types and formats that a text column could still have. Each value that it sees can only rule some out. */
 final class TextFormats {
     private static final Set<String> MARKERS = Set.of(
             "NA", "N/A", "n/a", "na", "#N/A", "NULL", "null", "Null", "\\N", "NaN", "nan", "None", "-", "--", "?", ".");
@@ -127,7 +127,7 @@ final class TextFormats {
         return any && patterns.isEmpty() && (point.isPossible() || comma.isPossible());
     }
 
-    /** The date patterns that fit but need a person's word: day and month could swap, or the century is not given. */
+    /** The date patterns that fit, but that a person must choose from: day and month could swap, or the century is not given. */
     List<String> doubtfulDates() {
         boolean swaps = patterns.size() > 1 && !patterns.get(0).contains("MMM");
         return any && !iso && (swaps || patterns.stream().anyMatch(pattern -> !pattern.contains("yyyy")))
@@ -135,7 +135,7 @@ final class TextFormats {
                 : List.of();
     }
 
-    /** The one reading as something other than a number, if there is one. */
+    /** Its type as a date, a time or a boolean, if exactly one fits. */
     Optional<Declared> reading() {
         if (!any || !doubtfulDates().isEmpty()) {
             return Optional.empty();

@@ -18,61 +18,61 @@ import java.util.TreeSet;
 final class TypeInference {
     private static final int FIRST_LOOK = 100;
 
-    private final DataProbe evidence;
+    private final DataProbe probe;
     private final StagedTable table;
-    private final DraftSource feed;
+    private final DraftSource source;
     private final Notes notes;
     private final Map<StagedColumn, TextFormats> texts = new LinkedHashMap<>();
 
-    TypeInference(DataProbe evidence, StagedTable table, Notes notes) {
-        this.evidence = evidence;
+    TypeInference(DataProbe probe, StagedTable table, Notes notes) {
+        this.probe = probe;
         this.table = table;
         this.notes = notes;
-        feed = table.feed();
+        source = table.source();
     }
 
     void declare() {
-        table.columns().stream().filter(StagedColumn::isText).forEach(column -> texts.put(column, spelling(column)));
+        table.columns().stream().filter(StagedColumn::isText).forEach(column -> texts.put(column, formats(column)));
         Set<Character> marks = new HashSet<>();
-        texts.forEach((column, spelling) -> {
-            if (isQuantity(column, spelling)
-                    && (spelling.point.isPossible() ? spelling.point : spelling.comma).isMarked()
-                    && spelling.point.isPossible() != spelling.comma.isPossible()) {
-                marks.add(spelling.point.isPossible() ? '.' : ',');
+        texts.forEach((column, formats) -> {
+            if (isQuantity(column, formats)
+                    && (formats.point.isPossible() ? formats.point : formats.comma).isMarked()
+                    && formats.point.isPossible() != formats.comma.isPossible()) {
+                marks.add(formats.point.isPossible() ? '.' : ',');
             }
         });
         Optional<Character> mark =
                 marks.size() == 1 && !isDatabase() ? marks.stream().findFirst() : Optional.empty();
         if (mark.equals(Optional.of(','))) {
-            feed.options.put("decimal_mark", "\",\"");
+            source.options.put("decimal_mark", "\",\"");
         }
         for (StagedColumn column : table.columns()) {
-            TextFormats spelling = texts.get(column);
-            (spelling == null ? Optional.of(Declared.as(stored(column))) : written(column, spelling, mark))
-                    .ifPresent(declared -> feed.columns.put(column.reference(), declared));
+            TextFormats formats = texts.get(column);
+            (formats == null ? Optional.of(Declared.as(typeOfTyped(column))) : typeOfText(column, formats, mark))
+                    .ifPresent(declared -> source.columns.put(column.reference(), declared));
         }
         declareNulls();
     }
 
     private boolean isDatabase() {
-        return feed.listed.origin() instanceof Origin.Database;
+        return source.listed.origin() instanceof Origin.Database;
     }
 
-    private TextFormats spelling(StagedColumn column) {
-        TextFormats spelling = new TextFormats(column.name());
-        evidence.values(table, column, FIRST_LOOK, value -> spelling.see((String) value));
-        if (spelling.isOpen() && column.distinct() > FIRST_LOOK) {
-            evidence.values(table, column, column.distinct(), value -> spelling.see((String) value));
+    private TextFormats formats(StagedColumn column) {
+        TextFormats formats = new TextFormats(column.name());
+        probe.values(table, column, FIRST_LOOK, value -> formats.see((String) value));
+        if (formats.isOpen() && column.distinct() > FIRST_LOOK) {
+            probe.values(table, column, column.distinct(), value -> formats.see((String) value));
         }
-        return spelling;
+        return formats;
     }
 
-    private static boolean isQuantity(StagedColumn column, TextFormats spelling) {
-        return spelling.isNumber() && !NameHints.isCode(column.name());
+    private static boolean isQuantity(StagedColumn column, TextFormats formats) {
+        return formats.isNumber() && !NameHints.isCode(column.name());
     }
 
     /** A column that has a type keeps it, unless it is a code, money in a double, or wider than a backend holds. */
-    private Type stored(StagedColumn column) {
+    private Type typeOfTyped(StagedColumn column) {
         Type type = column.type();
         if (type.equals(Type.INTEGER) && NameHints.isCode(column.name())) {
             return Type.TEXT;
@@ -82,7 +82,7 @@ final class TypeInference {
             return type;
         }
         NumberGuess reading = new NumberGuess('.');
-        evidence.values(
+        probe.values(
                 table,
                 column,
                 column.distinct(),
@@ -103,36 +103,36 @@ final class TypeInference {
         });
     }
 
-    private Optional<Declared> written(StagedColumn column, TextFormats spelling, Optional<Character> mark) {
-        if (!spelling.doubtfulDates().isEmpty()) {
+    private Optional<Declared> typeOfText(StagedColumn column, TextFormats formats, Optional<Character> mark) {
+        if (!formats.doubtfulDates().isEmpty()) {
             warn(
                     column,
                     "is left as text: its dates are ambiguous, and fit "
-                            + String.join(" and ", spelling.doubtfulDates())
-                            + (spelling.doubtfulDates().get(0).contains("yyyy")
+                            + String.join(" and ", formats.doubtfulDates())
+                            + (formats.doubtfulDates().get(0).contains("yyyy")
                                     ? ""
                                     : " (yy is read as 1950 to 2049, or from `years_from`)")
                             + ". Declare it as {type: "
-                            + (spelling.doubtfulDates().get(0).contains(":") ? "timestamp" : "date")
+                            + (formats.doubtfulDates().get(0).contains(":") ? "timestamp" : "date")
                             + ", format: ...} with the right one.");
             return Optional.empty();
         }
-        if (!isQuantity(column, spelling)) {
-            return spelling.reading();
+        if (!isQuantity(column, formats)) {
+            return formats.reading();
         }
-        boolean comma = !spelling.point.isPossible();
-        if (spelling.point.isPossible() && spelling.comma.isPossible() && spelling.point.isMarked()) {
+        boolean comma = !formats.point.isPossible();
+        if (formats.point.isPossible() && formats.comma.isPossible() && formats.point.isMarked()) {
             if (mark.isPresent()) {
                 comma = mark.get() == ',';
-                feed.options.put("decimal_mark", "\"" + mark.get() + "\"");
-            } else if (spelling.point.type(column.name()).equals(Optional.of(Type.INTEGER))) {
+                source.options.put("decimal_mark", "\"" + mark.get() + "\"");
+            } else if (formats.point.type(column.name()).equals(Optional.of(Type.INTEGER))) {
                 warn(
                         column,
                         "is left as text: its commas could mark decimals or thousands. Give `decimal_mark`, and a type.");
                 return Optional.empty();
             }
         }
-        Optional<Type> type = (comma ? spelling.comma : spelling.point).type(column.name());
+        Optional<Type> type = (comma ? formats.comma : formats.point).type(column.name());
         if (type.isEmpty() && !NameHints.isIdentifier(column.name())) {
             tooLong(column);
         }
@@ -142,37 +142,37 @@ final class TypeInference {
     /** {@code nulls} holds for every column, so a marker that may be a code elsewhere, as NA is for Namibia, is not listed. */
     private void declareNulls() {
         Set<String> markers = new TreeSet<>();
-        texts.forEach((column, spelling) -> {
-            if (feed.columns.containsKey(column.reference())) {
-                markers.addAll(spelling.markers);
+        texts.forEach((column, formats) -> {
+            if (source.columns.containsKey(column.reference())) {
+                markers.addAll(formats.markers);
             }
         });
         List<StagedColumn> plain = texts.keySet().stream()
-                .filter(column -> !feed.columns.containsKey(column.reference()))
+                .filter(column -> !source.columns.containsKey(column.reference()))
                 .toList();
         for (String marker : List.copyOf(markers)) {
             plain.stream()
-                    .filter(column -> evidence.rowsAmong(table, column, List.of(marker)) > 0
-                            && evidence.isAllOfLength(table, column, marker.length()))
+                    .filter(column -> probe.rowsAmong(table, column, List.of(marker)) > 0
+                            && probe.isAllOfLength(table, column, marker.length()))
                     .findFirst()
-                    .ifPresent(code -> spare(marker, code, markers));
+                    .ifPresent(code -> keepAsValue(marker, code, markers));
         }
         if (markers.isEmpty()) {
             return;
         }
-        feed.options.put("nulls", YamlWriter.list(markers));
+        source.options.put("nulls", YamlWriter.list(markers));
         for (StagedColumn column : plain) {
-            long rows = evidence.rowsAmong(table, column, markers);
+            long rows = probe.rowsAmong(table, column, markers);
             if (rows > 0) {
                 warn(column, "is text, but `nulls` " + markers + " empties it too, in " + Counts.of(rows, "row") + ".");
             }
         }
     }
 
-    private void spare(String marker, StagedColumn code, Set<String> markers) {
+    private void keepAsValue(String marker, StagedColumn code, Set<String> markers) {
         markers.remove(marker);
-        texts.forEach((column, spelling) -> {
-            if (spelling.markers.contains(marker) && feed.columns.remove(column.reference()) != null) {
+        texts.forEach((column, formats) -> {
+            if (formats.markers.contains(marker) && source.columns.remove(column.reference()) != null) {
                 warn(
                         column,
                         "is left as text: " + marker + " seems to mean NULL there, but may be a real code in "
@@ -186,6 +186,6 @@ final class TypeInference {
     }
 
     private void warn(StagedColumn column, String finding) {
-        notes.warn(feed.notes, table.label(column) + " " + finding);
+        notes.warn(source.notes, table.label(column) + " " + finding);
     }
 }

@@ -3,19 +3,15 @@ package dev.loadstar.tools.schedule;
 import dev.loadstar.Loadstar;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.text.Resources;
 import dev.loadstar.internal.model.Cron;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.project.Project;
 import dev.loadstar.run.Workflow;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,22 +38,18 @@ public record AirflowDag(
         Model model = Project.of(loadstar).readModelWithoutSources();
         List<String> options = new ArrayList<>(List.of("--backend=" + workflow.backend()));
         schema.ifPresent(name -> options.add("--schema=" + name));
-        return template()
-                .replace(
-                        PLACE_OF_CONSTANTS,
-                        String.join(
-                                "\n",
-                                "DAG_ID = " + literal("loadstar_" + model.name()),
-                                "DESCRIPTION = " + literal(model.wording().option("description")),
-                                "PROJECT = " + literal(workflow.project().toString()),
-                                "OPTIONS = " + literal(options),
-                                "SOURCES = " + literal(workflow.sources()),
-                                "CRON = "
-                                        + literal(model.schedule().cron().get().map(AirflowDag::expression)),
-                                "TIMEZONE = " + zone(model.timezone()),
-                                "RETRIES = " + model.schedule().retries().get(),
-                                "URL_VARIABLE = " + literal(urlVariable),
-                                "VARS = " + literal(variables)));
+        List<String> constants = List.of(
+                "DAG_ID = " + literal("loadstar_" + model.name()),
+                "DESCRIPTION = " + literal(model.wording().option("description")),
+                "PROJECT = " + literal(workflow.project().toString()),
+                "OPTIONS = " + literal(options),
+                "SOURCES = " + literal(workflow.sources()),
+                "CRON = " + literal(model.schedule().cron().get().map(AirflowDag::expression)),
+                "TIMEZONE = " + zone(model.timezone()),
+                "RETRIES = " + model.schedule().retries().get(),
+                "URL_VARIABLE = " + literal(urlVariable),
+                "VARS = " + literal(variables));
+        return Resources.read(AirflowDag.class, "dag.py").replace(PLACE_OF_CONSTANTS, String.join("\n", constants));
     }
 
     private static String expression(Cron cron) {
@@ -97,13 +89,5 @@ public record AirflowDag(
                     return Character.isBmpCodePoint(point) ? "\\u%04x".formatted(point) : "\\U%08x".formatted(point);
                 })
                 .collect(Collectors.joining("", "\"", "\""));
-    }
-
-    private static String template() {
-        try (InputStream stream = Objects.requireNonNull(AirflowDag.class.getResourceAsStream("dag.py"))) {
-            return new String(stream.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

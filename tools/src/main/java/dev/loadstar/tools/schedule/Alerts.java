@@ -21,7 +21,7 @@ final class Alerts {
     private static final String UNKNOWN_WAREHOUSE = "";
 
     private final Job job;
-    private final LastOutcomes memory;
+    private final LastOutcomes outcomes;
     private final Scheduler.Listener listener;
     private String model = "";
     private String warehouse = UNKNOWN_WAREHOUSE;
@@ -29,26 +29,26 @@ final class Alerts {
     private Optional<Schedule.Format> format = Optional.empty();
     private List<String> command = List.of();
 
-    Alerts(Job job, LastOutcomes memory, Scheduler.Listener listener) {
+    Alerts(Job job, LastOutcomes outcomes, Scheduler.Listener listener) {
         this.job = job;
-        this.memory = memory;
+        this.outcomes = outcomes;
         this.listener = listener;
     }
 
-    /** Takes the model's recipients. A broken edit removes none, since they are to hear of it. */
-    void follow(Model read) {
-        boolean sound = read.mistakes().isEmpty();
+    /** A model with mistakes removes no recipient, since they must be told that it is broken. */
+    void useRecipientsOf(Model read) {
+        boolean valid = read.mistakes().isEmpty();
         if (!read.name().isEmpty()) {
             model = read.name();
         }
         setting("webhook", read.schedule().webhook())
-                .filter(address -> sound || address.isPresent())
+                .filter(address -> valid || address.isPresent())
                 .ifPresent(address -> webhook = address);
         setting("format", read.schedule().format())
-                .filter(given -> sound || given.isPresent())
+                .filter(given -> valid || given.isPresent())
                 .ifPresent(given -> format = given);
         setting("command", read.schedule().command())
-                .filter(words -> sound || !words.isEmpty())
+                .filter(words -> valid || !words.isEmpty())
                 .ifPresent(words -> command = words);
         try {
             warehouse = job.runs().get().warehouse().description();
@@ -66,21 +66,21 @@ final class Alerts {
         }
     }
 
-    /** Takes the number of the run's first attempt that was recorded. */
+    /** @param first the number in the run history of the run's first recorded attempt */
     void after(ScheduledRun run, Optional<Long> first) {
         if (webhook.isEmpty() && command.isEmpty()) {
             return;
         }
         boolean failed = run.failure().isPresent();
-        boolean wasBroken = memory.failed(UNKNOWN_WAREHOUSE).orElse(false);
+        boolean wasBroken = outcomes.failed(UNKNOWN_WAREHOUSE).orElse(false);
         boolean due = failed
                 || wasBroken
-                || memory.failed(warehouse)
+                || outcomes.failed(warehouse)
                         .orElseGet(() -> first.filter(this::followsFailure).isPresent());
         if (wasBroken) {
-            memory.remember(UNKNOWN_WAREHOUSE, false);
+            outcomes.remember(UNKNOWN_WAREHOUSE, false);
         }
-        memory.remember(warehouse, failed);
+        outcomes.remember(warehouse, failed);
         if (due) {
             send(new Notification(model, run));
         }

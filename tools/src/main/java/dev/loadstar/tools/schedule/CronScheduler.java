@@ -18,7 +18,12 @@ import java.time.ZonedDateTime;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
-/** Waits for each time of the model's {@code cron}, builds, retries, and notifies. */
+/**
+ * Waits for each time of the model's {@code cron}, builds, retries, and notifies.
+ *
+ * <p>The retries are a plain loop. Failsafe 3.3.2 (144 kB, and about 80 ms for the first call in a new JVM) would need as
+ * many lines of policy as the loop has, and it waits in {@code Thread.sleep}, which a {@link Cancellation} does not end.
+ */
 public final class CronScheduler implements Scheduler {
     /** Waits are short, so that a suspended machine, a clock that was set and an edited model are soon noticed. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
@@ -37,7 +42,7 @@ public final class CronScheduler implements Scheduler {
     /** The last version that could be parsed as YAML. It may have mistakes. */
     private Optional<Model> model = Optional.empty();
 
-    /** Takes the folder in which it remembers, between processes, whether the last run failed. */
+    /** @param state the folder in which it notes, for later processes, whether the last run failed */
     public CronScheduler(Job job, Path state, Listener listener, Time time) {
         this.job = job;
         this.listener = listener;
@@ -48,27 +53,28 @@ public final class CronScheduler implements Scheduler {
     @Override
     public void run() {
         Timetable timetable = firstTimetable();
-        Instant served = time.now();
-        listener.waiting(timetable.firstAfter(served).atZone(timetable.zone()));
+        // Every time of the schedule up to this moment has been built or skipped.
+        Instant handled = time.now();
+        listener.waiting(timetable.firstAfter(handled).atZone(timetable.zone()));
         while (true) {
             Cancellation.check();
             Instant now = time.now();
-            if (now.isBefore(served.minus(LARGEST_STEP_BACK))) {
-                served = now;
+            if (now.isBefore(handled.minus(LARGEST_STEP_BACK))) {
+                handled = now;
             }
-            Instant due = timetable.firstAfter(served);
+            Instant due = timetable.firstAfter(handled);
             if (now.isBefore(due)) {
-                served = later(served, now);
+                handled = later(handled, now);
                 Timetable edited = reread(timetable);
-                if (edited.firstAfter(served).equals(due)) {
+                if (edited.firstAfter(handled).equals(due)) {
                     time.sleep(shorter(Duration.between(now, due), LONGEST_WAIT));
                 } else {
-                    listener.waiting(edited.firstAfter(served).atZone(edited.zone()));
+                    listener.waiting(edited.firstAfter(handled).atZone(edited.zone()));
                 }
                 timetable = edited;
             } else {
                 once();
-                served = later(due, time.now());
+                handled = later(due, time.now());
             }
         }
     }
@@ -89,7 +95,7 @@ public final class CronScheduler implements Scheduler {
         unused = first.schedule().format().get();
         unused = first.schedule().command().get();
         model = Optional.of(first);
-        alerts.follow(first);
+        alerts.useRecipientsOf(first);
         return new Timetable(cron, first.timezone());
     }
 
@@ -116,7 +122,7 @@ public final class CronScheduler implements Scheduler {
     @Override
     public ScheduledRun once() {
         readModel();
-        model.ifPresent(alerts::follow);
+        model.ifPresent(alerts::useRecipientsOf);
         int retries = retries();
         ZonedDateTime started = time.now().atZone(model.map(Model::timezone).orElse(ZoneOffset.UTC));
         long begun = System.nanoTime();

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Whether the last run of each subject failed. It is kept outside the warehouse, which may be what failed. */
+/** Whether the last run of each warehouse failed. It is kept outside the warehouse, which may be what failed. */
 final class LastOutcomes {
     private static final String FAILED = "failed\n";
 
@@ -23,33 +23,33 @@ final class LastOutcomes {
     }
 
     /** Empty if nothing is known of it. */
-    Optional<Boolean> failed(String subject) {
-        if (unwritten.containsKey(subject)) {
-            return Optional.of(unwritten.get(subject));
+    Optional<Boolean> failed(String warehouse) {
+        if (unwritten.containsKey(warehouse)) {
+            return Optional.of(unwritten.get(warehouse));
         }
         try {
-            return Optional.of(Files.readString(file(subject)).equals(FAILED));
+            return Optional.of(Files.readString(file(warehouse)).equals(FAILED));
         } catch (IOException unknown) {
             return Optional.empty();
         }
     }
 
-    void remember(String subject, boolean failed) {
-        if (failed(subject).equals(Optional.of(failed))) {
+    void remember(String warehouse, boolean failed) {
+        if (failed(warehouse).equals(Optional.of(failed))) {
             return;
         }
         try {
             Files.createDirectories(folder);
-            Files.writeString(file(subject), failed ? FAILED : "ok\n");
-            unwritten.remove(subject);
+            Files.writeString(file(warehouse), failed ? FAILED : "ok\n");
+            unwritten.remove(warehouse);
         } catch (IOException e) {
-            unwritten.put(subject, failed);
+            unwritten.put(warehouse, failed);
             listener.warned("Cannot note the outcome in " + folder + " (" + e
                     + "), so another process may not report a recovery. Name a writable folder with --state.");
         }
     }
 
-    private Path file(String subject) {
-        return folder.resolve(Fingerprint.of(subject));
+    private Path file(String warehouse) {
+        return folder.resolve(Fingerprint.of(warehouse));
     }
 }

@@ -22,30 +22,25 @@ record Notification(String model, ScheduledRun run) {
 
     Map<String, @Nullable Object> fields() {
         return Json.object(
-                "text",
-                text(),
-                "status",
-                run.status(),
-                "model",
-                name().orElse(null),
-                "run",
-                run.number().orElse(null),
-                "exit_code",
-                run.exitCode(),
+                "text", text(),
+                "status", run.status(),
+                "model", name().orElse(null),
+                "run", run.number().orElse(null),
+                "exit_code", run.exitCode(),
                 "fault",
-                run.fault().map(fault -> fault.name().toLowerCase(Locale.ROOT)).orElse(null),
-                "step",
-                step().orElse(null),
-                "attempts",
-                run.attempts(),
+                        run.fault()
+                                .map(fault -> fault.name().toLowerCase(Locale.ROOT))
+                                .orElse(null),
+                "step", step().orElse(null),
+                "attempts", run.attempts(),
                 "started_at",
-                DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(run.started().truncatedTo(ChronoUnit.SECONDS)),
-                "seconds",
-                BigDecimal.valueOf(run.took().toMillis(), 3),
+                        DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
+                                run.started().truncatedTo(ChronoUnit.SECONDS)),
+                "seconds", BigDecimal.valueOf(run.took().toMillis(), 3),
                 "broken",
-                broken().stream()
-                        .map(part -> Json.object("kind", kind(part), "names", part.names()))
-                        .toList());
+                        broken().stream()
+                                .map(part -> Json.object("kind", kind(part), "names", part.names()))
+                                .toList());
     }
 
     String text() {
