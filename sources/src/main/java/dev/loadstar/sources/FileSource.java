@@ -1,8 +1,11 @@
 package dev.loadstar.sources;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.csv.CsvTable;
 import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.file.WebPage;
 import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.sources.parquet.ParquetTable;
 import dev.loadstar.sources.table.FastRows;
@@ -15,6 +18,7 @@ import dev.loadstar.sources.xlsx.XlsxTable;
 import dev.loadstar.spi.source.Convention;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Read;
 import dev.loadstar.spi.source.ReadMode;
@@ -29,6 +33,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -150,13 +155,33 @@ final class FileSource implements Source {
 
     private RawTable table(Unit unit) {
         DataFile file = file(unit);
-        Suitability.check(file, spec);
+        requireReadable(file);
         return tables.computeIfAbsent(unit, unused -> switch (file.format()) {
             case CSV, TSV -> new CsvTable(file, spec);
             case PARQUET -> new ParquetTable(file, spec);
             case JSON, JSONL -> new JsonTable(file, spec, files.values());
             case XLSX -> new XlsxTable(file, spec);
         });
+    }
+
+    /** Refuses a saved web page that poses as a data file, and options that the file's format would ignore. */
+    private void requireReadable(DataFile file) {
+        FileFormat format = file.format();
+        if (WebPage.is(file)) {
+            throw new LoadstarException(
+                    Fault.DATA,
+                    file.name() + " is a page of HTML, not " + format.name() + ": perhaps a login, an error or a"
+                            + " preview was saved in its place. Download or export the file again.");
+        }
+        LayoutOptions layoutOptions = spec.options().layout();
+        boolean text = format == FileFormat.CSV || format == FileFormat.TSV;
+        if (!text && format != FileFormat.XLSX && (!layoutOptions.hasHeader() || layoutOptions.footerRows() > 0)) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    "`header` and `skip_footer` are for CSV, TSV and xlsx, and " + file.name() + " is "
+                            + format.name().toLowerCase(Locale.ROOT) + ". Remove them from source '" + spec.name()
+                            + "'.");
+        }
     }
 
     private DataFile file(Unit unit) {

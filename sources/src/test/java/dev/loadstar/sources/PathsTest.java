@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.Read;
 import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.source.ReadOptions;
@@ -19,6 +20,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,7 +99,16 @@ class PathsTest {
                         new SourceSpec(
                                 "s",
                                 reading.origin(),
-                                ReadOptions.NONE.withFormat(FileFormat.CSV),
+                                new ReadOptions(
+                                        Optional.of(FileFormat.CSV),
+                                        Optional.empty(),
+                                        Optional.empty(),
+                                        Optional.empty(),
+                                        List.of(),
+                                        Optional.empty(),
+                                        Optional.empty(),
+                                        Optional.empty(),
+                                        LayoutOptions.NONE),
                                 List.of(),
                                 false,
                                 false),

@@ -32,11 +32,6 @@ public record ReadOptions(
             Optional.empty(),
             LayoutOptions.NONE);
 
-    public ReadOptions withFormat(FileFormat value) {
-        return new ReadOptions(
-                Optional.of(value), delimiter, encoding, skip, nulls, decimalMark, sheet, unnest, layout);
-    }
-
     public ReadOptions withSkip(int lines) {
         return new ReadOptions(
                 format, delimiter, encoding, Optional.of(lines), nulls, decimalMark, sheet, unnest, layout);

@@ -23,7 +23,7 @@ record CsvFooter(
      *
      * @param whole whether the text holds all rows of the file
      */
-    public OptionalInt rowsEnd(byte[] text, int start, int end, boolean whole) {
+    OptionalInt rowsEnd(byte[] text, int start, int end, boolean whole) {
         int footer = layoutOptions.footerRows();
         int from = lastLines(text, start, end, footer + TableBody.TAIL);
         CsvSplitter splitter = new CsvSplitter(

@@ -50,13 +50,8 @@ record CsvLayout(
     private static final int SAMPLE_LINES = 100;
     private static final int SAMPLE_LENGTH = 1 << 20;
 
-    static CsvLayout of(DataFile file, SourceSpec spec) {
-        try (CsvText text = CsvText.open(file, spec.options())) {
-            return of(file, spec, text);
-        }
-    }
-
-    private static CsvLayout of(DataFile file, SourceSpec spec, CsvText text) {
+    /** Reads the first lines of the text. */
+    static CsvLayout of(DataFile file, SourceSpec spec, CsvText text) {
         ReadOptions options = spec.options();
         Optional<String> given = options.delimiter();
         Set<String> titleEndings = new HashSet<>();

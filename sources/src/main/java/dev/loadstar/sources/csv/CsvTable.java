@@ -43,7 +43,9 @@ public final class CsvTable implements RawTable {
     public CsvTable(DataFile file, SourceSpec spec) {
         this.file = file;
         this.spec = spec;
-        layout = CsvLayout.of(file, spec);
+        try (CsvText text = CsvText.open(file, spec.options())) {
+            layout = CsvLayout.of(file, spec, text);
+        }
         try (CsvRecords records = new CsvRecords(file, spec, layout, position -> false)) {
             List<String> names = records.header();
             body = new TableBody<>(file.name(), spec, layout.top(), () -> lines(position -> false), Arrays::asList);

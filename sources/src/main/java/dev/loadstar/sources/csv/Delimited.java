@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param names for each cell its name, or none if repeats of the header are not looked for
  * @param strays empty if the model gives {@code quote}, which turns that check off
  */
-public record Delimited(
+record Delimited(
         DataFile file,
         byte delimiter,
         int headerLines,
@@ -24,5 +24,5 @@ public record Delimited(
         Optional<StrayQuotes> strays,
         CsvFooter end) {
     /** A cell that has no name, and must be blank. */
-    public static final int NO_FIELD = -1;
+    static final int NO_FIELD = -1;
 }

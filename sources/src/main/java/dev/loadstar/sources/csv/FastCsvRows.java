@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * @param columns by field
  * @param width the staged columns, of which those that the file lacks are NULL
  */
-public record FastCsvRows(Delimited text, Map<Integer, FastColumn> columns, int width, char decimalMark, ZoneId zone)
+record FastCsvRows(Delimited text, Map<Integer, FastColumn> columns, int width, char decimalMark, ZoneId zone)
         implements FastRows {
     /** Until the JVM has compiled the reader, a second thread only slows the first. */
     private static final long BYTES_WORTH_A_THREAD = 8 << 20;

@@ -28,7 +28,7 @@ public final class SharedDuckDb {
 
     private SharedDuckDb() {}
 
-    public static synchronized Connection connect() {
+    static synchronized Connection connect() {
         try {
             if (root == null) {
                 // An ordered stream comes no sooner with more threads, and they take the cores that the warehouse

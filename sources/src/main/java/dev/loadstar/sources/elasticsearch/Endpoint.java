@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
@@ -22,21 +21,16 @@ import java.net.URL;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.CompletionException;
 
 /** Requests to one server. An answer goes to disk whole before it is read, and no redirect is followed. */
 final class Endpoint {
     private static final Duration TO_CONNECT = Duration.ofSeconds(10);
-    private static final Duration BETWEEN_CHECKS = Duration.ofMillis(100);
+
     private static final JsonFactory PARSERS = new JsonFactory();
 
     /** Reads an answer, from its first token. */
@@ -70,13 +64,10 @@ final class Endpoint {
                     Fault.MODEL, "its `url` takes no query string, and no underscore in its host's name.");
         }
         authorization = origin.apiKey()
-                .map(key -> "ApiKey " + (key.contains(":") ? base64(key) : key))
-                .or(() -> origin.login().map(login -> "Basic " + base64(login.user() + ":" + login.password())))
+                .map(key -> "ApiKey " + (key.contains(":") ? HttpAddress.base64(key) : key))
+                .or(() -> origin.login()
+                        .map(login -> "Basic " + HttpAddress.base64(login.user() + ":" + login.password())))
                 .or(() -> address.authorization(url));
-    }
-
-    private static String base64(String text) {
-        return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
     }
 
     /**
@@ -130,26 +121,19 @@ final class Endpoint {
         CompletableFuture<HttpResponse<Void>> response = client.sendAsync(
                 request,
                 HttpResponse.BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(bytes -> write(answer, bytes))));
-        long start = System.nanoTime();
         try {
-            while (System.nanoTime() - start < timeout.toNanos()) {
-                Cancellation.check();
-                try {
-                    return response.get(BETWEEN_CHECKS.toMillis(), TimeUnit.MILLISECONDS);
-                } catch (TimeoutException notYet) {
-                    // Time to look for a cancel.
-                }
+            Retries.await(response, timeout);
+            if (!response.isDone()) {
+                throw failure("it did not answer within " + Counts.of(timeout.toSeconds(), "second"));
             }
-            throw failure("it did not answer within " + Counts.of(timeout.toSeconds(), "second"));
-        } catch (ExecutionException e) {
+            return response.join();
+        } catch (CompletionException e) {
             Throwable cause = Objects.requireNonNull(e.getCause());
             throw failure(
                     cause instanceof ConnectException
                             ? "no connection could be made"
                             : "the connection failed (" + cause + ")");
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("The wait was interrupted.");
+
         } finally {
             response.cancel(true);
         }

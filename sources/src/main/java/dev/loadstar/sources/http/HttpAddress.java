@@ -78,7 +78,11 @@ public final class HttpAddress {
         return credentials
                 .map(pair -> URLDecoder.decode(pair.replace("+", "%2B"), StandardCharsets.UTF_8))
                 .map(pair -> pair.contains(":") ? pair : pair + ":")
-                .map(pair -> "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(StandardCharsets.UTF_8)));
+                .map(pair -> "Basic " + base64(pair));
+    }
+
+    public static String base64(String credentials) {
+        return Base64.getEncoder().encodeToString(credentials.getBytes(StandardCharsets.UTF_8));
     }
 
     private static int port(URL url) {

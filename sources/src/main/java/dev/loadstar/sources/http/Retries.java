@@ -10,6 +10,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +50,7 @@ public final class Retries {
                     + " (Retry-After) would pass the " + BUDGET.toSeconds() + " that a request may wait";
             return false;
         }
-        sleep(wait);
+        await(new CompletableFuture<>(), wait);
         waited = waited.plus(wait);
         made++;
         return true;
@@ -75,13 +78,16 @@ public final class Retries {
         }
     }
 
-    private static void sleep(Duration wait) {
+    /** Waits until the work has ended or the time is up, unless the build is cancelled first. */
+    public static void await(CompletableFuture<?> work, Duration longest) {
+        CountDownLatch ended = new CountDownLatch(1);
+        var unused = work.whenComplete((result, failure) -> ended.countDown());
         long start = System.nanoTime();
         try {
-            while (System.nanoTime() - start < wait.toNanos()) {
+            do {
                 Cancellation.check();
-                Thread.sleep(BETWEEN_CHECKS.toMillis());
-            }
+            } while (System.nanoTime() - start < longest.toNanos()
+                    && !ended.await(BETWEEN_CHECKS.toMillis(), TimeUnit.MILLISECONDS));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("The wait was interrupted.");

@@ -2,6 +2,7 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -46,7 +47,7 @@ record DuckDbVendor(Path project) implements Vendor {
 
     @Override
     public void prepare(Connection connection) throws SQLException {
-        Vendor.execute(connection, "set TimeZone = 'UTC'");
+        Statements.execute(connection, "set TimeZone = 'UTC'");
         connection.setAutoCommit(false);
     }
 
@@ -54,7 +55,7 @@ record DuckDbVendor(Path project) implements Vendor {
     @Override
     public void finish(Connection connection) throws SQLException {
         try {
-            Vendor.execute(connection, "select 1");
+            Statements.execute(connection, "select 1");
         } catch (SQLException e) {
             throw new SQLException("it failed before its last row. Run it in DuckDB to see why.", CUT_SHORT, e);
         }

@@ -1,6 +1,7 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Type;
 import dev.loadstar.url.MysqlAddress;
 import java.sql.Connection;
@@ -49,9 +50,9 @@ final class MariaDbVendor implements Vendor {
 
     @Override
     public void prepare(Connection connection) throws SQLException {
-        Vendor.execute(connection, "set session transaction read only");
+        Statements.execute(connection, "set session transaction read only");
         // A server's own sql_select_limit would cut the result short without a word.
-        Vendor.execute(connection, "set time_zone = '+00:00', sql_select_limit = 18446744073709551615");
+        Statements.execute(connection, "set time_zone = '+00:00', sql_select_limit = 18446744073709551615");
         connection.setAutoCommit(false);
     }
 

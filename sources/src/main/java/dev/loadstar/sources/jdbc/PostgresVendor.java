@@ -2,6 +2,7 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Type;
 import dev.loadstar.url.PostgresAddress;
 import java.sql.Connection;
@@ -45,7 +46,7 @@ final class PostgresVendor implements Vendor {
     @Override
     public void prepare(Connection connection) throws SQLException {
         connection.setAutoCommit(false);
-        Vendor.execute(
+        Statements.execute(
                 connection, "set transaction read only; set local time zone 'UTC'; set local extra_float_digits = 3");
     }
 

@@ -86,9 +86,7 @@ record RowCopier(SourceSpec spec, SourceContext context) {
                     ? DoubleDigits.significant(number).stripTrailingZeros().toString()
                     : Values.format(number);
         }
-        if (value instanceof SourceColumn.Undecoded undecoded) {
-            return CarefulRead.NOT_TEXT + undecoded.literal();
-        }
+
         if (value instanceof byte[] bytes) {
             String literal = literal(bytes);
             if (!mapping.used()) {

@@ -2,6 +2,7 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.sources.typing.CarefulRead;
 import dev.loadstar.type.Type;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -67,7 +68,7 @@ record SqliteVendor(Path project) implements Vendor {
         if (value instanceof String text && text.indexOf(REPLACEMENT) >= 0) {
             byte[] stored = row.getBytes(index);
             if (!Arrays.equals(stored, text.getBytes(StandardCharsets.UTF_8))) {
-                return new SourceColumn.Undecoded(RowCopier.literal(stored));
+                return CarefulRead.NOT_TEXT + RowCopier.literal(stored);
             }
         }
         return value;

@@ -6,7 +6,6 @@ import dev.loadstar.type.Type;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.util.Objects;
 import java.util.Optional;
@@ -53,11 +52,5 @@ interface Vendor {
             return Fault.ENVIRONMENT;
         }
         return state.startsWith("22") ? Fault.DATA : Fault.MODEL;
-    }
-
-    static void execute(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
     }
 }

@@ -24,7 +24,7 @@ import java.util.function.Function;
  * Casts in DuckDB's SQL, with {@code @} for the value. DuckDB's own round, and accept {@code 0x1F} and {@code
  * infinity}, so each gets a guard that fails the query where the careful read might differ.
  */
-public final class SqlCasts {
+final class SqlCasts {
     private static final String DECLINE = "error('a value needs a closer look')";
 
     private static final String INSTANT = "[1-8]\\d\\d\\d-\\d\\d-\\d\\d[ T]([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d"

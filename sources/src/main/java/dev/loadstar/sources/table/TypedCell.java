@@ -42,7 +42,8 @@ public record TypedCell(Kind kind, String text, String value) {
     }
 
     /** The value, if the cell already is a number, date or time as {@code type} asks. */
-    public @Nullable String valueAs(Type type) {
+    @Nullable
+    String valueAs(Type type) {
         return switch (kind) {
             case TEXT, BOOLEAN -> null;
             case NUMBER, DOUBLE, CODE -> type.isNumber() ? numberAs(type) : null;
