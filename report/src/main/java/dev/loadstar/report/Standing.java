@@ -1,6 +1,7 @@
 package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.RunHistory.Run;
 import dev.loadstar.tools.catalog.Catalog;
@@ -195,7 +196,6 @@ public final class Standing {
     }
 
     private static String names(List<String> names) {
-        return String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMED)))
-                + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
+        return Names.firstOf(names, MOST_NAMED);
     }
 }

@@ -5,7 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A failure that can say what in the model the data broke, apart from its message, which quotes rows. */
+/** A failure that names the checks, rules or keys that the data broke. Those are safe to send on; its message quotes rows. */
 public final class Breach extends LoadstarException {
     private static final long serialVersionUID = 1L;
 

@@ -59,7 +59,7 @@ public final class Casts {
                 : new Literal(null, type);
     }
 
-    /** A text that names an instant is read as a file's cell is. The usual text is tried first, and a failure comes last. */
+    /** Extends a cast to timestamp to text with an offset, as in a file's cell. The plain form is tried first, and a failure comes last. */
     public static Expression orInstant(Cast plain, ZoneId zone) {
         Expression instant = new Expression.Call(
                 Operator.READ_INSTANT, List.of(plain.operand(), Literals.text(zone.getId())), plain.type());

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.expression;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression.Call;
@@ -63,7 +64,7 @@ final class DateFunctions {
     }
 
     private static DatePart part(Operands operands, Set<DatePart> valid) {
-        List<String> names = valid.stream().map(DatePart::toString).toList();
+        List<String> names = Lists.map(valid, DatePart::toString);
         if (!(operands.get(0) instanceof Literal literal && literal.value() instanceof String name)) {
             throw operands.mistake(
                     0, "'" + operands.owner() + "' takes its part first, in quotes: " + String.join(", ", names) + ".");

@@ -88,6 +88,13 @@ public final class Expressions {
         return found;
     }
 
+    /** Swaps each column for another expression of the same type. */
+    public static Expression replaceColumns(Expression expression, Function<Reference, Expression> replacement) {
+        return replace(
+                expression,
+                part -> part instanceof Reference column ? Optional.of(replacement.apply(column)) : Optional.empty());
+    }
+
     /** Whether this node itself, given its arguments' values, can raise an error on some engine. */
     public static boolean canFail(Expression expression) {
         if (expression instanceof Cast cast) {
@@ -131,7 +138,7 @@ public final class Expressions {
         return operator == Operator.MAKE_DATE || operator == Operator.MAKE_TIME;
     }
 
-    /** Whether a double is too far from the ends of its range for one operation with another such to reach them. */
+    /** Whether a double is so far from overflow and underflow that one operation on two such cannot reach either. */
     private static boolean isModerate(Expression number) {
         if (number instanceof Literal literal) {
             return !(literal.value() instanceof Double value) || value == 0 || Math.abs(Math.getExponent(value)) < 500;

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.expression;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression.Aggregate;
@@ -8,7 +9,6 @@ import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The functions by name, and their types. */
 final class Functions {
@@ -95,13 +95,9 @@ final class Functions {
         if (operands.size() == size) {
             return operands;
         }
-        return new Operands(
-                operands.owner(),
-                Stream.concat(operands.values().stream(), Stream.of(Literals.text(" ")))
-                        .toList(),
-                Stream.concat(operands.offsets().stream(), Stream.of(operands.offset()))
-                        .toList(),
-                operands.offset());
+        List<Expression> values = Lists.concat(operands.values(), List.of(Literals.text(" ")));
+        List<Integer> offsets = Lists.concat(operands.offsets(), List.of(operands.offset()));
+        return new Operands(operands.owner(), values, offsets, operands.offset());
     }
 
     static Expression concatenate(Operands operands, boolean skipsNull) {

@@ -9,4 +9,14 @@ import java.util.Optional;
  * @param quoted whether {@code name} was in double quotes
  * @param offset where it starts in the expression's text, its qualifier included
  */
-public record Name(Optional<String> qualifier, String name, boolean quoted, int offset) {}
+public record Name(Optional<String> qualifier, String name, boolean quoted, int offset) {
+    /** An unquoted name that stands alone, outside any expression. */
+    public static Name of(String name) {
+        return new Name(Optional.empty(), name, false, 0);
+    }
+
+    /** With its qualifier, and without quotes. */
+    public String dotted() {
+        return qualifier.map(path -> path + ".").orElse("") + name;
+    }
+}

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.expression;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -16,11 +17,7 @@ record Operands(String owner, List<Expression> values, List<Integer> offsets, in
     }
 
     Operands select(List<Integer> indexes) {
-        return new Operands(
-                owner,
-                indexes.stream().map(values::get).toList(),
-                indexes.stream().map(offsets::get).toList(),
-                offset);
+        return new Operands(owner, Lists.map(indexes, values::get), Lists.map(indexes, offsets::get), offset);
     }
 
     ExpressionMistake mistake(int index, String message) {
@@ -100,7 +97,7 @@ record Operands(String owner, List<Expression> values, List<Integer> offsets, in
                 .map(value -> (hasDecimal ? Arithmetic.narrowed(value) : value).type())
                 .reduce((left, right) -> left.widen(right).orElseThrow())
                 .orElseThrow();
-        return settled.stream().map(value -> Expressions.cast(value, common)).toList();
+        return Lists.map(settled, value -> Expressions.cast(value, common));
     }
 
     static String castAdvice(Type from, Type to) {

@@ -4,7 +4,7 @@ import java.util.EnumSet;
 
 /** What a {@link Expression.Call} does. Unless stated, its arguments are of one type. */
 public enum Operator {
-    /** Where the result is a decimal, each operand is an integer or a decimal of any size; so for the next two. */
+    /** Where the result is a decimal, each operand is an integer or a decimal of any size. Likewise the next two. */
     ADD,
     SUBTRACT,
     MULTIPLY,
@@ -18,7 +18,7 @@ public enum Operator {
     ROUND,
     FLOOR,
     CEIL,
-    /** Two values of one type, two exact numbers, or an integer and a double; so for the next five. */
+    /** Two values of one type, two exact numbers, or an integer and a double. Likewise the next five. */
     EQUAL,
     NOT_EQUAL,
     LESS,
@@ -53,7 +53,7 @@ public enum Operator {
     LPAD,
     /** A text with an offset, and a literal zone: the local timestamp there, or NULL for any other text. */
     READ_INSTANT,
-    /** A timestamp, which is its value, and for those who put it in order the end of the repeated hour that it is in. */
+    /** A timestamp, and the end of the repeated hour that it is in. The value is the first; sorting uses both. */
     INSTANT,
     /** A timestamp, and what takes its place in a dimension's key if that is not NULL. */
     INSTANT_KEY,

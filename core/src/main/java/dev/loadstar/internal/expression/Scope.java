@@ -18,7 +18,7 @@ public interface Scope {
         return ZoneOffset.UTC;
     }
 
-    /** Whether a timestamp column has its {@linkplain dev.loadstar.type.Offsets offsets} beside it. */
+    /** Whether a timestamp column has its {@linkplain dev.loadstar.internal.base.value.Offsets offsets} beside it. */
     default boolean hasOffsets(Expression.Reference timestamp) {
         return false;
     }

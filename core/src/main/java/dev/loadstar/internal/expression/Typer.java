@@ -1,5 +1,6 @@
 package dev.loadstar.internal.expression;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -68,7 +69,7 @@ public final class Typer {
         for (Syntax part : parts) {
             values.add(visit(part, depth + 1));
         }
-        return new Operands(owner, values, parts.stream().map(Syntax::offset).toList(), offset);
+        return new Operands(owner, values, Lists.map(parts, Syntax::offset), offset);
     }
 
     private Expression cast(Expression operand, Syntax.Conversion conversion) {

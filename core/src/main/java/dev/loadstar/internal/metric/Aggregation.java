@@ -3,12 +3,8 @@ package dev.loadstar.internal.metric;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
-import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
-import dev.loadstar.internal.expression.Operator;
-import dev.loadstar.internal.graph.TableNames;
-import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.model.Word;
@@ -48,9 +44,7 @@ final class Aggregation {
     private RoleStep calendar(Model model, Word name) {
         RoleStep role = fact.role(name);
         String table = role.table().name();
-        if (model.dimensions().stream()
-                .noneMatch(dimension -> dimension.members() instanceof DimensionModel.Days
-                        && table.equals(TableNames.dimension(dimension.name().text())))) {
+        if (Coverage.homeOf(model, table) != Coverage.Home.CALENDAR) {
             throw new MetricMistake(name, "`last` needs a role of a calendar, and " + table + " is not one.");
         }
         return role;
@@ -128,7 +122,7 @@ final class Aggregation {
                                 + fact.fact().name() + ". " + advice);
     }
 
-    /** Whether a value that repeats changes it, though it is no count. */
+    /** Whether a dimension's value that repeats on many rows would distort it. A count is meant to count them. */
     static boolean countsRepeats(Aggregate aggregate) {
         return switch (aggregate.kind()) {
             case SUM, AVG -> true;
@@ -153,22 +147,16 @@ final class Aggregation {
                 .toList();
     }
 
-    /** With NULL for what the unknown member holds in place of a value. A condition still sees its label. */
+    /** Replaces the unknown member's placeholder values by NULL, except in the conditions of a {@code case}. */
     private Expression known(Expression value) {
         return Expressions.replace(value, part -> {
             if (part instanceof Reference column) {
                 return fact.unlessUnknown(column).map(isKnown -> Logic.onlyIf(isKnown, column));
             }
-            if (!Logic.isCase(part)) {
-                return Optional.empty();
-            }
             List<Expression> parts = Expressions.children(part);
-            return Optional.of(new Call(
-                    Operator.CASE,
-                    IntStream.range(0, parts.size())
-                            .mapToObj(at -> Logic.isCondition(at, parts) ? parts.get(at) : known(parts.get(at)))
-                            .toList(),
-                    part.type()));
+            return Logic.isCase(part)
+                    ? Optional.of(Logic.withResults(parts, at -> known(parts.get(at)), part.type()))
+                    : Optional.empty();
         });
     }
 }

@@ -5,7 +5,6 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.model.Word;
-import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,15 +22,15 @@ record ByColumn(String name, Type type, Map<String, Reference> columns) {
         Map<String, Reference> columns = new LinkedHashMap<>();
         facts.forEach(fact -> columns.put(fact.fact().name(), fact.column(name)));
         FactScope first = facts.get(0);
-        Reference model = first.column(name);
-        Type type = model.type();
+        Reference inFirst = first.column(name);
+        Type type = inFirst.type();
         for (FactScope fact : facts) {
             Reference column = fact.column(name);
             Optional<Type> common = type.widen(column.type());
-            if (common.isEmpty() || !meaning(fact, column).equals(meaning(first, model))) {
+            if (common.isEmpty() || !fact.dimensionOf(column).equals(first.dimensionOf(inFirst))) {
                 throw new MetricMistake(
                         name,
-                        Values.show(name.text()) + " is " + describe(first, model) + " for "
+                        Values.show(name.text()) + " is " + describe(first, inFirst) + " for "
                                 + first.fact().name() + ", but " + describe(fact, column) + " for "
                                 + fact.fact().name()
                                 + ", so their rows cannot be aligned on it. Ask for their metrics apart.");
@@ -45,19 +44,7 @@ record ByColumn(String name, Type type, Map<String, Reference> columns) {
         return Expressions.cast(Objects.requireNonNull(columns.get(fact)), type);
     }
 
-    /** The dimension that a column or a key belongs to; empty for a fact's plain column. */
-    private static Optional<String> meaning(FactScope fact, Reference column) {
-        Table table = fact.tableOf(column);
-        return table.references().stream()
-                .filter(key -> key.column().equals(column.column()))
-                .map(Table.ForeignKey::table)
-                .findFirst()
-                .or(() -> Optional.of(table)
-                        .filter(found -> found.kind() == Table.Kind.DIMENSION)
-                        .map(Table::name));
-    }
-
     private static String describe(FactScope fact, Reference column) {
-        return column.type() + " from " + meaning(fact, column).orElse("the fact itself");
+        return column.type() + " from " + fact.dimensionOf(column).orElse("the fact itself");
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Call;
@@ -11,7 +12,6 @@ import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dialect;
-import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.EnumSet;
 import java.util.List;
@@ -45,15 +45,15 @@ public final class Coverage {
     /** A part of the order. A metric that is not shown is column -1. */
     public record Key(int column, boolean descending) {}
 
-    private final ResolvedQuestion inquiry;
+    private final ResolvedQuestion resolved;
     private final Model model;
     private final FactScope fact;
 
     /** Names mean the same in each of a question's facts, so the first speaks for all. */
-    Coverage(ResolvedQuestion inquiry, Model model) {
-        this.inquiry = inquiry;
+    Coverage(ResolvedQuestion resolved, Model model) {
+        this.resolved = resolved;
         this.model = model;
-        fact = inquiry.metrics.scope(inquiry.where.keySet().iterator().next());
+        fact = resolved.metrics.scope(resolved.where.keySet().iterator().next());
     }
 
     /** The {@code by} columns. */
@@ -73,13 +73,12 @@ public final class Coverage {
 
     /** The order of the rows, with the {@code by} columns that break its ties. */
     public List<Key> order() {
-        List<Key> written = inquiry.order.stream()
-                .map(key -> new Key(inquiry.shown.indexOf(key.value()), key.descending()))
-                .toList();
+        List<Key> written =
+                Lists.map(resolved.order, key -> new Key(resolved.shown.indexOf(key.value()), key.descending()));
         return Stream.concat(
                         written.stream(),
-                        inquiry.groups().stream()
-                                .map(inquiry.shown::indexOf)
+                        resolved.groups().stream()
+                                .map(resolved.shown::indexOf)
                                 .filter(column -> written.stream().noneMatch(key -> key.column() == column))
                                 .map(column -> new Key(column, false)))
                 .toList();
@@ -87,18 +86,17 @@ public final class Coverage {
 
     /** The columns within which {@code top} ranks; empty without it. */
     public Optional<List<Integer>> rankedWithin() {
-        return inquiry.top.map(
-                top -> top.per().stream().map(inquiry.shown::indexOf).toList());
+        return resolved.top.map(top -> Lists.map(top.per(), resolved.shown::indexOf));
     }
 
     /** Whether a metric is zero over no rows, as sums and counts are. */
     public boolean isAdditive(int column) {
-        return isAdditive(inquiry.shown.get(column));
+        return isAdditive(resolved.shown.get(column));
     }
 
     /** Whether a metric is made of one aggregate. A NULL of one that has several may hide the others' values. */
     public boolean isSingle(int column) {
-        return Set.copyOf(Expressions.references(inquiry.shown.get(column))).size() == 1;
+        return Set.copyOf(Expressions.references(resolved.shown.get(column))).size() == 1;
     }
 
     /** The values of a role's {@code by} columns among its members that pass the conditions on that role alone. */
@@ -110,31 +108,24 @@ public final class Coverage {
                         .allMatch(column -> column.relation().equals(role)))
                 .map(Coverage::ofMember)
                 .toList();
-        return Sql.of(
-                "select distinct {} from {} m{}",
-                Sql.list(columns.stream()
-                        .map(column -> dialect.render(ofMember(column)))
-                        .toList()),
-                Sql.table(fact.tableOf(columns.get(0)).name()),
-                MeasureQuery.where(own, dialect));
+        return Sql.of("select distinct {columns} from {table} m{where}")
+                .with("columns", Lists.map(columns, column -> dialect.render(ofMember(column))))
+                .with("table", fact.tableOf(columns.get(0)))
+                .with("where", MeasureQuery.where(own, dialect));
     }
 
     private static Expression ofMember(Expression expression) {
-        return Expressions.replace(
-                expression,
-                part -> part instanceof Reference column
-                        ? Optional.of(new Reference("m", column.column(), column.type()))
-                        : Optional.empty());
+        return Expressions.replaceColumns(expression, column -> new Reference("m", column.column(), column.type()));
     }
 
     private Stream<Reference> groupColumns() {
-        return inquiry.groupings.stream()
+        return resolved.groupings.stream()
                 .map(grouping -> Objects.requireNonNull(
                         grouping.columns().get(fact.fact().name())));
     }
 
     private Stream<Expression> conditions() {
-        return inquiry.where.getOrDefault(fact.fact().name(), List.of()).stream()
+        return resolved.where.getOrDefault(fact.fact().name(), List.of()).stream()
                 .flatMap(Coverage::conjuncts);
     }
 
@@ -148,8 +139,7 @@ public final class Coverage {
         if (!(condition instanceof Call call)) {
             return false;
         }
-        List<Expression> varying =
-                call.arguments().stream().filter(side -> !isConstant(side)).toList();
+        List<Expression> varying = Lists.filter(call.arguments(), side -> !isConstant(side));
         return (BOUNDS.contains(call.operator())
                         || (call.operator() == Operator.IN && call.arguments().size() == 2))
                 && varying.size() == 1
@@ -160,27 +150,25 @@ public final class Coverage {
     }
 
     private Origin origin(Reference column) {
-        Table table = fact.tableOf(column);
-        String owner = table.references().stream()
-                .filter(key -> key.column().equals(column.column()))
-                .map(Table.ForeignKey::table)
-                .findFirst()
-                .orElse(table.name());
-        Home home = model.dimensions().stream()
+        Home home = fact.dimensionOf(column).map(table -> homeOf(model, table)).orElse(Home.OTHER);
+        return new Origin(column.relation(), column.column(), column.type(), home);
+    }
+
+    static Home homeOf(Model model, String table) {
+        return model.dimensions().stream()
                 .filter(dimension ->
-                        owner.equals(TableNames.dimension(dimension.name().text())))
+                        table.equals(TableNames.dimension(dimension.name().text())))
                 .map(DimensionModel::members)
                 .map(members -> members instanceof DimensionModel.Days
                         ? Home.CALENDAR
                         : members instanceof DimensionModel.Ticks ? Home.CLOCK : Home.OTHER)
                 .findFirst()
                 .orElse(Home.OTHER);
-        return new Origin(column.relation(), column.column(), column.type(), home);
     }
 
     private boolean isAdditive(Expression value) {
         if (value instanceof Reference column) {
-            Measure measure = inquiry.metrics.measure(column);
+            Measure measure = resolved.metrics.measure(column);
             return measure.rows().last().isEmpty()
                     && (measure.counts() || measure.aggregate().kind() == Aggregate.Kind.SUM);
         }

@@ -1,13 +1,10 @@
 package dev.loadstar.internal.metric;
 
 import dev.loadstar.internal.expression.Expression;
-import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expressions;
-import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -45,24 +42,16 @@ record Each(RoleStep role, List<Expression> preferences) {
         if (IntStream.range(0, parts.size())
                 .filter(place -> Logic.isCondition(place, parts))
                 .anyMatch(place -> !role.determines(Expressions.references(parts.get(place))))) {
-            found.add(withResults(parts, Logic::number));
+            found.add(Logic.withResults(parts, Logic::number, Type.INTEGER));
         }
         for (int place = 0; place < parts.size(); place++) {
             int taken = place;
             if (!Logic.isCondition(place, parts)) {
                 branches(role, parts.get(place))
-                        .forEach(inner -> found.add(withResults(parts, at -> at == taken ? inner : Logic.number(0))));
+                        .forEach(inner -> found.add(
+                                Logic.withResults(parts, at -> at == taken ? inner : Logic.number(0), Type.INTEGER)));
             }
         }
         return found;
-    }
-
-    private static Expression withResults(List<Expression> parts, IntFunction<Expression> result) {
-        return new Call(
-                Operator.CASE,
-                IntStream.range(0, parts.size())
-                        .mapToObj(place -> Logic.isCondition(place, parts) ? parts.get(place) : result.apply(place))
-                        .toList(),
-                Type.INTEGER);
     }
 }

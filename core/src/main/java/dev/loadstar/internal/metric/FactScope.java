@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
@@ -8,6 +9,7 @@ import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.ExpressionMistake;
 import dev.loadstar.internal.expression.Name;
 import dev.loadstar.internal.expression.Scope;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
@@ -38,7 +40,7 @@ record FactScope(Table fact, Map<String, Table> tables, ZoneId timezone, Set<Str
     private static final int MOST_LISTED = 2000;
 
     String name() {
-        return plain(fact.name());
+        return TableNames.inModel(fact);
     }
 
     @Override
@@ -67,20 +69,13 @@ record FactScope(Table fact, Map<String, Table> tables, ZoneId timezone, Set<Str
     Reference column(Word word) {
         String text = word.text().strip();
         int dot = text.lastIndexOf('.');
-        return MetricMistake.in(
-                word,
-                () -> resolve(new Name(
-                        dot < 0 ? Optional.empty() : Optional.of(text.substring(0, dot)),
-                        text.substring(dot + 1),
-                        false,
-                        0)));
+        Optional<String> qualifier = dot < 0 ? Optional.empty() : Optional.of(text.substring(0, dot));
+        return MetricMistake.in(word, () -> resolve(new Name(qualifier, text.substring(dot + 1), false, 0)));
     }
 
     /** The joins that lead to a resolved column's relation. */
     List<RoleStep> stepsTo(String relation) {
-        return relation.equals(OWN)
-                ? List.of()
-                : follow(List.of(relation.split("\\.", -1)), new Name(Optional.empty(), relation, false, 0));
+        return relation.equals(OWN) ? List.of() : follow(List.of(relation.split("\\.", -1)), Name.of(relation));
     }
 
     /** The table that holds a resolved column. */
@@ -88,24 +83,29 @@ record FactScope(Table fact, Map<String, Table> tables, ZoneId timezone, Set<Str
         return stepsTo(column.relation()).stream().map(RoleStep::table).reduce(fact, (outer, inner) -> inner);
     }
 
+    /** The dimension that a column belongs to or is the key of; empty for a fact's plain column. */
+    Optional<String> dimensionOf(Reference column) {
+        Table table = tableOf(column);
+        return table.references().stream()
+                .filter(key -> key.column().equals(column.column()))
+                .map(Table.ForeignKey::table)
+                .findFirst()
+                .or(() -> Optional.of(table.name()).filter(any -> table.kind() == Table.Kind.DIMENSION));
+    }
+
     /** One of the fact's own roles. */
     RoleStep role(Word name) {
         if (keysTo(fact, name.text()).isEmpty()) {
-            throw MetricMistake.unknown(
-                    "role",
-                    name,
-                    fact.references().stream().map(FactScope::roleOf).toList());
+            throw MetricMistake.unknown("role", name, Lists.map(fact.references(), FactScope::roleOf));
         }
         return MetricMistake.in(
-                name,
-                () -> follow(List.of(name.text()), new Name(Optional.empty(), name.text(), false, 0))
-                        .get(0));
+                name, () -> follow(List.of(name.text()), Name.of(name.text())).get(0));
     }
 
     /** A role of the fact, or of one of its dimensions: {@code order.customer}. */
     RoleStep path(Word name) {
         List<String> roles = List.of(name.text().strip().split("\\.", -1));
-        Name written = new Name(Optional.empty(), name.text(), false, 0);
+        Name written = Name.of(name.text());
         Table table = fact;
         for (String role : roles) {
             List<Table.ForeignKey> keys = keysTo(table, role);
@@ -148,7 +148,7 @@ record FactScope(Table fact, Map<String, Table> tables, ZoneId timezone, Set<Str
         }
     }
 
-    /** Where a column holds a value, if elsewhere it holds the unknown member's label or key. */
+    /** For a column in which the unknown member has a placeholder: the condition that the row's member is a real one. */
     Optional<Expression> unlessUnknown(Reference column) {
         Table table = tableOf(column);
         List<RoleStep> steps = stepsTo(column.relation());
@@ -185,13 +185,13 @@ record FactScope(Table fact, Map<String, Table> tables, ZoneId timezone, Set<Str
         return names;
     }
 
-    /** Its columns; to be shared with other facts, also under their dimensions' names, which then come first. */
+    /** The names of its columns. If {@code shared} with other facts, they come first under their dimensions' names too. */
     List<String> spellings(boolean shared) {
         Stream<String> byDimension = fact.references().stream()
                 .filter(key -> shared)
                 .flatMap(key -> columns().stream()
                         .filter(column -> column.startsWith(roleOf(key) + "."))
-                        .map(column -> plain(key.table())
+                        .map(column -> dimensionName(key)
                                 + column.substring(roleOf(key).length())));
         return Stream.concat(byDimension, columns().stream()).toList();
     }
@@ -224,37 +224,28 @@ record FactScope(Table fact, Map<String, Table> tables, ZoneId timezone, Set<Str
     /** The role of a name, or else the roles of the dimension of that name. */
     private static List<Table.ForeignKey> keysTo(Table table, String name) {
         List<Table.ForeignKey> roles = matching(table.references(), FactScope::roleOf, name);
-        return roles.isEmpty() ? matching(table.references(), key -> plain(key.table()), name) : roles;
+        return roles.isEmpty() ? matching(table.references(), FactScope::dimensionName, name) : roles;
     }
 
     private static <T> List<T> matching(List<T> items, Function<T, String> nameOf, String name) {
-        List<T> exact =
-                items.stream().filter(item -> nameOf.apply(item).equals(name)).toList();
-        return exact.isEmpty()
-                ? items.stream()
-                        .filter(item -> nameOf.apply(item).equalsIgnoreCase(name))
-                        .toList()
-                : exact;
+        List<T> exact = Lists.filter(items, item -> nameOf.apply(item).equals(name));
+        return exact.isEmpty() ? Lists.filter(items, item -> nameOf.apply(item).equalsIgnoreCase(name)) : exact;
     }
 
     private ExpressionMistake unreached(Name name) {
-        String written = name.qualifier().map(path -> path + ".").orElse("") + name.name();
+        String written = name.dotted();
         List<String> all = columns();
         List<String> further = all.stream()
                 .filter(column -> column.endsWith("." + written))
                 .limit(4)
                 .map(Values::show)
                 .toList();
+        List<String> ofRole = Lists.filter(all, column -> column.startsWith(written + "."));
         String advice;
         if (!further.isEmpty()) {
             advice = "Did you mean " + String.join(" or ", further) + "?";
-        } else if (all.stream().anyMatch(column -> column.startsWith(written + "."))) {
-            advice = "It is a role; name one of its columns. "
-                    + Names.suggest(
-                            "",
-                            all.stream()
-                                    .filter(column -> column.startsWith(written + "."))
-                                    .toList());
+        } else if (!ofRole.isEmpty()) {
+            advice = "It is a role; name one of its columns. " + Names.suggest("", ofRole);
         } else if (metrics.contains(written)) {
             advice = "It is a metric, which can be used in `metrics`, `having` and `order`.";
         } else {
@@ -265,16 +256,14 @@ record FactScope(Table fact, Map<String, Table> tables, ZoneId timezone, Set<Str
     }
 
     private static List<Column> visible(Table table) {
-        return table.columns().stream()
-                .filter(column -> !column.name().startsWith("_"))
-                .toList();
+        return Lists.filter(table.columns(), column -> !column.name().startsWith("_"));
     }
 
     private static String roleOf(Table.ForeignKey key) {
         return key.column().substring(0, key.column().length() - KEY.length());
     }
 
-    private static String plain(String table) {
-        return table.substring(table.indexOf('_') + 1);
+    private static String dimensionName(Table.ForeignKey key) {
+        return TableNames.inModel(Table.Kind.DIMENSION, key.table());
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
@@ -117,6 +118,6 @@ final class JoinedSums {
     }
 
     private static List<Expression> values(List<Formula> formulas) {
-        return formulas.stream().map(Formula::value).toList();
+        return Lists.map(formulas, Formula::value);
     }
 }

@@ -28,7 +28,7 @@ record Last(RoleStep role, List<Reference> per) {
                 .allMatch(column -> column.relation().equals(role.path()) || column.equals(role.pointer()));
     }
 
-    /** What a condition demands of the date alone, if anything. Every row that meets the condition meets this too. */
+    /** The part of a condition that concerns only the date, if any. Every row that meets the condition meets this too. */
     Optional<Expression> period(Expression condition) {
         return period(condition, true);
     }

@@ -6,6 +6,8 @@ import dev.loadstar.internal.expression.Expression.Literal;
 import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.type.Type;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** The conditions and choices that the compiler puts around what a model wrote. */
 final class Logic {
@@ -35,6 +37,14 @@ final class Logic {
 
     static boolean isCase(Expression expression) {
         return expression instanceof Call call && call.operator() == Operator.CASE;
+    }
+
+    /** A {@code case} with the conditions among these arguments, and another result for each other place. */
+    static Expression withResults(List<Expression> arguments, IntFunction<Expression> result, Type type) {
+        List<Expression> replaced = IntStream.range(0, arguments.size())
+                .mapToObj(place -> isCondition(place, arguments) ? arguments.get(place) : result.apply(place))
+                .toList();
+        return new Call(Operator.CASE, replaced, type);
     }
 
     /** Whether a place among the arguments of a {@code case} holds a condition, and not a result. */

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Reference;
@@ -7,25 +8,23 @@ import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dialect;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /**
  * The query that gives a row for each group, with every measure. Each fact is aggregated on its own, and the results are
- * stacked and folded, not joined: so no row is multiplied, and NULL is one group.
+ * unioned and grouped again, not joined: so no row is multiplied, and NULL is one group.
  */
-record MeasureQuery(ResolvedQuestion inquiry, Dialect dialect) {
+record MeasureQuery(ResolvedQuestion resolved, Dialect dialect) {
     private static final String PART = "p";
 
-    static Set<String> tables(ResolvedQuestion inquiry) {
+    static Set<String> tables(ResolvedQuestion resolved) {
         Set<String> tables = new LinkedHashSet<>();
-        for (Measure.Rows rows : parts(inquiry)) {
+        for (Measure.Rows rows : parts(resolved)) {
             tables.add(rows.fact());
-            new Scan(inquiry, rows)
+            new Scan(resolved, rows)
                     .joins()
                     .forEach(step -> tables.add(step.table().name()));
         }
@@ -33,9 +32,9 @@ record MeasureQuery(ResolvedQuestion inquiry, Dialect dialect) {
     }
 
     /** Of the scan that has the most. */
-    static int mostJoins(ResolvedQuestion inquiry) {
-        return parts(inquiry).stream()
-                .mapToInt(rows -> new Scan(inquiry, rows).width())
+    static int mostJoins(ResolvedQuestion resolved) {
+        return parts(resolved).stream()
+                .mapToInt(rows -> new Scan(resolved, rows).width())
                 .max()
                 .orElse(0);
     }
@@ -50,58 +49,55 @@ record MeasureQuery(ResolvedQuestion inquiry, Dialect dialect) {
     }
 
     Sql sql() {
-        List<Measure.Rows> parts = parts(inquiry);
+        List<Measure.Rows> parts = parts(resolved);
         if (parts.size() == 1) {
             return part(parts.get(0));
         }
         List<Sql> columns = new ArrayList<>(groups());
-        inquiry.measures.forEach((column, measure) -> {
+        resolved.measures.forEach((column, measure) -> {
             Sql only = dialect.render(new Aggregate(
                     Aggregate.Kind.MAX,
                     Optional.of(new Reference(PART, column.column(), column.type())),
                     column.type()));
-            columns.add(
-                    Sql.of(measure.counts() ? "coalesce({}, 0) as {}" : "{} as {}", only, Sql.name(column.column())));
+            columns.add(as(measure.counts() ? Sql.of("coalesce({}, 0)", only) : only, column));
         });
-        return Sql.of(
-                "select {}\nfrom (\n{}\n) {}{}",
-                Sql.list(columns),
-                Sql.join("\nunion all\n", parts.stream().map(this::part).toList()),
-                Sql.name(PART),
-                groupBy(groups()));
+        return Sql.of("select {columns}\nfrom (\n{parts}\n) {alias}{groupBy}")
+                .with("columns", columns)
+                .with("parts", Sql.join("\nunion all\n", Lists.map(parts, this::part)))
+                .with("alias", Sql.name(PART))
+                .with("groupBy", groupBy(groups()));
     }
 
-    private static List<Measure.Rows> parts(ResolvedQuestion inquiry) {
-        return inquiry.measures.values().stream().map(Measure::rows).distinct().toList();
+    private static List<Measure.Rows> parts(ResolvedQuestion resolved) {
+        return resolved.measures.values().stream().map(Measure::rows).distinct().toList();
     }
 
     private List<Sql> groups() {
-        return inquiry.groups().stream()
-                .map(column -> Sql.column(PART, ((Reference) column).column()))
-                .toList();
+        return Lists.map(resolved.groups(), column -> Sql.column(PART, ((Reference) column).column()));
     }
 
     /** One scan's measures, and NULL for the others. */
     private Sql part(Measure.Rows rows) {
-        Scan scan = new Scan(inquiry, rows);
+        Scan scan = new Scan(resolved, rows);
         Scan.Level level = scan.level(dialect);
         List<Sql> groups = level.render(scan.groups());
-        Map<String, Sql> columns = new LinkedHashMap<>();
+        List<Sql> columns = new ArrayList<>();
         for (int i = 0; i < groups.size(); i++) {
-            columns.put(((Reference) inquiry.groups().get(i)).column(), groups.get(i));
+            columns.add(as(groups.get(i), (Reference) resolved.groups().get(i)));
         }
-        inquiry.measures.forEach((column, measure) -> columns.put(
-                column.column(),
-                level.render(
-                        measure.rows().equals(rows)
-                                ? measure.aggregate()
-                                : new Expression.Literal(null, column.type()))));
-        Sql select = Sql.join(
-                ",\n       ",
-                columns.entrySet().stream()
-                        .map(column -> Sql.of("{} as {}", column.getValue(), Sql.name(column.getKey())))
-                        .toList());
-        return Sql.of("select {}\n{}{}", select, level.from(), groupBy(groups));
+        resolved.measures.forEach((column, measure) -> {
+            Expression value =
+                    measure.rows().equals(rows) ? measure.aggregate() : new Expression.Literal(null, column.type());
+            columns.add(as(level.render(value), column));
+        });
+        return Sql.of("select {columns}\n{from}{groupBy}")
+                .with("columns", Sql.join(",\n       ", columns))
+                .with("from", level.from())
+                .with("groupBy", groupBy(groups));
+    }
+
+    static Sql as(Sql value, Reference column) {
+        return Sql.of("{} as {}", value, Sql.name(column.column()));
     }
 
     static Sql groupBy(List<Sql> values) {

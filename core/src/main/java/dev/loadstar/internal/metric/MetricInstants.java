@@ -6,7 +6,6 @@ import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Lets a metric compare and subtract other metrics as instants. While it is resolved, each of those that has an offset
@@ -31,12 +30,9 @@ final class MetricInstants {
         return column.relation().equals(RELATION);
     }
 
-    /** The same over measures. */
+    /** Replaces each stand-in by its expression over measures. */
     Expression writtenOut(Expression value) {
-        return Expressions.replace(
-                value,
-                part -> part instanceof Reference column && isStandIn(column)
-                        ? Optional.ofNullable(columns.get(column.column()))
-                        : Optional.empty());
+        return Expressions.replaceColumns(
+                value, column -> isStandIn(column) ? columns.getOrDefault(column.column(), column) : column);
     }
 }

@@ -2,6 +2,7 @@ package dev.loadstar.internal.metric;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.ExpressionMistake;
@@ -46,8 +47,8 @@ final class MetricMistake extends RuntimeException {
         }
     }
 
-    /** Does every piece of work, and then objects to all that went wrong. */
-    static void toAny(Stream<Runnable> work) {
+    /** Does every piece of work, and then throws the mistakes of all at once. */
+    static void collect(Stream<Runnable> work) {
         List<MetricMistake> found = new ArrayList<>();
         work.forEachOrdered(piece -> {
             try {
@@ -70,8 +71,7 @@ final class MetricMistake extends RuntimeException {
 
     /** Points into the model where that is at fault, and otherwise into what was asked. */
     LoadstarException failure(Mistakes mistakes) {
-        List<Point> asked =
-                points.stream().filter(point -> point.word().isAsked()).toList();
+        List<Point> asked = Lists.filter(points, point -> point.word().isAsked());
         if (asked.isEmpty()) {
             return mistakes.failureWith(this::addTo);
         }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
@@ -65,18 +66,18 @@ public final class Metrics {
 
     /** Adds to the model's mistakes all that is wrong with its metrics and its saved questions, and gives their warnings. */
     public List<String> check() {
-        List<String> heard = new ArrayList<>();
+        List<String> noted = new ArrayList<>();
         try {
-            MetricMistake.toAny(Stream.<Runnable>concat(
+            MetricMistake.collect(Stream.<Runnable>concat(
                     model.metrics().stream().map(metric -> () -> value(metric.name())),
                     model.queries().stream()
                             .map(query -> () -> query.question()
                                     .ifPresent(question -> new ResolvedQuestion(this, question)
-                                            .warnings.forEach(warning -> heard.add(query.about(warning)))))));
+                                            .warnings.forEach(warning -> noted.add(query.about(warning)))))));
         } catch (MetricMistake e) {
             e.addTo(model.mistakes());
         }
-        return heard;
+        return noted;
     }
 
     /**
@@ -123,7 +124,7 @@ public final class Metrics {
                 .map(Aggregation::columnsOf)
                 .filter(columns ->
                         columns.stream().allMatch(column -> column.relation().equals(FactScope.OWN)))
-                .map(columns -> columns.stream().map(Reference::column).toList())
+                .map(columns -> Lists.map(columns, Reference::column))
                 .toList();
     }
 
@@ -228,11 +229,11 @@ public final class Metrics {
 
     private Expression resolve(MetricModel metric) {
         Word text = metric.value().orElseThrow(() -> new MetricMistake(List.of()));
-        Set<String> heard = new LinkedHashSet<>();
-        warnings.put(metric.name().text(), heard);
+        Set<String> noted = new LinkedHashSet<>();
+        warnings.put(metric.name().text(), noted);
         Expression value = metric.fact().isPresent()
-                ? aggregated(metric, metric.fact().get(), text, heard)
-                : derived(metric, text, heard);
+                ? aggregated(metric, metric.fact().get(), text, noted)
+                : derived(metric, text, noted);
         if (Expressions.references(value).isEmpty()) {
             throw new MetricMistake(
                     text, "a metric needs an aggregate of its `fact`, such as count(*), or another metric.");
@@ -244,7 +245,7 @@ public final class Metrics {
         return value;
     }
 
-    private Expression derived(MetricModel metric, Word text, Set<String> heard) {
+    private Expression derived(MetricModel metric, Word text, Set<String> noted) {
         Scope scope = inZone(name -> {
             if (name.qualifier().isPresent() || !written.containsKey(name.name())) {
                 throw new ExpressionMistake(
@@ -254,22 +255,22 @@ public final class Metrics {
                                 + " To use a fact's columns, write {fact: ..., value: ...}.");
             }
             Expression used = value(Word.asked(name.name()));
-            heard.addAll(warnings(name.name()));
+            noted.addAll(warnings(name.name()));
             return instants.standIn(name.name(), used);
         });
-        Expression value = type(text, Type.INTEGER, heard, scope);
+        Expression value = type(text, Type.INTEGER, noted, scope);
         if (!Expressions.aggregates(value).isEmpty()) {
             throw new MetricMistake(text, "an aggregate needs a fact's rows. Write {fact: ..., value: ...}.");
         }
         return withOffsets(metric, value, scope, instants::writtenOut);
     }
 
-    private Expression aggregated(MetricModel metric, Word name, Word text, Set<String> heard) {
+    private Expression aggregated(MetricModel metric, Word name, Word text, Set<String> noted) {
         FactScope fact = fact(name);
         Expression value =
                 MetricMistake.in(text, () -> ClockChanges.follow(Typer.type(Parser.parse(text.text()), fact), fact));
-        heard.addAll(Warnings.of(text, fact));
-        Optional<Expression> where = metric.where().map(condition -> rowCondition(condition, fact, heard));
+        noted.addAll(Warnings.of(text, fact));
+        Optional<Expression> where = metric.where().map(condition -> rowCondition(condition, fact, noted));
         Aggregation aggregation = new Aggregation(model, metric, fact, where);
         return withOffsets(metric, value, fact, part -> aggregation.over(part, this::columnOf));
     }
@@ -285,8 +286,7 @@ public final class Metrics {
     }
 
     private FactScope fact(Word name) {
-        List<String> facts =
-                model.facts().stream().map(fact -> fact.name().text()).toList();
+        List<String> facts = Lists.map(model.facts(), fact -> fact.name().text());
         if (!facts.contains(name.text())) {
             throw MetricMistake.unknown("fact", name, facts);
         }
@@ -310,16 +310,16 @@ public final class Metrics {
                 measure.aggregate().type());
     }
 
-    Expression rowCondition(Word text, FactScope fact, Set<String> heard) {
+    Expression rowCondition(Word text, FactScope fact, Set<String> noted) {
         return condition(
                 text,
                 fact,
-                heard,
+                noted,
                 "`where` is tested on each row, so it cannot hold an aggregate. Test a metric in `having`.");
     }
 
-    Expression condition(Word text, Scope scope, Set<String> heard, String againstAggregates) {
-        Expression condition = type(text, Type.BOOLEAN, heard, scope);
+    Expression condition(Word text, Scope scope, Set<String> noted, String againstAggregates) {
+        Expression condition = type(text, Type.BOOLEAN, noted, scope);
         if (!Expressions.aggregates(condition).isEmpty()) {
             throw new MetricMistake(text, againstAggregates);
         }
@@ -330,12 +330,12 @@ public final class Metrics {
         return condition;
     }
 
-    /** Adds its warnings to those that were heard. */
-    private Expression type(Word text, Type expected, Set<String> heard, Scope names) {
+    /** Adds its warnings to {@code noted}. */
+    private Expression type(Word text, Type expected, Set<String> noted, Scope names) {
         Scope scope = inZone(names);
         Expression value = MetricMistake.in(
                 text, () -> ClockChanges.follow(Typer.type(Parser.parse(text.text()), scope, expected), scope));
-        heard.addAll(Warnings.of(text, scope));
+        noted.addAll(Warnings.of(text, scope));
         return value;
     }
 

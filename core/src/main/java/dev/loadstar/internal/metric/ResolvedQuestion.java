@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
@@ -65,7 +66,7 @@ final class ResolvedQuestion {
         this.metrics = metrics;
         this.question = question;
         refuseMalformed();
-        MetricMistake.toAny(question.metrics().stream().map(name -> () -> use(name)));
+        MetricMistake.collect(question.metrics().stream().map(name -> () -> use(name)));
         // A metric that is not shown may bring a fact of its own, which has to reach the columns too.
         Stream.of(question.order().stream(), question.top().flatMap(Question.Top::of).stream())
                 .flatMap(words -> words.map(ResolvedQuestion::undirected))
@@ -83,7 +84,7 @@ final class ResolvedQuestion {
                 .map(metrics::scope)
                 .toList();
         facts.forEach(fact -> where.put(fact.fact().name(), new ArrayList<>()));
-        MetricMistake.toAny(Stream.<Stream<Runnable>>of(
+        MetricMistake.collect(Stream.<Stream<Runnable>>of(
                         question.by().stream().map(name -> () -> group(name)),
                         question.where().stream()
                                 .map(text -> () -> narrow(fact -> metrics.rowCondition(text, fact, warnings))),
@@ -91,7 +92,7 @@ final class ResolvedQuestion {
                                 .map(filter -> () -> narrow(fact -> Filters.condition(filter, fact))))
                 .flatMap(work -> work));
         question.metrics().forEach(name -> show(name, metrics.heading(name), metrics.value(name)));
-        MetricMistake.toAny(Stream.<Runnable>concat(
+        MetricMistake.collect(Stream.<Runnable>concat(
                 question.having().stream()
                         .map(text -> () -> having.add(metrics.condition(
                                 text,
@@ -167,14 +168,14 @@ final class ResolvedQuestion {
     }
 
     private void narrow(Function<FactScope, Expression> condition) {
-        List<Expression> conditions = facts.stream().map(condition).toList();
+        List<Expression> conditions = Lists.map(facts, condition);
         for (int i = 0; i < facts.size(); i++) {
             Objects.requireNonNull(where.get(facts.get(i).fact().name())).add(conditions.get(i));
         }
     }
 
     private Expression inAnswer(Name name) {
-        String written = name.qualifier().map(path -> path + ".").orElse("") + name.name();
+        String written = name.dotted();
         if (metrics.names().contains(written) && !isGroupedBy(written)) {
             return metrics.value(Word.asked(written));
         }
@@ -182,12 +183,11 @@ final class ResolvedQuestion {
                 .orElseThrow(() -> new ExpressionMistake(
                         name.offset(),
                         Values.show(written) + " is neither a metric nor one of the `by` columns. "
-                                + Names.suggest(
-                                        written,
-                                        Stream.concat(
-                                                        metrics.names().stream(),
-                                                        groupings.stream().map(ByColumn::name))
-                                                .toList())));
+                                + Names.suggest(written, Lists.concat(List.copyOf(metrics.names()), groupNames()))));
+    }
+
+    private List<String> groupNames() {
+        return Lists.map(groupings, ByColumn::name);
     }
 
     /** The {@code by} column of a name, however either of them spells its role. */
@@ -208,7 +208,7 @@ final class ResolvedQuestion {
         Matcher directed = DIRECTED.matcher(single(text));
         Word name = undirected(text);
         return new Key(
-                MetricMistake.in(name, () -> inAnswer(new Name(Optional.empty(), name.text(), false, 0))),
+                MetricMistake.in(name, () -> inAnswer(Name.of(name.text()))),
                 directed.matches() ? directed.group(2).equalsIgnoreCase("desc") : descendingByDefault);
     }
 
@@ -222,18 +222,14 @@ final class ResolvedQuestion {
     }
 
     private Top top(Question.Top written) {
-        List<Expression> per = written.per().stream()
-                .map(name -> grouped(name.text())
+        List<Expression> per = Lists.map(
+                written.per(),
+                name -> grouped(name.text())
                         .orElseThrow(() -> new MetricMistake(
                                 name,
                                 "`per` takes some of the `by` columns, and " + Values.show(name.text())
                                         + " is not one. "
-                                        + Names.suggest(
-                                                name.text(),
-                                                groupings.stream()
-                                                        .map(ByColumn::name)
-                                                        .toList()))))
-                .toList();
+                                        + Names.suggest(name.text(), groupNames()))));
         return new Top(
                 written.n(), per, key(written.of().orElse(question.metrics().get(0)), true));
     }

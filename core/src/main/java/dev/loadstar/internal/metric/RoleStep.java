@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Operator;
@@ -33,10 +34,9 @@ record RoleStep(String from, String path, Table.ForeignKey key, Table table) {
     List<Reference> member() {
         return version().isEmpty()
                 ? List.of(pointer())
-                : table.naturalKey().stream()
-                        .map(name ->
-                                new Reference(path, name, table.column(name).type()))
-                        .toList();
+                : Lists.map(
+                        table.naturalKey(),
+                        name -> new Reference(path, name, table.column(name).type()));
     }
 
     /** Whether one row of its table has one value of each of these. */

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.expression.Expression;
@@ -12,10 +13,8 @@ import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The rows of one fact that a question aggregates for some of its measures.
@@ -35,14 +34,12 @@ final class Scan {
     /** What is read of the rows that pass {@code where}. */
     private final List<Expression> read = new ArrayList<>();
 
-    Scan(ResolvedQuestion inquiry, Measure.Rows rows) {
+    Scan(ResolvedQuestion resolved, Measure.Rows rows) {
         this.rows = rows;
-        fact = inquiry.metrics.scope(rows.fact());
-        groups = inquiry.groupings.stream()
-                .map(grouping -> grouping.in(rows.fact()))
-                .toList();
-        where = inquiry.where.getOrDefault(rows.fact(), List.of());
-        inquiry.measures.values().stream()
+        fact = resolved.metrics.scope(rows.fact());
+        groups = Lists.map(resolved.groupings, grouping -> grouping.in(rows.fact()));
+        where = resolved.where.getOrDefault(rows.fact(), List.of());
+        resolved.measures.values().stream()
                 .filter(measure -> measure.rows().equals(rows))
                 .forEach(measure -> read.add(measure.aggregate()));
         rows.each().ifPresent(each -> {
@@ -80,36 +77,31 @@ final class Scan {
         List<Expression> bounds = bounds(last);
         Level all = new Level(from(joins(columns(period, bounds))), Scan::aliased, bounds, dialect);
         Sql day = joined.render(last.role().pointer());
-        return new Level(
-                Sql.of(
-                        "{}\nleft join (\nselect {} as {}\n{}{}\n) {} on {} = {}",
-                        joined.tables(),
-                        dialect.workColumn(Sql.of("max({})", day), Type.INTEGER),
-                        Sql.name(Last.DAY.column()),
-                        all.from(),
-                        MeasureQuery.groupBy(all.render(period)),
-                        Sql.name(Last.DAY.relation()),
-                        joined.render(Last.DAY),
-                        day),
-                Scan::aliased,
-                where,
-                dialect);
+        Sql tables = Sql.of("""
+                {tables}
+                left join (
+                select {lastDay}
+                {from}{groupBy}
+                ) {alias} on {found} = {day}""")
+                .with("tables", joined.tables())
+                .with("lastDay", MeasureQuery.as(dialect.workColumn(Sql.of("max({})", day), Type.INTEGER), Last.DAY))
+                .with("from", all.from())
+                .with("groupBy", MeasureQuery.groupBy(all.render(period)))
+                .with("alias", Sql.name(Last.DAY.relation()))
+                .with("found", joined.render(Last.DAY))
+                .with("day", day);
+        return new Level(tables, Scan::aliased, where, dialect);
     }
 
     private Level withOwnLastDates(Level joined, Last last) {
         Level all = joined.keeping(bounds(last));
-        Sql day = all.render(last.role().pointer());
-        Sql lastDay = Sql.of(
-                "case when rank() over (partition by {} order by {} desc) = 1 then {} end",
-                Sql.list(all.render(Stream.concat(period(last).stream(), last.per().stream())
-                        .distinct()
-                        .toList())),
-                day,
-                day);
+        Sql lastDay = Sql.of("case when rank() over (partition by {period} order by {day} desc) = 1 then {day} end")
+                .with("period", all.renderDistinct(Lists.concat(period(last), last.per())))
+                .with("day", all.render(last.role().pointer()));
         return all.adding(Last.DAY, lastDay, columns(groups, where, read)).keeping(where);
     }
 
-    /** Repeats go first, so that only members are ranked, and only where their rows can still differ. */
+    /** Keeps one row for each member in a group. DISTINCT comes first, and what is left is ranked only if it can still differ. */
     private Level onePerMember(Level counted, Each each) {
         List<Reference> columns = columns(groups, read);
         Level members = counted.distinct(columns);
@@ -118,12 +110,11 @@ final class Scan {
         if (order.isEmpty()) {
             return members;
         }
-        Sql place = Sql.of(
-                "row_number() over (partition by {} order by {})",
-                Sql.list(members.render(Stream.concat(groups.stream(), each.role().member().stream())
-                        .distinct()
-                        .toList())),
-                Sql.list(order));
+        Sql place = Sql.of("row_number() over (partition by {member} order by {order})")
+                .with(
+                        "member",
+                        members.renderDistinct(Lists.concat(groups, each.role().member())))
+                .with("order", order);
         return members.adding(PLACE, place, columns)
                 .keeping(List.of(new Expression.Call(Operator.EQUAL, List.of(PLACE, Logic.number(1)), Type.BOOLEAN)));
     }
@@ -133,7 +124,7 @@ final class Scan {
     }
 
     private List<Expression> period(Last last) {
-        return groups.stream().filter(last::isOfCalendar).toList();
+        return Lists.filter(groups, last::isOfCalendar);
     }
 
     private List<Expression> bounds(Last last) {
@@ -150,15 +141,15 @@ final class Scan {
 
     /** Every key has its member, so an outer join gives the same rows, and keeps the fact the table that is scanned. */
     private Sql from(List<RoleStep> steps) {
-        List<Sql> joins = steps.stream()
-                .map(step -> Sql.of(
-                        "\nleft join {} {} on {} = {}",
-                        Sql.table(step.table().name()),
-                        Sql.name(alias(step.path())),
-                        Sql.column(alias(step.path()), step.key().key()),
-                        Sql.column(alias(step.from()), step.key().column())))
-                .toList();
-        return Sql.of("{} {}{}", Sql.table(rows.fact()), Sql.name(FactScope.OWN), Sql.join("", joins));
+        List<Sql> tables = new ArrayList<>(List.of(Sql.of("{} {}", Sql.table(rows.fact()), Sql.name(FactScope.OWN))));
+        for (RoleStep step : steps) {
+            tables.add(Sql.of("left join {table} {alias} on {key} = {pointer}")
+                    .with("table", step.table())
+                    .with("alias", Sql.name(alias(step.path())))
+                    .with("key", Sql.column(alias(step.path()), step.key().key()))
+                    .with("pointer", Sql.column(alias(step.from()), step.key().column())));
+        }
+        return Sql.join("\n", tables);
     }
 
     @SafeVarargs
@@ -188,10 +179,7 @@ final class Scan {
      */
     record Level(Sql tables, UnaryOperator<Reference> naming, List<Expression> conditions, Dialect dialect) {
         Sql from() {
-            return Sql.of(
-                    "from {}{}",
-                    tables,
-                    MeasureQuery.where(conditions.stream().map(this::named).toList(), dialect));
+            return Sql.of("from {}{}", tables, MeasureQuery.where(Lists.map(conditions, this::named), dialect));
         }
 
         Sql render(Expression expression) {
@@ -199,13 +187,15 @@ final class Scan {
         }
 
         List<Sql> render(List<? extends Expression> expressions) {
-            return expressions.stream().map(this::render).toList();
+            return Lists.map(expressions, this::render);
+        }
+
+        private List<Sql> renderDistinct(List<Expression> expressions) {
+            return render(expressions.stream().distinct().toList());
         }
 
         private Expression named(Expression expression) {
-            return Expressions.replace(
-                    expression,
-                    part -> part instanceof Reference column ? Optional.of(naming.apply(column)) : Optional.empty());
+            return Expressions.replaceColumns(expression, naming::apply);
         }
 
         private Level keeping(List<Expression> others) {
@@ -219,27 +209,21 @@ final class Scan {
         private Level adding(Reference added, Sql value, List<Reference> carried) {
             List<Reference> columns = columns(carried, List.of(added));
             return nested(
-                    "select",
-                    columns,
-                    columns.stream()
-                            .map(column -> column.equals(added) ? value : render(column))
-                            .toList());
+                    "select", columns, Lists.map(columns, column -> column.equals(added) ? value : render(column)));
         }
 
         private Level nested(String verb, List<Reference> columns, List<Sql> values) {
             UnaryOperator<Reference> numbered =
                     column -> new Reference(INNER, "_c" + (columns.indexOf(column) + 1), column.type());
             List<Sql> select = IntStream.range(0, columns.size())
-                    .mapToObj(i -> Sql.of(
-                            "{} as {}",
-                            values.get(i),
-                            Sql.name(numbered.apply(columns.get(i)).column())))
+                    .mapToObj(i -> MeasureQuery.as(values.get(i), numbered.apply(columns.get(i))))
                     .toList();
-            return new Level(
-                    Sql.of("(\n{} {}\n{}\n) {}", Sql.raw(verb), Sql.list(select), from(), Sql.name(INNER)),
-                    numbered,
-                    List.of(),
-                    dialect);
+            Sql query = Sql.of("(\n{verb} {columns}\n{from}\n) {alias}")
+                    .with("verb", Sql.raw(verb))
+                    .with("columns", select)
+                    .with("from", from())
+                    .with("alias", Sql.name(INNER));
+            return new Level(query, numbered, List.of(), dialect);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a question may say, and is answered as it says, but hardly means. A warning quotes no value, since pages show it
+ * Finds what is valid in a question but probably not meant. A warning quotes no value, since pages show it
  * and a value may be a variable's.
  */
 final class Warnings {
@@ -52,7 +53,7 @@ final class Warnings {
     }
 
     private static List<String> relations(ByColumn grouping) {
-        return grouping.columns().values().stream().map(Reference::relation).toList();
+        return Lists.map(grouping.columns().values(), Reference::relation);
     }
 
     private static String midnight(Expression moment) {

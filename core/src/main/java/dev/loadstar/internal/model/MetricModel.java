@@ -23,4 +23,10 @@ public record MetricModel(
         List<Word> per,
         Optional<Word> each,
         Optional<MetricFormat> format,
-        Optional<String> description) {}
+        Optional<String> description) {
+    /** An expression over other metrics, with no options. */
+    public static MetricModel derived(Word name, Optional<Word> value) {
+        Optional<Word> none = Optional.empty();
+        return new MetricModel(name, none, value, none, none, List.of(), none, Optional.empty(), Optional.empty());
+    }
+}

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 public final class Mistakes {
     private static final int MOST_SHOWN = 50;
     private static final int WIDEST_EXCERPT = 160;
-    /** The mistake may be a password that is not percent-encoded, which can hold anything. */
+    /** Hides a login in the quoted line. The mistake may be a password that is not percent-encoded, so it can hold anything. */
     private static final Pattern LOGIN = Pattern.compile("://[^\\s/@:]{0,200}+:.{0,4000}@");
 
     private static final Pattern PASSWORD =

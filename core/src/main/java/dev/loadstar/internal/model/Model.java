@@ -2,6 +2,7 @@ package dev.loadstar.internal.model;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import java.time.ZoneId;
@@ -37,14 +38,14 @@ public record Model(
         return sources.stream().anyMatch(source -> source.table().isPresent());
     }
 
-    /** The same model with bad values set aside, for a look at the data as it is. */
+    /** The same model with {@code bad_values: reject} on every source, for profiling the data as it is. */
     public Model lenient() {
         return new Model(
                 name,
                 backend,
                 timezone,
                 backends,
-                sources.stream().map(SourceModel::lenient).toList(),
+                Lists.map(sources, SourceModel::lenient),
                 dimensions,
                 facts,
                 metrics,
@@ -55,7 +56,7 @@ public record Model(
     }
 
     public List<String> sourceNames() {
-        return sources.stream().map(source -> source.name().text()).toList();
+        return Lists.map(sources, source -> source.name().text());
     }
 
     /** Refuses a name that is none of the sources'. */
@@ -84,7 +85,7 @@ public record Model(
                 });
     }
 
-    /** The names of the dimensions in which some role mints a member for an orphan. */
+    /** The names of the dimensions in which some role creates a member for an orphan. */
     public Set<String> inferredDimensions() {
         Stream<RoleModel> ofDimensions = dimensions.stream()
                 .map(DimensionModel::members)

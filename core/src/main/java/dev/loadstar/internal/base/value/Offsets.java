@@ -65,7 +65,7 @@ public final class Offsets {
         return offset + REPEAT * Math.max(0, left);
     }
 
-    /** A local time that never goes back: the second pass of a repeated hour is pressed into the last second of the first. */
+    /** A local time that never goes back: the second pass of a repeated hour is squeezed into the last second of the first. */
     public static LocalDateTime steadily(Instant instant, ZoneId zone) {
         ZonedDateTime time = instant.atZone(zone);
         ZoneOffsetTransition change = zone.getRules().getTransition(time.toLocalDateTime());

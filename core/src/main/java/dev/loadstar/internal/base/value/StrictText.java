@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads text as a value, as strictly as a file's cell: nothing is rounded, and no form but these is known. */
+/** Reads text as a value, as strictly as a file's cell: nothing is rounded, and only the forms below are accepted. */
 public final class StrictText {
     /** A number's text is at most this long. */
     public static final int LONGEST_NUMBER = 1000;

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.base.value;
 
+import dev.loadstar.internal.base.Lists;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -43,7 +44,7 @@ public final class Values {
     /** Rows inside a message, as indented and aligned lines, each of which starts with a line break. */
     public static String table(List<String> header, List<List<@Nullable Object>> rows) {
         List<List<String>> lines = new ArrayList<>(List.of(header));
-        rows.forEach(row -> lines.add(row.stream().map(Values::show).toList()));
+        rows.forEach(row -> lines.add(Lists.map(row, Values::show)));
         int[] widths = IntStream.range(0, header.size())
                 .map(column -> lines.stream()
                         .mapToInt(line -> line.get(column).length())

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Rewrites an expression so that it compares and subtracts instants where a clock change lies between them. Timestamps
@@ -56,13 +57,8 @@ public record ClockChanges(Instants instants) {
         }
         boolean chooses =
                 EnumSet.of(Operator.NULLIF, Operator.LEAST, Operator.GREATEST).contains(call.operator());
-        return chooses
-                        && arguments.stream()
-                                        .flatMap(one -> instants.offset(one).stream())
-                                        .count()
-                                > 1
-                ? choose(call)
-                : node;
+        Stream<Expression> offsets = arguments.stream().flatMap(one -> instants.offset(one).stream());
+        return chooses && offsets.count() > 1 ? choose(call) : node;
     }
 
     private Expression compare(Operator operator, Expression left, Expression right) {
@@ -82,17 +78,10 @@ public record ClockChanges(Instants instants) {
         Expression elapsed = Snippet.compile(
                 "date_diff('microsecond', a, b) - (second - first) * 1000000",
                 Map.of("a", sides.get(0), "b", sides.get(1), "first", first.get(), "second", second.get()));
+        Expression exact = ofElapsed.apply(elapsed);
         return Snippet.compile(
                 "case when first <> second then exact else by_clock end",
-                Map.of(
-                        "first",
-                        first.get(),
-                        "second",
-                        second.get(),
-                        "exact",
-                        ofElapsed.apply(elapsed),
-                        "by_clock",
-                        byClock));
+                Map.of("first", first.get(), "second", second.get(), "exact", exact, "by_clock", byClock));
     }
 
     /** {@code nullif}, {@code least} and {@code greatest}, as the comparisons that they stand for. */
@@ -117,7 +106,7 @@ public record ClockChanges(Instants instants) {
         return new Call(Operator.CASE, arms, Type.TIMESTAMP);
     }
 
-    /** The clock is in time order among the second passes, and among all other times, so each is aggregated apart. */
+    /** Local times sort correctly within second passes, and outside them, so the two are aggregated apart and then combined. */
     private static Expression aggregate(Aggregate aggregate, Expression repeatEnd) {
         Map<String, Expression> row = Map.of("t", aggregate.argument().orElseThrow(), "ends", repeatEnd);
         Map<String, Expression> names = Map.of(

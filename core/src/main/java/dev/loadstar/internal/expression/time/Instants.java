@@ -108,7 +108,7 @@ public record Instants(Scope scope) {
                 : Optional.empty();
     }
 
-    /** The same value without it. */
+    /** The value without the repeat end that {@link #ordered} attached. */
     public static Expression detached(Expression value) {
         return attached(value).isPresent() ? ((Call) value).arguments().get(0) : value;
     }
@@ -124,13 +124,8 @@ public record Instants(Scope scope) {
     }
 
     private static Map<String, Expression> unpacking(Expression kept) {
-        return Map.of(
-                "kept",
-                kept,
-                "half",
-                new Literal(Offsets.REPEAT / 2, Type.INTEGER),
-                "repeat",
-                new Literal(Offsets.REPEAT, Type.INTEGER));
+        Literal repeat = new Literal(Offsets.REPEAT, Type.INTEGER);
+        return Map.of("kept", kept, "half", new Literal(Offsets.REPEAT / 2, Type.INTEGER), "repeat", repeat);
     }
 
     /** A dimension's stored key must be unique, so there the second pass is a microsecond later than the first. */
@@ -154,7 +149,7 @@ public record Instants(Scope scope) {
         return Snippet.compile("date_diff('microsecond', timestamp '0001-01-01 00:00', t)", Map.of("t", timestamp));
     }
 
-    /** The way back, which goes through text since not every engine can add microseconds. */
+    /** The inverse of {@link #microsOf}, which goes through text since not every engine can add microseconds. */
     public static Expression timestampOf(Expression micros) {
         Expression text = Snippet.compile(
                 "date_add('second', div(n, 1000000), timestamp '0001-01-01 00:00') || '.' || lpad(cast(n % 1000000 as text), 6, '0')",
@@ -180,7 +175,7 @@ public record Instants(Scope scope) {
                 : Optional.empty();
     }
 
-    /** For a function that gives one of its arguments: what is known of that one. */
+    /** For a function that returns one of its arguments, applies {@code known} to whichever that is. */
     private static Optional<Expression> ofChoice(
             Expression timestamp, Function<Expression, Optional<Expression>> known, Type type) {
         if (!(timestamp instanceof Call call)) {

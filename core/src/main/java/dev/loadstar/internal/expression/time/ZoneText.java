@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** The offset and the repeated hour of a text that the warehouse reads as an instant, where no reader has noted them. */
+/** Works out in SQL what a file's reader would note in {@link Offsets}, for text that the warehouse itself reads as an instant. */
 public final class ZoneText {
     private static final Instant LAST = Instant.parse("2100-01-01T00:00:00Z");
     private static final long DAY = Duration.ofDays(1).toSeconds();

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Durations;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.CheckModel.Form;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads the {@code checks} of a source, a dimension or a fact. */
 final class CheckReader {
@@ -30,8 +30,7 @@ final class CheckReader {
         if (!entry.isMapping()) {
             return entry.expression().map(text -> new CheckModel(entry.key(), new CheckModel.Condition(text), false));
         }
-        Options check = entry.options(Stream.concat(FORMS.stream(), Stream.of("role", "within", "warn"))
-                .toArray(String[]::new));
+        Options check = entry.options(Lists.concat(FORMS, List.of("role", "within", "warn")));
         boolean warns = check.flag("warn");
         List<String> forms = FORMS.stream().filter(check::has).toList();
         if (forms.isEmpty()) {
@@ -42,7 +41,7 @@ final class CheckReader {
         }
         String form = forms.get(0);
         String chosen = "`" + form + "`";
-        forms.stream().skip(1).forEach(other -> check.refuse(chosen, other));
+        check.refuse(chosen, forms.subList(1, forms.size()));
         if (!forms.contains("max_unknown")) {
             check.refuse(chosen, "role");
         }

@@ -3,7 +3,7 @@ package dev.loadstar.internal.model.yaml;
 import dev.loadstar.spi.source.Origin;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reads a source's {@code mongodb} or {@code elasticsearch}. */
 final class DocumentsReader {
@@ -18,11 +18,7 @@ final class DocumentsReader {
         Optional<String> collection = name(options, "collection", "the collection or view to read");
         Optional<String> filter = condition(options, "filter");
         Optional<Origin.Login> login = login(options);
-        if (url.isEmpty()
-                || database.isEmpty()
-                || collection.isEmpty()
-                || filter.isEmpty()
-                || isBroken(options, login)) {
+        if (Stream.of(url, database, collection, filter).anyMatch(Optional::isEmpty) || isBroken(options, login)) {
             return Optional.empty();
         }
         return Optional.of(new Origin.Mongo(url.get(), database.get(), collection.get(), filter.get(), login));
@@ -35,16 +31,13 @@ final class DocumentsReader {
         Optional<String> query = condition(options, "query");
         Optional<Origin.Login> login = login(options);
         Optional<String> key = options.get("api_key")
-                .flatMap(given -> secret(
-                        given,
-                        text -> Optional.of(text.strip()).filter(plain -> plain.matches("[!-~]+")),
+                .flatMap(given -> given.parsedOr(
+                        text -> Item.matching("[!-~]+").apply(text.strip()),
                         "`api_key` must be the encoded key, or ID:KEY, with no space in it."));
         if (options.get("api_key").isPresent()) {
             options.refuse("`api_key`", "user", "password");
         }
-        if (url.isEmpty()
-                || index.isEmpty()
-                || query.isEmpty()
+        if (Stream.of(url, index, query).anyMatch(Optional::isEmpty)
                 || isBroken(options, login)
                 || key.isPresent() != options.get("api_key").isPresent()) {
             return Optional.empty();
@@ -52,27 +45,15 @@ final class DocumentsReader {
         return Optional.of(new Origin.Elasticsearch(url.get(), index.get(), query.get(), login, key));
     }
 
-    /** An @ that comes only after the host's end is that of a password with a slash, which would pass for a host and a path. */
+    /** An @ after the host means a password with a slash in it, which would pass for a host and a path. */
     private static Optional<String> url(Options options, String schemes, String form) {
         return options.require("url", "the server's address, such as " + form)
-                .flatMap(item -> secret(
-                        item,
+                .flatMap(item -> item.parsedOr(
                         text -> Optional.of(text.strip())
                                 .filter(url ->
                                         url.matches(schemes + "://\\S+") && !url.matches("[^/]*//[^@/?#]*+.+@.*")),
                         "`url` must have the form " + form
                                 + ". Percent-encode reserved characters in a password, or give it as `password`."));
-    }
-
-    /** In a value of the wrong form there is no telling which part is secret, so none is shown. */
-    private static Optional<String> secret(Item item, Function<String, Optional<String>> parser, String mistake) {
-        return item.text().flatMap(text -> {
-            Optional<String> value = parser.apply(text);
-            if (value.isEmpty()) {
-                item.mistake(mistake);
-            }
-            return value;
-        });
     }
 
     private static Optional<String> name(Options options, String key, String purpose) {

@@ -12,9 +12,7 @@ final class FactReader {
         fact.require("grain", "a sentence that says what one row is, such as 'one row per order line'")
                 .ifPresent(Item::written);
         if (fact.get("key").isEmpty()) {
-            fact.get("latest")
-                    .ifPresent(latest ->
-                            latest.mistake("`latest` picks among the rows of one `key`, and this fact has no `key`."));
+            fact.mistake("latest", "`latest` picks among the rows of one `key`, and this fact has no `key`.");
         }
         return new FactModel(
                 entry.key(),

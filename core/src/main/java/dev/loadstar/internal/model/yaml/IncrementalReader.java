@@ -4,6 +4,7 @@ import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.model.Word;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads a source's {@code incremental}, and the keys that go with it. */
 final class IncrementalReader {
@@ -48,9 +49,8 @@ final class IncrementalReader {
         Optional<Named> named = item.choice(Named.class);
         boolean deliveries = named.equals(Optional.of(Named.DELIVERIES));
         if (deliveries || named.equals(Optional.of(Named.FILES))) {
-            boolean server = source.has("jdbc")
-                    || source.has("table")
-                    || DocumentsReader.KEYS.stream().anyMatch(source::has);
+            boolean server =
+                    Stream.of("jdbc", "table", "mongodb", "elasticsearch").anyMatch(source::has);
             if (server || source.has("sql")) {
                 item.mistake(
                         "`incremental: " + (deliveries ? "deliveries" : "files") + "` needs a `path` or a `url`. Use "
@@ -75,11 +75,8 @@ final class IncrementalReader {
         if (options.has("deletes")) {
             source.refuse("the `deletes` inside `incremental`", "deletes");
         }
-        boolean follows = options.get("deletes")
-                .or(() -> source.get("deletes"))
-                .flatMap(deletes -> deletes.choice(Deletes.class))
-                .equals(Optional.of(Deletes.FOLLOW));
-        Optional<Word> lookback = options.get("lookback").flatMap(Item::word);
+        boolean follows = (options.get("deletes").isPresent() ? options : source).is("deletes", Deletes.FOLLOW);
+        Optional<Word> lookback = options.word("lookback");
         return new Incremental(
                 Incremental.Kind.WATERMARK,
                 false,

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.Mistakes;
@@ -14,13 +15,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
  * A value of the model, read as whatever its key calls for. A wrong form is recorded as a mistake and gives an empty
  * result, so that reading goes on.
  *
- * @param key the key that it stands under, which for an item of a list is the list's
+ * @param key the key that it stands under; for an item of a list, the list's key
  */
 record Item(Word key, YamlNode node, Variables variables, Mistakes mistakes) {
     private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]*");
@@ -65,13 +67,32 @@ record Item(Word key, YamlNode node, Variables variables, Mistakes mistakes) {
 
     /** The scalar as a parser reads it; where that gives nothing, the mistake says what is expected. */
     <T> Optional<T> parsed(Function<String, Optional<T>> parser, String expected) {
+        return read(parser, text -> "`" + key.text() + "` must be " + expected + ", not " + Values.show(text) + ".");
+    }
+
+    /** The same for a value that the mistake must not quote, as it may hold a secret. */
+    <T> Optional<T> parsedOr(Function<String, Optional<T>> parser, String mistake) {
+        return read(parser, text -> mistake);
+    }
+
+    private <T> Optional<T> read(Function<String, Optional<T>> parser, UnaryOperator<String> mistake) {
         return text().flatMap(text -> {
             Optional<T> value = parser.apply(text);
             if (value.isEmpty()) {
-                mistake("`" + key.text() + "` must be " + expected + ", not " + Values.show(text) + ".");
+                mistake(mistake.apply(text));
             }
             return value;
         });
+    }
+
+    /** A parser that takes the text as it is, if it matches a regular expression. */
+    static Function<String, Optional<String>> matching(String regex) {
+        return text -> Optional.of(text).filter(any -> text.matches(regex));
+    }
+
+    /** The same value, with its mistakes collected elsewhere. */
+    Item reportingTo(Mistakes other) {
+        return new Item(key, node, variables.reportingTo(other), other);
     }
 
     boolean flag() {
@@ -103,15 +124,18 @@ record Item(Word key, YamlNode node, Variables variables, Mistakes mistakes) {
     /** A list's items; one item may stand alone. */
     List<Item> items() {
         if (node instanceof Sequence sequence) {
-            return sequence.items().stream()
-                    .map(item -> new Item(key, item, variables, mistakes))
-                    .toList();
+            return Lists.map(sequence.items(), item -> new Item(key, item, variables, mistakes));
         }
         return isNull() ? List.of() : List.of(this);
     }
 
     List<Word> words() {
         return items().stream().flatMap(item -> item.word().stream()).toList();
+    }
+
+    /** A mapping's entries, or else a list's items. */
+    List<Item> children() {
+        return isMapping() ? entries() : items();
     }
 
     /** A mapping's values, each with its key. */
@@ -156,7 +180,11 @@ record Item(Word key, YamlNode node, Variables variables, Mistakes mistakes) {
 
     /** A mapping that may have the given keys, and a description. */
     Options options(String... keys) {
-        return new Options(this, List.of(keys));
+        return options(List.of(keys));
+    }
+
+    Options options(List<String> keys) {
+        return new Options(this, keys);
     }
 
     private static Word word(Scalar scalar) {

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.model.DimensionModel.Listed;
@@ -40,7 +41,7 @@ final class ListedRows {
         for (Item row : written) {
             List<Item> values = row.isNull() ? List.of(row) : row.items();
             if (values.size() == width) {
-                cells.add(values.stream().map(ListedRows::cell).toList());
+                cells.add(Lists.map(values, ListedRows::cell));
             } else if (width > 0) {
                 row.mistake("this row has " + Counts.of(values.size(), "value") + " for " + Counts.of(width, "column")
                         + ". Put quotes around a value that holds a comma.");
@@ -52,7 +53,7 @@ final class ListedRows {
         List<Type> types = IntStream.range(0, width)
                 .mapToObj(column -> type(cells, column))
                 .toList();
-        return new Listed(types, cells.stream().map(row -> values(row, types)).toList(), roles, refusesDisagreement);
+        return new Listed(types, Lists.map(cells, row -> values(row, types)), roles, refusesDisagreement);
     }
 
     private static Cell cell(Item item) {

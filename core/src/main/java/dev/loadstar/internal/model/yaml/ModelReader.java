@@ -2,6 +2,7 @@ package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.Schedule;
@@ -24,7 +25,6 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Reads {@code loadstar.yaml}. It fails only if the file is not YAML; other mistakes are collected in the model. */
 public final class ModelReader {
@@ -106,7 +106,7 @@ public final class ModelReader {
                 "metrics",
                 "queries",
                 "schedule");
-        for (Item variable : model.get("vars").map(Item::entries).orElse(List.of())) {
+        for (Item variable : model.entries("vars")) {
             if (!variable.isNull()) {
                 variable.written()
                         .ifPresent(value -> variables.declare(variable.key().text(), value));
@@ -118,14 +118,13 @@ public final class ModelReader {
         name.ifPresent(root::checkName);
         return new Model(
                 name.map(Word::text).orElse(""),
-                model.get("backend")
-                        .flatMap(Item::word)
+                model.word("backend")
                         .filter(word -> isInstalled(word, mistakes))
                         .map(Word::text),
                 model.get("timezone").flatMap(ModelReader::timezone).orElse(ZoneOffset.UTC),
-                targets(model.get("backends").map(Item::entries).orElse(List.of())),
+                targets(model.entries("backends")),
                 model.named("sources").stream()
-                        .map(source -> SourceReader.read(needsSources ? source : excused(source)))
+                        .map(source -> SourceReader.read(needsSources ? source : source.reportingTo(new Mistakes(""))))
                         .toList(),
                 model.named("dimensions").stream().map(DimensionReader::read).toList(),
                 model.named("facts").stream().map(FactReader::read).toList(),
@@ -136,11 +135,6 @@ public final class ModelReader {
                         .orElse(Schedule.NONE),
                 variables.wording(),
                 mistakes);
-    }
-
-    private static Item excused(Item entry) {
-        Mistakes ignored = new Mistakes("");
-        return new Item(entry.key(), entry.node(), entry.variables().reportingTo(ignored), ignored);
     }
 
     private boolean isInstalled(Word backend, Mistakes mistakes) {
@@ -165,9 +159,7 @@ public final class ModelReader {
         Map<String, Model.Target> targets = new LinkedHashMap<>();
         for (Item entry : entries) {
             List<BackendOption> own = options.apply(entry.key().text());
-            Options target = entry.options(
-                    Stream.concat(Stream.of("url", "schema"), own.stream().map(BackendOption::name))
-                            .toArray(String[]::new));
+            Options target = entry.options(Lists.concat(List.of("url", "schema"), Lists.map(own, BackendOption::name)));
             if (isInstalled(entry.key(), entry.mistakes())) {
                 targets.put(
                         entry.key().text(),
@@ -178,7 +170,7 @@ public final class ModelReader {
         return targets;
     }
 
-    /** A value without a variable is judged at once, so that {@code validate} sees it. */
+    /** A value without a variable is checked at once, so that {@code validate} sees it. */
     private static Supplier<Map<String, String>> values(Options target, List<BackendOption> own) {
         Map<String, Supplier<Optional<String>>> given = new LinkedHashMap<>();
         for (BackendOption option : own) {

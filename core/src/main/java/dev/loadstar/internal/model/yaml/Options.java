@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.model.Wording;
 import dev.loadstar.model.Word;
@@ -7,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A mapping with a fixed set of keys. */
@@ -18,15 +20,15 @@ final class Options implements Wording.Entry {
 
     Options(Item owner, List<String> keys) {
         this.owner = owner;
-        List<String> valid =
-                Stream.concat(keys.stream(), Stream.of(DESCRIPTION)).toList();
+        List<String> valid = Lists.concat(keys, List.of(DESCRIPTION));
         for (Item entry : owner.entries()) {
             String key = entry.key().text();
             if (valid.contains(key)) {
                 given.put(key, entry);
             } else {
                 owner.mistakes().addUnknown("key", entry.key(), valid);
-                // Reading on as if it were spelled right finds the mistakes under it, and invents none.
+                // Reading on as if it were spelled right finds the mistakes under it, and avoids a false "needs this
+                // key".
                 Names.meant(key, valid).ifPresent(meant -> given.putIfAbsent(meant, entry));
             }
         }
@@ -87,6 +89,44 @@ final class Options implements Wording.Entry {
         return get(key);
     }
 
+    /** Reports a mistake in a key's value, if it has one. */
+    void mistake(String key, String message) {
+        get(key).ifPresent(item -> item.mistake(message));
+    }
+
+    Optional<Word> word(String key) {
+        return get(key).flatMap(Item::word);
+    }
+
+    Optional<String> text(String key) {
+        return get(key).flatMap(Item::text);
+    }
+
+    Optional<Word> expression(String key) {
+        return get(key).flatMap(Item::expression);
+    }
+
+    <T> Optional<T> parsed(String key, Function<String, Optional<T>> parser, String expected) {
+        return get(key).flatMap(item -> item.parsed(parser, expected));
+    }
+
+    <E extends Enum<E>> Optional<E> choice(String key, Class<E> type) {
+        return get(key).flatMap(item -> item.choice(type));
+    }
+
+    /** Whether the key is set to this one of its enum's constants. */
+    <E extends Enum<E>> boolean is(String key, E constant) {
+        return choice(key, constant.getDeclaringClass()).equals(Optional.of(constant));
+    }
+
+    List<Item> items(String key) {
+        return get(key).map(Item::items).orElse(List.of());
+    }
+
+    List<Item> entries(String key) {
+        return get(key).map(Item::entries).orElse(List.of());
+    }
+
     boolean flag(String key) {
         return get(key).map(Item::flag).orElse(false);
     }
@@ -101,6 +141,10 @@ final class Options implements Wording.Entry {
 
     /** Reports each of these keys that is given, as not going with {@code what}. */
     void refuse(String what, String... keys) {
+        refuse(what, List.of(keys));
+    }
+
+    void refuse(String what, List<String> keys) {
         for (String key : keys) {
             entry(key)
                     .ifPresent(item -> owner.mistakes()

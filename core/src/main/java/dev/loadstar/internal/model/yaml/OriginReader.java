@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.ServerUri;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.Origin;
@@ -13,15 +14,9 @@ final class OriginReader {
     private OriginReader() {}
 
     static Optional<Origin> read(Options source) {
-        String kind = KEYS.stream()
-                .filter(key -> source.get(key).isPresent())
-                .findFirst()
-                .orElse("path");
-        source.refuse(
-                "`" + kind + "`",
-                KEYS.stream()
-                        .filter(key -> !key.equals(kind) && source.get(key).isPresent())
-                        .toArray(String[]::new));
+        List<String> given = Lists.filter(KEYS, key -> source.get(key).isPresent());
+        String kind = given.isEmpty() ? "path" : given.get(0);
+        source.refuse("`" + kind + "`", Lists.filter(given, key -> !key.equals(kind)));
         return source.require(
                         kind,
                         "a file or a glob (or give a `url`, `jdbc` for a database, `mongodb`, `elasticsearch`, `sql`, or a `table` of the warehouse)")
@@ -45,7 +40,7 @@ final class OriginReader {
     }
 
     private static Optional<Origin> urls(Item item) {
-        List<String> urls = item.words().stream().map(Word::text).toList();
+        List<String> urls = Lists.map(item.words(), Word::text);
         if (item.items().isEmpty()) {
             item.mistake("`url` needs at least one address.");
         }
@@ -60,14 +55,14 @@ final class OriginReader {
     private static Optional<Origin> database(Item item) {
         Options jdbc = item.options("url", "table", "query", "user", "password");
         Optional<String> url = jdbc.require("url", "the database's URL").flatMap(Item::text);
-        if (url.filter(text ->
-                        !text.startsWith("jdbc:") && ServerUri.parse(text).isEmpty())
-                .isPresent()) {
+        if (url.isPresent()
+                && !url.get().startsWith("jdbc:")
+                && ServerUri.parse(url.get()).isEmpty()) {
             // In a URL of unknown form there is no telling which part is secret, so none is shown.
-            jdbc.get("url")
-                    .ifPresent(wrong -> wrong.mistake(
-                            "a JDBC URL has the form jdbc:ENGINE://HOST/DATABASE, or jdbc:ENGINE:FILE. A URL from a host may be given as it is. "
-                                    + ServerUri.ADVICE));
+            jdbc.mistake(
+                    "url",
+                    "a JDBC URL has the form jdbc:ENGINE://HOST/DATABASE, or jdbc:ENGINE:FILE. A URL from a host may be given as it is. "
+                            + ServerUri.ADVICE);
             return Optional.empty();
         }
         boolean isQuery = jdbc.get("query").isPresent();
@@ -75,10 +70,10 @@ final class OriginReader {
             jdbc.refuse("`query`", "table");
         }
         Optional<String> relation = isQuery
-                ? jdbc.get("query").flatMap(Item::expression).map(Word::text)
+                ? jdbc.expression("query").map(Word::text)
                 : jdbc.require("table", "the table to read (or give a `query`)").flatMap(Item::text);
-        Optional<String> user = jdbc.get("user").flatMap(Item::text);
-        Optional<String> password = jdbc.get("password").flatMap(Item::text);
+        Optional<String> user = jdbc.text("user");
+        Optional<String> password = jdbc.text("password");
         if (user.isPresent() != jdbc.get("user").isPresent()
                 || password.isPresent() != jdbc.get("password").isPresent()) {
             return Optional.empty();

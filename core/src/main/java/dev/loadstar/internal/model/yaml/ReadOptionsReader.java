@@ -27,49 +27,35 @@ final class ReadOptionsReader {
 
     static ReadOptions read(Options source) {
         return new ReadOptions(
-                source.get("format").flatMap(item -> item.choice(FileFormat.class)),
-                source.get("delimiter")
-                        .flatMap(item -> item.parsed(
-                                ReadOptionsReader::delimiter, "one character such as \";\" or \"|\", or tab")),
-                source.get("encoding")
-                        .flatMap(item -> item.parsed(
-                                ReadOptionsReader::encoding, "a name such as utf-8, utf-16 or windows-1252")),
-                source.get("skip")
-                        .flatMap(item -> item.parsed(ReadOptionsReader::count, "the number of lines above the header")),
+                source.choice("format", FileFormat.class),
+                source.parsed(
+                        "delimiter", ReadOptionsReader::delimiter, "one character such as \";\" or \"|\", or tab"),
+                source.parsed("encoding", ReadOptionsReader::encoding, "a name such as utf-8, utf-16 or windows-1252"),
+                source.parsed("skip", ReadOptionsReader::count, "the number of lines above the header"),
                 source.entry("nulls").map(ReadOptionsReader::nulls).orElse(List.of()),
-                source.get("decimal_mark")
-                        .flatMap(item -> item.parsed(
-                                text -> Optional.of(text)
-                                        .filter(mark -> mark.matches("[.,]"))
-                                        .map(mark -> mark.charAt(0)),
-                                "\".\" or \",\"")),
-                source.get("sheet").flatMap(Item::text),
-                source.get("unnest").flatMap(Item::text),
+                source.parsed("decimal_mark", Item.matching("[.,]"), "\".\" or \",\"")
+                        .map(mark -> mark.charAt(0)),
+                source.text("sheet"),
+                source.text("unnest"),
                 framing(source));
     }
 
     private static LayoutOptions framing(Options source) {
-        Optional<Boolean> header = source.get("header").flatMap(item -> item.parsed(Item::truth, "true or false"));
+        Optional<Boolean> header = source.parsed("header", Item::truth, "true or false");
         if (!header.orElse(true)
-                && source.get("columns").filter(ReadOptionsReader::hasNames).isEmpty()) {
-            source.get("header")
-                    .ifPresent(
-                            item -> item.mistake(
-                                    "`header: false` needs `columns` to name the cells in order, as in {day: date, item: text}."));
+                && source.get("columns").map(Item::children).orElse(List.of()).isEmpty()) {
+            source.mistake(
+                    "header",
+                    "`header: false` needs `columns` to name the cells in order, as in {day: date, item: text}.");
         }
-        Optional<String> delimiter = source.get("delimiter").flatMap(Item::text);
+        Optional<String> delimiter = source.text("delimiter");
         return new LayoutOptions(
                 header,
-                source.get("skip_footer")
-                        .flatMap(item -> item.parsed(ReadOptionsReader::count, "the number of rows below the data")),
-                source.get("quote")
-                        .flatMap(item -> item.parsed(
-                                text -> quote(text).filter(mark -> !delimiter.equals(Optional.of(text))),
-                                "none, or one character such as \"'\" that is not the delimiter")));
-    }
-
-    private static boolean hasNames(Item columns) {
-        return !(columns.isMapping() ? columns.entries() : columns.items()).isEmpty();
+                source.parsed("skip_footer", ReadOptionsReader::count, "the number of rows below the data"),
+                source.parsed(
+                        "quote",
+                        text -> quote(text).filter(mark -> !delimiter.equals(Optional.of(text))),
+                        "none, or one character such as \"'\" that is not the delimiter"));
     }
 
     private static Optional<Integer> count(String text) {

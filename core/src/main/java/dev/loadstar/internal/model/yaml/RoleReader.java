@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.model.Missing;
 import dev.loadstar.internal.model.RoleModel;
 import dev.loadstar.model.Word;
@@ -23,11 +24,10 @@ final class RoleReader {
 
     private static List<RoleModel> roles(Item roles) {
         if (roles.isMapping()) {
-            return roles.named().stream().map(RoleReader::role).toList();
+            return Lists.map(roles.named(), RoleReader::role);
         }
-        return roles.words().stream()
-                .map(name -> new RoleModel(name, name, List.of(), Optional.empty(), Missing.FAIL, true))
-                .toList();
+        return Lists.map(
+                roles.words(), name -> new RoleModel(name, name, List.of(), Optional.empty(), Missing.FAIL, true));
     }
 
     private static RoleModel role(Item entry) {
@@ -37,10 +37,10 @@ final class RoleReader {
         Options role = entry.options("dimension", "by", "at", "missing");
         return role(
                 entry.key(),
-                role.get("dimension").flatMap(Item::word).orElse(entry.key()),
-                role.get("by").map(Item::items).orElse(List.of()),
+                role.word("dimension").orElse(entry.key()),
+                role.items("by"),
                 at(role),
-                role.get("missing").flatMap(item -> item.choice(Missing.class)).orElse(Missing.FAIL));
+                role.choice("missing", Missing.class).orElse(Missing.FAIL));
     }
 
     private static RoleModel role(Word name, Word dimension, List<Item> by, Optional<Word> at, Missing missing) {

@@ -22,7 +22,7 @@ final class SavedQueryReader {
                 entry.key(),
                 sql.isPresent() ? Optional.empty() : question(query),
                 sql,
-                query.get("chart").flatMap(item -> item.choice(SavedQuery.Chart.class)),
+                query.choice("chart", SavedQuery.Chart.class),
                 query.flag("materialize"),
                 query.description());
     }
@@ -45,7 +45,7 @@ final class SavedQueryReader {
     }
 
     private static List<Word> conditions(Options query, String key) {
-        return query.get(key).map(Item::items).orElse(List.of()).stream()
+        return query.items(key).stream()
                 .flatMap(item -> item.expression().stream())
                 .toList();
     }
@@ -53,7 +53,7 @@ final class SavedQueryReader {
     private static Optional<Question.Top> top(Item item) {
         Options top = item.options("n", "per", "of");
         List<Word> per = top.words("per");
-        Optional<Word> of = top.get("of").flatMap(Item::word);
+        Optional<Word> of = top.word("of");
         return top.require("n", "how many rows of each group to keep")
                 .flatMap(n -> count(n, 1))
                 .map(n -> new Question.Top(n, per, of));

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.Cron;
 import dev.loadstar.internal.model.Mistakes;
@@ -14,7 +15,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads {@code schedule}. A value without a variable is also judged at once, so that {@code validate} sees it. */
+/** Reads {@code schedule}. A value without a variable is also checked at once, so that {@code validate} sees it. */
 record ScheduleReader(String modelText) {
     private static final int MOST_RETRIES = 100;
     private static final int LAST_PORT = 65_535;
@@ -45,8 +46,7 @@ record ScheduleReader(String modelText) {
         }
         return () -> {
             Mistakes own = new Mistakes(modelText);
-            T value = reader.apply(
-                    new Item(item.key(), item.node(), item.variables().reportingTo(own), own));
+            T value = reader.apply(item.reportingTo(own));
             own.failIfAny();
             return value;
         };
@@ -73,16 +73,10 @@ record ScheduleReader(String modelText) {
                 .orElse(Schedule.DEFAULT_RETRIES);
     }
 
-    /** The mistake does not show the value, which is a secret. */
     private static Optional<URI> webhook(Item item) {
-        return item.text().flatMap(text -> {
-            Optional<URI> address = address(text.strip());
-            if (address.isEmpty()) {
-                item.mistake(
-                        "`webhook` must be an http or https URL with a valid host, and no user or password before that.");
-            }
-            return address;
-        });
+        return item.parsedOr(
+                text -> address(text.strip()),
+                "`webhook` must be an http or https URL with a valid host, and no user or password before that.");
     }
 
     private static Optional<Schedule.Format> format(Item item) {
@@ -107,7 +101,7 @@ record ScheduleReader(String modelText) {
     /** A list is a program and its arguments. One line is for the shell, which must not take a value for code. */
     private static List<String> command(Item item) {
         if (item.node() instanceof YamlNode.Sequence) {
-            return item.words().stream().map(Word::text).toList();
+            return Lists.map(item.words(), Word::text);
         }
         if (item.written()
                 .map(word -> VARIABLE.matcher(word.text()))

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.model.QueryModel;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.SourceModel.Declared;
@@ -13,7 +14,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads an entry of {@code sources}. */
 final class SourceReader {
@@ -22,29 +22,26 @@ final class SourceReader {
         REJECT
     }
 
-    private static final String[] COLUMN_KEYS = {"type", "format", "years_from", "per_file", "optional"};
+    private static final List<String> COLUMN_KEYS = List.of("type", "format", "years_from", "per_file", "optional");
     private static final int LAST_FIRST_YEAR = 9900;
 
     private SourceReader() {}
 
     static SourceModel read(Item entry) {
-        Options source = entry.options(Stream.of(
-                        OriginReader.KEYS,
-                        IncrementalReader.KEYS,
-                        ReadOptionsReader.FILE_KEYS,
-                        List.of("nulls", "columns", "exclude", "key", "bad_values", "may_shrink", "checks"))
-                .flatMap(List::stream)
-                .toArray(String[]::new));
+        Options source = entry.options(Lists.concat(
+                OriginReader.KEYS,
+                IncrementalReader.KEYS,
+                ReadOptionsReader.FILE_KEYS,
+                List.of("nulls", "columns", "exclude", "key", "bad_values", "may_shrink", "checks")));
         if (source.has("jdbc")) {
-            source.refuse("`jdbc`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
+            source.refuse("`jdbc`", ReadOptionsReader.FILE_KEYS);
         }
-        DocumentsReader.KEYS.stream()
-                .filter(source::has)
-                .forEach(kind -> source.refuse(
-                        "`" + kind + "`",
-                        ReadOptionsReader.FILE_KEYS.stream()
-                                .filter(key -> !key.equals("unnest") && !key.equals("decimal_mark"))
-                                .toArray(String[]::new)));
+        for (String kind : Lists.filter(DocumentsReader.KEYS, source::has)) {
+            source.refuse(
+                    "`" + kind + "`",
+                    Lists.filter(
+                            ReadOptionsReader.FILE_KEYS, key -> !key.equals("unnest") && !key.equals("decimal_mark")));
+        }
         Optional<QueryModel> query = source.get("sql").map(ByBackend::query);
         if (query.isPresent()) {
             checkQuery(source);
@@ -56,18 +53,14 @@ final class SourceReader {
         ReadOptions options = ReadOptionsReader.read(source);
         List<Declared> columns =
                 source.get("columns").map(SourceReader::columns).orElse(List.of());
-        List<String> declared =
-                columns.stream().map(column -> column.name().text()).toList();
+        List<String> declared = Lists.map(columns, column -> column.name().text());
         List<Word> excluded = source.words("exclude");
-        boolean rejects = source.get("bad_values")
-                .flatMap(item -> item.choice(BadValues.class))
-                .equals(Optional.of(BadValues.REJECT));
+        boolean rejects = source.is("bad_values", BadValues.REJECT);
         if (rejects && table.isPresent()) {
-            source.get("bad_values")
-                    .ifPresent(
-                            item -> item.mistake(
-                                    "`bad_values: reject` does not go with `table`, whose rows never leave the warehouse."
-                                            + " Declare the column as text and use `try_cast` and `where`, or read a view that leaves such rows out."));
+            source.mistake(
+                    "bad_values",
+                    "`bad_values: reject` does not go with `table`, whose rows never leave the warehouse."
+                            + " Declare the column as text and use `try_cast` and `where`, or read a view that leaves such rows out.");
         }
         return new SourceModel(
                 entry.key(),
@@ -87,11 +80,11 @@ final class SourceReader {
     }
 
     private static void checkQuery(Options source) {
-        source.refuse("`sql`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
+        source.refuse("`sql`", ReadOptionsReader.FILE_KEYS);
         source.refuse("`sql`", "nulls", "exclude", "bad_values");
         source.require("columns", "the names and types of the query's result, as in {id: integer}")
                 .ifPresent(columns -> {
-                    List<Item> declared = columns.isMapping() ? columns.entries() : columns.items();
+                    List<Item> declared = columns.children();
                     if (declared.isEmpty()) {
                         columns.mistake("`columns` needs at least one column of the query's result.");
                     }
@@ -103,7 +96,7 @@ final class SourceReader {
     }
 
     private static void checkTable(Options source) {
-        source.refuse("`table`", ReadOptionsReader.FILE_KEYS.toArray(String[]::new));
+        source.refuse("`table`", ReadOptionsReader.FILE_KEYS);
         source.refuse("`table`", "nulls");
         source.get("columns").filter(Item::isMapping).stream()
                 .flatMap(columns -> columns.entries().stream())
@@ -113,11 +106,9 @@ final class SourceReader {
 
     private static List<Declared> columns(Item columns) {
         if (!columns.isMapping()) {
-            return columns.words().stream()
-                    .map(name -> new Declared(name, Optional.empty(), CellFormat.NONE, false))
-                    .toList();
+            return Lists.map(columns.words(), name -> new Declared(name, Optional.empty(), CellFormat.NONE, false));
         }
-        return columns.entries().stream().map(SourceReader::column).toList();
+        return Lists.map(columns.entries(), SourceReader::column);
     }
 
     private static Declared column(Item entry) {
@@ -137,21 +128,20 @@ final class SourceReader {
                 column.get("years_from").flatMap(SourceReader::firstYear),
                 column.flag("per_file"));
         if (!cells.hasShortYear()) {
-            column.get("years_from")
-                    .ifPresent(item -> item.mistake(
-                            "`years_from` is for a column whose `format` has a year of two digits, as dd/MM/yy does."));
+            column.mistake(
+                    "years_from",
+                    "`years_from` is for a column whose `format` has a year of two digits, as dd/MM/yy does.");
         }
         return new Declared(entry.key(), type, cells, column.flag("optional"));
     }
 
     private static Optional<Integer> firstYear(Item item) {
-        return item.text().flatMap(text -> {
-            if (text.matches("[1-9]\\d{0,3}") && Integer.parseInt(text) <= LAST_FIRST_YEAR) {
-                return Optional.of(Integer.valueOf(text));
-            }
-            item.mistake("`years_from` is the first of the hundred years that `yy` can mean, such as 1930.");
-            return Optional.empty();
-        });
+        return item.parsedOr(
+                text -> Item.matching("[1-9]\\d{0,3}")
+                        .apply(text)
+                        .map(Integer::valueOf)
+                        .filter(year -> year <= LAST_FIRST_YEAR),
+                "`years_from` is the first of the hundred years that `yy` can mean, such as 1930.");
     }
 
     private static Optional<Type> type(Item item) {

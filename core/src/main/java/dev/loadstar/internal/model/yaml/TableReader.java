@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.InputModel;
 import dev.loadstar.internal.model.JoinModel;
@@ -15,9 +16,9 @@ final class TableReader {
         return new InputModel(
                 table.require("from", purposeOfFrom).flatMap(Item::word),
                 table.named("join").stream().map(TableReader::join).toList(),
-                table.named("let").stream().map(entry -> definition(entry)).toList(),
-                table.get("latest").flatMap(Item::expression),
-                table.named("rules").stream().map(entry -> definition(entry)).toList());
+                table.named("let").stream().map(TableReader::definition).toList(),
+                table.expression("latest"),
+                table.named("rules").stream().map(TableReader::definition).toList());
     }
 
     private static JoinModel join(Item entry) {
@@ -27,12 +28,10 @@ final class TableReader {
         Options join = entry.options("from", "by", "missing");
         return new JoinModel(
                 entry.key(),
-                join.get("from").flatMap(Item::word).orElse(entry.key()),
+                join.word("from").orElse(entry.key()),
                 join.require("by", "the equality that finds the row, such as `items.order_id = orders.id`")
                         .flatMap(Item::expression),
-                join.get("missing")
-                        .flatMap(item -> item.choice(JoinModel.Unmatched.class))
-                        .orElse(JoinModel.Unmatched.FAIL));
+                join.choice("missing", JoinModel.Unmatched.class).orElse(JoinModel.Unmatched.FAIL));
     }
 
     static List<Definition> columns(Options table) {
@@ -41,21 +40,21 @@ final class TableReader {
             return List.of();
         }
         if (columns.get().isMapping()) {
-            return columns.get().named().stream().map(TableReader::column).toList();
+            return Lists.map(columns.get().named(), TableReader::column);
         }
         List<Word> names = columns.get().words();
         names.forEach(columns.get()::checkName);
-        return names.stream()
-                .map(name -> new Definition(name, Optional.empty(), true))
-                .toList();
+        return Lists.map(names, name -> new Definition(name, Optional.empty(), true));
     }
 
     private static Definition column(Item entry) {
-        Optional<Options> options =
-                entry.isMapping() ? Optional.of(entry.options("value", "renamed_from")) : Optional.empty();
-        Optional<Item> value = options.isPresent() ? options.get().get("value") : Optional.of(entry);
-        Optional<Word> former =
-                options.flatMap(given -> given.get("renamed_from")).flatMap(Item::word);
+        Optional<Item> value = Optional.of(entry);
+        Optional<Word> former = Optional.empty();
+        if (entry.isMapping()) {
+            Options options = entry.options("value", "renamed_from");
+            value = options.get("value");
+            former = options.word("renamed_from");
+        }
         if (value.isEmpty() || value.get().isNull()) {
             return new Definition(entry.key(), Optional.empty(), true, former);
         }
