@@ -73,7 +73,7 @@ class ModelSchemaTest {
     @Test
     void hasTheReadersKeysAtEachLevel() throws IOException {
         Set<String> words = new TreeSet<>();
-        try (Stream<Path> files = Files.walk(ROOT.resolve("core/src/main/java/dev/loadstar/model"))) {
+        try (Stream<Path> files = Files.walk(ROOT.resolve("core/src/main/java/dev/loadstar/internal/model"))) {
             Pattern word = Pattern.compile("\"([a-z_]+)\"");
             files.filter(Files::isRegularFile)
                     .flatMap(file -> word.matcher(read(file)).results())
