@@ -17,7 +17,7 @@ public enum ProvidedServer {
     OPENSEARCH,
     TRINO;
 
-    /** A superuser's URL, in the form that docs/servers.md gives. Waits for a server that is still starting. */
+    /** A superuser's URL, with its login. Waits for a server that is still starting. */
     public String url() {
         String variable = "LOADSTAR_" + name() + "_URL";
         String script = "scripts/with-servers " + (this == MYSQL ? "mysql8" : name().toLowerCase(Locale.ROOT));
