@@ -55,7 +55,7 @@ class CellsTest {
             timestamp=dd.MM.yyyy HH:mm XXX; 25.01.2024 10:00 +01:00; 2024-01-25 14:30:00
             time=HHmm; 0705; 07:05:00
             """)
-    void readsUsualFormsAtBothPaces(String type, String text, String expected) throws IOException {
+    void readsUsualFormsAtBothReads(String type, String text, String expected) throws IOException {
         assertThat(cell(text).rows(type)).containsExactly(expected + "|1");
     }
 
@@ -75,7 +75,7 @@ class CellsTest {
     }
 
     @Test
-    void movesInstantsToAFixedZoneAtBothPaces() throws IOException {
+    void movesInstantsToAFixedZoneAtBothReads() throws IOException {
         Reading reading = Reading.csv(project, "a\n2024-01-31T23:00:00Z\n2024-01-31 23:00:00.5-01:30\n");
         assertThat(reading.in("+02:00").rows("timestamp"))
                 .containsExactly("2024-02-01 01:00:00|1", "2024-02-01 02:30:00.500000|2");
@@ -151,7 +151,7 @@ class CellsTest {
             timestamp; 2024-02-29 19:59:59
             timestamp; 1900-02-28T23:59:59.1234567-01:30
             """)
-    void whatTheFastPaceAcceptsTheCarefulOneReadsAlike(String type, String seed) throws IOException {
+    void whatTheFastReadAcceptsTheCarefulOneReadsAlike(String type, String seed) throws IOException {
         Random random = new Random(seed.hashCode());
         String alphabet = "0011223459 .-+:eTZ_\tx";
         int accepted = 0;

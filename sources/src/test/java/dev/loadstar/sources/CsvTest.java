@@ -137,7 +137,7 @@ class CsvTest {
     }
 
     @Test
-    void whatTheFastPaceAcceptsTheCarefulOneReadsAlike() throws IOException {
+    void whatTheFastReadAcceptsTheCarefulOneReadsAlike() throws IOException {
         Random random = new Random(7);
         String[] headers = {
             "a,b\n",

@@ -51,7 +51,7 @@ class LayoutTest {
                 "Customers,,\r\nAs of 2024-01-31,,\r\n,,\r\nid,name,\r\n1,Zoé,\r\n2,\"Li, Bo\",\r\n",
                 "id ; name\n 1 ;\u00A0Zoé\t\n2;Li, Bo\u202F\n"
             })
-    void readsLikeTheCleanFileAtBothPaces(String content) throws IOException {
+    void readsLikeTheCleanFileAtBothReads(String content) throws IOException {
         Reading reading = file().of(content);
         assertThat(names(reading)).containsExactly("id", "name");
         assertThat(reading.rows(TYPES)).isEqualTo(CLEAN);

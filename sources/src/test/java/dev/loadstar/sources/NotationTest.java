@@ -146,7 +146,7 @@ class NotationTest {
     }
 
     @Test
-    void readsTheSpellingsOfNullAtBothPaces() throws IOException {
+    void readsTheSpellingsOfNullAtBothReads() throws IOException {
         assertThat(file().nulls("NA", "-999", "n'@")
                         .of("a,b\n NA ,NA\n-999,n'@\n1,na\n")
                         .rows("integer", "text"))

@@ -92,7 +92,7 @@ class ParquetTest {
             20240131; integer; date=yyyyMMdd; 2024-01-31
             uuid '00000000-0000-0000-0000-00000000000a'; text; text; 00000000-0000-0000-0000-00000000000a
             """)
-    void convertsAtBothPaces(String sql, String own, String declared, String expected) throws SQLException {
+    void convertsAtBothReads(String sql, String own, String declared, String expected) throws SQLException {
         Reading reading = value(sql);
         assertThat(reading.fields())
                 .containsExactly(Field.of("a", Type.parse(own).orElseThrow()));
@@ -137,7 +137,7 @@ class ParquetTest {
     }
 
     @Test
-    void bothPacesAgreeOnNoisyDoublesAndOnClockChanges() throws SQLException {
+    void bothReadsAgreeOnNoisyDoublesAndOnClockChanges() throws SQLException {
         Reading reading = Reading.parquet(project, """
                 select (hash(i) % 10000000)::double * 0.01::double * 3, to_timestamp(i * 86413), (i * 0.37)::float
                 from range(20000) as numbers(i)""");

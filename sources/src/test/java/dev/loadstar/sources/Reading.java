@@ -109,11 +109,11 @@ record Reading(
     }
 
     /** Reads the first fields as the given types, each of which may be followed by {@code =} and a pattern. */
-    Result read(ReadMode pace, String... types) {
-        return read(pace, new ArrayList<>(), types);
+    Result read(ReadMode mode, String... types) {
+        return read(mode, new ArrayList<>(), types);
     }
 
-    /** The careful pace's warnings, which the fast one must give too if it reads the file. */
+    /** The careful read's warnings, which the fast one must give too if it reads the file. */
     List<String> warnings(String... types) {
         List<String> careful = new ArrayList<>();
         read(ReadMode.CAREFUL, careful, types);
@@ -125,7 +125,7 @@ record Reading(
         return careful;
     }
 
-    private Result read(ReadMode pace, List<String> warnings, String... types) {
+    private Result read(ReadMode mode, List<String> warnings, String... types) {
         List<Mapping> mappings = new ArrayList<>();
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < types.length; i++) {
@@ -136,7 +136,7 @@ record Reading(
         }
         columns.add(Table.ROW);
         try (Source source = source();
-                Read read = source.open(source.units(List.of()).get(0), mappings, pace)) {
+                Read read = source.open(source.units(List.of()).get(0), mappings, mode)) {
             Result result = new Result(
                     drain(read.rows(), columns),
                     read.rejects().map(rows -> drain(rows, Read.REJECT_COLUMNS)).orElse(List.of()));
@@ -146,24 +146,24 @@ record Reading(
         }
     }
 
-    /** The rows, which the fast pace must be able to read, and the careful one must read alike. */
+    /** The rows, which the fast read must be able to read, and the careful one must read alike. */
     List<String> rows(String... types) {
         List<String> rows = read(ReadMode.FAST, types).rows();
         assertThat(read(ReadMode.CAREFUL, types).rows()).isEqualTo(rows);
         return rows;
     }
 
-    /** What a pace gives, or nothing if it fails on the data. */
-    Optional<Result> attempt(ReadMode pace, String... types) {
+    /** What a read gives, or nothing if it fails on the data. */
+    Optional<Result> attempt(ReadMode mode, String... types) {
         try {
-            return Optional.of(read(pace, types));
+            return Optional.of(read(mode, types));
         } catch (LoadstarException e) {
             assertThat(e.fault()).isEqualTo(Fault.DATA);
             return Optional.empty();
         }
     }
 
-    /** The careful pace's message about data that the fast one must not let through. */
+    /** The careful read's message about data that the fast one must not let through. */
     String failure(String... types) {
         assertThat(attempt(ReadMode.FAST, types)).isEmpty();
         return message(Fault.DATA, () -> read(ReadMode.CAREFUL, types));

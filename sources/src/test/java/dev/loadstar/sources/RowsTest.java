@@ -110,7 +110,7 @@ class RowsTest {
     }
 
     @Test
-    void bothPacesAgreeOnWhichLinesAreRows() throws IOException {
+    void bothReadsAgreeOnWhichLinesAreRows() throws IOException {
         Random random = new Random(3);
         String[] pieces = {
             "x,1\n", "y,2\r\n", "Total,3\n", "a,b\n", "\n", ",\r", "\"", "'", "z\",4\n", "\"p\nq\",5\n", "note"

@@ -29,7 +29,7 @@ final class CsvRecords implements TableBody.Lines<String[]> {
     private final CsvLayout layout;
     private final IntPredicate wanted;
     private final LayoutOptions layoutOptions;
-    private final Optional<StrayQuotes> strays;
+    private final Optional<StrayQuotes> strayQuotes;
     private final CsvText text;
     private final CsvSplitter splitter;
     private long row = -1;
@@ -40,7 +40,7 @@ final class CsvRecords implements TableBody.Lines<String[]> {
         this.layout = layout;
         this.wanted = wanted;
         layoutOptions = spec.options().layout();
-        strays = layout.strayQuotes(layoutOptions);
+        strayQuotes = layout.strayQuotes(layoutOptions);
         text = CsvText.open(file, spec.options());
         splitter = new CsvSplitter(text.reader(), layout.delimiter(), layoutOptions.quoteMark());
     }
@@ -96,7 +96,7 @@ final class CsvRecords implements TableBody.Lines<String[]> {
                                     : "")
                             + (row == 0 ? " If this line is not the header, give `skip` or `delimiter`." : ""));
         }
-        if (cells != null && strays.isPresent() && strays.get().swallowRows(Arrays.asList(cells))) {
+        if (cells != null && strayQuotes.isPresent() && strayQuotes.get().swallowRows(Arrays.asList(cells))) {
             throw misquoted(
                     place()
                             + ": a quoted cell holds whole rows, so its quotes seem to be stray ones, such as inch marks.",

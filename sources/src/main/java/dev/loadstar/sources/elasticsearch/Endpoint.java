@@ -74,7 +74,7 @@ final class Endpoint {
      * Sends JSON, or nothing if the body is empty, and reads an answer that is an object. A busy server is asked again,
      * unless this is a DELETE: that only cleans up, and cannot be cancelled.
      *
-     * @throws Refusal if its status is not 200
+     * @throws ErrorResponse if its status is not 200
      */
     <T> T send(String method, String path, String body, Duration timeout, Reader<T> reader)
             throws IOException, ErrorResponse {

@@ -34,9 +34,9 @@ record SourceSelect(String from, List<SourceColumn> columns, List<String> refere
         if (origin.isQuery()) {
             return describe(connection, vendor, "(" + SingleQuery.of(origin.relation(), "`query`") + "\n)", mark);
         }
-        TableName written = TableName.parse(origin.relation());
+        TableName given = TableName.parse(origin.relation());
         try {
-            return describe(connection, vendor, written.quoted(mark), mark);
+            return describe(connection, vendor, given.quoted(mark), mark);
         } catch (SQLException e) {
             if (vendor.classify(e) == Fault.ENVIRONMENT) {
                 throw e;
@@ -45,7 +45,7 @@ record SourceSelect(String from, List<SourceColumn> columns, List<String> refere
                 connection.rollback();
             }
             vendor.prepare(connection);
-            return describe(connection, vendor, written.find(connection).quoted(mark), mark);
+            return describe(connection, vendor, given.find(connection).quoted(mark), mark);
         }
     }
 

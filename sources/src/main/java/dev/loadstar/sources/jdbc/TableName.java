@@ -20,8 +20,8 @@ import java.util.stream.Collectors;
  * @param parts the schema, if it is given, and then the table
  */
 record TableName(List<String> parts) {
-    static TableName parse(String written) {
-        return new TableName(List.of(written.split("\\.", -1)));
+    static TableName parse(String text) {
+        return new TableName(List.of(text.split("\\.", -1)));
     }
 
     static String quote(String name, String mark) {

@@ -70,9 +70,9 @@ final class JsonRows implements Closeable {
         }
         if (token != JsonToken.START_OBJECT) {
             long line = lineNumber + parser.currentTokenLocation().getLineNr();
-            String written = token.isScalarValue() ? parser.getText() : null;
+            String rawText = token.isScalarValue() ? parser.getText() : null;
             parser.skipChildren();
-            return new Row(List.of(), "the value at line " + line + " is not a JSON object", written);
+            return new Row(List.of(), "the value at line " + line + " is not a JSON object", rawText);
         }
         return begin(flattener.read(parser, flattener.root, true));
     }

@@ -56,7 +56,7 @@ public final class TableBody<T> {
     private @Nullable List<List<String>> checkedTail;
 
     /** A total that the fast read found, so that the careful one fails without reading the table again. */
-    private @Nullable LayoutException refusal;
+    private @Nullable LayoutException foundTotal;
 
     /** Fails if the header or a title is a row of data. {@code reopen} gives the lines again, to add them up. */
     public TableBody(
@@ -79,9 +79,9 @@ public final class TableBody<T> {
 
     /** The rows among the lines. At their end it fails if the last is a total. */
     public Lines<T> rows(Lines<T> lines) {
-        if (refusal != null) {
+        if (foundTotal != null) {
             lines.close();
-            throw refusal;
+            throw foundTotal;
         }
         return new Lines<>() {
             private final Deque<T> footer = new ArrayDeque<>();
@@ -208,7 +208,7 @@ public final class TableBody<T> {
             warnings.add(which + " may be a total, and is staged as a row. If it is a total, give " + skip
                     + (layout.skipFooter().isEmpty() ? "; `skip_footer: 0` says that it is not." : "."));
         } else if (verdict == TotalRow.Verdict.TOTAL) {
-            refusal = new LayoutException(
+            foundTotal = new LayoutException(
                     Fault.DATA,
                     which + " is a total of the rows above it, and would count them twice."
                             + (row.subtotals() == 0
@@ -219,7 +219,7 @@ public final class TableBody<T> {
                             + (layout.skipFooter().isEmpty() ? " If it is a row, `skip_footer: 0` keeps it." : ""),
                     spec.options().with(layout.withFooter(footer)),
                     names.size());
-            throw refusal;
+            throw foundTotal;
         }
     }
 

@@ -64,13 +64,13 @@ record BsonCopy(DocumentWriter into, ZoneId timezone) {
     }
 
     private static String decimal(Decimal128 number) {
-        String written = number.toString();
+        String text = number.toString();
         if (!number.isFinite()) {
-            return written;
+            return text;
         }
         // The driver's own conversion refuses a negative zero.
-        BigDecimal exact = new BigDecimal(written);
-        return Math.abs(exact.scale()) <= MOST_PLAIN_PLACES ? exact.toPlainString() : written;
+        BigDecimal exact = new BigDecimal(text);
+        return Math.abs(exact.scale()) <= MOST_PLAIN_PLACES ? exact.toPlainString() : text;
     }
 
     /** The byte order of a legacy UUID depends on the driver that wrote it, so that stays bytes. */

@@ -90,17 +90,17 @@ record ParquetColumn(Field field, String sql, boolean utc) {
             // Text with an offset fails the timestamp's own cast, in a zone that changes its clocks.
             return Optional.of(utc ? casts.offsets(sql) : "null");
         }
-        Type own = field.type().orElseThrow();
+        Type sourceType = field.type().orElseThrow();
         Type type = mapping.column().type();
         NullSpellings nulls = new NullSpellings(options.nulls());
         if (!isText()) {
             // NaN and infinity among the `nulls` need no test, as the casts fail on them.
-            return nulls.mayHave(own) ? Optional.empty() : casts.convert(sql, utc, own, type);
+            return nulls.mayHave(sourceType) ? Optional.empty() : casts.convert(sql, utc, sourceType, type);
         }
         boolean commas = type.isNumber() && options.decimalMark().equals(Optional.of(','));
         boolean pointsMayGroup =
                 type.equals(Type.INTEGER) && options.decimalMark().isEmpty();
-        return casts.convert(commas ? SqlCasts.withDecimalComma(sql) : sql, false, own, type)
+        return casts.convert(commas ? SqlCasts.withDecimalComma(sql) : sql, false, sourceType, type)
                 .map(value -> pointsMayGroup ? SqlCasts.unlessGrouped(sql, value) : value)
                 .map(value -> SqlCasts.unlessNull(sql, value, nulls));
     }

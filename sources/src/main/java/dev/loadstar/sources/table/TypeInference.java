@@ -54,13 +54,13 @@ public final class TypeInference {
         }
     }
 
-    private void add(BigDecimal number, String written) {
+    private void add(BigDecimal number, String text) {
         wholeDigits = Math.max(wholeDigits, (long) number.precision() - number.scale());
         places = Math.max(places, number.scale());
         // A price of 5.00 is an amount, though it happens to be whole.
         integers = integers
                 && places == 0
-                && written.indexOf('.') < 0
+                && text.indexOf('.') < 0
                 && wholeDigits <= Type.INTEGER.wholeDigits()
                 && number.toBigInteger().bitLength() < Long.SIZE;
         boolean longInteger = number.scale() <= 0 && number.precision() > 15;

@@ -87,12 +87,12 @@ public sealed class CarefulRead implements Read permits FetchedRead {
             Mapping mapping = columns.get(i);
             if (mapping.field().isPresent()) {
                 int field = mapping.field().get();
-                Type own = table.hasTypedCells()
+                Type sourceType = table.hasTypedCells()
                         ? Type.TEXT
                         : fields.get(field).type().orElse(Type.TEXT);
                 Type type = mapping.cellType();
                 Optional<Notation> notation =
-                        own.equals(Type.TEXT) && mapping.format().isEmpty()
+                        sourceType.equals(Type.TEXT) && mapping.format().isEmpty()
                                 ? notationScan.notation(field, type)
                                 : Optional.empty();
                 notation.filter(any -> !mapping.isOffset()).ifPresent(learnt -> {
@@ -106,7 +106,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
                         // A database is read again once the model uses the column, so its bad values can wait. A file
                         // is not.
                         database && !mapping.used(),
-                        new CellReader(mapping, own, table.isPlainText(), zone, nulls, notation),
+                        new CellReader(mapping, sourceType, table.isPlainText(), zone, nulls, notation),
                         new CellReader(mapping, type, false, zone, nulls, Optional.empty())));
             }
         }

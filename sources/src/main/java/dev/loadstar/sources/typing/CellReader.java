@@ -28,37 +28,38 @@ public final class CellReader {
 
     private final boolean plainText;
     private final boolean trims;
-    private final Type own;
+    private final Type sourceType;
     private final NullSpellings nulls;
     private final Parser parser;
 
-    /** Reads cells that the file has as {@code own}, and that are padded if it is {@code plainText}. */
+    /** Reads cells that the file has as {@code sourceType}, and that are padded if it is {@code plainText}. */
     public CellReader(
             Mapping mapping,
-            Type own,
+            Type sourceType,
             boolean plainText,
             ZoneId zone,
             NullSpellings nulls,
             Optional<Notation> notation) {
         this.plainText = plainText;
         this.nulls = nulls;
-        this.own = own;
+        this.sourceType = sourceType;
         Column column = mapping.column();
         Type type = mapping.cellType();
         if (mapping.format().isPresent() && !isMoment(type)) {
             throw DateTimeParser.unusable(column, mapping.format().get(), "is for dates and times, not for " + type);
         }
         trims = plainText || !type.equals(Type.TEXT);
-        if (type.equals(Type.TEXT) && (isMoment(own) || own.equals(Type.DOUBLE) || own.scale() > 0)) {
-            Parser natural = parser(new Column(column.name(), own), CellFormat.NONE, zone);
+        if (type.equals(Type.TEXT)
+                && (isMoment(sourceType) || sourceType.equals(Type.DOUBLE) || sourceType.scale() > 0)) {
+            Parser natural = parser(new Column(column.name(), sourceType), CellFormat.NONE, zone);
             parser = text -> Values.format(Objects.requireNonNull(natural.parse(text)));
         } else {
             // A pattern is for text; a file that has real dates needs none.
-            CellFormat format = isMoment(own) ? CellFormat.NONE : mapping.cells();
+            CellFormat format = isMoment(sourceType) ? CellFormat.NONE : mapping.cells();
             Parser declared = mapping.isOffset()
                     ? new DateTimeParser(new Column(column.name(), type), format, zone)::offset
                     : parser(column, format, zone);
-            boolean rounds = own.equals(Type.DOUBLE) && !type.equals(Type.DOUBLE);
+            boolean rounds = sourceType.equals(Type.DOUBLE) && !type.equals(Type.DOUBLE);
             if (rounds) {
                 parser = text -> declared.parse(
                         DoubleDigits.significant(NumberParser.real(text)).toString());
@@ -74,7 +75,7 @@ public final class CellReader {
 
     /** The cell as the Java value of the column's type. */
     public @Nullable Object read(@Nullable String cell) throws BadValue {
-        if (cell == null || nulls.has(cell, own)) {
+        if (cell == null || nulls.has(cell, sourceType)) {
             return null;
         }
         String text = trims ? Padding.strip(cell) : cell;

@@ -74,18 +74,18 @@ final class DateNotation implements Notation {
     }
 
     private void count(Form candidate, Matcher parts, String text) {
-        LocalDate written = date(parts, "month", "day");
-        LocalDate swapped = candidate.hasTwoOrders() ? date(parts, "day", "month") : written;
-        if (written == null && swapped == null) {
+        LocalDate dayFirst = date(parts, "month", "day");
+        LocalDate monthFirst = candidate.hasTwoOrders() ? date(parts, "day", "month") : dayFirst;
+        if (dayFirst == null && monthFirst == null) {
             return;
         }
         Tally counted = tallies.computeIfAbsent(candidate, unused -> new Tally());
         counted.dates++;
-        if (swapped == null) {
+        if (monthFirst == null) {
             counted.dayFirst++;
-        } else if (written == null) {
+        } else if (dayFirst == null) {
             counted.monthFirst++;
-        } else if (counted.ambiguous == null && !written.equals(swapped)) {
+        } else if (counted.ambiguous == null && !dayFirst.equals(monthFirst)) {
             counted.ambiguous = text;
         }
         if (counted.dates > tally.dates || (counted.dates == tally.dates && candidate.compareTo(form) < 0)) {

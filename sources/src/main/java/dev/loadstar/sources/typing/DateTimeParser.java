@@ -42,7 +42,7 @@ final class DateTimeParser {
     private final Type type;
     private final ZoneId zone;
     private final @Nullable DateTimeFormatter formatter;
-    private final boolean universal;
+    private final boolean utc;
     private final String complaint;
 
     DateTimeParser(Column column, CellFormat cells, ZoneId zone) {
@@ -51,7 +51,7 @@ final class DateTimeParser {
         this.zone = zone;
         this.formatter = format.map(pattern -> formatter(column, pattern, cells.firstYear()))
                 .orElse(null);
-        this.universal = cells.readAs(type, zone).utc();
+        this.utc = cells.readAs(type, zone).utc();
         String iso =
                 type.equals(Type.TIME) ? "HH:mm:ss" : type.equals(Type.DATE) ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss";
         this.complaint = "is not a " + type + " of the form " + format.orElse(iso);
@@ -65,10 +65,9 @@ final class DateTimeParser {
                         ? clock(match(TIME, text), 1)
                         : LocalTime.from(formatter.parse(text)).truncatedTo(ChronoUnit.MICROS);
             }
-            Temporal written = moment(text);
-            LocalDateTime timestamp = written instanceof Instant instant
-                    ? LocalDateTime.ofInstant(instant, zone)
-                    : (LocalDateTime) written;
+            Temporal value = moment(text);
+            LocalDateTime timestamp =
+                    value instanceof Instant instant ? LocalDateTime.ofInstant(instant, zone) : (LocalDateTime) value;
             if (timestamp.getYear() < 1 || timestamp.getYear() > LAST_YEAR) {
                 throw new BadValue("is outside the years 1 to " + LAST_YEAR);
             }
@@ -97,15 +96,15 @@ final class DateTimeParser {
     /** An {@code Instant} if the text has an offset or a zone, and else a {@code LocalDateTime}. */
     private Temporal moment(String text) throws BadValue {
         Temporal moment = formatter == null ? iso(text) : moment(formatter.parse(text));
-        return universal && moment instanceof LocalDateTime written ? written.toInstant(ZoneOffset.UTC) : moment;
+        return utc && moment instanceof LocalDateTime value ? value.toInstant(ZoneOffset.UTC) : moment;
     }
 
     private Temporal iso(String text) throws BadValue {
         Matcher parts = match(TIMESTAMP, text);
-        LocalDateTime written = LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3))
+        LocalDateTime value = LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3))
                 .atTime(clock(parts, 4));
         String offset = parts.group(8);
-        return offset == null ? written : written.toInstant(ZoneOffset.of(offset));
+        return offset == null ? value : value.toInstant(ZoneOffset.of(offset));
     }
 
     private Matcher match(Pattern pattern, String text) throws BadValue {
@@ -158,11 +157,11 @@ final class DateTimeParser {
                 builder.parseDefaulting(ChronoField.ERA, IsoEra.CE.getValue());
             }
             DateTimeFormatter formatter = builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
-            LocalDateTime written = LocalDateTime.of(firstYear + 74, 11, 23, 14, 35, 46);
-            TemporalAccessor sample = formatter.parse(formatter.format(written.atZone(ZoneId.of("UTC"))));
+            LocalDateTime value = LocalDateTime.of(firstYear + 74, 11, 23, 14, 35, 46);
+            TemporalAccessor sample = formatter.parse(formatter.format(value.atZone(ZoneId.of("UTC"))));
             if (column.type().equals(Type.TIME)
                     ? !sample.isSupported(ChronoField.NANO_OF_DAY)
-                    : moment(sample) instanceof LocalDateTime read && read.getYear() != written.getYear()) {
+                    : moment(sample) instanceof LocalDateTime read && read.getYear() != value.getYear()) {
                 throw new DateTimeException("incomplete");
             }
             return formatter;

@@ -31,20 +31,20 @@ public final class NullSpellings {
         return !spellings.isEmpty() && spellings.contains(Padding.normalize(cell));
     }
 
-    /** Whether a cell of the type {@code own} means NULL. Numbers compare by value, as a driver spelled them. */
-    public boolean has(String cell, Type own) {
+    /** Whether a cell of that type means NULL. Numbers compare by value, since a driver spelled them. */
+    public boolean has(String cell, Type sourceType) {
         return has(cell)
-                || (own.isNumber()
+                || (sourceType.isNumber()
                         && !numbers.isEmpty()
                         && number(cell).filter(numbers::contains).isPresent())
-                || (!own.equals(Type.TEXT)
+                || (!sourceType.equals(Type.TEXT)
                         && !nonFinite.isEmpty()
                         && nonFinite(cell).filter(nonFinite::contains).isPresent());
     }
 
     /** Whether any finite value of this non-text type could mean NULL. None can if the spellings are all words. */
-    public boolean mayHave(Type own) {
-        return own.isNumber()
+    public boolean mayHave(Type sourceType) {
+        return sourceType.isNumber()
                 ? !numbers.isEmpty()
                 : spellings.stream().anyMatch(spelling -> spelling.matches("true|false|.*\\d.*"));
     }

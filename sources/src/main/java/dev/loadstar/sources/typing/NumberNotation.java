@@ -59,8 +59,8 @@ public final class NumberNotation implements Notation {
     }
 
     /** The number in the standard notation, if it is one with this mark. */
-    private static @Nullable String read(String written, char mark) {
-        String text = written.replace(MINUS_SIGN, '-');
+    private static @Nullable String read(String cell, char mark) {
+        String text = cell.replace(MINUS_SIGN, '-');
         if (mark == ',' && text.endsWith(",")) {
             return null;
         }

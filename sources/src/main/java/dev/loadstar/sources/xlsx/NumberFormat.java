@@ -50,16 +50,16 @@ final class NumberFormat {
         return (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? "yyyy-mm-dd" : "";
     }
 
-    TypedCell cell(String written) {
-        double number = Double.parseDouble(written);
+    TypedCell cell(String raw) {
+        double number = Double.parseDouble(raw);
         if (!Double.isFinite(number)) {
-            return TypedCell.text(written);
+            return TypedCell.text(raw);
         }
         if (date || time) {
-            return moment(number, written);
+            return moment(number, raw);
         }
-        String plain = DIGITS.matcher(written).matches()
-                ? written
+        String plain = DIGITS.matcher(raw).matches()
+                ? raw
                 : DoubleDigits.significant(number).stripTrailingZeros().toPlainString();
         boolean padded = !mask.isEmpty() && number >= 0 && plain.indexOf('.') < 0;
         return padded ? new TypedCell(Kind.CODE, padded(plain), plain) : TypedCell.of(Kind.NUMBER, plain);
@@ -76,11 +76,11 @@ final class NumberFormat {
         return digits.substring(0, left) + new String(shown);
     }
 
-    private TypedCell moment(double serial, String written) {
+    private TypedCell moment(double serial, String raw) {
         long milliseconds = Math.round(serial * DAY);
         long days = milliseconds / DAY;
         if (serial < 0 || days > LAST_DAY - (from1904 ? 1462 : 0)) {
-            return TypedCell.text(written + " (formatted as a date, but outside the calendar)");
+            return TypedCell.text(raw + " (formatted as a date, but outside the calendar)");
         }
         LocalTime clock = LocalTime.MIDNIGHT.plus(milliseconds % DAY, ChronoUnit.MILLIS);
         if (days == 0 && (!date || (!from1904 && milliseconds > 0))) {
