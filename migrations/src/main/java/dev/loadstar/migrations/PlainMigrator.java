@@ -3,7 +3,6 @@ package dev.loadstar.migrations;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.engine.store.ProjectScripts;
-import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.migration.Migrator;
 import java.sql.SQLException;
@@ -71,7 +70,8 @@ public final class PlainMigrator implements Migrator {
             if (!Integer.valueOf(checksum).equals(kept.checksums().get(script.name()))) {
                 long start = System.nanoTime();
                 try {
-                    for (String statement : new SqlText(script.text()).statements()) {
+                    for (String statement :
+                            history.dialect().lexer().read(script.text()).statements()) {
                         interpreter.orElseThrow().run(script.name(), statement);
                     }
                 } catch (SQLException e) {

@@ -31,16 +31,21 @@ public sealed interface Change {
      * @param removed the condition of those that go; no table that it reads has a shadow
      * @param added the shadow that holds the new ones
      */
-    record Amended(String name, Optional<String> removed, Optional<String> added) implements Change {}
+    record Amended(String name, Optional<String> removed, Optional<String> added) implements Change {
+        /** The query for its rows as they will be. Takes the live table's name as SQL. */
+        public String rows(String live) {
+            return "select * from " + live
+                    + removed.map(met -> " where not coalesce(" + met + ", false)")
+                            .orElse("")
+                    + added.map(table -> " union all select * from " + Sql.quote(table))
+                            .orElse("");
+        }
+    }
 
     record Dropped(String name) implements Change {}
 
     /** A view that is new, or replaces one. Its query names the live tables. */
-    record ViewMade(String name, String query, ViewForm form) implements Change {
-        public List<String> statements() {
-            return form.statements(name, query);
-        }
-    }
+    record ViewMade(String name, String query, ViewForm form) implements Change {}
 
     record ViewDropped(String name) implements Change {}
 

@@ -32,4 +32,12 @@ public record Changes(
         boolean ofView = change instanceof Change.ViewMade || change instanceof Change.ViewDropped;
         return !ofView && star.kinds().containsKey(change.name()) && !is(Table.Kind.STAGING, change);
     }
+
+    /** The moves that make the new views, each after those that it reads. */
+    public List<Move> viewMoves() {
+        return of(Change.ViewMade.class).stream()
+                .flatMap(view -> view.form().statements(view.name(), view.query()).stream())
+                .map(Move::repeatable)
+                .toList();
+    }
 }

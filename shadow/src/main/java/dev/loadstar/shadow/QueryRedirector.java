@@ -3,6 +3,7 @@ package dev.loadstar.shadow;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.spi.backend.Warehouse;
 import java.sql.Connection;
@@ -14,12 +15,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Lets a user's query see a transaction's shadows, by common table expressions that have the tables' names. */
 record QueryRedirector(
-        Warehouse warehouse, Connection connection, ShadowEngine engine, Shadows shadows, ShadowStore workshop) {
+        Warehouse warehouse, Connection connection, ShadowEngine engine, Shadows shadows, ShadowStore store) {
     String redirect(String query) throws SQLException {
         return redirect(query, Set.of()).orElse(query);
     }
@@ -37,19 +37,20 @@ record QueryRedirector(
     boolean isView(String name) throws SQLException {
         Optional<Shadow> shadow = shadows.of(name);
         return shadow.isPresent()
-                ? shadow.get() instanceof Shadow.View || shadow.get() instanceof Shadow.UsersView
+                ? shadow.get().isView()
                 : warehouse.catalog(connection).viewDefinition(name).isPresent();
     }
 
     /** Empty if it reads nothing that has a shadow. Takes the views that led to it. */
     private Optional<String> redirect(String query, Set<String> within) throws SQLException {
-        String bare = unqualified(query);
+        SqlLexer lexer = engine.dialect().lexer();
+        String bare = lexer.read(query).unqualified(engine.schema(), shadows.known());
         List<String> standIns = new ArrayList<>();
-        SqlText text = new SqlText(bare);
+        SqlText text = lexer.read(bare);
         Set<String> names = text.names();
         Set<String> read = text.relations().stream()
                 .filter(path -> path.qualifier().isEmpty())
-                .map(path -> path.name().toLowerCase(Locale.ROOT))
+                .map(SqlText.Path::folded)
                 .collect(Collectors.toSet());
         for (String name : shadows.known()) {
             String folded = name.toLowerCase(Locale.ROOT);
@@ -72,22 +73,12 @@ record QueryRedirector(
                         "with " + String.join(", ", standIns) + "\nselect * from (\n" + bare + "\n) loadstar_query");
     }
 
-    /** A qualified name would pass a stand-in by. */
-    private String unqualified(String query) {
-        Pattern qualified =
-                Pattern.compile("(?i)'[^']*+'|(?<![\\w\"`.])" + engine.qualifier() + "\\s*\\.\\s*([\"`]?(\\w+))");
-        return qualified.matcher(query).replaceAll(found -> {
-            String name = found.group(2);
-            return name != null && shadows.known().stream().anyMatch(name::equalsIgnoreCase) ? "$1" : "$0";
-        });
-    }
-
     private Optional<String> standIn(String name, Set<String> within) throws SQLException {
         Set<String> deeper = new HashSet<>(within);
         deeper.add(name);
         if (shadows.of(name).orElse(null) instanceof Shadow.UsersView users) {
             String query = users.view().query();
-            return Optional.of(workshop.view(
+            return Optional.of(store.view(
                     name,
                     users.view().form().afterName(),
                     redirect(query, deeper).orElse(query)));
@@ -107,6 +98,6 @@ record QueryRedirector(
                             + " may read tables that this build changes, but its definition is hidden from this user. Grant the right to see it.");
         }
         Optional<String> redirected = redirect(view.get(), deeper);
-        return redirected.isPresent() ? Optional.of(workshop.view(name, redirected.get())) : Optional.empty();
+        return redirected.isPresent() ? Optional.of(store.view(name, redirected.get())) : Optional.empty();
     }
 }

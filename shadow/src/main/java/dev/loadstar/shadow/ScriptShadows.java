@@ -53,7 +53,8 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
 
     @Override
     public boolean run(String script, String sql) throws SQLException {
-        ScriptStatement statement = ScriptStatement.parse(sql);
+        ScriptStatement statement =
+                ScriptStatement.parse(views.engine().dialect().lexer().read(sql));
         if (statement.kind() == Kind.FORBIDDEN) {
             throw new SQLException("it runs inside the build's transaction, and may not begin, end or leave one.");
         }
@@ -97,11 +98,11 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
     }
 
     private boolean readsUnfilled(ScriptStatement statement) {
-        return statement.text().relations().stream().anyMatch(path -> unfilled.contains(folded(path)));
+        return statement.text().relations().stream().anyMatch(path -> unfilled.contains(path.folded()));
     }
 
     private static boolean targetsAny(ScriptStatement statement, Set<String> names) {
-        return statement.targets().stream().anyMatch(target -> names.contains(folded(target)));
+        return statement.targets().stream().anyMatch(target -> names.contains(target.folded()));
     }
 
     private boolean targetsOwn(ScriptStatement statement) {
@@ -109,7 +110,7 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
     }
 
     private boolean isOwn(SqlText.Path path) {
-        return isHere(path) && own.contains(folded(path)) && shadows.exists(folded(path));
+        return isHere(path) && own.contains(path.folded()) && shadows.exists(path.folded());
     }
 
     /** A user's table that is live is never copied, and nor is a control table. */
@@ -148,7 +149,7 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
     private void putOff(String script, ScriptStatement statement) {
         List<String> targets = statement.targets().stream()
                 .filter(target -> !isOwn(target) || statement.kind() == Kind.DROP_TABLE)
-                .map(ScriptShadows::folded)
+                .map(SqlText.Path::folded)
                 .toList();
         Set<String> relations = new HashSet<>(statement.text().names());
         relations.retainAll(shadows.relations().stream()
@@ -297,7 +298,7 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
     }
 
     private boolean isHere(SqlText.Path path) {
-        return path.isIn(views.engine().qualifier());
+        return path.isIn(views.engine().schema());
     }
 
     private String stored(SqlText.Path path) throws SQLException {
@@ -306,9 +307,5 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
 
     private String stored(String name) throws SQLException {
         return connection.getMetaData().storesLowerCaseIdentifiers() ? name.toLowerCase(Locale.ROOT) : name;
-    }
-
-    private static String folded(SqlText.Path path) {
-        return path.name().toLowerCase(Locale.ROOT);
     }
 }

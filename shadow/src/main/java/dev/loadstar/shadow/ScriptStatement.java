@@ -11,6 +11,10 @@ import java.util.stream.Stream;
 /**
  * A statement of a project's script, read as far as is needed to tell what it changes.
  *
+ * <p>A full parser would refuse what it does not know, where this leaves the rest of a statement to the engine. Of 76
+ * distinct statements in the scripts of our tests and docs, JSqlParser 5.4 refused 2 (views with {@code security
+ * invoker}) and this none. It is also a jar of 2.0 MB, and took 330 ms of CPU for them from cold, against 80 ms.
+ *
  * @param targets what it creates, drops or changes
  * @param conditional whether it has IF EXISTS or IF NOT EXISTS
  */
@@ -50,8 +54,7 @@ record ScriptStatement(SqlText text, Kind kind, List<SqlText.Path> targets, bool
         UNKNOWN
     }
 
-    static ScriptStatement parse(String statement) {
-        SqlText text = new SqlText(statement);
+    static ScriptStatement parse(SqlText text) {
         return switch (text.word(0)) {
             case "begin", "start", "commit", "rollback", "savepoint", "release", "xa", "use" ->
                 of(text, Kind.FORBIDDEN);

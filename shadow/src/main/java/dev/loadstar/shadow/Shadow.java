@@ -6,6 +6,13 @@ import java.util.Optional;
 
 /** Where a transaction keeps its version of a table or a view. */
 sealed interface Shadow {
+    /** What the switch is to do with it. Takes whether a live table or view of that name was dropped for it. */
+    Change toChange(String name, boolean replaces);
+
+    default boolean isView() {
+        return this instanceof View || this instanceof UsersView;
+    }
+
     /** How a table's shadow came to be. */
     enum Origin {
         COPIED,
@@ -16,26 +23,35 @@ sealed interface Shadow {
     }
 
     /** A table with all of the rows. */
-    record Whole(String table, Origin origin) implements Shadow {}
+    record Whole(String table, Origin origin) implements Shadow {
+        @Override
+        public Change toChange(String name, boolean replaces) {
+            return switch (origin) {
+                case COPIED -> new Change.Refilled(name, table);
+                case ALTERED -> new Change.Reshaped(name, table);
+                case MADE -> replaces ? new Change.Reshaped(name, table) : new Change.Created(name, table);
+                case SCRIPTED -> replaces ? new Change.Remade(name, table) : new Change.Created(name, table);
+            };
+        }
+    }
 
     /** The live rows, less those that meet any of some conditions, and then those of a table. */
     record Partial(List<Sql> removed, Optional<String> added) implements Shadow {
         static final Partial NONE = new Partial(List.of(), Optional.empty());
 
-        Optional<String> condition() {
-            return removed.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(Sql.balanced("or", removed).toString());
+        @Override
+        public Change.Amended toChange(String name, boolean replaces) {
+            return new Change.Amended(
+                    name,
+                    removed.isEmpty()
+                            ? Optional.empty()
+                            : Optional.of(Sql.balanced("or", removed).toString()),
+                    added);
         }
 
         /** The query for its rows. */
         String over(String live) {
-            return "select * from " + Sql.quote(live)
-                    + condition()
-                            .map(met -> " where not coalesce(" + met + ", false)")
-                            .orElse("")
-                    + added.map(table -> " union all select * from " + Sql.quote(table))
-                            .orElse("");
+            return toChange(live, false).rows(Sql.quote(live));
         }
 
         boolean reads(String table) {
@@ -44,8 +60,18 @@ sealed interface Shadow {
     }
 
     /** A query, which is given a real view whenever it is read. */
-    record View(Sql query) implements Shadow {}
+    record View(Sql query) implements Shadow {
+        @Override
+        public Change toChange(String name, boolean replaces) {
+            return new Change.ViewMade(name, query.toString(), ViewForm.PLAIN);
+        }
+    }
 
     /** A view in a user's own SQL, which only {@link QueryRedirector} can read. */
-    record UsersView(Change.ViewMade view) implements Shadow {}
+    record UsersView(Change.ViewMade view) implements Shadow {
+        @Override
+        public Change toChange(String name, boolean replaces) {
+            return view;
+        }
+    }
 }

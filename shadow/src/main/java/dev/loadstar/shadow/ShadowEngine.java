@@ -1,5 +1,6 @@
 package dev.loadstar.shadow;
 
+import dev.loadstar.spi.backend.Dialect;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,8 @@ public interface ShadowEngine {
     /** The way to make some changes live. It changes nothing that is live, and is the last chance to refuse. */
     List<Move> moves(Changes changes) throws SQLException;
 
-    /** A regular expression for this warehouse's schema, as a query may write it before a table's name and its dot. */
-    String qualifier();
+    /** The name of the warehouse's schema, after its catalog's if it has one. */
+    List<String> schema();
+
+    Dialect dialect();
 }

@@ -5,7 +5,6 @@ import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
-import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.PublishedTables;
 import dev.loadstar.spi.backend.Records;
@@ -29,33 +28,32 @@ import java.util.stream.Stream;
  * in auto-commit mode, and the commit is a switch to them. Only the holder of the build lock may have one.
  */
 public final class ShadowTransaction implements Transaction {
-    private final Dialect dialect;
+
     private final Connection connection;
     private final ShadowEngine engine;
     private final Shadows shadows;
-    private final QueryRedirector standIns;
+    private final QueryRedirector redirector;
     private final ShadowedObjects objects;
     private final DeferredRecords records;
     private final Switchover switchover;
 
     /** First finishes the switch that a build was interrupted in, and removes what any left. */
-    public ShadowTransaction(Dialect dialect, Warehouse warehouse, Connection connection, ShadowEngine engine)
-            throws SQLException {
-        this.dialect = dialect;
+    public ShadowTransaction(Warehouse warehouse, Connection connection, ShadowEngine engine) throws SQLException {
+
         this.connection = connection;
         this.engine = engine;
-        ShadowStore workshop = new ShadowStore(warehouse, connection, engine);
-        switchover = new Switchover(connection, engine, new SwitchJournal(connection, dialect, engine, workshop));
+        ShadowStore store = new ShadowStore(warehouse, connection, engine);
+        switchover = new Switchover(connection, engine, new SwitchJournal(connection, engine, store));
         Set<String> live = warehouse.relations(connection);
         if (live.contains(ShadowEngine.JOURNAL)) {
             switchover.finish(live);
         }
         boolean littered = live.contains(ShadowEngine.JOURNAL)
                 || live.stream().anyMatch(name -> name.startsWith(ShadowEngine.PREFIX));
-        shadows = new Shadows(workshop, littered ? workshop.sweep(Set.of()) : live);
-        standIns = new QueryRedirector(warehouse, connection, engine, shadows, workshop);
-        objects = new ShadowedObjects(new UsersViews(connection, engine, shadows, standIns, workshop));
-        records = new DeferredRecords(dialect);
+        shadows = new Shadows(store, littered ? store.sweep(Set.of()) : live);
+        redirector = new QueryRedirector(warehouse, connection, engine, shadows, store);
+        objects = new ShadowedObjects(new UsersViews(connection, engine, shadows, redirector, store));
+        records = new DeferredRecords(engine.dialect());
     }
 
     /** Whether a warehouse with these tables and views is in the middle of switching its star. */
@@ -77,7 +75,7 @@ public final class ShadowTransaction implements Transaction {
 
     @Override
     public String redirect(String query) throws SQLException {
-        return standIns.redirect(query);
+        return redirector.redirect(query);
     }
 
     @Override
@@ -140,7 +138,9 @@ public final class ShadowTransaction implements Transaction {
     @Override
     public void delete(String table, Optional<Sql> condition) throws SQLException {
         if (!shadows.deferDelete(table, condition)) {
-            execute(condition.map(met -> dialect.delete(table, met)).orElse(SqlStatement.delete(table, condition)));
+            execute(condition
+                    .map(met -> engine.dialect().delete(table, met))
+                    .orElse(SqlStatement.delete(table, condition)));
         }
     }
 
@@ -232,7 +232,7 @@ public final class ShadowTransaction implements Transaction {
 
     private Changes changes(PublishedTables star) {
         return new Changes(
-                Stream.concat(shadows.changes().stream(), records.changes().stream())
+                Stream.concat(shadows.changes(engine.dialect().lexer()).stream(), records.changes().stream())
                         .toList(),
                 shadows.shrunk(),
                 star,

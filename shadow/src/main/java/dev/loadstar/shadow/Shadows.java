@@ -3,6 +3,7 @@ package dev.loadstar.shadow;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.spi.backend.Transaction;
 import java.sql.SQLException;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 
 /** A transaction's version of each table and view. A live table is copied only when it must be, and never written. */
 final class Shadows {
-    private final ShadowStore workshop;
+    private final ShadowStore store;
     private final Map<String, Shadow> current = new LinkedHashMap<>();
 
     /** What is live, and has been dropped. */
@@ -32,8 +33,8 @@ final class Shadows {
     private final Set<String> empty = new HashSet<>();
     private Set<String> live;
 
-    Shadows(ShadowStore workshop, Set<String> live) {
-        this.workshop = workshop;
+    Shadows(ShadowStore store, Set<String> live) {
+        this.store = store;
         this.live = live;
     }
 
@@ -96,12 +97,12 @@ final class Shadows {
             return whole.table();
         }
         if (shadow instanceof Shadow.Partial partial) {
-            return workshop.view(name, partial.over(name));
+            return store.view(name, partial.over(name));
         }
         if (shadow instanceof Shadow.View view) {
-            return workshop.view(name, render(view.query(), Map.of()));
+            return store.view(name, render(view.query(), Map.of()));
         }
-        return dropped.containsKey(name) ? workshop.newName(name) : name;
+        return dropped.containsKey(name) ? store.newName(name) : name;
     }
 
     /** The text in which some tables have the given real names, and the others those to read. */
@@ -121,7 +122,7 @@ final class Shadows {
             return whole.table();
         }
         settleReadersOf(table);
-        String shadow = workshop.copy(table, Optional.of(partial(table).over(table)));
+        String shadow = store.copy(table, Optional.of(partial(table).over(table)));
         current.put(table, new Shadow.Whole(shadow, Shadow.Origin.COPIED));
         return shadow;
     }
@@ -141,7 +142,7 @@ final class Shadows {
         }
         settleReadersOf(table);
         Shadow.Partial partial = partial(table);
-        String shadow = partial.added().isPresent() ? partial.added().get() : workshop.copy(table, Optional.empty());
+        String shadow = partial.added().isPresent() ? partial.added().get() : store.copy(table, Optional.empty());
         current.put(table, new Shadow.Partial(partial.removed(), Optional.of(shadow)));
         return shadow;
     }
@@ -154,7 +155,7 @@ final class Shadows {
         Shadow.Partial partial = partial(table);
         settleReadersOf(table);
         if (condition.isEmpty()) {
-            current.put(table, new Shadow.Whole(workshop.copy(table, Optional.empty()), Shadow.Origin.COPIED));
+            current.put(table, new Shadow.Whole(store.copy(table, Optional.empty()), Shadow.Origin.COPIED));
         } else if (partial.added().isEmpty()
                 && condition.get().tables().stream().noneMatch(read -> covers(read) || read.equals(table))) {
             List<Sql> removed = Stream.concat(partial.removed().stream(), Stream.of(Sql.of("({})", condition.get())))
@@ -171,9 +172,7 @@ final class Shadows {
     }
 
     private Shadow.Partial partial(String table) {
-        if (!exists(table)
-                || current.get(table) instanceof Shadow.View
-                || current.get(table) instanceof Shadow.UsersView) {
+        if (!exists(table) || of(table).filter(Shadow::isView).isPresent()) {
             throw new LoadstarException(Fault.MODEL, "The warehouse has no table " + table + ".");
         }
         return current.get(table) instanceof Shadow.Partial partial ? partial : Shadow.Partial.NONE;
@@ -201,7 +200,7 @@ final class Shadows {
         if (exists(name) && !name.startsWith(Transaction.WORK)) {
             throw new LoadstarException(Fault.MODEL, name + " already exists in the warehouse.");
         }
-        return workshop.newName(name);
+        return store.newName(name);
     }
 
     void made(String table, String shadow, boolean isEmpty) {
@@ -224,7 +223,7 @@ final class Shadows {
     /** A view that will be published is tried at once, so that the switch does not fail on it. */
     void makeView(String name, Sql query) throws SQLException {
         reserve(name);
-        workshop.view(name, render(query, Map.of()));
+        store.view(name, render(query, Map.of()));
         current.put(name, new Shadow.View(query));
     }
 
@@ -232,7 +231,7 @@ final class Shadows {
         String name = change.name();
         settleReadersOf(name);
         if (current.remove(name) instanceof Shadow.Whole whole) {
-            workshop.drop(whole.table());
+            store.drop(whole.table());
         }
         empty.remove(name);
         if (live.contains(name)) {
@@ -244,40 +243,29 @@ final class Shadows {
         return Set.copyOf(shrunk);
     }
 
-    List<Change> changes() {
+    /** What is dropped, then the tables, then the views, each after those that it reads. */
+    List<Change> changes(SqlLexer lexer) {
         Map<String, Change> gone = new LinkedHashMap<>(dropped);
         List<Change> changes = new ArrayList<>();
-        Map<String, Change.ViewMade> views = new LinkedHashMap<>();
+        Map<String, Change> views = new HashMap<>();
+        Map<String, String> queries = new LinkedHashMap<>();
         current.forEach((name, shadow) -> {
             if (name.startsWith(Transaction.WORK)) {
                 return;
             }
-            if (shadow instanceof Shadow.View view) {
-                gone.remove(name, new Change.ViewDropped(name));
-                views.put(name, new Change.ViewMade(name, view.query().toString(), ViewForm.PLAIN));
-            } else if (shadow instanceof Shadow.UsersView users) {
-                gone.remove(name, new Change.ViewDropped(name));
-                views.put(name, users.view());
-            } else if (shadow instanceof Shadow.Whole whole
-                    && whole.origin() == Shadow.Origin.SCRIPTED
-                    && gone.remove(name, new Change.Dropped(name))) {
-                changes.add(new Change.Remade(name, whole.table()));
-            } else if (shadow instanceof Shadow.Whole whole && whole.origin() != Shadow.Origin.COPIED) {
-                boolean replaces =
-                        whole.origin() == Shadow.Origin.ALTERED || gone.remove(name, new Change.Dropped(name));
-                changes.add(
-                        replaces ? new Change.Reshaped(name, whole.table()) : new Change.Created(name, whole.table()));
-            } else if (written.contains(name)) {
-                changes.add(
-                        shadow instanceof Shadow.Partial partial
-                                ? new Change.Amended(name, partial.condition(), partial.added())
-                                : new Change.Refilled(name, ((Shadow.Whole) shadow).table()));
+            boolean replaces =
+                    gone.remove(name, shadow.isView() ? new Change.ViewDropped(name) : new Change.Dropped(name));
+            Change change = shadow.toChange(name, replaces);
+            boolean onlyRows = change instanceof Change.Refilled || change instanceof Change.Amended;
+            if (change instanceof Change.ViewMade view) {
+                views.put(name, view);
+                queries.put(name, view.query());
+            } else if (!onlyRows || written.contains(name)) {
+                changes.add(change);
             }
         });
         changes.addAll(0, gone.values());
-        Map<String, String> queries = new LinkedHashMap<>();
-        views.forEach((name, view) -> queries.put(name, view.query()));
-        SqlText.inOrderOfReading(queries).forEach(name -> changes.add(Objects.requireNonNull(views.get(name))));
+        SqlText.inOrderOfReading(queries, lexer).forEach(name -> changes.add(Objects.requireNonNull(views.get(name))));
         return changes;
     }
 
@@ -286,8 +274,8 @@ final class Shadows {
         current.entrySet().removeIf(shadow -> !keepsWork || !shadow.getKey().startsWith(Transaction.WORK));
         Stream.of(written, shrunk, empty).forEach(Set::clear);
         dropped.clear();
-        if (workshop.isUsed()) {
-            live = workshop.sweep(current.values().stream()
+        if (store.isUsed()) {
+            live = store.sweep(current.values().stream()
                     .flatMap(shadow -> shadow instanceof Shadow.Whole whole ? Stream.of(whole.table()) : Stream.empty())
                     .collect(Collectors.toSet()));
         }

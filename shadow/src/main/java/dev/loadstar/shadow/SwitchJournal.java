@@ -5,7 +5,6 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Type;
 import java.sql.Connection;
@@ -22,7 +21,7 @@ import java.util.Set;
  * <p>It names a witness: an empty shadow, which goes when the others do. Without that, a shadow that is missing could be
  * one that a move has already renamed.
  */
-record SwitchJournal(Connection connection, Dialect dialect, ShadowEngine engine, ShadowStore workshop) {
+record SwitchJournal(Connection connection, ShadowEngine engine, ShadowStore store) {
     /** Of the text in one statement. */
     private static final int LONGEST_PIECE = 200_000;
 
@@ -30,7 +29,7 @@ record SwitchJournal(Connection connection, Dialect dialect, ShadowEngine engine
 
     /** The journal appears whole: by one statement, or by a rename. */
     void write(List<Move> moves, boolean ofStar) throws SQLException {
-        String witness = workshop.newName(ofStar ? ShadowEngine.STAR_MARKER : "a_switch");
+        String witness = store.newName(ofStar ? ShadowEngine.STAR_MARKER : "a_switch");
         execute(engine.withRequiredKey("create table " + Sql.quote(witness) + " (n integer)"));
         String text = Json.write(Json.object(
                 "witness",
@@ -43,14 +42,14 @@ record SwitchJournal(Connection connection, Dialect dialect, ShadowEngine engine
                                 "pending",
                                 move.pending().orElse(null)))
                         .toList()));
-        String table = text.length() <= LONGEST_PIECE ? TABLE : Sql.quote(workshop.newName("journal"));
+        String table = text.length() <= LONGEST_PIECE ? TABLE : Sql.quote(store.newName("journal"));
         for (int start = 0; start < text.length(); ) {
             int end = Math.min(text.length(), start + LONGEST_PIECE);
             end -= Character.isHighSurrogate(text.charAt(end - 1)) ? 1 : 0;
             Sql piece = Sql.of(
                     "select {} as place, {} as piece",
-                    dialect.render(new Expression.Literal((long) start, Type.INTEGER)),
-                    dialect.render(new Expression.Literal(text.substring(start, end), Type.TEXT)));
+                    engine.dialect().render(new Expression.Literal((long) start, Type.INTEGER)),
+                    engine.dialect().render(new Expression.Literal(text.substring(start, end), Type.TEXT)));
             execute(
                     start == 0
                             ? engine.withRequiredKey("create table " + table + " as " + piece)

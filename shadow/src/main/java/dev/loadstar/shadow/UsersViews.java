@@ -36,8 +36,8 @@ record UsersViews(
         changed.forEach(name -> reached.add(name.toLowerCase(Locale.ROOT)));
         store.forgetViews();
         String subject = String.join(", ", new TreeSet<>(changed));
-        for (String view : SqlText.inOrderOfReading(queries)) {
-            SqlText query = new SqlText(Objects.requireNonNull(queries.get(view)));
+        for (String view : SqlText.inOrderOfReading(queries, engine.dialect().lexer())) {
+            SqlText query = engine.dialect().lexer().read(Objects.requireNonNull(queries.get(view)));
             if (Collections.disjoint(query.names(), reached)) {
                 continue;
             }
@@ -64,7 +64,8 @@ record UsersViews(
     private void tryElsewhere(Set<String> reached, String subject) throws SQLException {
         for (Map.Entry<String, String> view :
                 engine.userObjects().viewsElsewhere().entrySet()) {
-            if (!Collections.disjoint(new SqlText(view.getValue()).names(), reached)
+            if (!Collections.disjoint(
+                            engine.dialect().lexer().read(view.getValue()).names(), reached)
                     && columns(view.getKey()).isPresent()) {
                 try {
                     store.view("elsewhere", redirector.redirect(view.getValue()));
@@ -111,8 +112,8 @@ record UsersViews(
         Map<String, String> followed = new HashMap<>();
         Map<String, String> owners = new HashMap<>();
         for (SqlText.Path path : query.relations()) {
-            if (path.isIn(engine.qualifier())) {
-                String table = path.name().toLowerCase(Locale.ROOT);
+            if (path.isIn(engine.schema())) {
+                String table = path.folded();
                 renames.getOrDefault(table, Map.of()).forEach((old, renamed) -> {
                     if (query.names().contains(old)) {
                         followed.put(old, renamed);
@@ -126,7 +127,7 @@ record UsersViews(
                 for (String column : Statements.columns(connection, query.slice(path.first(), path.last() + 1))
                         .keySet()) {
                     String old = column.toLowerCase(Locale.ROOT);
-                    if (!path.isIn(engine.qualifier()) || !path.name().equalsIgnoreCase(owners.get(old))) {
+                    if (!path.isIn(engine.schema()) || !path.name().equalsIgnoreCase(owners.get(old))) {
                         followed.remove(old);
                     }
                 }

@@ -1,12 +1,11 @@
 package dev.loadstar.backend.duckdb;
 
-import dev.loadstar.internal.sql.Identifiers;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.EngineCatalog;
 import dev.loadstar.spi.backend.Reshaping;
-import dev.loadstar.spi.support.Readers;
 import dev.loadstar.spi.support.Statements;
+import dev.loadstar.spi.support.ViewForecast;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -69,15 +68,16 @@ record DuckDbCatalog(Connection connection) implements EngineCatalog {
 
     @Override
     public List<String> obstacles(List<Reshaping> tables) throws SQLException {
-        Readers readers = new Readers();
-        for (Reshaping table : tables) {
-            indexes(table).forEach(index -> readers.addIndex(index.get(0), table.table(), index.get(1)));
-        }
         String home = connection.getSchema();
+        ViewForecast forecast =
+                new ViewForecast(connection, DuckDbDialect.LEXER, List.of(connection.getCatalog(), home));
+        for (Reshaping table : tables) {
+            indexes(table).forEach(index -> forecast.addIndex(index.get(0), table.table(), index.get(1)));
+        }
         views(tables).stream()
                 .filter(view -> view.schema().equals(home))
-                .forEach(view -> readers.addView(view.name(), view.definition()));
-        return readers.broken(connection, Sql.quote(connection.getCatalog()) + "." + Sql.quote(home), tables);
+                .forEach(view -> forecast.addView(view.name(), view.definition()));
+        return forecast.broken(tables);
     }
 
     /** The name and the definition of each index that a table is to keep. */
@@ -95,7 +95,11 @@ record DuckDbCatalog(Connection connection) implements EngineCatalog {
         String query =
                 "select schema_name, view_name, sql from duckdb_views() where database_name = current_database() and not internal";
         for (List<String> row : Statements.rows(connection, query)) {
-            others.add(new View(row.get(0), row.get(1), row.get(2), Identifiers.in(row.get(2))));
+            others.add(new View(
+                    row.get(0),
+                    row.get(1),
+                    row.get(2),
+                    DuckDbDialect.LEXER.read(row.get(2)).names()));
         }
         List<View> reached = new ArrayList<>();
         Predicate<View> isReached = view -> reached.stream().anyMatch(view::reads)
@@ -159,7 +163,6 @@ record DuckDbCatalog(Connection connection) implements EngineCatalog {
     }
 
     private static String renamed(String definition, Map<String, String> renames) {
-        return Identifiers.replace(
-                definition, name -> Optional.ofNullable(renames.get(name)).map(Sql::quote), false);
+        return DuckDbDialect.LEXER.read(definition).renaming(renames, any -> true);
     }
 }

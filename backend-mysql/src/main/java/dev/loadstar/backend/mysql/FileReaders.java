@@ -1,6 +1,5 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,7 +30,7 @@ final class FileReaders {
             if (CALL.matcher(text).find()) {
                 return Optional.of("load_file");
             }
-            Set<String> names = new SqlText(text).names();
+            Set<String> names = MysqlDialect.LEXER.read(text).names();
             List<List<String>> named = unvisited.stream()
                     .filter(object -> names.contains(object.get(0).toLowerCase(Locale.ROOT)))
                     .toList();

@@ -32,7 +32,7 @@ final class HiddenKeys {
 
     /** Takes a CREATE TABLE with a bare name, and then a list of columns, a query or both. */
     static String addTo(String create) {
-        SqlText text = new SqlText(create);
+        SqlText text = MysqlDialect.LEXER.read(create);
         if (!text.has(3, "(")) {
             return text.with(Map.of(2, text.slice(2, 3) + " (" + LINE + ")"));
         }

@@ -30,7 +30,7 @@ record MysqlCatalog(Connection connection, String database) implements EngineCat
     /** @param sqlMode that under which its body was written, and runs */
     record Trigger(String name, String table, String occasion, String body, String definer, String sqlMode) {
         boolean reads(String column) {
-            SqlText text = new SqlText(body);
+            SqlText text = MysqlDialect.LEXER.read(body);
             return IntStream.range(0, text.tokens().size())
                     .anyMatch(place -> isColumn(text, place)
                             && text.tokens().get(place).folded().equals(column));
@@ -81,10 +81,6 @@ record MysqlCatalog(Connection connection, String database) implements EngineCat
         return "'" + text.replace("'", "''") + "'";
     }
 
-    String qualifier() {
-        return "[\"`]?" + Pattern.quote(database) + "[\"`]?";
-    }
-
     Place here(String table) {
         return new Place(database, table);
     }
@@ -111,9 +107,10 @@ record MysqlCatalog(Connection connection, String database) implements EngineCat
 
     /** As SHOW CREATE gives it, for a table or a view. */
     SqlText definition(String relation) throws SQLException {
-        return new SqlText(withPlainLiterals(Statements.rows(connection, "show create table " + Sql.quote(relation))
-                .get(0)
-                .get(1)));
+        return MysqlDialect.LEXER.read(
+                withPlainLiterals(Statements.rows(connection, "show create table " + Sql.quote(relation))
+                        .get(0)
+                        .get(1)));
     }
 
     /** In the order in which they fire. */
@@ -188,7 +185,9 @@ record MysqlCatalog(Connection connection, String database) implements EngineCat
                             || (key.child().equals(place) && !Collections.disjoint(key.columns(), table.lost())))
                     .forEach(key -> found.add(key.shown()));
         }
-        found.addAll(new ViewForecast(connection, views(), Sql.quote(database), qualifier()).broken(tables));
+        found.addAll(new ViewForecast(connection, MysqlDialect.LEXER, List.of(database))
+                .addViews(views())
+                .broken(tables));
         return found.stream().distinct().toList();
     }
 

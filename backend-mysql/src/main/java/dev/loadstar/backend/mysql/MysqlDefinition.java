@@ -22,7 +22,7 @@ record MysqlDefinition(SqlText text) {
         while (first < end) {
             int next = Math.min(end, text.find(first, ","));
             // Up to the comma, since MySQL ends some lines with a comment that it reads.
-            SqlText line = new SqlText(text.toString().substring(start(first), start(next)));
+            SqlText line = MysqlDialect.LEXER.read(text.toString().substring(start(first), start(next)));
             if (line.has(0, "primary")) {
                 parts.put(PRIMARY_KEY, line);
             } else if (BEFORE_INDEX.contains(line.word(0))) {

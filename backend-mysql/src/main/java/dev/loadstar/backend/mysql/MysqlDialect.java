@@ -2,6 +2,8 @@ package dev.loadstar.backend.mysql;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
+import dev.loadstar.internal.sql.SqlLexer.Rule;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.DeclaredColumn;
@@ -23,6 +25,8 @@ import java.util.stream.Stream;
 
 /** The SQL that MySQL and MariaDB share, under the settings of {@link MysqlSession}. */
 final class MysqlDialect implements Dialect {
+    static final SqlLexer LEXER = new SqlLexer(Rule.HASH_COMMENTS, Rule.BACKTICK_NAMES);
+
     private static final MysqlExpressions EXPRESSIONS = new MysqlExpressions();
 
     /** InnoDB's limits on an index: its columns, and its bytes, of which a character may take four. */
@@ -32,6 +36,11 @@ final class MysqlDialect implements Dialect {
 
     /** The characters of a text that an index holds. Texts that share them are told apart by their rows. */
     private static final int LONGEST_PREFIX = 255;
+
+    @Override
+    public SqlLexer lexer() {
+        return LEXER;
+    }
 
     @Override
     public Sql render(Expression expression) {

@@ -106,18 +106,9 @@ final class MysqlForeignKeys {
 
     /** A table as it will be. */
     private String rows(Place table) {
-        Change change = change(table).orElse(null);
-        if (change instanceof Change.Amended amended) {
-            return "(select * from " + table.quoted()
-                    + amended.removed()
-                            .map(met -> " where not coalesce(" + met + ", false)")
-                            .orElse("")
-                    + amended.added()
-                            .map(added -> " union all select * from " + Sql.quote(added))
-                            .orElse("")
-                    + ")";
-        }
-        return definedAt(table);
+        return change(table).orElse(null) instanceof Change.Amended amended
+                ? "(" + amended.rows(table.quoted()) + ")"
+                : definedAt(table);
     }
 
     private String definedAt(Place table) {

@@ -6,6 +6,7 @@ import dev.loadstar.shadow.Changes;
 import dev.loadstar.shadow.Move;
 import dev.loadstar.shadow.ShadowEngine;
 import dev.loadstar.shadow.UserObjectCopier;
+import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -48,8 +49,13 @@ record MysqlShadowEngine(Connection connection, String database, boolean needsKe
     }
 
     @Override
-    public String qualifier() {
-        return catalog().qualifier();
+    public Dialect dialect() {
+        return new MysqlDialect();
+    }
+
+    @Override
+    public List<String> schema() {
+        return List.of(database);
     }
 
     @Override
@@ -90,8 +96,7 @@ record MysqlShadowEngine(Connection connection, String database, boolean needsKe
                 moves.addAll(triggers.afterRename());
                 moves.addAll(keys.afterRename());
             }
-            changes.of(Change.ViewMade.class)
-                    .forEach(view -> view.statements().forEach(statement -> moves.add(Move.repeatable(statement))));
+            moves.addAll(changes.viewMoves());
             rows.add("delete from " + Sql.quote(JOURNAL));
         } else {
             for (Change.Refilled table : changes.of(Change.Refilled.class)) {

@@ -16,7 +16,6 @@ import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,23 +88,15 @@ final class MysqlTriggers {
     }
 
     private String create(Trigger trigger, String name, String table) {
-        SqlText body = new SqlText(trigger.body());
+        SqlText body = MysqlDialect.LEXER.read(trigger.body());
         Map<String, String> renames = changes.renamesOf(trigger.table());
-        Map<Integer, String> columns = new HashMap<>();
-        for (int place = 0; place < body.tokens().size(); place++) {
-            String renamed = Trigger.isColumn(body, place)
-                    ? renames.get(body.tokens().get(place).folded())
-                    : null;
-            if (renamed != null) {
-                columns.put(place, quote(renamed));
-            }
-        }
+        String renamed = body.renaming(renames, place -> Trigger.isColumn(body, place), MysqlTriggers::quote);
         // The catalog gives user@host, and role@ for a role.
         int at = trigger.definer().lastIndexOf('@');
         String host = trigger.definer().substring(at + 1);
         String definer = quote(trigger.definer().substring(0, at)) + (host.isEmpty() ? "" : "@" + quote(host));
         return "create definer = " + definer + " trigger " + quote(name) + " " + trigger.occasion() + " on "
-                + quote(table) + " for each row " + body.with(columns);
+                + quote(table) + " for each row " + renamed;
     }
 
     /** As every SQL mode reads it. */

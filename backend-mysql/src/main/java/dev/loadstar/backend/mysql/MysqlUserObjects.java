@@ -76,7 +76,7 @@ record MysqlUserObjects(MysqlCatalog catalog) implements UserObjectCopier {
                 }
             } else if (!present.containsKey(part.getKey()) && !part.getKey().startsWith("index loadstar_")) {
                 int columns = line.find(0, "(");
-                SqlText renamed = new SqlText(line.renaming(renames, place -> place > columns));
+                SqlText renamed = MysqlDialect.LEXER.read(line.renaming(renames, place -> place > columns));
                 if (!next.hasCheck(renamed)) {
                     alter(table, shadow, part.getKey(), "add " + MysqlDefinition.forAnotherTable(renamed));
                 }
@@ -92,7 +92,7 @@ record MysqlUserObjects(MysqlCatalog catalog) implements UserObjectCopier {
                     table,
                     shadow,
                     "partitioning of " + table,
-                    new SqlText(partitions.group(1)).renaming(renames, any -> true));
+                    MysqlDialect.LEXER.read(partitions.group(1)).renaming(renames, any -> true));
         }
     }
 
@@ -101,7 +101,7 @@ record MysqlUserObjects(MysqlCatalog catalog) implements UserObjectCopier {
         String add = "add " + key;
         Optional<String> hidden = next.hiddenKey();
         if (hidden.isPresent()) {
-            String column = new SqlText(key).names().contains(hidden.get())
+            String column = MysqlDialect.LEXER.read(key).names().contains(hidden.get())
                     ? ""
                     : "drop column " + Sql.quote(hidden.get()) + ", ";
             alter(table, shadow, MysqlDefinition.PRIMARY_KEY, "drop primary key, " + column + add);

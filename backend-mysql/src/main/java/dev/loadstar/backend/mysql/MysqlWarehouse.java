@@ -102,10 +102,7 @@ record MysqlWarehouse(MysqlUrl url, String database) implements Warehouse {
     @Override
     public Transaction begin(Connection connection, BuildLock lock) throws SQLException {
         return new ShadowTransaction(
-                new MysqlDialect(),
-                this,
-                connection,
-                new MysqlShadowEngine(connection, database, HiddenKeys.areNeeded(connection)));
+                this, connection, new MysqlShadowEngine(connection, database, HiddenKeys.areNeeded(connection)));
     }
 
     @Override

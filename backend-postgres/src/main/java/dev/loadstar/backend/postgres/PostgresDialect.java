@@ -3,6 +3,8 @@ package dev.loadstar.backend.postgres;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
+import dev.loadstar.internal.sql.SqlLexer.Rule;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.DeclaredColumn;
@@ -19,6 +21,13 @@ import java.util.stream.Stream;
 
 /** PostgreSQL's SQL. Facts are partitioned by run, for {@link PartitionPublication}. */
 final class PostgresDialect implements Dialect {
+    static final SqlLexer LEXER = new SqlLexer(Rule.NESTED_COMMENTS, Rule.DOLLAR_QUOTES, Rule.ESCAPE_STRINGS);
+
+    @Override
+    public SqlLexer lexer() {
+        return LEXER;
+    }
+
     @Override
     public Sql render(Expression expression) {
         return new PostgresExpressions().render(expression);

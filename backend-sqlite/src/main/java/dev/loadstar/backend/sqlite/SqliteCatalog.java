@@ -1,19 +1,19 @@
 package dev.loadstar.backend.sqlite;
 
-import dev.loadstar.internal.sql.Identifiers;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.EngineCatalog;
 import dev.loadstar.spi.backend.Reshaping;
-import dev.loadstar.spi.support.Readers;
 import dev.loadstar.spi.support.Statements;
+import dev.loadstar.spi.support.ViewForecast;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Users' indexes and triggers go with a table that is made anew. Views stay, and are only tried afterwards. */
 record SqliteCatalog(Connection connection) implements EngineCatalog {
@@ -54,15 +54,15 @@ record SqliteCatalog(Connection connection) implements EngineCatalog {
 
     @Override
     public List<String> obstacles(List<Reshaping> tables) throws SQLException {
-        Readers readers = new Readers();
+        ViewForecast forecast = new ViewForecast(connection, SqliteDialect.LEXER, List.of("main"));
         for (List<String> row : Statements.rows(connection, OBJECTS)) {
             if (row.get(0).equals("view")) {
-                readers.addView(row.get(1), strict(row.get(3), tables));
+                forecast.addView(row.get(1), strict(row.get(3), tables));
             } else if (row.get(0).equals("index") && stays(row.get(2), tables)) {
-                readers.addIndex(row.get(1), row.get(2), strict(row.get(3), tables));
+                forecast.addIndex(row.get(1), row.get(2), strict(row.get(3), tables));
             }
         }
-        return readers.broken(connection, "main", tables);
+        return forecast.broken(tables);
     }
 
     private static boolean stays(String name, List<Reshaping> tables) {
@@ -72,10 +72,10 @@ record SqliteCatalog(Connection connection) implements EngineCatalog {
 
     /** SQLite takes a name in double quotes for a text once its column is gone, but never one in backticks. */
     private static String strict(String definition, List<Reshaping> tables) {
-        Set<String> columns =
-                tables.stream().flatMap(table -> table.columns().stream()).collect(Collectors.toSet());
-        return Identifiers.replace(
-                definition, name -> columns.contains(name) ? Optional.of("`" + name + "`") : Optional.empty(), true);
+        Map<String, String> columns = new HashMap<>();
+        tables.forEach(table -> table.columns().forEach(column -> columns.put(column, column)));
+        SqlText text = SqliteDialect.LEXER.read(definition);
+        return text.renaming(columns, place -> text.word(place).startsWith("\""), name -> "`" + name + "`");
     }
 
     /** A view that is broken already is not the migration's concern. A failure to prepare leaves the transaction be. */

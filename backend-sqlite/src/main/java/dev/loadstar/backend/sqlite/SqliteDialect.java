@@ -3,6 +3,8 @@ package dev.loadstar.backend.sqlite;
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
+import dev.loadstar.internal.sql.SqlLexer.Rule;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
@@ -13,6 +15,13 @@ import java.sql.SQLException;
 
 /** SQLite's SQL. Values are stored in forms that any client reads as they are meant. */
 final class SqliteDialect implements Dialect {
+    static final SqlLexer LEXER = new SqlLexer(Rule.BACKTICK_NAMES, Rule.BRACKET_NAMES);
+
+    @Override
+    public SqlLexer lexer() {
+        return LEXER;
+    }
+
     @Override
     public Sql render(Expression expression) {
         return new SqliteExpressions().render(expression);

@@ -24,7 +24,7 @@ record Layout(Optional<String> comment, Map<String, String> comments, Map<String
             Set.of("partitioning", "sorted_by", "orc_bloom_filter_columns", "parquet_bloom_filter_columns");
 
     static Layout of(Connection connection, String table) throws SQLException {
-        SqlText text = new SqlText(Statements.texts(connection, "show create table " + Sql.quote(table))
+        SqlText text = TrinoDialect.LEXER.read(Statements.texts(connection, "show create table " + Sql.quote(table))
                 .get(0));
         int open = text.find(0, "(");
         int close = text.find(open + 1, ")");
@@ -72,19 +72,18 @@ record Layout(Optional<String> comment, Map<String, String> comments, Map<String
         });
         Map<String, String> kept = new LinkedHashMap<>(properties);
         for (String list : LISTS_OF_COLUMNS) {
-            List<String> entries = new SqlText(properties.getOrDefault(list, ""))
-                    .tokens().stream()
-                            .map(SqlText.Token::text)
-                            .filter(token -> token.startsWith("'"))
-                            .map(token -> new SqlText(token.substring(1, token.length() - 1)))
-                            .filter(entry -> !lost.contains(
+            List<String> entries = TrinoDialect.LEXER.read(properties.getOrDefault(list, "")).tokens().stream()
+                    .map(SqlText.Token::text)
+                    .filter(token -> token.startsWith("'"))
+                    .map(token -> TrinoDialect.LEXER.read(token.substring(1, token.length() - 1)))
+                    .filter(entry ->
+                            !lost.contains(entry.tokens().get(column(entry)).folded()))
+                    .map(entry -> entry.with(Optional.ofNullable(renames.get(
                                     entry.tokens().get(column(entry)).folded()))
-                            .map(entry -> entry.with(Optional.ofNullable(renames.get(
-                                            entry.tokens().get(column(entry)).folded()))
-                                    .map(renamed -> Map.of(column(entry), renamed))
-                                    .orElse(Map.of())))
-                            .map(entry -> "'" + entry + "'")
-                            .toList();
+                            .map(renamed -> Map.of(column(entry), renamed))
+                            .orElse(Map.of())))
+                    .map(entry -> "'" + entry + "'")
+                    .toList();
             kept.compute(list, (name, old) -> entries.isEmpty() ? null : "array[" + String.join(", ", entries) + "]");
         }
         return new Layout(comment, described, kept);

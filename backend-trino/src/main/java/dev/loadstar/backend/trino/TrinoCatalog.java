@@ -16,17 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /** The views of one schema. Each records its columns and their types, and fails as stale once its query gives others. */
 record TrinoCatalog(Connection connection, String catalog, String schema) implements EngineCatalog, UserObjectCopier {
-    /** A regular expression for the schema, with or without its catalog. */
-    String qualifier() {
-        return "(?:" + name(catalog) + "\\s*\\.\\s*)?" + name(schema);
-    }
-
-    private static String name(String name) {
-        return "\"?" + Pattern.quote(name) + "\"?";
+    List<String> path() {
+        return List.of(catalog, schema);
     }
 
     @Override
@@ -37,7 +31,9 @@ record TrinoCatalog(Connection connection, String catalog, String schema) implem
 
     @Override
     public List<String> obstacles(List<Reshaping> tables) throws SQLException {
-        return new ViewForecast(connection, views(), Sql.quote(schema), qualifier()).broken(tables);
+        return new ViewForecast(connection, TrinoDialect.LEXER, path())
+                .addViews(views())
+                .broken(tables);
     }
 
     @Override
@@ -60,7 +56,7 @@ record TrinoCatalog(Connection connection, String catalog, String schema) implem
     @Override
     public Change.ViewMade remake(String view, String query, List<String> columns, boolean imposed)
             throws SQLException {
-        SqlText live = new SqlText(Statements.texts(connection, "show create view " + Sql.quote(view))
+        SqlText live = TrinoDialect.LEXER.read(Statements.texts(connection, "show create view " + Sql.quote(view))
                 .get(0));
         int options = live.path(2).orElseThrow().last() + 1;
         String described = "select column_name, comment from information_schema.columns"

@@ -2,6 +2,7 @@ package dev.loadstar.backend.trino;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.DeclaredColumn;
@@ -17,7 +18,14 @@ import java.util.List;
 
 /** Trino's SQL, in the types that Iceberg stores. */
 final class TrinoDialect implements Dialect {
+    static final SqlLexer LEXER = new SqlLexer();
+
     private static final TrinoExpressions EXPRESSIONS = new TrinoExpressions();
+
+    @Override
+    public SqlLexer lexer() {
+        return LEXER;
+    }
 
     @Override
     public Sql render(Expression expression) {

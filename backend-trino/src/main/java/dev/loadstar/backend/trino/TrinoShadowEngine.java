@@ -6,6 +6,7 @@ import dev.loadstar.shadow.Changes;
 import dev.loadstar.shadow.Move;
 import dev.loadstar.shadow.ShadowEngine;
 import dev.loadstar.shadow.UserObjectCopier;
+import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.PublishedTables;
 import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
@@ -35,8 +36,13 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
     }
 
     @Override
-    public String qualifier() {
-        return catalog.qualifier();
+    public Dialect dialect() {
+        return new TrinoDialect();
+    }
+
+    @Override
+    public List<String> schema() {
+        return catalog.path();
     }
 
     @Override
@@ -84,8 +90,7 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
         }
         moves.addAll(ofOthers);
         moves.addAll(afterFacts);
-        changes.of(Change.ViewMade.class)
-                .forEach(view -> view.statements().forEach(statement -> moves.add(Move.repeatable(statement))));
+        moves.addAll(changes.viewMoves());
         // Whoever waits for a run to be marked as done then finds all else done too.
         changes.of(Change.Recorded.class).stream()
                 .sorted(Comparator.comparing(rows -> rows.name().equals("loadstar_runs")))

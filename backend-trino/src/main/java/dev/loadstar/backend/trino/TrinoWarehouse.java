@@ -73,7 +73,7 @@ record TrinoWarehouse(TrinoUrl url, Optional<String> schema) implements Warehous
 
     @Override
     public Transaction begin(Connection connection, BuildLock lock) throws SQLException {
-        return new ShadowTransaction(new TrinoDialect(), this, connection, ((Lease) lock).shadowEngine());
+        return new ShadowTransaction(this, connection, ((Lease) lock).shadowEngine());
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class ReadOnlyQuery {
 
     /** Streams the result into the sink. Anything but a single query is refused before a connection is made. */
     public static void run(Backend backend, Warehouse warehouse, String sql, RowSink sink) {
-        String query = SingleQuery.of(sql);
+        String query = SingleQuery.of(sql, backend.dialect().lexer());
         String failed = "Cannot open " + warehouse.description();
         // The transaction is never committed: closing the connection ends it.
         try (Connection connection = warehouse.connect(Warehouse.Access.READ);

@@ -10,8 +10,8 @@ import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.resolve.NameRules;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.sql.Identifiers;
 import dev.loadstar.internal.sql.SingleQuery;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.model.Question;
 import dev.loadstar.model.Word;
@@ -75,7 +75,7 @@ public record QueryResolver(Model model, Supplier<String> backend) {
 
     /** A query that names a flat view reads the tables behind it. */
     private Mart written(String table, String text, List<Table> tables) {
-        Set<String> named = new HashSet<>(Identifiers.in(text));
+        Set<String> named = new HashSet<>(SqlLexer.SEARCHING.read(text).names());
         Map<String, Table> byName = tables.stream().collect(Collectors.toMap(Table::name, shape -> shape));
         tables.stream()
                 .filter(fact ->

@@ -137,7 +137,12 @@ public final class OpenWarehouse implements Answers {
         if (sql.isEmpty()) {
             model.mistakes().failIfAny();
         }
-        return new PreparedAnswer(session, SingleQuery.of(sql.orElseThrow().text()), Optional.empty(), List.of());
+        return new PreparedAnswer(
+                session,
+                SingleQuery.of(
+                        sql.orElseThrow().text(), session.backend().dialect().lexer()),
+                Optional.empty(),
+                List.of());
     }
 
     /** The periods of a calendar or clock role that a question's conditions let through, with or without rows. */

@@ -11,8 +11,8 @@ import dev.loadstar.internal.plan.derived.Inventory;
 import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Request;
-import dev.loadstar.internal.sql.Identifiers;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.sql.Table;
@@ -87,7 +87,7 @@ record Planning(Star whole, Star star, State state, Request request, Inventory i
                         .isPresent(),
                 new ProjectScripts(scripts.all()).created(),
                 scripts.pending().stream()
-                        .flatMap(script -> Identifiers.in(script.text()).stream())
+                        .flatMap(script -> SqlLexer.SEARCHING.read(script.text()).names().stream())
                         .collect(Collectors.toSet()));
     }
 

@@ -1,6 +1,5 @@
 package dev.loadstar.internal.sql;
 
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -28,7 +27,7 @@ public final class Determinism {
 
     /** Takes the tables' names in lower case. */
     public static boolean readsOnly(String query, Set<String> tables) {
-        SqlText text = new SqlText(query);
+        SqlText text = SqlLexer.SEARCHING.read(query);
         for (int place = 0; place < text.tokens().size(); place++) {
             SqlText.Token token = text.tokens().get(place);
             boolean calls = token.isName() && text.word(place + 1).equals("(");
@@ -47,8 +46,7 @@ public final class Determinism {
         }
         return !query.contains("#")
                 && text.relations().stream()
-                        .allMatch(path -> path.qualifier().isEmpty()
-                                && tables.contains(path.name().toLowerCase(Locale.ROOT)));
+                        .allMatch(path -> path.qualifier().isEmpty() && tables.contains(path.folded()));
     }
 
     private static boolean isText(SqlText.Token token) {

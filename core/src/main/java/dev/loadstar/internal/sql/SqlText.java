@@ -13,14 +13,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** SQL that a user wrote or an engine printed, as its tokens. Literals follow the standard: a backslash escapes nothing. */
+/** SQL that a user wrote or an engine printed, as the tokens that a {@link SqlLexer} found. A place is a token's index. */
 public final class SqlText {
-    private static final Pattern TOKEN = Pattern.compile(
-            "(--.*+|#.*+|(?s:/\\*.*?\\*/))|(?:'[^']*+')++|(?:\"[^\"]*+\")++|(?:`[^`]*+`)++|[\\p{L}\\p{N}_$]++|\\S");
     private static final Set<String> BEFORE_RELATION = Set.of("from", "join", "straight_join", "update");
     private static final Set<String> AFTER_RELATIONS = Set.of(
             "select", "where", "group", "having", "window", "order", "limit", "set", "values", "returning", "when");
@@ -33,16 +31,17 @@ public final class SqlText {
         }
 
         public boolean isName() {
-            return isQuoted() || Character.isLetter(text.codePointAt(0)) || text.startsWith("_");
+            boolean isWord = Character.isLetter(text.codePointAt(0)) || text.startsWith("_");
+            return isQuoted() || (isWord && !text.contains("'"));
         }
 
         private boolean isQuoted() {
-            return text.length() > 1 && (text.startsWith("\"") || text.startsWith("`"));
+            return text.length() > 1 && "\"`[".indexOf(text.charAt(0)) >= 0;
         }
 
         /** Without quotes, in the case in which it is written. */
         public String name() {
-            String quote = text.substring(0, 1);
+            String quote = text.substring(text.length() - 1);
             return isQuoted() ? text.substring(1, text.length() - 1).replace(quote + quote, quote) : text;
         }
 
@@ -54,25 +53,28 @@ public final class SqlText {
     /**
      * A name that may be qualified, from its first token to its last.
      *
-     * @param qualifier what stands before the last dot; empty for a bare name
+     * @param qualifier the names before the last dot; none for a bare name
      */
-    public record Path(int first, int last, String qualifier, String name) {
-        /** Takes a regular expression for a schema. */
-        public boolean isIn(String schema) {
-            return qualifier.isEmpty() || qualifier.matches("(?i)" + schema);
+    public record Path(int first, int last, List<String> qualifier, String name) {
+        /** Takes a schema's name, after its catalog's if it has one. */
+        public boolean isIn(List<String> schema) {
+            int omitted = schema.size() - qualifier.size();
+            return omitted >= 0
+                    && IntStream.range(0, qualifier.size())
+                            .allMatch(i -> qualifier.get(i).equalsIgnoreCase(schema.get(omitted + i)));
+        }
+
+        public String folded() {
+            return name.toLowerCase(Locale.ROOT);
         }
     }
 
     private final String text;
     private final List<Token> tokens;
 
-    public SqlText(String text) {
+    SqlText(String text, List<Token> tokens) {
         this.text = text;
-        tokens = TOKEN.matcher(text)
-                .results()
-                .filter(found -> found.group(1) == null)
-                .map(found -> new Token(found.group(), found.start(), found.end()))
-                .toList();
+        this.tokens = List.copyOf(tokens);
     }
 
     public List<Token> tokens() {
@@ -145,8 +147,14 @@ public final class SqlText {
         while (word(last + 1).equals(".") && isName(last + 2)) {
             last += 2;
         }
-        return Optional.of(
-                new Path(first, last, slice(first, last - 1), tokens.get(last).name()));
+        return Optional.of(path(first, last));
+    }
+
+    private Path path(int first, int last) {
+        List<String> qualifier = IntStream.iterate(first, place -> place < last, place -> place + 2)
+                .mapToObj(place -> tokens.get(place).name())
+                .toList();
+        return new Path(first, last, qualifier, tokens.get(last).name());
     }
 
     private boolean isName(int place) {
@@ -209,25 +217,43 @@ public final class SqlText {
 
     /** The text with new names for some columns, given by their old ones in lower case, at the places that pass a test. */
     public String renaming(Map<String, String> renames, IntPredicate where) {
+        return renaming(renames, where, Sql::quote);
+    }
+
+    public String renaming(Map<String, String> renames, IntPredicate where, UnaryOperator<String> quote) {
         Map<Integer, String> replacements = new HashMap<>();
         for (int place = 0; place < tokens.size(); place++) {
             String renamed = isName(place) ? renames.get(tokens.get(place).folded()) : null;
             if (renamed != null && where.test(place)) {
-                replacements.put(place, Sql.quote(renamed));
+                replacements.put(place, quote.apply(renamed));
             }
         }
         return with(replacements);
     }
 
+    /** The text without the schema before some tables' names, so that common table expressions can stand in for them. */
+    public String unqualified(List<String> schema, Set<String> tables) {
+        Map<Integer, String> removed = new HashMap<>();
+        for (int first = 0; first < tokens.size(); first++) {
+            for (int last = first + 2;
+                    last < tokens.size()
+                            && word(last - 1).equals(".")
+                            && !word(first - 1).equals(".");
+                    last += 2) {
+                Path path = path(first, last);
+                if (path.isIn(schema) && tables.stream().anyMatch(path.name()::equalsIgnoreCase)) {
+                    IntStream.range(first, last).forEach(place -> removed.put(place, ""));
+                }
+            }
+        }
+        return with(removed);
+    }
+
     /** The names of some views, each after those that its query reads. */
-    public static List<String> inOrderOfReading(Map<String, String> queries) {
+    public static List<String> inOrderOfReading(Map<String, String> queries, SqlLexer lexer) {
         Map<String, Set<String>> waiting = new LinkedHashMap<>();
         queries.forEach((view, query) -> waiting.put(
-                view,
-                new SqlText(query)
-                        .relations().stream()
-                                .map(path -> path.name().toLowerCase(Locale.ROOT))
-                                .collect(Collectors.toSet())));
+                view, lexer.read(query).relations().stream().map(Path::folded).collect(Collectors.toSet())));
         List<String> ordered = new ArrayList<>();
         while (!waiting.isEmpty()) {
             String next = waiting.entrySet().stream()

@@ -2,6 +2,7 @@ package dev.loadstar.spi.backend;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.sql.Table;
@@ -26,6 +27,9 @@ public interface Dialect {
     default Altering altering() {
         return Altering.EVERYTHING;
     }
+
+    /** How this engine's SQL is split into tokens. */
+    SqlLexer lexer();
 
     /** Renders a typed expression. */
     Sql render(Expression expression);

@@ -1,6 +1,7 @@
 package dev.loadstar.spi.support;
 
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.spi.backend.Reshaping;
 import java.sql.Connection;
@@ -12,50 +13,84 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /**
- * Finds the views that need a column or a table that goes, in an engine that gives their queries, by reading alone. Each
- * is tried with common table expressions in the place of what it reads.
- *
- * @param views by name, the query of each
- * @param schema the warehouse's, quoted
- * @param qualifier a regular expression for it
+ * Finds the views and indexes that need a column or a table that goes, without changing anything. The engine itself
+ * tells: each is tried as a query, with common table expressions standing in for the tables as they will be.
  */
-public record ViewForecast(Connection connection, Map<String, String> views, String schema, String qualifier) {
-    /** Those that work now, and would not afterwards. */
+public final class ViewForecast {
+    private final Connection connection;
+    private final SqlLexer lexer;
+    private final List<String> schema;
+
+    /** By name, a query that fails if the view or index would. */
+    private final Map<String, String> views = new LinkedHashMap<>();
+
+    private final Map<String, String> indexes = new LinkedHashMap<>();
+
+    /** Takes the name of the warehouse's schema, after its catalog's if it has one. */
+    public ViewForecast(Connection connection, SqlLexer lexer, List<String> schema) {
+        this.connection = connection;
+        this.lexer = lexer;
+        this.schema = schema;
+    }
+
+    /** Adds views by their names and their queries. */
+    public ViewForecast addViews(Map<String, String> queries) {
+        views.putAll(queries);
+        return this;
+    }
+
+    /** Adds a view by its CREATE statement. */
+    public void addView(String name, String create) {
+        SqlText view = lexer.read(create);
+        int as = view.find(0, "as");
+        String columns = view.slice(view.find(0, "("), as);
+        String query = view.slice(as + 1, view.find(as, ";"));
+        views.put(name, "with loadstar_view " + columns + " as (" + query + ") select * from loadstar_view");
+    }
+
+    /** Adds an index by its CREATE statement. */
+    public void addIndex(String name, String table, String create) {
+        SqlText index = lexer.read(create);
+        int open = index.find(0, "(");
+        int close = index.find(open + 1, ")");
+        String where = index.slice(close + 1, index.find(close + 1, ";"));
+        indexes.put(
+                name, "select 1 from " + Sql.quote(table) + " " + where + " order by " + index.slice(open + 1, close));
+    }
+
+    /** Those that work now and would not after the changes, each by its kind and name. */
     public List<String> broken(List<Reshaping> tables) throws SQLException {
-        // By name, the stand-in of each relation that changes or reads one that does, after those that it needs.
+        // By name, a query for each relation that changes or reads one that does, after those that it needs.
         Map<String, String> standIns = new LinkedHashMap<>();
         Set<String> gone = new HashSet<>();
         for (Reshaping table : tables) {
             if (table.dropped()) {
                 gone.add(table.table());
             } else if (!table.lost().isEmpty()) {
-                String real = schema + "." + Sql.quote(table.table());
-                List<String> kept =
-                        new ArrayList<>(Statements.columns(connection, real).keySet());
-                kept.removeAll(table.lost());
-                standIns.put(
-                        table.table(),
-                        "select " + (kept.isEmpty() ? "1 as loadstar_nothing" : Sql.names(kept)) + " from " + real);
+                standIns.put(table.table(), withoutLostColumns(table));
             }
         }
         List<String> broken = new ArrayList<>();
-        for (String view : SqlText.inOrderOfReading(views)) {
-            SqlText query = new SqlText(Objects.requireNonNull(views.get(view)));
-            boolean stranded = reads(query, gone);
+        for (Map.Entry<String, String> index : indexes.entrySet()) {
+            if (works(Map.of(), index.getValue()) && !works(standIns, index.getValue())) {
+                broken.add("index " + index.getKey());
+            }
+        }
+        for (String view : SqlText.inOrderOfReading(views, lexer)) {
+            SqlText query = lexer.read(Objects.requireNonNull(views.get(view)));
+            String select = "select * from " + Sql.quote(view);
+            boolean losesTable = reads(query, gone);
             if (tables.stream().anyMatch(table -> table.table().equals(view))
-                    || !(stranded || reads(query, standIns.keySet()))
-                    || !works("select * from " + Sql.quote(view))) {
+                    || !(losesTable || reads(query, standIns.keySet()))
+                    || !works(Map.of(), select)) {
                 continue;
             }
-            standIns.put(view, unqualified(query, standIns.keySet()));
-            String with = standIns.entrySet().stream()
-                    .map(standIn -> Sql.quote(standIn.getKey()) + " as (" + standIn.getValue() + "\n)")
-                    .collect(Collectors.joining(", "));
-            if (stranded || !works("with " + with + " select * from " + Sql.quote(view))) {
+            standIns.put(view, query.unqualified(schema, standIns.keySet()));
+            if (losesTable || !works(standIns, select)) {
                 standIns.remove(view);
                 gone.add(view);
                 broken.add("view " + view);
@@ -64,21 +99,24 @@ public record ViewForecast(Connection connection, Map<String, String> views, Str
         return broken;
     }
 
+    private String withoutLostColumns(Reshaping table) throws SQLException {
+        String real = schema.stream().map(part -> Sql.quote(part) + ".").collect(Collectors.joining())
+                + Sql.quote(table.table());
+        List<String> kept = new ArrayList<>(Statements.columns(connection, real).keySet());
+        kept.removeAll(table.lost());
+        return "select " + (kept.isEmpty() ? "1 as loadstar_nothing" : Sql.names(kept)) + " from " + real;
+    }
+
     private boolean reads(SqlText query, Set<String> relations) {
         return query.relations().stream()
-                .anyMatch(path -> path.isIn(qualifier) && relations.stream().anyMatch(path.name()::equalsIgnoreCase));
+                .anyMatch(path -> path.isIn(schema) && relations.stream().anyMatch(path.name()::equalsIgnoreCase));
     }
 
-    private String unqualified(SqlText query, Set<String> relations) {
-        String names = relations.stream().map(Pattern::quote).collect(Collectors.joining("|"));
-        return Pattern.compile("(?i)(?<![\\w\"`.])" + qualifier + "\\s*\\.\\s*(?=[\"`]?(?:" + names + ")(?!\\w))")
-                .matcher(query.toString())
-                .replaceAll("");
-    }
-
-    private boolean works(String query) throws SQLException {
+    private boolean works(Map<String, String> standIns, String query) throws SQLException {
+        StringJoiner with = new StringJoiner(", ", "with ", " ").setEmptyValue("");
+        standIns.forEach((name, rows) -> with.add(Sql.quote(name) + " as (" + rows + "\n)"));
         try {
-            Statements.texts(connection, query + " limit 0");
+            Statements.texts(connection, with + query + " limit 0");
             return true;
         } catch (SQLException e) {
             Obstacle.reason(e);

@@ -4,6 +4,7 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.type.Type;
@@ -50,5 +51,10 @@ final class DefaultDialect implements Dialect {
     @Override
     public Sql jsonString(Sql text) {
         return Sql.of("json({})", text);
+    }
+
+    @Override
+    public SqlLexer lexer() {
+        return SqlLexer.PORTABLE;
     }
 }

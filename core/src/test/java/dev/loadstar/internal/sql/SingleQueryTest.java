@@ -60,6 +60,13 @@ class SingleQueryTest {
     }
 
     @Test
+    void refusesWhatOnlyTheEngineTakesForASecondStatement() {
+        String text = "select 1 # '\n; delete from t -- '";
+        assertThatThrownBy(() -> SingleQuery.of(text, new SqlLexer(SqlLexer.Rule.HASH_COMMENTS)))
+                .hasMessageContaining("a second statement");
+    }
+
+    @Test
     void refusesNothingAndAnOpenComment() {
         assertRefused(" -- nothing\n;", "empty");
         assertRefused("select 1 /* /* */ where false", "never ends");

@@ -17,7 +17,7 @@ import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.Wording;
 import dev.loadstar.internal.project.OpenWarehouse;
-import dev.loadstar.internal.sql.SingleQuery;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
@@ -86,7 +86,7 @@ final class TableDescriber {
     /** The built tables that a query in SQL names. */
     private List<String> named(Optional<QueryModel> sql) {
         return sql.flatMap(query -> query.of().apply(warehouse.backend())).stream()
-                .flatMap(text -> SingleQuery.tokens(text.text()).stream())
+                .flatMap(text -> SqlLexer.PORTABLE.read(text.text()).tokens().stream())
                 .map(token -> token.text().replace("\"", "").toLowerCase(Locale.ROOT))
                 .map(name -> derived.containsKey(name) ? factBehind(name).orElse(name) : name)
                 .filter(name -> state.shapes().containsKey(name) || derived.containsKey(name))

@@ -1,6 +1,6 @@
 package dev.loadstar.tools.chart;
 
-import dev.loadstar.internal.sql.SingleQuery;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ record SqlHints(List<String> words, Set<String> timeColumns) implements QueryHin
                 .map(Table::name)
                 .collect(Collectors.toSet());
         return new SqlHints(
-                SingleQuery.tokens(sql).stream()
+                SqlLexer.PORTABLE.read(sql).tokens().stream()
                         .map(token -> token.text().toLowerCase(Locale.ROOT).replaceAll("^[\"`]|[\"`]$", ""))
                         .toList(),
                 tables.stream()

@@ -11,8 +11,8 @@ import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.project.OpenWarehouse;
-import dev.loadstar.internal.sql.Identifiers;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.spi.backend.Backend;
@@ -139,7 +139,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
      * here, so the tolerance is taken from the largest value in any column of doubles that the query names.
      */
     private static double largestTerm(Run run) {
-        Set<String> names = Identifiers.in(run.answer().sql());
+        Set<String> names = SqlLexer.SEARCHING.read(run.answer().sql()).names();
         double largest = 0;
         try (Session session = run.contender().read()) {
             for (Table table : new StateStore(session).read().shapes().values()) {

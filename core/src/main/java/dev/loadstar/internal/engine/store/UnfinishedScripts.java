@@ -6,6 +6,7 @@ import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.internal.sql.SqlText;
@@ -37,10 +38,10 @@ public final class UnfinishedScripts {
     /** In the place of a statement, so that a script with none done has a row too. */
     private static final String NOTHING = "-";
 
-    private record Statement(String script, String sql) {
+    private record Statement(String script, String sql, SqlLexer lexer) {
         /** Ignores layout and comments, which a user may edit between two tries. */
         String fingerprint() {
-            List<SqlText.Token> tokens = new SqlText(sql).tokens();
+            List<SqlText.Token> tokens = lexer.read(sql).tokens();
             return Fingerprint.of(
                     tokens.isEmpty()
                             ? sql
@@ -88,7 +89,8 @@ public final class UnfinishedScripts {
             }
         }
         migrate.accept((script, sql) -> {
-            Statement statement = new Statement(script, sql);
+            Statement statement =
+                    new Statement(script, sql, session.backend().dialect().lexer());
             List<String> ran = done.computeIfAbsent(script, any -> new ArrayList<>(List.of(NOTHING)));
             if (earlier.getOrDefault(script, new ArrayList<>()).remove(statement.fingerprint())) {
                 return;

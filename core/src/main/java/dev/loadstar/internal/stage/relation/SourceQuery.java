@@ -8,6 +8,8 @@ import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.sql.Determinism;
 import dev.loadstar.internal.sql.SingleQuery;
+import dev.loadstar.internal.sql.SqlLexer;
+import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
 import java.util.HashSet;
@@ -45,12 +47,12 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
         }
         List<String> tables = Lists.map(
                 model.sources(), other -> TableNames.staging(other.name().text()));
-        List<SingleQuery.Token> tokens = SingleQuery.tokens(written.text());
+        List<SqlText.Token> tokens = SqlLexer.PORTABLE.read(written.text()).tokens();
         Set<String> defined = definedNames(tokens);
         Map<String, Word> inputs = new LinkedHashMap<>();
         for (int i = 0; i < tokens.size(); i++) {
             String name = nameAt(tokens, i);
-            Word word = new Word(name, written.placeOf(tokens.get(i).offset()), false);
+            Word word = new Word(name, written.placeOf(tokens.get(i).start()), false);
             boolean afterFrom = Set.of("from", "join").contains(nameAt(tokens, i - 1));
             boolean somethingElse = defined.contains(name) || (isColumn.test(name) && !afterFrom);
             if (tables.contains(name)) {
@@ -81,7 +83,7 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
     }
 
     /** The names that the query gives, as in {@code x as (...)}, {@code with x(a) as (...)} and {@code ... as x}. */
-    private static Set<String> definedNames(List<SingleQuery.Token> tokens) {
+    private static Set<String> definedNames(List<SqlText.Token> tokens) {
         Set<String> defined = new HashSet<>();
         for (int i = 0; i < tokens.size(); i++) {
             boolean opensQuery = nameAt(tokens, i + 1).equals("(")
@@ -94,7 +96,7 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
         return defined;
     }
 
-    private static String nameAt(List<SingleQuery.Token> tokens, int index) {
+    private static String nameAt(List<SqlText.Token> tokens, int index) {
         return index < 0 || index >= tokens.size()
                 ? ""
                 : tokens.get(index).text().replaceAll("[\"`]", "").toLowerCase(Locale.ROOT);
