@@ -202,7 +202,7 @@ class ArchitectureTest {
     }
 
     /** The packages that are still too large. */
-    private static final List<String> TOO_LARGE = List.of("dev/loadstar/backend/trino", "dev/loadstar/sources/format");
+    private static final List<String> TOO_LARGE = List.of("dev/loadstar/backend/trino");
 
     @Test
     void noPackageHasMoreThan25Files() throws IOException {

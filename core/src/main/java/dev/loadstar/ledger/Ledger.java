@@ -1,7 +1,7 @@
 package dev.loadstar.ledger;
 
+import dev.loadstar.internal.base.text.Json;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -36,11 +36,7 @@ public record Ledger(
     public record Staged(String table, long rows, long read, long rejected) implements Entry {
         @Override
         public Map<String, Object> counts() {
-            Map<String, Object> counts = new LinkedHashMap<>();
-            counts.put("rows", rows);
-            counts.put("read", read);
-            counts.put("rejected", rejected);
-            return counts;
+            return Json.object("rows", rows, "read", read, "rejected", rejected);
         }
     }
 
@@ -68,16 +64,15 @@ public record Ledger(
 
         @Override
         public Map<String, Object> counts() {
-            Map<String, Object> counts = new LinkedHashMap<>();
-            counts.put("rows", rows);
-            counts.put("read", read);
-            counts.put("loaded", loaded);
-            counts.put("filtered", filtered);
-            counts.put("duplicates", duplicates);
-            counts.put("rejected", rejected);
-            counts.put("merged", merged);
-            counts.put("unknown", unknown);
-            return counts;
+            return Json.object(
+                    "rows", rows,
+                    "read", read,
+                    "loaded", loaded,
+                    "filtered", filtered,
+                    "duplicates", duplicates,
+                    "rejected", rejected,
+                    "merged", merged,
+                    "unknown", unknown);
         }
     }
 

@@ -136,34 +136,33 @@ final class Explorer {
                 "name", column.name(), "type", column.type().kind().name().toLowerCase(Locale.ROOT));
     }
 
-    /** Its shape is spelled as in an address. */
     private static Object saved(Query query) {
         Question question = query.question().orElse(Question.of());
-        Optional<Question.Top> top = question.top();
         return Json.object(
                 "name", query.name(),
                 "description", query.description().orElse(null),
                 "sql", query.question().isEmpty(),
                 "where", texts(question.where()),
                 "having", texts(question.having()),
-                "shape",
-                        Json.object(
-                                "metric", texts(question.metrics()),
-                                "by", texts(question.by()),
-                                "order", texts(question.order()),
-                                "limit",
-                                        question.limit().map(String::valueOf).stream()
-                                                .toList(),
-                                "top",
-                                        top.map(kept -> String.valueOf(kept.n())).stream()
-                                                .toList(),
-                                "per", texts(top.map(Question.Top::per).orElse(List.of())),
-                                "of",
-                                        texts(top.flatMap(Question.Top::of).stream()
-                                                .toList()),
-                                "chart",
-                                        query.chart().map(Address::spelling).stream()
-                                                .toList()));
+                "shape", shape(question, query.chart()));
+    }
+
+    /** A question's parts, spelled as in an address. */
+    private static Object shape(Question question, Optional<Chart> chart) {
+        Optional<Question.Top> top = question.top();
+        return Json.object(
+                "metric", texts(question.metrics()),
+                "by", texts(question.by()),
+                "order", texts(question.order()),
+                "limit", listed(question.limit()),
+                "top", listed(top.map(Question.Top::n)),
+                "per", texts(top.map(Question.Top::per).orElse(List.of())),
+                "of", listed(top.flatMap(Question.Top::of).map(Word::text)),
+                "chart", listed(chart.map(Address::spelling)));
+    }
+
+    private static List<String> listed(Optional<?> value) {
+        return value.map(String::valueOf).stream().toList();
     }
 
     private static List<String> texts(List<Word> words) {

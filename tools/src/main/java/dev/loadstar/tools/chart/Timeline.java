@@ -35,18 +35,22 @@ record Timeline(
     /** A longer axis gets only the first and the last period of each empty stretch, which draws the same line. */
     private static final int MOST_PERIODS = 3000;
 
-    /** The parts that can make one axis: the first of a list must be there, and those of the second may be. */
-    private static final List<List<Set<TimePart>>> GRAINS = List.of(
-            List.of(EnumSet.of(TimePart.DATE), EnumSet.allOf(TimePart.class)),
-            List.of(EnumSet.of(TimePart.YEAR, TimePart.MONTH, TimePart.DAY), EnumSet.allOf(TimePart.class)),
-            List.of(EnumSet.of(TimePart.ISO_YEAR, TimePart.WEEK), EnumSet.of(TimePart.ISO_YEAR, TimePart.WEEK)),
-            List.of(
-                    EnumSet.of(TimePart.YEAR, TimePart.MONTH),
-                    EnumSet.of(TimePart.YEAR, TimePart.QUARTER, TimePart.MONTH)),
-            List.of(EnumSet.of(TimePart.YEAR, TimePart.QUARTER), EnumSet.of(TimePart.YEAR, TimePart.QUARTER)),
-            List.of(EnumSet.of(TimePart.MONTH), EnumSet.of(TimePart.QUARTER, TimePart.MONTH)),
-            List.of(EnumSet.of(TimePart.WEEKDAY), EnumSet.of(TimePart.WEEKDAY)),
-            List.of(EnumSet.of(TimePart.HOUR, TimePart.MINUTE), EnumSet.of(TimePart.HOUR, TimePart.MINUTE)));
+    /** The parts that can make one axis: those that it needs, and all that it may have. */
+    private record Grain(Set<TimePart> needed, Set<TimePart> allowed) {
+        static Grain of(TimePart... parts) {
+            return new Grain(Set.of(parts), Set.of(parts));
+        }
+    }
+
+    private static final List<Grain> GRAINS = List.of(
+            new Grain(Set.of(TimePart.DATE), EnumSet.allOf(TimePart.class)),
+            new Grain(Set.of(TimePart.YEAR, TimePart.MONTH, TimePart.DAY), EnumSet.allOf(TimePart.class)),
+            Grain.of(TimePart.ISO_YEAR, TimePart.WEEK),
+            new Grain(Set.of(TimePart.YEAR, TimePart.MONTH), Set.of(TimePart.YEAR, TimePart.QUARTER, TimePart.MONTH)),
+            Grain.of(TimePart.YEAR, TimePart.QUARTER),
+            new Grain(Set.of(TimePart.MONTH), Set.of(TimePart.QUARTER, TimePart.MONTH)),
+            Grain.of(TimePart.WEEKDAY),
+            Grain.of(TimePart.HOUR, TimePart.MINUTE));
 
     /** Tells whether no filter or limit took rows from some periods. Only then does a missing group mean zero. */
     interface Completeness {
@@ -82,9 +86,9 @@ record Timeline(
                 takesClock ? Stream.concat(own.stream(), clock.stream()).toList() : own;
         return GRAINS.stream()
                 .flatMap(grain -> Stream.of(all.stream()
-                                .filter(column -> grain.get(1).containsAll(column.parts()))
+                                .filter(column -> grain.allowed().containsAll(column.parts()))
                                 .toList())
-                        .filter(columns -> parts(columns).containsAll(grain.get(0))));
+                        .filter(columns -> parts(columns).containsAll(grain.needed())));
     }
 
     private static Set<TimePart> parts(List<TimeColumn> columns) {
