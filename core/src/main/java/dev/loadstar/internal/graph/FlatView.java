@@ -14,10 +14,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A fact joined to all of its roles, in SQL that needs nothing of loadstar's. Nobody asks for it, so it never refuses a
- * model: what does not fit is renamed or left out.
+ * A fact joined to all of its roles, in SQL that needs nothing of loadstar's. Every fact gets one unasked, so it must
+ * never make a model fail: a column that does not fit is renamed or left out.
  *
- * @param compromises what is not in it under its usual name, for a person
+ * @param compromises a sentence for each column or role that is renamed or left out
  */
 public record FlatView(String name, List<String> columns, Sql select, List<String> compromises) {
     /** The fact's alias. An engine keeps it in the definition, where it tells this view from a user's of the same name. */

@@ -18,7 +18,7 @@ public record Inference(Node node, Lookup role) {
     }
 
     public static String target(Lookup lookup) {
-        return lookup.dimension().table().name();
+        return lookup.dimension().tableName();
     }
 
     boolean provides(Lookup lookup) {
@@ -41,7 +41,7 @@ public record Inference(Node node, Lookup role) {
                 .allMatch(loaded::contains);
     }
 
-    /** Whether the load of a table would look a role up before this has inferred the members that it finds. */
+    /** Whether a node's lookup could find this inference's members, and would run first unless they are inferred ahead. */
     boolean comesTooLateFor(Node user, Lookup lookup) {
         return provides(lookup)
                 && lookup.missing() != Missing.INFER

@@ -8,7 +8,7 @@ import java.util.List;
  * A many-to-one join to another source.
  *
  * @param by the key as the row gives it; a NULL in it joins nothing, and the row stays
- * @param probes the same in the types of {@code keys}
+ * @param probes those values converted to the types of {@code keys}
  * @param keys the key on the joined side, over {@link #relation}
  */
 public record Join(

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * One role of a dimension in a fact, or in another dimension.
  *
  * @param by the natural key as the row gives it; a NULL in it means the unknown member, except in a junk dimension
- * @param probes the same in the types of the dimension's natural key, NULL where no member can be equal to it
+ * @param probes those values converted to the types of the dimension's natural key; NULL where one does not convert exactly
  * @param at in a dimension with history, the moment whose version is wanted, never NULL
  */
 public record Lookup(
@@ -45,7 +45,7 @@ public record Lookup(
     }
 
     public Table.ForeignKey reference() {
-        return new Table.ForeignKey(keyColumn(), dimension.table().name(), dimension.keyColumn());
+        return new Table.ForeignKey(keyColumn(), dimension.tableName(), dimension.keyColumn());
     }
 
     public boolean aggregates() {

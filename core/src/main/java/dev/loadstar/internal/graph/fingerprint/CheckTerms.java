@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a model says about a table that makes no build load it again: the checks that every build repeats, and how a
- * source is written.
+ * The parts of a table's entry whose edit loads nothing again: the checks that every build repeats, or a source's
+ * whole entry. The pages use their fingerprint to say that the model has changed since the last build.
  */
 public record CheckTerms(List<Check> checks, String fingerprint) {
     /** By table. */

@@ -133,7 +133,7 @@ public final class Definitions {
     public static String lookups(List<Lookup> lookups) {
         return lookups.stream()
                 .map(lookup -> lookup.role()
-                        + lookup.dimension().table().name()
+                        + lookup.dimension().tableName()
                         + columns(lookup.dimension().naturalKey())
                         + key(lookup.dimension())
                         + formulas(lookup.formulas())

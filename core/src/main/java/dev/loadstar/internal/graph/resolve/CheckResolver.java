@@ -132,7 +132,7 @@ record CheckResolver(String table, Formulas formulas, boolean readsRows, Roles r
             mistakes.add(
                     role,
                     "`" + form + "` needs a calendar role, and '" + role.text() + "' points at "
-                            + lookup.get().dimension().table().name() + ". "
+                            + lookup.get().dimension().tableName() + ". "
                             + (calendars.isEmpty()
                                     ? "Add one under `dimensions`."
                                     : "The calendar roles of " + table + ": " + String.join(", ", calendars) + "."));

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Types the model's expressions in one scope. A mistake is recorded, and gives an empty result. */
-public final class Formulas {
+final class Formulas {
     /** Thrown by a scope for a name whose own mistake has been reported, so that its uses add none. */
     static final class AlreadyReported extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -32,8 +32,8 @@ public final class Formulas {
         this.mistakes = mistakes;
     }
 
-    /** For a table whose input is unknown: the syntax of its expressions can still be checked. */
-    static Formulas blind(Mistakes mistakes) {
+    /** For a table whose input is unknown. */
+    static Formulas syntaxOnly(Mistakes mistakes) {
         return new Formulas(
                 name -> {
                     throw new AlreadyReported();
@@ -42,7 +42,7 @@ public final class Formulas {
     }
 
     /** A name on its own, which may be a keyword or hold spaces. */
-    public Optional<Formula> named(Word name) {
+    Optional<Formula> named(Word name) {
         return attempt(name.text(), name, () -> scope.resolve(new Name(Optional.empty(), name.text(), true, 0)));
     }
 
@@ -51,7 +51,7 @@ public final class Formulas {
         return attempt(name, text, () -> follow(Typer.type(Parser.parse(text.text()), scope, expected)));
     }
 
-    /** The same for one that is to become part of others, or to be taken apart, and so does not yet follow clock changes. */
+    /** The same without the rewrite for clock changes, which must come last: for a {@code let}, or a join's condition. */
     Optional<Formula> asWritten(String name, Word text, Type expected) {
         return attempt(name, text, () -> Typer.type(Parser.parse(text.text()), scope, expected));
     }

@@ -49,7 +49,7 @@ final class InputResolver {
             joined.put(join.name().text(), sources.apply(join.from()));
         }
         scope = source.map(known -> new InputScope(known, joined, model.lets(), definitions, mistakes));
-        formulas = scope.map(InputScope::formulas).orElseGet(() -> Formulas.blind(mistakes));
+        formulas = scope.map(InputScope::formulas).orElseGet(() -> Formulas.syntaxOnly(mistakes));
         JoinResolver joining = new JoinResolver(formulas, mistakes);
         model.joins()
                 .forEach(

@@ -59,7 +59,7 @@ record LookupResolver(
         if (dimension.isEmpty() || !role.readable() || by.size() < role.by().size() || pipeline.isEmpty()) {
             return Optional.empty();
         }
-        String table = dimension.get().table().name();
+        String table = dimension.get().tableName();
         String keyNames = key.stream().map(Column::name).collect(Collectors.joining(", "));
         if (by.isEmpty()) {
             if (dimension.get() instanceof Dimension.Minted minted && sharesInput(minted, pipeline.get())) {
@@ -111,7 +111,7 @@ record LookupResolver(
             mistakes.add(
                     moment.place(),
                     "`" + moment.written() + "` is " + type + ", but "
-                            + clock.table().name()
+                            + clock.tableName()
                             + " is looked up by a time or a timestamp. Declare the type under the source's `columns`, or use make_time.");
             return Optional.empty();
         }
@@ -142,22 +142,22 @@ record LookupResolver(
                 mistakes.add(
                         part.place(),
                         "`" + part.written() + "` is " + part.value().type() + ", but the key '" + key.name() + "' of "
-                                + dimension.table().name() + " is " + key.type()
+                                + dimension.tableName() + " is " + key.type()
                                 + ". Declare the type under the source's `columns`, or cast it.");
             }
         }
         if (role.missing() == Missing.INFER && (!(dimension instanceof Dimension.Minted) || dimension.junk())) {
             mistakes.add(
                     role.name(),
-                    "`missing: infer` needs a dimension with a `key` of its own, which "
-                            + dimension.table().name() + " is not. Use `unknown` or `reject`.");
+                    "`missing: infer` needs a dimension with a `key` of its own, which " + dimension.tableName()
+                            + " is not. Use `unknown` or `reject`.");
         }
         boolean versioned = dimension.upkeep().history().isPresent();
         if (!versioned) {
             role.at()
                     .ifPresent(own -> mistakes.add(
                             own,
-                            "`at` picks a version, and " + dimension.table().name() + " has no `history`. Remove it."));
+                            "`at` picks a version, and " + dimension.tableName() + " has no `history`. Remove it."));
         }
         Optional<Formula> moment = versioned ? moment(role, dimension) : Optional.empty();
         return probes.size() < by.size() || versioned != moment.isPresent()
@@ -166,7 +166,7 @@ record LookupResolver(
     }
 
     private Optional<Formula> moment(RoleModel role, Dimension dimension) {
-        String table = dimension.table().name();
+        String table = dimension.tableName();
         Optional<Word> written = role.at().or(() -> at);
         if (!ofFact) {
             mistakes.add(

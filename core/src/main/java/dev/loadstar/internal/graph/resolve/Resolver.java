@@ -80,7 +80,7 @@ public final class Resolver {
                     .resolve(this::source, this::dimension)
                     .ifPresent(resolved -> {
                         facts.add(resolved);
-                        factNames.put(resolved.table().name(), fact.name());
+                        factNames.put(resolved.tableName(), fact.name());
                         noteRenames(resolved.table(), fact.columns());
                     });
         }

@@ -326,7 +326,7 @@ final class SourceScope implements Scope {
         return layout.slots().stream()
                 .filter(slot -> !slot.excluded)
                 .flatMap(slot -> slot.obstacle().stream()
-                        .map(obstacle -> staging.table().name() + ": the column " + Values.show(slot.spelling())
+                        .map(obstacle -> staging.tableName() + ": the column " + Values.show(slot.spelling())
                                 + " is not staged: " + obstacle + "."))
                 .toList();
     }

@@ -25,7 +25,7 @@ record StoredInstants(Instants instants, List<Formula> written, boolean grouped)
         return columns;
     }
 
-    /** What a grouped fact is also grouped by. Two instants stay two, but {@code date_trunc} makes a period of the clock. */
+    /** Extra groupings that keep the two passes of a repeated hour apart. A result of {@code date_trunc} means local time, and needs none. */
     Stream<Formula> passes() {
         return groupedBy()
                 .filter(column -> !(column.value() instanceof Expression.Dated))

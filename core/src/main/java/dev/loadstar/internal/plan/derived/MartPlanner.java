@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Decides which marts a build may have to refresh, and in what order.
+ * Decides which marts a build refreshes, and which only if its loads turn out to change what they read.
  *
  * @param tables the shapes that the warehouse's tables will have
  */
@@ -42,16 +42,18 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
     /** Takes the star's plan, and whether any view or mart is made or dropped before it. */
     List<Task> plan(Plan star, boolean replaced) {
         State state = inventory.state();
-        Set<String> disturbed = new HashSet<>(request.altered());
+        // These have other rows or columns than the marts last saw, even if no load changes them.
+        Set<String> invalidated = new HashSet<>(request.altered());
         selected.tables().stream()
                 .filter(table ->
                         request.rebuild() || !state.existing(table.name()).equals(Optional.of(table)))
-                .forEach(table -> disturbed.add(table.name()));
-        boolean unsettled = replaced
-                || !disturbed.isEmpty()
+                .forEach(table -> invalidated.add(table.name()));
+        // SQL may read anything, so any change of the schema refreshes it.
+        boolean schemaChanges = replaced
+                || !invalidated.isEmpty()
                 || !star.retired().isEmpty()
                 || !inventory.awaited().isEmpty();
-        boolean busy = unsettled
+        boolean mayChangeRows = schemaChanges
                 || !star.tasks().isEmpty()
                 || star.tables().stream()
                         .anyMatch(outcome -> !state.publishedOf(outcome.table().name())
@@ -63,12 +65,13 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 .map(Mart.class::cast)
                 .toList();
         List<Task> tasks = new ArrayList<>();
+        // The tables that --select leaves in an older shape than the model's, and the marts that read them.
         Set<String> behind = whole.tables().stream()
                 .filter(table -> !table.equals(tables.get(table.name())))
                 .map(Table::name)
                 .collect(Collectors.toCollection(HashSet::new));
         for (Mart mart : ordered) {
-            refuseStranger(mart.tableName());
+            refuseUsersTable(mart.tableName());
             Optional<Derived> before = inventory.present(mart.tableName());
             List<String> named = mart.reads();
             Step step;
@@ -79,10 +82,10 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 }
                 step = Migrate.postpone(before.get());
             } else {
-                Write.Refresh refresh =
-                        refresh(mart, mart instanceof Mart.Asked ? !Collections.disjoint(named, disturbed) : unsettled);
+                Write.Refresh refresh = refresh(
+                        mart, mart instanceof Mart.Asked ? !Collections.disjoint(named, invalidated) : schemaChanges);
                 boolean due = refresh.surely() || (mart instanceof Mart.Written written && isVolatile(written));
-                if (!due && !busy && (mart instanceof Mart.Asked || tasks.isEmpty())) {
+                if (!due && !mayChangeRows && (mart instanceof Mart.Asked || tasks.isEmpty())) {
                     continue;
                 }
                 step = due
@@ -91,7 +94,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                                 new Condition.InputsChanged(refresh.question().map(Mart.Asked::reads)),
                                 List.of(refresh));
             }
-            tasks.add(new Task(Ledger.stepOf(mart.tableName()), Optional.empty(), List.of(step), Optional.empty()));
+            tasks.add(Task.of(Ledger.stepOf(mart.tableName()), List.of(step)));
         }
         return tasks;
     }
@@ -108,7 +111,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 : Optional.empty();
     }
 
-    private Write.Refresh refresh(Mart mart, boolean disturbed) {
+    private Write.Refresh refresh(Mart mart, boolean invalidated) {
         Sql select = mart.select(request.dialect());
         Optional<SqlStatement> create = create(mart, request.dialect());
         String definition = definition(mart, request.dialect());
@@ -119,7 +122,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 mart instanceof Mart.Asked asked ? Optional.of(asked) : Optional.empty(),
                 select,
                 definition,
-                disturbed
+                invalidated
                         || inventory.awaited().contains(mart.tableName())
                         || inventory.tampered().contains(mart.tableName())
                         || !before.map(Derived::definition).equals(Optional.of(definition)),
@@ -138,7 +141,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
         return !Determinism.readsOnly(mart.text(), built);
     }
 
-    private void refuseStranger(String mart) {
+    private void refuseUsersTable(String mart) {
         if (inventory.state().relations().contains(mart) && inventory.own(mart).isEmpty()) {
             throw new LoadstarException(
                     Fault.MODEL,
