@@ -4,14 +4,12 @@ import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
-import dev.loadstar.internal.expression.Parser;
-import dev.loadstar.internal.expression.Typer;
+import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.model.Filter;
 import dev.loadstar.model.Word;
 import dev.loadstar.type.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Turns a filter into a condition. Its values become typed literals, so no text of theirs is ever parsed as more. */
@@ -55,7 +53,7 @@ final class Filters {
             case IS_NULL -> "c is null";
             case IS_NOT_NULL -> "c is not null";
         };
-        return Typer.type(Parser.parse(condition), used -> Objects.requireNonNull(names.get(used.name())));
+        return Snippet.compile(condition, names);
     }
 
     private static Expression literal(String text, Type type, Word column) {

@@ -6,14 +6,16 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.ExpressionMistake;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.model.Word;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What is wrong with a metric or a question, at the words that say it. */
 final class MetricMistake extends RuntimeException {
@@ -47,21 +49,27 @@ final class MetricMistake extends RuntimeException {
         }
     }
 
-    /** Does every piece of work, and then throws the mistakes of all at once. */
-    static void collect(Stream<Runnable> work) {
-        List<MetricMistake> found = new ArrayList<>();
-        work.forEachOrdered(piece -> {
-            try {
-                piece.run();
-            } catch (MetricMistake e) {
-                found.add(e);
+    /** Goes on after a mistake, so that all are reported at once. */
+    static final class Collector {
+        private final Set<Point> points = new LinkedHashSet<>();
+        private boolean failed;
+
+        <T> Collector each(List<T> items, Consumer<T> work) {
+            for (T item : items) {
+                try {
+                    work.accept(item);
+                } catch (MetricMistake e) {
+                    failed = true;
+                    points.addAll(e.points);
+                }
             }
-        });
-        if (!found.isEmpty()) {
-            throw new MetricMistake(found.stream()
-                    .flatMap(each -> each.points.stream())
-                    .distinct()
-                    .toList());
+            return this;
+        }
+
+        void throwIfAny() {
+            if (failed) {
+                throw new MetricMistake(List.copyOf(points));
+            }
         }
     }
 
@@ -82,7 +90,7 @@ final class MetricMistake extends RuntimeException {
     private static String explain(Point point) {
         String text = point.word().text();
         // A table's name keeps its case.
-        String message = point.message().startsWith("fact_") || point.message().startsWith("dim_")
+        String message = TableNames.kindSuggestedBy(point.message()).isPresent()
                 ? point.message()
                 : Character.toUpperCase(point.message().charAt(0))
                         + point.message().substring(1);

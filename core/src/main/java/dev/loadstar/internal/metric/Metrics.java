@@ -68,12 +68,14 @@ public final class Metrics {
     public List<String> check() {
         List<String> noted = new ArrayList<>();
         try {
-            MetricMistake.collect(Stream.<Runnable>concat(
-                    model.metrics().stream().map(metric -> () -> value(metric.name())),
-                    model.queries().stream()
-                            .map(query -> () -> query.question()
-                                    .ifPresent(question -> new ResolvedQuestion(this, question)
-                                            .warnings.forEach(warning -> noted.add(query.about(warning)))))));
+            new MetricMistake.Collector()
+                    .each(model.metrics(), metric -> value(metric.name()))
+                    .each(
+                            model.queries(),
+                            query -> query.question()
+                                    .ifPresent(question -> noted.addAll(
+                                            Lists.map(new ResolvedQuestion(this, question).warnings, query::about))))
+                    .throwIfAny();
         } catch (MetricMistake e) {
             e.addTo(model.mistakes());
         }

@@ -66,17 +66,15 @@ final class ResolvedQuestion {
         this.metrics = metrics;
         this.question = question;
         refuseMalformed();
-        MetricMistake.collect(question.metrics().stream().map(name -> () -> use(name)));
+        new MetricMistake.Collector().each(question.metrics(), this::use).throwIfAny();
         // A metric that is not shown may bring a fact of its own, which has to reach the columns too.
         Stream.of(question.order().stream(), question.top().flatMap(Question.Top::of).stream())
                 .flatMap(words -> words.map(ResolvedQuestion::undirected))
-                .filter(name -> metrics.names().contains(name.text()) && !isGroupedBy(name.text()))
+                .filter(name -> isMetric(name.text()))
                 .forEach(this::use);
         question.having()
                 .forEach(text -> MetricMistake.in(text, () -> Parser.names(text.text())).stream()
-                        .filter(name -> name.qualifier().isEmpty()
-                                && metrics.names().contains(name.name())
-                                && !isGroupedBy(name.name()))
+                        .filter(name -> name.qualifier().isEmpty() && isMetric(name.name()))
                         .forEach(name -> use(Word.asked(name.name()))));
         facts = measures.values().stream()
                 .map(measure -> measure.rows().fact())
@@ -84,22 +82,19 @@ final class ResolvedQuestion {
                 .map(metrics::scope)
                 .toList();
         facts.forEach(fact -> where.put(fact.fact().name(), new ArrayList<>()));
-        MetricMistake.collect(Stream.<Stream<Runnable>>of(
-                        question.by().stream().map(name -> () -> group(name)),
-                        question.where().stream()
-                                .map(text -> () -> narrow(fact -> metrics.rowCondition(text, fact, warnings))),
-                        question.filters().stream()
-                                .map(filter -> () -> narrow(fact -> Filters.condition(filter, fact))))
-                .flatMap(work -> work));
+        new MetricMistake.Collector()
+                .each(question.by(), this::group)
+                .each(question.where(), text -> narrow(fact -> metrics.rowCondition(text, fact, warnings)))
+                .each(question.filters(), filter -> narrow(fact -> Filters.condition(filter, fact)))
+                .throwIfAny();
         question.metrics().forEach(name -> show(name, metrics.heading(name), metrics.value(name)));
-        MetricMistake.collect(Stream.<Runnable>concat(
-                question.having().stream()
-                        .map(text -> () -> having.add(metrics.condition(
-                                text,
-                                this::inAnswer,
-                                warnings,
-                                "`having` tests metrics by their names. Give this aggregate one under `metrics`."))),
-                question.order().stream().map(key -> () -> order.add(key(key, false)))));
+        String noAggregate = "`having` tests metrics by their names. Give this aggregate one under `metrics`.";
+        new MetricMistake.Collector()
+                .each(
+                        question.having(),
+                        text -> having.add(metrics.condition(text, this::inAnswer, warnings, noAggregate)))
+                .each(question.order(), text -> order.add(key(text, false)))
+                .throwIfAny();
         top = question.top().map(this::top);
         refuseOversized();
         question.filters().forEach(filter -> facts.forEach(fact -> warnings.addAll(Warnings.of(filter, fact))));
@@ -139,8 +134,11 @@ final class ResolvedQuestion {
         }
     }
 
-    private boolean isGroupedBy(String name) {
-        return question.by().stream().anyMatch(column -> column.text().strip().equals(name));
+    /** A {@code by} column hides a metric of the same name. */
+    private boolean isMetric(String name) {
+        return metrics.names().contains(name)
+                && question.by().stream()
+                        .noneMatch(column -> column.text().strip().equals(name));
     }
 
     private void use(Word metric) {
@@ -176,7 +174,7 @@ final class ResolvedQuestion {
 
     private Expression inAnswer(Name name) {
         String written = name.dotted();
-        if (metrics.names().contains(written) && !isGroupedBy(written)) {
+        if (isMetric(written)) {
             return metrics.value(Word.asked(written));
         }
         return grouped(written)

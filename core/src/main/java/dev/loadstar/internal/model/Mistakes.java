@@ -85,15 +85,11 @@ public final class Mistakes {
     public LoadstarException failure() {
         StringBuilder report = new StringBuilder("The model has " + Counts.of(found.size(), "mistake") + ".");
         found.stream()
-                .sorted(Comparator.comparingInt(
-                                (Mistake mistake) -> mistake.place().line())
-                        .thenComparingInt(mistake -> mistake.place().column()))
+                .sorted(Comparator.comparing(
+                        Mistake::place, Comparator.comparingInt(Place::line).thenComparingInt(Place::column)))
                 .limit(MOST_SHOWN)
-                .forEach(mistake -> report.append("\n\n")
-                        .append(mistake.place())
-                        .append(": ")
-                        .append(mistake.message())
-                        .append(excerpt(mistake.place())));
+                .forEach(mistake ->
+                        report.append("\n\n" + mistake.place() + ": " + mistake.message() + excerpt(mistake.place())));
         if (found.size() > MOST_SHOWN) {
             report.append("\n\nThese are the first " + MOST_SHOWN + ".");
         }

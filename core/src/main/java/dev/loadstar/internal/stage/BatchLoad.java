@@ -9,7 +9,6 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.stage.BatchPlan.Entry;
-import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.spi.source.ReadMode;
@@ -159,13 +158,13 @@ final class BatchLoad {
 
     /** Reads the entries that are not staged yet. */
     private StagingTask.Result fill(ReadMode mode) {
-        ScannedSource source = task.source();
+
         List<StagedBatch> batches = new ArrayList<>();
         long read = 0;
         long rejected = 0;
         for (Entry entry : changes.entries()) {
             long id = task.newBatch(batches.size());
-            String reader = source.reader();
+            String reader = task.source().reader();
             UnitLoad.Count count;
             if (entry.staged().isPresent()) {
                 StagedBatch batch = entry.staged().get();
@@ -178,16 +177,7 @@ final class BatchLoad {
                 read += count.rows() + count.rejected();
                 rejected += count.rejected();
             }
-            batches.add(new StagedBatch(
-                    id,
-                    entry.unit(),
-                    batches.size() + 1L,
-                    reader,
-                    source.fingerprintOf(entry.label()).text(),
-                    source.fieldsOf(entry.label()),
-                    count.rows(),
-                    count.rejected(),
-                    entry.day()));
+            batches.add(task.batch(id, entry, batches.size() + 1L, reader, count));
         }
         return new StagingTask.Result(
                 StagedSource.of(task.mode(), task.highestBatch(batches)), batches, read, rejected);

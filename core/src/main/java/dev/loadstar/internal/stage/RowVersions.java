@@ -233,14 +233,12 @@ final class RowVersions {
 
     /** A timestamp that came without an offset is the same key as either instant. */
     private Sql sameKey(String left, String right) {
-        return Sql.balanced(
-                "and",
-                Lists.map(
-                        identity(),
-                        part -> Sql.of(
-                                key.contains(part) ? "{} = {}" : "coalesce({} - {}, 0) = 0",
-                                column(left, part),
-                                column(right, part))));
+        List<Sql> equal = new ArrayList<>();
+        for (Column part : identity()) {
+            String test = key.contains(part) ? "{} = {}" : "coalesce({} - {}, 0) = 0";
+            equal.add(Sql.of(test, column(left, part), column(right, part)));
+        }
+        return Sql.balanced("and", equal);
     }
 
     /** Not every engine takes an alias for the table that a statement changes. */

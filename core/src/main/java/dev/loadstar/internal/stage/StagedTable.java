@@ -26,12 +26,17 @@ import java.util.TreeMap;
 record StagedTable(Session session, Table table, Optional<Table> before) {
     private static final String CONVERTED = "loadstar_converted";
 
-    /** Whether a column that stays has another type. */
-    boolean isRetyped() {
-        return before.stream()
-                .flatMap(old -> old.columns().stream())
-                .anyMatch(column ->
-                        !table.columns().contains(column) && table.columnNames().contains(column.name()));
+    /** The type that one of the old columns is to have; empty if it goes. */
+    Optional<Type> typeOf(Column old) {
+        return table.columns().stream()
+                .filter(column -> column.name().equals(old.name()))
+                .map(Column::type)
+                .findFirst();
+    }
+
+    List<String> lostColumns() {
+        return Lists.filter(
+                before.orElseThrow().columnNames(), name -> !table.columnNames().contains(name));
     }
 
     /** Whether the table is there, with the right columns in any order. */
@@ -57,10 +62,10 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
                 .filter(column -> !table.columns().contains(column))
                 .map(Column::name)
                 .toList();
-        List<String> lost = Lists.filter(changed, name -> !table.columnNames().contains(name));
+
         return UsersObjects.onStaging(
                 session,
-                new Reshaping(table.name(), false, changed, lost, Map.of()),
+                new Reshaping(table.name(), false, changed, lostColumns(), Map.of()),
                 old.columns().equals(table.columns()));
     }
 
@@ -70,7 +75,10 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
         Table old = before.orElseThrow();
         Sql isStale = stale.isEmpty() ? Sql.raw("1 = 0") : isIn(Lists.map(stale, StagedBatch::id));
         boolean onlyGrows = table.columns().containsAll(old.columns());
-        if (onlyGrows || (!isRetyped() && dialect.altering() == Dialect.Altering.EVERYTHING)) {
+        boolean retyped = old.columns().stream()
+                .anyMatch(column ->
+                        !table.columns().contains(column) && typeOf(column).isPresent());
+        if (onlyGrows || (!retyped && dialect.altering() == Dialect.Altering.EVERYTHING)) {
             List<SqlStatement> changes = TableDefinition.addAndDropColumns(old, table, dialect);
             if (onlyGrows) {
                 changes.forEach(session::execute);
@@ -85,9 +93,9 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
         // A column whose type changes in any other way has no values in the batches that stay.
         List<Column> kept = Lists.filter(
                 old.columns(),
-                column -> table.columnNames().contains(column.name())
-                        && ReadFingerprint.widens(
-                                column.type(), table.column(column.name()).type()));
+                column -> typeOf(column)
+                        .filter(type -> ReadFingerprint.widens(column.type(), type))
+                        .isPresent());
         Sql names = Sql.names(Lists.map(kept, Column::name));
         session.execute(dialect.createWorkTable(
                 CONVERTED,
@@ -97,8 +105,8 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
                         .with("stale", isStale),
                 List.of()));
         recreate();
-        List<Sql> values = Lists.map(
-                kept, column -> converted(column, table.column(column.name()).type()));
+        List<Sql> values =
+                Lists.map(kept, column -> converted(column, typeOf(column).orElseThrow()));
         Sql insert = Sql.of("insert into {table} ({names}) select {values} from {copy} {alias}")
                 .with("table", table)
                 .with("names", names)

@@ -92,7 +92,7 @@ public final class Stager {
         }
         if (task.mode() == IncrementalMode.WATERMARK) {
             requireInputsIntact(staging);
-            WatermarkLoad load = new WatermarkLoad(session, task, units(task), guard, scanner.timezone());
+            WatermarkLoad load = new WatermarkLoad(session, task, units(task), guard);
             journal.step(step, () -> finish(task, guard, load.run(scanner.moment(), scanner.refreshes())));
             return;
         }

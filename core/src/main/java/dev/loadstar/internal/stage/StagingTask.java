@@ -6,6 +6,7 @@ import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.stage.scan.StagingOptions;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.StagedSource;
+import dev.loadstar.spi.source.Field;
 import java.util.List;
 
 /**
@@ -49,6 +50,14 @@ record StagingTask(
     /** The id for a new batch, by its place among those that this task may add, from 0. */
     long newBatch(int place) {
         return lastBatch + place + 1;
+    }
+
+    /** A batch of this source as it is read now. */
+    StagedBatch batch(long id, BatchPlan.Entry entry, long ordinal, String reader, UnitLoad.Count count) {
+        String mapping = source.fingerprintOf(entry.label()).text();
+        List<Field> fields = source.fieldsOf(entry.label());
+        return new StagedBatch(
+                id, entry.unit(), ordinal, reader, mapping, fields, count.rows(), count.rejected(), entry.day());
     }
 
     long highestBatch(List<StagedBatch> batches) {

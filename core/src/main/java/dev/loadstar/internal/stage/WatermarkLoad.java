@@ -17,8 +17,9 @@ import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.spi.source.WatermarkBound;
 import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,39 +39,38 @@ final class WatermarkLoad {
     private final Watermark watermark;
     private final RowVersions versions;
     private final WatermarkValues marks;
-    private final ZoneId timezone;
+    private final ManualEdits edits;
+    /** The fingerprint of the settings under which rows are read. If it changes, the last mark is void. */
+    private final String reading;
+
     private final Map<Long, Long> rejected = new HashMap<>();
 
-    WatermarkLoad(Session session, StagingTask task, UnitLoad units, ShrinkGuard shrinkGuard, ZoneId timezone) {
+    WatermarkLoad(Session session, StagingTask task, UnitLoad units, ShrinkGuard shrinkGuard) {
         this.shrinkGuard = shrinkGuard;
         this.task = task;
         this.units = units;
-        this.timezone = timezone;
+
         staging = task.staging();
         source = task.source();
         watermark = staging.watermark().orElseThrow();
         versions = new RowVersions(session, staging);
         marks = new WatermarkValues(session, watermark);
+        edits = task.edits();
+        reading = Fingerprint.of(Definitions.watermark(staging, source.reader(), source.allMappings()));
     }
 
     /** Takes a moment before the first row was read; the new mark cannot be later. */
     StagingTask.Result run(LocalDateTime moment, boolean refresh) {
-        boolean edited = task.edits().isAny();
         boolean first = task.stored().isEmpty()
-                || (edited
-                        && task.stored().stream().allMatch(batch -> task.edits().rowsOf(batch) == 0));
+                || (edits.isAny() && task.stored().stream().allMatch(batch -> edits.rowsOf(batch) == 0));
         Optional<String> conflict = first ? Optional.empty() : conflict();
-        Optional<Object> last = task.before()
-                .mark()
-                .filter(mark -> !first
-                        && !refresh
-                        && !edited
-                        && conflict.isEmpty()
-                        && task.before().reading().equals(reading()));
+        boolean readsAll = first || refresh || edits.isAny() || conflict.isPresent();
+        Optional<Object> last = readsAll ? Optional.empty() : lastMark();
         // With nothing to compare them to, the rows go straight into staging.
         String read = first ? staging.table().name() : RowVersions.READ;
         boolean follows = watermark.followsDeletes() && !first && conflict.isEmpty();
-        Optional<Object> bound = last.flatMap(mark -> WatermarkValues.bound(watermark, timezone, mark));
+        Optional<Object> bound = last.flatMap(
+                mark -> WatermarkValues.bound(watermark, source.reading().timezone(), mark));
         fetch(read, follows, bound);
         // A rejected row's key is missing for good, which is no reason to read everything each time.
         if (follows && bound.isPresent() && !source.spec().rejectsBadValues() && versions.missesKeys()) {
@@ -101,13 +101,17 @@ final class WatermarkLoad {
             versions.drop(RowVersions.READ);
         }
         StagingTask.Result result = new StagingTask.Result(
-                new StagedSource(IncrementalMode.WATERMARK, task.highestBatch(batches), key(), reading(), mark),
+                new StagedSource(IncrementalMode.WATERMARK, task.highestBatch(batches), key(), reading, mark),
                 batches,
                 sum(fetched) + sum(rejected),
                 sum(rejected));
         units.conventions().save(batches);
         task.table().analyze(sum(fetched), result.rows());
         return result;
+    }
+
+    private Optional<Object> lastMark() {
+        return task.before().reading().equals(reading) ? task.before().mark() : Optional.empty();
     }
 
     /** Keys go first: a row that arrives between the two reads is then among the rows, and is not retired. */
@@ -171,9 +175,10 @@ final class WatermarkLoad {
         }
         // A file that ends in mid-line and was accepted needs a batch, or the next build would refuse it again.
         for (int i = 0; i < source.units().size(); i++) {
-            if (source.source().isPresent()
-                    && source.changes()
-                            .isCutShort(source.units().get(i), source.source().get())) {
+            Unit unit = source.units().get(i);
+            if (source.source()
+                    .filter(files -> source.changes().isCutShort(unit, files))
+                    .isPresent()) {
                 changed.putIfAbsent(first + i, 0L);
             }
         }
@@ -183,12 +188,11 @@ final class WatermarkLoad {
     /** Rows that were deleted from staging by hand count as restored if the read brings as many old rows that staging lacks. */
     private void requireRestored(String read) {
         long missing = task.stored().stream()
-                .mapToLong(batch -> batch.rows() - task.edits().rowsOf(batch))
+                .mapToLong(batch -> batch.rows() - edits.rowsOf(batch))
                 .sum();
         if (missing > 0 && !task.options().allowLoss()) {
-            Optional<Object> mark =
-                    task.before().mark().filter(any -> task.before().reading().equals(reading()));
-            long lost = missing - marks.countUpTo(read, mark);
+
+            long lost = missing - marks.countUpTo(read, lastMark());
             if (lost > 0) {
                 String what = purged(lost) + ", because staging was dropped or changed by hand";
                 Loss.refuse(List.of(new Loss(staging.name(), what, Loss.Advice.RESTORE)), task.options());
@@ -201,11 +205,10 @@ final class WatermarkLoad {
         Map<Long, Long> ids = new TreeMap<>();
         List<StagedBatch> batches = new ArrayList<>();
         for (StagedBatch batch : task.stored()) {
-            if (task.edits().has(batch)) {
+            if (edits.has(batch)) {
                 ids.put(batch.id(), task.newBatch(source.units().size() + ids.size()));
             }
-            batches.add(batch.as(
-                    ids.getOrDefault(batch.id(), batch.id()), task.edits().rowsOf(batch)));
+            batches.add(batch.as(ids.getOrDefault(batch.id(), batch.id()), edits.rowsOf(batch)));
         }
         task.table().renumber(ids);
         return batches;
@@ -214,22 +217,14 @@ final class WatermarkLoad {
     private void add(List<StagedBatch> batches, Map<Long, Long> rowsById) {
         rowsById.forEach((id, rows) -> {
             Unit unit = source.units().get((int) (id - task.lastBatch() - 1));
-            batches.add(new StagedBatch(
-                    id,
-                    unit,
-                    batches.size() + 1L,
-                    source.reader(),
-                    source.fingerprintOf(unit.name()).text(),
-                    source.fieldsOf(unit.name()),
-                    rows,
-                    rejected.getOrDefault(id, 0L),
-                    Optional.empty()));
+            BatchPlan.Entry entry = new BatchPlan.Entry(unit, Optional.empty(), unit.name(), Optional.empty());
+            UnitLoad.Count count = new UnitLoad.Count(rows, rejected.getOrDefault(id, 0L));
+            batches.add(task.batch(id, entry, batches.size() + 1L, source.reader(), count));
         });
     }
 
     private boolean hasAddedRows() {
-        return task.edits().strays()
-                || task.stored().stream().anyMatch(batch -> task.edits().rowsOf(batch) > batch.rows());
+        return edits.strays() || task.stored().stream().anyMatch(batch -> edits.rowsOf(batch) > batch.rows());
     }
 
     /** Why the staged versions cannot stay beside new ones, if they cannot. */
@@ -244,23 +239,16 @@ final class WatermarkLoad {
         if (!source.reading().accepts(last.reader())) {
             return Optional.of("they were read with other options or in another time zone");
         }
-        if (fingerprints()
-                .anyMatch(fingerprint ->
-                        staging.key().stream().anyMatch(part -> fingerprint.isRevised(part.column(), last)))) {
+        if (fingerprints().anyMatch(now -> versions.keyNames().stream().anyMatch(key -> now.isRevised(key, last)))) {
             return Optional.of("an earlier release read yy or 'Z' in the `format` of its `key` in another way");
         }
-        Table table = staging.table();
-        return task.table().before().orElseThrow().columns().stream()
-                .filter(old -> table.columnNames().contains(old.name())
-                        && !ReadFingerprint.widens(
-                                old.type(), table.column(old.name()).type())
-                        && versions.hasValues(old))
-                .findFirst()
-                .map(old -> "'" + old.name() + "' was read as " + old.type() + " and is now "
-                        + table.column(old.name()).type())
-                .or(() -> fingerprints()
-                        .flatMap(fingerprint -> fingerprint.conflictWith(last).stream())
-                        .findFirst());
+        for (Column old : task.table().before().orElseThrow().columns()) {
+            Optional<Type> now = task.table().typeOf(old);
+            if (now.isPresent() && !ReadFingerprint.widens(old.type(), now.get()) && versions.hasValues(old)) {
+                return Optional.of("'" + old.name() + "' was read as " + old.type() + " and is now " + now.get());
+            }
+        }
+        return fingerprints().flatMap(now -> now.conflictWith(last).stream()).findFirst();
     }
 
     private Stream<ReadFingerprint> fingerprints() {
@@ -273,7 +261,7 @@ final class WatermarkLoad {
                 .flatMap(fingerprint -> fingerprint.outdatedIn(last).stream())
                 .distinct()
                 .toList();
-        long left = columns.isEmpty() || task.before().reading().equals(reading())
+        long left = columns.isEmpty() || task.before().reading().equals(reading)
                 ? 0
                 : versions.unreadable(task.table().before().orElseThrow());
         if (left > 0) {
@@ -284,11 +272,9 @@ final class WatermarkLoad {
     /** A change of definition loses nothing while the source still has every staged row. */
     private void refuseLoss(Optional<String> conflict) {
         Table before = task.table().before().orElseThrow();
-        List<String> dropped = Lists.filter(
-                before.columnNames(), name -> !staging.table().columnNames().contains(name));
-        long lost = task.options().allowLoss() || (conflict.isEmpty() && dropped.isEmpty())
-                ? 0
-                : versions.unreadable(before);
+        List<String> dropped = task.table().lostColumns();
+        boolean mayLose = !task.options().allowLoss() && (conflict.isPresent() || !dropped.isEmpty());
+        long lost = mayLose ? versions.unreadable(before) : 0;
         if (lost > 0) {
             String what = conflict.map(why -> purged(lost) + ", because " + why)
                     .orElse("the values of " + String.join(", ", dropped) + " in " + purged(lost));
@@ -303,12 +289,6 @@ final class WatermarkLoad {
 
     private String key() {
         return versions.keyNames().stream().sorted().collect(Collectors.joining(", "));
-    }
-
-    /** When any of this changes, rows before the mark may read differently, so all are read. */
-    private String reading() {
-
-        return Fingerprint.of(Definitions.watermark(staging, source.reader(), source.allMappings()));
     }
 
     private static long sum(Map<Long, Long> counts) {

@@ -41,7 +41,7 @@ public record Published(
     /**
      * While this stays the same, every lookup in the dimension gives the same answer.
      *
-     * @param highestKey the last surrogate key that was minted
+     * @param highestKey the last surrogate key that was given out
      * @param shifts how many builds have changed the time that a version is in force, or removed a member or brought one back
      */
     public record Stamp(long highestKey, long shifts) {

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -21,43 +22,41 @@ public final class StateJson {
     private StateJson() {}
 
     public static String write(Table table) {
+        Function<Column, Object> columnObject = column ->
+                Json.object("name", column.name(), "type", column.type().toString());
+        Function<Table.ForeignKey, Object> keyObject =
+                key -> Json.object("column", key.column(), "table", key.table(), "key", key.key());
         return Json.write(Json.object(
-                "kind", table.kind().name(),
+                "kind",
+                table.kind().name(),
                 "columns",
-                        Lists.map(
-                                table.columns(),
-                                column -> Json.object(
-                                        "name",
-                                        column.name(),
-                                        "type",
-                                        column.type().toString())),
-                "primary_key", table.primaryKey(),
-                "natural_key", table.naturalKey(),
+                Lists.map(table.columns(), columnObject),
+                "primary_key",
+                table.primaryKey(),
+                "natural_key",
+                table.naturalKey(),
                 "references",
-                        Lists.map(
-                                table.references(),
-                                key -> Json.object("column", key.column(), "table", key.table(), "key", key.key()))));
+                Lists.map(table.references(), keyObject)));
     }
 
     public static Table table(String name, String json) {
         Tree table = Tree.of(json);
         return new Table(
                 name,
-                Table.Kind.valueOf(table.get("kind").text()),
-                table.get("columns")
-                        .list(column -> new Column(
-                                column.get("name").text(), column.get("type").type())),
-                table.get("primary_key").list(Tree::text),
-                table.get("natural_key").list(Tree::text),
-                table.get("references")
-                        .list(key -> new Table.ForeignKey(
-                                key.get("column").text(),
-                                key.get("table").text(),
-                                key.get("key").text())));
+                Table.Kind.valueOf(table.text("kind")),
+                table.list("columns", column -> new Column(column.text("name"), type(column.text("type")))),
+                table.texts("primary_key"),
+                table.texts("natural_key"),
+                table.list(
+                        "references",
+                        key -> new Table.ForeignKey(key.text("column"), key.text("table"), key.text("key"))));
     }
 
     public static String write(Published table) {
         Published.Basis basis = table.basis();
+        Published.Intake intake = table.intake();
+        Map<String, Object> seen = table.seen().entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, entry -> stampObject(entry.getValue())));
         return Json.write(Json.object(
                 "definition",
                 basis.definition(),
@@ -66,9 +65,9 @@ public final class StateJson {
                 "checks",
                 basis.checks(),
                 "batches",
-                List.copyOf(new TreeSet<>(basis.batches())),
+                sorted(basis.batches()),
                 "joined",
-                List.copyOf(new TreeSet<>(basis.joined())),
+                sorted(basis.joined()),
                 "units",
                 basis.units(),
                 "tracked",
@@ -78,104 +77,99 @@ public final class StateJson {
                 "as_of",
                 basis.asOf().map(LocalDateTime::toString).orElse(null),
                 "terms",
-                basis.terms()
-                        .map(terms -> Json.object(
-                                "rules",
-                                terms.rules(),
-                                "latest",
-                                terms.latest().orElse(null),
-                                "follows_joins",
-                                terms.followsJoins()))
-                        .orElse(null),
+                basis.terms().map(StateJson::termsObject).orElse(null),
                 "seen",
-                table.seen().entrySet().stream()
-                        .collect(Collectors.toMap(Map.Entry::getKey, seen -> stamp(seen.getValue()))),
+                seen,
                 "rows",
                 table.rows(),
                 "stamp",
-                stamp(table.stamp()),
+                stampObject(table.stamp()),
                 "orphans",
                 table.orphans(),
                 "unknown",
                 table.unknown(),
                 "intake",
-                Json.object(
-                        "read",
-                        table.intake().read(),
-                        "filtered",
-                        table.intake().filtered(),
-                        "rejected",
-                        table.intake().rejected())));
+                Json.object("read", intake.read(), "filtered", intake.filtered(), "rejected", intake.rejected())));
     }
 
     public static Published published(String json) {
         Tree table = Tree.of(json);
         Published.Basis basis = new Published.Basis(
-                table.get("definition").text(),
-                table.get("key").text(),
-                table.get("checks").text(),
-                new HashSet<>(table.get("batches").list(Tree::number)),
-                new HashSet<>(table.get("joined").list(Tree::number)),
-                table.get("units").map(Tree::text),
-                table.get("tracked").map(Tree::text),
-                table.find("formulas").map(formulas -> formulas.map(Tree::text)).orElse(Map.of()),
-                table.find("as_of").map(moment -> LocalDateTime.parse(moment.text())),
-                table.find("terms")
-                        .map(terms -> new Published.Terms(
-                                terms.get("rules").list(Tree::text),
-                                terms.find("latest").map(Tree::text),
-                                terms.get("follows_joins").flag())));
+                table.text("definition"),
+                table.text("key"),
+                table.text("checks"),
+                new HashSet<>(table.list("batches", Tree::asNumber)),
+                new HashSet<>(table.list("joined", Tree::asNumber)),
+                table.get("units").map(Tree::asText),
+                table.get("tracked").map(Tree::asText),
+                table.find("formulas")
+                        .map(formulas -> formulas.map(Tree::asText))
+                        .orElse(Map.of()),
+                table.find("as_of").map(Tree::asText).map(LocalDateTime::parse),
+                table.find("terms").map(StateJson::terms));
         return new Published(
                 basis,
-                table.get("rows").number(),
+                table.number("rows"),
                 stamp(table.get("stamp")),
-                table.get("orphans").number(),
-                table.get("unknown").map(Tree::number),
+                table.number("orphans"),
+                table.get("unknown").map(Tree::asNumber),
                 table.get("seen").map(StateJson::stamp),
-                table.find("intake")
-                        .map(intake -> new Published.Intake(
-                                intake.get("read").number(),
-                                intake.get("filtered").map(Tree::number),
-                                intake.get("rejected").number()))
-                        .orElse(Published.Intake.NONE));
+                table.find("intake").map(StateJson::intake).orElse(Published.Intake.NONE));
     }
 
-    private static Object stamp(Published.Stamp stamp) {
+    private static Object termsObject(Published.Terms terms) {
+        return Json.object(
+                "rules", terms.rules(), "latest", terms.latest().orElse(null), "follows_joins", terms.followsJoins());
+    }
+
+    private static Published.Terms terms(Tree terms) {
+        return new Published.Terms(
+                terms.texts("rules"), terms.find("latest").map(Tree::asText), terms.flag("follows_joins"));
+    }
+
+    private static Published.Intake intake(Tree intake) {
+        return new Published.Intake(
+                intake.number("read"), intake.get("filtered").map(Tree::asNumber), intake.number("rejected"));
+    }
+
+    private static Object stampObject(Published.Stamp stamp) {
         return Json.object("highest_key", stamp.highestKey(), "shifts", stamp.shifts());
     }
 
     private static Published.Stamp stamp(Tree stamp) {
-        return new Published.Stamp(
-                stamp.get("highest_key").number(), stamp.get("shifts").number());
+        return new Published.Stamp(stamp.number("highest_key"), stamp.number("shifts"));
     }
 
     public static String write(Provenance source) {
-
+        Object replaced =
+                object(source.replaced(), size -> Json.object("rows", size.rows(), "missing", size.missing()));
         return Json.write(Json.object(
-                "place", source.place(),
-                "folder", source.folder(),
-                "deliveries", source.deliveries(),
-                "gone", List.copyOf(new TreeSet<>(source.gone())),
-                "absorbed", source.absorbed(),
-                "publication", source.publication(),
+                "place",
+                source.place(),
+                "folder",
+                source.folder(),
+                "deliveries",
+                source.deliveries(),
+                "gone",
+                sorted(source.gone()),
+                "absorbed",
+                source.absorbed(),
+                "publication",
+                source.publication(),
                 "replaced",
-                        object(
-                                source.replaced(),
-                                size -> Json.object("rows", size.rows(), "missing", size.missing()))));
+                replaced));
     }
 
     public static Provenance provenance(String json) {
         Tree source = Tree.of(json);
         return new Provenance(
-                source.get("place").list(Tree::text),
-                source.get("folder").text(),
-                source.get("deliveries").flag(),
-                new HashSet<>(source.get("gone").list(Tree::text)),
-                source.get("absorbed").map(Tree::text),
-                source.get("publication").text(),
-                source.get("replaced")
-                        .map(size -> new Provenance.Size(
-                                size.get("rows").number(), size.get("missing").number())));
+                source.texts("place"),
+                source.text("folder"),
+                source.flag("deliveries"),
+                new HashSet<>(source.texts("gone")),
+                source.get("absorbed").map(Tree::asText),
+                source.text("publication"),
+                source.get("replaced").map(size -> new Provenance.Size(size.number("rows"), size.number("missing"))));
     }
 
     public static String writeFieldsByUnit(Map<String, List<Field>> units) {
@@ -183,59 +177,53 @@ public final class StateJson {
     }
 
     public static Map<String, List<Field>> fieldsByUnit(String json) {
-        return Tree.of(json).map(StateJson::fieldsIn);
+        return Tree.of(json).map(unit -> unit.list("fields", StateJson::field));
     }
 
     public static String writeFields(List<Field> fields) {
         return Json.write(fieldsObject(fields));
     }
 
-    private static Map<String, Object> fieldsObject(List<Field> fields) {
-        return Json.object(
-                "fields",
-                Lists.map(
-                        fields,
-                        field -> Json.object(
-                                "name",
-                                field.name(),
-                                "type",
-                                field.type().map(Type::toString).orElse(null),
-                                "obstacle",
-                                field.obstacle().orElse(null),
-                                "parents",
-                                field.parents(),
-                                "holds_arrays",
-                                field.holdsArrays())));
-    }
-
     public static List<Field> fields(String json) {
-        return fieldsIn(Tree.of(json));
+        return Tree.of(json).list("fields", StateJson::field);
     }
 
-    private static List<Field> fieldsIn(Tree object) {
-        return object.get("fields")
-                .list(field -> new Field(
-                        field.get("name").text(),
-                        field.find("type").map(Tree::type),
-                        field.find("obstacle").map(Tree::text),
-                        field.find("parents")
-                                .map(names -> names.list(Tree::text))
-                                .orElse(List.of()),
-                        field.find("holds_arrays").map(Tree::flag).orElse(false)));
+    private static Object fieldsObject(List<Field> fields) {
+        return Json.object("fields", Lists.map(fields, StateJson::fieldObject));
+    }
+
+    private static Object fieldObject(Field field) {
+        return Json.object(
+                "name",
+                field.name(),
+                "type",
+                field.type().map(Type::toString).orElse(null),
+                "obstacle",
+                field.obstacle().orElse(null),
+                "parents",
+                field.parents(),
+                "holds_arrays",
+                field.holdsArrays());
+    }
+
+    private static Field field(Tree field) {
+        return new Field(
+                field.text("name"),
+                field.find("type").map(type -> type(type.asText())),
+                field.find("obstacle").map(Tree::asText),
+                field.texts("parents"),
+                field.flag("holds_arrays"));
     }
 
     public static String write(Verdicts verdicts) {
         return Json.write(object(
                 verdicts.tables(),
-                verdict -> Json.object("run", verdict.run(), "terms", verdict.terms(), "failing", verdict.failing())));
+                table -> Json.object("run", table.run(), "terms", table.terms(), "failing", table.failing())));
     }
 
     public static Verdicts verdicts(String json) {
         return new Verdicts(Tree.of(json)
-                .map(verdict -> new Verdicts.Verdict(
-                        verdict.get("run").number(),
-                        verdict.get("terms").text(),
-                        verdict.get("failing").list(Tree::text))));
+                .map(table -> new Verdicts.Verdict(table.number("run"), table.text("terms"), table.texts("failing"))));
     }
 
     /** Any list of text is stored in this form, whether or not it holds statements. */
@@ -244,7 +232,15 @@ public final class StateJson {
     }
 
     public static List<String> statements(String json) {
-        return Tree.of(json).get("statements").list(Tree::text);
+        return Tree.of(json).texts("statements");
+    }
+
+    private static Type type(String text) {
+        return Type.parse(text).orElseThrow();
+    }
+
+    private static List<?> sorted(Set<?> items) {
+        return List.copyOf(new TreeSet<>(items));
     }
 
     private static <T> Map<String, Object> object(Map<String, T> values, Function<T, Object> written) {
@@ -253,6 +249,7 @@ public final class StateJson {
         return object;
     }
 
+    /** Parsed JSON. A flag that an earlier release did not write is false, and such a list of text is empty. */
     private record Tree(Object value) {
         static Tree of(String json) {
             return new Tree(Json.readObject(json));
@@ -266,24 +263,32 @@ public final class StateJson {
             return find(name).orElseThrow();
         }
 
-        String text() {
+        String asText() {
             return (String) value;
         }
 
-        boolean flag() {
-            return (Boolean) value;
+        String text(String name) {
+            return get(name).asText();
         }
 
-        long number() {
+        long asNumber() {
             return ((Number) value).longValue();
         }
 
-        Type type() {
-            return Type.parse(text()).orElseThrow();
+        long number(String name) {
+            return get(name).asNumber();
         }
 
-        <T> List<T> list(Function<Tree, T> item) {
-            return ((List<?>) value).stream().map(Tree::new).map(item).toList();
+        boolean flag(String name) {
+            return find(name).map(flag -> (Boolean) flag.value).orElse(false);
+        }
+
+        List<String> texts(String name) {
+            return find(name).isPresent() ? list(name, Tree::asText) : List.of();
+        }
+
+        <T> List<T> list(String name, Function<Tree, T> item) {
+            return ((List<?>) get(name).value).stream().map(Tree::new).map(item).toList();
         }
 
         <T> Map<String, T> map(Function<Tree, T> item) {

@@ -2,7 +2,9 @@ package dev.loadstar.internal.engine.store;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Brings a warehouse's schemas up to date through the migrator, in the session's open transaction. */
 public record Schemas(Session session) {
@@ -68,19 +69,19 @@ public record Schemas(Session session) {
         if (version < migrator.controlVersion()) {
             session.run(connection -> migrator.migrateControl(
                     history(connection, Migrator.CONTROL_HISTORY),
-                    script -> script.statements()
-                            .forEach(text -> new ControlStatement(text)
-                                    .on(session.backend())
-                                    .ifPresent(session::execute))));
+                    script -> script.statements().forEach(this::runControl)));
             // The migrator may have made them on the connection itself.
-            session.relations().stream()
-                    .filter(name -> name.startsWith("loadstar_"))
-                    .forEach(name ->
-                            session.run(connection -> session.transaction().created(name)));
+            for (String name : Lists.filter(session.relations(), TableNames::isControl)) {
+                session.run(connection -> session.transaction().created(name));
+            }
         }
         if (version > 0 && version < RejectUpgrade.FORMAT) {
             new RejectUpgrade(session).run();
         }
+    }
+
+    private void runControl(String statement) {
+        new ControlStatement(statement).on(session.backend()).ifPresent(session::execute);
     }
 
     private Migrator.History history(Connection connection, String name) throws SQLException {
@@ -93,7 +94,10 @@ public record Schemas(Session session) {
                 exists);
     }
 
-    /** Applies one change of the star, and stores it so that the history can be checked later. Flat views and marts change with it, but are not stored. */
+    /**
+     * Applies one change of the star, and stores it so that the history can be checked later. Flat views and marts change
+     * with it, but are not stored.
+     */
     public void migrateModel(
             String description,
             List<SqlStatement> renames,
@@ -104,9 +108,7 @@ public record Schemas(Session session) {
             apply(renames, changes, tables, derived);
             return;
         }
-        List<String> statements = Stream.concat(renames.stream(), changes.stream())
-                .map(SqlStatement::toString)
-                .toList();
+        List<String> statements = Lists.map(Lists.concat(renames, changes), SqlStatement::toString);
         List<Migrator.Migration> migrations = new ArrayList<>();
         ControlRows stored = new ControlRows(session, ControlTable.MIGRATIONS);
         for (ControlRows.Entry row : stored.orderedBy("version")) {

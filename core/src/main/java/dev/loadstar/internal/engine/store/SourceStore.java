@@ -1,5 +1,12 @@
 package dev.loadstar.internal.engine.store;
 
+import static dev.loadstar.internal.state.ControlTable.BATCHES;
+import static dev.loadstar.internal.state.ControlTable.CONVENTIONS;
+import static dev.loadstar.internal.state.ControlTable.PROVENANCE;
+import static dev.loadstar.internal.state.ControlTable.SOURCES;
+import static dev.loadstar.internal.state.ControlTable.STAGED_SCHEMAS;
+import static dev.loadstar.internal.state.ControlTable.WATERMARKS;
+
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Session;
@@ -27,7 +34,7 @@ import java.util.stream.Stream;
 public record SourceStore(Session session, String source) {
     /** Writes only what differs. */
     public void saveBatches(List<StagedBatch> before, List<StagedBatch> after) {
-        notIn(before, after).forEach(batch -> rows(ControlTable.BATCHES).delete("batch", batch.id()));
+        notIn(before, after).forEach(batch -> rows(BATCHES).delete("batch", batch.id()));
         notIn(after, before).forEach(this::add);
     }
 
@@ -39,7 +46,7 @@ public record SourceStore(Session session, String source) {
 
     private void add(StagedBatch batch) {
         Unit unit = batch.unit();
-        rows(ControlTable.BATCHES)
+        rows(BATCHES)
                 .insert(
                         batch.id(),
                         source,
@@ -57,57 +64,43 @@ public record SourceStore(Session session, String source) {
 
     /** Forgets all but the source's row in {@code loadstar_sources}, which keeps its batch ids from being used again. */
     public void forget() {
-        Stream.of(
-                        ControlTable.BATCHES,
-                        ControlTable.STAGED_SCHEMAS,
-                        ControlTable.PROVENANCE,
-                        ControlTable.CONVENTIONS,
-                        ControlTable.WATERMARKS)
+        Stream.of(BATCHES, STAGED_SCHEMAS, PROVENANCE, CONVENTIONS, WATERMARKS)
                 .forEach(table -> rows(table).delete("source", source));
     }
 
     public void save(StagedSource before, StagedSource after) {
         Object number = after.mark().filter(Long.class::isInstance).orElse(null);
         Object time = after.mark().filter(LocalDateTime.class::isInstance).orElse(null);
-        rows(ControlTable.SOURCES)
-                .replace(
-                        source,
-                        StoredNames.of(after.growth()),
-                        after.highestBatch(),
-                        after.key(),
-                        after.reading(),
-                        number);
+        String mode = StoredNames.of(after.growth());
+        rows(SOURCES).replace(source, mode, after.highestBatch(), after.key(), after.reading(), number);
         if (before.growth() == IncrementalMode.WATERMARK) {
-            rows(ControlTable.WATERMARKS).delete("source", source);
+            rows(WATERMARKS).delete("source", source);
         }
         if (after.growth() == IncrementalMode.WATERMARK) {
-            rows(ControlTable.WATERMARKS).insert(source, time);
+            rows(WATERMARKS).insert(source, time);
         }
     }
 
     public void save(Provenance provenance) {
-        rows(ControlTable.PROVENANCE).replace(source, StateJson.write(provenance));
+        rows(PROVENANCE).replace(source, StateJson.write(provenance));
     }
 
     public void save(StagedSchema schema) {
-        rows(ControlTable.STAGED_SCHEMAS)
-                .replace(
-                        source,
-                        schema.definition(),
-                        StateJson.writeFieldsByUnit(schema.fields()),
-                        StateJson.writeStatements(schema.used()),
-                        schema.day().orElse(null));
+        String fields = StateJson.writeFieldsByUnit(schema.fields());
+        String used = StateJson.writeStatements(schema.used());
+        rows(STAGED_SCHEMAS)
+                .replace(source, schema.definition(), fields, used, schema.day().orElse(null));
     }
 
     public void forgetSchema() {
-        rows(ControlTable.STAGED_SCHEMAS).delete("source", source);
+        rows(STAGED_SCHEMAS).delete("source", source);
     }
 
     /** How each staged unit's dates and decimals were read, by the unit's content and then by column. */
     public Map<String, Map<String, Convention.Use>> conventions() {
         Map<String, Map<String, Convention.Use>> all = new HashMap<>();
         for (ControlRows.Entry row :
-                rows(ControlTable.CONVENTIONS).where(Sql.of("source = {}", session.literal(source, Type.TEXT)))) {
+                rows(CONVENTIONS).where(Sql.of("source = {}", session.literal(source, Type.TEXT)))) {
             Map<String, Convention.Use> uses = new HashMap<>();
             Json.readObject(row.text("columns")).forEach((column, stored) -> uses.put(column, use((List<?>) stored)));
             all.put(row.text("unit").substring(key("").length()), uses);
@@ -126,7 +119,7 @@ public record SourceStore(Session session, String source) {
             Map<String, Map<String, Convention.Use>> before, Map<String, Map<String, Convention.Use>> after) {
         before.forEach((content, uses) -> {
             if (!uses.equals(after.get(content))) {
-                rows(ControlTable.CONVENTIONS).delete("unit", key(content));
+                rows(CONVENTIONS).delete("unit", key(content));
             }
         });
         after.forEach((content, uses) -> {
@@ -134,7 +127,7 @@ public record SourceStore(Session session, String source) {
                 Map<String, Object> columns = new TreeMap<>();
                 uses.forEach(
                         (column, use) -> columns.put(column, List.of(StoredNames.of(use.convention()), use.proved())));
-                rows(ControlTable.CONVENTIONS).insert(key(content), source, Json.write(columns));
+                rows(CONVENTIONS).insert(key(content), source, Json.write(columns));
             }
         });
     }

@@ -1,5 +1,14 @@
 package dev.loadstar.internal.engine.store;
 
+import static dev.loadstar.internal.state.ControlTable.BATCHES;
+import static dev.loadstar.internal.state.ControlTable.DERIVED;
+import static dev.loadstar.internal.state.ControlTable.PROVENANCE;
+import static dev.loadstar.internal.state.ControlTable.SOURCES;
+import static dev.loadstar.internal.state.ControlTable.STAGED_SCHEMAS;
+import static dev.loadstar.internal.state.ControlTable.TABLES;
+import static dev.loadstar.internal.state.ControlTable.VERDICTS;
+import static dev.loadstar.internal.state.ControlTable.WATERMARKS;
+
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.fingerprint.StoredNames;
@@ -32,24 +41,26 @@ import java.util.TreeMap;
 /** Reads the state, and writes the star's part of it in the open transaction, so that it commits with what it describes. */
 public record StateStore(Session session) {
     public State read() {
-        Set<String> relations = session.relations();
+
         Map<String, Table> shapes = new LinkedHashMap<>();
         Map<String, Published> published = new LinkedHashMap<>();
-        for (ControlRows.Entry row : rows(ControlTable.TABLES).orderedBy("name")) {
+        for (ControlRows.Entry row : rows(TABLES).orderedBy("name")) {
             String name = row.text("name");
             shapes.put(name, StateJson.table(name, row.text("shape")));
             row.find("published", String.class).ifPresent(json -> published.put(name, StateJson.published(json)));
         }
+        Map<String, List<StagedBatch>> batches = batches();
+        Set<String> relations = session.relations();
         Map<String, Provenance> provenance =
-                rows(ControlTable.PROVENANCE).byKey(relations, row -> StateJson.provenance(row.text("provenance")));
-        return new State(shapes, published, batches(), relations, sources(), provenance);
+                rows(PROVENANCE).byKey(relations, row -> StateJson.provenance(row.text("provenance")));
+        return new State(shapes, published, batches, relations, sources(), provenance);
     }
 
     private Map<String, List<StagedBatch>> batches() {
         Map<String, List<StagedBatch>> batches = new LinkedHashMap<>();
         // Most batches of a source have the same fields, which are parsed once.
         Map<String, List<Field>> fields = new HashMap<>();
-        for (ControlRows.Entry row : rows(ControlTable.BATCHES).orderedBy("ordinal")) {
+        for (ControlRows.Entry row : rows(BATCHES).orderedBy("ordinal")) {
             batches.computeIfAbsent(row.text("source"), source -> new ArrayList<>())
                     .add(new StagedBatch(
                             row.number("batch"),
@@ -68,11 +79,11 @@ public record StateStore(Session session) {
     /** How each source was last staged, including those that the model no longer has. */
     public Map<String, StagedSource> sources() {
         Map<String, Object> times = new HashMap<>();
-        for (ControlRows.Entry row : rows(ControlTable.WATERMARKS).orderedBy("source")) {
+        for (ControlRows.Entry row : rows(WATERMARKS).orderedBy("source")) {
             row.find("last_update_time", Object.class).ifPresent(time -> times.put(row.text("source"), time));
         }
         Map<String, StagedSource> sources = new LinkedHashMap<>();
-        for (ControlRows.Entry row : rows(ControlTable.SOURCES).orderedBy("source")) {
+        for (ControlRows.Entry row : rows(SOURCES).orderedBy("source")) {
             String name = row.text("source");
             IncrementalMode mode = StoredNames.parse(row.text("growth"), IncrementalMode.values(), StoredNames::of);
             Optional<Object> mark = row.find("mark", Object.class).or(() -> Optional.ofNullable(times.get(name)));
@@ -85,41 +96,34 @@ public record StateStore(Session session) {
 
     /** By source. */
     public Map<String, StagedSchema> stagedSchemas(Set<String> relations) {
-        return rows(ControlTable.STAGED_SCHEMAS)
-                .byKey(
-                        relations,
-                        row -> new StagedSchema(
-                                row.text("definition"),
-                                StateJson.fieldsByUnit(row.text("fields")),
-                                StateJson.statements(row.text("used")),
-                                row.find("day", LocalDate.class)));
+        return rows(STAGED_SCHEMAS).byKey(relations, row -> {
+            Map<String, List<Field>> fields = StateJson.fieldsByUnit(row.text("fields"));
+            List<String> used = StateJson.statements(row.text("used"));
+            return new StagedSchema(row.text("definition"), fields, used, row.find("day", LocalDate.class));
+        });
     }
 
     /** The flat views and marts by name, whether or not they are still there. */
     public Map<String, Derived> derived(Set<String> relations) {
-        return rows(ControlTable.DERIVED)
-                .byKey(
-                        relations,
-                        row -> new Derived(
-                                row.text("name"),
-                                Derived.Kind.valueOf(row.text("kind")),
-                                row.text("definition"),
-                                row.text("shape"),
-                                StateJson.statements(row.text("columns")),
-                                row.number("rows")));
+        return rows(DERIVED).byKey(relations, row -> {
+            Derived.Kind kind = Derived.Kind.valueOf(row.text("kind"));
+            List<String> columns = StateJson.statements(row.text("columns"));
+            return new Derived(
+                    row.text("name"), kind, row.text("definition"), row.text("shape"), columns, row.number("rows"));
+        });
     }
 
     /** Those of the last run that has any. */
     public Verdicts latestVerdicts(Set<String> relations) {
-        Sql last = Sql.of("(select max(v.run) from {} v)", ControlTable.VERDICTS.table());
+        Sql last = Sql.of("(select max(v.run) from {} v)", VERDICTS.table());
         return verdictsSince(relations, last).values().stream().findFirst().orElse(Verdicts.NONE);
     }
 
     /** By run. A warehouse of an earlier format has none. */
     public NavigableMap<Long, Verdicts> verdictsSince(Set<String> relations, Sql first) {
         NavigableMap<Long, Verdicts> runs = new TreeMap<>();
-        if (relations.contains(ControlTable.VERDICTS.name())) {
-            rows(ControlTable.VERDICTS)
+        if (relations.contains(VERDICTS.name())) {
+            rows(VERDICTS)
                     .where(Sql.of("run >= {}", first))
                     .forEach(row -> runs.put(row.number("run"), StateJson.verdicts(row.text("verdicts"))));
         }
@@ -128,37 +132,26 @@ public record StateStore(Session session) {
 
     /** Records a table as loadstar's own. */
     public void save(Table shape, Optional<Published> published) {
-        rows(ControlTable.TABLES)
-                .replace(
-                        shape.name(),
-                        StateJson.write(shape),
-                        published.map(StateJson::write).orElse(null));
+        String json = published.map(StateJson::write).orElse(null);
+        rows(TABLES).replace(shape.name(), StateJson.write(shape), json);
     }
 
     public void forget(String table) {
-        rows(ControlTable.TABLES).delete("name", table);
+        rows(TABLES).delete("name", table);
     }
 
     public void save(Derived derived) {
+        String kind = derived.kind().name();
         String columns = StateJson.writeStatements(derived.columns());
-        rows(ControlTable.DERIVED)
-                .replace(
-                        derived.name(),
-                        derived.kind().name(),
-                        derived.definition(),
-                        derived.shape(),
-                        columns,
-                        derived.rows());
+        rows(DERIVED).replace(derived.name(), kind, derived.definition(), derived.shape(), columns, derived.rows());
     }
 
     void save(Replacement replacement) {
-        replacement
-                .after()
-                .ifPresentOrElse(this::save, () -> rows(ControlTable.DERIVED).delete("name", replacement.name()));
+        replacement.after().ifPresentOrElse(this::save, () -> rows(DERIVED).delete("name", replacement.name()));
     }
 
     public void save(long run, Verdicts verdicts) {
-        rows(ControlTable.VERDICTS).insert(run, StateJson.write(verdicts));
+        rows(VERDICTS).insert(run, StateJson.write(verdicts));
     }
 
     private ControlRows rows(ControlTable table) {

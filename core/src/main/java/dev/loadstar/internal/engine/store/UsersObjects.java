@@ -2,6 +2,7 @@ package dev.loadstar.internal.engine.store;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -14,7 +15,6 @@ import dev.loadstar.spi.support.Statements;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Users' own views, indexes and triggers on tables that change. Each is kept, or the change is refused.
@@ -56,14 +56,10 @@ public record UsersObjects(
                         connection -> session.warehouse().catalog(connection).privileges(replaced)));
             }
         }
-        List<Dependent> dependents = changes.isEmpty()
+        List<Dependent> found = changes.isEmpty()
                 ? List.of()
-                : session
-                        .call(connection ->
-                                session.warehouse().catalog(connection).dependents(changes))
-                        .stream()
-                        .filter(dependent -> isUsers(dependent.name(), replacements))
-                        .toList();
+                : session.call(open -> session.warehouse().catalog(open).dependents(changes));
+        List<Dependent> dependents = Lists.filter(found, dependent -> isUsers(dependent.name(), replacements));
         for (int i = dependents.size() - 1; i >= 0; i--) {
             execute(dependents.get(i), dependents.get(i).setAside());
         }
@@ -80,8 +76,7 @@ public record UsersObjects(
     }
 
     private void keepInShadows(ShadowedChanges objects, List<Replacement> replacements) {
-        List<Reshaping> changes = Stream.concat(tables.stream(), reshapings(replacements).stream())
-                .toList();
+        List<Reshaping> changes = Lists.concat(tables, reshapings(replacements));
         try {
             session.run(connection -> objects.keepUserObjects(changes, sameColumns));
         } catch (Obstacle e) {
@@ -107,17 +102,12 @@ public record UsersObjects(
 
     /** The same, where some of loadstar's own views and marts are replaced too. */
     public void refuseObstacles(List<Replacement> replacements) {
-        List<Reshaping> breaking = Stream.concat(tables.stream(), reshapings(replacements).stream())
-                .filter(Reshaping::mayBreakReaders)
-                .toList();
-        List<String> obstacles = breaking.isEmpty()
+        List<Reshaping> breaking =
+                Lists.filter(Lists.concat(tables, reshapings(replacements)), Reshaping::mayBreakReaders);
+        List<String> found = breaking.isEmpty()
                 ? List.of()
-                : session
-                        .call(connection ->
-                                session.warehouse().catalog(connection).obstacles(breaking))
-                        .stream()
-                        .filter(name -> isUsers(name, replacements))
-                        .toList();
+                : session.call(open -> session.warehouse().catalog(open).obstacles(breaking));
+        List<String> obstacles = Lists.filter(found, name -> isUsers(name, replacements));
         if (!obstacles.isEmpty()) {
             String names = String.join(" and the ", obstacles);
             throw new LoadstarException(Fault.MODEL, cannotKeep(names) + "\nDrop or change the " + names + remedy);

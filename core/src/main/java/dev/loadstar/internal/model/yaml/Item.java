@@ -90,6 +90,14 @@ record Item(Word key, YamlNode node, Variables variables, Mistakes mistakes) {
         return text -> Optional.of(text).filter(any -> text.matches(regex));
     }
 
+    /** A parser of whole numbers within bounds, written with at most so many digits. */
+    static Function<String, Optional<Long>> whole(int digits, long least, long most) {
+        return text -> matching("\\d{1," + digits + "}")
+                .apply(text)
+                .map(Long::valueOf)
+                .filter(number -> number >= least && number <= most);
+    }
+
     /** The same value, with its mistakes collected elsewhere. */
     Item reportingTo(Mistakes other) {
         return new Item(key, node, variables.reportingTo(other), other);

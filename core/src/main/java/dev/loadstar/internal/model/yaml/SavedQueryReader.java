@@ -60,11 +60,6 @@ final class SavedQueryReader {
     }
 
     private static Optional<Long> count(Item item, long least) {
-        return item.parsed(
-                text -> Optional.of(text)
-                        .filter(digits -> digits.matches("[0-9]{1,18}"))
-                        .map(Long::valueOf)
-                        .filter(number -> number >= least),
-                "a whole number, " + least + " or more");
+        return item.parsed(Item.whole(18, least, Long.MAX_VALUE), "a whole number, " + least + " or more");
     }
 }

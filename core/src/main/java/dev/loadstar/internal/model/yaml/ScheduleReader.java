@@ -64,12 +64,8 @@ record ScheduleReader(String modelText) {
     }
 
     private static int retries(Item item) {
-        return item.parsed(
-                        text -> Optional.of(text)
-                                .filter(digits -> digits.matches("\\d{1,3}"))
-                                .map(Integer::valueOf)
-                                .filter(count -> count <= MOST_RETRIES),
-                        "a whole number from 0 to " + MOST_RETRIES)
+        return item.parsed(Item.whole(3, 0, MOST_RETRIES), "a whole number from 0 to " + MOST_RETRIES)
+                .map(Long::intValue)
                 .orElse(Schedule.DEFAULT_RETRIES);
     }
 

@@ -61,14 +61,15 @@ public final class TableFinder {
     }
 
     private static boolean isBuilt(String table, Model model, State state) {
+        Stream<String> derived = Stream.concat(
+                model.facts().stream()
+                        .map(fact -> TableNames.flatView(fact.name().text())),
+                model.queries().stream()
+                        .map(query -> TableNames.mart(query.name().text())));
         return TableNames.isControl(table)
                 || state.shapes().containsKey(table)
                 || TableNames.in(model).containsKey(table)
-                || model.facts().stream()
-                        .anyMatch(
-                                fact -> TableNames.flatView(fact.name().text()).equals(table))
-                || model.queries().stream()
-                        .anyMatch(query -> TableNames.mart(query.name().text()).equals(table));
+                || derived.anyMatch(table::equals);
     }
 
     private TableRelation locate(String source, TableName name, Predicate<String> isBuilt) {

@@ -88,17 +88,12 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
 
     @Override
     public List<Cell> cells(Session session, List<Mapping> wanted) {
-        return Lists.map(
-                wanted,
-                mapping -> mapping.field()
-                        .map(field -> cell(
-                                session,
-                                columns.get(field).declared(),
-                                mapping.column().type()))
-                        .orElseGet(() -> new Cell(
-                                session.literal(null, mapping.column().type()),
-                                session.literal(null, Type.TEXT),
-                                false)));
+        return Lists.map(wanted, mapping -> {
+            Type type = mapping.column().type();
+            return mapping.field()
+                    .map(field -> cell(session, columns.get(field).declared(), type))
+                    .orElseGet(() -> new Cell(session.literal(null, type), session.literal(null, Type.TEXT), false));
+        });
     }
 
     private Cell cell(Session session, DeclaredColumn column, Type type) {

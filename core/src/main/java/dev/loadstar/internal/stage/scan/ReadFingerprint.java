@@ -7,6 +7,7 @@ import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +26,11 @@ public record ReadFingerprint(Map<String, ColumnRead> columns, String text) {
             String format = mapping.format()
                     .map(pattern -> Fingerprint.of(pattern + Definitions.firstYear(mapping.cells())))
                     .orElse("-");
+            Column column = mapping.column();
+            boolean revised = mapping.cells().isRevised();
             mapping.field()
-                    .ifPresent(field -> columns.put(
-                            mapping.column().name(),
-                            new ColumnRead(
-                                    mapping.column().type(),
-                                    field,
-                                    format,
-                                    mapping.cells().isRevised())));
+                    .ifPresent(
+                            field -> columns.put(column.name(), new ColumnRead(column.type(), field, format, revised)));
         }
         StringJoiner lines = new StringJoiner("\n");
         columns.forEach((name, column) -> lines.add(name + "\t" + column.type() + "\t" + column.field() + "\t"
@@ -42,16 +40,11 @@ public record ReadFingerprint(Map<String, ColumnRead> columns, String text) {
 
     public static ReadFingerprint of(StagedBatch batch) {
         Map<String, ColumnRead> columns = new TreeMap<>();
-        batch.mapping()
-                .lines()
-                .map(line -> line.split("\t", -1))
-                .forEach(parts -> columns.put(
-                        parts[0],
-                        new ColumnRead(
-                                Type.parse(parts[1]).orElseThrow(),
-                                Integer.parseInt(parts[2]),
-                                parts[3],
-                                parts.length > 4)));
+        for (String line : batch.mapping().lines().toList()) {
+            String[] parts = line.split("\t", -1);
+            Type type = Type.parse(parts[1]).orElseThrow();
+            columns.put(parts[0], new ColumnRead(type, Integer.parseInt(parts[2]), parts[3], parts.length > 4));
+        }
         return new ReadFingerprint(columns, batch.mapping());
     }
 
