@@ -40,28 +40,25 @@ record Case(String name, List<Block> blocks) {
     }
 
     private static Case read(Resource resource) {
-        String path = resource.getName();
+        List<Block> blocks = new ArrayList<>();
         try (InputStream bytes = resource.getInputStream()) {
-            return parse(
-                    path.substring(ROOT.length() + 1, path.length() - SUFFIX.length()),
-                    new String(bytes.readAllBytes(), StandardCharsets.UTF_8));
+            List<String> lines = new String(bytes.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList();
+            for (int i = 0; i < lines.size(); i++) {
+                String line = lines.get(i);
+                if (line.startsWith("== ")) {
+                    String[] words = line.substring(3).split(" ", 2);
+                    blocks.add(
+                            new Block(i + 1, words[0], words.length == 2 ? words[1].strip() : "", new ArrayList<>()));
+                } else if (!blocks.isEmpty()) {
+                    blocks.get(blocks.size() - 1).body().add(line);
+                }
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    static Case parse(String name, String text) {
-        List<Block> blocks = new ArrayList<>();
-        List<String> lines = text.lines().toList();
-        for (int i = 0; i < lines.size(); i++) {
-            String line = lines.get(i);
-            if (line.startsWith("== ")) {
-                String[] words = line.substring(3).split(" ", 2);
-                blocks.add(new Block(i + 1, words[0], words.length == 2 ? words[1].strip() : "", new ArrayList<>()));
-            } else if (!blocks.isEmpty()) {
-                blocks.get(blocks.size() - 1).body().add(line);
-            }
-        }
-        return new Case(name, blocks);
+        String path = resource.getName();
+        return new Case(path.substring(ROOT.length() + 1, path.length() - SUFFIX.length()), blocks);
     }
 }

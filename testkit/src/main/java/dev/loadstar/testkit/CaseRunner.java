@@ -57,7 +57,7 @@ final class CaseRunner {
             }
             try {
                 step(block);
-            } catch (AssertionError | IOException | RuntimeException e) {
+            } catch (AssertionError | IOException | SQLException | RuntimeException e) {
                 throw new AssertionError(
                         story.name() + ".case:" + block.line() + ": " + block.verb() + " " + block.argument() + "\n"
                                 + e.getMessage(),
@@ -66,7 +66,7 @@ final class CaseRunner {
         }
     }
 
-    private void step(Block block) throws IOException {
+    private void step(Block block) throws IOException, SQLException {
         switch (block.verb()) {
             case "file" ->
                 Files.writeString(file(block), String.join("\n", block.body()).replaceFirst("\n*\\z", "\n"));
@@ -124,12 +124,10 @@ final class CaseRunner {
         Files.delete(file);
     }
 
-    private static void sqlite(Path file, String script) {
+    private static void sqlite(Path file, String script) throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file.toUri());
                 Statement statement = connection.createStatement()) {
             statement.executeUpdate(script);
-        } catch (SQLException e) {
-            throw new AssertionError(e.getMessage(), e);
         }
     }
 

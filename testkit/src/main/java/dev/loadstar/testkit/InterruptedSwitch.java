@@ -36,7 +36,10 @@ public final class InterruptedSwitch {
     private final boolean reshapes;
     private int statementsLeft = Integer.MAX_VALUE;
 
-    /** Takes whether the dimension is said to be renumbered, and whether a table is created too. */
+    /**
+     * @param renumbers whether the switch is told that the dimension's keys now stand for other members
+     * @param reshapes whether the switch also creates a table
+     */
     public InterruptedSwitch(Target target, boolean renumbers, boolean reshapes) {
         this.target = target;
         this.renumbered = renumbers ? Set.of(Workbench.DIMENSION.name()) : Set.of();
@@ -79,7 +82,7 @@ public final class InterruptedSwitch {
         }
     }
 
-    /** Stops just after the journal is written, and drops the shadows. The next build must not take the moves for made. */
+    /** Stops just after the journal is written, and drops the shadows. The next build must not assume that they were switched in. */
     public void checkWithoutShadows() throws SQLException {
         try (Workbench first = new Workbench(target)) {
             first.createStar().publish(1, 2);

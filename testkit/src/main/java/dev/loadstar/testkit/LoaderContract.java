@@ -15,6 +15,7 @@ import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -23,14 +24,10 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -148,10 +145,8 @@ public abstract class LoaderContract {
                 .map(column -> column.name() + " " + storage(column.type()))
                 .collect(Collectors.joining(", "));
         Connection connection = connect();
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(
-                    "create " + (hasTransactions() ? "temporary " : "") + "table target (" + definitions + ")");
-        }
+        Statements.execute(
+                connection, "create " + (hasTransactions() ? "temporary " : "") + "table target (" + definitions + ")");
         connection.setAutoCommit(!hasTransactions());
         return connection;
     }
@@ -178,18 +173,9 @@ public abstract class LoaderContract {
     }
 
     protected static List<String> select(Connection connection, String rest) throws SQLException {
-        List<String> rows = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery("select " + rest)) {
-            while (result.next()) {
-                StringJoiner row = new StringJoiner("|");
-                for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-                    row.add(result.getString(i));
-                }
-                rows.add(row.toString());
-            }
-        }
-        return rows;
+        return Statements.rows(connection, "select " + rest).stream()
+                .map(row -> String.join("|", row))
+                .toList();
     }
 
     private void rollBack(Connection connection) throws SQLException {

@@ -81,8 +81,11 @@ public abstract class TableSourceContract extends WarehouseContract {
         within.describe("key: id");
         within.read();
         within.insert(3, "c", "1", "2025-01-03 08:00:00");
-        Ledger scratch =
-                within.loadstar().compare(List.of(name())).builds().get(0).ledger();
+        Ledger scratch = within.loadstar()
+                .compare(List.of(backend().name()))
+                .builds()
+                .get(0)
+                .ledger();
         assertThat(scratch.table("fact_sale").counts()).containsEntry("rows", 3L);
         within.expect("select count(*) from fact_sale", "2");
     }
@@ -156,8 +159,9 @@ public abstract class TableSourceContract extends WarehouseContract {
             assertRefused(shop.loadstar()::validate, Fault.MODEL, wrong.getValue());
         }
         shop.describe();
-        shop.edit(name() + ":", "other:");
-        assertRefused(shop::read, Fault.MODEL, "`table` has no name for " + name() + ", only for other");
+        shop.edit(backend().name() + ":", "other:");
+        assertRefused(
+                shop::read, Fault.MODEL, "`table` has no name for " + backend().name() + ", only for other");
     }
 
     private Shop shop(String... options) throws IOException, SQLException {

@@ -38,7 +38,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +52,7 @@ public abstract class WarehouseContract {
     @TempDir
     protected Path folder = Path.of("");
 
-    /** The backend's name, under which it must be found as a service. */
-    protected abstract String name();
+    protected abstract Backend backend();
 
     /** The URL of a throwaway server, for a backend that needs one. */
     protected Optional<String> url() {
@@ -64,14 +62,6 @@ public abstract class WarehouseContract {
     /** A text as it is inserted into an integer column, for an engine that does not convert it unasked. */
     protected String asKey(String text) {
         return text;
-    }
-
-    protected final Backend backend() {
-        return ServiceLoader.load(Backend.class).stream()
-                .map(ServiceLoader.Provider::get)
-                .filter(backend -> backend.name().equals(name()))
-                .findFirst()
-                .orElseThrow();
     }
 
     protected final Target target() {

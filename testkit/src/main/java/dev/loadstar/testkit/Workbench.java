@@ -38,7 +38,7 @@ public final class Workbench implements AutoCloseable {
             List.of(),
             List.of(new Table.ForeignKey("item_key", DIMENSION.name(), "item_key")));
 
-    /** Names the star by the sum of its facts' keys, counting only those that have a member. */
+    /** Tells one published star from another: the sum of the keys of those facts that have a member. */
     public static final String TOTAL =
             "select coalesce(sum(f.item_key), 0) from fact_sale f join dim_item d on d.item_key = f.item_key";
 

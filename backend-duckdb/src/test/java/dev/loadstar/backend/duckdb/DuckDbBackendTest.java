@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse.Access;
 import dev.loadstar.spi.support.Statements;
@@ -25,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DuckDbBackendTest extends BackendContract {
     @Override
-    protected String name() {
-        return "duckdb";
+    protected Backend backend() {
+        return new DuckDbBackend();
     }
 
     private Target inSchema(String schema) {

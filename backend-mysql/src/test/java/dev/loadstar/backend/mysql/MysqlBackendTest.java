@@ -3,6 +3,7 @@ package dev.loadstar.backend.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.support.Statements;
@@ -20,8 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MysqlBackendTest extends BackendContract {
     @Override
-    protected String name() {
-        return "mysql";
+    protected Backend backend() {
+        return new MysqlBackend();
     }
 
     @Override

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.Target;
-import dev.loadstar.testkit.server.PgBouncer;
 import dev.loadstar.testkit.server.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;

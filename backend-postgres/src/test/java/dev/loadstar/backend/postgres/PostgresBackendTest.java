@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.run.BuildOptions;
+import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.backend.Warehouse.Access;
 import dev.loadstar.testkit.BackendContract;
@@ -29,8 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresBackendTest extends BackendContract {
     @Override
-    protected String name() {
-        return "postgres";
+    protected Backend backend() {
+        return new PostgresBackend();
     }
 
     @Override

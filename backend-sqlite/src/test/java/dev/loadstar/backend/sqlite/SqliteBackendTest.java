@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse.Access;
 import dev.loadstar.spi.support.Statements;
@@ -23,8 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SqliteBackendTest extends BackendContract {
     @Override
-    protected String name() {
-        return "sqlite";
+    protected Backend backend() {
+        return new SqliteBackend();
     }
 
     @Override

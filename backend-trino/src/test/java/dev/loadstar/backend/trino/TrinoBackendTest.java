@@ -1,5 +1,6 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.server.ProvidedServer;
 import java.util.Optional;
@@ -9,8 +10,8 @@ import org.junit.jupiter.api.Tag;
 @Tag("exhaustive")
 class TrinoBackendTest extends BackendContract {
     @Override
-    protected String name() {
-        return "trino";
+    protected Backend backend() {
+        return new TrinoBackend();
     }
 
     @Override

@@ -175,7 +175,7 @@ final class RandomFeeds {
         };
     }
 
-    /** Its last customer and its last product never arrive. */
+    /** A sale, visit or order. It may name the customer c5 or the product p7, which no file ever has. */
     private String event() {
         return String.join(
                 ",",

@@ -8,9 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +87,7 @@ final class RandomShops {
     @SuppressWarnings("serial")
     static final class NamedRow extends HashMap<String, @Nullable Object> {}
 
-    /** Its size changes on a day. */
+    /** A shop whose size becomes {@code laterSize} on the day {@code changed}. */
     private record Shop(@Nullable String region, long size, LocalDate changed, long laterSize) {}
 
     private final Random random;
@@ -156,6 +154,6 @@ final class RandomShops {
     }
 
     private static String line(@Nullable Object... cells) {
-        return Arrays.stream(cells).map(cell -> Objects.toString(cell, "")).collect(Collectors.joining(",", "", "\n"));
+        return RandomStar.line(Arrays.asList(cells)) + "\n";
     }
 }

@@ -75,7 +75,7 @@ record ReferenceAnswer(
                 .toList();
     }
 
-    /** Those of every metric that the question names, shown or not. */
+    /** The facts of every metric that the question names, shown or not. */
     private List<String> facts() {
         return Stream.of(
                         metrics.stream(),
@@ -120,7 +120,7 @@ record ReferenceAnswer(
         };
     }
 
-    /** Those of a group's counts that are of the last day of their period, and of their values of some columns. */
+    /** The stock rows of the last day in their period, found apart for each value of the {@code per} columns. */
     private List<NamedRow> last(RandomShops star, List<NamedRow> stock, String... per) {
         List<String> shared = Stream.concat(by.stream().filter(name -> name.startsWith("day.")), Stream.of(per))
                 .toList();
@@ -143,7 +143,7 @@ record ReferenceAnswer(
                 .toList();
     }
 
-    /** The row that was seen last, and so has the newest version, of each member but the unknown one. */
+    /** One row for each member but the unknown one: the row seen last, which has the member's newest version. */
     private static List<NamedRow> once(List<NamedRow> rows, String key) {
         return present(rows, key)
                 .distinct()
@@ -233,9 +233,7 @@ record ReferenceAnswer(
     }
 
     private static List<@Nullable Object> values(NamedRow row, List<String> names) {
-        List<@Nullable Object> values = new ArrayList<>();
-        names.forEach(name -> values.add(row.get(name)));
-        return values;
+        return names.stream().<@Nullable Object>map(row::get).toList();
     }
 
     /** Dates and booleans sort as their text does. */

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 public final class StarProperty {
     private static final int BUILDS = 4;
 
-    /** The joins lose a row whose key has no member. */
+    /** Inner joins, so that a fact whose key has no member shows as a missing row. */
     private static final String FACTS = """
             select f.item_key, f.placed_key, f.shipped_key, $columns
             from fact_sale f

@@ -15,7 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** The temporary folder of a throwaway server, and what starting any such server takes. */
-final class ServerHome {
+public final class ServerHome {
     /** Servers refuse to run as root. */
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
@@ -29,7 +29,7 @@ final class ServerHome {
 
     private final Path folder;
 
-    ServerHome(String server) throws IOException {
+    public ServerHome(String server) throws IOException {
         folder = Files.createTempDirectory("loadstar-" + server + "-");
         if (ROOT) {
             Files.setOwner(
@@ -38,7 +38,7 @@ final class ServerHome {
         }
     }
 
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return probe.getLocalPort();
         }
@@ -48,7 +48,7 @@ final class ServerHome {
         return new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     }
 
-    Path resolve(String name) {
+    public Path resolve(String name) {
         return folder.resolve(name);
     }
 
@@ -93,7 +93,7 @@ final class ServerHome {
     }
 
     /** Starts a server that lives as long as this JVM, and waits until it logs a phrase. */
-    void launch(Path program, List<String> arguments, String ready) throws IOException {
+    public void launch(Path program, List<String> arguments, String ready) throws IOException {
         Process server = command(program, arguments)
                 .redirectOutput(resolve("log").toFile())
                 .start();

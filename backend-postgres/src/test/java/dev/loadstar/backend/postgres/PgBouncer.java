@@ -1,5 +1,8 @@
-package dev.loadstar.testkit.server;
+package dev.loadstar.backend.postgres;
 
+import dev.loadstar.testkit.server.Installed;
+import dev.loadstar.testkit.server.PostgresServer;
+import dev.loadstar.testkit.server.ServerHome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -10,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A throwaway PgBouncer in front of the tests' PostgreSQL, with a pool for each mode. */
-public final class PgBouncer {
+final class PgBouncer {
 
     private static int port;
 
@@ -20,7 +23,7 @@ public final class PgBouncer {
      * The JDBC URL of the pool in {@code session}, {@code transaction} or {@code statement} mode. With {@code _of_one}
      * after the mode, the pool has one connection.
      */
-    public static synchronized String url(String mode) {
+    static synchronized String url(String mode) {
         try {
             if (port == 0) {
                 port = start(URI.create(PostgresServer.url().substring("jdbc:".length()))
