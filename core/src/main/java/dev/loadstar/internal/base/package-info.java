@@ -1,4 +1,4 @@
-/** What a build says of itself while it runs: its journal, and what its data broke. */
+/** What every other package may use: a build's journal, the failure that names broken checks, and list helpers. */
 @NullMarked
 package dev.loadstar.internal.base;
 

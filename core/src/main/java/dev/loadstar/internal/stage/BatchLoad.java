@@ -70,7 +70,7 @@ final class BatchLoad {
     /** Whether the table is as it should be. */
     boolean isIdle() {
         return task.table().isCurrent()
-                && task.before().growth() == task.mode()
+                && task.before().mode() == task.mode()
                 && !task.edits().isAny()
                 && changes.stale().isEmpty()
                 && changes.moved().isEmpty()

@@ -68,7 +68,7 @@ final class LossCheck {
         Provenance provenance = state.provenanceOf(name);
         List<Unit> stillThere = state.batchesOf(name).stream()
                 .map(StagedBatch::unit)
-                .filter(unit -> state.sourceOf(name).growth() == IncrementalMode.FILES
+                .filter(unit -> state.sourceOf(name).mode() == IncrementalMode.FILES
                         && !provenance.deliveries()
                         && !provenance.gone().contains(unit.name())
                         && scanner.hasFile(unit.name()))
@@ -79,11 +79,11 @@ final class LossCheck {
     /** Rows whose batch is missing from {@code loadstar_batches} must go. Only published ones can be traced to their files. */
     private void checkUnlisted(StagingTask task) {
         Map<Long, Long> unlisted = task.edits().unlisted();
-        if (unlisted.isEmpty() || task.before().growth() == IncrementalMode.WHOLE) {
+        if (unlisted.isEmpty() || task.before().mode() == IncrementalMode.WHOLE) {
             return;
         }
         Set<String> contents = contentsOf(task.source().units());
-        boolean readable = task.before().growth() == IncrementalMode.FILES
+        boolean readable = task.before().mode() == IncrementalMode.FILES
                 && state.publishedOf(task.staging().table().name())
                         .map(Published::basis)
                         .filter(basis -> basis.batches().containsAll(unlisted.keySet())
@@ -103,7 +103,7 @@ final class LossCheck {
         List<StagedBatch> stored = state.batchesOf(source);
         Consumer<StagedBatch> lose =
                 batch -> Loss.of(source, batch, why, Loss.Advice.UNDO).ifPresent(losses::add);
-        switch (state.sourceOf(source).growth()) {
+        switch (state.sourceOf(source).mode()) {
             case WHOLE -> {}
             case FILES ->
                 Retention.gone(stored, units, state.provenanceOf(source)).forEach(lose);

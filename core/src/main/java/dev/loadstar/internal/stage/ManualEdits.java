@@ -51,7 +51,7 @@ record ManualEdits(
         if (state.existing(name).isEmpty()
                 || dropped.contains(Table.BATCH.name())
                 || dropped.contains(Table.ROW.name())
-                || (!dropped.isEmpty() && before.growth() == IncrementalMode.WATERMARK)) {
+                || (!dropped.isEmpty() && before.mode() == IncrementalMode.WATERMARK)) {
             stored.forEach(batch -> found.put(batch.id(), 0L));
             return new ManualEdits(found, false, Map.of(), dropped, false);
         }

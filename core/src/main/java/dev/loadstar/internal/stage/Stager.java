@@ -72,7 +72,7 @@ public final class Stager {
         Provenance before = state.provenanceOf(source.name());
         Set<String> gone = source.changes().matching().gone();
         if (source.changes().kind() == Incremental.Kind.FILES
-                && state.sourceOf(source.name()).growth() == IncrementalMode.FILES
+                && state.sourceOf(source.name()).mode() == IncrementalMode.FILES
                 && !before.gone().containsAll(gone)) {
             new SourceStore(session, source.name()).save(before.withGone(gone));
             session.commit();

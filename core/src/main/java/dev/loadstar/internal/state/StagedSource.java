@@ -10,11 +10,10 @@ import java.util.Optional;
  * @param reading under a watermark, the fingerprint of the settings under which the mark was taken
  * @param mark a {@code LocalDateTime}, or a {@code Long} for an integer column
  */
-public record StagedSource(
-        IncrementalMode growth, long highestBatch, String key, String reading, Optional<Object> mark) {
+public record StagedSource(IncrementalMode mode, long highestBatch, String key, String reading, Optional<Object> mark) {
     public static final StagedSource NEW = of(IncrementalMode.WHOLE, 0);
 
-    public static StagedSource of(IncrementalMode growth, long highestBatch) {
-        return new StagedSource(growth, highestBatch, "", "", Optional.empty());
+    public static StagedSource of(IncrementalMode mode, long highestBatch) {
+        return new StagedSource(mode, highestBatch, "", "", Optional.empty());
     }
 }

@@ -68,7 +68,7 @@ record RejectUpgrade(Session session) {
 
     private static boolean accumulates(State state, Published.Basis basis) {
         return state.sources().entrySet().stream()
-                .filter(source -> source.getValue().growth() != IncrementalMode.WHOLE)
+                .filter(source -> source.getValue().mode() != IncrementalMode.WHOLE)
                 .flatMap(source -> state.publishedOf(TableNames.staging(source.getKey())).stream())
                 .flatMap(staged -> staged.basis().batches().stream())
                 .anyMatch(batch ->

@@ -71,12 +71,12 @@ public record SourceStore(Session session, String source) {
     public void save(StagedSource before, StagedSource after) {
         Object number = after.mark().filter(Long.class::isInstance).orElse(null);
         Object time = after.mark().filter(LocalDateTime.class::isInstance).orElse(null);
-        String mode = StoredNames.of(after.growth());
+        String mode = StoredNames.of(after.mode());
         rows(SOURCES).replace(source, mode, after.highestBatch(), after.key(), after.reading(), number);
-        if (before.growth() == IncrementalMode.WATERMARK) {
+        if (before.mode() == IncrementalMode.WATERMARK) {
             rows(WATERMARKS).delete("source", source);
         }
-        if (after.growth() == IncrementalMode.WATERMARK) {
+        if (after.mode() == IncrementalMode.WATERMARK) {
             rows(WATERMARKS).insert(source, time);
         }
     }

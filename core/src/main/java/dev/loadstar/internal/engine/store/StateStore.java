@@ -77,7 +77,7 @@ public record StateStore(Session session) {
     }
 
     /** How each source was last staged, including those that the model no longer has. */
-    public Map<String, StagedSource> sources() {
+    private Map<String, StagedSource> sources() {
         Map<String, Object> times = new HashMap<>();
         for (ControlRows.Entry row : rows(WATERMARKS).orderedBy("source")) {
             row.find("last_update_time", Object.class).ifPresent(time -> times.put(row.text("source"), time));

@@ -40,7 +40,7 @@ public final class Retention {
 
     /** Whether a batch is all of one file: not a snapshot, and not what a watermark took of it. */
     static boolean isFile(StagedBatch batch, SourceModel source, State state) {
-        return batch.asOf().isEmpty() && state.sourceOf(source.name().text()).growth() != IncrementalMode.WATERMARK;
+        return batch.asOf().isEmpty() && state.sourceOf(source.name().text()).mode() != IncrementalMode.WATERMARK;
     }
 
     /** The batches whose rows the units cannot give again. A file that has changed stands for its last version. */

@@ -66,7 +66,7 @@ public record SourceChanges(
         // When a source becomes incremental and changes its folder too, the old folder's files are not kept.
         boolean unrelated = incremental.keepsFiles()
                 && !asPublished
-                && state.sourceOf(spec.name()).growth() == IncrementalMode.WHOLE;
+                && state.sourceOf(spec.name()).mode() == IncrementalMode.WHOLE;
         List<StagedBatch> stored = all.stream()
                 .filter(batch -> !incremental.keepsFiles() || Retention.isFile(batch, model, state))
                 .filter(batch -> !unrelated || names.isInside(batch.name()))
@@ -94,7 +94,7 @@ public record SourceChanges(
     private static Optional<String> former(SourceModel model, SourceLocation place, State state, boolean alike) {
         String name = model.name().text();
         List<String> before = state.provenanceOf(name).place();
-        if (state.sourceOf(name).growth() == IncrementalMode.WHOLE
+        if (state.sourceOf(name).mode() == IncrementalMode.WHOLE
                 || state.batchesOf(name).isEmpty()) {
             return Optional.empty();
         }

@@ -26,7 +26,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -264,7 +263,7 @@ public final class SourceScanner implements AutoCloseable {
                 .<Relation>map(query -> new QueryRelation(
                         of(staging).spec(),
                         Sql.raw(query.text()),
-                        timezone(),
+                        context.timezone(),
                         query.inputs().keySet()))
                 .or(() -> finder.flatMap(tables -> tables.foundFor(staging.name())));
     }
@@ -283,10 +282,6 @@ public final class SourceScanner implements AutoCloseable {
 
     public Model model() {
         return model;
-    }
-
-    public ZoneId timezone() {
-        return context.timezone();
     }
 
     /** When the scan began, which is before any row was read. */
