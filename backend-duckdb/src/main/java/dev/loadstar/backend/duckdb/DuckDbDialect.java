@@ -4,6 +4,8 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
+import dev.loadstar.internal.sql.Template;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.type.Type;
 
@@ -11,9 +13,31 @@ import dev.loadstar.type.Type;
 final class DuckDbDialect implements Dialect {
     static final SqlLexer LEXER = new SqlLexer(Rule.NESTED_COMMENTS, Rule.DOLLAR_QUOTES, Rule.ESCAPE_STRINGS);
 
+    static final Templates TEMPLATES = Templates.USUAL
+            // A lambda, since a subquery becomes a join and is computed for every row, whatever CASE it is in.
+            .with(Template.BIND, "list_extract(list_transform(list_value({value}), lambda {name}: {body}), 1)")
+            .with(Template.VARIABLE, "{name}")
+            .with(Template.OPAQUE, "case when random() < 2 then {value} end")
+            // DuckDB's own is a macro that repeats the value. Spelled out, the renderer can count that.
+            .with(Template.NULLIF, "case when {value} = {unwanted} then null else {value} end")
+            .with(Template.INTEGER_DIVISION, "({dividend} // {divisor})")
+            .with(Template.IS_INFINITE, "(not isfinite({number}))")
+            .with(Template.MATCHES, "regexp_full_match({text}, '{pattern}')")
+            .with(
+                    Template.FIELD,
+                    "case when {text} is not null then coalesce(list_extract(string_split({text}, {delimiter}), {n}), '') end")
+            .with(Template.MICROS, "epoch_us({moment})")
+            .with(Template.TIME_AT, "(time '00:00:00' + to_microseconds({micros}))")
+            .with(Template.JSON_STRING, "cast(to_json({text}) as varchar)");
+
     @Override
     public SqlLexer lexer() {
         return LEXER;
+    }
+
+    @Override
+    public Templates templates() {
+        return TEMPLATES;
     }
 
     @Override
@@ -34,10 +58,5 @@ final class DuckDbDialect implements Dialect {
     @Override
     public Altering altering() {
         return Altering.NOTHING;
-    }
-
-    @Override
-    public Sql jsonString(Sql text) {
-        return Sql.of("cast(to_json({}) as varchar)", text);
     }
 }

@@ -5,54 +5,28 @@ import dev.loadstar.internal.expression.DatePart;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Expressions;
-import dev.loadstar.internal.expression.render.Basics;
+import dev.loadstar.internal.expression.render.CaseExceptions;
 import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.internal.expression.render.Renderer;
-import dev.loadstar.internal.expression.render.UnsettledLetters;
-import dev.loadstar.internal.expression.render.WrittenDigits;
+import dev.loadstar.internal.expression.render.RendererBase;
+import dev.loadstar.internal.sql.Template;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.type.Type;
 import java.util.List;
 
 /** Expressions in DuckDB's SQL. */
-public final class DuckDbExpressions implements Renderer, PatternCasts, WrittenDigits {
+final class DuckDbExpressions implements Renderer, PatternCasts {
     /** The widest decimal that DuckDB computes in 64 bits, and does not widen by itself. */
     private static final int NARROW_DIGITS = 18;
 
     @Override
+    public Templates templates() {
+        return DuckDbDialect.TEMPLATES;
+    }
+
+    @Override
     public String typeName(Type type) {
         return type.equals(Type.INTEGER) ? "bigint" : type.toString();
-    }
-
-    @Override
-    public String fail(String cause, Type type) {
-        return cast(fill("error({0})", text("loadstar: " + cause)), type);
-    }
-
-    @Override
-    public String variable(String name) {
-        return name;
-    }
-
-    /** A lambda, since a subquery becomes a join and is computed for every row, whatever CASE it is in. */
-    @Override
-    public String bind(String name, String value, String body) {
-        return fill("list_extract(list_transform(list_value({1}), lambda {0}: {2}), 1)", name, value, body);
-    }
-
-    /** Spelled out, so that the repeat in DuckDB's macro is seen and counted. */
-    @Override
-    public String nullIf(String value, String unwanted) {
-        return fill("case when {0} = {1} then null else {0} end", value, unwanted);
-    }
-
-    @Override
-    public String quotient(String dividend, String divisor) {
-        return fill("({0} // {1})", dividend, divisor);
-    }
-
-    @Override
-    public String opaque(String value) {
-        return fill("case when random() < 2 then {0} end", value);
     }
 
     /** A long IN list becomes a join too, and so does {@code list_contains}. */
@@ -65,15 +39,11 @@ public final class DuckDbExpressions implements Renderer, PatternCasts, WrittenD
         return share(List.of(value), call.arguments().get(0).type(), shared -> fill(template, shared.get(0), list));
     }
 
-    @Override
-    public String isInfinite(String number) {
-        return fill("(not isfinite({0}))", number);
-    }
-
     /** DuckDB fails on the least integer over -1, although the remainder is 0. */
     @Override
     public String remainder(Call call, String dividend, String divisor) {
-        boolean known = Basics.constant(call.arguments().get(1), Long.class).orElse(-1L) != -1;
+        boolean known =
+                RendererBase.constant(call.arguments().get(1), Long.class).orElse(-1L) != -1;
         return Renderer.super.remainder(
                 call, dividend, known ? divisor : fill("case when {0} = -1 then 1 else {0} end", divisor));
     }
@@ -95,10 +65,6 @@ public final class DuckDbExpressions implements Renderer, PatternCasts, WrittenD
                 type);
     }
 
-    private String widest(String number, Type type) {
-        return cast(number, Type.decimal(Type.MAX_PRECISION, type.scale()));
-    }
-
     @Override
     public String compareExact(String symbol, String left, Type leftType, String right, Type rightType) {
         return compareInOneType(symbol, left, leftType, right, rightType);
@@ -117,11 +83,6 @@ public final class DuckDbExpressions implements Renderer, PatternCasts, WrittenD
     }
 
     @Override
-    public String scientific(String number, int digits) {
-        return fill("printf('%.{1}e', {0})", number, digits - 1);
-    }
-
-    @Override
     public String roundAsWritten(String number, int places) {
         return cast(cast(rounded(number, Type.decimal(Type.MAX_PRECISION, places)), Type.TEXT), Type.DOUBLE);
     }
@@ -132,13 +93,11 @@ public final class DuckDbExpressions implements Renderer, PatternCasts, WrittenD
     }
 
     private String rounded(String number, Type type) {
-        return bind(
-                "_written", written(number), fill("try_cast({0} as {1})", withoutExponent("_written"), typeName(type)));
-    }
-
-    @Override
-    public String matches(String text, String pattern) {
-        return fill("regexp_full_match({0}, {1})", text, text(pattern));
+        return fill(
+                Template.BIND,
+                "_written",
+                shortestDigits(number),
+                fill("try_cast({0} as {1})", withoutExponent("_written"), typeName(type)));
     }
 
     @Override
@@ -146,9 +105,10 @@ public final class DuckDbExpressions implements Renderer, PatternCasts, WrittenD
         if (type.equals(Type.DOUBLE)) {
             return fill("case when isfinite(try_cast({0} as double)) then try_cast({0} as double) end", text);
         }
-        String exact = matches("_plain", "[^.]*[.][0-9]{0," + type.scale() + "}0*");
+        String exact = fill(Template.MATCHES, "_plain", "[^.]*[.][0-9]{0," + type.scale() + "}0*");
         String cut = fill("substr(_plain, 1, instr(_plain, '.') + {0})", type.scale() == 0 ? -1 : type.scale());
-        return bind(
+        return fill(
+                Template.BIND,
                 "_plain",
                 withoutExponent(text),
                 fill("case when {0} then try_cast({1} as {2}) end", exact, cut, typeName(type)));
@@ -162,10 +122,12 @@ public final class DuckDbExpressions implements Renderer, PatternCasts, WrittenD
                 "repeat('0', 1 + abs({0})) || {1} || {2} || repeat('0', 1 + abs({0}))",
                 exponent, fill(part, text, 2), fill(part, text, 3));
         String point = fill("1 + abs({0}) + {0} + length({1})", exponent, fill(part, text, 2));
-        return bind(
+        return fill(
+                Template.BIND,
                 "_digits",
                 digits,
-                bind(
+                fill(
+                        Template.BIND,
                         "_point",
                         point,
                         fill(
@@ -192,29 +154,12 @@ public final class DuckDbExpressions implements Renderer, PatternCasts, WrittenD
 
     @Override
     public String changeCase(String text, boolean upper) {
-        UnsettledLetters letters = UnsettledLetters.of(upper);
+        CaseExceptions letters = CaseExceptions.of(upper);
         return fill(
                 "case when strlen({0}) > length({0}) and regexp_matches({0}, '[{2}]') then list_aggregate("
                         + "list_transform(string_split({0}, ''), lambda _letter: case when regexp_matches(_letter, '[{2}]')"
                         + " then translate(_letter, '{3}', '{4}') else {1}(_letter) end), 'string_agg', '') else {1}({0}) end",
                 text, upper ? "upper" : "lower", letters.ranges(), letters.from(), letters.to());
-    }
-
-    @Override
-    public String field(String text, String delimiter, String n) {
-        return fill(
-                "case when {0} is not null then coalesce(list_extract(string_split({0}, {1}), {2}), '') end",
-                text, delimiter, n);
-    }
-
-    @Override
-    public String micros(String moment, Type type) {
-        return fill("epoch_us({0})", moment);
-    }
-
-    @Override
-    public String timeAt(String micros) {
-        return fill("(time '00:00:00' + to_microseconds({0}))", micros);
     }
 
     @Override

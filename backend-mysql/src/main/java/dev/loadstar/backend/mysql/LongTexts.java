@@ -4,8 +4,8 @@ import static dev.loadstar.backend.mysql.MysqlSession.LONGEST_TEXT;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
-import dev.loadstar.internal.expression.render.Basics;
 import dev.loadstar.internal.expression.render.Renderer;
+import dev.loadstar.internal.expression.render.RendererBase;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -65,14 +65,14 @@ record LongTexts(Renderer engine) {
                 parts.stream().mapToDouble(part -> longest(part, ofColumns)).toArray();
         double greatest = DoubleStream.of(each)
                 .max()
-                .orElse(Basics.constant(value, String.class).orElse("").length());
+                .orElse(RendererBase.constant(value, String.class).orElse("").length());
         if (!(value instanceof Expression.Call call)) {
             return greatest;
         }
         return switch (call.operator()) {
             case CONCATENATE -> DoubleStream.of(each).sum();
             case REPLACE -> Math.min(each[0] * Math.max(1, each[2]), Long.MAX_VALUE);
-            case LPAD -> Basics.constant(parts.get(1), Long.class).orElse((long) Expressions.LONGEST_PADDING);
+            case LPAD -> RendererBase.constant(parts.get(1), Long.class).orElse((long) Expressions.LONGEST_PADDING);
             default -> greatest;
         };
     }

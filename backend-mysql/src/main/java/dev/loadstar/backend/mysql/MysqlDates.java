@@ -1,9 +1,9 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.expression.DatePart;
 import dev.loadstar.internal.expression.render.Binding;
 import dev.loadstar.internal.expression.render.PatternCasts;
+import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -38,11 +38,6 @@ interface MysqlDates extends PatternCasts {
     }
 
     @Override
-    default String timeAt(String micros) {
-        return cast(fill("{0} + interval ({1}) microsecond", EPOCH, micros), Type.TIME);
-    }
-
-    @Override
     default String shift(DatePart unit, String count, String moment, Type type) {
         if (unit.months() > 0) {
             return cast(fill("{0} + interval ({1} * {2}) month", moment, count, unit.months()), type);
@@ -67,11 +62,6 @@ interface MysqlDates extends PatternCasts {
     }
 
     @Override
-    default String firstOfMonth(String year, String month) {
-        return fill("(date '0001-01-01' + interval ({0} * 12 + {1} - 13) month)", year, month);
-    }
-
-    @Override
     default String extract(DatePart part, String moment, Type type) {
         String template = switch (part) {
             case WEEK -> "week({0}, 3)";
@@ -91,7 +81,7 @@ interface MysqlDates extends PatternCasts {
     default String truncate(DatePart unit, String moment, Type type) {
         String template = switch (unit) {
             case YEAR -> "date_format({0}, '%Y-01-01')";
-            case QUARTER -> firstOfMonth("year({0})", "quarter({0}) * 3 - 2");
+            case QUARTER -> fill(Template.FIRST_OF_MONTH, "year({0})", "quarter({0}) * 3 - 2");
             case MONTH -> "date_format({0}, '%Y-%m-01')";
             case WEEK -> "date({0}) - interval weekday({0}) day";
             case HOUR -> "date_format({0}, '%Y-%m-%d %H:00:00')";
@@ -113,7 +103,7 @@ interface MysqlDates extends PatternCasts {
     }
 
     @Override
-    default String instant(String text, ZoneId zone) {
+    default String localTime(String text, ZoneId zone) {
         String clock = cast(
                 fill(
                         "rpad(replace(replace(regexp_substr({0}, '(?:Z|[+-][0-9:]+)\\z'), ':', ''), 'Z', '+'), 5, '0')",
@@ -130,9 +120,7 @@ interface MysqlDates extends PatternCasts {
                 : bind(
                         List.of(new Binding("_universal", universal, Type.TIMESTAMP)),
                         fill("_universal + interval ({0}) second", offset("_universal", rules)));
-        return fill(
-                "case when {0} and substr({1}, 1, 4) not in ('0001', '9999') then {2} end",
-                matches(text, DATE + "[ T]" + StrictText.TIME + StrictText.OFFSET), text, cast(local, Type.TIMESTAMP));
+        return cast(local, Type.TIMESTAMP);
     }
 
     /** A zone's seconds east of UTC by Java's rules, since a server's own tables of zones are often empty. */
@@ -167,10 +155,11 @@ interface MysqlDates extends PatternCasts {
         int month = rule.getMonth().getValue();
         // A negative day counts from the month's end, and its weekday is sought in the week up to there.
         String day = indicator > 0
-                ? fill("({0} + interval {1} day)", firstOfMonth(year, "" + month), indicator - 1)
+                ? fill("({0} + interval {1} day)", fill(Template.FIRST_OF_MONTH, year, "" + month), indicator - 1)
                 : fill(
                         "(last_day({0}) + interval {1} day)",
-                        firstOfMonth(year, "" + month), indicator + (rule.getDayOfWeek() == null ? 1 : -5));
+                        fill(Template.FIRST_OF_MONTH, year, "" + month),
+                        indicator + (rule.getDayOfWeek() == null ? 1 : -5));
         if (rule.getDayOfWeek() != null) {
             day = fill(
                     "({0} + interval (({1} - weekday({0})) % 7) day)",

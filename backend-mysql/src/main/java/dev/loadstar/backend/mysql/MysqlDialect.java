@@ -6,10 +6,11 @@ import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
+import dev.loadstar.internal.sql.Template;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
-import dev.loadstar.spi.backend.Update;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -27,6 +28,45 @@ import java.util.stream.Stream;
 final class MysqlDialect implements Dialect {
     static final SqlLexer LEXER = new SqlLexer(Rule.HASH_COMMENTS, Rule.BACKTICK_NAMES);
 
+    static final Templates TEMPLATES = Templates.USUAL
+            .with(Template.VARIABLE, "{name}")
+            .with(Template.OPAQUE, "case when " + MysqlExpressions.OPAQUE + " then {value} end")
+            // An overflow is an error in every statement, and its message quotes the sum.
+            .with(Template.FAIL, "9223372036854775807 + length({message})")
+            .with(Template.COLLATED, "({text} " + MysqlSession.COLLATE + ")")
+            // The server computes the value twice. Spelled out, the renderer can count that.
+            .with(Template.NULLIF, "case when {value} = {unwanted} then null else {value} end")
+            .with(Template.DISTINCT, "(not ({left} <=> {right}))")
+            .with(Template.LENGTH, "cast(char_length({text}) as {type})")
+            .with(Template.MATCHES, "({text} regexp '^(?:{pattern})\\z')")
+            .with(Template.SMALL_INTEGER, "{integer}")
+            .with(Template.INTEGER_DIVISION, "({dividend} div {divisor})")
+            .with(Template.IS_INFINITE, "false")
+            // The cast drops the result's fixed number of places, by which the server would compare and write it.
+            .with(Template.TOWARD_ZERO, "cast(truncate({number}, 0) as double)")
+            .with(Template.ROUND_AS_WRITTEN, "cast(cast({number} as decimal(65,{places})) as double)")
+            .with(Template.TIME_AT, "cast(" + MysqlDates.EPOCH + " + interval ({micros}) microsecond as time(6))")
+            .with(Template.FIRST_OF_MONTH, "(date '0001-01-01' + interval ({year} * 12 + {month} - 13) month)")
+            .with(Template.JSON_STRING, toText("json_quote(" + toText("{text}") + ")"))
+            .with(Template.AS_TEXT, toText("{value}"))
+            .with(Template.AS_INTEGER, "cast({number} as signed)")
+            .with(Template.FIFTEEN_DIGITS, significantDigits())
+            .with(Template.SAME_OR_BOTH_NULL, "{left} <=> {right}")
+            .with(Template.DIFFERS, "(not ({left} <=> {right}))")
+            // NULL is the least value here. The value cannot be a column's position.
+            .with(Template.ASCENDING, "{value} is null, {value}")
+            .with(Template.DESCENDING, "{value} desc")
+            // A subquery of long texts cannot be hashed, so it would run again for each row.
+            .with(Template.TEXT_IN_LIST, "cast(unhex(sha2({text}, 256)) as binary(32))")
+            // A query with a limit is not merged into the one that reads it.
+            .with(Template.COMPUTED_ONCE, "{name} as (select * from ({select}) once limit 9223372036854775807)")
+            .with(Template.DETACHED, "select * from (select * from ({select}) once limit 9223372036854775807) detached")
+            // In the form for one table, MariaDB runs a subquery again for each row.
+            .with(Template.DELETE, "delete {table} from {table} where {condition}")
+            .with(Template.UPDATE, "update {table} d join {source}\non {condition}\nset {qualified}")
+            .with(Template.CREATE_WORK_VIEW, "create view {view}")
+            .with(Template.ANALYZE, "analyze table {table}");
+
     private static final MysqlExpressions EXPRESSIONS = new MysqlExpressions();
 
     /** InnoDB's limits on an index: its columns, and its bytes, of which a character may take four. */
@@ -43,6 +83,11 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
+    public Templates templates() {
+        return TEMPLATES;
+    }
+
+    @Override
     public Sql render(Expression expression) {
         return EXPRESSIONS.render(expression);
     }
@@ -52,35 +97,8 @@ final class MysqlDialect implements Dialect {
         return EXPRESSIONS.columnType(type);
     }
 
-    @Override
-    public Sql jsonString(Sql text) {
-        return asText(Sql.of("json_quote({})", asText(text)));
-    }
-
-    @Override
-    public Sql asText(Sql value) {
-        return Sql.of("(cast({} as char character set utf8mb4) " + MysqlSession.COLLATE + ")", value);
-    }
-
-    @Override
-    public Sql sameOrBothNull(Sql left, Sql right) {
-        return Sql.of("{} <=> {}", left, right);
-    }
-
-    @Override
-    public Sql differs(Sql left, Sql right) {
-        return Sql.of("(not ({} <=> {}))", left, right);
-    }
-
-    @Override
-    public Sql asInteger(Sql number) {
-        return Sql.of("cast({} as signed)", number);
-    }
-
-    /** NULL is the least value here, so only an ascending key needs help. The value cannot be a column's position. */
-    @Override
-    public Sql sorted(Sql value, boolean descending) {
-        return descending ? Sql.of("{} desc", value) : Sql.of("{} is null, {}", value, value);
+    private static String toText(String value) {
+        return "(cast(" + value + " as char character set utf8mb4) " + MysqlSession.COLLATE + ")";
     }
 
     @Override
@@ -93,56 +111,17 @@ final class MysqlDialect implements Dialect {
         return Altering.NOTHING;
     }
 
-    /** A long text has no place in the table that a subquery is hashed into, so each row would run the subquery. */
-    @Override
-    public Sql inListOperand(Sql value, Type type) {
-        return type.equals(Type.TEXT) ? Sql.of("cast(unhex(sha2({}, 256)) as binary(32))", value) : value;
-    }
-
     /** The two servers spell VALUES differently. */
     @Override
     public Sql rows(List<String> columns, List<List<Sql>> rows) {
-        List<Sql> selects = new ArrayList<>(
-                rows.stream().map(row -> Sql.of("select {}", Sql.list(row))).toList());
-        selects.set(
-                0,
-                Sql.of(
-                        "select {}",
-                        Sql.list(IntStream.range(0, columns.size())
-                                .mapToObj(i -> Sql.of("{} as {}", rows.get(0).get(i), Sql.name(columns.get(i))))
-                                .toList())));
-        return Sql.join("\nunion all ", selects);
-    }
-
-    @Override
-    public Sql computedOnce(Sql name, Sql select) {
-        return Sql.of("{} as ({})", name, unmerged(select));
-    }
-
-    @Override
-    public Sql detached(Sql select) {
-        return Sql.of("select * from ({}) detached", unmerged(select));
-    }
-
-    /** A query with a limit is not merged into the one that reads it. */
-    private static Sql unmerged(Sql select) {
-        return Sql.of("select * from ({}) once limit 9223372036854775807", select);
-    }
-
-    /** In the form for one table, MariaDB runs a subquery again for each row. */
-    @Override
-    public SqlStatement delete(String table, Sql condition) {
-        return SqlStatement.delete(Sql.of("delete {} from {} where {}", Sql.table(table), Sql.table(table), condition));
-    }
-
-    @Override
-    public SqlStatement update(Update update) {
-        return SqlStatement.update(Sql.of(
-                "update {} d join {}\non {}\nset {}",
-                Sql.table(update.table()),
-                update.source(),
-                update.condition(),
-                update.assignments(column -> Sql.column("d", column))));
+        List<Sql> named = IntStream.range(0, columns.size())
+                .mapToObj(i -> Sql.of("{} as {}", rows.get(0).get(i), Sql.name(columns.get(i))))
+                .toList();
+        return Sql.join(
+                "\nunion all ",
+                Stream.concat(Stream.of(named), rows.stream().skip(1))
+                        .map(row -> Sql.of("select {}", Sql.list(row)))
+                        .toList());
     }
 
     @Override
@@ -194,20 +173,10 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
-    public SqlStatement createWorkView(String name, Sql select) {
-        return SqlStatement.createView(name, select);
-    }
-
-    @Override
     public Optional<SqlStatement> indexBatches(String table, boolean isNew) {
         return Optional.of(SqlStatement.index(Sql.of(
                         "create index loadstar_batches on {} ({})", Sql.table(table), Sql.name(Table.BATCH.name()))))
                 .filter(index -> isNew);
-    }
-
-    @Override
-    public Optional<SqlStatement> analyze(String table) {
-        return Optional.of(SqlStatement.of(Verb.ANALYZE, Sql.of("analyze table {}", Sql.table(table))));
     }
 
     /** A date may be zero, which means none, or partly zero, which only its text shows. A TIMESTAMP is an instant. */
@@ -233,10 +202,8 @@ final class MysqlDialect implements Dialect {
     @Override
     public Sql typedOrNull(ResultColumn column) {
         return column.jdbcType() == Types.BIGINT && column.declared().equals(Type.INTEGER)
-                ? Sql.of(
-                        "case when {} <= 9223372036854775807 then cast({} as signed) end",
-                        column.value(),
-                        column.value())
+                ? Sql.of("case when {value} <= 9223372036854775807 then cast({value} as signed) end")
+                        .with("value", column.value())
                 : Dialect.super.typedOrNull(column);
     }
 
@@ -244,10 +211,11 @@ final class MysqlDialect implements Dialect {
     public Sql losslessText(ResultColumn column) {
         Sql value = column.value();
         if (column.jdbcType() == Types.DOUBLE && column.isExactNumber()) {
-            return Sql.of("case when abs({}) < 1e15 then {} else {} end", value, fifteenDigits(value), asText(value));
+            return losslessText(column, asText(value));
         }
         if (column.jdbcType() == Types.BOOLEAN && column.declared().equals(Type.TEXT)) {
-            return asText(Sql.of("case {} when 1 then 'true' when 0 then 'false' else {} end", value, value));
+            return asText(Sql.of("case {value} when 1 then 'true' when 0 then 'false' else {value} end")
+                    .with("value", value));
         }
         if (column.jdbcType() == Types.TIMESTAMP || column.jdbcType() == Types.TIME) {
             return Sql.of("replace({}, '.000000', '')", asText(value));
@@ -258,14 +226,10 @@ final class MysqlDialect implements Dialect {
     }
 
     /** No function writes significant digits, so the shortest digits that read back are rounded as a decimal. */
-    @Override
-    public Sql fifteenDigits(Sql number) {
-        Sql decimal = Sql.of("cast({} as decimal(65,30))", number);
-        return Sql.of(
-                "case when abs({}) < 1e-15 then {} else {} end",
-                number,
-                asText(number),
-                asText(Sql.of(
-                        "round({}, 45 - length(regexp_replace({}, '^[-0.]+|[.]', '')))", decimal, asText(decimal))));
+    private static String significantDigits() {
+        String decimal = "cast({number} as decimal(65,30))";
+        String rounded =
+                "round(" + decimal + ", 45 - length(regexp_replace(" + toText(decimal) + ", '^[-0.]+|[.]', '')))";
+        return "case when abs({number}) < 1e-15 then " + toText("{number}") + " else " + toText(rounded) + " end";
     }
 }

@@ -6,8 +6,8 @@ import static dev.loadstar.backend.mysql.MysqlSession.onMysql;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.render.Binding;
-import dev.loadstar.internal.expression.render.Renderer;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Expressions in the SQL that MySQL and MariaDB share. Their functions answer a bad value with a warning, which is
  * lost in a query and fatal in an INSERT, so no function is given one: each is checked first.
  */
-final class MysqlExpressions implements Renderer, MysqlNumbers, MysqlTexts, MysqlDates {
-    private static final String OPAQUE = "rand() < 2";
+final class MysqlExpressions implements MysqlNumbers, MysqlTexts, MysqlDates {
+    static final String OPAQUE = "rand() < 2";
 
     /** MySQL computes a derived table of constants while it plans, unless it expects several rows, as it does of this. */
     private static final String ONE_ROW = "from json_table('[1]', '$[*]' columns (_n for ordinality)) as _one limit 2";
@@ -34,7 +34,7 @@ final class MysqlExpressions implements Renderer, MysqlNumbers, MysqlTexts, Mysq
     public String sql(Expression expression) {
         List<Expression> parts = DeepExpressions.cut(expression);
         if (parts.isEmpty()) {
-            return Renderer.super.sql(expression);
+            return MysqlNumbers.super.sql(expression);
         }
         List<Binding> bindings = IntStream.range(0, parts.size())
                 .mapToObj(i ->
@@ -48,6 +48,11 @@ final class MysqlExpressions implements Renderer, MysqlNumbers, MysqlTexts, Mysq
                         .map(place -> new Expression.Reference(
                                 table, bindings.get(place).name(), part.type())));
         return bind(table, bindings, sql(rest));
+    }
+
+    @Override
+    public Templates templates() {
+        return MysqlDialect.TEMPLATES;
     }
 
     @Override
@@ -76,12 +81,6 @@ final class MysqlExpressions implements Renderer, MysqlNumbers, MysqlTexts, Mysq
     }
 
     @Override
-    public String cast(String value, Type type) {
-        String cast = Renderer.super.cast(value, type);
-        return type.equals(Type.TEXT) ? "(" + cast + " " + MysqlSession.COLLATE + ")" : cast;
-    }
-
-    @Override
     public String literal(@Nullable Object value, Type type) {
         if (value instanceof Boolean truth) {
             // A bare TRUE in GROUP BY or ORDER BY would mean a column's position.
@@ -91,28 +90,7 @@ final class MysqlExpressions implements Renderer, MysqlNumbers, MysqlTexts, Mysq
             String digits = Double.toString(number + 0.0);
             return "(" + digits + (digits.contains("E") ? ")" : "E0)");
         }
-        return Renderer.super.literal(value, type);
-    }
-
-    /** An overflow is an error in every statement, and its message quotes the sum. */
-    @Override
-    public String fail(String cause, Type type) {
-        return cast(fill("9223372036854775807 + length({0})", text("loadstar: " + cause)), type);
-    }
-
-    @Override
-    public String opaque(String value) {
-        return fill("case when {0} then {1} end", OPAQUE, value);
-    }
-
-    @Override
-    public String variable(String name) {
-        return name;
-    }
-
-    @Override
-    public String bind(String name, String value, String body) {
-        return bind(List.of(new Binding(name, value, Type.TEXT)), body);
+        return MysqlNumbers.super.literal(value, type);
     }
 
     @Override
@@ -146,23 +124,10 @@ final class MysqlExpressions implements Renderer, MysqlNumbers, MysqlTexts, Mysq
                 table);
     }
 
-    /** Spelled out, so that the server's second computing of the value is seen and counted. */
-    @Override
-    public String nullIf(String value, String unwanted) {
-        return fill("case when {0} = {1} then null else {0} end", value, unwanted);
-    }
-
-    @Override
-    public String distinct(String left, String right) {
-        return fill("(not ({0} <=> {1}))", left, right);
-    }
-
     /** The server's own functions give NULL if any value is, and pass a cast around them on to every value. */
     @Override
     public String extremeOf(String function, List<String> values, Type type) {
         String chosen = function + "(coalesce({0}, {1}), coalesce({1}, {0}))";
-        String template = type.isNumber() ? cast(chosen, type) : chosen;
-        return inPairs(
-                values, (left, right) -> share(List.of(left, right), type, pair -> fill(template, pair.toArray())));
+        return inPairs(values, type, type.isNumber() ? cast(chosen, type) : chosen);
     }
 }

@@ -2,28 +2,27 @@ package dev.loadstar.backend.mysql;
 
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
-import dev.loadstar.internal.expression.render.AggregateTemplates;
-import dev.loadstar.internal.expression.render.Basics;
-import dev.loadstar.internal.expression.render.CastTemplates;
 import dev.loadstar.internal.expression.render.PatternCasts;
+import dev.loadstar.internal.expression.render.Renderer;
+import dev.loadstar.internal.expression.render.RendererBase;
 import dev.loadstar.type.Type;
 import java.util.List;
 
 /** Numbers. The server fails by itself where an integer or a double overflows, but clamps in a cast. */
-interface MysqlNumbers extends AggregateTemplates, PatternCasts {
+interface MysqlNumbers extends Renderer, PatternCasts {
     /** The leading digits of the least number that rounds to an infinite double. */
     String INFINITE_DIGITS = "17976931348623158079";
 
     @Override
     default String arithmetic(Call call, String symbol, String left, String right) {
-        boolean mayBeLeast = Basics.constant(call.arguments().get(1), Object.class)
+        boolean mayBeLeast = RendererBase.constant(call.arguments().get(1), Object.class)
                 .orElse(Long.MIN_VALUE)
                 .equals(Long.MIN_VALUE);
         if (symbol.equals("-") && call.type().equals(Type.INTEGER) && mayBeLeast) {
             // MariaDB misses the overflow of 0 minus the least integer. The complement overflows just when it should.
             return fill("(-1 - (-1 - {0} + {1}))", left, right);
         }
-        return AggregateTemplates.super.arithmetic(call, symbol, left, right);
+        return Renderer.super.arithmetic(call, symbol, left, right);
     }
 
     /** MariaDB sizes the text by its guess at the integer's width, which can leave out the sign. */
@@ -31,18 +30,13 @@ interface MysqlNumbers extends AggregateTemplates, PatternCasts {
     default String convert(Cast cast, String value) {
         return cast.operand().type().equals(Type.INTEGER) && cast.type().equals(Type.TEXT)
                 ? format(value, Type.decimal(19, 0))
-                : AggregateTemplates.super.convert(cast, value);
+                : Renderer.super.convert(cast, value);
     }
 
     /** The negation of a constant would become a decimal rather than overflow. */
     @Override
     default String negate(String number, Type type) {
         return fill(type.equals(Type.INTEGER) ? "({0} * -1)" : "(- {0})", number);
-    }
-
-    @Override
-    default String quotient(String dividend, String divisor) {
-        return fill("({0} div {1})", dividend, divisor);
     }
 
     /** Without the mode ERROR_FOR_DIVISION_BY_ZERO, the server gives NULL and no warning. */
@@ -52,13 +46,8 @@ interface MysqlNumbers extends AggregateTemplates, PatternCasts {
     }
 
     @Override
-    default String isInfinite(String number) {
-        return "false";
-    }
-
-    @Override
     default String checkedDouble(Call call, String result, List<String> factors) {
-        return factors.isEmpty() ? result : AggregateTemplates.super.checkedDouble(call, result, factors);
+        return factors.isEmpty() ? result : Renderer.super.checkedDouble(call, result, factors);
     }
 
     /** SUM does not notice that it is infinite, but a product does. */
@@ -89,33 +78,15 @@ interface MysqlNumbers extends AggregateTemplates, PatternCasts {
     }
 
     private String fits(String number, Type type) {
-        return fill(
-                "({0} between {1} and {2})",
-                number,
-                CastTemplates.least(type).toPlainString(),
-                CastTemplates.greatest(type).toPlainString());
-    }
-
-    /** The cast drops the result's fixed number of places, by which the server would compare and write it. */
-    @Override
-    default String towardZero(String number) {
-        return cast(fill("truncate({0}, 0)", number), Type.DOUBLE);
-    }
-
-    @Override
-    default String roundAsWritten(String number, int places) {
-        return cast(asWritten(number, places), Type.DOUBLE);
-    }
-
-    @Override
-    default String decimalAsWritten(String number, Cast cast) {
-        String rounded = asWritten(number, cast.type().scale());
-        return fill("case when {0} then {1} end", fits(rounded, cast.type()), cast(rounded, cast.type()));
+        return "(" + isInRange(number, type) + ")";
     }
 
     /** The server makes a decimal of a double's shortest digits, and rounds that half away from zero. */
-    private String asWritten(String number, int places) {
-        return fill("cast({0} as decimal(65,{1}))", number, places);
+    @Override
+    default String decimalAsWritten(String number, Cast cast) {
+        String rounded =
+                fill("cast({0} as decimal(65,{1}))", number, cast.type().scale());
+        return fill("case when {0} then {1} end", fits(rounded, cast.type()), cast(rounded, cast.type()));
     }
 
     /** The number is taken apart as 0.DIGITS times ten to the POWER, by which its size and its places are known. */

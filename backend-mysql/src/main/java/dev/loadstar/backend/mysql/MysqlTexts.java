@@ -1,27 +1,13 @@
 package dev.loadstar.backend.mysql;
 
 import dev.loadstar.internal.expression.Expression.Call;
-import dev.loadstar.internal.expression.render.Basics;
+import dev.loadstar.internal.expression.render.CaseExceptions;
 import dev.loadstar.internal.expression.render.PatternCasts;
-import dev.loadstar.internal.expression.render.UnsettledLetters;
+import dev.loadstar.internal.expression.render.RendererBase;
 import dev.loadstar.type.Type;
 
 /** Text. Patterns keep to what MariaDB's PCRE and MySQL's ICU read alike. */
 interface MysqlTexts extends PatternCasts {
-    @Override
-    default String matches(String text, String pattern) {
-        return fill("({0} regexp '^(?:{1})\\z')", text, pattern);
-    }
-
-    @Override
-    default String length(String text) {
-        return fill("char_length({0})", text);
-    }
-
-    @Override
-    default String smallInteger(String integer) {
-        return integer;
-    }
 
     /** The server's TRIM takes its characters as one string, not as a set. */
     @Override
@@ -39,7 +25,7 @@ interface MysqlTexts extends PatternCasts {
     @Override
     default String replace(Call call, String text, String old, String replacement) {
         String replaced = PatternCasts.super.replace(call, text, old, replacement);
-        return Basics.constant(call.arguments().get(2), String.class).isPresent()
+        return RendererBase.constant(call.arguments().get(2), String.class).isPresent()
                 ? replaced
                 : fill("case when {0} is not null then {1} end", replacement, replaced);
     }
@@ -47,7 +33,7 @@ interface MysqlTexts extends PatternCasts {
     /** The servers disagree on how to ask for no escape character, so there always is one. */
     @Override
     default String like(Call call, String text, String pattern) {
-        String escaped = Basics.constant(call.arguments().get(1), String.class)
+        String escaped = RendererBase.constant(call.arguments().get(1), String.class)
                 .map(written -> text(withOwnEscape(written, escape(call))))
                 .orElseGet(() -> fill("replace({0}, '!', '!!')", pattern));
         return fill("({0} like {1} escape '!')", text, escaped);
@@ -90,7 +76,7 @@ interface MysqlTexts extends PatternCasts {
     /** A text with a letter that the server maps wrongly is taken apart, and mapped a character at a time. */
     @Override
     default String changeCase(String text, boolean upper) {
-        UnsettledLetters letters = UnsettledLetters.of(upper, unsettled());
+        CaseExceptions letters = CaseExceptions.of(upper, unsettled());
         String function = upper ? "upper" : "lower";
         String letter = fill("substr({0}, _place, 1)", text);
         String mapped = fill(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.engine.StatementFailure;
+import dev.loadstar.internal.expression.render.Binding;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.ResultColumn;
 import dev.loadstar.spi.support.Statements;
@@ -123,7 +124,7 @@ class MysqlDialectTest {
                 connection,
                 "create table t (s " + dialect.columnType(Type.TEXT) + ")",
                 "insert into t values ('a'), ('A'), ('a '), ('null'), (''), (null)");
-        String same = expressions.bind("_x", "a.s", "_x");
+        String same = expressions.bind(List.of(new Binding("_x", "a.s", Type.TEXT)), "_x");
         assertThat(Statements.texts(connection, "select count(*) from t a join t b on b.s <=> " + same))
                 .containsExactly("6");
         assertThat(Statements.texts(connection, "select s from (select s from t) a where " + same + " = 'a'"))

@@ -6,7 +6,8 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
 import dev.loadstar.internal.sql.SqlStatement;
-import dev.loadstar.internal.sql.SqlStatement.Verb;
+import dev.loadstar.internal.sql.Template;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
@@ -23,9 +24,31 @@ import java.util.stream.Stream;
 final class PostgresDialect implements Dialect {
     static final SqlLexer LEXER = new SqlLexer(Rule.NESTED_COMMENTS, Rule.DOLLAR_QUOTES, Rule.ESCAPE_STRINGS);
 
+    static final Templates TEMPLATES = Templates.USUAL
+            // OFFSET keeps the planner from copying the value back into each place that uses it.
+            .with(Template.BIND, "(select {body} from (select {value} as v offset 0) as {name})")
+            .with(Template.OPAQUE, "(select {value})")
+            .with(Template.COLLATED, "({text} collate \"C\")")
+            .with(Template.TRIM, "btrim({text}, {characters})")
+            .with(Template.STRPOS, "cast(strpos({text}, {sought}) as {type})")
+            .with(Template.SCIENTIFIC, "to_char({number}, '9.{nines}EEEE')")
+            .with(Template.JSON_STRING, "cast(to_json(cast({text} as text)) as text)")
+            // IS NOT DISTINCT FROM cannot be hashed. Arrays can, and they compare NULLs as equal.
+            .with(Template.SAME_OR_BOTH_NULL, "array[{left}] = array[{right}]")
+            // The cast gives 15 digits, as the server's DBL_DIG says.
+            .with(Template.FIFTEEN_DIGITS, "cast(cast({number} as numeric) as text)")
+            // An unlogged table is in no publication, so no subscriber is asked for it.
+            .with(Template.CREATE_TRANSIENT, "create unlogged table")
+            .with(Template.ANALYZE, "analyze {table}");
+
     @Override
     public SqlLexer lexer() {
         return LEXER;
+    }
+
+    @Override
+    public Templates templates() {
+        return TEMPLATES;
     }
 
     @Override
@@ -44,27 +67,10 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public Sql jsonString(Sql text) {
-        return Sql.of("cast(to_json(cast({} as text)) as text)", text);
-    }
-
-    /** IS NOT DISTINCT FROM cannot be hashed. Arrays can, and they compare NULLs as equal. */
-    @Override
-    public Sql sameOrBothNull(Sql left, Sql right) {
-        return Sql.of("array[{}] = array[{}]", left, right);
-    }
-
-    @Override
     public Sql tableOptions(Table table) {
         return table.kind() == Table.Kind.FACT
                 ? Sql.of(" partition by range ({})", Sql.name(Table.RUN.name()))
                 : Sql.EMPTY;
-    }
-
-    /** An unlogged table is in no publication, so no subscriber is asked for it. */
-    @Override
-    public Sql createTransient() {
-        return Sql.raw("create unlogged table");
     }
 
     /** The key of a partitioned table must hold the column that it is partitioned by. */
@@ -76,25 +82,17 @@ final class PostgresDialect implements Dialect {
                 : table.primaryKey();
     }
 
-    @Override
-    public Optional<SqlStatement> analyze(String table) {
-        return Optional.of(SqlStatement.of(Verb.ANALYZE, Sql.of("analyze {}", Sql.table(table))));
-    }
-
     /** Batches lie one after another, so a summary of each range of pages will do, and costs a load next to nothing. */
     @Override
     public Optional<SqlStatement> indexBatches(String table, boolean isNew) {
         return Optional.of(SqlStatement.index(Sql.of(
-                "create index if not exists {} on {} using brin ({}) with (autosummarize = on)",
-                Sql.name("loadstar_key_" + Fingerprint.of("batches " + table).substring(0, 16)),
-                Sql.table(table),
-                Sql.name(Table.BATCH.name()))));
-    }
-
-    /** The cast gives 15 digits, as the server's DBL_DIG says. */
-    @Override
-    public Sql fifteenDigits(Sql number) {
-        return Sql.of("cast(cast({} as numeric) as text)", number);
+                        "create index if not exists {name} on {table} using brin ({batch}) with (autosummarize = on)")
+                .with(
+                        "name",
+                        Sql.name("loadstar_key_"
+                                + Fingerprint.of("batches " + table).substring(0, 16)))
+                .with("table", Sql.table(table))
+                .with("batch", Table.BATCH)));
     }
 
     /** The driver calls money a double, and its text has a currency's sign. */
@@ -107,6 +105,6 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public Sql losslessText(ResultColumn column) {
-        return Sql.of("({} collate \"C\")", Dialect.super.losslessText(column));
+        return fill(Template.COLLATED, Dialect.super.losslessText(column));
     }
 }

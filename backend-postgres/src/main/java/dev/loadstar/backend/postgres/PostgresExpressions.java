@@ -3,29 +3,24 @@ package dev.loadstar.backend.postgres;
 import dev.loadstar.internal.expression.DatePart;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
-import dev.loadstar.internal.expression.render.CastTemplates;
 import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.internal.expression.render.Renderer;
-import dev.loadstar.internal.expression.render.WrittenDigits;
+import dev.loadstar.internal.sql.Template;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.util.List;
 
 /** Expressions in PostgreSQL's SQL. All text is in the collation "C", and no setting of the server matters. */
-public final class PostgresExpressions implements Renderer, PatternCasts, WrittenDigits {
+final class PostgresExpressions implements Renderer, PatternCasts {
+    @Override
+    public Templates templates() {
+        return PostgresDialect.TEMPLATES;
+    }
+
     @Override
     public String typeName(Type type) {
         return type.equals(Type.INTEGER) ? "bigint" : type.equals(Type.DOUBLE) ? "double precision" : type.toString();
-    }
-
-    @Override
-    public String cast(String value, Type type) {
-        String cast = Renderer.super.cast(value, type);
-        return type.equals(Type.TEXT) ? collated(cast) : cast;
-    }
-
-    private static String collated(String text) {
-        return "(" + text + " collate \"C\")";
     }
 
     /** An escape string means the same whatever {@code standard_conforming_strings} says. */
@@ -38,24 +33,8 @@ public final class PostgresExpressions implements Renderer, PatternCasts, Writte
     /** A cast that cannot succeed and quotes the cause. The subquery keeps the planner from trying it. */
     @Override
     public String fail(String cause, Type type) {
-        String message = fill("(select {0})", text("loadstar: " + cause));
+        String message = fill(Template.OPAQUE, text("loadstar: " + cause));
         return cast(type.equals(Type.TEXT) ? cast(message, Type.INTEGER) : message, type);
-    }
-
-    /** OFFSET keeps the planner from copying the value back into each place that uses it. */
-    @Override
-    public String bind(String name, String value, String body) {
-        return fill("(select {2} from (select {1} as v offset 0) as {0})", name, value, body);
-    }
-
-    @Override
-    public String opaque(String value) {
-        return fill("(select {0})", value);
-    }
-
-    @Override
-    public String isInfinite(String number) {
-        return fill("abs({0}) = 'infinity'", number);
     }
 
     /** PostgreSQL checks for itself. */
@@ -85,34 +64,20 @@ public final class PostgresExpressions implements Renderer, PatternCasts, Writte
     }
 
     @Override
-    public String scientific(String number, int digits) {
-        return fill("to_char({0}, '9.{1}EEEE')", number, "9".repeat(digits - 1));
-    }
-
-    @Override
     public String roundAsWritten(String number, int places) {
-        return cast(fill("round(cast({0} as numeric), {1})", written(number), places), Type.DOUBLE);
+        return cast(fill("round(cast({0} as numeric), {1})", shortestDigits(number), places), Type.DOUBLE);
     }
 
     @Override
     public String decimalAsWritten(String number, Cast cast) {
         Type type = cast.type();
-        String rounded = fill("round(cast({0} as numeric), {1})", written(number), type.scale());
-        String value = variable("_rounded");
-        return bind("_rounded", rounded, fill("case when {0} then {1} end", fits(value, type), cast(value, type)));
-    }
-
-    private String fits(String number, Type type) {
+        String rounded = fill("round(cast({0} as numeric), {1})", shortestDigits(number), type.scale());
+        String value = fill(Template.VARIABLE, "_rounded");
         return fill(
-                "{0} between {1} and {2}",
-                number,
-                CastTemplates.least(type).toPlainString(),
-                CastTemplates.greatest(type).toPlainString());
-    }
-
-    @Override
-    public String matches(String text, String pattern) {
-        return fill("({0} ~ '^(?:{1})$')", text, pattern);
+                Template.BIND,
+                "_rounded",
+                rounded,
+                fill("case when {0} then {1} end", isInRange(value, type), cast(value, type)));
     }
 
     @Override
@@ -126,7 +91,7 @@ public final class PostgresExpressions implements Renderer, PatternCasts, Writte
         }
         return fill(
                 "case when {0} = round({0}, {1}) and {2} then {3} end",
-                number, type.scale(), fits(number, type), cast(number, type));
+                number, type.scale(), isInRange(number, type), cast(number, type));
     }
 
     @Override
@@ -135,12 +100,12 @@ public final class PostgresExpressions implements Renderer, PatternCasts, Writte
             return cast(cast(value, type), Type.TEXT);
         }
         if (type.equals(Type.DATE)) {
-            return collated(fill("to_char(cast({0} as timestamp), 'YYYY-MM-DD')", value));
+            return fill(Template.COLLATED, fill("to_char(cast({0} as timestamp), 'YYYY-MM-DD')", value));
         }
         String template = type.equals(Type.TIME)
                 ? "replace(to_char(date '2000-01-01' + {0}, 'HH24:MI:SS.US'), '.000000', '')"
                 : "replace(to_char({0}, 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')";
-        return collated(fill(template, value));
+        return fill(Template.COLLATED, fill(template, value));
     }
 
     /** The server's own mappings depend on its locales, and ICU's are not one to one: so the letters are listed. */
@@ -163,35 +128,10 @@ public final class PostgresExpressions implements Renderer, PatternCasts, Writte
     }
 
     @Override
-    public String trim(String text, String characters) {
-        return fill("btrim({0}, {1})", text, characters);
-    }
-
-    @Override
-    public String position(String text, String sought) {
-        return fill("strpos({0}, {1})", text, sought);
-    }
-
-    @Override
-    public String field(String text, String delimiter, String n) {
-        return fill("split_part({0}, {1}, {2})", text, delimiter, n);
-    }
-
-    @Override
-    public String micros(String moment, Type type) {
-        return cast(fill("extract(epoch from {0}) * 1000000", moment), Type.INTEGER);
-    }
-
-    @Override
     public String secondsBetween(String from, String to, Type type) {
         return type.equals(Type.DATE)
                 ? fill("(cast({1} - {0} as bigint) * 86400)", from, to)
                 : fill("cast(date_part('epoch', date_trunc('second', {1} - {0})) as bigint)", from, to);
-    }
-
-    @Override
-    public String timeAt(String micros) {
-        return fill("(time '00:00:00' + {0} * interval '1 microsecond')", micros);
     }
 
     @Override

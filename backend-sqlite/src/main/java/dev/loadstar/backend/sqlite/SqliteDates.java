@@ -1,14 +1,14 @@
 package dev.loadstar.backend.sqlite;
 
 import dev.loadstar.internal.expression.DatePart;
-import dev.loadstar.internal.expression.render.DateTemplates;
+import dev.loadstar.internal.expression.render.DateRenderer;
 import dev.loadstar.type.Type;
 
 /**
  * Dates and times in SQLite, as text of fixed width but for the fraction. Its functions round to milliseconds, so
  * they are given whole seconds, and the fraction is carried beside them.
  */
-interface SqliteDates extends DateTemplates {
+interface SqliteDates extends DateRenderer {
     @Override
     default String micros(String moment, Type type) {
         return type.equals(Type.TIME)
@@ -19,12 +19,6 @@ interface SqliteDates extends DateTemplates {
     }
 
     @Override
-    default String timeAt(String micros) {
-        return fill(
-                "(time({0} / 1000000, 'unixepoch') || replace(printf('.%06d', {0} % 1000000), '.000000', ''))", micros);
-    }
-
-    @Override
     default String secondsBetween(String from, String to, Type type) {
         String quick = fill("(unixepoch({1}) - unixepoch({0}))", from, to);
         if (type.equals(Type.DATE)) {
@@ -32,7 +26,7 @@ interface SqliteDates extends DateTemplates {
         }
         return fill(
                 "case when octet_length({0}) + octet_length({1}) = {2} then {3} else {4} end",
-                from, to, type.equals(Type.TIME) ? 16 : 38, quick, DateTemplates.super.secondsBetween(from, to, type));
+                from, to, type.equals(Type.TIME) ? 16 : 38, quick, DateRenderer.super.secondsBetween(from, to, type));
     }
 
     @Override
@@ -113,10 +107,5 @@ interface SqliteDates extends DateTemplates {
                         ? "substr({0}, 1, 10)"
                         : to.equals(Type.TIME) ? "substr({0}, 12)" : "({0} || ' 00:00:00')",
                 moment);
-    }
-
-    @Override
-    default String firstOfMonth(String year, String month) {
-        return fill("printf('%04d-%02d-01', {0}, {1})", year, month);
     }
 }

@@ -5,6 +5,8 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
+import dev.loadstar.internal.sql.Template;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
@@ -17,9 +19,28 @@ import java.sql.SQLException;
 final class SqliteDialect implements Dialect {
     static final SqlLexer LEXER = new SqlLexer(Rule.BACKTICK_NAMES, Rule.BRACKET_NAMES);
 
+    static final Templates TEMPLATES = Templates.USUAL
+            .with(Template.IS_INFINITE, "abs({number}) = 9e999")
+            .with(Template.ROUND_AS_WRITTEN, "loadstar_round({number}, {places})")
+            .with(Template.FIELD, "loadstar_field({text}, {delimiter}, {n})")
+            .with(
+                    Template.PAD,
+                    "substr(substr(replace(hex(zeroblob({length})), '00', {padding}), 1, max({length} - length({text}), 0)) || {text}, 1, {length})")
+            .with(
+                    Template.TIME_AT,
+                    "(time({micros} / 1000000, 'unixepoch') || replace(printf('.%06d', {micros} % 1000000), '.000000', ''))")
+            .with(Template.FIRST_OF_MONTH, "printf('%04d-%02d-01', {year}, {month})")
+            // A computed column has no affinity, so SQLite would not index it for a join with a numeric one.
+            .with(Template.WORK_COLUMN, "cast({value} as {type})");
+
     @Override
     public SqlLexer lexer() {
         return LEXER;
+    }
+
+    @Override
+    public Templates templates() {
+        return TEMPLATES;
     }
 
     @Override
@@ -42,17 +63,6 @@ final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public Sql jsonString(Sql text) {
-        return Sql.of("json_quote({})", text);
-    }
-
-    /** A computed column has no affinity, and SQLite then indexes it for no join with a numeric column. */
-    @Override
-    public Sql workColumn(Sql value, Type type) {
-        return Sql.of("cast({} as {})", value, Sql.raw(columnType(type)));
-    }
-
-    @Override
     public Sql tableOptions(Table table) {
         return Sql.of(" strict");
     }
@@ -68,7 +78,8 @@ final class SqliteDialect implements Dialect {
         Sql value = column.value();
         Type type = column.declared();
         if (type.equals(Type.INTEGER)) {
-            return Sql.of("case when typeof({}) = 'integer' then {} end", value, value);
+            return Sql.of("case when typeof({value}) = 'integer' then {value} end")
+                    .with("value", value);
         }
         if (!type.isNumber() || type.scale() > Casts.PORTABLE_DIGITS) {
             return Sql.of("null");
@@ -78,19 +89,27 @@ final class SqliteDialect implements Dialect {
         Sql limit = Sql.raw("1e" + Math.min(type.wholeDigits(), Casts.PORTABLE_DIGITS - type.scale()));
         Sql fits = type.equals(Type.DOUBLE)
                 ? Sql.of("abs({}) < 9e999", real)
-                : Sql.of("abs({}) < {} and round({} * {}) / {} = {}", real, limit, real, unit, unit, real);
-        return Sql.of("case when typeof({}) in ('integer', 'real') and {} then {} end", value, fits, real);
+                : Sql.of("abs({real}) < {limit} and round({real} * {unit}) / {unit} = {real}")
+                        .with("real", real)
+                        .with("limit", limit)
+                        .with("unit", unit);
+        return Sql.of("case when typeof({value}) in ('integer', 'real') and {fits} then {real} end")
+                .with("value", value)
+                .with("fits", fits)
+                .with("real", real);
     }
 
     @Override
     public Sql losslessText(ResultColumn column) {
         Sql value = column.value();
-        Sql text = Sql.of("cast({} as text)", value);
+        Sql text = asText(value);
         if (!column.isExactNumber()) {
             return text;
         }
         return Sql.of(
-                "case when typeof({}) <> 'real' then {} when abs({}) < 1e15 then {} else printf('%!.17g', {}) end",
-                value, text, value, fifteenDigits(value), value);
+                        "case when typeof({value}) <> 'real' then {text} when abs({value}) < 1e15 then {rounded} else printf('%!.17g', {value}) end")
+                .with("value", value)
+                .with("text", text)
+                .with("rounded", fifteenDigits(value));
     }
 }

@@ -5,8 +5,8 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Operator;
-import dev.loadstar.internal.expression.render.Basics;
-import dev.loadstar.internal.expression.render.Renderer;
+import dev.loadstar.internal.expression.render.RendererBase;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -16,7 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions in SQLite's SQL. They run on a connection that has {@link SqliteFunctions}. */
-public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteDates {
+final class SqliteExpressions implements SqliteNumbers, SqliteDates {
     private static final Map<Operator, String> SYMBOLS =
             Map.of(Operator.ADD, "+", Operator.SUBTRACT, "-", Operator.MULTIPLY, "*");
 
@@ -28,7 +28,7 @@ public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteD
     public String sql(Expression expression) {
         return isIntegerArithmetic(expression)
                 ? share(List.of(unchecked(expression)), Type.INTEGER, shared -> checkedInteger(shared.get(0)))
-                : Renderer.super.sql(expression);
+                : SqliteNumbers.super.sql(expression);
     }
 
     private static boolean isIntegerArithmetic(Expression expression) {
@@ -50,6 +50,11 @@ public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteD
     }
 
     @Override
+    public Templates templates() {
+        return SqliteDialect.TEMPLATES;
+    }
+
+    @Override
     public String typeName(Type type) {
         return switch (type.kind()) {
             case INTEGER, BOOLEAN -> "integer";
@@ -61,11 +66,6 @@ public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteD
     @Override
     public String fail(String cause, Type type) {
         return fill("loadstar_fail({0})", text(cause));
-    }
-
-    @Override
-    public String bind(String name, String value, String body) {
-        return fill("(select {2} from (select {1} as v) as {0})", name, value, body);
     }
 
     @Override
@@ -126,9 +126,8 @@ public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteD
 
     @Override
     public String extremeOf(String function, List<String> values, Type type) {
-        String template = (function.equals("least") ? "min" : "max") + "(coalesce({0}, {1}), coalesce({1}, {0}))";
         return inPairs(
-                values, (left, right) -> share(List.of(left, right), type, pair -> fill(template, pair.toArray())));
+                values, type, (function.equals("least") ? "min" : "max") + "(coalesce({0}, {1}), coalesce({1}, {0}))");
     }
 
     /** SQLite's own functions know ASCII alone. */
@@ -141,13 +140,13 @@ public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteD
 
     @Override
     public String splitPart(Call call, String text, String delimiter, String written) {
-        long n = Basics.constant(call.arguments().get(2), Long.class).orElse(0L);
-        boolean oneCharacter = Basics.constant(call.arguments().get(1), String.class)
+        long n = RendererBase.constant(call.arguments().get(2), Long.class).orElse(0L);
+        boolean oneCharacter = RendererBase.constant(call.arguments().get(1), String.class)
                         .orElse("")
                         .length()
                 == 1;
         if (!oneCharacter || n < 1 || n > NATIVE_FIELDS) {
-            return Renderer.super.splitPart(call, text, delimiter, written);
+            return SqliteNumbers.super.splitPart(call, text, delimiter, written);
         }
         String rest = fill("({0} || {1})", text, delimiter);
         for (int skipped = 1; skipped < n; skipped++) {
@@ -156,22 +155,10 @@ public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteD
         return fill("substr({0}, 1, instr({0}, {1}) - 1)", rest, delimiter);
     }
 
-    @Override
-    public String field(String text, String delimiter, String n) {
-        return fill("loadstar_field({0}, {1}, {2})", text, delimiter, n);
-    }
-
-    @Override
-    public String pad(String text, String length, String padding) {
-        return fill(
-                "substr(substr(replace(hex(zeroblob({1})), '00', {2}), 1, max({1} - length({0}), 0)) || {0}, 1, {1})",
-                text, length, padding);
-    }
-
     /** With nothing to look for, SQLite overlooks a replacement that is NULL. */
     @Override
     public String replace(Call call, String text, String old, String replacement) {
-        String replaced = Renderer.super.replace(call, text, old, replacement);
+        String replaced = SqliteNumbers.super.replace(call, text, old, replacement);
         return isFilled(call.arguments().get(1))
                 ? replaced
                 : fill("case when {0} is not null then {1} end", replacement, replaced);
@@ -180,7 +167,7 @@ public final class SqliteExpressions implements Renderer, SqliteNumbers, SqliteD
     /** GLOB heeds letter case whatever the connection's settings, which LIKE does not. */
     @Override
     public String like(Call call, String text, String pattern) {
-        String glob = Basics.constant(call.arguments().get(1), String.class)
+        String glob = RendererBase.constant(call.arguments().get(1), String.class)
                 .map(written -> text(glob(written, escape(call))))
                 .orElseGet(() -> fill(
                         "replace(replace(replace(replace(replace({0}, '[', '[[]'), '*', '[*]'), '?', '[?]'), '%', '*'), '_', '?')",

@@ -4,7 +4,7 @@ import dev.loadstar.internal.base.value.Doubles;
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression.Cast;
-import dev.loadstar.internal.expression.render.CastTemplates;
+import dev.loadstar.internal.expression.render.CastRenderer;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -136,7 +136,7 @@ public final class SqliteFunctions {
     }
 
     private static boolean fits(BigDecimal number, Type type) {
-        return number.compareTo(CastTemplates.least(type)) >= 0 && number.compareTo(CastTemplates.greatest(type)) <= 0;
+        return number.compareTo(CastRenderer.least(type)) >= 0 && number.compareTo(CastRenderer.greatest(type)) <= 0;
     }
 
     private static @Nullable Object cast(Object value, Type from, Type to, Cast.Mode mode) {

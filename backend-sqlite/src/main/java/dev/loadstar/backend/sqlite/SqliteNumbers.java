@@ -3,7 +3,7 @@ package dev.loadstar.backend.sqlite;
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
-import dev.loadstar.internal.expression.render.AggregateTemplates;
+import dev.loadstar.internal.expression.render.Renderer;
 import dev.loadstar.type.Type;
 
 /**
@@ -11,14 +11,9 @@ import dev.loadstar.type.Type;
  * a decimal counts under 10^15 units of its last place, rounding to that place undoes the error of one operation;
  * beyond that, {@link SqliteFunctions} does the work.
  */
-interface SqliteNumbers extends AggregateTemplates {
+interface SqliteNumbers extends Renderer {
     /** Decimals of up to this many digits are summed as 64-bit counts of their last place. */
     int SUMMED_DIGITS = 12;
-
-    @Override
-    default String isInfinite(String number) {
-        return fill("abs({0}) = 9e999", number);
-    }
 
     @Override
     default String checkedInteger(String result) {
@@ -30,17 +25,12 @@ interface SqliteNumbers extends AggregateTemplates {
     default String abs(String number, Type type) {
         return type.equals(Type.INTEGER)
                 ? fill("case when {0} < 0 then {1} else {0} end", number, negate(number, type))
-                : AggregateTemplates.super.abs(number, type);
+                : Renderer.super.abs(number, type);
     }
 
     @Override
     default String halfAwayFromZero(String value, String signed) {
         return fill("round({0})", value);
-    }
-
-    @Override
-    default String roundAsWritten(String number, int places) {
-        return fill("loadstar_round({0}, {1})", number, places);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.loadstar.backend.trino;
 
 import dev.loadstar.internal.expression.DatePart;
-import dev.loadstar.internal.expression.render.DateTemplates;
+import dev.loadstar.internal.expression.render.DateRenderer;
 import dev.loadstar.type.Type;
 
 /** Dates and times in Trino's SQL, whose own functions count no unit below the millisecond. */
-interface TrinoDates extends DateTemplates {
+interface TrinoDates extends DateRenderer {
     @Override
     default String extract(DatePart part, String moment, Type type) {
         String subject = type.equals(Type.DATE) && part.isOfClock() ? cast(moment, Type.TIMESTAMP) : moment;
@@ -41,22 +41,10 @@ interface TrinoDates extends DateTemplates {
         return cast(to.equals(Type.TIME) ? fill("substr(cast({0} as varchar), -15)", moment) : moment, to);
     }
 
-    @Override
-    default String timeAt(String micros) {
-        return fill(
-                "date_add('second', {0} / {1}, cast('00:00:00.' || lpad(cast({0} % {1} as varchar), 6, '0') as time(6)))",
-                micros, MICROS_PER_SECOND);
-    }
-
     /** A constant far out of range would stop the planner, even in an arm that no row reaches. */
     @Override
     default String shift(DatePart unit, String count, String moment, Type type) {
         long most = unit.months() > 0 ? 240_000 / unit.months() : 7_320_000 * DatePart.DAY.seconds() / unit.seconds();
         return fill("date_add('{0}', greatest(least({1}, {3}), -{3}), {2})", unit, count, moment, most);
-    }
-
-    @Override
-    default String firstOfMonth(String year, String month) {
-        return shift(DatePart.MONTH, fill("({0} * 12 + {1} - 13)", year, month), "date '0001-01-01'", Type.DATE);
     }
 }

@@ -3,28 +3,73 @@ package dev.loadstar.backend.trino;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
-import dev.loadstar.internal.sql.SqlStatement;
-import dev.loadstar.internal.sql.SqlStatement.Verb;
+import dev.loadstar.internal.sql.Template;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.DeclaredColumn;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
-import dev.loadstar.spi.backend.Update;
-import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.util.List;
 
 /** Trino's SQL, in the types that Iceberg stores. */
 final class TrinoDialect implements Dialect {
     static final SqlLexer LEXER = new SqlLexer();
+
+    static final Templates TEMPLATES = Templates.USUAL
+            // A lambda, since a subquery becomes a join and is computed for every row, whatever CASE it is in.
+            // The parser would look ahead through array[...], as it does through Brackets.
+            .with(Template.BIND, "transform(repeat({value}, 1), {name} -> {body})[1]")
+            .with(Template.VARIABLE, "{name}")
+            // The planner leaves a constant that fails as it is, so only a row can raise this.
+            .with(Template.FAIL, "fail({message})")
+            .with(Template.IS_INFINITE, "(not is_finite({number}))")
+            .with(Template.TOWARD_ZERO, "truncate({number})")
+            .with(Template.MATCHES, "regexp_like({text}, '\\A(?:{pattern})\\z')")
+            // The parser would look ahead through trim(...), which has a grammar of its own.
+            .with(Template.TRIM, "ltrim(rtrim({text}, {characters}), {characters})")
+            .with(Template.STRPOS, "cast(strpos({text}, {sought}) as {type})")
+            .with(
+                    Template.FIELD,
+                    "case when {text} is not null then coalesce(element_at(split({text}, {delimiter}), {n}), '') end")
+            .with(
+                    Template.TIME_AT,
+                    "date_add('second', {micros} / 1000000, cast('00:00:00.' || lpad(cast({micros} % 1000000 as varchar), 6, '0') as time(6)))")
+            // A constant far out of range would stop the planner, even in a branch that no row reaches.
+            .with(
+                    Template.FIRST_OF_MONTH,
+                    "date_add('month', greatest(least(({year} * 12 + {month} - 13), 240000), -240000), date '0001-01-01')")
+            // Only what must be escaped goes through Trino's JSON, which would also escape every emoji.
+            .with(Template.JSON_STRING, """
+                    ('"' || regexp_replace({text}, '(["\\\\\\x00-\\x1f])', _found -> \
+                    lower(regexp_extract(json_format(cast(_found[1] as json)), '"(.*)"', 1))) || '"')""")
+            // IS NOT DISTINCT FROM cannot be hashed, so the values' texts are compared too.
+            // The trim takes off a zero's sign, and the zeros that a wider scale adds.
+            .with(Template.SAME_OR_BOTH_NULL, """
+                    (coalesce(trim(cast({left} as varchar), '-0.'), '') = coalesce(trim(cast({right} as varchar), '-0.'), '') \
+                    and {left} is not distinct from {right})""")
+            .with(Template.AS_TEXT, "cast({value} as varchar)")
+            .with(Template.FIFTEEN_DIGITS, "case when {number} is not null then format('%.14e', {number}) end")
+            // A filter that is a CASE is rewritten to ANDs, each of which is then tested as early as it can be.
+            .with(Template.UNSPLIT_FILTER, "coalesce({condition}, false)")
+            .with(Template.COMPUTED_ONCE, "{name} as ({select})")
+            .with(
+                    Template.UPDATE,
+                    "merge into {table} d using {source}\non {condition}\nwhen matched then update set {assignments}")
+            .with(Template.CREATE_WORK_TABLE, "create table {table}")
+            .with(Template.CREATE_WORK_VIEW, "create view {view}");
 
     private static final TrinoExpressions EXPRESSIONS = new TrinoExpressions();
 
     @Override
     public SqlLexer lexer() {
         return LEXER;
+    }
+
+    @Override
+    public Templates templates() {
+        return TEMPLATES;
     }
 
     @Override
@@ -40,61 +85,6 @@ final class TrinoDialect implements Dialect {
     @Override
     public Altering altering() {
         return Altering.NOTHING;
-    }
-
-    @Override
-    public Sql asText(Sql value) {
-        return Sql.of("cast({} as varchar)", value);
-    }
-
-    /** A filter that is a CASE is rewritten to ANDs, each of which is then tested as early as it can be. */
-    @Override
-    public Sql unsplitFilter(Sql condition) {
-        return Sql.of("coalesce({}, false)", condition);
-    }
-
-    @Override
-    public Sql computedOnce(Sql name, Sql select) {
-        return Sql.of("{} as ({})", name, select);
-    }
-
-    @Override
-    public SqlStatement update(Update update) {
-        return SqlStatement.update(Sql.of(
-                "merge into {} d using {}\non {}\nwhen matched then update set {}",
-                Sql.table(update.table()),
-                update.source(),
-                update.condition(),
-                update.assignments(Sql::name)));
-    }
-
-    @Override
-    public SqlStatement createWorkTable(String name, Sql select, List<Column> key) {
-        return SqlStatement.createAs(Verb.CREATE_WORK_TABLE, Sql.of("create table {}", Sql.table(name)), select);
-    }
-
-    @Override
-    public SqlStatement createWorkView(String name, Sql select) {
-        return SqlStatement.createView(name, select);
-    }
-
-    /** Only what must be escaped goes through Trino's JSON, which would also escape every emoji. */
-    @Override
-    public Sql jsonString(Sql text) {
-        return Sql.of("""
-                ('"' || regexp_replace({}, '(["\\\\\\x00-\\x1f])', _found -> \
-                lower(regexp_extract(json_format(cast(_found[1] as json)), '"(.*)"', 1))) || '"')""", text);
-    }
-
-    /** IS NOT DISTINCT FROM cannot be hashed, so beside it stands an equality of texts that equal values share. */
-    @Override
-    public Sql sameOrBothNull(Sql left, Sql right) {
-        return Sql.of("({} = {} and {} is not distinct from {})", digest(left), digest(right), left, right);
-    }
-
-    /** Without a zero's sign and the zeros that a wider scale adds. */
-    private static Sql digest(Sql value) {
-        return Sql.of("coalesce(trim(cast({} as varchar), '-0.'), '')", value);
     }
 
     @Override
@@ -123,24 +113,15 @@ final class TrinoDialect implements Dialect {
     @Override
     public Sql losslessText(ResultColumn column) {
         Sql value = column.value();
-        Sql text = Sql.of("cast({} as varchar)", value);
+        Sql text = asText(value);
         return switch (column.jdbcType()) {
             // The cast writes every number with an exponent.
-            case Types.DOUBLE, Types.REAL -> {
-                // JSON has NaN and infinity in quotes.
-                Sql shortest = Sql.of("replace(json_format(cast({} as json)), '\"', '')", value);
-                yield column.jdbcType() == Types.DOUBLE && column.isExactNumber()
-                        ? Sql.of("case when abs({}) < 1e15 then {} else {} end", value, fifteenDigits(value), shortest)
-                        : shortest;
-            }
+            // JSON does not, but has NaN and infinity in quotes.
+            case Types.DOUBLE, Types.REAL ->
+                losslessText(column, Sql.of("replace(json_format(cast({} as json)), '\"', '')", value));
             // The cast writes as many places as the type has.
             case Types.TIME, Types.TIMESTAMP -> Sql.of("regexp_replace({}, '[.]0+$|([.][0-9]*[1-9])0+$', '$1')", text);
             default -> text;
         };
-    }
-
-    @Override
-    public Sql fifteenDigits(Sql number) {
-        return Sql.of("case when {} is not null then format('%.14e', {}) end", number, number);
     }
 }

@@ -1,16 +1,15 @@
 package dev.loadstar.backend.trino;
 
-import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.expression.render.CaseExceptions;
 import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.internal.expression.render.Renderer;
-import dev.loadstar.internal.expression.render.UnsettledLetters;
-import dev.loadstar.internal.expression.render.WrittenDigits;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -20,7 +19,7 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 
 /** Expressions in Trino's SQL. No setting of the session matters, so a view means the same to every client. */
-final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, TrinoDates {
+final class TrinoExpressions implements Renderer, PatternCasts, TrinoDates {
     @Override
     public Sql render(Expression expression) {
         return Sql.raw(Brackets.asCalls(sql(expression)));
@@ -43,12 +42,7 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
 
     @Override
     public String inPairs(List<String> items, BinaryOperator<String> operation) {
-        if (items.size() == 1) {
-            return items.get(0);
-        }
-        int half = items.size() / 2;
-        return CodeSize.bounded(operation.apply(
-                inPairs(items.subList(0, half), operation), inPairs(items.subList(half, items.size()), operation)));
+        return items.size() == 1 ? items.get(0) : CodeSize.bounded(Renderer.super.inPairs(items, operation));
     }
 
     private String firstPresent(List<String> values) {
@@ -77,12 +71,12 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
     /** Trino's own functions give NULL if any argument is. */
     @Override
     public String extremeOf(String function, List<String> values, Type type) {
-        return inPairs(
-                values,
-                (left, right) -> share(
-                        List.of(left, right),
-                        type,
-                        shared -> fill("coalesce({0}({1}, {2}), {1}, {2})", function, shared.get(0), shared.get(1))));
+        return inPairs(values, type, "coalesce(" + function + "({0}, {1}), {0}, {1})");
+    }
+
+    @Override
+    public Templates templates() {
+        return TrinoDialect.TEMPLATES;
     }
 
     @Override
@@ -99,36 +93,6 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
     @Override
     public String text(String value) {
         return "varchar " + Renderer.super.text(value);
-    }
-
-    /** The planner leaves a constant that fails as it is, so only a row can raise this. */
-    @Override
-    public String fail(String cause, Type type) {
-        return cast(fill("fail({0})", text("loadstar: " + cause)), type);
-    }
-
-    @Override
-    public String variable(String name) {
-        return name;
-    }
-
-    /**
-     * A lambda, since a subquery becomes a join and is computed for every row, whatever CASE it is in. The parser would
-     * look ahead through {@code array[...]} as it does through {@link Brackets}.
-     */
-    @Override
-    public String bind(String name, String value, String body) {
-        return fill("transform(repeat({1}, 1), {0} -> {2})[1]", name, value, body);
-    }
-
-    @Override
-    public String isInfinite(String number) {
-        return fill("(not is_finite({0}))", number);
-    }
-
-    @Override
-    public String towardZero(String number) {
-        return fill("truncate({0})", number);
     }
 
     /** The cast rounds by itself, and {@code round} would overflow on a number of 38 digits. */
@@ -151,10 +115,6 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
         return cast(roundsTwice ? widest(number, from) : number, Type.DOUBLE);
     }
 
-    private String widest(String number, Type type) {
-        return cast(number, Type.decimal(Type.MAX_PRECISION, type.scale()));
-    }
-
     /** A sum of bigints would fail on its way to a total that fits. */
     @Override
     public String exactSum(String value, Type type, Type result) {
@@ -168,17 +128,6 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
         return cast(fill("{0} * {1}", cast(units, Type.INTEGER), unit), type);
     }
 
-    /** The session's locale picks the sign for the point. */
-    @Override
-    public String scientific(String number, int digits) {
-        return fill("replace(format('%.{1}e', {0}), ',', '.')", number, digits - 1);
-    }
-
-    @Override
-    public String roundAsWritten(String number, int places) {
-        return cast(cast(number, Type.decimal(Type.MAX_PRECISION, places)), Type.DOUBLE);
-    }
-
     /** Trino's cast starts from the shortest digits that read back as the same double. */
     @Override
     public String decimalAsWritten(String number, Cast cast) {
@@ -187,11 +136,6 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
 
     private String tryCast(String value, Type type) {
         return fill("try_cast({0} as {1})", value, typeName(type));
-    }
-
-    @Override
-    public String matches(String text, String pattern) {
-        return fill("regexp_like({0}, '\\A(?:{1})\\z')", text, pattern);
     }
 
     /** Trino's cast would round, so the places that the number needs are counted first. */
@@ -220,7 +164,7 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
 
     /** The offset is taken off by hand, as Trino knows none beyond 14 hours. */
     @Override
-    public String instant(String text, ZoneId zone) {
+    public String localTime(String text, ZoneId zone) {
         String written = parseMoment(
                 fill("regexp_extract({0}, {1})", text, "'\\A.{16}(?::..(?:[.][0-9]{1,6})?)?'"), Type.TIMESTAMP);
         String part = "coalesce(cast({0} || {1} as bigint), 0)";
@@ -228,14 +172,11 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
                 "({0} * 60 + {1})",
                 fill(part, offset(text, 1), offset(text, 2)), fill(part, offset(text, 1), offset(text, 3)));
         String universal = fill("date_add('minute', - {0}, {1})", minutes, written);
-        String local = zone.normalized() instanceof ZoneOffset fixed
+        return zone.normalized() instanceof ZoneOffset fixed
                 ? fill("date_add('second', {0}, {1})", fixed.getTotalSeconds(), universal)
                 : cast(
                         fill("at_timezone(with_timezone({0}, 'UTC'), {1})", universal, text(zone.getId())),
                         Type.TIMESTAMP);
-        return fill(
-                "case when {0} and substr({1}, 1, 4) not in ('0001', '9999') then {2} end",
-                matches(text, DATE + "[ T]" + StrictText.TIME + StrictText.OFFSET), text, local);
     }
 
     /** The sign, the hours or the minutes of the offset that ends a text. */
@@ -252,22 +193,11 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
     /** Trino maps one letter to one, by the server's Java, which may know other letters than this one. */
     @Override
     public String changeCase(String text, boolean upper) {
-        UnsettledLetters letters = UnsettledLetters.of(upper);
+        CaseExceptions letters = CaseExceptions.of(upper);
         return fill(
                 "case when regexp_like({0}, '[{2}]') then translate(regexp_replace({0}, '([^{2}]+)', _run -> {1}(_run[1])),"
                         + " '{3}', '{4}') else {1}({0}) end",
                 text, upper ? "upper" : "lower", letters.ranges(), letters.from(), letters.to());
-    }
-
-    /** The parser would look ahead through {@code trim(...)}, which has a grammar of its own. */
-    @Override
-    public String trim(String text, String characters) {
-        return fill("ltrim(rtrim({0}, {1}), {1})", text, characters);
-    }
-
-    @Override
-    public String position(String text, String sought) {
-        return fill("strpos({0}, {1})", text, sought);
     }
 
     /** Trino finds an empty text between all characters. */
@@ -279,12 +209,5 @@ final class TrinoExpressions implements Renderer, PatternCasts, WrittenDigits, T
                 : fill(
                         "case when {1} = '' and {2} is not null then {0} else {3} end",
                         text, old, replacement, replaced);
-    }
-
-    @Override
-    public String field(String text, String delimiter, String n) {
-        return fill(
-                "case when {0} is not null then coalesce(element_at(split({0}, {1}), {2}), '') end",
-                text, delimiter, n);
     }
 }

@@ -10,14 +10,19 @@ import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 
-/** Walks an expression and applies the templates. An implementation holds no state. */
-public interface Renderer extends AggregateTemplates {
+/**
+ * Walks an expression and writes its SQL. An operator that needs no logic is the {@link Template} of its name. A dialect
+ * gives its {@link #templates}, and overrides a method only where a template will not do. It holds no state.
+ */
+public interface Renderer extends CastRenderer {
     /** Below every engine's limit on a function's arguments. */
     int MOST_ARGUMENTS = 50;
 
@@ -55,16 +60,11 @@ public interface Renderer extends AggregateTemplates {
                 : share(arguments, types, shared -> call(call, shared));
     }
 
-    /** A value that the planner does not take for a constant: it computes those even in an arm that no row reaches. */
-    default String opaque(String value) {
-        return value;
-    }
-
     private List<String> arguments(Expression parent) {
         boolean hidden = Expressions.canFail(parent) && !varies(parent);
         List<String> arguments = new ArrayList<>();
         for (Expression child : Expressions.children(parent)) {
-            arguments.add(hidden ? opaque(sql(child)) : sql(child));
+            arguments.add(hidden ? fill(Template.OPAQUE, sql(child)) : sql(child));
         }
         return arguments;
     }
@@ -101,7 +101,7 @@ public interface Renderer extends AggregateTemplates {
             case ROUND ->
                 round(
                         first,
-                        Basics.constant(call.arguments().get(1), Long.class)
+                        RendererBase.constant(call.arguments().get(1), Long.class)
                                 .orElseThrow()
                                 .intValue());
             case FLOOR -> whole("floor", first, type);
@@ -112,37 +112,41 @@ public interface Renderer extends AggregateTemplates {
             case LESS_OR_EQUAL -> comparison(call, "<=", first, last);
             case GREATER -> comparison(call, ">", first, last);
             case GREATER_OR_EQUAL -> comparison(call, ">=", first, last);
-            case DISTINCT -> distinct(first, last);
-            case IS_NULL -> fill("({0} is null)", first);
+
             case IN -> in(call, first, String.join(", ", arguments.subList(1, arguments.size())));
             case LIKE -> like(call, first, arguments.get(1));
             case AND -> connect(call, arguments, "({0} and {1})", "case when not {0} then false else {0} and {1} end");
             case OR -> connect(call, arguments, "({0} or {1})", "case when {0} then true else {0} or {1} end");
-            case NOT -> fill("(not {0})", first);
+
             case CASE -> choice(arguments);
             case COALESCE -> variadic("coalesce", arguments);
-            case NULLIF -> nullIf(first, last);
+
             case LEAST -> extremeOf("least", arguments, type);
             case GREATEST -> extremeOf("greatest", arguments, type);
             case CONCATENATE -> inPairs(arguments, (left, right) -> fill("({0} || {1})", left, right));
             case LOWER -> changeCase(first, false);
             case UPPER -> changeCase(first, true);
             case TRIM -> trim(first, last);
-            case LENGTH -> cast(length(first), type);
+
             case SUBSTR -> substring(call, arguments);
             case REPLACE -> replace(call, first, arguments.get(1), last);
-            case STRPOS -> cast(position(first, last), type);
+
             case SPLIT_PART -> splitPart(call, first, arguments.get(1), last);
             case LPAD -> padLeft(call, first, arguments.get(1), last);
             case READ_INSTANT ->
                 instant(
                         trim(first, "' '"),
-                        ZoneId.of(Basics.constant(call.arguments().get(1), String.class)
+                        ZoneId.of(RendererBase.constant(call.arguments().get(1), String.class)
                                 .orElseThrow()));
             case INSTANT -> first;
             case INSTANT_KEY -> variadic("coalesce", List.of(last, first));
             case MAKE_DATE -> makeDate(first, arguments.get(1), last);
             case MAKE_TIME -> makeTime(first, arguments.get(1), last);
+            default ->
+                fill(
+                        Template.valueOf(call.operator().name()),
+                        Stream.concat(arguments.stream(), Stream.of(typeName(type)))
+                                .toArray());
         };
     }
 
@@ -155,10 +159,6 @@ public interface Renderer extends AggregateTemplates {
                 call.arguments().get(1).type());
     }
 
-    default String distinct(String left, String right) {
-        return fill("({0} is distinct from {1})", left, right);
-    }
-
     default String in(Call call, String value, String list) {
         return fill("({0} in ({1}))", value, list);
     }
@@ -166,6 +166,12 @@ public interface Renderer extends AggregateTemplates {
     /** {@code least} or {@code greatest}, by name. */
     default String extremeOf(String function, List<String> values, Type type) {
         return variadic(function, values);
+    }
+
+    /** Folds values of one type by a template of two, which may repeat them. */
+    default String inPairs(List<String> values, Type type, String template) {
+        return inPairs(
+                values, (left, right) -> share(List.of(left, right), type, pair -> fill(template, pair.toArray())));
     }
 
     /** Engines order the sides of AND and OR as they please, so where one can fail, a CASE fixes the order. */
@@ -208,5 +214,41 @@ public interface Renderer extends AggregateTemplates {
         int half = items.size() / 2;
         return operation.apply(
                 inPairs(items.subList(0, half), operation), inPairs(items.subList(half, items.size()), operation));
+    }
+
+    /** An average is the exact sum, as a double, over the count. */
+    private String aggregate(Aggregate aggregate, String value) {
+        Type type = aggregate.argument().map(Expression::type).orElse(Type.INTEGER);
+        return switch (aggregate.kind()) {
+            case COUNT -> fill("count({0})", value);
+            case COUNT_DISTINCT -> fill("count(distinct {0})", value);
+            case MIN -> extreme("min", value, type);
+            case MAX -> extreme("max", value, type);
+            case SUM -> type.equals(Type.DOUBLE) ? sumOfDoubles(value) : exactSum(value, type, aggregate.type());
+            case AVG ->
+                fill(
+                        "({0} / count({1}))",
+                        type.equals(Type.DOUBLE) ? sumOfDoubles(value) : exactSum(value, type, Type.DOUBLE), value);
+        };
+    }
+
+    /** {@code min} or {@code max}, by name. */
+    default String extreme(String function, String value, Type type) {
+        return fill("{0}({1})", function, value);
+    }
+
+    default String sumOfDoubles(String value) {
+        String sum = fill("sum({0})", value);
+        return fill(
+                "case when {1} then {2} else {0} end",
+                sum, fill(Template.IS_INFINITE, sum), fail("a sum of doubles is out of range", Type.DOUBLE));
+    }
+
+    /** The sum of integers or decimals, in their own kind or as the nearest double. */
+    default String exactSum(String value, Type type, Type result) {
+        String sum = fill("sum({0})", value);
+        return result.equals(Type.DOUBLE)
+                ? toDouble(sum, Type.decimal(Type.MAX_PRECISION, type.scale()))
+                : cast(sum, result);
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.expression.render;
 
+import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,8 @@ final class Sharing {
 
     private Sharing() {}
 
-    static String apply(Basics engine, List<String> values, List<Type> types, Function<List<String>, String> template) {
+    static String apply(
+            RendererBase engine, List<String> values, List<Type> types, Function<List<String>, String> template) {
         List<String> arguments = new ArrayList<>(values);
         List<Binding> bound = new ArrayList<>();
         for (int i = 0; i < values.size(); i++) {
@@ -24,7 +26,7 @@ final class Sharing {
             }
             // The name follows from the value, so an expression renders alike in a select list and a GROUP BY.
             String name = "_v" + i + "_" + Integer.toHexString(value.hashCode());
-            arguments.set(i, engine.variable(name));
+            arguments.set(i, engine.fill(Template.VARIABLE, name));
             long repeats = template.apply(arguments).split(name, -1).length - 2L;
             if (repeats * value.length() > MOST_REPEATED) {
                 bound.add(new Binding(name, value, types.get(i)));

@@ -3,7 +3,7 @@ package dev.loadstar.internal.stage.relation;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.expression.render.CastTemplates;
+import dev.loadstar.internal.expression.render.CastRenderer;
 import dev.loadstar.internal.model.TableName;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.DeclaredColumn;
@@ -115,7 +115,7 @@ public record TableRelation(TableName written, List<String> parts, List<Found> c
             case DOUBLE -> List.of(-Double.MAX_VALUE, Double.MAX_VALUE);
             case DATE -> List.of(LocalDate.of(1, 1, 1), LocalDate.of(9999, 12, 31));
             case TIMESTAMP -> List.of(LocalDateTime.of(1, 1, 1, 0, 0), LocalDateTime.of(9999, 12, 31, 23, 59, 59));
-            default -> List.of(CastTemplates.least(type), CastTemplates.greatest(type));
+            default -> List.of(CastRenderer.least(type), CastRenderer.greatest(type));
         };
         return Sql.of("case when {value} between {least} and {greatest} then {value} end")
                 .with("value", value)

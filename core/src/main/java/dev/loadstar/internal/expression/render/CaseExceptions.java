@@ -8,7 +8,7 @@ import java.util.stream.Stream;
  * @param ranges all of them, as they stand between the brackets of a regular expression
  * @param from those that change here, each to the letter at the same place in {@code to}
  */
-public record UnsettledLetters(String ranges, String from, String to) {
+public record CaseExceptions(String ranges, String from, String to) {
     private static final int[][] RANGES = {
         {0xdf, 0xdf},
         {0x19b, 0x19b},
@@ -22,12 +22,12 @@ public record UnsettledLetters(String ranges, String from, String to) {
         {0x16ea0, 0x16ed3}
     };
 
-    public static UnsettledLetters of(boolean upper) {
+    public static CaseExceptions of(boolean upper) {
         return of(upper, new int[0][]);
     }
 
     /** With an engine's own ranges too, each as its first and last code point. */
-    public static UnsettledLetters of(boolean upper, int[][] more) {
+    public static CaseExceptions of(boolean upper, int[][] more) {
         StringBuilder ranges = new StringBuilder();
         StringBuilder from = new StringBuilder();
         StringBuilder to = new StringBuilder();
@@ -41,6 +41,6 @@ public record UnsettledLetters(String ranges, String from, String to) {
                 }
             }
         }
-        return new UnsettledLetters(ranges.toString(), from.toString(), to.toString());
+        return new CaseExceptions(ranges.toString(), from.toString(), to.toString());
     }
 }

@@ -2,6 +2,7 @@ package dev.loadstar.internal.expression.render;
 
 import dev.loadstar.internal.expression.DatePart;
 import dev.loadstar.internal.expression.Expression.Dated;
+import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -10,15 +11,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** The functions of dates and times, from a few that each engine supplies. */
-public interface DateTemplates extends Basics {
+public interface DateRenderer extends RendererBase {
     long MICROS_PER_SECOND = 1_000_000;
     long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
 
-    /** The microseconds since 1970, or for a time since midnight. */
-    String micros(String moment, Type type);
-
-    /** The time at some microseconds after midnight, fewer than a day's. */
-    String timeAt(String micros);
+    default String micros(String moment, Type type) {
+        return fill(Template.MICROS, moment);
+    }
 
     /** A date or a timestamp moved by at most 10,000 years' worth of a unit. */
     String shift(DatePart unit, String count, String moment, Type type);
@@ -31,7 +30,9 @@ public interface DateTemplates extends Basics {
             case EXTRACT -> extract(part, last, type);
             case TRUNCATE ->
                 type.equals(Type.TIME)
-                        ? timeAt(fill("({0} - {0} % {1})", micros(last, type), part.seconds() * MICROS_PER_SECOND))
+                        ? fill(
+                                Template.TIME_AT,
+                                fill("({0} - {0} % {1})", micros(last, type), part.seconds() * MICROS_PER_SECOND))
                         : truncate(part, last, type);
             case DIFFERENCE -> difference(part, arguments.get(0), last, type);
             case ADD ->
@@ -62,7 +63,7 @@ public interface DateTemplates extends Basics {
 
     /** The whole seconds from one moment to another, toward zero. */
     default String secondsBetween(String from, String to, Type type) {
-        return quotient(microsBetween(from, to, type), Long.toString(MICROS_PER_SECOND));
+        return fill(Template.INTEGER_DIVISION, microsBetween(from, to, type), Long.toString(MICROS_PER_SECOND));
     }
 
     default String microsBetween(String from, String to, Type type) {
@@ -72,11 +73,11 @@ public interface DateTemplates extends Basics {
     private String difference(DatePart unit, String from, String to, Type type) {
         if (unit.months() > 0) {
             String apart = fill("({1} - {0})", inEvenMonths(from, type), inEvenMonths(to, type));
-            return quotient(apart, Long.toString(unit.months() * 32L * MICROS_PER_DAY));
+            return fill(Template.INTEGER_DIVISION, apart, Long.toString(unit.months() * 32L * MICROS_PER_DAY));
         }
         long size = unit.seconds() > 0 ? unit.seconds() : unit == DatePart.MILLISECOND ? 1000 : 1;
         String apart = unit.seconds() > 0 ? secondsBetween(from, to, type) : microsBetween(from, to, type);
-        return size == 1 ? apart : quotient(apart, Long.toString(size));
+        return size == 1 ? apart : fill(Template.INTEGER_DIVISION, apart, Long.toString(size));
     }
 
     /** A moment in microseconds, were every month 32 days long: whole months are then a plain division. */
@@ -92,9 +93,11 @@ public interface DateTemplates extends Basics {
 
     private String turnClock(DatePart unit, String count, String time) {
         long step = unit.seconds() * MICROS_PER_SECOND;
-        return timeAt(fill(
-                "(({0} + {1} % {2} * {3} + {4}) % {4})",
-                micros(time, Type.TIME), count, MICROS_PER_DAY / step, step, MICROS_PER_DAY));
+        return fill(
+                Template.TIME_AT,
+                fill(
+                        "(({0} + {1} % {2} * {3} + {4}) % {4})",
+                        micros(time, Type.TIME), count, MICROS_PER_DAY / step, step, MICROS_PER_DAY));
     }
 
     private String add(DatePart unit, String count, String moment, Type type) {
@@ -120,7 +123,7 @@ public interface DateTemplates extends Basics {
     }
 
     default String makeDate(String year, String month, String day) {
-        String first = firstOfMonth(year, month);
+        String first = fill(Template.FIRST_OF_MONTH, year, month);
         String date = shift(DatePart.DAY, fill("({0} - 1)", day), first, Type.DATE);
         String made = fill(
                 "case when {0} between 1 and 9999 and {1} between 1 and 12 and {2} between 1 and 31"
@@ -129,14 +132,13 @@ public interface DateTemplates extends Basics {
         return orFail(made, List.of(year, month, day), "make_date is given a day that does not exist", Type.DATE);
     }
 
-    default String firstOfMonth(String year, String month) {
-        return fill("make_date(cast({0} as integer), cast({1} as integer), 1)", year, month);
-    }
-
     default String makeTime(String hour, String minute, String micros) {
         String made = fill(
                 "case when {0} between 0 and 23 and {1} between 0 and 59 and {2} between 0 and 59999999 then {3} end",
-                hour, minute, micros, timeAt(fill("(({0} * 60 + {1}) * 60000000 + {2})", hour, minute, micros)));
+                hour,
+                minute,
+                micros,
+                fill(Template.TIME_AT, fill("(({0} * 60 + {1}) * 60000000 + {2})", hour, minute, micros)));
         return orFail(made, List.of(hour, minute, micros), "make_time is given a time that does not exist", Type.TIME);
     }
 }

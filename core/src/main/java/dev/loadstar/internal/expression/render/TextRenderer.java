@@ -3,19 +3,21 @@ package dev.loadstar.internal.expression.render;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
 import java.util.List;
 
 /** The functions of text. */
-public interface TextTemplates extends Basics {
+public interface TextRenderer extends RendererBase {
     /** Beyond the length of any text, and within every engine's 32-bit arguments. */
     long FAR = 1_000_000_000;
 
     /** Maps each character to one character, as {@link Character#toUpperCase(int)} and its opposite do. */
     String changeCase(String text, boolean upper);
 
-    /** The nth field, from the end if n is negative. Here n is not 0 and the delimiter is not empty. */
-    String field(String text, String delimiter, String n);
+    default String field(String text, String delimiter, String n) {
+        return fill(Template.FIELD, text, delimiter, n);
+    }
 
     default String like(Call call, String text, String pattern) {
         return call.arguments().size() == 2
@@ -27,19 +29,11 @@ public interface TextTemplates extends Basics {
     default String escape(Call like) {
         return like.arguments().size() == 2
                 ? ""
-                : Basics.constant(like.arguments().get(2), String.class).orElseThrow();
+                : RendererBase.constant(like.arguments().get(2), String.class).orElseThrow();
     }
 
     default String trim(String text, String characters) {
-        return fill("trim({0}, {1})", text, characters);
-    }
-
-    default String length(String text) {
-        return fill("length({0})", text);
-    }
-
-    default String position(String text, String sought) {
-        return fill("instr({0}, {1})", text, sought);
+        return fill(Template.TRIM, text, characters);
     }
 
     default String replace(Call call, String text, String old, String replacement) {
@@ -58,22 +52,26 @@ public interface TextTemplates extends Basics {
     default String splitPart(Call call, String text, String delimiter, String written) {
         String n = clamp(call.arguments().get(2), written, -FAR, FAR);
         if (isFilled(call.arguments().get(1))
-                && Basics.constant(call.arguments().get(2), Long.class).orElse(0L) != 0) {
+                && RendererBase.constant(call.arguments().get(2), Long.class).orElse(0L) != 0) {
             return field(text, delimiter, n);
         }
         return fill(
                 "case when {0} is null or {1} is null or {2} is null then null"
                         + " when {2} <> 0 and {1} <> '' then {3} when abs({2}) = 1 then {0} else {4} end",
-                text, delimiter, n, field(text, delimiter, fill("coalesce({0}, 1)", nullIf(n, "0"))), text(""));
+                text,
+                delimiter,
+                n,
+                field(text, delimiter, fill("coalesce({0}, 1)", fill(Template.NULLIF, n, "0"))),
+                text(""));
     }
 
     default String padLeft(Call call, String text, String written, String padding) {
         String length = clamp(call.arguments().get(1), written, 0, Expressions.LONGEST_PADDING);
         String padded = isFilled(call.arguments().get(2))
-                ? pad(text, length, padding)
+                ? fill(Template.PAD, text, length, padding)
                 : fill(
                         "case when {2} = '' then substr({0}, 1, {1}) else {3} end",
-                        text, length, padding, pad(text, length, padding));
+                        text, length, padding, fill(Template.PAD, text, length, padding));
         if (!Expressions.canFail(call)) {
             return padded;
         }
@@ -85,26 +83,17 @@ public interface TextTemplates extends Basics {
                 padded);
     }
 
-    /** Pads or cuts to a length that is not negative, with a padding that is not empty. */
-    default String pad(String text, String length, String padding) {
-        return fill("lpad({0}, {1}, {2})", text, length, padding);
-    }
-
     /** Whether this is a literal of at least one character. */
     default boolean isFilled(Expression text) {
-        return !Basics.constant(text, String.class).orElse("").isEmpty();
+        return !RendererBase.constant(text, String.class).orElse("").isEmpty();
     }
 
     /** An integer held within bounds. */
     private String clamp(Expression integer, String sql, long least, long most) {
-        return Basics.constant(integer, Long.class)
+        return RendererBase.constant(integer, Long.class)
                 .map(value -> "(" + Math.max(least, Math.min(most, value)) + ")")
-                .orElseGet(() -> smallInteger(
+                .orElseGet(() -> fill(
+                        Template.SMALL_INTEGER,
                         fill("case when {0} < {1} then {1} when {0} > {2} then {2} else {0} end", sql, least, most)));
-    }
-
-    /** An integer as the 32-bit kind that functions take. */
-    default String smallInteger(String integer) {
-        return fill("cast({0} as integer)", integer);
     }
 }

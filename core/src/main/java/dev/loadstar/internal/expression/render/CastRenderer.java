@@ -3,6 +3,7 @@ package dev.loadstar.internal.expression.render;
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression.Cast;
+import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -11,7 +12,7 @@ import java.time.ZoneId;
 import java.util.List;
 
 /** Conversions. Each is written to give NULL for a value that it cannot convert; a strict one then fails on that. */
-public interface CastTemplates extends NumberTemplates, TextTemplates, DateTemplates {
+public interface CastRenderer extends NumberRenderer, TextRenderer, DateRenderer {
     /** Text without spaces around it as a number, a date or a time, as {@link StrictText} reads it; else NULL. */
     String parse(String text, Cast cast);
 
@@ -84,7 +85,10 @@ public interface CastTemplates extends NumberTemplates, TextTemplates, DateTempl
                 cast(
                         fill(
                                 "{0} + {1}",
-                                towardZero(number), towardZero(fill("({0} - {1}) * 2", number, towardZero(number)))),
+                                fill(Template.TOWARD_ZERO, number),
+                                fill(
+                                        Template.TOWARD_ZERO,
+                                        fill("({0} - {1}) * 2", number, fill(Template.TOWARD_ZERO, number)))),
                         Type.INTEGER));
     }
 
@@ -130,6 +134,18 @@ public interface CastTemplates extends NumberTemplates, TextTemplates, DateTempl
 
     private String exact(BigDecimal value, Type type) {
         return literal(type.equals(Type.INTEGER) ? (Object) value.longValueExact() : value, type);
+    }
+
+    /** An integer or a decimal with as many digits as a decimal can have. */
+    default String widest(String number, Type type) {
+        return cast(number, Type.decimal(Type.MAX_PRECISION, type.scale()));
+    }
+
+    /** Whether a number is in the range of an integer or a decimal type. It needs brackets to be an operand. */
+    default String isInRange(String number, Type type) {
+        return fill(
+                "{0} between {1} and {2}",
+                number, least(type).toPlainString(), greatest(type).toPlainString());
     }
 
     /** The greatest value of an integer or a decimal type. */

@@ -3,38 +3,38 @@ package dev.loadstar.internal.expression.render;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Literal;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.Template;
+import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.type.Type;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What every template is built from. Templates take and give SQL that can stand as an operand, and may repeat an
  * argument freely: {@link #share} keeps that from compounding.
  */
-public interface Basics {
+public interface RendererBase {
+    Templates templates();
+
     /** The type as a cast names it. */
     String typeName(Type type);
 
     /** A value of the given type that raises "loadstar: cause" when a row reaches it, and never earlier. */
-    String fail(String cause, Type type);
-
-    /** How a body refers to the value that {@link #bind} gives this name. */
-    default String variable(String name) {
-        return name + ".v";
+    default String fail(String cause, Type type) {
+        return cast(fill(Template.FAIL, text("loadstar: " + cause)), type);
     }
 
-    /** A body in which a value has a name. Neither is computed for a row that does not reach the whole. */
-    String bind(String name, String value, String body);
-
-    /** The same for any number of values, for an engine that must be told their types. */
+    /** A body in which some values have names. Neither is computed for a row that does not reach the whole. */
     default String bind(List<Binding> bindings, String body) {
         String sql = body;
         for (Binding binding : bindings) {
-            sql = bind(binding.name(), binding.value(), sql);
+            sql = fill(Template.BIND, binding.name(), binding.value(), sql);
         }
         return sql;
     }
@@ -62,22 +62,25 @@ public interface Basics {
 
     /** The engine's own cast. */
     default String cast(String value, Type type) {
-        return "cast(" + value + " as " + typeName(type) + ")";
-    }
-
-    default String nullIf(String value, String unwanted) {
-        return fill("nullif({0}, {1})", value, unwanted);
-    }
-
-    /** Integer division toward zero, by a divisor that is not zero. */
-    default String quotient(String dividend, String divisor) {
-        return fill("({0} / {1})", dividend, divisor);
+        String cast = "cast(" + value + " as " + typeName(type) + ")";
+        return type.equals(Type.TEXT) ? fill(Template.COLLATED, cast) : cast;
     }
 
     /** A result that is NULL where it could not be had, made to fail there unless one of its inputs is NULL. */
     default String orFail(String result, List<String> inputs, String cause, Type type) {
         String given = inputs.stream().map(input -> input + " is not null").collect(Collectors.joining(" and "));
         return fill("coalesce({0}, case when {1} then {2} end)", result, given, fail(cause, type));
+    }
+
+    /** This dialect's spelling of a template. */
+    default String fill(Template template, Object... arguments) {
+        return templates()
+                .fill(
+                        template,
+                        Stream.of(arguments)
+                                .map(argument -> Sql.raw(argument.toString()))
+                                .toList())
+                .toString();
     }
 
     /** Puts each argument where the template has its number in braces. Arguments are not searched for braces. */

@@ -2,22 +2,22 @@ package dev.loadstar.internal.expression.render;
 
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Arithmetic, rounding and comparison. */
-public interface NumberTemplates extends Basics {
+public interface NumberRenderer extends RendererBase {
     /** Below this many units of the last place kept, a double is rounded by arithmetic alone. */
     double QUICK_UNITS = 1e14;
 
     /** The greatest power of ten that a double holds exactly. */
     int EXACT_POWER = 22;
 
-    String isInfinite(String number);
-
-    /** A double rounded to some places by way of its written digits. It has fewer than 18 digits up to there. */
-    String roundAsWritten(String number, int places);
+    default String roundAsWritten(String number, int places) {
+        return fill(Template.ROUND_AS_WRITTEN, number, places);
+    }
 
     /** Addition, subtraction or multiplication, by its symbol. */
     default String arithmetic(Call call, String symbol, String left, String right) {
@@ -50,7 +50,7 @@ public interface NumberTemplates extends Basics {
         return fill(
                 "case when {1}{2} then {3} else {0} end",
                 result,
-                isInfinite(result),
+                fill(Template.IS_INFINITE, result),
                 factors.isEmpty() ? "" : fill(" or ({0} = 0{1})", result, vanished),
                 fail("a double is out of range", Type.DOUBLE));
     }
@@ -60,7 +60,7 @@ public interface NumberTemplates extends Basics {
     }
 
     default String divideWhole(Call call, String dividend, String divisor) {
-        String result = quotient(dividend, nonZero(call, divisor));
+        String result = fill(Template.INTEGER_DIVISION, dividend, nonZero(call, divisor));
         return Expressions.canFail(call) ? checkedInteger(result) : result;
     }
 
@@ -70,10 +70,10 @@ public interface NumberTemplates extends Basics {
 
     /** A call's divisor, or NULL in place of zero. */
     default String nonZero(Call call, String divisor) {
-        boolean known = Basics.constant(call.arguments().get(1), Number.class)
+        boolean known = RendererBase.constant(call.arguments().get(1), Number.class)
                 .filter(number -> number.doubleValue() != 0)
                 .isPresent();
-        return known ? divisor : nullIf(divisor, "0");
+        return known ? divisor : fill(Template.NULLIF, divisor, "0");
     }
 
     default String negate(String number, Type type) {
@@ -118,12 +118,7 @@ public interface NumberTemplates extends Basics {
 
     /** The whole double nearest to a value, which has the sign of {@code signed}. */
     default String halfAwayFromZero(String value, String signed) {
-        return towardZero(fill("{0} + sign({1}) * {2}", value, signed, real(0.5)));
-    }
-
-    /** A double without its fraction. */
-    default String towardZero(String number) {
-        return fill("trunc({0})", number);
+        return fill(Template.TOWARD_ZERO, fill("{0} + sign({1}) * {2}", value, signed, real(0.5)));
     }
 
     default String powerOfTen(int exponent) {
@@ -178,5 +173,21 @@ public interface NumberTemplates extends Basics {
         return fill(
                 "coalesce(try_cast({0} as {3}) {1} {2}, case when {2} is not null then sign({0}) {1} 0 end)",
                 left, symbol, right, typeName(common));
+    }
+
+    /** A double's written digits: the first of 15, 16 and 17 that read back as the same double. */
+    default String shortestDigits(String number) {
+        return fill(
+                "case when {3} = {0} then {1} when {4} = {0} then {2} else {5} end",
+                number,
+                scientific(number, 15),
+                scientific(number, 16),
+                cast(scientific(number, 15), Type.DOUBLE),
+                cast(scientific(number, 16), Type.DOUBLE),
+                scientific(number, 17));
+    }
+
+    private String scientific(String number, int digits) {
+        return fill(Template.SCIENTIFIC, number, digits - 1, "9".repeat(digits - 1));
     }
 }
