@@ -36,7 +36,7 @@ public final class Seeds {
     }
 
     static List<String> expressions() {
-        return read("src/test/resources", "meanings.txt").stream()
+        return read("../core/src/test/resources", "meanings.txt").stream()
                 .flatMap(String::lines)
                 .filter(line -> !line.startsWith("#") && line.contains(" => "))
                 .map(line -> line.substring(0, line.indexOf(" => ")))
