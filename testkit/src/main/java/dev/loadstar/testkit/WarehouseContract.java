@@ -140,7 +140,8 @@ public abstract class WarehouseContract {
 
     @Test
     void readingCreatesNoWarehouse() {
-        assertRefused(() -> target().warehouse().connect(Access.READ), Fault.MODEL, "loadstar build");
+        Target target = target();
+        assertRefused(() -> target.warehouse().connect(Access.READ), Fault.MODEL, "loadstar build");
         assertThat(folder).isEmptyDirectory();
     }
 

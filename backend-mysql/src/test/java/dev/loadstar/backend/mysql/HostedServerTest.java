@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,12 @@ class HostedServerTest {
     private Connection administrator;
     private Target target;
     private String usualDemand;
+
+    /** Without a server this skips the class, and with it {@link #restore}. */
+    @BeforeAll
+    static void needsAServer() {
+        Databases.server();
+    }
 
     @BeforeEach
     void createTheUser() throws IOException, SQLException {

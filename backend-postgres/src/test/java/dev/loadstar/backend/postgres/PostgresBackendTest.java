@@ -208,7 +208,8 @@ class PostgresBackendTest extends BackendContract {
 
     @Test
     void refusesASchemaThatTheServerWouldCutShort() {
-        assertRefused(() -> backend().warehouse(folder, url(), Optional.of("é".repeat(32))), Fault.MODEL, "63 bytes");
+        Optional<String> url = url();
+        assertRefused(() -> backend().warehouse(folder, url, Optional.of("é".repeat(32))), Fault.MODEL, "63 bytes");
     }
 
     @Test
