@@ -4,21 +4,18 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.NativeQuery;
 import dev.loadstar.spi.source.Rows;
-import dev.loadstar.type.Column;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBTableFunctionBuilder;
 
 /** Runs a source's own query where it offers one, and otherwise lets DuckDB pull its batches. */
-public record RowsQuery(List<Column> columns, List<Loader.Constant> constants, Rows rows, LongConsumer progress) {
+public record RowsQuery(Loader.Load load) {
     private static final AtomicLong LOADS = new AtomicLong();
 
     /** Whether DuckDB reads these rows by itself. */
@@ -30,11 +27,6 @@ public record RowsQuery(List<Column> columns, List<Loader.Constant> constants, R
         return rows.nativeQuery().filter(query -> query.engine().equals("duckdb"));
     }
 
-    /** What the query's columns are for, in its order. */
-    public List<String> names() {
-        return Loader.names(constants, columns);
-    }
-
     /**
      * Takes the rows, once.
      *
@@ -42,12 +34,12 @@ public record RowsQuery(List<Column> columns, List<Loader.Constant> constants, R
      * @return the number of rows
      */
     public long write(Connection connection, UnaryOperator<String> statement) throws SQLException {
-        Optional<NativeQuery> nativeQuery = nativeQuery(rows);
+        Optional<NativeQuery> nativeQuery = nativeQuery(load.rows());
         if (nativeQuery.isPresent()) {
             return execute(connection, statement, nativeQuery.get().select());
         }
         String function = "loadstar_incoming_" + LOADS.incrementAndGet();
-        try (IncomingRows incoming = new IncomingRows(columns, rows, progress);
+        try (IncomingRows incoming = new IncomingRows(load.columns(), load.rows(), load.progress());
                 DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
             builder.withName(function).withFunction(incoming).register(connection);
             try {
@@ -60,7 +52,7 @@ public record RowsQuery(List<Column> columns, List<Loader.Constant> constants, R
     }
 
     private long execute(Connection connection, UnaryOperator<String> around, String select) throws SQLException {
-        String query = constants.stream()
+        String query = load.constants().stream()
                 .map(constant -> literal(constant.value()) + ", ")
                 .collect(Collectors.joining("", "select ", "* from (" + select + ")"));
         try (Statement statement = Cancellation.statement(connection)) {

@@ -3,10 +3,9 @@ package dev.loadstar.migrations;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.migration.Migrator;
-import java.lang.reflect.InvocationHandler;
+import dev.loadstar.spi.support.Proxies;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -46,16 +45,11 @@ final class BorrowedConnection {
     }
 
     DataSource dataSource() {
-        Connection borrowed = proxy(
+        Connection borrowed = Proxies.of(
                 Connection.class,
                 (self, method, arguments) ->
                         IGNORED.contains(method.getName()) ? null : forward(connection, method, arguments));
-        return proxy(DataSource.class, (self, method, arguments) -> switch (method.getName()) {
-            case "getConnection" -> borrowed;
-            case "hashCode" -> System.identityHashCode(self);
-            case "toString" -> "the build's connection";
-            default -> throw new UnsupportedOperationException(method.getName());
-        });
+        return Proxies.dataSource(() -> borrowed);
     }
 
     /** Sends the statements of scripts to an interpreter. Flyway sees each as one that has no result. */
@@ -103,7 +97,7 @@ final class BorrowedConnection {
                 Cancellation.watch(statement);
             }
             return result instanceof Statement
-                    ? proxy(method.getReturnType(), (self, called, given) -> forward(result, called, given))
+                    ? Proxies.of(method.getReturnType(), (self, called, given) -> forward(result, called, given))
                     : result;
         } catch (InvocationTargetException e) {
             throw e.getCause() instanceof SQLException failure ? remember(failure) : e.getTargetException();
@@ -118,10 +112,5 @@ final class BorrowedConnection {
         return ASKS_FOR_SCHEMA.matcher(text).matches()
                 ? "select '" + ALIAS + "'"
                 : text.replace(Sql.quote(ALIAS) + ".", "");
-    }
-
-    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-        return type.cast(
-                Proxy.newProxyInstance(BorrowedConnection.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
 }

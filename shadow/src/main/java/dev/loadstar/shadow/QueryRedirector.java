@@ -57,11 +57,12 @@ record QueryRedirector(
             if (within.contains(name) && read.contains(folded)) {
                 throw new SQLSyntaxErrorException("the view " + name + " reads itself.", "42000");
             }
-            // A stand-in that is not needed does no harm, unless it is for something that may not work.
-            boolean sound = shadows.of(name)
+            // A needless stand-in is harmless, so any mention gets one. But a user's view may be broken, and
+            // gets one only where the query surely reads it.
+            boolean harmless = shadows.of(name)
                     .filter(shadow -> !(shadow instanceof Shadow.UsersView))
                     .isPresent();
-            if (!within.contains(name) && (sound ? names : read).contains(folded)) {
+            if (!within.contains(name) && (harmless ? names : read).contains(folded)) {
                 standIn(name, within)
                         .ifPresent(
                                 real -> standIns.add(Sql.quote(name) + " as (select * from " + Sql.quote(real) + ")"));

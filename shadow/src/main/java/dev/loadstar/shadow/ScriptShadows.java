@@ -33,14 +33,19 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
     private final Set<String> own;
     private final Set<String> changed = new HashSet<>();
 
-    /** In lower case, the names that statements that are put off will define, will fill, use, and merely mention. */
+    /** In lower case, the relations that deferred statements will create or drop. */
     private final Set<String> undefined = new HashSet<>();
 
+    /** Those whose rows they will change. */
     private final Set<String> unfilled = new HashSet<>();
+
+    /** Those whose present contents they depend on. */
     private final Set<String> used = new HashSet<>();
+
+    /** Those that they name at all, as a grant or an index does. */
     private final Set<String> mentioned = new HashSet<>();
 
-    /** The scripts in which there was a statement on which anything may depend. */
+    /** The scripts that had a statement of an unknown kind, behind which all their others must wait. */
     private final Set<String> halted = new HashSet<>();
 
     /** Takes the names of the tables that loadstar has made. */
@@ -84,7 +89,7 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
         }
     }
 
-    /** Whether it would come out otherwise, or make one that is put off come out otherwise, if it went first. */
+    /** Whether running it ahead of the deferred statements would change its result or theirs. */
     private boolean mustFollow(ScriptStatement statement) {
         return switch (statement.kind()) {
             case DROP_TABLE, DROP_VIEW -> targetsAny(statement, mentioned);

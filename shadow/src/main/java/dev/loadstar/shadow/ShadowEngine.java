@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
-/** An engine's part in a transaction that is made of shadow tables. Names are bare, and not quoted. */
+/** What an engine supplies to a transaction that is made of shadow tables. Names are bare, and not quoted. */
 public interface ShadowEngine {
     /** Every shadow's name starts so. Whatever has such a name is removed after a switch, and by the next build. */
     String PREFIX = "loadstar_next_";
@@ -17,7 +17,7 @@ public interface ShadowEngine {
     /** The table that holds a switch's moves while they are made. A move that empties it ends the switch. */
     String JOURNAL = "loadstar_journal";
 
-    /** While the star itself is switched, a shadow has this after {@link #TABLE_PREFIX}. */
+    /** While the star itself is switched, an empty shadow has this after {@link #TABLE_PREFIX}, so that readers can tell. */
     String STAR_MARKER = "a_publication";
 
     /** Fails unless the build lock is sure to be held for a while yet, in an engine where a connection can outlast it. */
@@ -39,7 +39,7 @@ public interface ShadowEngine {
         return statement;
     }
 
-    /** Whether the switch can make an amendment as it is. If not, it gets the whole table as {@link Change.Refilled}. */
+    /** Whether the switch can delete and add rows in the live table. If not, it gets a whole copy, as {@link Change.Refilled}. */
     boolean canAmend(Change.Amended amendment, Changes among) throws SQLException;
 
     UserObjectCopier userObjects();

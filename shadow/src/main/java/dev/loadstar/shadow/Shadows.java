@@ -147,7 +147,7 @@ final class Shadows {
         return shadow;
     }
 
-    /** Notes that rows are deleted without looking for them, if the condition will mean the same at the switch. */
+    /** Leaves a delete to the switch, which spares copying the table, if its condition will mean the same then. */
     boolean deferDelete(String table, Optional<Sql> condition) throws SQLException {
         if (isWhole(table)) {
             return false;
@@ -281,7 +281,7 @@ final class Shadows {
         }
     }
 
-    /** Notes what a switch has done, in case the sweep after it does not get to look. */
+    /** Takes the switched tables as the live ones, in case the sweep that would list them fails. */
     void published() {
         live = relations().stream()
                 .filter(name -> !name.startsWith(Transaction.WORK))

@@ -18,8 +18,8 @@ import java.util.Set;
 /**
  * The moves of a switch, as JSON in a table that exists only while they are made.
  *
- * <p>It names a witness: an empty shadow, which goes when the others do. Without that, a shadow that is missing could be
- * one that a move has already renamed.
+ * <p>It names a witness: an empty shadow that no move touches. If that is gone, someone has dropped the shadows. Without
+ * it, a dropped shadow would look like one that a move has already renamed.
  */
 record SwitchJournal(Connection connection, ShadowEngine engine, ShadowStore store) {
     /** Of the text in one statement. */

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 record UsersViews(
         Connection connection, ShadowEngine engine, Shadows shadows, QueryRedirector redirector, ShadowStore store) {
     /**
-     * Sees to the views over some relations that have changed.
+     * Tries the views over some relations that have changed, and makes them again where needed.
      *
      * @param renames by table, the new names of its columns by their old ones
      * @param mayBreak whether a live view may stop working, since its owner's own script made the change
@@ -99,7 +99,7 @@ record UsersViews(
                 && !List.copyOf(before.entrySet()).equals(List.copyOf(after.entrySet()));
         if (stale || !followed.isEmpty()) {
             List<String> names = List.copyOf(before.keySet());
-            // Names are given by position, which the columns behind a star do not keep.
+            // The view keeps its column names by listing them in order, which is unsafe with SELECT *.
             boolean named = !followed.isEmpty()
                     && Stream.of("select *", "distinct *", ", *", ". *").noneMatch(query::contains)
                     && !names.equals(List.copyOf(after.keySet()));
@@ -107,7 +107,7 @@ record UsersViews(
         }
     }
 
-    /** An old name is followed where nothing else that the view reads has it. */
+    /** The renames to apply to a view's query: those whose old name no other table of the query has too. */
     private Map<String, String> followed(SqlText query, Map<String, Map<String, String>> renames) throws SQLException {
         Map<String, String> followed = new HashMap<>();
         Map<String, String> owners = new HashMap<>();

@@ -168,7 +168,7 @@ public abstract class LoaderContract {
                 List.of(new Loader.Constant(Table.BATCH, 7L), new Loader.Constant(NOTE, "o'clock ?"));
         try (Source source = new BuiltInSources().open(spec, context).orElseThrow();
                 Read read = source.open(source.units(List.of()).get(0), mappings, pace)) {
-            return loader().load(connection, "target", columns, constants, read.rows(), loaded -> {});
+            return loader().load(connection, new Loader.Load("target", columns, constants, read.rows(), loaded -> {}));
         }
     }
 

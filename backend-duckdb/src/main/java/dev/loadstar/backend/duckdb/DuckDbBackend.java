@@ -54,7 +54,7 @@ public final class DuckDbBackend implements Backend {
 
     @Override
     public Codec codec(Type type) {
-        return DuckDbCodecs.of(type);
+        return new DuckDbCodec(type);
     }
 
     @Override

@@ -154,7 +154,7 @@ record DuckDbCatalog(Connection connection) implements EngineCatalog {
                 view.schema(),
                 view.name());
         String query = view.definition().substring(view.definition().indexOf(" AS "));
-        // Names are given by position, which the columns behind a star do not keep.
+        // The view keeps its column names by listing them in order, which is unsafe with SELECT *.
         boolean starred = Pattern.compile("(SELECT|DISTINCT|,) (\\S+\\.)?\\*")
                 .matcher(query)
                 .find();

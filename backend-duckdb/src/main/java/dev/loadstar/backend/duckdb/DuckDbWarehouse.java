@@ -140,8 +140,11 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse, 
                 connection, "select readonly from duckdb_databases() where database_name = ?", ATTACHED);
         if (readOnly.isEmpty()) {
             String mode = access == Access.READ ? "read_only" : "read_write";
-            String path = file.path().toString().replace("'", "''");
-            Statements.execute(connection, "attach if not exists '" + path + "' as " + ATTACHED + " (" + mode + ")");
+
+            Statements.execute(
+                    connection,
+                    "attach if not exists " + Sql.quoteText(file.path().toString()) + " as " + ATTACHED + " (" + mode
+                            + ")");
         } else if (Boolean.parseBoolean(readOnly.get(0)) != (access == Access.READ)) {
             throw locked("this process", access, null);
         }
@@ -186,8 +189,10 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse, 
 
     @Override
     public List<String> attachTo(Connection scratch, List<String> table) throws SQLException {
-        String path = file.path().toString().replace("'", "''");
-        Statements.execute(scratch, "attach if not exists '" + path + "' as " + LENT + " (read_only)");
+
+        Statements.execute(
+                scratch,
+                "attach if not exists " + Sql.quoteText(file.path().toString()) + " as " + LENT + " (read_only)");
         return List.of(LENT, table.get(table.size() - 2), table.get(table.size() - 1));
     }
 

@@ -1,12 +1,9 @@
 package dev.loadstar.backend.duckdb;
 
-import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -30,13 +27,10 @@ final class FileReaders {
     static Optional<String> in(Connection connection, String query) throws SQLException {
         // The optimized plan may have answered from a file's statistics, and have no scan left.
         Statements.execute(connection, "set explain_output = 'all'");
-        List<String> plans = new ArrayList<>();
-        try (Statement statement = Cancellation.statement(connection);
-                ResultSet explained =
-                        statement.executeQuery("explain (format json) select * from (\n" + query + "\n) q")) {
-            while (explained.next()) {
-                plans.add(explained.getString(2));
-            }
+        List<List<String>> plans;
+        try {
+            plans = Statements.rows(
+                    connection, Sql.of("explain (format json) select * from (\n{}\n) q", Sql.raw(query)));
         } catch (SQLException e) {
             if (String.valueOf(e.getMessage()).startsWith("IO Error: No files found")) {
                 return Optional.of("a file's name");
@@ -44,7 +38,7 @@ final class FileReaders {
             throw e;
         }
         return plans.stream()
-                .flatMap(plan -> SCAN.matcher(plan).results())
+                .flatMap(plan -> SCAN.matcher(plan.get(1)).results())
                 .map(scan -> scan.group().toLowerCase(Locale.ROOT))
                 .filter(HARMLESS.asMatchPredicate().negate())
                 .findFirst();

@@ -50,9 +50,8 @@ final class MemoryLimit {
     /** DuckDB's default leaves no room for the JVM around it. It is read once, as later connections see the new one. */
     static synchronized void setDefault(Connection connection) throws SQLException {
         if (byDefault == 0) {
-            String engines = Statements.texts(
-                            connection, "select parse_formatted_bytes(current_setting('memory_limit'))")
-                    .get(0);
+            String engines =
+                    Statements.text(connection, "select parse_formatted_bytes(current_setting('memory_limit'))");
             byDefault = within(
                     (long) (Double.parseDouble(engines) / ENGINES_SHARE),
                     Runtime.getRuntime().maxMemory());

@@ -26,8 +26,7 @@ final class HiddenKeys {
     static boolean areNeeded(Connection connection) throws SQLException {
         String setting = MysqlSession.onMariaDb("@@innodb_force_primary_key")
                 + MysqlSession.onMysql("@@sql_require_primary_key");
-        return !Statements.texts(connection, "select 1 from dual where " + setting)
-                .isEmpty();
+        return Statements.any(connection, "select 1 from dual where " + setting);
     }
 
     /** Takes a CREATE TABLE with a bare name, and then a list of columns, a query or both. */

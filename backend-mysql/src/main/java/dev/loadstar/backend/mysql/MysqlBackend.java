@@ -7,6 +7,7 @@ import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Codec;
 import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.type.Type;
@@ -46,7 +47,7 @@ public final class MysqlBackend implements Backend {
 
     @Override
     public Codec codec(Type type) {
-        return MysqlCodecs.of(type);
+        return new MysqlCodec(type);
     }
 
     @Override
@@ -66,13 +67,7 @@ public final class MysqlBackend implements Backend {
 
     @Override
     public Warehouse warehouse(Path project, Optional<String> url, Optional<String> schema) {
-        if (url.isEmpty()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "The mysql backend needs a URL: " + MysqlUrl.FORM + ". Give it with --url, in "
-                            + "LOADSTAR_MYSQL_URL, or in the model as `backends: {mysql: {url: ...}}`.");
-        }
-        MysqlUrl server = MysqlUrl.parse(url.get());
+        MysqlUrl server = MysqlUrl.parse(url.orElseThrow(() -> Refusals.noUrl(name(), MysqlUrl.FORM)));
         String database = schema.or(server::database)
                 .orElseThrow(() -> new LoadstarException(
                         Fault.MODEL,

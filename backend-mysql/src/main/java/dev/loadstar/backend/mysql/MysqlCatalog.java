@@ -77,10 +77,6 @@ record MysqlCatalog(Connection connection, String database) implements EngineCat
         };
     }
 
-    static String literal(String text) {
-        return "'" + text.replace("'", "''") + "'";
-    }
-
     Place here(String table) {
         return new Place(database, table);
     }

@@ -87,8 +87,7 @@ final class MysqlForeignKeys {
                     + ")";
             long stranded;
             try {
-                stranded = Long.parseLong(Statements.texts(catalog.connection(), renumbered ? query : query + orphaned)
-                        .get(0));
+                stranded = Statements.number(catalog.connection(), renumbered ? query : query + orphaned);
             } catch (SQLException e) {
                 throw obstacle(key, Obstacle.reason(e));
             }
@@ -194,9 +193,9 @@ final class MysqlForeignKeys {
 
     private static String exists(ForeignKey key) {
         return "exists (select 1 from information_schema.referential_constraints where constraint_schema = "
-                + MysqlCatalog.literal(key.child().database()) + " and table_name = "
-                + MysqlCatalog.literal(key.child().table()) + " and constraint_name = "
-                + MysqlCatalog.literal(key.name()) + ")";
+                + Sql.quoteText(key.child().database()) + " and table_name = "
+                + Sql.quoteText(key.child().table()) + " and constraint_name = "
+                + Sql.quoteText(key.name()) + ")";
     }
 
     private Obstacle obstacle(ForeignKey key, String detail) {

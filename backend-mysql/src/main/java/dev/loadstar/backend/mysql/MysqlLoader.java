@@ -4,15 +4,12 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Batches;
-import dev.loadstar.spi.source.Rows;
-import dev.loadstar.type.Column;
 import java.sql.Connection;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.List;
-import java.util.function.LongConsumer;
+import org.snakeyaml.engine.v2.api.Load;
 
 /** Streams rows through one LOAD DATA LOCAL. */
 final class MysqlLoader implements Loader {
@@ -22,20 +19,14 @@ final class MysqlLoader implements Loader {
             fields terminated by x'09' escaped by x'5c' lines terminated by x'0a' (%s)""";
 
     @Override
-    public long load(
-            Connection connection,
-            String table,
-            List<Column> columns,
-            List<Constant> constants,
-            Rows rows,
-            LongConsumer progress)
-            throws SQLException {
-        List<String> names = Loader.names(constants, columns);
-        try (Batches batches = rows.batches();
+    public long load(Connection connection, Load load) throws SQLException {
+
+        try (Batches batches = load.rows().batches();
                 Statement statement = Cancellation.statement(connection)) {
-            RowStream stream = new RowStream(batches, columns, constants, progress);
+            RowStream stream = new RowStream(batches, load);
             statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(stream);
-            long loaded = statement.executeLargeUpdate(LOAD.formatted(Sql.quote(table), Sql.names(names)));
+            long loaded =
+                    statement.executeLargeUpdate(LOAD.formatted(Sql.quote(load.table()), Sql.names(load.names())));
             stream.rethrow();
             // Under LOCAL the server bends or skips a row that it cannot take, even in strict mode.
             SQLWarning warning = statement.getWarnings();

@@ -34,26 +34,13 @@ interface MysqlTexts extends PatternCasts {
     @Override
     default String like(Call call, String text, String pattern) {
         String escaped = RendererBase.constant(call.arguments().get(1), String.class)
-                .map(written -> text(withOwnEscape(written, escape(call))))
+                .map(written -> translateLike(
+                        written,
+                        escape(call),
+                        Character::toString,
+                        point -> ("!%_".indexOf(point) >= 0 ? "!" : "") + Character.toString(point)))
                 .orElseGet(() -> fill("replace({0}, '!', '!!')", pattern));
         return fill("({0} like {1} escape '!')", text, escaped);
-    }
-
-    private static String withOwnEscape(String pattern, String escape) {
-        StringBuilder rewritten = new StringBuilder();
-        boolean escaped = false;
-        for (int point : pattern.codePoints().toArray()) {
-            if (!escaped && escape.indexOf(point) >= 0) {
-                escaped = true;
-                continue;
-            }
-            if (point == '!' || (escaped && (point == '%' || point == '_'))) {
-                rewritten.append('!');
-            }
-            rewritten.appendCodePoint(point);
-            escaped = false;
-        }
-        return rewritten.toString();
     }
 
     /** Always from the left, since a delimiter that overlaps itself is found elsewhere from the right. */

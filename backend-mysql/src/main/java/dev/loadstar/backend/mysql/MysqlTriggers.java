@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A trigger follows its table through a rename, so it is made again on the table that takes the name. */
@@ -44,8 +45,7 @@ final class MysqlTriggers {
         for (Change.Whole table : changes.of(Change.Whole.class)) {
             for (Trigger trigger : triggers) {
                 if (trigger.table().equals(table.name()) && !(table instanceof Change.Remade)) {
-                    String restore = setMode(
-                            Statements.texts(connection, "select @@sql_mode").get(0));
+                    String restore = setMode(Statements.text(connection, "select @@sql_mode"));
                     rehearse(trigger, table.shadow(), restore);
                     moves.add(new Move(
                             List.of(
@@ -105,38 +105,26 @@ final class MysqlTriggers {
     }
 
     private static String setMode(String mode) {
-        return "set sql_mode = " + MysqlCatalog.literal(mode);
+        return "set sql_mode = " + Sql.quoteText(mode);
     }
 
     /** Changes only the members that differ, so that a trigger sees what it would on any other engine. */
     static List<String> merge(Table dimension, String shadow) {
-        Sql live = Sql.name(dimension.name());
-        Sql next = Sql.name(shadow);
-        Sql key = Sql.name(dimension.primaryKey().get(0));
-        List<Sql> same = dimension.columnNames().stream()
-                .map(column -> Sql.of("{} <=> {}", Sql.column("d", column), Sql.column("s", column)))
-                .toList();
-        List<Sql> assignments = dimension.columnNames().stream()
-                .map(column -> Sql.of("{} = {}", Sql.column("d", column), Sql.column("s", column)))
+        Function<String, List<Sql>> pairs = template -> dimension.columnNames().stream()
+                .map(column -> Sql.of(template, Sql.column("d", column), Sql.column("s", column)))
                 .toList();
         return Stream.of(
-                        Sql.of("delete from {} where {} not in (select {} from {})", live, key, key, next),
+                        Sql.of("delete from {live} where {key} not in (select {key} from {next})"),
                         Sql.of(
-                                "update {} d join {} s on s.{} = d.{} set {} where not ({})",
-                                live,
-                                next,
-                                key,
-                                key,
-                                Sql.list(assignments),
-                                Sql.balanced("and", same)),
-                        Sql.of(
-                                "insert into {} select * from {} where {} not in (select {} from {})",
-                                live,
-                                next,
-                                key,
-                                key,
-                                live))
-                .map(Sql::toString)
+                                        "update {live} d join {next} s on s.{key} = d.{key} set {assignments} where not ({same})")
+                                .with("assignments", pairs.apply("{} = {}"))
+                                .with("same", Sql.balanced("and", pairs.apply("{} <=> {}"))),
+                        Sql.of("insert into {live} select * from {next} where {key} not in (select {key} from {live})"))
+                .map(statement -> statement
+                        .with("live", dimension)
+                        .with("next", Sql.name(shadow))
+                        .with("key", Sql.name(dimension.primaryKey().get(0)))
+                        .toString())
                 .toList();
     }
 }

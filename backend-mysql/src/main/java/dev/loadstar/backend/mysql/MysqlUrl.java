@@ -1,7 +1,6 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.url.MysqlAddress;
 import java.sql.Connection;
@@ -27,17 +26,17 @@ final class MysqlUrl {
 
     static MysqlUrl parse(String url) {
         if (!MysqlAddress.takes(url)) {
-            throw malformed();
+            throw Refusals.otherUrl("mysql", FORM);
         }
         MysqlAddress address = MysqlAddress.parse(url);
         Configuration configuration;
         try {
             configuration = Configuration.parse(address.url(), address.options(defaults()));
         } catch (SQLException | RuntimeException quotesTheUrl) {
-            throw malformed();
+            throw Refusals.otherUrl("mysql", FORM);
         }
         if (configuration == null || configuration.addresses().isEmpty()) {
-            throw malformed();
+            throw Refusals.otherUrl("mysql", FORM);
         }
         return new MysqlUrl(address, configuration);
     }
@@ -48,13 +47,6 @@ final class MysqlUrl {
         defaults.setProperty("connectTimeout", "10000");
         defaults.setProperty("defaultFetchSize", "5000");
         return defaults;
-    }
-
-    private static LoadstarException malformed() {
-        return new LoadstarException(
-                Fault.MODEL,
-                "The URL is not one for the mysql backend. Write it as " + FORM
-                        + ", or choose its engine with --backend.");
     }
 
     /** Host and port. */
@@ -84,12 +76,7 @@ final class MysqlUrl {
                             .dumpQueriesOnException(false)
                             .build()));
         } catch (SQLException e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
-                    "Cannot connect to MySQL or MariaDB at " + place() + ": " + e.getMessage()
-                            + "\nCheck that the server is running, and the URL in --url, LOADSTAR_MYSQL_URL or the "
-                            + "model's `backends:`.",
-                    e);
+            throw Refusals.unreachable("mysql", "MySQL or MariaDB at " + place(), e.getMessage(), e);
         }
     }
 }

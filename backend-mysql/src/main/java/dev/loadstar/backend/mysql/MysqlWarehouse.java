@@ -88,8 +88,7 @@ record MysqlWarehouse(MysqlUrl url, String database) implements Warehouse {
 
     @Override
     public boolean isBuilding(Connection connection) throws SQLException {
-        return !Statements.texts(connection, "select is_used_lock(?)", lockName())
-                .isEmpty();
+        return Statements.any(connection, "select is_used_lock(?)", lockName());
     }
 
     /** Some versions of MariaDB list the connection's temporary tables too. */
@@ -120,7 +119,7 @@ record MysqlWarehouse(MysqlUrl url, String database) implements Warehouse {
     public long size() throws SQLException {
         try (Connection connection = connect(Access.WRITE)) {
             String query = "select coalesce(sum(data_length + index_length), 0) " + TABLES;
-            return Long.parseLong(Statements.texts(connection, query).get(0));
+            return Statements.number(connection, query);
         }
     }
 

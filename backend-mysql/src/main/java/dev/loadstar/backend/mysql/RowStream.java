@@ -35,11 +35,11 @@ final class RowStream extends InputStream {
     private boolean ended;
     private @Nullable Exception failure;
 
-    RowStream(Batches batches, List<Column> columns, List<Loader.Constant> constants, LongConsumer progress) {
+    RowStream(Batches batches, Loader.Load load) {
         this.batches = batches;
-        this.columns = columns;
-        this.progress = progress;
-        for (Loader.Constant constant : constants) {
+        columns = load.columns();
+        progress = load.progress();
+        for (Loader.Constant constant : load.constants()) {
             appendEscaped(constant.value().toString());
             text.append('\t');
         }

@@ -151,7 +151,7 @@ class MysqlDialectTest {
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery("select " + sql)) {
             row.next();
-            return MysqlCodecs.of(type).read(row, 1);
+            return new MysqlCodec(type).read(row, 1);
         }
     }
 }

@@ -50,7 +50,7 @@ record Compaction(Connection connection) {
     private static final int MOST_LISTED = 500;
 
     /** A step is left out where a user's work is in its way. */
-    private static final Set<String> HINDERED = Set.of(
+    private static final Set<String> IN_THE_WAY = Set.of(
             Partitions.LOCK_NOT_AVAILABLE,
             "2BP01", // a view of a partition, or a foreign key to the fact
             "23503", // a foreign key that is NOT VALID, and that old rows break
@@ -75,12 +75,13 @@ record Compaction(Connection connection) {
     void heal() throws SQLException {
         try {
             for (String fact : settled(Partitions.MOST)) {
-                boolean merged = true;
-                while (merged && new Partitions(connection).of(fact).size() > Partitions.MOST) {
-                    List<Partition> all = byRun(fact);
+                for (List<Partition> all = byRun(fact); all.size() > Partitions.MOST; all = byRun(fact)) {
                     int count = Math.min(MOST_IN_A_STEP, all.size() - USUAL + 1);
                     int first = smallest(all, count);
-                    merged = step(() -> merge(fact, all.subList(first, first + count)));
+                    List<Partition> neighbours = all.subList(first, first + count);
+                    if (!step(() -> merge(fact, neighbours))) {
+                        break;
+                    }
                 }
             }
         } finally {
@@ -89,8 +90,7 @@ record Compaction(Connection connection) {
     }
 
     private List<String> settled(int withMoreThan) throws SQLException {
-        boolean recorded = !Statements.texts(connection, "select to_regclass('loadstar_tables')")
-                .isEmpty();
+        boolean recorded = Statements.any(connection, "select to_regclass('loadstar_tables')");
         return Statements.texts(
                 connection, SETTLED.formatted(recorded ? RECORDED : "null"), Integer.toString(withMoreThan));
     }
@@ -112,20 +112,19 @@ record Compaction(Connection connection) {
             return done;
         } catch (SQLException e) {
             connection.rollback();
-            if (!HINDERED.contains(String.valueOf(e.getSQLState()))) {
+            if (!IN_THE_WAY.contains(String.valueOf(e.getSQLState()))) {
                 throw e;
             }
             return false;
         }
     }
 
-    /** The newest stays, as its attachment tells when the others' rows were deleted. */
+    /** The newest stays even if empty: SETTLED reads from its attachment when the others' rows were deleted. */
     private boolean dropEmpty(String fact) throws SQLException {
         List<Partition> all = new Partitions(connection).of(fact);
         List<String> empty = new ArrayList<>();
         for (Partition partition : all.subList(0, Math.min(all.size() - 1, MOST_IN_A_STEP))) {
-            if (Statements.texts(connection, "select 1 from " + Sql.quote(partition.name()) + " limit 1")
-                    .isEmpty()) {
+            if (!Statements.any(connection, "select 1 from " + Sql.quote(partition.name()) + " limit 1")) {
                 empty.add(partition.name());
             }
         }
@@ -135,7 +134,7 @@ record Compaction(Connection connection) {
     /** Takes the smallest pair, and each neighbour that is no larger than what has been taken. So a row is seldom copied twice. */
     private boolean mergeSmall(String fact) throws SQLException {
         List<Partition> all = byRun(fact);
-        if (all.get(0).run().isEmpty()) {
+        if (all.get(0).takesEveryRun()) {
             // It takes every run, from a time when the fact was published, and so is in the way of new partitions.
             return merge(fact, all.subList(0, 1));
         }
@@ -180,19 +179,10 @@ record Compaction(Connection connection) {
     private boolean merge(String fact, List<Partition> neighbours) throws SQLException {
         Partitions partitions = new Partitions(connection);
         List<String> old = neighbours.stream().map(Partition::name).toList();
-        Sql rows = Sql.join(
-                " union all ",
-                old.stream()
-                        .map(name -> Sql.of("select {} from {}", RUN, Sql.name(name)))
-                        .toList());
-        List<Long> all =
-                Statements.texts(
-                                connection,
-                                Sql.of("select distinct {} from ({}) t order by 1", RUN, rows)
-                                        .toString())
-                        .stream()
-                        .map(Long::valueOf)
-                        .toList();
+        Sql distinct = Sql.of("select distinct {} from ({}) t order by 1", RUN, Partitions.union(old, List.of(RUN)));
+        List<Long> all = Statements.texts(connection, distinct.toString()).stream()
+                .map(Long::valueOf)
+                .toList();
         if (all.isEmpty()) {
             return drop(fact, old, IdleLock.FEWEST_TRIES);
         }
@@ -202,9 +192,7 @@ record Compaction(Connection connection) {
                 .mapToObj(all::get)
                 .toList();
         // The leading zero keeps it apart from the names of runs.
-        String merged = partitions.name(
-                fact,
-                "0" + Statements.texts(connection, "select txid_current()").get(0));
+        String merged = partitions.name(fact, "0" + Statements.text(connection, "select txid_current()"));
         FrozenCopy.create(
                 connection,
                 merged,
@@ -221,10 +209,9 @@ record Compaction(Connection connection) {
     }
 
     private static Sql roundedDown(List<Long> runs) {
-        Sql kept = Sql.of(
-                "cast(array[{}] as bigint[])",
-                Sql.list(runs.stream().map(Sql::number).toList()));
-        return Sql.of("({})[width_bucket({}, {})]", kept, RUN, kept);
+        return Sql.of("(cast(array[{runs}] as bigint[]))[width_bucket({run}, cast(array[{runs}] as bigint[]))]")
+                .with("runs", runs.stream().map(Sql::number).toList())
+                .with("run", RUN);
     }
 
     private boolean drop(String fact, List<String> partitions, int tries) throws SQLException {

@@ -1,10 +1,9 @@
 package dev.loadstar.backend.postgres;
 
-import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -22,14 +21,10 @@ final class FileReaders {
         if (found.isPresent()) {
             return found;
         }
-        try (Statement statement = Cancellation.statement(connection);
-                ResultSet plan =
-                        statement.executeQuery("explain (verbose, costs off) select * from (\n" + query + "\n) q")) {
-            while (found.isEmpty() && plan.next()) {
-                found = first(plan.getString(1));
-            }
-        }
-        return found;
+        Sql explain = Sql.of("explain (verbose, costs off) select * from (\n{}\n) q", Sql.raw(query));
+        return Statements.rows(connection, explain).stream()
+                .flatMap(line -> first(line.get(0)).stream())
+                .findFirst();
     }
 
     private static Optional<String> first(String text) {

@@ -41,23 +41,14 @@ final class FrozenCopy {
                 "select attname from pg_attribute where attrelid = cast(? as regclass) and attnum > 0 and not attisdropped and attgenerated = '' order by attnum",
                 Sql.quote(fact));
         connection.rollback();
-        Statements.execute(
+        Statements.update(connection, Sql.of("lock table only {} in share mode nowait", Sql.table(fact)));
+        Statements.update(
                 connection,
-                Sql.of("lock table only {} in share mode nowait", Sql.table(fact))
-                        .toString(),
                 Sql.of(
-                                "create table {} (like {} including constraints including generated including indexes)",
-                                Sql.name(target),
-                                Sql.table(fact))
-                        .toString());
-        Sql rows = Sql.join(
-                " union all ",
-                sources.stream()
-                        .map(source -> Sql.of(
-                                "select {} from {}",
-                                Sql.list(columns.stream().map(value).toList()),
-                                Sql.name(source)))
-                        .toList());
+                        "create table {} (like {} including constraints including generated including indexes)",
+                        Sql.name(target),
+                        Sql.table(fact)));
+        Sql rows = Partitions.union(sources, columns.stream().map(value).toList());
         CopyManager copies = connection.unwrap(PGConnection.class).getCopyAPI();
         try (FileChannel file = FileChannel.open(
                 Files.createTempFile("loadstar-", ".rows"),

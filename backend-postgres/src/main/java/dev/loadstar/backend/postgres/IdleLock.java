@@ -22,7 +22,7 @@ record IdleLock(Connection connection) {
             where relation = cast(? as regclass) and pid is distinct from pg_backend_pid()
               and database = (select oid from pg_database where datname = current_database())""";
 
-    /** Whether a gap came. The locks are held until the transaction ends. */
+    /** Whether such a moment came. The locks are held until the transaction ends. */
     boolean lock(List<String> facts, long tries) throws SQLException {
         Sql lock = Sql.of(
                 "lock table {} in access exclusive mode nowait",
@@ -54,7 +54,7 @@ record IdleLock(Connection connection) {
     private boolean isAnyInUse(List<String> facts) throws SQLException {
         Cancellation.check();
         for (String fact : facts) {
-            if (!Statements.texts(connection, IN_USE, Sql.quote(fact)).isEmpty()) {
+            if (Statements.any(connection, IN_USE, Sql.quote(fact))) {
                 return true;
             }
         }

@@ -1,16 +1,13 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.backend.postgres.Partitions.Partition;
-import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.support.InPlacePublication;
 import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -70,15 +67,11 @@ final class PartitionPublication implements Publication {
     }
 
     private boolean hasManyRows(Table table, Optional<Sql> condition) throws SQLException {
-        Sql query = Sql.of(
-                "select 1 from {} where {} offset {} limit 1",
-                Sql.table(table.name()),
-                condition.orElse(Sql.raw("true")),
-                Sql.number(FEW_MEMBERS));
-        try (Statement statement = Cancellation.statement(connection);
-                ResultSet rows = statement.executeQuery(query.toString())) {
-            return rows.next();
-        }
+        Sql query = Sql.of("select 1 from {table} where {condition} offset {few} limit 1")
+                .with("table", table)
+                .with("condition", condition.orElse(Sql.raw("true")))
+                .with("few", FEW_MEMBERS);
+        return !Statements.rows(connection, query).isEmpty();
     }
 
     @Override
@@ -88,9 +81,10 @@ final class PartitionPublication implements Publication {
         }
         unfilled.removeIf(emptied -> emptied.name().equals(table.name()));
         List<Partition> present = partitions.of(table.name());
-        if (present.size() >= Partitions.MOST
-                || present.stream().anyMatch(partition -> partition.run().isEmpty())
-                || new Replication(connection).publishes(table.name())) {
+        if (present.stream().anyMatch(Partition::takesEveryRun)) {
+            return inPlace.append(table, select);
+        }
+        if (present.size() >= Partitions.MOST || new Replication(connection).publishes(table.name())) {
             return insert(table, select, present);
         }
         String part = partitions.name(table.name(), Long.toString(run));
@@ -104,11 +98,10 @@ final class PartitionPublication implements Publication {
     private long insert(Table fact, Sql select, List<Partition> present) throws SQLException {
         if (present.isEmpty()) {
             String part = partitions.name(fact.name(), "0");
-            update(Sql.of("create table {} partition of {} default", Sql.name(part), Sql.table(fact.name())));
+            Statements.update(
+                    connection,
+                    Sql.of("create table {} partition of {} default", Sql.name(part), Sql.table(fact.name())));
             new Replication(connection).identifyRows(part);
-        }
-        if (present.isEmpty()
-                || present.stream().anyMatch(partition -> partition.run().isEmpty())) {
             return inPlace.append(fact, select);
         }
         underAnotherRun.add(fact.name());
@@ -117,7 +110,10 @@ final class PartitionPublication implements Publication {
                 .toList();
         return inPlace.append(
                 fact,
-                Sql.of("select {} from ({}) loaded ({})", Sql.list(values), select, Sql.names(fact.columnNames())));
+                Sql.of("select {values} from ({select}) loaded ({columns})")
+                        .with("values", values)
+                        .with("select", select)
+                        .with("columns", Sql.names(fact.columnNames())));
     }
 
     @Override
@@ -128,7 +124,7 @@ final class PartitionPublication implements Publication {
     @Override
     public void commit() throws SQLException {
         for (Table fact : List.copyOf(unfilled)) {
-            // An attachment is how later builds tell when the rows were deleted.
+            // An empty partition is attached, from which later builds tell when the rows were deleted.
             if (!partitions.of(fact.name()).isEmpty()) {
                 append(
                         fact,
@@ -166,17 +162,13 @@ final class PartitionPublication implements Publication {
     /** The oldest partition was there before any plan that is still in use: dropping one takes the fact's lock too. */
     private void moveToOldest(Attached load) throws SQLException {
         String fact = load.fact().name();
-        update(Sql.of(
-                "update {} set {} = {} where {} = {}",
-                Sql.table(fact),
-                Sql.name(Table.RUN.name()),
-                oldestRun(partitions.of(fact)),
-                Sql.name(Table.RUN.name()),
-                Sql.number(run)));
-    }
-
-    private long update(Sql sql) throws SQLException {
-        return Statements.update(connection, sql.toString());
+        Statements.update(
+                connection,
+                Sql.of("update {fact} set {run} = {oldest} where {run} = {current}")
+                        .with("fact", load.fact())
+                        .with("run", Table.RUN)
+                        .with("oldest", oldestRun(partitions.of(fact)))
+                        .with("current", run));
     }
 
     @Override

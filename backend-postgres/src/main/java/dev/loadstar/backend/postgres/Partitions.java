@@ -27,7 +27,20 @@ record Partitions(Connection connection) {
      *
      * @param run the first of the runs whose rows it takes; empty if it takes those of every run
      */
-    record Partition(String name, OptionalLong run, long bytes) {}
+    record Partition(String name, OptionalLong run, long bytes) {
+        boolean takesEveryRun() {
+            return run.isEmpty();
+        }
+    }
+
+    /** A query for the same columns of several partitions. */
+    static Sql union(List<String> partitions, List<Sql> columns) {
+        return Sql.join(
+                " union all ",
+                partitions.stream()
+                        .map(name -> Sql.of("select {} from {}", Sql.list(columns), Sql.name(name)))
+                        .toList());
+    }
 
     /** A name that no other fact has, for the partition that a run makes. */
     String name(String fact, String run) throws SQLException {
@@ -37,11 +50,10 @@ record Partitions(Connection connection) {
 
     /** Whether the fact is from an earlier release, whose partitions each list their runs. */
     boolean listsRuns(String fact) throws SQLException {
-        return !Statements.texts(
-                        connection,
-                        "select 1 from pg_partitioned_table where partrelid = cast(? as regclass) and partstrat = 'l'",
-                        Sql.quote(fact))
-                .isEmpty();
+        return Statements.any(
+                connection,
+                "select 1 from pg_partitioned_table where partrelid = cast(? as regclass) and partstrat = 'l'",
+                Sql.quote(fact));
     }
 
     /** Makes a table the partition of some runs, which are in order and have no other partition's between them. */
@@ -49,10 +61,12 @@ record Partitions(Connection connection) {
         Sql bounds = listsRuns(fact)
                 ? Sql.of("in ({})", Sql.list(runs.stream().map(Sql::number).toList()))
                 : Sql.of("from ({}) to ({})", Sql.number(runs.get(0)), Sql.number(runs.get(runs.size() - 1) + 1));
-        Statements.execute(
+        Statements.update(
                 connection,
-                Sql.of("alter table {} attach partition {} for values {}", Sql.table(fact), Sql.name(part), bounds)
-                        .toString());
+                Sql.of("alter table {fact} attach partition {part} for values {bounds}")
+                        .with("fact", Sql.table(fact))
+                        .with("part", Sql.name(part))
+                        .with("bounds", bounds));
     }
 
     /** A fact's partitions, oldest first. */

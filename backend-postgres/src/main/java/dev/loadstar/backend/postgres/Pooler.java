@@ -52,9 +52,8 @@ record Pooler(PostgresUrl url) {
             }
             return false;
         } catch (SQLException e) {
-            // A pool in statement mode refuses a transaction. One that has no second connection to give is either
-            // keeping
-            // ours for us, or has lent it to somebody else meanwhile.
+            // A pool in statement mode refuses the transaction. A timeout means that the pool has no second connection:
+            // it is shared only if somebody else has used ours meanwhile.
             return !(e.getCause() instanceof SocketTimeoutException)
                     || !Turn.of(connection).follows(last);
         }

@@ -7,6 +7,7 @@ import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Codec;
 import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.type.Type;
@@ -40,7 +41,7 @@ public final class PostgresBackend implements Backend {
 
     @Override
     public Codec codec(Type type) {
-        return PostgresCodecs.of(type);
+        return new PostgresCodec(type);
     }
 
     /** By the SQLSTATE's class, as the manual's appendix of error codes lists them. */
@@ -76,14 +77,9 @@ public final class PostgresBackend implements Backend {
 
     @Override
     public Warehouse warehouse(Path project, Optional<String> url, Optional<String> schema) {
-        if (url.isEmpty()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "The postgres backend needs a URL: " + PostgresUrl.FORM + ". Give it with --url, in "
-                            + "LOADSTAR_POSTGRES_URL, or in the model as `backends: {postgres: {url: ...}}`.");
-        }
+        String given = url.orElseThrow(() -> Refusals.noUrl(name(), PostgresUrl.FORM));
         schema.ifPresent(PostgresBackend::checkSchema);
-        return new PostgresWarehouse(PostgresUrl.parse(url.get()), schema);
+        return new PostgresWarehouse(PostgresUrl.parse(given), schema);
     }
 
     /** The server would cut a long name short, and reads "$user" in a search path as the role's name. */

@@ -1,38 +1,27 @@
 package dev.loadstar.backend.postgres;
 
-import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Batch;
 import dev.loadstar.spi.source.Batches;
-import dev.loadstar.spi.source.Rows;
-import dev.loadstar.type.Column;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
-import java.util.function.LongConsumer;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.snakeyaml.engine.v2.api.Load;
 
 /** Streams rows through one binary COPY, which spares the server from parsing them again. */
-public final class PostgresLoader implements Loader {
+final class PostgresLoader implements Loader {
     private static final int SEND_BYTES = 1 << 16;
 
     @Override
-    public long load(
-            Connection connection,
-            String table,
-            List<Column> columns,
-            List<Constant> constants,
-            Rows rows,
-            LongConsumer progress)
-            throws SQLException {
-        List<String> names = Loader.names(constants, columns);
+    public long load(Connection connection, Load load) throws SQLException {
+
         CopyIn copy = connection
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
-                .copyIn("copy " + Sql.quote(table) + " (" + Sql.names(names) + ") from stdin (format binary)");
-        try (Batches batches = rows.batches()) {
-            CopyEncoder encoder = new CopyEncoder(columns, constants);
+                .copyIn("copy " + load.target() + " from stdin (format binary)");
+        try (Batches batches = load.rows().batches()) {
+            CopyEncoder encoder = new CopyEncoder(load.columns(), load.constants());
             long sent = 0;
             for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
                 for (int row = 0; row < batch.size(); row++) {
@@ -42,7 +31,7 @@ public final class PostgresLoader implements Loader {
                     }
                 }
                 sent += batch.size();
-                progress.accept(sent);
+                load.progress().accept(sent);
             }
             encoder.finish();
             encoder.sendTo(copy);

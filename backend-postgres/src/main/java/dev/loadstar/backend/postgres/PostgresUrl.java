@@ -1,7 +1,6 @@
 package dev.loadstar.backend.postgres;
 
-import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.url.PostgresAddress;
 import java.net.UnknownHostException;
 import java.sql.Connection;
@@ -33,7 +32,7 @@ final class PostgresUrl {
 
     static PostgresUrl parse(String given) {
         if (!PostgresAddress.takes(given)) {
-            throw malformed();
+            throw Refusals.otherUrl("postgres", FORM);
         }
         String url = PostgresAddress.jdbc(given);
         if (DRIVER_LOG.getLevel() == null) {
@@ -41,19 +40,12 @@ final class PostgresUrl {
         }
         Properties parts = Driver.parseURL(url, null);
         if (parts == null || parts.getProperty("PGHOST").contains("@")) {
-            throw malformed();
+            throw Refusals.otherUrl("postgres", FORM);
         }
         return new PostgresUrl(
                 url,
                 parts.getProperty("PGHOST") + ":" + parts.getProperty("PGPORT") + "/"
                         + parts.getProperty("PGDBNAME", ""));
-    }
-
-    private static LoadstarException malformed() {
-        return new LoadstarException(
-                Fault.MODEL,
-                "The URL is not one for the postgres backend. Write it as " + FORM
-                        + ", or choose its engine with --backend.");
     }
 
     /** Host, port and database. */
@@ -77,11 +69,7 @@ final class PostgresUrl {
             String reason = e.getCause() instanceof UnknownHostException
                     ? "The host is unknown."
                     : String.valueOf(e.getMessage());
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
-                    "Cannot connect to PostgreSQL at " + place + ": " + reason + "\nCheck that the server is running, "
-                            + "and the URL in --url, LOADSTAR_POSTGRES_URL or the model's `backends:`.",
-                    e);
+            throw Refusals.unreachable("postgres", "PostgreSQL at " + place, reason, e);
         }
     }
 }

@@ -118,8 +118,7 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
     public BuildLock lock(Connection connection) throws SQLException {
         String name = schemaName(connection);
         String key = lockKey(name);
-        if (Statements.texts(connection, "select 1 where pg_try_advisory_lock(cast(? as bigint))", key)
-                .isEmpty()) {
+        if (!Statements.any(connection, "select 1 where pg_try_advisory_lock(cast(? as bigint))", key)) {
             throw Refusals.building(description());
         }
         BuildLock lock = () -> {
@@ -129,8 +128,7 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
         };
         try {
             // Even IF NOT EXISTS needs the right to create schemas, which the owner of one may lack.
-            if (Statements.texts(connection, "select 1 from pg_namespace where nspname = ?", name)
-                    .isEmpty()) {
+            if (!Statements.any(connection, "select 1 from pg_namespace where nspname = ?", name)) {
                 Statements.execute(connection, "create schema " + Sql.quote(name));
             }
             heal(connection);
@@ -162,8 +160,7 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
                 select 1 from pg_locks l join pg_database d on d.oid = l.database
                 where l.locktype = 'advisory' and l.granted and l.objsubid = 1 and d.datname = current_database()
                   and (cast(l.classid as bigint) << 32 | cast(l.objid as bigint)) = cast(? as bigint)""";
-        return !Statements.texts(connection, query, lockKey(schemaName(connection)))
-                .isEmpty();
+        return Statements.any(connection, query, lockKey(schemaName(connection)));
     }
 
     @Override
@@ -201,7 +198,7 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
     public long size() throws SQLException {
         try (Connection connection = connect(Access.WRITE)) {
             String query = "select coalesce(sum(pg_total_relation_size(c.oid)), 0) " + RELATIONS;
-            return Long.parseLong(Statements.texts(connection, query).get(0));
+            return Statements.number(connection, query);
         }
     }
 

@@ -64,8 +64,7 @@ record Replication(Connection connection) {
     }
 
     private boolean isUnused() throws SQLException {
-        return Statements.texts(connection, "select 1 from pg_publication limit 1")
-                .isEmpty();
+        return !Statements.any(connection, "select 1 from pg_publication limit 1");
     }
 
     private void identifyRows(List<String> tables) throws SQLException {

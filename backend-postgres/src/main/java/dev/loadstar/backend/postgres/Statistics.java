@@ -1,5 +1,6 @@
 package dev.loadstar.backend.postgres;
 
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
@@ -25,9 +26,12 @@ record Statistics(Connection connection) {
             left join pg_inherits i on i.inhrelid = c.oid and starts_with(c.relname, 'loadstar_part_')
             left join pg_class fact on fact.oid = i.inhparent
             where x.schemaname = current_schema() and x.n_tup_ins + x.n_tup_upd + x.n_tup_del > 0
-              and c.relname ~ '^(dim_|mart_|loadstar_part_|loadstar_observations$)'
+              and c.relname ~ ?
               and (coalesce(pg_stat_get_last_analyze_time(c.oid) < now(), true)
                 or pg_relation_size(c.oid) > c.relpages * cast(current_setting('block_size') as bigint))""";
+
+    private static final String ANALYZED =
+            "^(" + TableNames.dimension("") + "|" + TableNames.mart("") + "|loadstar_part_|loadstar_observations$)";
 
     /** The rows of a fact when it was last analyzed, and those that its partitions have now. */
     private static final String SIZES = """
@@ -36,7 +40,7 @@ record Statistics(Connection connection) {
     void refresh() throws SQLException {
         Map<String, List<String>> partitions = new TreeMap<>();
         Map<String, Long> written = new HashMap<>();
-        for (List<String> table : Statements.rows(connection, CHANGED)) {
+        for (List<String> table : Statements.rows(connection, CHANGED, ANALYZED)) {
             if (table.get(1).isEmpty()) {
                 analyze(List.of(table.get(0)));
             } else {

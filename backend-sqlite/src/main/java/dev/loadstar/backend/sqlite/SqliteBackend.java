@@ -43,7 +43,7 @@ public final class SqliteBackend implements Backend {
 
     @Override
     public Codec codec(Type type) {
-        return SqliteCodecs.of(type);
+        return new SqliteCodec(type);
     }
 
     @Override

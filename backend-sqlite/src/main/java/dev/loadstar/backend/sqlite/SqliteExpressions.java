@@ -81,9 +81,9 @@ final class SqliteExpressions implements SqliteNumbers, SqliteDates {
             return cast(value.toString(), type);
         }
         if (value instanceof BigDecimal decimal) {
-            return SqliteCodecs.holds(decimal)
+            return SqliteCodec.holds(decimal)
                     ? real(Doubles.nearest(decimal))
-                    : fail(SqliteCodecs.tooLong(decimal), type);
+                    : fail(SqliteCodec.tooLong(decimal), type);
         }
         if (value instanceof Double number) {
             return number < 0 ? "(" + number + ")" : Double.toString(Math.abs(number));
@@ -168,29 +168,14 @@ final class SqliteExpressions implements SqliteNumbers, SqliteDates {
     @Override
     public String like(Call call, String text, String pattern) {
         String glob = RendererBase.constant(call.arguments().get(1), String.class)
-                .map(written -> text(glob(written, escape(call))))
+                .map(written -> translateLike(
+                        written,
+                        escape(call),
+                        point -> point == '%' ? "*" : "?",
+                        point -> Character.toString(point).replaceAll("[\\[*?]", "[$0]")))
                 .orElseGet(() -> fill(
                         "replace(replace(replace(replace(replace({0}, '[', '[[]'), '*', '[*]'), '?', '[?]'), '%', '*'), '_', '?')",
                         pattern));
         return fill("({0} glob {1})", text, glob);
-    }
-
-    private static String glob(String pattern, String escape) {
-        StringBuilder glob = new StringBuilder();
-        boolean escaped = false;
-        for (int i = 0; i < pattern.length(); i++) {
-            char next = pattern.charAt(i);
-            if (!escaped && escape.indexOf(next) >= 0) {
-                escaped = true;
-                continue;
-            }
-            if (!escaped && (next == '%' || next == '_')) {
-                glob.append(next == '%' ? '*' : '?');
-            } else {
-                glob.append("[*?".indexOf(next) >= 0 ? "[" + next + "]" : String.valueOf(next));
-            }
-            escaped = false;
-        }
-        return glob.toString();
     }
 }

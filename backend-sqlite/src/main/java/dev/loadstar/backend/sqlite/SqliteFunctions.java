@@ -128,8 +128,8 @@ public final class SqliteFunctions {
             if (!fits(number, type)) {
                 throw new Refusal(number.toPlainString() + " does not fit " + type);
             }
-            if (!SqliteCodecs.holds(number)) {
-                throw new Refusal(SqliteCodecs.tooLong(number));
+            if (!SqliteCodec.holds(number)) {
+                throw new Refusal(SqliteCodec.tooLong(number));
             }
         }
         return Doubles.nearest(number);
@@ -150,7 +150,7 @@ public final class SqliteFunctions {
             result = !fits(rounded, to) ? null : to.equals(Type.INTEGER) ? (Object) rounded.longValueExact() : rounded;
         }
         if (result instanceof BigDecimal decimal) {
-            return mode == Cast.Mode.KEY && !SqliteCodecs.holds(decimal) ? null : held(decimal, to);
+            return mode == Cast.Mode.KEY && !SqliteCodec.holds(decimal) ? null : held(decimal, to);
         }
         return result == null || result instanceof Number ? result : Values.format(result);
     }

@@ -1,38 +1,28 @@
 package dev.loadstar.backend.sqlite;
 
-import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
-import dev.loadstar.spi.source.Rows;
-import dev.loadstar.type.Column;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Load;
 
 /** Inserts many rows per statement, while a second thread reads the next ones and puts them in their stored form. */
-public final class SqliteLoader implements Loader {
+final class SqliteLoader implements Loader {
     /** Enough to make the cost of a statement vanish, and far below SQLite's limit. */
     private static final int PARAMETERS = 1024;
 
     @Override
-    public long load(
-            Connection connection,
-            String table,
-            List<Column> columns,
-            List<Constant> constants,
-            Rows rows,
-            LongConsumer progress)
-            throws SQLException {
-        int width = columns.size();
+    public long load(Connection connection, Load load) throws SQLException {
+        int width = load.columns().size();
         int group = Math.max(1, PARAMETERS / width);
         long loaded = 0;
-        try (ReadAhead blocks = new ReadAhead(rows.batches(), new StoredValues(table, columns));
-                PreparedStatement many = prepare(connection, table, columns, constants, group)) {
+        try (ReadAhead blocks = new ReadAhead(load.rows().batches(), new StoredValues(load.table(), load.columns()));
+                PreparedStatement many = prepare(connection, load, group)) {
             int filled = 0;
             @Nullable Object[] pending = new Object[group * width];
             for (@Nullable Object[] block = blocks.next(); block != null; block = blocks.next()) {
@@ -42,16 +32,16 @@ public final class SqliteLoader implements Loader {
                     taken += count;
                     filled += count;
                     if (filled == pending.length) {
-                        insert(many, constants, pending, filled);
+                        insert(many, load.constants(), pending, filled);
                         filled = 0;
                     }
                 }
                 loaded += block.length / width;
-                progress.accept(loaded);
+                load.progress().accept(loaded);
             }
             if (filled > 0) {
-                try (PreparedStatement rest = prepare(connection, table, columns, constants, filled / width)) {
-                    insert(rest, constants, pending, filled);
+                try (PreparedStatement rest = prepare(connection, load, filled / width)) {
+                    insert(rest, load.constants(), pending, filled);
                 }
             }
         }
@@ -59,15 +49,13 @@ public final class SqliteLoader implements Loader {
     }
 
     /** The constants are the first parameters, which every row shares. OR FAIL spares a journal for each statement. */
-    private static PreparedStatement prepare(
-            Connection connection, String table, List<Column> columns, List<Constant> constants, int rows)
-            throws SQLException {
-        List<String> names = Loader.names(constants, columns);
-        String row = IntStream.range(0, names.size())
-                .mapToObj(i -> i < constants.size() ? "?" + (i + 1) : "?")
+    private static PreparedStatement prepare(Connection connection, Load load, int rows) throws SQLException {
+
+        String row = IntStream.range(0, load.names().size())
+                .mapToObj(i -> i < load.constants().size() ? "?" + (i + 1) : "?")
                 .collect(Collectors.joining(",", "(", ")"));
-        return connection.prepareStatement("insert or fail into " + Sql.quote(table) + " (" + Sql.names(names)
-                + ") values " + String.join(",", Collections.nCopies(rows, row)));
+        return connection.prepareStatement(
+                "insert or fail into " + load.target() + " values " + String.join(",", Collections.nCopies(rows, row)));
     }
 
     private static void insert(

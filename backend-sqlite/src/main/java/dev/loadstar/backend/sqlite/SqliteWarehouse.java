@@ -119,8 +119,7 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse, Embedded {
 
     @Override
     public List<String> attachTo(Connection scratch, List<String> table) throws SQLException {
-        if (Statements.texts(scratch, "select name from pragma_database_list where name = ?", LENT)
-                .isEmpty()) {
+        if (!Statements.any(scratch, "select name from pragma_database_list where name = ?", LENT)) {
             try (PreparedStatement attach = scratch.prepareStatement("attach ? as " + LENT)) {
                 attach.setString(1, file.path().toUri().toASCIIString() + "?mode=ro");
                 attach.execute();

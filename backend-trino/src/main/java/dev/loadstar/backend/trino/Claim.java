@@ -32,7 +32,7 @@ record Claim(String token, long until) {
 
     /** The coordinator's clock. */
     static long now(Connection connection) throws SQLException {
-        return Long.parseLong(Statements.texts(connection, "select " + NOW).get(0));
+        return Statements.number(connection, "select " + NOW);
     }
 
     String view() {

@@ -3,11 +3,13 @@ package dev.loadstar.backend.trino;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Batch;
 import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -18,6 +20,11 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -45,11 +52,10 @@ final class Inserts implements AutoCloseable {
     private int rows;
     private int values;
 
-    Inserts(String table, List<Column> columns, List<Loader.Constant> constants) throws IOException {
-        this.columns = columns;
-        this.constants = constants.stream().map(Literals::of).toList();
-        List<String> names = Loader.names(constants, columns);
-        start = "insert into " + Sql.quote(table) + " (" + Sql.names(names) + ") values ";
+    Inserts(Loader.Load load) throws IOException {
+        columns = load.columns();
+        constants = load.constants().stream().map(Inserts::literal).toList();
+        start = "insert into " + load.target() + " values ";
         waiting = Files.newByteChannel(
                 Files.createTempFile("loadstar-inserts-", null),
                 StandardOpenOption.READ,
@@ -66,7 +72,7 @@ final class Inserts implements AutoCloseable {
             StringJoiner tuple = new StringJoiner(",", "(", ")");
             constants.forEach(tuple::add);
             for (int column = 0; column < columns.size(); column++) {
-                tuple.add(Literals.of(batch, column, row, columns.get(column).type()));
+                tuple.add(literal(batch, column, row, columns.get(column).type()));
             }
             if (start.length() + tuple.length() > LONGEST_STATEMENT) {
                 throw needsStage("a row of about 1,000,000 characters or more");
@@ -111,5 +117,36 @@ final class Inserts implements AutoCloseable {
     @Override
     public void close() throws IOException {
         waiting.close();
+    }
+
+    private static String literal(Loader.Constant constant) {
+        return constant.value() instanceof String text
+                ? Sql.quoteText(text)
+                : constant.value().toString();
+    }
+
+    /** As short as an INSERT allows, which gives each value its column's exact type. */
+    private static String literal(Batch batch, int column, int row, Type type) {
+        if (batch.isNull(column, row)) {
+            return "null";
+        }
+        return switch (type.kind()) {
+            case TEXT -> Sql.quoteText(batch.getText(column, row));
+            case INTEGER -> Long.toString(batch.getLong(column, row));
+            case BOOLEAN -> Boolean.toString(batch.getLong(column, row) != 0);
+            case DECIMAL -> typed(type, batch.getDecimal(column, row));
+            case DOUBLE -> typed(type, Double.toString(batch.getDouble(column, row)));
+            case DATE -> typed(type, LocalDate.ofEpochDay(batch.getLong(column, row)));
+            case TIME -> typed(type, moment(batch.getLong(column, row)).toLocalTime());
+            case TIMESTAMP -> typed(type, moment(batch.getLong(column, row)));
+        };
+    }
+
+    private static String typed(Type type, Object value) {
+        return type.kind().name() + Sql.quoteText(Values.format(value));
+    }
+
+    private static LocalDateTime moment(long micros) {
+        return LocalDateTime.ofInstant(Instant.EPOCH.plus(micros, ChronoUnit.MICROS), ZoneOffset.UTC);
     }
 }

@@ -24,8 +24,7 @@ record Layout(Optional<String> comment, Map<String, String> comments, Map<String
             Set.of("partitioning", "sorted_by", "orc_bloom_filter_columns", "parquet_bloom_filter_columns");
 
     static Layout of(Connection connection, String table) throws SQLException {
-        SqlText text = TrinoDialect.LEXER.read(Statements.texts(connection, "show create table " + Sql.quote(table))
-                .get(0));
+        SqlText text = TrinoDialect.LEXER.read(Statements.text(connection, "show create table " + Sql.quote(table)));
         int open = text.find(0, "(");
         int close = text.find(open + 1, ")");
         Map<String, String> comments = new LinkedHashMap<>();
@@ -78,10 +77,7 @@ record Layout(Optional<String> comment, Map<String, String> comments, Map<String
                     .map(token -> TrinoDialect.LEXER.read(token.substring(1, token.length() - 1)))
                     .filter(entry ->
                             !lost.contains(entry.tokens().get(column(entry)).folded()))
-                    .map(entry -> entry.with(Optional.ofNullable(renames.get(
-                                    entry.tokens().get(column(entry)).folded()))
-                            .map(renamed -> Map.of(column(entry), renamed))
-                            .orElse(Map.of())))
+                    .map(entry -> entry.renaming(renames, place -> place == column(entry), name -> name))
                     .map(entry -> "'" + entry + "'")
                     .toList();
             kept.compute(list, (name, old) -> entries.isEmpty() ? null : "array[" + String.join(", ", entries) + "]");
@@ -114,9 +110,5 @@ record Layout(Optional<String> comment, Map<String, String> comments, Map<String
 
     static String comment(String relation, String column, String literal) {
         return "comment on column " + Sql.column(relation, column) + " is " + literal;
-    }
-
-    static String literal(String text) {
-        return "'" + text.replace("'", "''") + "'";
     }
 }

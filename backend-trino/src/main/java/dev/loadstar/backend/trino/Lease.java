@@ -54,7 +54,7 @@ final class Lease implements Warehouse.BuildLock {
     /** When the claim had its whole term before it. */
     private Moment renewed;
 
-    /** On both of this machine's clocks: one can be set back, and the other stops while the machine sleeps. */
+    /** A time by both of this machine's clocks, since one can be set back, and the other stops while the machine sleeps. */
     private record Moment(Instant time, long nanos) {
         static Moment now() {
             return new Moment(Instant.now(), System.nanoTime());

@@ -6,6 +6,7 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.support.Statements;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -29,8 +30,8 @@ final class ParquetFiles {
     private ParquetFiles() {}
 
     /** Returns the number of rows. */
-    static long write(RowsQuery query, List<TableField> fields, Path folder) {
-        String names = Sql.names(query.names()).toString();
+    static long write(Loader.Load load, List<TableField> fields, Path folder) {
+        String names = Sql.names(load.names()).toString();
         String typed = fields.stream()
                 .map(field ->
                         "cast(" + Sql.quote(field.name()) + " as " + field.type() + ") as " + Sql.quote(field.name()))
@@ -41,10 +42,12 @@ final class ParquetFiles {
         try (Connection connection =
                 InMemoryDuckDb.open(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()))) {
             Statements.execute(connection, "set TimeZone = 'UTC'; set preserve_insertion_order = false");
-            return query.write(
-                    connection,
-                    select -> "copy (select " + typed + " from (" + select + ") as incoming (" + names + ")) to "
-                            + Literals.text(folder.toString()) + " (" + OPTIONS + ", field_ids {" + ids + "})");
+            return new RowsQuery(load)
+                    .write(
+                            connection,
+                            select -> "copy (select " + typed + " from (" + select + ") as incoming (" + names
+                                    + ")) to " + Sql.quoteText(folder.toString()) + " (" + OPTIONS + ", field_ids {"
+                                    + ids + "})");
         } catch (SQLException e) {
             // The backend would take it for one of Trino's.
             Cancellation.checkAfter(e);

@@ -1,9 +1,8 @@
 package dev.loadstar.backend.trino;
 
-import java.lang.reflect.InvocationHandler;
+import dev.loadstar.spi.support.Proxies;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -32,14 +31,14 @@ final class TransactionModes {
 
     /** Each statement commits by itself, whatever the caller asks: nothing can be rolled back. */
     static Connection writing(Connection connection) {
-        return proxy(Connection.class, new TransactionModes(connection, false)::onConnection);
+        return Proxies.of(Connection.class, new TransactionModes(connection, false)::onConnection);
     }
 
     /** Each statement runs in a read-only transaction, which in auto-commit mode ends when the statement is closed. */
     static Connection reading(Connection connection) throws SQLException {
         connection.setReadOnly(true);
         connection.setAutoCommit(false);
-        return proxy(Connection.class, new TransactionModes(connection, true)::onConnection);
+        return Proxies.of(Connection.class, new TransactionModes(connection, true)::onConnection);
     }
 
     @SuppressWarnings("ReferenceEquality") // A connection equals only itself.
@@ -69,7 +68,7 @@ final class TransactionModes {
 
     private Object watched(Statement statement, Class<?> kind) {
         open.add(statement);
-        return proxy(kind, (proxy, method, arguments) -> {
+        return Proxies.of(kind, (proxy, method, arguments) -> {
             Object result = forward(statement, method, arguments);
             if (method.getName().equals("close") && open.remove(statement)) {
                 endIfIdle();
@@ -88,11 +87,6 @@ final class TransactionModes {
         if (reading) {
             connection.rollback();
         }
-    }
-
-    private static <T> T proxy(Class<T> kind, InvocationHandler handler) {
-        return kind.cast(
-                Proxy.newProxyInstance(TransactionModes.class.getClassLoader(), new Class<?>[] {kind}, handler));
     }
 
     private static @Nullable Object forward(Object target, Method method, Object[] arguments) throws Throwable {

@@ -8,6 +8,7 @@ import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Codec;
 import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.type.Type;
@@ -46,7 +47,7 @@ public final class TrinoBackend implements Backend {
 
     @Override
     public Codec codec(Type type) {
-        return TrinoCodecs.of(type);
+        return new TrinoCodec(type);
     }
 
     /** By the numbers of Trino's {@code StandardErrorCode}, as it sends no SQLSTATE. */
@@ -81,10 +82,7 @@ public final class TrinoBackend implements Backend {
 
     @Override
     public Warehouse warehouse(Path project, Optional<String> url, Optional<String> schema) {
-        TrinoUrl parsed = TrinoUrl.parse(url.orElseThrow(() -> new LoadstarException(
-                Fault.MODEL,
-                "The trino backend needs a URL: " + TrinoUrl.FORM + ". Give it with --url, in "
-                        + "LOADSTAR_TRINO_URL, or in the model as `backends: {trino: {url: ...}}`.")));
+        TrinoUrl parsed = TrinoUrl.parse(url.orElseThrow(() -> Refusals.noUrl(name(), TrinoUrl.FORM)));
         Optional<String> name = schema.or(parsed::schema);
         name.ifPresent(TrinoBackend::checkSchema);
         return new TrinoWarehouse(parsed, name);

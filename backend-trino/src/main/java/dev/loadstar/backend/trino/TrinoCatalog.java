@@ -56,14 +56,13 @@ record TrinoCatalog(Connection connection, String catalog, String schema) implem
     @Override
     public Change.ViewMade remake(String view, String query, List<String> columns, boolean imposed)
             throws SQLException {
-        SqlText live = TrinoDialect.LEXER.read(Statements.texts(connection, "show create view " + Sql.quote(view))
-                .get(0));
+        SqlText live = TrinoDialect.LEXER.read(Statements.text(connection, "show create view " + Sql.quote(view)));
         int options = live.path(2).orElseThrow().last() + 1;
         String described = "select column_name, comment from information_schema.columns"
                 + " where table_schema = ? and table_name = ? and comment is not null";
         List<String> comments = Statements.rows(connection, described, schema, view).stream()
                 .filter(column -> columns.stream().anyMatch(column.get(0)::equalsIgnoreCase))
-                .map(column -> Layout.comment(view, column.get(0), Layout.literal(column.get(1))))
+                .map(column -> Layout.comment(view, column.get(0), Sql.quoteText(column.get(1))))
                 .toList();
         return new Change.ViewMade(
                 view,

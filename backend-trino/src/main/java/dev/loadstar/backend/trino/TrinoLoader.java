@@ -8,16 +8,14 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Batch;
 import dev.loadstar.spi.source.Batches;
-import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.support.Statements;
-import dev.loadstar.type.Column;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongConsumer;
+import org.snakeyaml.engine.v2.api.Load;
 
 /**
  * Hands a table Parquet files through the stage, or inserts VALUES where the rows are few or there is no stage. Nothing
@@ -32,54 +30,38 @@ record TrinoLoader(Optional<Stage> stage) implements Loader {
             0x0504_000C); // ICEBERG_COMMIT_ERROR
 
     @Override
-    public long load(
-            Connection connection,
-            String table,
-            List<Column> columns,
-            List<Constant> constants,
-            Rows rows,
-            LongConsumer progress)
-            throws SQLException {
+    public long load(Connection connection, Load load) throws SQLException {
         if (stage.isEmpty()) {
-            return insert(connection, table, columns, constants, rows.batches(), progress);
+            return insert(connection, load);
         }
-        if (RowsQuery.isOffered(rows)) {
-            return addFiles(connection, table, new RowsQuery(columns, constants, rows, progress), stage.get());
+        if (RowsQuery.isOffered(load.rows())) {
+            return addFiles(connection, load, stage.get());
         }
-        try (PeekedRows peeked = new PeekedRows(columns, rows)) {
-            if (peeked.areFew()) {
-                return insert(connection, table, columns, constants, peeked.batches(), progress);
-            }
-            return addFiles(connection, table, new RowsQuery(columns, constants, peeked, progress), stage.get());
+        try (PeekedRows peeked = new PeekedRows(load.columns(), load.rows())) {
+            Load again = new Load(load.table(), load.columns(), load.constants(), peeked, load.progress());
+            return peeked.areFew() ? insert(connection, again) : addFiles(connection, again, stage.get());
         }
     }
 
-    private static long insert(
-            Connection connection,
-            String table,
-            List<Column> columns,
-            List<Constant> constants,
-            Batches batches,
-            LongConsumer progress)
-            throws SQLException {
-        try (batches;
-                Inserts inserts = new Inserts(table, columns, constants)) {
+    private static long insert(Connection connection, Load load) throws SQLException {
+        try (Batches batches = load.rows().batches();
+                Inserts inserts = new Inserts(load)) {
             for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
                 inserts.add(batch);
             }
-            return inserts.run(connection, progress);
+            return inserts.run(connection, load.progress());
         } catch (IOException e) {
             throw new Refusal(
                     Fault.ENVIRONMENT, "Cannot keep its rows in the temporary folder (java.io.tmpdir): " + e, e);
         }
     }
 
-    private static long addFiles(Connection connection, String table, RowsQuery query, Stage stage)
-            throws SQLException {
-        List<TableField> fields = TableField.read(connection, table, query.names());
+    private static long addFiles(Connection connection, Load load, Stage stage) throws SQLException {
+        String table = load.table();
+        List<TableField> fields = TableField.read(connection, table, load.names());
         try (StagedFiles files = new StagedFiles(stage)) {
             files.share(files.folder());
-            long written = ParquetFiles.write(query, fields, files.folder());
+            long written = ParquetFiles.write(load, fields, files.folder());
             if (written == 0) {
                 return 0;
             }
@@ -111,7 +93,7 @@ record TrinoLoader(Optional<Stage> stage) implements Loader {
             Statements.execute(
                     connection,
                     "alter table " + Sql.quote(table) + " execute add_files(location => "
-                            + Literals.text(files.location()) + ", format => 'PARQUET')");
+                            + Sql.quoteText(files.location()) + ", format => 'PARQUET')");
         } catch (SQLException e) {
             Cancellation.checkAfter(e);
             if (!REFUSALS.contains(e.getErrorCode())) {
@@ -132,7 +114,7 @@ record TrinoLoader(Optional<Stage> stage) implements Loader {
     private static long rowsFrom(Connection connection, String table, StagedFiles files) throws SQLException {
         String query = "select coalesce(sum(record_count), 0) from " + Sql.quote(table + "$files")
                 + " where strpos(file_path, ?) > 0";
-        return Long.parseLong(Statements.texts(connection, query, files.name()).get(0));
+        return Statements.number(connection, query, files.name());
     }
 
     private static String checkPlaces(StagedFiles files) {

@@ -133,14 +133,14 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
                         .isPresent();
     }
 
-    /** If the fact is filled again by a move that is made only once, so is this one, and not while the table is missing. */
+    /** Empties a fact before its members go. After a crash it is due only if the refill is, and the table is there. */
     private Move emptying(String fact, Move refill) {
         return new Move(
                 List.of("delete from " + Sql.quote(fact)),
                 refill.pending().map(pending -> pending + " and exists (" + is(fact, "BASE TABLE") + ")"));
     }
 
-    /** Whether the old facts would point at other members, or at none that can be kept for them. */
+    /** Whether old facts would point at wrong members, or at removed ones that a new shape has no way to keep. */
     private static boolean strandsFacts(Change dimension, Changes changes) {
         return !(dimension instanceof Change.Created)
                 && (changes.star().renumbered().contains(dimension.name())
@@ -148,16 +148,13 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
                                 && changes.shrunk().contains(dimension.name())));
     }
 
+    /** The dimension's new rows and the members that it loses, which the old facts may still point at. */
     private static String keepingMembers(Change.Refilled change, Table dimension) {
-        Sql key = Sql.name(dimension.primaryKey().get(0));
-        Sql shadow = Sql.name(change.shadow());
         return Sql.of(
-                        "select * from {} union all select * from {} where {} not in (select {} from {})",
-                        shadow,
-                        Sql.name(change.name()),
-                        key,
-                        key,
-                        shadow)
+                        "select * from {next} union all select * from {live} where {key} not in (select {key} from {next})")
+                .with("next", Sql.name(change.shadow()))
+                .with("live", dimension)
+                .with("key", Sql.name(dimension.primaryKey().get(0)))
                 .toString();
     }
 
@@ -169,8 +166,7 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
                         change.name(),
                         "select * from " + Sql.quote(amended.added().orElseThrow()));
             }
-            String rows = Statements.texts(catalog.connection(), "select count(*) from " + table)
-                    .get(0);
+            String rows = Statements.text(catalog.connection(), "select count(*) from " + table);
             return List.of(Move.once(
                     "insert into " + table + " select * from "
                             + Sql.quote(amended.added().orElseThrow()),
@@ -224,7 +220,7 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
     }
 
     private String is(String name, String type) {
-        return "select 1 from information_schema.tables where table_schema = '" + catalog.schema()
-                + "' and table_name = '" + name.replace("'", "''") + "' and table_type = '" + type + "'";
+        return "select 1 from information_schema.tables where table_schema = " + Sql.quoteText(catalog.schema())
+                + " and table_name = " + Sql.quoteText(name) + " and table_type = " + Sql.quoteText(type);
     }
 }

@@ -2,6 +2,7 @@ package dev.loadstar.backend.trino;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.support.Statements;
 import io.trino.jdbc.TrinoConnection;
 import io.trino.jdbc.TrinoDriver;
@@ -150,10 +151,7 @@ final class TrinoUrl {
             connector = Statements.texts(
                     connection, "select connector_name from system.metadata.catalogs where catalog_name = ?", catalog);
         } catch (SQLException e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
-                    "Cannot connect to Trino at " + place() + ": " + reason(e) + "\nCheck that the server is running, "
-                            + "and the URL in --url, LOADSTAR_TRINO_URL or the model's `backends:`.");
+            throw Refusals.unreachable("trino", "Trino at " + place(), reason(e), null);
         }
         if (!connector.equals(List.of("iceberg"))) {
             throw new LoadstarException(

@@ -95,7 +95,7 @@ record TrinoWarehouse(TrinoUrl url, Optional<String> schema) implements Warehous
             long bytes = 0;
             for (String table : Statements.texts(connection, tables, schemaName())) {
                 String query = "select coalesce(sum(file_size_in_bytes), 0) from " + Sql.quote(table + "$files");
-                bytes += Long.parseLong(Statements.texts(connection, query).get(0));
+                bytes += Statements.number(connection, query);
             }
             return bytes;
         }

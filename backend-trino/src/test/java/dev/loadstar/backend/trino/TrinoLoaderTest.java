@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.spi.support.Statements;
@@ -121,7 +122,7 @@ class TrinoLoaderTest extends LoaderContract {
             for (String row : rows) {
                 String[] cells = row.split(",", -1);
                 String found = IntStream.range(0, cells.length)
-                        .mapToObj(i -> "c" + i + " = cast(" + Literals.text(cells[i]) + " as "
+                        .mapToObj(i -> "c" + i + " = cast(" + Sql.quoteText(cells[i]) + " as "
                                 + storage(Type.parse(types.get(i)).orElseThrow()) + ")")
                         .collect(Collectors.joining(" and "));
                 assertThat(select(connection, "count(*) from target where " + found))
@@ -166,7 +167,7 @@ class TrinoLoaderTest extends LoaderContract {
         try (Connection connection = open(types);
                 Connection duckdb = DriverManager.getConnection("jdbc:duckdb:")) {
             String copy = "copy (select %s a, timestamp '1582-10-10 01:02:03' b from range(%d)) to "
-                    + Literals.text(file.toString());
+                    + Sql.quoteText(file.toString());
             Statements.execute(duckdb, copy.formatted("range", 0));
             assertThat(load(connection, file, types, ReadMode.FAST)).isZero();
             Statements.execute(duckdb, copy.formatted("'x'", 1));

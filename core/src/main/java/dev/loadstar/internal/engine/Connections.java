@@ -2,17 +2,14 @@ package dev.loadstar.internal.engine;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Warehouse;
-import java.io.PrintWriter;
+import dev.loadstar.spi.support.Proxies;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
-import java.util.logging.Logger;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /** A server's connections for one build, pooled, so that one that breaks is replaced. */
 final class Connections implements AutoCloseable {
@@ -23,7 +20,7 @@ final class Connections implements AutoCloseable {
 
     Connections(Warehouse warehouse) throws SQLException {
         HikariConfig config = new HikariConfig();
-        config.setDataSource(new Opener(warehouse));
+        config.setDataSource(Proxies.dataSource(() -> warehouse.connect(Warehouse.Access.WRITE)));
         config.setPoolName("loadstar");
         config.setMaximumPoolSize(MOST);
         config.setMinimumIdle(1);
@@ -51,46 +48,13 @@ final class Connections implements AutoCloseable {
         pool.close();
     }
 
-    private record Opener(Warehouse warehouse) implements DataSource {
-        @Override
-        public Connection getConnection() throws SQLException {
-            return warehouse.connect(Warehouse.Access.WRITE);
-        }
-
-        @Override
-        public Connection getConnection(String user, String password) throws SQLException {
-            throw new SQLFeatureNotSupportedException("the warehouse's URL names the user");
-        }
-
-        @Override
-        public @Nullable PrintWriter getLogWriter() {
-            return null;
-        }
-
-        @Override
-        public void setLogWriter(PrintWriter writer) {}
-
-        @Override
-        public void setLoginTimeout(int seconds) {}
-
-        @Override
-        public int getLoginTimeout() {
-            return 0;
-        }
-
-        @Override
-        public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-            throw new SQLFeatureNotSupportedException();
-        }
-
-        @Override
-        public <T> T unwrap(Class<T> type) throws SQLException {
-            throw new SQLException("not a wrapper");
-        }
-
-        @Override
-        public boolean isWrapperFor(Class<?> type) {
-            return false;
+    /** The pool takes "feature not supported" for a broken connection, but a user's view in the way gives it too. */
+    private static final class KeepAfterRefusal implements SQLExceptionOverride {
+        @java.lang.Override
+        public SQLExceptionOverride.Override adjudicate(SQLException failure) {
+            return "0A000".equals(failure.getSQLState())
+                    ? SQLExceptionOverride.Override.DO_NOT_EVICT
+                    : SQLExceptionOverride.Override.CONTINUE_EVICT;
         }
     }
 }

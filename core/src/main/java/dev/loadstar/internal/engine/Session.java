@@ -134,12 +134,10 @@ public final class Session implements AutoCloseable {
     }
 
     public void run(Action action) {
-        try {
-            action.on(connection);
-        } catch (SQLException e) {
-            Cancellation.checkAfter(e);
-            throw new StatementFailure(backend, e);
-        }
+        call(open -> {
+            action.on(open);
+            return true;
+        });
     }
 
     /** Runs a statement, and returns the number of rows that it changed. */
@@ -150,8 +148,9 @@ public final class Session implements AutoCloseable {
     /** Adds rows to a table by the engine's bulk path, as {@link Loader#load} describes, and returns their number. */
     public long load(
             String table, List<Column> columns, List<Loader.Constant> constants, Rows rows, LongConsumer progress) {
-        return call(
-                open -> warehouse.loader().load(open, transaction.addTo(table), columns, constants, rows, progress));
+        return call(open -> warehouse
+                .loader()
+                .load(open, new Loader.Load(transaction.addTo(table), columns, constants, rows, progress)));
     }
 
     /** Streams a query whose columns have the given types. */

@@ -156,6 +156,11 @@ public final class Sql {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
+    /** A literal in standard SQL, where a backslash escapes nothing. A model's values go through its dialect instead. */
+    public static String quoteText(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
     /** The tables that it names. */
     public List<String> tables() {
         return parts.stream()

@@ -2,6 +2,7 @@ package dev.loadstar.spi.backend;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.source.Rows;
 import dev.loadstar.type.Column;
 import java.sql.Connection;
@@ -25,27 +26,31 @@ public interface Loader {
         }
     }
 
-    /** The columns that a load fills: the constants, then those of the rows. */
-    static List<String> names(List<Constant> constants, List<Column> columns) {
-        return Stream.concat(constants.stream().map(Constant::column), columns.stream())
-                .map(Column::name)
-                .toList();
+    /**
+     * Rows to add to a table.
+     *
+     * @param columns the table's columns that {@code rows} gives, in its order
+     * @param progress told the number of rows loaded so far, now and then, where that is known
+     */
+    record Load(String table, List<Column> columns, List<Constant> constants, Rows rows, LongConsumer progress) {
+        /** The columns that it fills: the constants, then those of the rows. */
+        public List<String> names() {
+            return Stream.concat(constants.stream().map(Constant::column), columns.stream())
+                    .map(Column::name)
+                    .toList();
+        }
+
+        /** The table and those columns, as an INSERT names them. */
+        public String target() {
+            return Sql.quote(table) + " (" + Sql.names(names()) + ")";
+        }
     }
 
     /**
      * Adds rows inside the connection's open transaction, and commits nothing.
      *
-     * @param columns the table's columns that {@code rows} gives, in its order
-     * @param progress told the number of rows loaded so far, now and then, where that is known
      * @return the number of rows added
      * @throws SQLException classified as {@link SqlFailure#VALUE} if the engine cannot hold a value exactly
      */
-    long load(
-            Connection connection,
-            String table,
-            List<Column> columns,
-            List<Constant> constants,
-            Rows rows,
-            LongConsumer progress)
-            throws SQLException;
+    long load(Connection connection, Load load) throws SQLException;
 }

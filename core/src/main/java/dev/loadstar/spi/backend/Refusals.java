@@ -2,6 +2,7 @@ package dev.loadstar.spi.backend;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What every backend says in the same words. */
@@ -30,6 +31,36 @@ public final class Refusals {
         return new LoadstarException(
                 Fault.ENVIRONMENT,
                 "Another build is running and holds the lock on " + warehouse + ". Try again when it has finished.");
+    }
+
+    /** Takes how the backend's URLs are written. */
+    public static LoadstarException noUrl(String backend, String form) {
+        return new LoadstarException(
+                Fault.MODEL,
+                "The " + backend + " backend needs a URL: " + form + ". Give it with --url, in " + urlVariable(backend)
+                        + ", or in the model as `backends: {" + backend + ": {url: ...}}`.");
+    }
+
+    public static LoadstarException otherUrl(String backend, String form) {
+        return new LoadstarException(
+                Fault.MODEL,
+                "The URL is not one for the " + backend + " backend. Write it as " + form
+                        + ", or choose its engine with --backend.");
+    }
+
+    /** Takes the server's kind and place. */
+    public static LoadstarException unreachable(
+            String backend, String server, @Nullable String reason, @Nullable Throwable cause) {
+        return new LoadstarException(
+                Fault.ENVIRONMENT,
+                "Cannot connect to " + server + ": " + reason
+                        + "\nCheck that the server is running, and the URL in --url, " + urlVariable(backend)
+                        + " or the model's `backends:`.",
+                cause);
+    }
+
+    private static String urlVariable(String backend) {
+        return "LOADSTAR_" + backend.toUpperCase(Locale.ROOT) + "_URL";
     }
 
     public static LoadstarException notBuilt(String warehouse) {

@@ -45,7 +45,7 @@ public class EngineTransaction implements Transaction, Records {
 
     @Override
     public long execute(SqlStatement statement) throws SQLException {
-        long rows = Statements.update(connection, statement.toString());
+        long rows = Statements.update(connection, statement.sql());
         if (statement.verb() == Verb.CREATE_TABLE) {
             created(statement.target());
         }
@@ -82,7 +82,10 @@ public class EngineTransaction implements Transaction, Records {
         Sql names = Sql.names(columns.stream().map(Column::name).toList());
         Sql places = Sql.list(Collections.nCopies(columns.size(), Sql.raw("?")));
         change(
-                SqlStatement.insert(Sql.of("insert into {} ({}) values ({})", Sql.table(table), names, places)),
+                SqlStatement.insert(Sql.of("insert into {table} ({names}) values ({places})")
+                        .with("table", Sql.table(table))
+                        .with("names", names)
+                        .with("places", places)),
                 columns,
                 values);
     }

@@ -20,12 +20,12 @@ public class InPlacePublication implements Publication {
     @Override
     public void delete(Table table, Optional<Sql> condition) throws SQLException {
         Statements.update(
-                connection, SqlStatement.delete(table.name(), condition).toString());
+                connection, SqlStatement.delete(table.name(), condition).sql());
     }
 
     @Override
     public long append(Table table, Sql select) throws SQLException {
-        return Statements.update(connection, SqlStatement.insert(table, select).toString());
+        return Statements.update(connection, SqlStatement.insert(table, select).sql());
     }
 
     @Override

@@ -18,13 +18,13 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * The locks beside an embedded warehouse, each on one byte of one file. The only way to test a lock is to take it, so
- * onlookers never touch the byte whose loss fails a build: they test another, for which a build waits.
+ * The locks beside an embedded warehouse, each on one byte of one file. The only way to test a lock is to take it, and a
+ * build fails if BUILD is taken. So whoever asks whether a build runs tests RUNNING instead, for which a build waits.
  */
 record LockFile(Path path) {
     private static final long BUILD = 0;
-    private static final long SIGN_OF_LIFE = 1;
-    private static final long DOOR = 2;
+    private static final long RUNNING = 1;
+    private static final long OPENING = 2;
     private static final int LONGEST_NOTE = 256;
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Duration BETWEEN_TRIES = Duration.ofMillis(10);
@@ -52,7 +52,7 @@ record LockFile(Path path) {
                     return Optional.empty();
                 }
                 channel.truncate(0);
-                await(channel, SIGN_OF_LIFE, false);
+                await(channel, RUNNING, false);
                 HELD.put(path, channel);
                 return Optional.<Closeable>of(() -> release(channel));
             } finally {
@@ -89,7 +89,7 @@ record LockFile(Path path) {
                 return Optional.empty();
             }
             try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
-                return channel.tryLock(SIGN_OF_LIFE, 1, true) == null ? Optional.of(note(channel)) : Optional.empty();
+                return channel.tryLock(RUNNING, 1, true) == null ? Optional.of(note(channel)) : Optional.empty();
             }
         });
     }
@@ -100,8 +100,8 @@ record LockFile(Path path) {
         return StandardCharsets.UTF_8.decode(bytes.flip()).toString();
     }
 
-    /** Waits until no writer is in the door; a writer also waits for readers. The same thread must close it, and soon. */
-    Closeable door(Warehouse.Access access) throws IOException {
+    /** Waits while a writer is opening the warehouse; a writer also waits for readers. The same thread must close it, and soon. */
+    Closeable awaitTurn(Warehouse.Access access) throws IOException {
         boolean reader = access == Warehouse.Access.READ;
         Closeable leave = GUARD::unlock;
         GUARD.lock();
@@ -116,7 +116,7 @@ record LockFile(Path path) {
                         GUARD.unlock();
                     }
                 };
-                await(channel, DOOR, reader);
+                await(channel, OPENING, reader);
             }
             return leave;
         } catch (IOException | RuntimeException e) {
@@ -125,7 +125,7 @@ record LockFile(Path path) {
         }
     }
 
-    /** These bytes are held for a moment only. A process that hangs on to one is passed by, since they guard no data. */
+    /** These locks are held for a moment only and guard no data, so after a while it goes on without. */
     private static void await(FileChannel channel, long position, boolean shared) throws IOException {
         long start = System.nanoTime();
         while (channel.tryLock(position, 1, shared) == null && System.nanoTime() - start < PATIENCE.toNanos()) {

@@ -1,6 +1,7 @@
 package dev.loadstar.spi.support;
 
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.sql.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,6 +12,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** The little JDBC that a backend needs for its own settings and catalog. */
 public final class Statements {
@@ -45,28 +48,39 @@ public final class Statements {
     }
 
     /** Runs a statement, and returns the number of rows that it changed. */
-    public static long update(Connection connection, String sql) throws SQLException {
+    public static long update(Connection connection, Sql sql) throws SQLException {
         try (Statement statement = Cancellation.statement(connection)) {
-            return statement.executeLargeUpdate(sql);
+            return statement.executeLargeUpdate(sql.toString());
         }
     }
 
-    /** A small result that has no NULLs. */
+    /** A small result. Only {@link #texts} expects a NULL in it. */
     public static List<List<String>> rows(Connection connection, String query, String... parameters)
             throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(query)) {
             for (int i = 0; i < parameters.length; i++) {
                 statement.setString(i + 1, parameters[i]);
             }
+            return read(statement.executeQuery());
+        }
+    }
+
+    /** The same for a query that may be slow, or hold a question mark that is no parameter. */
+    public static List<List<String>> rows(Connection connection, Sql query) throws SQLException {
+        try (Statement statement = Cancellation.statement(connection)) {
+            return read(statement.executeQuery(query.toString()));
+        }
+    }
+
+    private static List<List<String>> read(ResultSet rows) throws SQLException {
+        try (rows) {
             List<List<String>> found = new ArrayList<>();
-            try (ResultSet rows = statement.executeQuery()) {
-                while (rows.next()) {
-                    List<String> row = new ArrayList<>();
-                    for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-                        row.add(rows.getString(i));
-                    }
-                    found.add(row);
+            while (rows.next()) {
+                List<String> row = new ArrayList<>();
+                for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+                    row.add(rows.getString(i));
                 }
+                found.add(row);
             }
             return found;
         }
@@ -89,20 +103,22 @@ public final class Statements {
 
     /** The first column of a small result, without its NULLs. */
     public static List<String> texts(Connection connection, String query, String... parameters) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(query)) {
-            for (int i = 0; i < parameters.length; i++) {
-                statement.setString(i + 1, parameters[i]);
-            }
-            List<String> texts = new ArrayList<>();
-            try (ResultSet rows = statement.executeQuery()) {
-                while (rows.next()) {
-                    String text = rows.getString(1);
-                    if (text != null) {
-                        texts.add(text);
-                    }
-                }
-            }
-            return texts;
-        }
+        return rows(connection, query, parameters).stream()
+                .map(row -> row.get(0))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /** Whether a query gives a value that is not NULL. */
+    public static boolean any(Connection connection, String query, String... parameters) throws SQLException {
+        return !texts(connection, query, parameters).isEmpty();
+    }
+
+    public static String text(Connection connection, String query, String... parameters) throws SQLException {
+        return texts(connection, query, parameters).get(0);
+    }
+
+    public static long number(Connection connection, String query, String... parameters) throws SQLException {
+        return Long.parseLong(text(connection, query, parameters));
     }
 }

@@ -143,23 +143,23 @@ public record WarehouseFile(Path path, Map<String, String> options) {
         }
     }
 
-    /** Work at the door of a file. */
-    public interface Passage<T, E extends Exception> {
+    /** What {@link #inTurn} runs. */
+    public interface Work<T, E extends Exception> {
         T run() throws E;
     }
 
     /** Keeps a short read and the opening of the file for a build apart: whichever comes second waits. */
-    public <T, E extends Exception> T inTurn(Warehouse.Access access, Passage<T, E> passage) throws E {
-        Closeable door;
+    public <T, E extends Exception> T inTurn(Warehouse.Access access, Work<T, E> work) throws E {
+        Closeable turn;
         try {
-            door = lockFile().door(access);
+            turn = lockFile().awaitTurn(access);
         } catch (IOException e) {
             throw failed("lock", e);
         }
         try {
-            return passage.run();
+            return work.run();
         } finally {
-            unlock(door);
+            unlock(turn);
         }
     }
 

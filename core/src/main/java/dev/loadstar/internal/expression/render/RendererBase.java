@@ -40,7 +40,7 @@ public interface RendererBase {
     }
 
     default String text(String value) {
-        return "'" + value.replace("'", "''") + "'";
+        return Sql.quoteText(value);
     }
 
     default String literal(@Nullable Object value, Type type) {

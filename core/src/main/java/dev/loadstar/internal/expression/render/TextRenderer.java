@@ -6,6 +6,7 @@ import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** The functions of text. */
 public interface TextRenderer extends RendererBase {
@@ -30,6 +31,27 @@ public interface TextRenderer extends RendererBase {
         return like.arguments().size() == 2
                 ? ""
                 : RendererBase.constant(like.arguments().get(2), String.class).orElseThrow();
+    }
+
+    /**
+     * A literal {@code like} pattern in another syntax.
+     *
+     * @param wildcard what stands for a {@code %} or a {@code _} that is not escaped
+     * @param plain what stands for any other character
+     */
+    default String translateLike(
+            String pattern, String escape, IntFunction<String> wildcard, IntFunction<String> plain) {
+        StringBuilder translated = new StringBuilder();
+        boolean escaped = false;
+        for (int point : pattern.codePoints().toArray()) {
+            if (!escaped && escape.indexOf(point) >= 0) {
+                escaped = true;
+                continue;
+            }
+            translated.append((!escaped && (point == '%' || point == '_') ? wildcard : plain).apply(point));
+            escaped = false;
+        }
+        return text(translated.toString());
     }
 
     default String trim(String text, String characters) {
