@@ -90,7 +90,7 @@ record Publisher(
                                 .map(mart -> mart.table().name()))
                 .forEach(mart -> kinds.put(mart, Table.Kind.MART));
         Stream.concat(
-                        planning.state().shapes().values().stream(),
+                        planning.inventory().state().shapes().values().stream(),
                         plan.tables().stream().map(Plan.Outcome::table))
                 .forEach(table -> kinds.put(table.name(), table.kind()));
         List<Plan.Outcome> star = plan.tables().stream()
