@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** What {@link List} lacks. */
 public final class Lists {
@@ -18,6 +20,16 @@ public final class Lists {
         return items.stream().filter(test).toList();
     }
 
+    public static <T, R> List<R> flatMap(Collection<T> items, Function<T, List<? extends R>> mapping) {
+        return items.stream().<R>flatMap(item -> mapping.apply(item).stream()).toList();
+    }
+
+    /** What a function gives for each index from 0 to one less than the size. */
+    public static <R> List<R> generate(int size, IntFunction<R> item) {
+        return IntStream.range(0, size).mapToObj(item).toList();
+    }
+
+    /** The result is a new list, which may be changed. */
     @SafeVarargs
     public static <T> List<T> concat(List<? extends T>... lists) {
         List<T> all = new ArrayList<>();

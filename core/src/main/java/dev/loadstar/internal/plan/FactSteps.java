@@ -2,6 +2,7 @@ package dev.loadstar.internal.plan;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Fact;
+import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Grouping;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Lookup;
@@ -20,46 +21,34 @@ import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Loads a fact, or the part of it that was deleted, with one INSERT, from its rows or, if it is grouped, from their groups. */
 final class FactSteps {
-    private final SqlContext writer;
+    private final SqlContext context;
     private final Fact fact;
     private final Table table;
     private final RowPipeline rows;
     private final Lookups ofRows;
     private final Optional<Groups> groups;
 
-    /** The lookups of whatever is inserted. */
+    /** The lookups of what is inserted: those of the groups, or else those of the rows. */
     private final Lookups last;
 
-    FactSteps(SqlContext writer, Fact fact, InputRows feed) {
-        this.writer = writer;
+    FactSteps(SqlContext context, Fact fact, InputRows input) {
+        this.context = context;
         this.fact = fact;
         table = fact.table();
-        List<Lookup> first = fact.lookups().stream()
-                .filter(lookup -> !lookup.followsGrouping())
-                .toList();
+        List<Lookup> first = Lists.filter(fact.lookups(), lookup -> !lookup.followsGrouping());
+        List<Formula> outputs = fact.grouping().map(Grouping::inputs).orElse(fact.columns());
         rows = new RowPipeline(
-                writer,
-                table.name(),
-                fact.pipeline(),
-                feed,
-                Lists.concat(
-                        Lookups.formulas(first),
-                        fact.grouping().map(Grouping::inputs).orElse(fact.columns())));
-        ofRows = new Lookups(writer, table.name(), rows, first);
-        groups = fact.grouping().map(grouping -> new Groups(writer, table.name(), grouping));
-        last = groups.map(folded -> new Lookups(
-                        writer,
-                        table.name(),
-                        folded,
-                        fact.lookups().stream().filter(Lookup::followsGrouping).toList()))
-                .orElse(ofRows);
+                context, table.name(), fact.pipeline(), input, Lists.concat(Lookups.formulas(first), outputs));
+        ofRows = new Lookups(context, table.name(), rows, first);
+        groups = fact.grouping().map(grouping -> new Groups(context, table.name(), grouping));
+        List<Lookup> later = Lists.filter(fact.lookups(), Lookup::followsGrouping);
+        last = groups.isPresent() ? new Lookups(context, table.name(), groups.get(), later) : ofRows;
     }
 
     Optional<FallibleExpressions> suspects() {
@@ -67,16 +56,15 @@ final class FactSteps {
     }
 
     List<Step> load(LoadScope scope) {
+        List<Lookups> all = groups.isPresent() ? List.of(ofRows, last) : List.of(ofRows);
         return Lists.concat(
                 gather(),
                 List.of(new Write.Append(table, select())),
                 last.accountForOrphans(),
-                new CheckSteps(writer, table).uniqueKeys(0),
-                List.of(TableSize.of(writer, table, fact.lookups(), scope)),
-                ofRows.park(false),
-                groups.map(folded -> last.park(false)).orElse(List.of()),
-                ofRows.doubtOrphans(),
-                groups.map(folded -> last.doubtOrphans()).orElse(List.of()),
+                new CheckSteps(context, table).uniqueKeys(0),
+                List.of(new TableSize(context, table, fact.lookups()).ofFact(scope)),
+                Lists.flatMap(all, lookups -> lookups.park(false)),
+                Lists.flatMap(all, Lookups::warnOfOrphans),
                 List.of(Lookups.saw(fact.lookups())),
                 cleanUp());
     }
@@ -88,11 +76,11 @@ final class FactSteps {
 
     private List<Step> gather() {
         return Lists.concat(
-                rows.sift(false, repeats -> repeats.conflicts(table.name())),
+                rows.begin(false, repeats -> repeats.conflicts(table.name())),
                 ofRows.provideMembers(),
                 List.of(ofRows.claims()),
-                groups.map(folded -> Lists.concat(
-                                folded.create(ofRows),
+                groups.map(grouped -> Lists.concat(
+                                grouped.create(ofRows),
                                 ofRows.accountForOrphans(),
                                 last.provideMembers(),
                                 List.of(last.claims())))
@@ -101,16 +89,12 @@ final class FactSteps {
 
     private Sql select() {
         String relation = groups.isPresent() ? Grouping.RELATION : Input.RELATION;
-        Map<String, Sql> keys = last.keys();
-        Map<String, Sql> columns = new LinkedHashMap<>();
-        fact.lookups()
-                .forEach(lookup -> columns.put(
-                        lookup.keyColumn(),
-                        keys.getOrDefault(lookup.keyColumn(), Sql.column(relation, lookup.keyColumn()))));
-        fact.columns().forEach(column -> columns.put(column.name(), writer.render(column.value())));
+        Map<String, Sql> columns = Clauses.byName(relation, Lists.map(fact.lookups(), Lookup::keyColumn));
+        columns.putAll(last.keys());
+        fact.columns().forEach(column -> columns.put(column.name(), context.render(column.value())));
         columns.put(Table.BATCH.name(), Sql.column(relation, Table.BATCH.name()));
-        columns.put(Table.RUN.name(), writer.literal(writer.run(), Type.INTEGER));
-        return Sql.of("select {}\n{}", Clauses.aliased(columns), last.loaded());
+        columns.put(Table.RUN.name(), context.literal(context.run(), Type.INTEGER));
+        return Clauses.select(columns, last.loaded());
     }
 
     private List<Step> cleanUp() {

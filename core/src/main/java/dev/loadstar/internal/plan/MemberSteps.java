@@ -1,6 +1,5 @@
 package dev.loadstar.internal.plan;
 
-import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
@@ -8,30 +7,29 @@ import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Tracking;
-import dev.loadstar.internal.plan.check.TableSize;
 import dev.loadstar.internal.plan.history.Corrections;
 import dev.loadstar.internal.plan.history.FailedVersions;
 import dev.loadstar.internal.plan.history.HistoryChange;
+import dev.loadstar.internal.plan.history.HistorySql;
 import dev.loadstar.internal.plan.history.HistorySteps;
 import dev.loadstar.internal.plan.history.LateMembers;
 import dev.loadstar.internal.plan.history.MemberRemoval;
-import dev.loadstar.internal.plan.history.Observations;
 import dev.loadstar.internal.plan.rows.DimensionSql;
 import dev.loadstar.internal.plan.rows.DroppedKeys;
 import dev.loadstar.internal.plan.rows.KeptKeys;
+import dev.loadstar.internal.plan.rows.Lenient;
 import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.rows.RepeatedHour;
 import dev.loadstar.internal.plan.rows.RowPipeline;
 import dev.loadstar.internal.plan.scope.InputRows;
-import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.Removal;
-import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.Write;
@@ -41,41 +39,37 @@ import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Loads a dimension with minted keys: members that it has are overwritten or get versions, and new ones are added. */
 final class MemberSteps {
-    private final SqlContext writer;
+    private final SqlContext context;
     private final Dimension.Minted dimension;
     private final Table table;
     private final DimensionSql shared;
     private final RowPipeline rows;
     private final Lookups lookups;
+
+    /** The work table or view of the rows that load. */
     private final String members;
-    private final Sql sameMember;
 
     /** Whether the input could make the table a tenth larger, so that the engine's statistics would mislead it. */
     private final boolean hasGrown;
 
-    MemberSteps(SqlContext writer, Dimension.Minted dimension, InputRows feed) {
-        this.writer = writer;
+    MemberSteps(SqlContext context, Dimension.Minted dimension, InputRows input) {
+        this.context = context;
         this.dimension = dimension;
         table = dimension.table();
-        shared = new DimensionSql(writer, dimension);
-        rows = new RowPipeline(
-                writer,
-                table.name(),
-                dimension.pipeline(),
-                feed,
-                Lists.concat(Lookups.formulas(dimension.lookups()), dimension.columns()));
-        lookups = new Lookups(writer, table.name(), rows, dimension.lookups());
-        members = writer.workTable("members");
-        hasGrown = feed.size() * 10 > writer.publishedRows(dimension) * 11;
-        sameMember = shared.isMember("d", shared.naturalKey("m"));
+        shared = new DimensionSql(context, dimension);
+        List<Formula> outputs = Lists.concat(Lookups.formulas(dimension.lookups()), dimension.columns());
+        rows = new RowPipeline(context, table.name(), dimension.pipeline(), input, outputs);
+        lookups = new Lookups(context, table.name(), rows, dimension.lookups());
+        members = context.workTable("members");
+        hasGrown = input.size() * 10 > context.publishedRows(dimension) * 11;
     }
 
     Optional<FallibleExpressions> suspects() {
@@ -90,266 +84,203 @@ final class MemberSteps {
      * @param removal how the members go of which no row loads, if they do
      */
     List<Step> load(HistoryChange change, LocalDateTime asOf, boolean deletesOthers, Optional<MemberRemoval> removal) {
-        Tracking upkeep = dimension.upkeep();
-        Map<String, Sql> columns = stored(dimension.columns());
-        columns.putAll(lookups.keys());
-        upkeep.columns().stream()
-                .filter(List.of(Tracking.IS_DELETED, Tracking.IS_INFERRED)::contains)
-                .forEach(flag -> columns.put(flag.name(), writer.literal(false, Type.BOOLEAN)));
-        if (upkeep.marksDeletes()) {
-            columns.put(
-                    "_present",
-                    Sql.of(
-                            "case when {} then 1 else 0 end",
-                            InputSql.isPresent(dimension.pipeline().input(), writer)));
-        }
-        upkeep.history()
-                .ifPresent(history -> columns.put(
-                        "_at",
-                        writer.stored(history.dated()
-                                .map(Formula::value)
-                                .orElse(new Expression.Literal(asOf, Type.TIMESTAMP)))));
-        Observations known = new Observations(writer, dimension, change, members, asOf);
-        known.repeatedHour().ofRow().ifPresent(end -> columns.put(RepeatedHour.END, writer.stored(end)));
-        columns.putAll(new Corrections(known).evidence());
-        boolean copied = deletesOthers || needsCopy(known);
-        KeptKeys kept = new KeptKeys(writer, dimension);
+        HistorySql history = new HistorySql(context, dimension, change, members, asOf);
+        Map<String, Sql> columns = columns(history);
+        boolean versioned = dimension.upkeep().history().isPresent();
+        boolean copied = deletesOthers || needsCopy(history);
+        KeptKeys kept = new KeptKeys(context, dimension);
         // The new rows of a junk dimension say nothing of the earlier ones that give the same member.
         List<Step> dropping = droppedKeys().steps(removal.filter(any -> rows.isWhole() || !dimension.junk()));
         return Lists.concat(
-                rows.sift(true, repeats -> repeats.disagreements(table.name(), dimension.refusesDisagreement())),
+                rows.begin(true, repeats -> repeats.disagreements(table.name(), dimension.refusesDisagreement())),
                 lookups.provideMembers(),
-                reattach(),
+                Lists.flatMap(dimension.lookups(), this::reattach),
                 List.of(lookups.claims()),
-                copied
-                        ? writer.createWork(members, gathered(columns, lookups.loaded()), dimension.naturalKey())
-                        : view(columns),
-                List.of(Count.Counter.MEMBERS.of(Clauses.folded(members))),
+                copied ? copy(columns, lookups.loaded()) : view(columns),
+                List.of(Count.Counter.MEMBERS.of(Clauses.countCopies(members))),
                 lookups.accountForOrphans(),
-                List.of(shared.unknownMember()),
+                List.of(Step.run(shared.unknownMember())),
                 dropping.isEmpty() ? List.of() : List.of(Step.when(Condition.Flag.DROPPED, dropping)),
-                deletesOthers ? List.of(deleteLost()) : List.of(),
-                kept.restore(known.newest()),
-                upkeep.history().isPresent()
-                        ? new HistorySteps(known).write()
+                deletesOthers ? List.of(Write.delete(table, isAmong(lost()))) : List.of(),
+                kept.restore(history.newest()),
+                versioned
+                        ? new HistorySteps(history).write()
                         : Lists.concat(overwrite(), List.of(mint()), markDeleted()),
                 kept.settle(),
-                List.of(copied ? writer.dropWork(members) : writer.dropView(members)),
-                copied || hasGrown ? writer.analyze(table.name()) : List.of(),
+                List.of(copied ? context.dropWork(members) : Step.run(SqlStatement.dropView(members))),
+                copied || hasGrown ? context.analyze(table.name()) : List.of(),
                 // The keys of a history are proved once its closed versions have gone.
-                upkeep.history().isPresent()
-                        ? List.of(TableSize.of(writer, table, dimension.lookups(), LoadScope.ALL))
-                        : shared.measure(),
-                rows.isWhole() ? new LateMembers(known).forget() : List.of(),
+                versioned ? List.of(shared.size()) : shared.measure(),
+                rows.isWhole() ? new LateMembers(history).forget() : List.of(),
                 lookups.park(true),
-                lookups.doubtOrphans(),
+                lookups.warnOfOrphans(),
                 List.of(Lookups.saw(dimension.lookups())),
                 rows.cleanUp());
     }
 
-    /** Removes the members that an earlier release left behind, and loads nothing. */
+    /** What is computed for each row that loads: the dimension's columns, and what its history is worked out from. */
+    private Map<String, Sql> columns(HistorySql history) {
+        Tracking tracking = dimension.upkeep();
+        Map<String, Sql> columns = context.stored(dimension.columns());
+        columns.putAll(lookups.keys());
+        tracking.columns().stream()
+                .filter(List.of(Tracking.IS_DELETED, Tracking.IS_INFERRED)::contains)
+                .forEach(flag -> columns.put(flag.name(), context.bool(false)));
+        if (tracking.marksDeletes()) {
+            columns.put(
+                    "_present",
+                    Clauses.flag(InputSql.isPresent(dimension.pipeline().input(), context)));
+        }
+        Expression asOf = new Expression.Literal(history.asOf(), Type.TIMESTAMP);
+        tracking.history()
+                .ifPresent(kept -> columns.put(
+                        "_at", context.stored(kept.dated().map(Formula::value).orElse(asOf))));
+        history.repeatedHour().ofRow().ifPresent(end -> columns.put(RepeatedHour.END, context.stored(end)));
+        columns.putAll(new Corrections(history).columns());
+        return columns;
+    }
+
+    /** Removes the members whose rows no longer load, which an older release left in the table. It loads nothing. */
     List<Step> catchUp(Optional<MemberRemoval> removal) {
-        return Lists.concat(
-                rows.prepare(),
-                droppedKeys().steps(removal),
-                rows.cleanUp(),
-                List.of(TableSize.of(writer, table, dimension.lookups(), LoadScope.ALL)));
+        return Lists.concat(rows.prepare(), droppedKeys().steps(removal), rows.cleanUp(), List.of(shared.size()));
     }
 
     FailedVersions failedVersions(HistoryChange change, Table stored) {
-        return new FailedVersions(writer, change, stored, rows);
+        return new FailedVersions(context, change, stored, rows);
     }
 
     private DroppedKeys droppedKeys() {
-        return new DroppedKeys(writer, dimension, rows, lookups);
+        return new DroppedKeys(context, dimension, rows, lookups);
     }
 
-    private List<Step> reattach() {
-        List<Step> steps = new ArrayList<>();
-        for (Lookup role : dimension.lookups()) {
-            if (role.dimension() instanceof Dimension.Minted parent) {
-                steps.addAll(new KeptKeys(writer, parent).reattach(table, role));
-            }
-        }
-        return steps;
+    private List<Step> reattach(Lookup role) {
+        return role.dimension() instanceof Dimension.Minted parent
+                ? new KeptKeys(context, parent).reattach(table, role)
+                : List.of();
     }
 
     /**
      * A history reads its input once, to find the few rows that say something new, so a copy would only cost time. But
      * without one, the engine may compute a column for a row that a rule removes.
      */
-    private boolean needsCopy(Observations known) {
-        return dimension.upkeep().history().isEmpty()
-                || dimension.upkeep().marksDeletes()
-                || !new Corrections(known).steps().isEmpty()
+    private boolean needsCopy(HistorySql history) {
+        Tracking tracking = dimension.upkeep();
+        return tracking.history().isEmpty()
+                || tracking.marksDeletes()
+                || !new Corrections(history).steps().isEmpty()
                 || !dimension.lookups().isEmpty()
-                || Lists.concat(
-                                dimension.columns(),
-                                dimension.upkeep().history().get().dated().stream()
-                                        .toList())
-                        .stream()
+                || Stream.concat(dimension.columns().stream(), tracking.history().get().dated().stream())
                         .anyMatch(column -> Expressions.canFailWithin(column.value()));
     }
 
+    private List<Step> copy(Map<String, Sql> columns, Sql from) {
+        return context.createWork(members, select(columns, from), dimension.naturalKey());
+    }
+
     private List<Step> view(Map<String, Sql> columns) {
+        Function<Sql, Step> create = from -> Step.run(context.dialect().createWorkView(members, select(columns, from)));
+        List<Step> replace = List.of(Step.run(SqlStatement.dropView(members)), create.apply(lookups.loaded()));
         return List.of(
-                writer.createView(members, gathered(columns, rows.passedWithoutRepeats())),
-                Step.when(
-                        new Condition.Removed(new Removal.Duplicate()),
-                        List.of(
-                                writer.dropView(members),
-                                writer.createView(members, gathered(columns, lookups.loaded())))));
+                create.apply(rows.passedWithoutRepeats()),
+                Step.when(new Condition.Removed(new Removal.Duplicate()), replace));
+    }
+
+    /** A junk dimension has no key to pick one row by, so its equal rows are grouped here. */
+    private Sql select(Map<String, Sql> columns, Sql from) {
+        Sql query = dimension.junk()
+                ? Sql.of("select {columns}, count(*) as _copies\n{from}\ngroup by {all}")
+                        .with("all", Clauses.positions(columns.size()))
+                : Sql.of("select {columns}, 1 as _copies\n{from}");
+        return query.with("columns", Clauses.aliased(columns)).with("from", from);
     }
 
     /** Gives the members that were there before a migration what its new bookkeeping columns mean for them. */
     List<Step> fillUpkeep() {
-        return dimension.upkeep().columns().stream()
-                .<Step>map(column -> Step.run(SqlStatement.update(Sql.of(
-                        "update {} set {} = {} where {} is null and {} <> {}",
-                        Sql.table(table.name()),
-                        Sql.name(column.name()),
-                        shared.firstValue(column, false),
-                        Sql.name(column.name()),
-                        Sql.name(dimension.keyColumn()),
-                        Sql.number(Dimension.UNKNOWN)))))
-                .toList();
+        return Lists.map(
+                dimension.upkeep().columns(),
+                column -> Step.run(SqlStatement.update(shared.sql(
+                                "update {dimension} set {column} = {value} where {column} is null and {surrogate} <> {unknown}")
+                        .with("column", column)
+                        .with("value", shared.firstValue(column, false)))));
     }
 
     /** Refuses a rebuild, or a new way to compute the key, if the table has members that the input does not give. */
     List<Step> refuseLoss(Table stored, boolean rekeyed) {
         // The facts that inferred a member will do so again.
-        Sql lost =
-                stored.columns().contains(Tracking.IS_INFERRED) ? Sql.of("{} and not d.is_inferred", lost()) : lost();
-        Sql keys = Sql.of("select distinct {} {}", Sql.list(shared.naturalKey("d")), lost);
-        Step find = new Search(
-                Clauses.countOf(keys),
-                table.name()
-                        + (rekeyed
-                                ? ": the natural key is computed differently now, so nothing gives"
-                                : ": --rebuild would discard what its source no longer has:"),
-                "member",
-                Examples.of(
-                        Sql.of(
-                                "{} order by {} limit {}",
-                                keys,
-                                writer.ascending(shared.naturalKey("d")),
-                                Sql.number(Examples.MOST)),
-                        dimension.naturalKey()),
-                (rekeyed ? "Restore the key" : "Build without --rebuild")
-                        + " to keep them, or add --allow-loss to let them go.",
-                Optional.of(Fault.MODEL));
+        Sql real = Clauses.onlyIf(stored.columns().contains(Tracking.IS_INFERRED), " and not d.is_inferred");
+        List<Sql> key = shared.naturalKey("d");
+        Sql keys = Sql.of("select distinct {} {}", Sql.list(key), Clauses.concat(lost(), real));
+        Examples first = Examples.first(Sql.of("{} order by {}", keys, context.ascending(key)), dimension.naturalKey());
+        String headline = rekeyed
+                ? ": the natural key is computed differently now, so nothing gives"
+                : ": --rebuild would discard what its source no longer has:";
+        String advice = (rekeyed ? "Restore the key" : "Build without --rebuild")
+                + " to keep them, or add --allow-loss to let them go.";
+        Step refusal = new Offenders(Clauses.countOf(keys), first).refuse(table.name() + headline, "member", advice);
         // A member that a rule removes is no loss, unless it would have been kept.
-        Optional<Map<String, Sql>> ofAnyRow = DroppedKeys.keyOfAnyRow(writer, dimension)
+        List<Step> given = Lenient.key(context, dimension)
                 .filter(any -> dimension.removesMembers()
-                        && dimension.upkeep().history().isEmpty());
-        List<Step> gathered = writer.createWork(
-                members,
-                gathered(
-                        ofAnyRow.orElse(stored(dimension.key())),
-                        Sql.of(
-                                "from {}\nwhere {}",
-                                rows.from(),
-                                ofAnyRow.isPresent()
-                                        ? rows.reachesRules()
-                                        : rows.gates().passed())),
-                dimension.naturalKey());
-        return Lists.concat(rows.prepare(), gathered, List.of(find, writer.dropWork(members)), rows.cleanUp());
+                        && dimension.upkeep().history().isEmpty())
+                .map(ofAnyRow -> copy(ofAnyRow, rows.beforeRules()))
+                .orElseGet(() -> copy(
+                        context.stored(dimension.key()),
+                        Clauses.fromWhere(rows.from(), rows.filters().passed())));
+        return Lists.concat(rows.prepare(), given, List.of(refusal, context.dropWork(members)), rows.cleanUp());
     }
 
-    private Map<String, Sql> stored(List<Formula> formulas) {
-        Map<String, Sql> columns = new LinkedHashMap<>();
-        formulas.forEach(column -> columns.put(column.name(), writer.stored(column.value())));
-        return columns;
-    }
-
-    /** A junk dimension has no key to pick one row by, so its rows are folded here. */
-    private Sql gathered(Map<String, Sql> columns, Sql from) {
-        return dimension.junk()
-                ? Sql.of(
-                        "select {}, count(*) as _copies\n{}\ngroup by {}",
-                        Clauses.aliased(columns),
-                        from,
-                        Clauses.positions(columns.size()))
-                : Sql.of("select {}, 1 as _copies\n{}", Clauses.aliased(columns), from);
-    }
-
-    private Step deleteLost() {
-        return new Write.Delete(
-                table,
-                Optional.of(Sql.of(
-                        "{} in ({})",
-                        Sql.name(dimension.keyColumn()),
-                        writer.dialect()
-                                .detached(Sql.of("select {} {}", Sql.column("d", dimension.keyColumn()), lost())))));
-    }
-
+    /** The members d that the input does not give. */
     private Sql lost() {
-        return Sql.of(
-                "from {} d left join {} m on {} where {} <> {} and m._copies is null",
-                Sql.table(table.name()),
-                Sql.table(members),
-                sameMember,
-                Sql.column("d", dimension.keyColumn()),
-                Sql.number(Dimension.UNKNOWN));
+        return without(shared.isMemberFor("m"));
+    }
+
+    /** The members d for which no row m of the input meets a condition. */
+    private Sql without(Sql partner) {
+        return shared.sql(
+                        "from {dimension} d left join {members} m on {partner} where {d_surrogate} <> {unknown} and m._copies is null")
+                .with("members", Sql.table(members))
+                .with("partner", partner);
+    }
+
+    /** Whether a row that a statement changes is one of the members d of a FROM clause. */
+    private Sql isAmong(Sql from) {
+        return context.isIn(shared.sql("{surrogate}"), Sql.of("select {} {}", shared.surrogate("d"), from));
     }
 
     private List<Step> markDeleted() {
         if (!dimension.upkeep().marksDeletes()) {
             return List.of();
         }
-        Sql key = Sql.column("d", dimension.keyColumn());
-        Sql absent = Sql.of(
-                "select {} from {} d left join {} m on {} and m._present = 1 where {} <> {} and m._copies is null{}",
-                key,
-                Sql.table(table.name()),
-                Sql.table(members),
-                sameMember,
-                key,
-                Sql.number(Dimension.UNKNOWN),
-                Sql.raw(dimension.upkeep().infers() ? " and not d.is_inferred" : ""));
-        return List.of(Step.run(SqlStatement.update(Sql.of(
-                "update {} set is_deleted = {} where not is_deleted and {} in ({})",
-                Sql.table(table.name()),
-                writer.literal(true, Type.BOOLEAN),
-                Sql.name(dimension.keyColumn()),
-                writer.dialect().detached(absent)))));
+        Sql absent = Clauses.concat(
+                without(Sql.of("{} and m._present = 1", shared.isMemberFor("m"))),
+                Clauses.onlyIf(dimension.upkeep().infers(), " and not d.is_inferred"));
+        Sql mark = shared.sql("update {dimension} set is_deleted = {true} where not is_deleted and {is_absent}")
+                .with("true", context.bool(true))
+                .with("is_absent", isAmong(absent));
+        return List.of(Step.run(SqlStatement.update(mark)));
     }
 
     private Step mint() {
-        List<String> columns = table.columnNames().subList(1, table.columns().size());
-        return Step.run(SqlStatement.insert(Sql.of(
-                """
-                insert into {} ({})
-                select {} + row_number() over (order by {}), {}
-                from {} m left join {} d on {}
-                where {} is null""",
-                Sql.table(table.name()),
-                Sql.names(table.columnNames()),
-                Sql.number(writer.highestKey(dimension)),
-                writer.ascending(shared.naturalKey("m")),
-                Sql.list(Clauses.columns("m", columns)),
-                Sql.table(members),
-                Sql.table(table.name()),
-                sameMember,
-                Sql.column("d", dimension.keyColumn()))));
+        Sql select = shared.sql("""
+                select {highest} + row_number() over (order by {key}), {values}
+                from {members} m left join {dimension} d on {is_member}
+                where {d_surrogate} is null""")
+                .with("highest", context.highestKey(dimension))
+                .with("key", context.ascending(shared.naturalKey("m")))
+                .with("values", Clauses.columns("m", Lists.map(shared.columns(), Column::name)))
+                .with("members", Sql.table(members))
+                .with("is_member", shared.isMemberFor("m"));
+        return Step.run(SqlStatement.insert(table, select));
     }
 
     private List<Step> overwrite() {
-        List<String> attributes = table.columns().stream()
-                .skip(1)
-                .filter(column -> !dimension.naturalKey().contains(column))
-                .map(Column::name)
-                .toList();
+        List<String> attributes = Lists.filter(
+                Lists.map(shared.columns(), Column::name),
+                name -> !shared.keyNames().contains(name));
         if (attributes.isEmpty()) {
             return List.of();
         }
-        return List.of(writer.update(
-                table,
-                Clauses.namesakes(attributes, "m"),
-                Sql.of("{} m", Sql.table(members)),
-                Sql.of(
-                        "{} and {}",
-                        sameMember,
-                        writer.differ(Clauses.columns("d", attributes), Clauses.columns("m", attributes)))));
+        Sql changed = Sql.of("{} and {}", shared.isMemberFor("m"), context.differ("d", "m", attributes));
+        return List.of(
+                context.update(table.name(), Clauses.byName("m", attributes), Clauses.table(members, "m"), changed));
     }
 }

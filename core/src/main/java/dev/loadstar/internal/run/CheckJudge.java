@@ -83,7 +83,7 @@ record CheckJudge(Session session, Table table, Check check) {
         if (evidence instanceof Evidence.Newest newest) {
             return stale(newest);
         }
-        return offenders(((Evidence.Offenders) evidence).query());
+        return offenders(((Evidence.UsersQuery) evidence).query());
     }
 
     private static Optional<Finding> dropped(Published.Intake intake, BigDecimal percent) {

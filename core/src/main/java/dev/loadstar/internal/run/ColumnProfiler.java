@@ -1,5 +1,6 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.expression.Expression;
@@ -61,15 +62,12 @@ public record ColumnProfiler(Session session) {
                 .map(text -> Snippet.compile(text, value))
                 .toList();
         Sql cell = Sql.column("t", column.name());
-        Sql query = Sql.of(
-                "select {}, sum(d.copies) from (select {} as v, count({}) as copies from {} t group by {}) d",
-                Sql.list(measures.stream()
-                        .map(session.backend().dialect()::render)
-                        .toList()),
-                cell,
-                cell,
-                Sql.table(staged.name()),
-                cell);
+        Sql query = Sql.of("""
+                select {measures}, sum(d.copies)
+                from (select {cell} as v, count({cell}) as copies from {table} t group by {cell}) d""")
+                .with("measures", Lists.map(measures, session.backend().dialect()::render))
+                .with("cell", cell)
+                .with("table", staged);
         Row found = session.query(
                         query,
                         Stream.concat(measures.stream().map(Expression::type), Stream.of(Type.INTEGER))

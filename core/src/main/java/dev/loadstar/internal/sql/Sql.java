@@ -70,6 +70,11 @@ public final class Sql {
         return fill(hole, () -> value);
     }
 
+    /** Fills the holes of this name, if there are any: for the holes that a family of templates shares. */
+    public Sql withAny(String hole, Sql value) {
+        return fill(hole, () -> value);
+    }
+
     /** Fills a hole with items between commas. */
     public Sql with(String hole, List<Sql> items) {
         return with(hole, list(items));

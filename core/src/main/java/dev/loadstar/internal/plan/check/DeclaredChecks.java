@@ -1,10 +1,12 @@
 package dev.loadstar.internal.plan.check;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.step.Assert;
 import dev.loadstar.internal.plan.step.Evidence;
@@ -22,14 +24,14 @@ import java.util.Map;
  *
  * @param from the rows that they see
  */
-public record DeclaredChecks(Request request, SqlContext writer, Table table, Sql from) {
+public record DeclaredChecks(Request request, SqlContext context, Table table, Sql from) {
     /** All but the queries. A warning is repeated by every build; a check that passed is not rerun on the same rows. */
     public List<Step> steps(List<Check> checks, boolean changed) {
         return checks.stream()
                 .filter(check -> !(check.form() instanceof Check.Query))
                 .filter(check -> changed || check.warns() || check.expires())
                 .map(check -> check.form() instanceof Check.Condition condition
-                        ? new ConditionCheck(writer, table, check, condition.formula()).over(from)
+                        ? new ConditionCheck(context, table, check, condition.formula()).over(from)
                         : new Assert.ModelCheck(table, check, evidence(check.form())))
                 .toList();
     }
@@ -37,16 +39,14 @@ public record DeclaredChecks(Request request, SqlContext writer, Table table, Sq
     /** The checks that are queries. They may read any table, so they come after all loads, in every build. */
     public static List<Step> queries(Star star, String backend) {
         List<Step> steps = new ArrayList<>();
-        star.nodes().forEach(node -> steps.addAll(queries(node.table(), node.checks(), backend)));
-        return steps;
-    }
-
-    private static List<Step> queries(Table table, List<Check> checks, String backend) {
-        List<Step> steps = new ArrayList<>();
-        for (Check check : checks) {
-            if (check.form() instanceof Check.Query query) {
-                String text = query.text().on(backend).orElseThrow();
-                steps.add(new Assert.ModelCheck(table, check, new Evidence.Offenders(text)));
+        for (Node node : star.nodes()) {
+            for (Check check : node.checks()) {
+                if (check.form() instanceof Check.Query query) {
+                    steps.add(new Assert.ModelCheck(
+                            node.table(),
+                            check,
+                            new Evidence.UsersQuery(query.text().on(backend).orElseThrow())));
+                }
             }
         }
         return steps;
@@ -58,22 +58,22 @@ public record DeclaredChecks(Request request, SqlContext writer, Table table, Sq
             return new Evidence.Dropped(limit.percent());
         }
         if (form instanceof Check.MaxUnknown limit) {
-            List<Sql> counts = limit.roles().stream()
-                    .map(role -> Sql.of("count(case when {} = {} then 1 end)", key(role), unknown))
-                    .toList();
+            List<Sql> counts =
+                    Lists.map(limit.roles(), role -> Sql.of("count(case when {} = {} then 1 end)", key(role), unknown));
             return new Evidence.Unknown(
                     Sql.of("select count(*), {} from {}", Sql.list(counts), from), limit.roles(), limit.percent());
         }
         if (form instanceof Check.NoGaps gaps) {
-            Sql key = key(gaps.role());
-            return new Evidence.Days(
-                    Sql.of("select distinct {} from {} where {} <> {} order by 1", key, from, key, unknown),
-                    gaps.role());
+            Sql days = Sql.of("select distinct {key} from {rows} where {key} <> {unknown} order by 1")
+                    .with("key", key(gaps.role()))
+                    .with("rows", from)
+                    .with("unknown", unknown);
+            return new Evidence.Days(days, gaps.role());
         }
         Check.Fresh fresh = (Check.Fresh) form;
         Expression newest = Snippet.compile("max(moment)", Map.of("moment", fresh.value()));
         return new Evidence.Newest(
-                Sql.of("select {} from {}", writer.render(newest), from),
+                Sql.of("select {} from {}", context.render(newest), from),
                 newest.type(),
                 fresh.subject(),
                 fresh.within(),

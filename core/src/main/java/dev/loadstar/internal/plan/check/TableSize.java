@@ -7,6 +7,7 @@ import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Count;
+import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -15,44 +16,56 @@ import java.util.List;
 import java.util.Optional;
 
 /** One query gives a table's size, its unknowns and, where the engine does not, the proof that every key has a member. */
-public final class TableSize {
-    private TableSize() {}
+public record TableSize(SqlContext context, Table table, List<Lookup> lookups) {
+    public Step ofDimension() {
+        CheckSteps checks = new CheckSteps(context, table);
+        Sql query = Sql.of("select count(*), max({key}), {counts} from {members}")
+                .with("key", checks.surrogate(Input.RELATION))
+                .with("counts", counts(lacksMember()))
+                .with("members", checks.members());
+        return new Count.Size(query, roles(), Optional.empty());
+    }
 
-    public static Step of(SqlContext writer, Table table, List<Lookup> lookups, LoadScope scope) {
-        boolean onlyAdds = scope instanceof LoadScope.Part part && part.stale().isEmpty();
-        Sql isNew = Sql.of("{} = {}", Sql.column(Input.RELATION, Table.RUN.name()), Sql.number(writer.run()));
-        List<Sql> keys = Clauses.columns(
-                Input.RELATION, lookups.stream().map(Lookup::keyColumn).toList());
-        List<Sql> members = lookups.stream()
-                .map(lookup -> Sql.of(
-                        "select {} from {} d",
-                        Sql.column("d", lookup.dimension().keyColumn()),
-                        Sql.table(lookup.dimension().table().name())))
-                .toList();
-        Sql stray = Clauses.any(
-                writer.capabilities().provesReferences() ? List.of() : Clauses.pairs("{} not in ({})", keys, members));
-        if (scope instanceof LoadScope.Part) {
-            stray = Sql.of("{} and {}", isNew, stray);
-        }
-        List<Sql> counted = Lists.concat(List.of(stray), Clauses.each("{} = " + Dimension.UNKNOWN, keys));
-        Sql counts = Sql.list(Clauses.each("count(case when {} then 1 end)", counted));
-        Sql rows = new CheckSteps(writer, table).members();
-        List<String> roles = lookups.stream().map(Lookup::role).toList();
-        Optional<Sql> ofAdded = Optional.of(Sql.of("select count(*), 0, {} from {} where {}", counts, rows, isNew))
-                .filter(any -> onlyAdds);
+    public Step ofFact(LoadScope scope) {
+        Sql rows = InputSql.plain(table.name());
+        Sql isNew = Sql.of("{} = {}", Sql.column(Input.RELATION, Table.RUN.name()), Sql.number(context.run()));
+        Sql stray = scope instanceof LoadScope.Part ? Sql.of("{} and {}", isNew, lacksMember()) : lacksMember();
         // Few of a fact's rows count for anything but its size, and an engine has a quick way to that alone.
-        Sql query = table.kind() == Table.Kind.DIMENSION
-                ? Sql.of(
-                        "select count(*), max({}), {} from {}",
-                        Sql.column(Input.RELATION, table.primaryKey().get(0)),
-                        counts,
-                        rows)
-                : Sql.of(
-                        "select (select count(*) from {}), 0, {} from {} where {}",
-                        rows,
-                        counts,
-                        rows,
-                        Clauses.any(Clauses.each("({})", counted)));
-        return new Count.Size(query, roles, ofAdded);
+        Sql ofAll = Sql.of("select (select count(*) from {rows}), 0, {counts} from {rows} where {counted}")
+                .with("rows", rows)
+                .with("counts", counts(stray))
+                .with("counted", Clauses.any(Clauses.each("({})", counted(stray))));
+        Sql ofAdded = Sql.of("select count(*), 0, {} {}", counts(stray), Clauses.fromWhere(rows, isNew));
+        boolean onlyAdds = scope instanceof LoadScope.Part part && part.stale().isEmpty();
+        return new Count.Size(ofAll, roles(), onlyAdds ? Optional.of(ofAdded) : Optional.empty());
+    }
+
+    private Sql lacksMember() {
+        List<Sql> members = Lists.map(
+                lookups,
+                role -> Sql.of(
+                        "select {} from {} d",
+                        Sql.column("d", role.dimension().keyColumn()),
+                        Sql.table(role.dimension().tableName())));
+        return Clauses.any(
+                context.capabilities().provesReferences()
+                        ? List.of()
+                        : Clauses.pairs("{} not in ({})", keys(), members));
+    }
+
+    private List<Sql> counted(Sql stray) {
+        return Lists.concat(List.of(stray), Clauses.each("{} = " + Dimension.UNKNOWN, keys()));
+    }
+
+    private Sql counts(Sql stray) {
+        return Sql.list(Clauses.each("count(case when {} then 1 end)", counted(stray)));
+    }
+
+    private List<Sql> keys() {
+        return Clauses.columns(Input.RELATION, Lists.map(lookups, Lookup::keyColumn));
+    }
+
+    private List<String> roles() {
+        return Lists.map(lookups, Lookup::role);
     }
 }

@@ -1,117 +1,114 @@
 package dev.loadstar.internal.plan.history;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.plan.rows.ColumnEdit;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
-import dev.loadstar.internal.state.ControlTable;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * What differs from the stored history and yet dates no change: an edit of the model, a member that a role waited for,
- * a date that the source took back. They are settled before anything is compared. In doubt, it is a change.
+ * Differences from the stored history that are no change in the data, and so start no version: an edit of the model, a
+ * member that a role waited for, a date that the source took back. They are settled before anything is compared. Where
+ * there is no telling, a difference counts as a change.
  */
-public record Corrections(Observations known) {
-    /** What the gathered rows must hold besides the dimension's columns. */
-    public Map<String, Sql> evidence() {
+public record Corrections(HistorySql history) {
+    /** What the input's rows must hold for this, besides the dimension's columns. */
+    public Map<String, Sql> columns() {
         Map<String, Sql> columns = new LinkedHashMap<>();
-        for (ColumnEdit edit : known.change().edits()) {
+        for (ColumnEdit edit : history.change().edits()) {
             edit.earlier()
-                    .ifPresent(old -> columns.put(earlier(edit), known.writer().stored(old)));
+                    .ifPresent(
+                            old -> columns.put(earlier(edit), history.context().stored(old)));
         }
-        columns.putAll(new LateMembers(known).evidence());
-        columns.putAll(new Withdrawals(known).evidence());
+        columns.putAll(new LateMembers(history).columns());
+        columns.putAll(new Withdrawals(history).columns());
         return columns;
     }
 
     public List<Step> steps() {
+        List<Step> edits = new ArrayList<>();
+        history.change()
+                .edits()
+                .forEach(edit -> isOnlyEdited(edit).ifPresent(members -> edits.add(correct(edit.column(), members))));
         return Lists.concat(
-                new Withdrawals(known).steps(),
-                known.change().edits().stream()
-                        .flatMap(edit -> isOnlyEdited(edit).map(members -> correct(edit.column(), members)).stream())
-                        .toList(),
-                new LateMembers(known).steps(),
-                new JoinedChanges(known).steps(),
+                new Withdrawals(history).steps(),
+                edits,
+                new LateMembers(history).steps(),
+                new JoinedChanges(history).steps(),
                 keepWhatPrecededHistory());
     }
 
     /** Gives each current version d the value of its member's newest row m, where they meet a condition. */
     Step correct(String column, Sql condition) {
-        return known.writer()
+        Sql isDue = history.sql("{d_is_m} and d.is_current and {condition}").with("condition", condition);
+        return history.context()
                 .update(
-                        known.dimension().table(),
-                        Clauses.namesakes(List.of(column), "m"),
-                        Sql.of("{} m", known.newest()),
-                        Sql.of("{} and d.is_current and {}", known.same("d", "m"), condition));
+                        history.dimension().tableName(),
+                        Clauses.byName("m", List.of(column)),
+                        history.sql("{newest} m"),
+                        isDue);
     }
 
     /** Whether the source still has the value that d holds. Empty if there is no telling. */
     private Optional<Sql> isOnlyEdited(ColumnEdit edit) {
+        HistoryChange change = history.change();
         if (edit.earlier().isPresent()) {
             return Optional.of(holds(edit.column(), earlier(edit)));
         }
-        if (!edit.added() && known.change().hasNewInput()) {
+        if (!edit.added() && change.hasNewInput()) {
             return Optional.empty();
         }
-        boolean logged = !edit.added() && known.change().before().containsKey(edit.column());
+        boolean logged = !edit.added() && change.before().containsKey(edit.column());
         // A version that a join began is later than the row that gives its values.
-        Sql started =
-                Sql.raw(known.change().joinedColumns().contains(edit.column()) ? "" : "d.valid_from <= m._at and ");
+        Sql started = Clauses.onlyIf(!change.joinedColumns().contains(edit.column()), "d.valid_from <= m._at and ");
         return Optional.of(
-                logged && known.isDated() ? Sql.of("{}m._at <= {}", started, known.lastSeen()) : Sql.raw("1 = 1"));
+                logged && history.isDated() ? Sql.of("{}m._at <= {}", started, history.lastSeen()) : Clauses.ALWAYS);
     }
 
     /** When history is turned on or dated anew, stored values that no row gives any more were true until now, so they are logged. */
     private List<Step> keepWhatPrecededHistory() {
-        HistoryChange change = known.change();
+        HistoryChange change = history.change();
         boolean redated = change.terms().redated();
         if (!(change.before().isEmpty() || redated)
                 || !change.hasNewInput()
-                || HistoryChange.isDerived(known.dimension())) {
+                || HistoryChange.isDerived(history.dimension())) {
             return List.of();
         }
-        List<ColumnEdit> unedited = change.now().keySet().stream()
-                .filter(column -> redated
-                        && change.edits().stream().map(ColumnEdit::column).noneMatch(column::equals))
-                .map(column -> new ColumnEdit(column, false, Optional.empty()))
-                .toList();
-        List<Sql> given = Lists.concat(change.edits(), unedited).stream()
-                .filter(edit -> !edit.added())
-                .map(edit -> edit.earlier().isPresent()
-                        ? Clauses.any(List.of(holds(edit.column(), edit.column()), holds(edit.column(), earlier(edit))))
-                        : holds(edit.column(), edit.column()))
-                .toList();
-        return List.of(Step.run(SqlStatement.insert(Sql.of(
-                """
-                insert into {} ("table", version, moment, derived)
-                select {}, {}, d.valid_from, 0 from {} d join {} m on {}
-                where d.is_current and d.valid_from = {}{}
-                group by {}, d.valid_from having max(case when {} then 1 else 0 end) = 0""",
-                ControlTable.OBSERVATIONS.table(),
-                known.writer().text(known.dimension().table().name()),
-                known.version("d"),
-                known.table(),
-                Sql.table(known.members()),
-                known.same("d", "m"),
-                known.moment(Tracking.History.BEGINNING),
-                known.dimension().upkeep().infers()
-                        ? Sql.of(" and not {}", Sql.column("d", Tracking.IS_INFERRED.name()))
-                        : Sql.EMPTY,
-                known.version("d"),
-                Clauses.all(given)))));
+        List<Sql> given = new ArrayList<>();
+        for (ColumnEdit edit : Lists.filter(change.edits(), edit -> !edit.added())) {
+            Sql same = holds(edit.column(), edit.column());
+            given.add(
+                    edit.earlier().isPresent()
+                            ? Clauses.any(List.of(same, holds(edit.column(), earlier(edit))))
+                            : same);
+        }
+        List<String> edited = Lists.map(change.edits(), ColumnEdit::column);
+        change.now().keySet().stream()
+                .filter(column -> redated && !edited.contains(column))
+                .forEach(column -> given.add(holds(column, column)));
+        Sql insert = history.sql("""
+                insert into {log} ("table", version, moment, derived)
+                select {name}, {d_surrogate}, d.valid_from, 0 from {dimension} d join {members} m on {d_is_m}
+                where d.is_current and d.valid_from = {beginning}{real}
+                group by {d_surrogate}, d.valid_from having max(case when {given} then 1 else 0 end) = 0""")
+                .with(
+                        "real",
+                        history.dimension().upkeep().infers() ? history.sql(" and not {d_is_inferred}") : Sql.EMPTY)
+                .with("given", Clauses.all(given));
+        return List.of(Step.run(SqlStatement.insert(insert)));
     }
 
-    private Sql holds(String stored, String gathered) {
-        return Sql.of("not ({})", known.writer().dialect().differs(Sql.column("d", stored), Sql.column("m", gathered)));
+    private Sql holds(String stored, String input) {
+        return Sql.of("not ({})", history.context().dialect().differs(Sql.column("d", stored), Sql.column("m", input)));
     }
 
     private String earlier(ColumnEdit edit) {
-        return "_earlier" + known.change().edits().indexOf(edit);
+        return "_earlier" + history.change().edits().indexOf(edit);
     }
 }

@@ -63,7 +63,7 @@ public record HistoryChange(
                     false);
         }
         Basis old = published.get().basis();
-        Table stored = state.existing(dimension.table().name()).orElseThrow();
+        Table stored = state.existing(dimension.tableName()).orElseThrow();
         Map<String, String> renames = star.renames().getOrDefault(stored.name(), Map.of());
         boolean hasNewInput = !old.batches().equals(basis.batches());
         Map<String, String> before = new LinkedHashMap<>(old.tracked());
@@ -120,7 +120,7 @@ public record HistoryChange(
     }
 
     public static Optional<Published> published(Dimension dimension, State state) {
-        return state.existing(dimension.table().name()).flatMap(shape -> state.publishedOf(shape.name()));
+        return state.existing(dimension.tableName()).flatMap(shape -> state.publishedOf(shape.name()));
     }
 
     /** The input's columns that the earlier expressions of edited columns and rules read. */
@@ -159,7 +159,7 @@ public record HistoryChange(
 
     /** Refuses to narrow the history unasked, and to date a change before what was already observed. */
     public void check(LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
-        String table = dimension.table().name();
+        String table = dimension.tableName();
         if (!released().isEmpty()
                 && !allowLoss
                 && published.filter(old -> old.rows() > 0).isPresent()) {

@@ -1,7 +1,7 @@
 package dev.loadstar.internal.plan.history;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.plan.step.Examples;
+import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -11,7 +11,7 @@ import dev.loadstar.type.Column;
 import java.util.List;
 
 /** Refuses to discard versions that staging cannot give again. */
-public record HistoryLoss(SqlContext writer, Table stored, HistoryChange change) {
+public record HistoryLoss(SqlContext context, Table stored, HistoryChange change) {
     public Step byRebuild() {
         return refuse(
                 "--rebuild would discard history that its source cannot give again:",
@@ -22,28 +22,26 @@ public record HistoryLoss(SqlContext writer, Table stored, HistoryChange change)
     public Step byLatest() {
         return refuse(
                 "`latest` is new or has changed. The stored versions were dated another way, so this build would discard history that its source cannot give again:",
-                Sql.of("l.derived not in (1, {})", Sql.number(Observations.PRESENCE)),
+                Sql.of("l.derived not in (1, {})", Sql.number(HistorySql.PRESENCE)),
                 "Restore `latest` to keep it, or add --allow-loss to work the versions out anew from the rows that the source has now.");
     }
 
     /** Without their moments, the versions of each member that the source has are worked out from its rows alone. */
     public Step forgetDates() {
-        return Observations.forget(writer, stored.name(), Sql.of("derived <> {}", Sql.number(Observations.PRESENCE)));
+        return Observations.forget(context, stored.name(), Sql.of("derived <> {}", Sql.number(HistorySql.PRESENCE)));
     }
 
     /** Takes the condition that tells an observation l that is not of a staged row. */
     private Step refuse(String headline, Sql isUnstaged, String advice) {
-        List<Column> shown =
-                Lists.concat(stored.naturalKey().stream().map(stored::column).toList(), List.of(Table.VALID_TO));
-        Sql unstaged = Sql.of(
-                " and exists (select 1 from {} l where l.\"table\" = {} and {})",
-                ControlTable.OBSERVATIONS.table(),
-                writer.text(stored.name()),
-                isUnstaged);
+        List<Column> shown = Lists.concat(Lists.map(stored.naturalKey(), stored::column), List.of(Table.VALID_TO));
+        Sql unstaged = Sql.of(" and exists (select 1 from {log} l where l.\"table\" = {name} and {is_unstaged})")
+                .with("log", ControlTable.OBSERVATIONS.table())
+                .with("name", context.text(stored.name()))
+                .with("is_unstaged", isUnstaged);
         Sql closed = Sql.of(
                 "from {} d where not d.is_current{}",
                 Sql.table(stored.name()),
                 change.isRepeatable() ? unstaged : Sql.EMPTY);
-        return Examples.refuse(closed, shown, stored.name() + ": " + headline, "earlier version", advice);
+        return Offenders.rows(closed, "d", shown).refuse(stored.name() + ": " + headline, "earlier version", advice);
     }
 }

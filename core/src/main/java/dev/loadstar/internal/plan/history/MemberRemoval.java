@@ -13,25 +13,24 @@ import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
- * Takes rows out of a dimension. That is a shift, so the tables that point at it are loaded whole in the same build.
+ * Takes rows out of a dimension. That counts as a shift of its versions, so the tables that point at it are loaded whole in the same build.
  *
  * @param referrers the dimensions that point at it, and the facts that do and still have rows
  */
-public record MemberRemoval(SqlContext writer, Dimension.Minted dimension, List<Table> referrers) {
+public record MemberRemoval(SqlContext context, Dimension.Minted dimension, List<Table> referrers) {
     public static final List<Column> KEY = List.of(new Column("_key", Type.INTEGER));
 
     /** Takes a work table of their surrogate keys, in the column {@link #KEY}. */
     public Step of(String going) {
-        KeptKeys kept = new KeptKeys(writer, dimension);
+        KeptKeys kept = new KeptKeys(context, dimension);
         Table table = dimension.table();
         Sql keys = Sql.of("select g._key from {} g", Sql.table(going));
         List<Step> steps = new ArrayList<>(List.of(kept.keep(going)));
         for (Table referrer : referrers) {
             if (referrer.kind() == Table.Kind.FACT) {
-                steps.add(new Write.Delete(referrer, Optional.empty()));
+                steps.add(Write.deleteAll(referrer));
             } else {
                 referrer.references().stream()
                         .filter(role -> role.table().equals(table.name()))
@@ -39,9 +38,9 @@ public record MemberRemoval(SqlContext writer, Dimension.Minted dimension, List<
             }
         }
         if (dimension.upkeep().history().isPresent()) {
-            steps.add(Observations.forget(writer, table.name(), Sql.of("version in ({})", keys)));
+            steps.add(Observations.forget(context, table.name(), Sql.of("version in ({})", keys)));
         }
-        steps.add(new Write.Delete(table, Optional.of(Sql.of("{} in ({})", Sql.name(dimension.keyColumn()), keys))));
+        steps.add(Write.delete(table, Sql.of("{} in ({})", Sql.name(dimension.keyColumn()), keys)));
         steps.add(Count.Counter.SHIFTED.of(Clauses.countOf(keys)));
         return Step.ifAny(Clauses.countOf(keys), steps);
     }

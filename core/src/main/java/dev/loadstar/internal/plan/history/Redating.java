@@ -5,15 +5,15 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Count;
-import dev.loadstar.internal.plan.step.Examples;
+import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.Horizon;
 import dev.loadstar.internal.state.Published;
-import dev.loadstar.spi.backend.Update;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -26,7 +26,7 @@ import java.util.Optional;
  * Brings back the changes that earlier releases let a mistyped {@code --as-of} date in the future. They keep their keys,
  * values and order, and move to the seconds before this build.
  */
-public record Redating(SqlContext writer, Dimension.Minted dimension, LocalDateTime asOf) {
+public record Redating(SqlContext context, Dimension.Minted dimension, LocalDateTime asOf) {
     /** Whether a table was last built as of a moment that is yet to come, and that this build is earlier than. */
     public static boolean isDue(Optional<Published> published, LocalDateTime asOf) {
         return published
@@ -36,59 +36,47 @@ public record Redating(SqlContext writer, Dimension.Minted dimension, LocalDateT
     }
 
     public List<Step> steps() {
-        String moves = writer.workTable("redated");
-        String table = dimension.table().name();
-        Sql log = ControlTable.OBSERVATIONS.table();
+        String moves = context.workTable("redated");
+        String table = dimension.tableName();
+
         // Where the source dates its rows, a build dates only a member's leaving and returning.
-        Sql isByBuild = dimension.upkeep().isDated()
-                ? Sql.of(" and derived = {}", Sql.number(Observations.PRESENCE))
-                : Sql.EMPTY;
-        Sql isLogged = Sql.of("\"table\" = {}{}", writer.text(table), isByBuild);
+        Sql isByBuild =
+                dimension.upkeep().isDated() ? Sql.of(" and derived = {}", Sql.number(HistorySql.PRESENCE)) : Sql.EMPTY;
+        Sql isLogged = Sql.of("\"table\" = {}{}", context.text(table), isByBuild);
         Expression earlier = Snippet.compile(
                 "date_add('second', 0 - place, now)",
                 Map.of(
                         "place", new Expression.Reference("f", "place", Type.INTEGER),
                         "now", new Expression.Literal(asOf, Type.TIMESTAMP)));
-        Sql future = Sql.of(
-                """
-                select f.moment as _was, {} as _now
-                from (select l.moment, {} as place from {} l where {} and l.moment > {} group by l.moment) f""",
-                writer.stored(earlier),
-                writer.dialect().asInteger(Sql.raw("row_number() over (order by l.moment desc)")),
-                log,
-                isLogged,
-                writer.literal(Horizon.anywhere(), Type.TIMESTAMP));
+        Sql future = Sql.of("""
+                select f.moment as _was, {earlier} as _now
+                from (select l.moment, {place} as place from {log} l where {is_logged} and l.moment > {horizon} group by l.moment) f""")
+                .with("earlier", context.stored(earlier))
+                .with("place", context.dialect().asInteger(Sql.raw("row_number() over (order by l.moment desc)")))
+                .with("log", ControlTable.OBSERVATIONS.table())
+                .with("is_logged", isLogged)
+                .with("horizon", context.timestamp(Horizon.anywhere()));
         return Lists.concat(
-                writer.createWork(moves, future),
+                context.createWork(moves, future),
                 List.of(
                         move(table, Table.VALID_FROM.name(), moves, Sql.EMPTY),
                         move(table, Table.VALID_TO.name(), moves, Sql.EMPTY),
                         move(ControlTable.OBSERVATIONS.name(), "moment", moves, Sql.of(" and {}", isLogged)),
-                        Count.Counter.SHIFTED.of(Sql.of("select count(*) from {}", Sql.table(moves))),
-                        writer.dropWork(moves),
+                        Count.Counter.SHIFTED.of(Clauses.countRows(moves)),
+                        context.dropWork(moves),
                         refuseOverlap()));
     }
 
     private Step move(String table, String column, String moves, Sql more) {
-        return Step.run(writer.dialect()
-                .update(new Update(
-                        table,
-                        Map.of(column, Sql.raw("m._now")),
-                        Sql.of("{} m", Sql.table(moves)),
-                        Sql.of("{} = m._was{}", Sql.column("d", column), more))));
+        Sql isMoved = Sql.of("{} = m._was{}", Sql.column("d", column), more);
+        return context.update(table, Map.of(column, Sql.raw("m._now")), Clauses.table(moves, "m"), isMoved);
     }
 
     private Step refuseOverlap() {
         List<Column> shown = Lists.concat(dimension.naturalKey(), List.of(Table.VALID_FROM));
-        Sql overtaken = Sql.of(
-                "from {} d where d.valid_from >= d.valid_to",
-                Sql.table(dimension.table().name()));
-        return Examples.refuse(
-                overtaken,
-                shown,
-                dimension.table().name() + ": the changes that are dated in the future cannot move to "
-                        + Values.format(asOf) + ", which is not after",
-                "earlier version",
-                "Give a later --as-of.");
+        Sql overtaken = Sql.of("from {} d where d.valid_from >= d.valid_to", Sql.table(dimension.tableName()));
+        String headline = dimension.tableName() + ": the changes that are dated in the future cannot move to "
+                + Values.format(asOf) + ", which is not after";
+        return Offenders.rows(overtaken, "d", shown).refuse(headline, "earlier version", "Give a later --as-of.");
     }
 }

@@ -14,7 +14,7 @@ import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
 import dev.loadstar.internal.plan.DefinitionFingerprints;
-import dev.loadstar.internal.plan.rows.ColumnEdit;
+import dev.loadstar.internal.plan.rows.Lenient;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.model.Place;
 import dev.loadstar.type.Type;
@@ -44,13 +44,14 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
         }
         List<Formula> rules = dimension.pipeline().rules();
         if (old.terms().isEmpty()) {
-            // A rule that removed rows from the last load was there then. A load of a part tells that only of some
-            // rules.
+            // An older release did not record the rules. The counts of its last load tell which were there: after a
+            // load of
+            // the whole input those that removed a row, and after a load of a part those that have a count at all.
             boolean whole =
                     dimension.pipeline().input() instanceof Staging source && source.growth() == IncrementalMode.WHOLE;
             List<Expression> earlier = rules.stream()
                     .filter(rule -> published.intake().filtered().getOrDefault(rule.name(), -1L) >= (whole ? 1 : 0))
-                    .flatMap(rule -> ColumnEdit.forAnyRow(rule.value(), dimension.pipeline()).stream())
+                    .flatMap(rule -> Lenient.ofEarlier(rule.value(), dimension.pipeline()).stream())
                     .toList();
             return new RuleChange(isRedated(dimension, recognisedDating(dimension, old)), rules, earlier);
         }
@@ -63,7 +64,7 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
                         .filter(rule -> !terms.rules().contains(ExpressionJson.write(rule.value())))
                         .toList(),
                 terms.rules().stream()
-                        .flatMap(rule -> ColumnEdit.forAnyRow(ExpressionJson.read(rule), dimension.pipeline()).stream())
+                        .flatMap(rule -> Lenient.ofEarlier(ExpressionJson.read(rule), dimension.pipeline()).stream())
                         .toList());
     }
 

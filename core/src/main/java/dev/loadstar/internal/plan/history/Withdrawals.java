@@ -8,7 +8,6 @@ import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Tracking.History;
 import dev.loadstar.internal.graph.Watermark;
-import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -22,20 +21,20 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Leaves out the reads of a watermarked source that it replaced, before their date came, by rows with an earlier date.
- * They were never true, and one dated 2099 would stay current whatever followed it.
+ * Leaves out the rows of a watermarked source that were dated in the future, and that the source replaced before then by
+ * rows with an earlier date. They were never true, and one dated 2099 would stay current whatever followed it.
  */
-record Withdrawals(Observations known) {
+record Withdrawals(HistorySql history) {
     /** With this cap on marks and lookbacks, their sum is a timestamp. */
     private static final int MOST_YEARS = 1000;
 
-    /** Each read's place in order, whether it was replaced, and the latest that it can have been when it was written. */
-    Map<String, Sql> evidence() {
+    /** Each row's place in the order of reads, whether it was replaced, and the latest moment at which it can have been written. */
+    Map<String, Sql> columns() {
         Map<String, Sql> columns = new LinkedHashMap<>();
         watermark().ifPresent(mark -> {
             columns.put("_read", InputSql.POSITION);
             columns.put("_replaced", Sql.column(Input.RELATION, Table.UNTIL.name()));
-            columns.put("_written", known.writer().stored(written(mark)));
+            columns.put("_written", history.context().stored(written(mark)));
         });
         return columns;
     }
@@ -44,27 +43,26 @@ record Withdrawals(Observations known) {
         if (watermark().isEmpty()) {
             return List.of();
         }
-        Sql members = Sql.table(known.members());
-        Sql key = Sql.list(Clauses.columns("m", known.key()));
-        return List.of(Step.run(SqlStatement.delete(Sql.of("""
-                delete from {} where _read in (
+        Sql delete = history.sql("""
+                delete from {members} where _read in (
                   select t._read
                   from (select m._read, m._replaced, m._at,
-                               min(case when m._written > m._at then m._written else m._at end)
-                                 over (partition by {} order by m._read desc rows unbounded preceding) as _reached
-                        from {} m where ({}) in (select {} from {} m where m._replaced is not null)) t
-                  where t._replaced is not null and t._at > t._reached)""", members, key, members, key, key, members))));
+                          min(case when m._written > m._at then m._written else m._at end)
+                            over (partition by {key} order by m._read desc rows unbounded preceding) as _reached
+                        from {members} m where ({key}) in (select {key} from {members} m where m._replaced is not null)) t
+                  where t._replaced is not null and t._at > t._reached)""").with("key", history.key("m"));
+        return List.of(Step.run(SqlStatement.delete(delete)));
     }
 
     private Optional<Watermark> watermark() {
-        return known.isDated() && known.dimension().pipeline().input() instanceof Staging source
+        return history.isDated() && history.dimension().pipeline().input() instanceof Staging source
                 ? source.watermark()
                 : Optional.empty();
     }
 
     /** The source's own clock gives the same answer whenever the build runs. Without one, the build's stands in. */
     private Expression written(Watermark mark) {
-        Expression now = new Literal(known.asOf(), Type.TIMESTAMP);
+        Expression now = new Literal(history.asOf(), Type.TIMESTAMP);
         if (!mark.column().type().hasDate()) {
             return now;
         }

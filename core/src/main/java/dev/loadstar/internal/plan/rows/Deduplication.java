@@ -1,6 +1,5 @@
 package dev.loadstar.internal.plan.rows;
 
-import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Offsets;
@@ -14,6 +13,8 @@ import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.KeyCounts;
+import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
@@ -21,10 +22,10 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.ledger.Verdict;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -33,14 +34,13 @@ import java.util.stream.Stream;
  * rows themselves are never copied.
  */
 public final class Deduplication {
-    private static final String WINNER = "w";
 
-    private final SqlContext writer;
+    private final SqlContext context;
     private final Pipeline pipeline;
     private final Sql input;
     private final RowFilters joined;
     private final List<Expression> compared;
-    /** The key, with what tells apart two instants in it. */
+    /** The key, and for each timestamp in it which pass of a repeated hour it is in. */
     private final List<Formula> identity;
 
     private final List<String> keys;
@@ -54,10 +54,10 @@ public final class Deduplication {
      * can disagree, and a number by which rows rank where there is no {@code latest}.
      */
     Deduplication(
-            SqlContext writer, Pipeline pipeline, Sql input, RowFilters joined, List<Formula> used, Sql precedence) {
+            SqlContext context, Pipeline pipeline, Sql input, RowFilters joined, List<Formula> used, Sql precedence) {
         this.precedence = precedence;
         this.joined = joined;
-        this.writer = writer;
+        this.context = context;
         this.pipeline = pipeline;
         this.input = input;
         Set<Expression> parts = new LinkedHashSet<>();
@@ -68,10 +68,10 @@ public final class Deduplication {
                 pipeline.key().stream()
                         .flatMap(part -> Instants.attached(part.value()).map(part::pass).stream())
                         .toList());
-        keys = Clauses.numbered("k", identity.size());
+        keys = Clauses.keyNames(identity.size());
         values = Clauses.numbered("v", compared.size());
-        repeated = writer.workTable("repeated");
-        versions = writer.workTable("versions");
+        repeated = context.workTable("repeated");
+        versions = context.workTable("versions");
     }
 
     /** Rules have not run yet, so where a formula could fail on a row that they remove, its inputs stand in for it. */
@@ -101,74 +101,71 @@ public final class Deduplication {
 
     /** Ranks the distinct versions of each repeated key: the greatest {@code latest} first, then the last in source order. */
     List<Step> prepare() {
-        List<Sql> key = joined.guard(identity);
-        Optional<Expression> repeatEnd = pipeline.latest().flatMap(latest -> Instants.attached(latest.value()));
-        List<String> names = Lists.concat(
-                keys,
-                values,
-                List.of("_latest"),
-                repeatEnd.map(any -> "_repeat_end").stream().toList());
-        Sql latest =
-                pipeline.latest().map(formula -> writer.render(formula.value())).orElse(precedence);
-        List<Sql> computed = Lists.concat(
-                key,
-                compared.stream().map(writer::render).toList(),
-                List.of(latest),
-                repeatEnd.map(writer::render).stream().toList());
-        Sql grouping = Sql.list(Clauses.columns("t", names));
-        Sql byKey = Sql.list(Clauses.columns("g", keys));
-        Sql newestFirst = Sql.list(Lists.concat(
-                        repeatEnd.map(any -> "coalesce(g._repeat_end, g._latest)").stream()
-                                .toList(),
-                        List.of("g._latest"))
-                .stream()
-                .map(order -> writer.dialect().sorted(Sql.raw(order), true))
-                .toList());
-        Sql ranked = Sql.of(
-                """
-                select g.*,
-                       row_number() over (partition by {} order by {}, g._position desc) as _rank,
-                       rank() over (partition by {} order by {}) as _tier
-                from (select {}, count(*) as _copies, max(t._position) as _position
-                      from (select {}, {} from {} join {} r on {} where {}) t
-                      group by {}) g""",
-                byKey,
-                newestFirst,
-                byKey,
-                newestFirst,
-                grouping,
-                Clauses.aliased(computed, names),
-                InputSql.POSITION,
-                input,
-                Sql.table(repeated),
-                Clauses.equal(Clauses.columns("r", keys), key),
-                joined.passed(),
-                grouping);
-        Sql keyed = Sql.of("(select {} from {} where {}) t", Clauses.aliased(key, keys), input, joined.passed());
-        List<Column> sought = Clauses.numberedColumns("k", identity);
+        Sql keyed = Sql.of(
+                "(select {} {}) t",
+                Clauses.aliased(joined.guard(identity), keys),
+                Clauses.fromWhere(input, joined.passed()));
+        List<Column> key = Clauses.keyColumns(Lists.map(identity, Formula::column));
         return Lists.concat(
-                writer.createWork(repeated, Clauses.repeated(Clauses.columns("t", keys), keyed), sought),
-                writer.createWork(versions, ranked, sought));
+                context.createWork(
+                        repeated,
+                        KeyCounts.repeated(Clauses.columns("t", keys), keyed).query(),
+                        key),
+                context.createWork(versions, ranked(), key));
+    }
+
+    /** Versions that {@code latest} cannot tell apart share a {@code _tier}; the one with {@code _rank} 1 wins. */
+    private Sql ranked() {
+        List<Sql> key = joined.guard(identity);
+        List<String> names = Lists.concat(keys, values, List.of("_latest"));
+        List<Sql> computed = Lists.concat(key, Lists.map(compared, context::render));
+        computed.add(
+                pipeline.latest().map(latest -> context.render(latest.value())).orElse(precedence));
+        List<Sql> order = new ArrayList<>(List.of(Sql.raw("g._latest")));
+        pipeline.latest().flatMap(latest -> Instants.attached(latest.value())).ifPresent(repeatEnd -> {
+            names.add(RepeatedHour.END);
+            computed.add(context.render(repeatEnd));
+            order.add(0, Sql.raw("coalesce(g._repeat_end, g._latest)"));
+        });
+        return Sql.of("""
+                select g.*,
+                  row_number() over (partition by {key} order by {newest_first}, g._position desc) as _rank,
+                  rank() over (partition by {key} order by {newest_first}) as _tier
+                from (select {version}, count(*) as _copies, max(t._position) as _position
+                      from (select {computed}, {position} from {input} join {repeated} r on {repeats} where {passed}) t
+                      group by {version}) g""")
+                .with("key", Clauses.columns("g", keys))
+                .with(
+                        "newest_first",
+                        Lists.map(order, value -> context.dialect().sorted(value, true)))
+                .with("version", Clauses.columns("t", names))
+                .with("computed", Clauses.aliased(computed, names))
+                .with("position", InputSql.POSITION)
+                .with("input", input)
+                .with("repeated", Sql.table(repeated))
+                .with("repeats", Clauses.equal(Clauses.columns("r", keys), key))
+                .with("passed", joined.passed());
     }
 
     List<Step> cleanUp() {
-        return List.of(writer.dropWork(repeated), writer.dropWork(versions));
+        return List.of(context.dropWork(repeated), context.dropWork(versions));
     }
 
     /** Joins each row of a repeated key to that key's winner. */
     Sql join() {
-        return Sql.of(
-                "\nleft join {} w on {} and w._rank = 1",
-                Sql.table(versions),
-                Clauses.equal(Clauses.columns(WINNER, keys), joined.guard(identity)));
+        Sql sameKey = Clauses.equal(Clauses.columns("w", keys), joined.guard(identity));
+        return Sql.of("\nleft join {} w on {} and w._rank = 1", Sql.table(versions), sameKey);
     }
 
     Sql isLoser() {
-        return Sql.of("coalesce(w._position, {}) <> {}", InputSql.POSITION, InputSql.POSITION);
+        return Sql.of("coalesce(w._position, {position}) <> {position}").with("position", InputSql.POSITION);
     }
 
-    /** Text of one length sorts as the number or ISO date in it does. Other text is in doubt, and some is plainly wrong. */
-    List<Step> doubtTextLatest(String table) {
+    /**
+     * A {@code latest} that is text sorts rightly only where all values have one length. Other lengths get a warning, and
+     * the build fails where numbers or day-first dates plainly choose the wrong one of two rows that differ.
+     */
+    List<Step> checkTextLatest(String table) {
         if (pipeline.latest()
                 .filter(latest -> latest.value().type().equals(Type.TEXT))
                 .isEmpty()) {
@@ -179,40 +176,32 @@ public final class Deduplication {
                 "try_cast(other as double) > try_cast(winner as double) or (other <> winner and length(split_part("
                         + date + ", '/', 1)) <= 2 and try_cast(substr(split_part(" + date
                         + ", '/', 3), 1, 4) as integer) >= 1000)");
-        Sql matters = writer.differ(Clauses.columns("v", values), Clauses.columns(WINNER, values));
         return List.of(
-                textOrder(table, Sql.of("{} and ({})", misordered, matters), Optional.of(Fault.DATA)),
-                textOrder(table, comparing("length(other) <> length(winner)"), Optional.empty()));
+                textOrder(table, Sql.of("{} and ({})", misordered, context.differ("v", "w", values)), true),
+                textOrder(table, comparing("length(other) <> length(winner)"), false));
     }
 
     private Sql comparing(String condition) {
-        return writer.render(Snippet.compile(
-                condition,
-                Map.of(
-                        "other",
-                        new Reference("v", "_latest", Type.TEXT),
-                        "winner",
-                        new Reference(WINNER, "_latest", Type.TEXT))));
+        Reference other = new Reference("v", "_latest", Type.TEXT);
+        Reference winner = new Reference("w", "_latest", Type.TEXT);
+        return context.render(Snippet.compile(condition, Map.of("other", other, "winner", winner)));
     }
 
-    private Step textOrder(String table, Sql condition, Optional<Fault> fault) {
-        Sql doubtful = Sql.of("select v.* from {} where {}", versionsWithWinners(), condition);
-        return new Search(
-                Clauses.countOf(doubtful),
+    private Step textOrder(String table, Sql condition, boolean fails) {
+        Sql doubtful = versionsBesideWinner(condition);
+        String headline =
                 table + ": `latest: " + pipeline.latest().orElseThrow().written() + "` is text, and "
-                        + (fault.isPresent() ? "would choose" : "chose") + " in text order ('9' is after '10') against",
-                "row",
-                examples(doubtful, Sql.raw("1 = 1")),
-                "Declare its type under the source's `columns`.",
-                fault);
+                        + (fails ? "would choose" : "chose") + " in text order ('9' is after '10') against";
+        return new Offenders(Clauses.countOf(doubtful), examples(doubtful, Clauses.ALWAYS))
+                .failOrWarn(fails, headline, "row", "Declare its type under the source's `columns`.");
     }
 
-    private Sql versionsWithWinners() {
-        return Sql.of(
-                "{} v join {} w on {} and w._rank = 1",
-                Sql.table(versions),
-                Sql.table(versions),
-                Clauses.equal(Clauses.columns("v", keys), Clauses.columns(WINNER, keys)));
+    /** The versions v that meet a condition, which may compare them with their key's winner w. */
+    private Sql versionsBesideWinner(Sql condition) {
+        return Sql.of("select v.* from {versions} v join {versions} w on {same_key} and w._rank = 1 where {condition}")
+                .with("versions", Sql.table(versions))
+                .with("same_key", Clauses.equal("v", "w", keys))
+                .with("condition", condition);
     }
 
     /** In a fact: keys whose rows differ where {@code latest} does not choose. */
@@ -224,28 +213,18 @@ public final class Deduplication {
                                 + "` is the same in these rows, so it picks none. Choose a `latest` that tells them apart, or add what does to `key`.")
                 .orElse(
                         "Either the grain is finer than `key` says, so add what tells them apart to it; or they are versions of one row, so name the column that picks the newest with `latest`.");
-        Sql rows = Sql.of(
-                "select sum(v._copies) from {} v join ({}) c on {} where v._tier = 1",
-                Sql.table(versions),
-                tied,
-                Clauses.equal(Clauses.columns("v", keys), Clauses.columns("c", keys)));
-        return new Search(
-                        rows,
-                        table + ": " + keyNames() + " repeats with different values in",
-                        "row",
-                        examples(tied, Sql.raw("v._tier = 1")),
-                        advice,
-                        Optional.of(Fault.DATA))
-                .guarding(Breach.Kind.KEY, keyColumns())
-                .testing(table, Verdict.Kind.KEY, agreement());
+        Sql count = Sql.of("select sum(v._copies) from {versions} v join ({tied}) c on {same_key} where v._tier = 1")
+                .with("versions", Sql.table(versions))
+                .with("tied", tied)
+                .with("same_key", Clauses.equal("v", "c", keys));
+        Offenders rows = new Offenders(count, examples(tied, Sql.raw("v._tier = 1")));
+        return testingAgreement(
+                table, rows.fail(table + ": " + keyNames() + " repeats with different values in", "row", advice));
     }
 
     /** In a dimension: rows that differ from the one that wins. */
     public Step disagreements(String table, boolean fails) {
-        Sql differing = Sql.of(
-                "select v.* from {} where v._rank > 1 and {}",
-                versionsWithWinners(),
-                writer.differ(Clauses.columns("v", values), Clauses.columns(WINNER, values)));
+        Sql differing = versionsBesideWinner(Sql.of("v._rank > 1 and {}", context.differ("v", "w", values)));
         String chosen = pipeline.latest()
                 .map(latest -> "the greatest `" + latest.written() + "`")
                 .orElse("the last in source order");
@@ -254,49 +233,39 @@ public final class Deduplication {
                 : "The first row shown for each key is kept: " + chosen
                         + (pipeline.latest().isPresent() ? ". Refuse" : ". Choose with `latest`, or refuse")
                         + " such rows with `duplicates: fail`.";
-        return new Search(
-                        Sql.of("select sum(d._copies) from ({}) d", differing),
-                        table + ": disagreeing repeats of " + keyNames() + " were found in",
-                        "row",
-                        examples(differing, Sql.raw("1 = 1")),
-                        advice,
-                        fails ? Optional.of(Fault.DATA) : Optional.empty())
-                .guarding(Breach.Kind.KEY, keyColumns())
-                .testing(table, Verdict.Kind.KEY, agreement());
+        String headline = table + ": disagreeing repeats of " + keyNames() + " were found in";
+        Sql count = Sql.of("select sum(d._copies) from ({}) d", differing);
+        Offenders rows = new Offenders(count, examples(differing, Clauses.ALWAYS));
+        return testingAgreement(table, rows.failOrWarn(fails, headline, "row", advice));
     }
 
-    private Examples examples(Sql offending, Sql shownVersions) {
+    /** Up to three versions of each of the first three offending keys. */
+    private Examples examples(Sql offending, Sql isShown) {
         List<Reference> columns =
                 InputSql.located(Stream.concat(pipeline.latest().stream().map(Formula::value), compared.stream())
                         .flatMap(part -> Expressions.references(part).stream())
                         .toList());
-        List<Sql> key = Clauses.columns("v", keys);
-        Sql query = Sql.of(
-                """
-                select {}, {}
-                from {} join {} v on v._position = {}
-                join (select distinct {} from ({}) o order by {} limit 3) c on {}
-                where v._rank <= 3 and {} order by {}, v._rank""",
-                Sql.list(key),
-                InputSql.select(columns),
-                input,
-                Sql.table(versions),
-                InputSql.POSITION,
-                Sql.list(Clauses.columns("o", keys)),
-                offending,
-                Sql.list(Clauses.columns("o", keys)),
-                Clauses.equal(Clauses.columns("c", keys), key),
-                shownVersions,
-                Sql.list(key));
-        return new Examples(
-                query,
-                Lists.concat(identity.stream().map(Formula::column).toList(), InputSql.columns(columns)),
-                keys.size(),
-                keys.size() + 2);
+        Sql query = Sql.of("""
+                select {key}, {columns}
+                from {input} join {versions} v on v._position = {position}
+                join (select distinct {o_key} from ({offending}) o order by {o_key} limit 3) c on {same_key}
+                where v._rank <= 3 and {is_shown} order by {key}, v._rank""")
+                .with("key", Clauses.columns("v", keys))
+                .with("columns", InputSql.select(columns))
+                .with("input", input)
+                .with("versions", Sql.table(versions))
+                .with("position", InputSql.POSITION)
+                .with("o_key", Clauses.columns("o", keys))
+                .with("offending", offending)
+                .with("same_key", Clauses.equal("c", "v", keys))
+                .with("is_shown", isShown);
+        List<Column> shown = Lists.concat(Lists.map(identity, Formula::column), InputSql.columns(columns));
+        return new Examples(query, shown, keys.size(), keys.size() + 2);
     }
 
-    private String agreement() {
-        return "rows that share " + keyNames() + " agree";
+    private Step testingAgreement(String table, Search search) {
+        return search.guarding(Breach.Kind.KEY, keyColumns())
+                .testing(table, Verdict.Kind.KEY, "rows that share " + keyNames() + " agree");
     }
 
     String keyNames() {

@@ -1,17 +1,15 @@
 package dev.loadstar.internal.plan.rows;
 
-import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.plan.check.CheckSteps;
 import dev.loadstar.internal.plan.check.TableSize;
-import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.KeyCounts;
-import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -21,100 +19,39 @@ import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.IntStream;
 
-/** What all kinds of dimension share. */
-public record DimensionSql(SqlContext writer, Dimension dimension) {
-
-    /** Adds the unknown member, unless it is there. */
-    public Step unknownMember() {
-        Table table = dimension.table();
-        List<Sql> values = table.columns().stream().map(this::unknownValue).toList();
-        return Step.run(SqlStatement.insert(Sql.of(
-                "insert into {} ({})\nselect {}\nfrom (select 1 as n) once where not exists (select 1 from {} d where {} = {})",
-                Sql.table(table.name()),
-                Sql.names(table.columnNames()),
-                Sql.list(values),
-                Sql.table(table.name()),
-                Sql.column("d", dimension.keyColumn()),
-                Sql.number(Dimension.UNKNOWN))));
+/** The SQL that all kinds of dimension share. */
+public record DimensionSql(SqlContext context, Dimension dimension) {
+    /**
+     * A template about this dimension. These holes are filled already: {@code {dimension}} is its table, {@code {name}}
+     * its name as a text, {@code {surrogate}} its key column, {@code {d_surrogate}} the same under the alias d, and
+     * {@code {unknown}} the unknown member's key.
+     */
+    public Sql sql(String template) {
+        return Sql.of(template)
+                .withAny("dimension", Sql.table(dimension.tableName()))
+                .withAny("name", context.text(dimension.tableName()))
+                .withAny("surrogate", Sql.name(dimension.keyColumn()))
+                .withAny("d_surrogate", surrogate("d"))
+                .withAny("unknown", Sql.number(Dimension.UNKNOWN));
     }
 
-    private Sql unknownValue(Column column) {
-        if (column.name().equals(dimension.keyColumn()) || isRole(column)) {
-            return Sql.number(Dimension.UNKNOWN);
-        }
-        boolean labelled = column.type().equals(Type.TEXT)
-                && !dimension.table().naturalKey().contains(column.name());
-        return writer.literal(labelled ? Dimension.UNKNOWN_TEXT : null, column.type());
+    public Sql surrogate(String alias) {
+        return Sql.column(alias, dimension.keyColumn());
     }
 
-    /** Adds members of which only the natural keys are known. */
-    Step infer(KeyCounts keys) {
-        Table table = dimension.table();
-        List<Sql> key = Clauses.columns("o", Clauses.numbered("k", keys.width()));
-        Sql minted = Sql.number(writer.highestKey(dimension));
-        Sql highest = Sql.column("d", dimension.keyColumn());
-        Sql next = Sql.of(
-                "(select case when max({}) > {} then max({}) else {} end from {} d) + row_number() over (order by {})",
-                highest,
-                minted,
-                highest,
-                minted,
-                Sql.table(table.name()),
-                Sql.list(key));
-        List<Sql> values = Lists.concat(List.of(next), inferredValues("o"));
-        return new Count.Inferred(
-                table.name(),
-                SqlStatement.insert(Sql.of(
-                        "insert into {} ({})\nselect {}\nfrom ({}) o",
-                        Sql.table(table.name()),
-                        Sql.names(table.columnNames()),
-                        Sql.list(values),
-                        keys.query())),
-                true);
-    }
-
-    /** An inferred member's columns but for its surrogate key, from a relation that has its natural key as {@code _k1...}. */
-    List<Sql> inferredValues(String relation) {
-        List<String> key = dimension.table().naturalKey();
-        List<Sql> parts = Clauses.columns(relation, Clauses.numbered("k", key.size()));
-        return dimension.table().columns().stream()
-                .skip(1)
-                .map(column ->
-                        key.contains(column.name()) ? parts.get(key.indexOf(column.name())) : firstValue(column, true))
-                .toList();
-    }
-
-    /** What a column holds for a member that nothing has been observed of. */
-    public Sql firstValue(Column column, boolean inferred) {
-        Map<Column, Object> upkeep = Map.of(
-                Table.VALID_FROM,
-                Tracking.History.BEGINNING,
-                Table.VALID_TO,
-                Tracking.History.END,
-                Table.IS_CURRENT,
-                true,
-                Tracking.IS_DELETED,
-                false,
-                Tracking.IS_INFERRED,
-                inferred);
-        if (dimension.upkeep().columns().contains(column)) {
-            return writer.literal(upkeep.get(column), column.type());
-        }
-        return isRole(column) ? Sql.number(Dimension.UNKNOWN) : writer.literal(null, column.type());
-    }
-
-    private boolean isRole(Column column) {
-        return dimension.lookups().stream()
-                .anyMatch(lookup -> lookup.keyColumn().equals(column.name()));
+    public List<String> keyNames() {
+        return Lists.map(dimension.naturalKey(), Column::name);
     }
 
     public List<Sql> naturalKey(String alias) {
-        return Clauses.columns(
-                alias, dimension.naturalKey().stream().map(Column::name).toList());
+        return Clauses.columns(alias, keyNames());
+    }
+
+    /** All of its columns but the surrogate key. */
+    public List<Column> columns() {
+        List<Column> all = dimension.table().columns();
+        return all.subList(1, all.size());
     }
 
     /** Whether a row of the dimension is the member that has a natural key. */
@@ -123,39 +60,102 @@ public record DimensionSql(SqlContext writer, Dimension dimension) {
         if (!dimension.junk()) {
             return Clauses.equal(own, key);
         }
-        List<Sql> same = IntStream.range(0, own.size())
-                .mapToObj(i -> writer.dialect().sameOrBothNull(own.get(i), key.get(i)))
-                .toList();
-        return Sql.of(
-                "{} and {} <> {}",
-                Clauses.all(same),
-                Sql.column(alias, dimension.keyColumn()),
-                Sql.number(Dimension.UNKNOWN));
+        List<Sql> same = Lists.generate(own.size(), i -> context.dialect().sameOrBothNull(own.get(i), key.get(i)));
+        return sql("{same} and {key} <> {unknown}")
+                .with("same", Clauses.all(same))
+                .with("key", surrogate(alias));
     }
 
-    /** Proves its keys, and sizes it. */
+    /** Whether the row d is the member for a row that has the natural key under the same names. */
+    public Sql isMemberFor(String alias) {
+        return isMember("d", naturalKey(alias));
+    }
+
+    /** Adds the unknown member, unless it is there. */
+    public SqlStatement unknownMember() {
+        Sql select = sql("""
+                select {values}
+                from (select 1 as n) once where not exists (select 1 from {dimension} d where {d_surrogate} = {unknown})""").with("values", Lists.map(dimension.table().columns(), this::unknownValue));
+        return SqlStatement.insert(dimension.table(), select);
+    }
+
+    private Sql unknownValue(Column column) {
+        if (column.name().equals(dimension.keyColumn()) || isRole(column)) {
+            return Sql.number(Dimension.UNKNOWN);
+        }
+        boolean labelled = column.type().equals(Type.TEXT)
+                && !dimension.table().naturalKey().contains(column.name());
+        return context.literal(labelled ? Dimension.UNKNOWN_TEXT : null, column.type());
+    }
+
+    /** Adds members of which only the natural keys are known. */
+    Step infer(KeyCounts keys) {
+        Sql select = sql("""
+                select (select case when max({d_surrogate}) > {minted} then max({d_surrogate}) else {minted} end from {dimension} d)
+                  + row_number() over (order by {key}), {values}
+                from ({keys}) o""")
+                .with("minted", context.highestKey(dimension))
+                .with("key", keys.key("o"))
+                .with("values", inferredValues(keys.key("o")))
+                .with("keys", keys.query());
+        return new Count.Inferred(dimension.tableName(), SqlStatement.insert(dimension.table(), select), true);
+    }
+
+    /** The {@link #columns} of the inferred member that has a natural key. */
+    List<Sql> inferredValues(List<Sql> key) {
+        List<String> names = dimension.table().naturalKey();
+        return Lists.map(
+                columns(),
+                column -> names.contains(column.name())
+                        ? key.get(names.indexOf(column.name()))
+                        : firstValue(column, true));
+    }
+
+    /** What a column holds for a member that nothing has been observed of. */
+    public Sql firstValue(Column column, boolean inferred) {
+        if (!dimension.upkeep().columns().contains(column)) {
+            return isRole(column) ? Sql.number(Dimension.UNKNOWN) : context.literal(null, column.type());
+        }
+        if (column.type().equals(Type.TIMESTAMP)) {
+            return context.timestamp(
+                    column.equals(Table.VALID_FROM) ? Tracking.History.BEGINNING : Tracking.History.END);
+        }
+        return context.bool(column.equals(Table.IS_CURRENT) || (inferred && column.equals(Tracking.IS_INFERRED)));
+    }
+
+    private boolean isRole(Column column) {
+        return Lists.map(dimension.lookups(), Lookup::keyColumn).contains(column.name());
+    }
+
+    /** Puts a role on the unknown member, in the rows of a dimension that meet a condition. */
+    public static Step pointAtUnknown(Table referrer, Table.ForeignKey role, Sql condition) {
+        return Step.run(SqlStatement.update(Sql.of("update {table} set {role} = {unknown} where {condition}")
+                .with("table", referrer)
+                .with("role", Sql.name(role.column()))
+                .with("unknown", Dimension.UNKNOWN)
+                .with("condition", condition)));
+    }
+
+    /** Proves that its keys are unique, and counts its rows. */
     public List<Step> measure() {
         return measure(0);
     }
 
     /** The same, where no natural key has changed since the build that minted a surrogate key. */
     public List<Step> measure(long provedUpTo) {
-        CheckSteps checks = new CheckSteps(writer, dimension.table());
+        CheckSteps checks = new CheckSteps(context, dimension.table());
         List<Step> steps = new ArrayList<>(checks.uniqueKeys(provedUpTo));
         if (dimension.junk()) {
             // A declared key would take two NULLs for different values.
-            KeyCounts repeated = new KeyCounts(
-                    Clauses.repeated(naturalKey(Input.RELATION), checks.members()),
-                    dimension.naturalKey().size());
-            steps.add(new Search(
-                    repeated.rows(),
-                    dimension.table().name() + ": a combination repeats in",
-                    "row",
-                    repeated.commonest(writer, dimension.naturalKey()),
-                    "The table was changed outside loadstar. Build with --rebuild.",
-                    Optional.of(Fault.DATA)));
+            steps.add(KeyCounts.repeated(naturalKey(Input.RELATION), checks.members())
+                    .offenders(context, dimension.naturalKey())
+                    .fail(dimension.tableName() + ": a combination repeats in", "row", CheckSteps.CHANGED_OUTSIDE));
         }
-        steps.add(TableSize.of(writer, dimension.table(), dimension.lookups(), LoadScope.ALL));
+        steps.add(size());
         return steps;
+    }
+
+    public Step size() {
+        return new TableSize(context, dimension.table(), dimension.lookups()).ofDimension();
     }
 }

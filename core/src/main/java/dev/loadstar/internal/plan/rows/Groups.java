@@ -13,30 +13,29 @@ import java.util.List;
 import java.util.Map;
 
 /** A grouped fact's groups, in a work table that has the keys of the roles that they are grouped by. */
-public record Groups(SqlContext writer, String table, Grouping grouping) implements Candidates {
-    /** Folds the rows that their lookups let through. */
+public record Groups(SqlContext context, String table, Grouping grouping) implements Candidates {
+    /** Groups the rows that their lookups let through, and counts them. */
     public List<Step> create(Lookups lookups) {
-        return Lists.concat(prepare(lookups), List.of(Count.Counter.GROUPS.of(Clauses.folded(name()))));
+        return Lists.concat(prepare(lookups), List.of(Count.Counter.GROUPS.of(Clauses.countCopies(name()))));
     }
 
     /** Makes the work table, and counts nothing. */
     public List<Step> prepare(Lookups lookups) {
         Map<String, Sql> columns = lookups.keys();
         int width = columns.size() + grouping.by().size();
-        List<Sql> values = writer.values(grouping.values());
+        List<Sql> values = context.values(grouping.values());
         for (int i = 0; i < values.size(); i++) {
             columns.put(grouping.columns().get(i).column(), values.get(i));
         }
-        columns.put(Table.BATCH.name(), Sql.of("max({})", writer.render(Input.reference(Table.BATCH))));
+        columns.put(Table.BATCH.name(), Sql.of("max({})", context.render(Input.reference(Table.BATCH))));
         columns.put("_copies", Sql.raw("count(*)"));
         // With nothing to group by, an aggregate over no rows would still give one.
-        Sql folded = width == 0 ? Sql.raw("having count(*) > 0") : Sql.of("group by {}", Clauses.positions(width));
-        return writer.createWork(
-                name(), Sql.of("select {}\n{}\n{}", Clauses.aliased(columns), lookups.loaded(), folded));
+        Sql grouped = width == 0 ? Sql.raw("having count(*) > 0") : Sql.of("group by {}", Clauses.positions(width));
+        return context.createWork(name(), Clauses.select(columns, Sql.of("{}\n{}", lookups.loaded(), grouped)));
     }
 
     public Step cleanUp() {
-        return writer.dropWork(name());
+        return context.dropWork(name());
     }
 
     @Override
@@ -45,16 +44,17 @@ public record Groups(SqlContext writer, String table, Grouping grouping) impleme
     }
 
     @Override
-    public RowFilters gates() {
-        return new RowFilters(writer);
+    public RowFilters filters() {
+        return new RowFilters(context);
     }
 
     @Override
     public List<Step> reject(String reason, Sql detail, Sql joins, Sql condition) {
-        return new RejectSql(writer, table).groups(reason, detail, grouping, Sql.of("{}{}", from(), joins), condition);
+        return new RejectSql(context, table)
+                .groups(reason, detail, grouping, Clauses.fromWhere(Clauses.concat(from(), joins), condition));
     }
 
     private String name() {
-        return writer.workTable("groups");
+        return context.workTable("groups");
     }
 }

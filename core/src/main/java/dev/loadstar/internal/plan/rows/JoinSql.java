@@ -1,6 +1,5 @@
 package dev.loadstar.internal.plan.rows;
 
-import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression.Reference;
@@ -12,7 +11,7 @@ import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.KeyCounts;
-import dev.loadstar.internal.plan.step.Search;
+import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -21,95 +20,79 @@ import dev.loadstar.ledger.Verdict;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * One many-to-one join. The joined side is copied to a work table with its key computed, which any engine can index or
- * hash, and its key is proved unique before a row is joined to it.
+ * One many-to-one join of a table's input. The joined side is copied to a work table with its key computed, which any
+ * engine can index or hash, and its key is proved unique before a row is joined to it.
  *
- * @param before the gates that a row has passed when it comes to this join
+ * @param before the filters that a row has passed when it comes to this join
  * @param used the joined side's columns that the table needs
  */
-record JoinSql(SqlContext writer, Join join, int number, RowFilters before, List<Reference> used) {
+record JoinSql(SqlContext context, String table, Join join, int number, RowFilters before, List<Reference> used) {
     private static final String FOUND = "_found";
 
-    List<Step> prepare(String table) {
+    List<Step> prepare() {
         List<Sql> values = Lists.concat(
-                join.keys().stream().map(key -> writer.stored(key.value())).toList(),
+                Lists.map(join.keys(), key -> context.stored(key.value())),
                 InputSql.values(used),
                 List.of(Sql.column(join.relation(), "_position")));
-        List<String> names =
-                Lists.concat(keyNames(), used.stream().map(Reference::column).toList(), List.of(FOUND));
-        Sql select = Sql.of(
-                "select {} from {} where {}",
-                Clauses.aliased(values, names),
-                InputSql.located(join.source(), join.relation()),
-                reachable());
-        // A profile goes on after a repeated key, and judges the later claims by one partner for each.
-        Sql firsts = Sql.of(
-                "select min({}) as first_found from {} t group by {}",
-                Sql.column("t", FOUND),
-                Sql.table(side()),
-                Sql.list(Clauses.columns("t", keyNames())));
-        Step keepOne = Step.run(writer.dialect()
-                .delete(
-                        side(),
-                        Sql.of(
-                                "{} not in ({})",
-                                Sql.name(FOUND),
-                                writer.dialect().detached(firsts))));
+        List<String> names = Lists.concat(keyNames(), Lists.map(used, Reference::column), List.of(FOUND));
+        Sql rows = Clauses.fromWhere(InputSql.located(join.source(), join.relation(), false), reachable());
+        Sql select = Sql.of("select {} {}", Clauses.aliased(values, names), rows);
         return Lists.concat(
-                List.of(requireIntact(table)),
-                writer.createWork(side(), select, Clauses.numberedColumns("k", join.keys())),
-                List.of(refuseFanOut(table), Step.when(Condition.Flag.PROFILING, List.of(keepOne))));
+                List.of(requireIntact()),
+                context.createWork(side(), select, Clauses.keyColumns(Lists.map(join.keys(), Formula::column))),
+                List.of(refuseFanOut(), Step.when(Condition.Flag.PROFILING, List.of(keepOnePartner()))));
+    }
+
+    /** A profile goes on after a repeated key, and judges the later claims by one partner for each. */
+    private Step keepOnePartner() {
+        Sql firsts = Sql.of("select min({found}) as first_found from {side} t group by {key}")
+                .with("found", Sql.column("t", FOUND))
+                .with("side", Sql.table(side()))
+                .with("key", Clauses.columns("t", keyNames()));
+        return context.delete(
+                side(),
+                Sql.of("{} not in ({})", Sql.name(FOUND), context.dialect().detached(firsts)));
     }
 
     /** No row equation accounts for a joined source, so its rows are counted. */
-    private Step requireIntact(String table) {
-        String staged = join.source().table().name();
-        Sql differing = Sql.of(
-                """
+    private Step requireIntact() {
+        Sql differing = Sql.of("""
                 select b.staged, t.present
-                from (select {} as staged from {} s where s.source = {}) b cross join (select count(*) as present from {} r) t
-                where b.staged <> t.present""",
-                writer.dialect().asInteger(Sql.raw("coalesce(sum(s.\"rows\"), 0)")),
-                ControlTable.BATCHES.table(),
-                writer.text(join.source().name()),
-                Sql.table(staged));
-        return new Search(
-                Clauses.countOf(differing),
-                table + ": " + staged + " was changed by hand since it was staged, and has another number of rows",
-                "",
-                Examples.of(
-                        differing, List.of(new Column("staged", Type.INTEGER), new Column("present", Type.INTEGER))),
-                "Build with --refresh to read it again.",
-                Optional.of(Fault.MODEL));
+                from (select {rows} as staged from {batches} s where s.source = {source}) b
+                cross join (select count(*) as present from {staging} r) t
+                where b.staged <> t.present""")
+                .with("rows", context.dialect().asInteger(Sql.raw("coalesce(sum(s.\"rows\"), 0)")))
+                .with("batches", ControlTable.BATCHES.table())
+                .with("source", context.text(join.source().name()))
+                .with("staging", Sql.table(staging()));
+        List<Column> shown = List.of(new Column("staged", Type.INTEGER), new Column("present", Type.INTEGER));
+        String headline =
+                table + ": " + staging() + " was changed by hand since it was staged, and has another number of rows";
+        return new Offenders(Clauses.countOf(differing), Examples.of(differing, shown))
+                .refuse(headline, "", "Build with --refresh to read it again.");
     }
 
     /** With `kind = 'billing'` in the condition, rows of other kinds join nothing, so their keys may repeat. */
     private Sql reachable() {
-        return Clauses.all(IntStream.range(0, join.keys().size())
+        List<Sql> same =
+                Clauses.pairs("{} = {}", context.values(join.keys()), Lists.map(join.probes(), context::render));
+        return Clauses.all(IntStream.range(0, same.size())
                 .filter(i -> Expressions.references(join.probes().get(i)).isEmpty())
-                .mapToObj(i -> Sql.of(
-                        "{} = {}",
-                        writer.render(join.keys().get(i).value()),
-                        writer.render(join.probes().get(i))))
+                .mapToObj(same::get)
                 .toList());
     }
 
     Step cleanUp() {
-        return writer.dropWork(side());
+        return context.dropWork(side());
     }
 
     Sql clause() {
-        return Sql.of(
-                "\nleft join {} {} on {}",
-                Sql.table(side()),
-                Sql.name(join.relation()),
-                Clauses.equal(
-                        Clauses.columns(join.relation(), keyNames()),
-                        join.probes().stream().map(before::guard).toList()));
+        Sql sameKey =
+                Clauses.equal(Clauses.columns(join.relation(), keyNames()), Lists.map(join.probes(), before::guard));
+        return Sql.of("\nleft join {} on {}", Sql.of("{} {}", Sql.table(side()), Sql.name(join.relation())), sameKey);
     }
 
     /** Whether the row has a key, and no partner. */
@@ -125,57 +108,45 @@ record JoinSql(SqlContext writer, Join join, int number, RowFilters before, List
         return Sql.of("{} and {}", before.passed(), isUnmatched());
     }
 
-    Step refuseUnmatched(String table, Sql from) {
-        KeyCounts keys = KeyCounts.of(before.guard(join.by()), Sql.of("{} where {}", from, removes()));
-        return new Search(
-                        keys.rows(),
-                        table + ": " + noPartner() + " for",
-                        "row",
-                        keys.commonest(
-                                writer, join.by().stream().map(Formula::column).toList()),
-                        "Add the missing rows to the source, or give the join `missing: keep` (its columns are NULL) or `missing: reject` (the rows go to loadstar_rejects).",
-                        Optional.of(Fault.DATA))
+    Step refuseUnmatched(Sql from) {
+        String advice =
+                "Add the missing rows to the source, or give the join `missing: keep` (its columns are NULL) or `missing: reject` (the rows go to loadstar_rejects).";
+        return KeyCounts.of(before.guard(join.by()), Clauses.fromWhere(from, removes()))
+                .offenders(context, Lists.map(join.by(), Formula::column))
+                .fail(table + ": " + noPartner() + " for", "row", advice)
                 .guarding(Breach.Kind.JOIN, List.of(join.name()))
-                .testing(
-                        table,
-                        Verdict.Kind.LOOKUP,
-                        "the join '" + join.name() + "' finds its row in "
-                                + join.source().table().name());
+                .testing(table, Verdict.Kind.LOOKUP, subject() + " finds its row in " + staging());
     }
 
     String noPartner() {
-        return "the join '" + join.name() + "' finds no row of "
-                + join.source().table().name();
+        return subject() + " finds no row of " + staging();
     }
 
-    private Step refuseFanOut(String table) {
+    private Step refuseFanOut() {
         List<Sql> key = Clauses.columns("t", keyNames());
-        KeyCounts repeated = new KeyCounts(
-                Clauses.repeated(key, Sql.of("{} t where not ({})", Sql.table(side()), Clauses.anyNull(key))),
-                key.size());
-        String source = join.source().table().name();
-        return new Search(
-                        repeated.rows(),
-                        table + ": the join '" + join.name() + "' would multiply rows. Its key repeats in " + source
-                                + ", in",
-                        "row",
-                        repeated.commonest(
-                                writer,
-                                join.keys().stream().map(Formula::column).toList()),
-                        "A join is many-to-one. Add what tells those rows apart to its condition, make that source the `from`, or reduce it to a row for each key in an `sql` source.",
-                        Optional.of(Fault.DATA))
+        String headline = table + ": " + subject() + " would multiply rows. Its key repeats in " + staging() + ", in";
+        String advice =
+                "A join is many-to-one. Add what tells those rows apart to its condition, make that source the `from`, or reduce it to a row for each key in an `sql` source.";
+        return KeyCounts.repeated(key, Sql.of("{} t where not ({})", Sql.table(side()), Clauses.anyNull(key)))
+                .offenders(context, Lists.map(join.keys(), Formula::column))
+                .fail(headline, "row", advice)
                 .guarding(Breach.Kind.JOIN, List.of(join.name()))
-                .testing(
-                        table,
-                        Verdict.Kind.KEY,
-                        "the key of the join '" + join.name() + "' never repeats in " + source);
+                .testing(table, Verdict.Kind.KEY, "the key of " + subject() + " never repeats in " + staging());
+    }
+
+    private String subject() {
+        return "the join '" + join.name() + "'";
+    }
+
+    private String staging() {
+        return join.source().tableName();
     }
 
     private List<String> keyNames() {
-        return Clauses.numbered("k", join.keys().size());
+        return Clauses.keyNames(join.keys().size());
     }
 
     private String side() {
-        return writer.workTable("join" + number);
+        return context.workTable("join" + number);
     }
 }

@@ -1,11 +1,10 @@
 package dev.loadstar.internal.plan.rows;
 
-import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.internal.graph.Dimension;
-import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.KeyCounts;
@@ -20,45 +19,42 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** One role's join from rows to a dimension. The natural key is unique, so it cannot multiply a row. */
-record LookupSql(SqlContext writer, Candidates rows, Lookup lookup, String alias) {
+/**
+ * One role's join from a table's rows to a dimension. The natural key is unique, so it cannot multiply a row. The methods
+ * that take {@code joins} and a {@code condition} work on the rows that meet it, once those are joined to them.
+ */
+record LookupSql(SqlContext context, String table, Candidates rows, Lookup lookup, String alias) {
     Sql join() {
-        Dimension dimension = lookup.dimension();
-        List<Sql> probes = lookup.probes().stream().map(rows.gates()::guard).toList();
-        List<Sql> conditions = new ArrayList<>(List.of(new DimensionSql(writer, dimension).isMember(alias, probes)));
-        String exact = alias + "_exact";
-        Optional<Sql> byInstant = lookup.at()
-                .map(Formula::value)
-                .flatMap(moment -> Instants.attached(moment)
-                        .flatMap(end -> new RepeatedHour(writer, dimension)
-                                .join(
-                                        exact,
-                                        new DimensionSql(writer, dimension).isMember(exact, probes),
-                                        rows.gates().guard(moment),
-                                        rows.gates().guard(end))));
-        lookup.at()
-                .map(moment -> rows.gates().guard(RepeatedHour.onTheClock(moment.value())))
-                .map(moment -> byInstant.isPresent()
-                        ? Sql.of("coalesce({}, {})", Sql.column(exact, Table.VALID_FROM.name()), moment)
-                        : moment)
-                .ifPresent(moment -> conditions.add(Sql.of(
-                        "{} <= {} and {} < {}",
-                        Sql.column(alias, Table.VALID_FROM.name()),
-                        moment,
-                        moment,
-                        Sql.column(alias, Table.VALID_TO.name()))));
-        for (int i = 0; dimension.junk() && i < probes.size(); i++) {
+        DimensionSql dimension = new DimensionSql(context, lookup.dimension());
+        List<Sql> probes = probes();
+        List<Sql> conditions = new ArrayList<>(List.of(dimension.isMember(alias, probes)));
+        Sql byInstant = Sql.EMPTY;
+        if (lookup.at().isPresent()) {
+            Expression at = lookup.at().get().value();
+            Sql moment = guard(RepeatedHour.localTime(at));
+            RepeatedHour hour = new RepeatedHour(context, lookup.dimension());
+            Optional<Expression> repeatEnd = Instants.attached(at);
+            if (repeatEnd.isPresent() && hour.applies()) {
+                String exact = alias + "_exact";
+                byInstant = hour.join(exact, dimension.isMember(exact, probes), guard(at), guard(repeatEnd.get()));
+                moment = Sql.of("coalesce({}, {})", Sql.column(exact, Table.VALID_FROM.name()), moment);
+            }
+            conditions.add(Sql.of("{start} <= {moment} and {moment} < {end}")
+                    .with("start", Sql.column(alias, Table.VALID_FROM.name()))
+                    .with("end", Sql.column(alias, Table.VALID_TO.name()))
+                    .with("moment", moment));
+        }
+        for (int i = 0; lookup.dimension().junk() && i < probes.size(); i++) {
             // A value that has no equal in the key's type is not the member whose value is NULL.
             if (!lookup.probes().get(i).equals(lookup.by().get(i).value())) {
                 conditions.add(Sql.of("({} is null) = ({} is null)", probes.get(i), by().get(i)));
             }
         }
-        return Sql.of(
-                "{}\nleft join {} {} on {}",
-                byInstant.orElse(Sql.EMPTY),
-                Sql.table(dimension.table().name()),
-                Sql.name(alias),
-                Clauses.all(conditions));
+        Sql join = dimension
+                .sql("\nleft join {dimension} {alias} on {conditions}")
+                .with("alias", Sql.name(alias))
+                .with("conditions", Clauses.all(conditions));
+        return Clauses.concat(byInstant, join);
     }
 
     Sql key() {
@@ -72,85 +68,82 @@ record LookupSql(SqlContext writer, Candidates rows, Lookup lookup, String alias
                 : Sql.of("({} is null and not ({}))", memberKey(), Clauses.anyNull(by()));
     }
 
-    /** The orphans' keys among the rows that meet a condition. */
+    /** The orphans' keys, as their rows give them. */
     KeyCounts orphanKeys(Sql joins, Sql condition) {
-        return KeyCounts.of(by(), Sql.of("{}{}\nwhere {} and {}", rows.from(), joins, condition, isOrphan()));
+        return KeyCounts.of(by(), orphans(joins, condition));
     }
 
-    Search refuseOrphans(String table, Sql joins, Sql condition) {
-        KeyCounts keys = orphanKeys(joins, condition);
-        String dimension = lookup.dimension().table().name();
+    private Sql orphans(Sql joins, Sql condition) {
+        return Sql.of("{} and {}", rowsWhere(joins, condition), isOrphan());
+    }
+
+    private Sql rowsWhere(Sql joins, Sql condition) {
+        return Clauses.fromWhere(Clauses.concat(rows.from(), joins), condition);
+    }
+
+    Search refuseOrphans(Sql joins, Sql condition) {
+        String dimension = lookup.dimension().tableName();
+        String role = "the role '" + lookup.role() + "'";
         String mend = lookup.dimension() instanceof Dimension.Calendar calendar
                 ? "The calendar takes " + calendar.first() + " to " + calendar.last()
                         + ". Set its `from` and `to`, filter these rows out with `rules`"
                 : "Add the members to the dimension's source";
-        return new Search(
-                        keys.rows(),
-                        table + ": the role '" + lookup.role() + "' finds no member of " + dimension + " for",
-                        "row",
-                        keys.commonest(
-                                writer,
-                                lookup.by().stream()
-                                        .map(part -> new Column(
-                                                part.written(), part.value().type()))
-                                        .toList()),
-                        mend
-                                + ", or give the role `missing: unknown` (the rows load on key -1) or `missing: reject` (they go to loadstar_rejects).",
-                        Optional.of(Fault.DATA))
+        String advice = mend
+                + ", or give the role `missing: unknown` (the rows load on key -1) or `missing: reject` (they go to loadstar_rejects).";
+        return orphanKeys(joins, condition)
+                .offenders(
+                        context,
+                        Lists.map(
+                                lookup.by(),
+                                part -> new Column(part.written(), part.value().type())))
+                .fail(table + ": " + role + " finds no member of " + dimension + " for", "row", advice)
                 .guarding(Breach.Kind.ROLE, List.of(lookup.role()))
-                .testing(
-                        table,
-                        Verdict.Kind.LOOKUP,
-                        "the role '" + lookup.role() + "' finds its member in " + dimension);
+                .testing(table, Verdict.Kind.LOOKUP, role + " finds its member in " + dimension);
     }
 
-    /** Mints a member for each orphan among the rows that meet a condition, in natural-key order. */
+    /** Mints a member for each orphan, in natural-key order. */
     List<Step> infer(Sql joins, Sql condition) {
-        List<Sql> probes = lookup.probes().stream().map(rows.gates()::guard).toList();
-        KeyCounts keys = KeyCounts.of(
-                probes,
-                Sql.of(
-                        "{}{}{}\nwhere {} and {} and not ({})",
-                        rows.from(),
-                        joins,
-                        join(),
-                        condition,
-                        isOrphan(),
-                        Clauses.anyNull(probes)));
+        Sql orphans = orphans(Clauses.concat(joins, join()), condition);
+        KeyCounts keys = KeyCounts.of(probes(), Sql.of("{} and not ({})", orphans, Clauses.anyNull(probes())));
         return Lists.concat(
                 lookup.dimension() instanceof Dimension.Minted minted
-                        ? new KeptKeys(writer, minted).infer(keys)
+                        ? new KeptKeys(context, minted).infer(keys)
                         : List.of(),
-                List.of(new DimensionSql(writer, lookup.dimension()).infer(keys)));
+                List.of(new DimensionSql(context, lookup.dimension()).infer(keys)));
     }
 
-    /** What can be said of why the rows that meet a condition are orphans. */
-    Optional<OrphanCauses> causes(String table, Sql joins, Sql condition) {
-        List<Sql> probes = lookup.probes().stream().map(rows.gates()::guard).toList();
-        KeyCounts keys =
-                KeyCounts.of(probes, Sql.of("{}{}\nwhere {} and {}", rows.from(), joins, condition, isOrphan()));
-        return lookup.dimension() instanceof Dimension.Minted minted
-                ? Optional.of(new OrphanCauses(writer, table, lookup.role(), minted, keys))
-                        .filter(OrphanCauses::mayExist)
-                : Optional.empty();
+    /** What can be said of why they are orphans. */
+    Optional<OrphanCauses> causes(Sql joins, Sql condition) {
+        if (!(lookup.dimension() instanceof Dimension.Minted minted)) {
+            return Optional.empty();
+        }
+        KeyCounts keys = KeyCounts.of(probes(), orphans(joins, condition));
+        return Optional.of(new OrphanCauses(context, table, lookup.role(), minted, keys))
+                .filter(OrphanCauses::mayExist);
     }
 
     boolean growsCalendar() {
         return lookup.dimension() instanceof Dimension.Calendar calendar && calendar.grows();
     }
 
-    /** Makes a calendar without bounds cover the role's dates, in the rows that meet a condition. */
+    /** Makes a calendar without bounds cover the role's dates. */
     List<Step> growCalendar(Sql joins, Sql condition) {
-        if (lookup.dimension() instanceof Dimension.Calendar calendar && calendar.grows()) {
-            return new CalendarSteps(writer, calendar)
-                    .cover(List.of(
-                            Sql.of("select {} as day from {}{} where {}", by().get(0), rows.from(), joins, condition)));
-        }
-        return List.of();
+        return lookup.dimension() instanceof Dimension.Calendar calendar && calendar.grows()
+                ? new CalendarSteps(context, calendar)
+                        .cover(List.of(Sql.of("select {} as day {}", by().get(0), rowsWhere(joins, condition))))
+                : List.of();
     }
 
     private List<Sql> by() {
-        return rows.gates().guard(lookup.by());
+        return rows.filters().guard(lookup.by());
+    }
+
+    private List<Sql> probes() {
+        return Lists.map(lookup.probes(), this::guard);
+    }
+
+    private Sql guard(Expression value) {
+        return rows.filters().guard(value);
     }
 
     private Sql memberKey() {

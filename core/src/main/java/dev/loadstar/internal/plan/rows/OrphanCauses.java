@@ -7,6 +7,7 @@ import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.KeyCounts;
+import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
@@ -16,145 +17,93 @@ import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Why a role's orphans have no member, where that is easy to miss: a rule removes it, or it is spelt a little differently.
  *
  * @param orphans their keys, in the types of the dimension's
  */
-record OrphanCauses(SqlContext writer, String table, String role, Dimension.Minted dimension, KeyCounts orphans) {
+record OrphanCauses(SqlContext context, String table, String role, Dimension.Minted dimension, KeyCounts orphans) {
     boolean mayExist() {
-        return keyUnderRules().isPresent() || new NearMisses(writer, dimension).mayExist();
+        return keyUnderRules().isPresent() || new NearMisses(context, dimension).mayExist();
     }
 
     /** The refusal of these orphans, with the causes in its message. */
     Step explain(Search refusal) {
-        return Step.ifAny(refusal.count(), around(List.of(refusal.explainedBy(causes("The")))));
+        return Step.ifAny(refusal.count(), withWorkTables(List.of(refusal.explainedBy(causes("The")))));
     }
 
     List<Step> warn() {
-        return around(List.copyOf(causes(table + ": in the role '" + role + "', the")));
+        return withWorkTables(causes(table + ": in the role '" + role + "', the"));
     }
 
-    private List<Step> around(List<Step> searches) {
+    private List<Step> withWorkTables(List<Search> searches) {
         return Lists.concat(
-                writer.createWork(work(), orphans.query(), soughtColumns()),
-                findRules(),
+                context.createWork(unfound(), orphans.query(), Clauses.keyColumns(dimension.naturalKey())),
+                keyUnderRules().map(this::findRules).orElse(List.of()),
                 searches,
-                keyUnderRules().map(any -> writer.dropWork(ruled())).stream().toList(),
-                List.of(writer.dropWork(work())));
+                keyUnderRules().isPresent() ? List.of(context.dropWork(ruled())) : List.of(),
+                List.of(context.dropWork(unfound())));
     }
 
     private List<Search> causes(String opening) {
         List<Search> causes = new ArrayList<>();
-        String name = dimension.table().name();
-        List<String> key = Clauses.numbered("k", orphans.width());
+        String name = dimension.tableName();
         if (keyUnderRules().isPresent()) {
+            String headline = opening + " member is in the source of " + name + ", but a rule removes it, for";
             Sql filtered = Sql.of("from {} o", Sql.table(ruled()));
-            causes.add(find(
-                    opening + " member is in the source of " + name + ", but a rule removes it, for",
-                    filtered,
-                    List.of(Sql.raw("o._rule")),
-                    List.of(new Column("rule", Type.TEXT)),
-                    "If these rows should have their member, change that rule."));
+            causes.add(offenders(filtered, List.of(Sql.raw("o._rule")), List.of(new Column("rule", Type.TEXT)))
+                    .warn(headline, "row", "If these rows should have their member, change that rule."));
         }
-        NearMisses near = new NearMisses(writer, dimension);
+        NearMisses near = new NearMisses(context, dimension);
         if (near.mayExist()) {
-            causes.add(find(
-                    opening + " key differs from a member of " + name + " only by letter case or spaces, in",
-                    Sql.of("from {} o {}", Sql.table(work()), near.join("o", key)),
-                    near.shown(),
-                    near.columns(),
-                    NearMisses.ADVICE));
+            String headline = opening + " key differs from a member of " + name + " only by letter case or spaces, in";
+            Sql misspelt = Sql.of("from {} o {}", Sql.table(unfound()), near.join("o", orphans.names()));
+            causes.add(offenders(misspelt, near.shown(), near.columns()).warn(headline, "row", NearMisses.ADVICE));
         }
         return causes;
     }
 
-    private Search find(String headline, Sql from, List<Sql> shown, List<Column> columns, String advice) {
-        List<Sql> key = Clauses.columns("o", Clauses.numbered("k", orphans.width()));
-        Sql examples = Sql.of(
-                "select {}, {}, o._copies {} order by o._copies desc, {} limit {}",
-                Sql.list(key),
-                Sql.list(shown),
+    /** The rows behind some of the keys o, each key shown with the values that explain it. */
+    private Offenders offenders(Sql from, List<Sql> values, List<Column> columns) {
+        Examples commonest = Examples.first(
                 from,
-                writer.ascending(key),
-                Sql.number(Examples.MOST));
-        return new Search(
-                Sql.of("select sum(o._copies) {}", from),
-                headline,
-                "row",
-                Examples.of(
-                        examples,
-                        Lists.concat(dimension.naturalKey(), columns, List.of(new Column("rows", Type.INTEGER)))),
-                advice,
-                Optional.empty());
+                Lists.concat(orphans.key("o"), values, List.of(Sql.raw("o._copies"))),
+                Lists.concat(dimension.naturalKey(), columns, List.of(new Column("rows", Type.INTEGER))),
+                Sql.of("o._copies desc, {}", context.ascending(orphans.key("o"))));
+        return new Offenders(Sql.of("select sum(o._copies) {}", from), commonest);
     }
 
     /** Takes the dimension's source through its rules again, and keeps the orphans whose rows all fail one. */
-    private List<Step> findRules() {
-        Optional<Map<String, Sql>> key = keyUnderRules();
-        if (key.isEmpty()) {
-            return List.of();
-        }
+    private List<Step> findRules(Map<String, Sql> key) {
+        InputRows input = InputRows.of(LoadScope.ALL, dimension.readsEveryVersion(), 0);
         RowPipeline rows = new RowPipeline(
-                writer.aside(),
-                dimension.table().name(),
-                dimension.pipeline(),
-                InputRows.of(LoadScope.ALL, dimension.upkeep().isDated(), 0),
-                dimension.columns());
-        List<String> parts = Clauses.numbered("k", orphans.width());
-        List<Sql> sought = Clauses.columns("o", parts);
-        List<Sql> values = dimension.naturalKey().stream()
-                .map(part -> Objects.requireNonNull(key.get().get(part.name())))
-                .toList();
-        Sql same = Clauses.all(IntStream.range(0, parts.size())
-                .mapToObj(i -> Sql.of(
-                        "{} = {}",
-                        writer.dialect()
-                                .inListOperand(
-                                        Sql.column("t", parts.get(i)),
-                                        dimension.naturalKey().get(i).type()),
-                        writer.dialect()
-                                .inListOperand(
-                                        sought.get(i),
-                                        dimension.naturalKey().get(i).type())))
-                .toList());
-        Sql ruled = Sql.of(
-                """
-                select {}, o._copies, min(t._rule) as _rule
-                from (select {}, {} as _rule from {} where {}) t join {} o on {}
-                group by {}, o._copies having count(t._rule) = count(*)""",
-                Sql.list(sought),
-                Clauses.aliased(values, parts),
-                rows.gates().failedRule(),
-                rows.from(),
-                rows.reachesRules(),
-                Sql.table(work()),
-                same,
-                Sql.list(sought));
-        return Lists.concat(rows.prepare(), writer.createWork(ruled(), ruled), rows.cleanUp());
+                context.aside(), dimension.tableName(), dimension.pipeline(), input, dimension.columns());
+        List<Type> types = Lists.map(dimension.naturalKey(), Column::type);
+        Sql same = Clauses.equal(context.operands(orphans.key("t"), types), context.operands(orphans.key("o"), types));
+        Sql ruled = Sql.of("""
+                select {key}, o._copies, min(t._rule) as _rule
+                from (select {values}, {failed_rule} as _rule {rows}) t join {unfound} o on {same}
+                group by {key}, o._copies having count(t._rule) = count(*)""")
+                .with("key", orphans.key("o"))
+                .with("values", Clauses.aliased(List.copyOf(key.values()), orphans.names()))
+                .with("failed_rule", rows.filters().failedRule())
+                .with("rows", rows.beforeRules())
+                .with("unfound", Sql.table(unfound()))
+                .with("same", same);
+        return Lists.concat(rows.prepare(), context.createWork(ruled(), ruled), rows.cleanUp());
     }
 
     private Optional<Map<String, Sql>> keyUnderRules() {
-        return dimension.pipeline().rules().isEmpty() ? Optional.empty() : DroppedKeys.keyOfAnyRow(writer, dimension);
-    }
-
-    private List<Column> soughtColumns() {
-        List<String> names = Clauses.numbered("k", orphans.width());
-        return IntStream.range(0, names.size())
-                .mapToObj(i ->
-                        new Column(names.get(i), dimension.naturalKey().get(i).type()))
-                .toList();
+        return dimension.pipeline().rules().isEmpty() ? Optional.empty() : Lenient.key(context, dimension);
     }
 
     private String ruled() {
-        return writer.workTable("ruled");
+        return context.workTable("ruled");
     }
 
-    private String work() {
-        return writer.workTable("unfound");
+    private String unfound() {
+        return context.workTable("unfound");
     }
 }

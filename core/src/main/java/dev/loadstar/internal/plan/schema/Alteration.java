@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan.schema;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.graph.Dimension;
@@ -14,7 +15,6 @@ import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The DDL that takes one table to its new shape. A fact is empty by then; a dimension keeps its rows and keys. */
 public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
@@ -22,12 +22,13 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
 
     /** These come first, so that the engine carries the new names into the views and indexes that use them. */
     public List<SqlStatement> renames() {
-        return dialect.altering() == Dialect.Altering.NOTHING
-                ? List.of()
-                : change.renames().entrySet().stream()
-                        .map(names ->
-                                alter("rename column {} to {}", Sql.name(names.getKey()), Sql.name(names.getValue())))
-                        .toList();
+        List<SqlStatement> statements = new ArrayList<>();
+        if (dialect.altering() != Dialect.Altering.NOTHING) {
+            change.renames()
+                    .forEach((from, to) ->
+                            statements.add(alter(Sql.of("rename column {} to {}", Sql.name(from), Sql.name(to)))));
+        }
+        return statements;
     }
 
     /** These come before any table is dropped, since a role that goes may point at one. */
@@ -36,9 +37,9 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         if (!copies()) {
             if (declaresKeys && change.rekeys()) {
                 Sql key = TableDefinition.keyName(change.table());
-                statements.add(isFact() ? dropIndex(key) : alter("drop constraint if exists {}", key));
+                statements.add(isFact() ? dropIndex(key) : alter(Sql.of("drop constraint if exists {}", key)));
             }
-            change.dropped().forEach(column -> statements.add(alter("drop column {}", Sql.name(column))));
+            change.dropped().forEach(column -> statements.add(TableDefinition.dropColumn(change.table(), column)));
         }
         return statements;
     }
@@ -50,17 +51,17 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         }
         List<SqlStatement> statements = new ArrayList<>();
         change.retyped().forEach(column -> statements.addAll(retype(column)));
-        change.added().forEach(column -> statements.addAll(add(column)));
-        List<Sql> labels = relabelled().stream()
-                .map(column -> Sql.of("{} = {}", Sql.name(column.name()), label(column)))
-                .toList();
+        change.added().forEach(column -> statements.add(add(column)));
+        List<Sql> labels = Lists.map(relabelled(), column -> Sql.of("{} = {}", Sql.name(column.name()), label(column)));
         if (!labels.isEmpty()) {
-            statements.add(
-                    SqlStatement.update(Sql.of("update {} set {} where {}", name(), Sql.list(labels), isUnknown())));
+            statements.add(SqlStatement.update(Sql.of("update {table} set {labels} where {is_unknown}")
+                    .with("table", change.table())
+                    .with("labels", labels)
+                    .with("is_unknown", isUnknown())));
         }
         if (declaresKeys && change.rekeys()) {
             statements.addAll(TableDefinition.factKey(change.table(), dialect));
-            TableDefinition.naturalKey(change.table()).ifPresent(key -> statements.add(alter("add {}", key)));
+            TableDefinition.naturalKey(change.table()).ifPresent(key -> statements.add(alter(Sql.of("add {}", key))));
         }
         return statements;
     }
@@ -77,34 +78,33 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         };
     }
 
-    private List<SqlStatement> add(Column column) {
-        Sql added = Sql.name(column.name());
+    private SqlStatement add(Column column) {
         Optional<Table.ForeignKey> role = TableDefinition.role(change.table(), column.name());
         if (role.isEmpty()) {
-            return List.of(alter("add column {} {}", added, type(column)));
+            return TableDefinition.addColumn(change.table(), column, dialect);
         }
-        Sql target = declaresKeys
-                ? Sql.of(
-                        " references {} ({})",
-                        Sql.table(role.get().table()),
-                        Sql.name(role.get().key()))
-                : Sql.EMPTY;
-        return List.of(alter(
-                "add column {} {} not null default {}{}", added, type(column), Sql.number(Dimension.UNKNOWN), target));
+        return alter(Sql.of("add column {column} not null default {unknown}{references}")
+                .with("column", TableDefinition.column(column, dialect))
+                .with("unknown", Dimension.UNKNOWN)
+                .with("references", declaresKeys ? Sql.of(" {}", TableDefinition.references(role.get())) : Sql.EMPTY));
     }
 
     /** The values pass through a column of their own, since USING takes no subquery and a conversion may have one. */
     private List<SqlStatement> retype(Column column) {
-        Sql retyped = Sql.name(column.name());
+        Table table = change.table();
         if (isFact()) {
-            return List.of(alter("alter column {} type {} using null", retyped, type(column)));
+            return List.of(TableDefinition.retypeColumn(table, column, Sql.raw("null"), dialect));
         }
-        Sql scratch = Sql.name(SCRATCH);
+        Column scratch = new Column(SCRATCH, column.type());
+        Sql convert = Sql.of("update {table} as d set {scratch} = {converted}")
+                .with("table", table)
+                .with("scratch", scratch)
+                .with("converted", converted(column));
         return List.of(
-                alter("add column {} {}", scratch, type(column)),
-                SqlStatement.update(Sql.of("update {} as d set {} = {}", name(), scratch, converted(column))),
-                alter("alter column {} type {} using {}", retyped, type(column), scratch),
-                alter("drop column {}", scratch));
+                TableDefinition.addColumn(table, scratch, dialect),
+                SqlStatement.update(convert),
+                TableDefinition.retypeColumn(table, column, Sql.name(SCRATCH), dialect),
+                TableDefinition.dropColumn(table, SCRATCH));
     }
 
     /** Makes the table anew with its rows, and with new columns last, where ALTER would put them. */
@@ -114,15 +114,15 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         Table table = new Table(
                 wanted.name(),
                 wanted.kind(),
-                Stream.concat(kept.stream(), change.added().stream()).toList(),
+                Lists.concat(kept, change.added()),
                 wanted.primaryKey(),
                 wanted.naturalKey(),
                 wanted.references());
-        List<SqlStatement> statements =
-                new ArrayList<>(List.of(SqlStatement.dropTable(change.table().name())));
-        statements.addAll(TableDefinition.createWithKeys(table, dialect, declaresKeys));
+        List<SqlStatement> remake = Lists.concat(
+                List.of(SqlStatement.dropTable(table.name())),
+                TableDefinition.createWithKeys(table, dialect, declaresKeys));
         if (isFact()) {
-            return statements;
+            return remake;
         }
         List<Column> relabelled = relabelled();
         List<Sql> values = new ArrayList<>();
@@ -130,19 +130,18 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
             Sql value = kept.contains(column) ? converted(column) : initial(column);
             values.add(
                     relabelled.contains(column)
-                            ? Sql.of("case when {} then {} else {} end", isUnknown(), label(column), value)
+                            ? Sql.of("case when {is_unknown} then {label} else {value} end")
+                                    .with("is_unknown", isUnknown())
+                                    .with("label", label(column))
+                                    .with("value", value)
                             : value);
         }
-        Sql scratch = Sql.table(SCRATCH);
-        statements.add(0, dialect.createWorkTable(SCRATCH, Sql.of("select * from {}", name()), List.of()));
-        statements.add(SqlStatement.insert(Sql.of(
-                "insert into {} ({})\nselect {}\nfrom {} d",
-                name(),
-                Sql.names(table.columnNames()),
-                Sql.list(values),
-                scratch)));
-        statements.add(SqlStatement.dropTable(SCRATCH));
-        return statements;
+        Sql stored = Sql.of("select * from {}", Sql.table(table.name()));
+        Sql converted = Sql.of("select {}\nfrom {} d", Sql.list(values), Sql.table(SCRATCH));
+        return Lists.concat(
+                List.of(dialect.createWorkTable(SCRATCH, stored, List.of())),
+                remake,
+                List.of(SqlStatement.insert(table, converted), SqlStatement.dropTable(SCRATCH)));
     }
 
     private Sql initial(Column column) {
@@ -181,16 +180,8 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
         return change.table().kind() == Table.Kind.FACT;
     }
 
-    private Sql type(Column column) {
-        return Sql.raw(dialect.columnType(column.type()));
-    }
-
-    private Sql name() {
-        return Sql.table(change.table().name());
-    }
-
-    private SqlStatement alter(String action, Sql... arguments) {
-        return SqlStatement.alter(change.table().name(), Sql.of(action, arguments));
+    private SqlStatement alter(Sql action) {
+        return SqlStatement.alter(change.table().name(), action);
     }
 
     private SqlStatement dropIndex(Sql index) {

@@ -1,6 +1,5 @@
 package dev.loadstar.internal.plan.schema;
 
-import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression;
@@ -9,10 +8,9 @@ import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.rows.DimensionSql;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
 import dev.loadstar.internal.plan.step.Assert;
-import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.Migrate;
+import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.Request;
-import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.Write;
@@ -26,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The star's changes as one migration, and what must be so before it. The facts that change are empty by then. */
-public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlContext writer) {
+public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlContext context) {
     public List<Step> steps() {
         List<Step> steps = new ArrayList<>();
         schema.all(Alter.class).forEach(change -> steps.addAll(requireRoom(change)));
@@ -76,7 +74,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
                         && !change.repointed().isEmpty());
         return star.all(Dimension.class).stream()
                 .filter(dimension -> needed && dimension.table().equals(created))
-                .map(dimension -> ((Step.Run) new DimensionSql(writer, dimension).unknownMember()).statement())
+                .map(dimension -> new DimensionSql(context, dimension).unknownMember())
                 .toList();
     }
 
@@ -90,30 +88,23 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
             return List.of();
         }
         List<Step> steps = new ArrayList<>();
-        for (Column column : SchemaDiff.widenedNumbers(change)) {
-            boolean inKey = SchemaDiff.isInKey(table, column);
+        for (Column column : SchemaLosses.widenedNumbers(change)) {
+            boolean inKey = SchemaLosses.keyOf(table).contains(column.name());
             Column stored = change.storedAs(column);
             Expression value = new Expression.Reference("d", stored.name(), stored.type());
-            Sql shown = writer.render(value);
+            Sql shown = context.render(value);
+            Sql andBack = context.render(Casts.orNull(Casts.orNull(value, column.type()), stored.type()));
             Sql misfits = Sql.of(
                     "from {} d where {}",
                     Sql.table(table.name()),
-                    writer.dialect()
-                            .differs(
-                                    shown,
-                                    writer.render(Casts.orNull(Casts.orNull(value, column.type()), stored.type()))));
+                    context.dialect().differs(shown, andBack));
+            String headline = table.name() + "." + column.name() + " changes from " + stored.type() + " to "
+                    + column.type() + ", which cannot hold its value in";
+            String advice = "Choose a wider type, or build with " + (inKey ? "--rebuild " : "")
+                    + "--allow-loss to let them go.";
             if (inKey || !request.allowLoss()) {
-                steps.add(new Search(
-                        Sql.of("select count(*) {}", misfits),
-                        table.name() + "." + column.name() + " changes from " + stored.type() + " to " + column.type()
-                                + ", which cannot hold its value in",
-                        "row",
-                        Examples.of(
-                                Sql.of("select {} {} order by 1 limit {}", shown, misfits, Sql.number(Examples.MOST)),
-                                List.of(stored)),
-                        "Choose a wider type, or build with " + (inKey ? "--rebuild " : "")
-                                + "--allow-loss to let them go.",
-                        Optional.of(Fault.MODEL)));
+                steps.add(Offenders.rows(misfits, List.of(shown), List.of(stored), Sql.number(1))
+                        .refuse(headline, "row", advice));
             }
         }
         return steps;
@@ -133,46 +124,36 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
                         .toList();
             }
             if (table.kind() == Table.Kind.FACT && !roles.isEmpty()) {
-                steps.add(new Write.Delete(table, Optional.empty()));
+                steps.add(Write.deleteAll(table));
             } else {
                 roles.forEach(role -> steps.add(release(table, role)));
             }
         }
-        schema.all(SchemaChange.Empty.class)
-                .forEach(empty -> steps.add(new Write.Delete(empty.table(), Optional.of(leaving(empty)))));
+        schema.all(SchemaChange.Empty.class).forEach(empty -> steps.add(Write.delete(empty.table(), leaving(empty))));
         return steps;
     }
 
     private Step release(Table child, Table.ForeignKey role) {
-        return Step.run(SqlStatement.update(Sql.of(
-                "update {} set {} = {} where {} in (select {} from {} where {})",
-                Sql.table(child.name()),
-                Sql.name(role.column()),
-                Sql.number(Dimension.UNKNOWN),
-                Sql.name(role.column()),
-                Sql.name(role.key()),
-                Sql.table(role.table()),
-                leaving(schema.emptying(role.table()).orElseThrow()))));
+        Sql pointsAtLeaving = Sql.of("{role} in (select {key} from {dimension} where {leaving})")
+                .with("role", Sql.name(role.column()))
+                .with("key", Sql.name(role.key()))
+                .with("dimension", Sql.table(role.table()))
+                .with("leaving", leaving(schema.emptying(role.table()).orElseThrow()));
+        return DimensionSql.pointAtUnknown(child, role, pointsAtLeaving);
     }
 
     private static Sql leaving(SchemaChange.Empty empty) {
-        return Sql.of(
-                "{} <> {}{}",
-                Sql.name(empty.table().primaryKey().get(0)),
-                Sql.number(Dimension.UNKNOWN),
-                empty.keepsCurrent() ? Sql.of(" and not {}", Sql.name(Table.IS_CURRENT.name())) : Sql.EMPTY);
+        Sql isReal = Sql.of("{} <> {}", Sql.name(empty.table().primaryKey().get(0)), Sql.number(Dimension.UNKNOWN));
+        return empty.keepsCurrent() ? Sql.of("{} and not {}", isReal, Sql.name(Table.IS_CURRENT.name())) : isReal;
     }
 
     private List<Reshaping> reshaping() {
         List<Reshaping> tables = new ArrayList<>();
         schema.all(SchemaChange.Drop.class).forEach(drop -> tables.add(Reshaping.dropping(drop.table())));
         for (Alter change : schema.all(Alter.class)) {
-            List<String> columns = Lists.concat(
-                    change.dropped(),
-                    change.retyped().stream().map(Column::name).toList());
-            List<String> lost = change.dropped().stream()
-                    .filter(name -> !change.table().columnNames().contains(name))
-                    .toList();
+            List<String> columns = Lists.concat(change.dropped(), Lists.map(change.retyped(), Column::name));
+            List<String> lost = Lists.filter(
+                    change.dropped(), name -> !change.table().columnNames().contains(name));
             tables.add(new Reshaping(change.table().name(), false, columns, lost, change.renames()));
         }
         return tables;

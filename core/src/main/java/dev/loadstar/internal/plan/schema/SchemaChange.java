@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan.schema;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.util.List;
@@ -28,11 +29,9 @@ public sealed interface SchemaChange {
             return new Table(
                     stored.name(),
                     stored.kind(),
-                    stored.columns().stream()
-                            .map(column -> new Column(newName(column.name()), column.type()))
-                            .toList(),
-                    stored.primaryKey().stream().map(this::newName).toList(),
-                    stored.naturalKey().stream().map(this::newName).toList(),
+                    Lists.map(stored.columns(), column -> new Column(newName(column.name()), column.type())),
+                    Lists.map(stored.primaryKey(), this::newName),
+                    Lists.map(stored.naturalKey(), this::newName),
                     stored.references());
         }
 
@@ -56,21 +55,17 @@ public sealed interface SchemaChange {
 
         public List<Column> added() {
             List<Column> kept = kept();
-            return table.columns().stream()
-                    .filter(column -> !kept.contains(column))
-                    .toList();
+            return Lists.filter(table.columns(), column -> !kept.contains(column));
         }
 
         public List<String> dropped() {
-            List<String> kept = kept().stream().map(Column::name).toList();
-            return renamed().columnNames().stream()
-                    .filter(name -> !kept.contains(name))
-                    .toList();
+            List<String> kept = Lists.map(kept(), Column::name);
+            return Lists.filter(renamed().columnNames(), name -> !kept.contains(name));
         }
 
         public List<Column> retyped() {
             List<Column> before = renamed().columns();
-            return kept().stream().filter(column -> !before.contains(column)).toList();
+            return Lists.filter(kept(), column -> !before.contains(column));
         }
 
         /** Whether other columns are unique now. */

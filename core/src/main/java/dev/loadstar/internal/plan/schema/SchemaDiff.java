@@ -10,7 +10,6 @@ import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.sql.Table;
-import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -131,19 +130,6 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
         return all(SchemaChange.Empty.class).stream()
                 .filter(change -> change.table().name().equals(table))
                 .findFirst();
-    }
-
-    /** A dimension's columns that become wider numbers, for which a stored value may yet have too many digits. */
-    public static List<Column> widenedNumbers(Alter change) {
-        return change.retyped().stream()
-                .filter(column -> column.type().isNumber()
-                        && SchemaLosses.widens(change.storedAs(column).type(), column.type()))
-                .toList();
-    }
-
-    /** Whether a dimension's column tells its members apart. */
-    public static boolean isInKey(Table dimension, Column column) {
-        return SchemaLosses.keyOf(dimension).contains(column.name());
     }
 
     private static void refuseStrangers(Star star, State state) {

@@ -1,8 +1,10 @@
 package dev.loadstar.internal.plan.schema;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
@@ -16,16 +18,23 @@ import java.util.stream.Stream;
 
 /** What a change of a dimension's shape costs. */
 record SchemaLosses(Dimension dimension, Alter change) {
-    private static final String INFERRED = "is_inferred";
 
     /** Whether a type is meant to hold the values of another. A number may still be too great, which the rows show. */
-    static boolean widens(Type from, Type to) {
+    private static boolean widens(Type from, Type to) {
         if (!from.isNumber() || !to.isNumber()) {
             return from.equals(Type.DATE) && to.equals(Type.TIMESTAMP);
         }
         return from.equals(Type.INTEGER)
                 || to.equals(Type.DOUBLE)
                 || (from.kind() == to.kind() && to.scale() >= from.scale() && to.wholeDigits() >= from.wholeDigits());
+    }
+
+    /** The columns that become wider numbers, for which a stored value may yet have too many digits. */
+    static List<Column> widenedNumbers(Alter change) {
+        return Lists.filter(
+                change.retyped(),
+                column -> column.type().isNumber()
+                        && widens(change.storedAs(column).type(), column.type()));
     }
 
     /** Whether the stored rows are no longer members of this dimension. */
@@ -83,7 +92,7 @@ record SchemaLosses(Dimension dimension, Alter change) {
         for (String column : change.dropped()) {
             Optional<Table.ForeignKey> role = TableDefinition.role(change.stored(), column);
             boolean mended = role.isPresent() && role.equals(TableDefinition.role(change.table(), column));
-            if (!column.equals(INFERRED) && !mended && !Offsets.isColumn(column)) {
+            if (!column.equals(Tracking.IS_INFERRED.name()) && !mended && !Offsets.isColumn(column)) {
                 losses.add(table + " would lose the column " + column
                         + role.map(key -> ", which points at " + key.table() + ",")
                                 .orElse("")

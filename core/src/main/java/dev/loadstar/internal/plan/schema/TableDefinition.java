@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan.schema;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -12,27 +13,25 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Tables and their changes as DDL. */
 public final class TableDefinition {
     private TableDefinition() {}
 
-    /** One of the star's tables. */
+    /** Creates one of the star's tables. */
     public static List<SqlStatement> createWithKeys(Table table, Dialect dialect, boolean declaresKeys) {
-        List<SqlStatement> statements = new ArrayList<>(List.of(create(table, dialect, declaresKeys)));
-        statements.addAll(declaresKeys ? factKey(table, dialect) : List.of());
-        return statements;
+        return Lists.concat(
+                List.of(create(table, dialect, declaresKeys)), declaresKeys ? factKey(table, dialect) : List.of());
     }
 
     static List<SqlStatement> factKey(Table table, Dialect dialect) {
-        return table.kind() == Table.Kind.FACT && !table.primaryKey().isEmpty()
-                ? List.of(SqlStatement.index(Sql.of(
-                        "create unique index {} on {} ({})",
-                        keyName(table),
-                        Sql.table(table.name()),
-                        Sql.names(dialect.primaryKey(table)))))
-                : List.of();
+        if (table.kind() != Table.Kind.FACT || table.primaryKey().isEmpty()) {
+            return List.of();
+        }
+        return List.of(SqlStatement.index(Sql.of("create unique index {name} on {table} ({key})")
+                .with("name", keyName(table))
+                .with("table", table)
+                .with("key", Sql.names(dialect.primaryKey(table)))));
     }
 
     static Optional<Sql> naturalKey(Table table) {
@@ -54,22 +53,15 @@ public final class TableDefinition {
 
     /** Empties a table without keys, and gives it a shape. In place where that can be, so that its grants stay. */
     public static List<SqlStatement> startOver(Table before, Table table, Dialect dialect) {
-        Sql name = Sql.table(table.name());
         if (dialect.altering() != Dialect.Altering.EVERYTHING) {
             return List.of(SqlStatement.dropTable(table.name()), create(table, dialect, false));
         }
         List<SqlStatement> statements =
-                new ArrayList<>(List.of(SqlStatement.delete(Sql.of("truncate table {}", name))));
+                new ArrayList<>(List.of(SqlStatement.delete(Sql.of("truncate table {}", Sql.table(table.name())))));
         for (Column column : table.columns()) {
             if (before.columnNames().contains(column.name())
                     && !before.columns().contains(column)) {
-                statements.add(SqlStatement.of(
-                        Verb.ALTER_TABLE,
-                        Sql.of(
-                                "alter table {} alter column {} type {} using null",
-                                name,
-                                Sql.name(column.name()),
-                                Sql.raw(dialect.columnType(column.type())))));
+                statements.add(retypeColumn(table, column, Sql.raw("null"), dialect));
             }
         }
         statements.addAll(addAndDropColumns(before, table, dialect));
@@ -78,23 +70,38 @@ public final class TableDefinition {
 
     /** Gives a table the columns of another shape. Those that both have keep their types. */
     public static List<SqlStatement> addAndDropColumns(Table before, Table table, Dialect dialect) {
-        Sql name = Sql.table(table.name());
-        return Stream.concat(
-                        table.columns().stream()
-                                .filter(column -> !before.columnNames().contains(column.name()))
-                                .map(column -> SqlStatement.of(
-                                        Verb.ALTER_TABLE,
-                                        Sql.of(
-                                                "alter table {} add column {} {}",
-                                                name,
-                                                Sql.name(column.name()),
-                                                Sql.raw(dialect.columnType(column.type()))))),
-                        before.columns().stream()
-                                .filter(column -> !table.columnNames().contains(column.name()))
-                                .map(column -> SqlStatement.of(
-                                        Verb.ALTER_TABLE,
-                                        Sql.of("alter table {} drop column {}", name, Sql.name(column.name())))))
-                .toList();
+        List<Column> added =
+                Lists.filter(table.columns(), column -> !before.columnNames().contains(column.name()));
+        List<String> dropped =
+                Lists.filter(before.columnNames(), name -> !table.columnNames().contains(name));
+        return Lists.concat(
+                Lists.map(added, column -> addColumn(table, column, dialect)),
+                Lists.map(dropped, name -> dropColumn(table, name)));
+    }
+
+    static SqlStatement addColumn(Table table, Column column, Dialect dialect) {
+        return SqlStatement.alter(table.name(), Sql.of("add column {}", column(column, dialect)));
+    }
+
+    static SqlStatement dropColumn(Table table, String column) {
+        return SqlStatement.alter(table.name(), Sql.of("drop column {}", Sql.name(column)));
+    }
+
+    static SqlStatement retypeColumn(Table table, Column column, Sql value, Dialect dialect) {
+        return SqlStatement.alter(
+                table.name(),
+                Sql.of("alter column {column} type {type} using {value}")
+                        .with("column", column)
+                        .with("type", Sql.raw(dialect.columnType(column.type())))
+                        .with("value", value));
+    }
+
+    static Sql column(Column column, Dialect dialect) {
+        return Sql.of("{} {}", Sql.name(column.name()), Sql.raw(dialect.columnType(column.type())));
+    }
+
+    static Sql references(Table.ForeignKey role) {
+        return Sql.of("references {} ({})", Sql.table(role.table()), Sql.name(role.key()));
     }
 
     /** A table that is dropped before its transaction ends. */
@@ -112,11 +119,7 @@ public final class TableDefinition {
         table.references().forEach(reference -> required.add(reference.column()));
         List<Sql> lines = new ArrayList<>();
         for (Column column : table.columns()) {
-            lines.add(Sql.of(
-                    "{} {}{}",
-                    Sql.name(column.name()),
-                    Sql.raw(dialect.columnType(column.type())),
-                    required.contains(column.name()) ? Sql.raw(" not null") : Sql.EMPTY));
+            lines.add(Sql.of(required.contains(column.name()) ? "{} not null" : "{}", column(column, dialect)));
         }
         if (declaresKeys) {
             if (dimension) {
@@ -124,20 +127,15 @@ public final class TableDefinition {
             }
             naturalKey(table).ifPresent(lines::add);
             for (Table.ForeignKey key : table.references()) {
-                lines.add(Sql.of(
-                        "foreign key ({}) references {} ({})",
-                        Sql.name(key.column()),
-                        Sql.table(key.table()),
-                        Sql.name(key.key())));
+                lines.add(Sql.of("foreign key ({}) {}", Sql.name(key.column()), references(key)));
             }
         } else {
             lines.addAll(dialect.indexes(table));
         }
-        return Sql.of(
-                "{} {} (\n  {}\n) {}",
-                verb,
-                Sql.table(table.name()),
-                Sql.join(",\n  ", lines),
-                dialect.tableOptions(table));
+        return Sql.of("{verb} {table} (\n  {lines}\n) {options}")
+                .with("verb", verb)
+                .with("table", table)
+                .with("lines", Sql.join(",\n  ", lines))
+                .with("options", dialect.tableOptions(table));
     }
 }

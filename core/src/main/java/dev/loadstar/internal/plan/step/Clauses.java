@@ -1,6 +1,6 @@
 package dev.loadstar.internal.plan.step;
 
-import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.type.Column;
@@ -8,15 +8,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Shapes of SQL that several steps share. */
 public final class Clauses {
-    private static final Sql DIGITS = Sql.raw("(select 0 as n"
-            + IntStream.range(1, 10)
-                    .mapToObj(digit -> " union all select " + digit)
-                    .collect(Collectors.joining()) + ")");
+    public static final Sql ALWAYS = Sql.raw("1 = 1");
+    private static final Sql DIGITS =
+            Sql.raw("(select 0 as n" + String.join("", Lists.generate(9, i -> " union all select " + (i + 1))) + ")");
 
     private Clauses() {}
 
@@ -35,41 +32,46 @@ public final class Clauses {
 
     /** The first columns of a select list, for GROUP BY. */
     public static Sql positions(int count) {
-        return Sql.list(IntStream.rangeClosed(1, count).mapToObj(Sql::number).toList());
-    }
-
-    /** The rows of a work table, and how many rows of input they stand for. */
-    public static Sql folded(String table) {
-        return Sql.of("select count(*), sum(t._copies) from {} t", Sql.table(table));
+        return Sql.list(Lists.generate(count, i -> Sql.number(i + 1L)));
     }
 
     public static Sql all(List<Sql> conditions) {
-        return conditions.isEmpty() ? Sql.raw("1 = 1") : Sql.balanced("and", conditions);
+        return conditions.isEmpty() ? ALWAYS : Sql.balanced("and", conditions);
     }
 
     public static Sql any(List<Sql> conditions) {
         return conditions.isEmpty() ? Sql.raw("1 = 0") : Sql.balanced("or", conditions);
     }
 
+    /** 1 where a condition holds, and otherwise 0. */
+    public static Sql flag(Sql condition) {
+        return Sql.of("case when {} then 1 else 0 end", condition);
+    }
+
+    /** A piece of SQL that is there only in some cases. */
+    public static Sql onlyIf(boolean needed, String sql) {
+        return Sql.raw(needed ? sql : "");
+    }
+
+    public static Sql concat(Sql... pieces) {
+        return Sql.join("", List.of(pieces));
+    }
+
     public static List<Sql> each(String template, List<Sql> items) {
-        return items.stream().map(item -> Sql.of(template, item)).toList();
+        return Lists.map(items, item -> Sql.of(template, item));
     }
 
     public static List<Sql> pairs(String template, List<Sql> left, List<Sql> right) {
-        return IntStream.range(0, left.size())
-                .mapToObj(i -> Sql.of(template, left.get(i), right.get(i)))
-                .toList();
+        return Lists.generate(left.size(), i -> Sql.of(template, left.get(i), right.get(i)));
     }
 
     public static Sql equal(List<Sql> left, List<Sql> right) {
         return all(pairs("{} = {}", left, right));
     }
 
-    /** For each name, the column of that name in a relation. */
-    public static Map<String, Sql> namesakes(List<String> names, String relation) {
-        Map<String, Sql> columns = new LinkedHashMap<>();
-        names.forEach(name -> columns.put(name, Sql.column(relation, name)));
-        return columns;
+    /** Whether two relations agree in some columns. */
+    public static Sql equal(String left, String right, List<String> names) {
+        return equal(columns(left, names), columns(right, names));
     }
 
     public static Sql anyNull(List<Sql> values) {
@@ -77,43 +79,65 @@ public final class Clauses {
     }
 
     public static Sql aliased(List<Sql> values, List<String> names) {
-        return Sql.list(pairs("{} as {}", values, names.stream().map(Sql::name).toList()));
+        return Sql.list(pairs("{} as {}", values, Lists.map(names, Sql::name)));
     }
 
     public static Sql aliased(Map<String, Sql> columns) {
         return aliased(List.copyOf(columns.values()), List.copyOf(columns.keySet()));
     }
 
+    /** Takes all that follows the select list. */
+    public static Sql select(Map<String, Sql> columns, Sql rest) {
+        return Sql.of("select {}\n{}", aliased(columns), rest);
+    }
+
+    public static Sql fromWhere(Sql from, Sql condition) {
+        return Sql.of("from {}\nwhere {}", from, condition);
+    }
+
+    /** A table with an alias. */
+    public static Sql table(String table, String alias) {
+        return Sql.of("{} {}", Sql.table(table), Sql.raw(alias));
+    }
+
     public static List<Sql> columns(String relation, List<String> names) {
-        return names.stream().map(name -> Sql.column(relation, name)).toList();
+        return Lists.map(names, name -> Sql.column(relation, name));
+    }
+
+    /** The same columns by their names, in a map that may be changed. */
+    public static Map<String, Sql> byName(String relation, List<String> names) {
+        Map<String, Sql> columns = new LinkedHashMap<>();
+        names.forEach(name -> columns.put(name, Sql.column(relation, name)));
+        return columns;
     }
 
     /** Names such as {@code _k1, _k2}, which no column of a source or of the model can have. */
     public static List<String> numbered(String stem, int count) {
-        return IntStream.rangeClosed(1, count)
-                .mapToObj(number -> "_" + stem + number)
-                .toList();
+        return Lists.generate(count, i -> "_" + stem + (i + 1));
     }
 
-    /** The numbered columns of a work table that holds the formulas' values. */
-    public static List<Column> numberedColumns(String stem, List<Formula> formulas) {
-        List<String> names = numbered(stem, formulas.size());
-        return IntStream.range(0, names.size())
-                .mapToObj(i -> new Column(names.get(i), formulas.get(i).value().type()))
-                .toList();
+    /** The names under which work tables and subqueries hold a key's parts. */
+    public static List<String> keyNames(int width) {
+        return numbered("k", width);
     }
 
-    /** How many of a query's rows share their values with an earlier one or more. */
-    public static Sql repeated(List<Sql> values, Sql from) {
-        List<String> names = numbered("k", values.size());
-        return Sql.of(
-                "select {}, count(*) as _copies from {} group by {} having count(*) > 1",
-                aliased(values, names),
-                from,
-                Sql.list(values));
+    /** A key's columns under those names. */
+    public static List<Column> keyColumns(List<Column> key) {
+        List<String> names = keyNames(key.size());
+        return Lists.generate(
+                key.size(), i -> new Column(names.get(i), key.get(i).type()));
     }
 
     public static Sql countOf(Sql query) {
         return Sql.of("select count(*) from ({}) counted", query);
+    }
+
+    public static Sql countRows(String table) {
+        return Sql.of("select count(*) from {}", Sql.table(table));
+    }
+
+    /** The rows of a work table, and how many rows of input they stand for. */
+    public static Sql countCopies(String table) {
+        return Sql.of("select count(*), sum(t._copies) from {} t", Sql.table(table));
     }
 }

@@ -46,7 +46,7 @@ public sealed interface Evidence {
     }
 
     /** A query of the user's, which must give no rows. */
-    record Offenders(String query) implements Evidence {
+    record UsersQuery(String query) implements Evidence {
         @Override
         public Optional<Sql> sql() {
             return Optional.of(Sql.raw(query));

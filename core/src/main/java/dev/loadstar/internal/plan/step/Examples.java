@@ -1,10 +1,8 @@
 package dev.loadstar.internal.plan.step;
 
-import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.type.Column;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A few rows to show in a message.
@@ -19,12 +17,18 @@ public record Examples(Sql query, List<Column> columns, int grouping, int always
         return new Examples(query, columns, 0, columns.size());
     }
 
-    /** Refuses a change of the model for the rows d that a FROM clause gives, and shows some columns of the first. */
-    public static Step refuse(Sql from, List<Column> shown, String headline, String noun, String advice) {
-        Sql columns =
-                Sql.list(Clauses.columns("d", shown.stream().map(Column::name).toList()));
-        Sql first = Sql.of("select {} {} order by {} limit {}", columns, from, columns, Sql.number(MOST));
-        return new Search(
-                Sql.of("select count(*) {}", from), headline, noun, of(first, shown), advice, Optional.of(Fault.MODEL));
+    /** The first rows of a FROM clause, in some order. */
+    public static Examples first(Sql from, List<Sql> values, List<Column> columns, Sql order) {
+        Sql query = Sql.of("select {values} {from} order by {order} limit {most}")
+                .with("values", values)
+                .with("from", from)
+                .with("order", order)
+                .with("most", MOST);
+        return of(query, columns);
+    }
+
+    /** The first rows that a query gives. */
+    public static Examples first(Sql query, List<Column> columns) {
+        return of(Sql.of("{} limit {}", query, Sql.number(MOST)), columns);
     }
 }

@@ -13,7 +13,8 @@ import java.util.List;
  *
  * @param inputs the statements that prepare the joins
  * @param early those that are computed while rows are joined and repeats are found
- * @param setup the statements that find the repeats, which the late ones need
+ * @param setup the statements that find the repeats
+ * @param late those that are computed after that
  */
 public record FallibleExpressions(
         String table,
@@ -31,20 +32,21 @@ public record FallibleExpressions(
     public record Suspect(Formula formula, Sql value, Sql from) {
         /** A query that fails if the expression does for one of the rows in a range of positions. */
         public Sql attempt(long first, long last) {
-            Sql within = Sql.of("{} between {} and {}", InputSql.POSITION, Sql.number(first), Sql.number(last));
-            return Sql.of(
-                    "select count(distinct case when {} then {} end) from {} where {}", within, value, from, within);
+            Sql within = Sql.of("{position} between {first} and {last}")
+                    .with("position", InputSql.POSITION)
+                    .with("first", first)
+                    .with("last", last);
+            return Sql.of("select count(distinct case when {within} then {value} end) from {from} where {within}")
+                    .with("within", within)
+                    .with("value", value)
+                    .with("from", from);
         }
 
         /** The file, the row and the values that the expression takes there. */
         public Examples inputsAt(long position) {
             List<Expression.Reference> shown = InputSql.located(Expressions.references(formula.value()));
-            Sql query = Sql.of(
-                    "select {} from {} where {} = {}",
-                    InputSql.select(shown),
-                    from,
-                    InputSql.POSITION,
-                    Sql.number(position));
+            Sql row = Sql.of("from {} where {}", from, Sql.of("{} = {}", InputSql.POSITION, Sql.number(position)));
+            Sql query = Sql.of("select {} {}", InputSql.select(shown), row);
             return Examples.of(query, InputSql.columns(shown));
         }
     }

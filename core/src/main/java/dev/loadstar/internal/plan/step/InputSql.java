@@ -15,9 +15,10 @@ import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table's input as a FROM item. */
+/** A table's input as a FROM item. A "located" row has its file and its position in source order beside its values. */
 public final class InputSql {
     static final long ROWS_PER_UNIT = 1L << 40;
 
@@ -28,79 +29,69 @@ public final class InputSql {
 
     private InputSql() {}
 
-    public static Sql plain(Table table) {
-        return Sql.of("{} {}", Sql.table(table.name()), ALIAS);
+    public static Sql plain(String table) {
+        return Sql.of("{} {}", Sql.table(table), ALIAS);
     }
 
-    /** Staged rows with their file and position. The outer join keeps staging the table that is scanned. */
     public static Sql located(Staging staging) {
-        return located(staging, Input.RELATION);
+        return located(staging, Input.RELATION, false);
     }
 
-    public static Sql located(Staging staging, String alias) {
-        return located(staging, alias, false);
-    }
-
+    /** The join is an outer one so that the engine scans staging, and looks up the batches. */
     public static Sql located(Staging staging, String alias, boolean everyVersion) {
-        return Sql.of(
-                """
-                (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * {} + t._row as _position
-                 from {} t left join {} b on b.batch = t._batch{}) {}""",
-                Sql.number(ROWS_PER_UNIT),
-                Sql.table(staging.table().name()),
-                ControlTable.BATCHES.table(),
-                Sql.raw(
-                        staging.growth() == IncrementalMode.WATERMARK && !everyVersion
-                                ? " where t._until is null"
-                                : ""),
-                Sql.name(alias));
+        boolean onlyLast = staging.growth() == IncrementalMode.WATERMARK && !everyVersion;
+        return Sql.of("""
+                (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * {rows_per_unit} + t._row as _position
+                 from {staging} t left join {batches} b on b.batch = t._batch{where}) {alias}""")
+                .with("rows_per_unit", ROWS_PER_UNIT)
+                .with("staging", staging.table())
+                .with("batches", ControlTable.BATCHES.table())
+                .with("where", Clauses.onlyIf(onlyLast, " where t._until is null"))
+                .with("alias", Sql.name(alias));
     }
 
     /** Whether a located row is in its source as that is now, and not only in what staging has kept of it. */
-    public static Sql isPresent(Input input, SqlContext writer) {
+    public static Sql isPresent(Input input, SqlContext context) {
         if (input instanceof Staging source && source.growth() == IncrementalMode.SNAPSHOTS) {
             return Sql.of(
                     "s._as_of = (select max(b.as_of) from {} b where b.source = {})",
                     ControlTable.BATCHES.table(),
-                    writer.text(source.name()));
+                    context.text(source.name()));
         }
-        return Sql.raw(
-                input instanceof Staging source && source.growth() == IncrementalMode.WATERMARK
-                        ? "s._until is null"
-                        : "1 = 1");
+        return mode(input) == IncrementalMode.WATERMARK ? Sql.raw("s._until is null") : Clauses.ALWAYS;
+    }
+
+    /** Rows that are listed in the model are always read whole. */
+    public static IncrementalMode mode(Input input) {
+        return input instanceof Staging source ? source.growth() : IncrementalMode.WHOLE;
     }
 
     /** The rows written in the model, as a query with the columns of located rows. */
-    public static Sql listed(Input.Listed listed, SqlContext writer) {
+    public static Sql listed(Input.Listed listed, SqlContext context) {
+        List<Column> columns = listed.columns();
         List<List<Sql>> rows = new ArrayList<>();
         for (List<@Nullable Object> row : listed.rows()) {
-            List<Sql> cells = new ArrayList<>();
-            for (int i = 0; i < row.size(); i++) {
-                cells.add(writer.literal(row.get(i), listed.columns().get(i).type()));
-            }
-            cells.add(writer.literal(rows.size() + 1L, Type.INTEGER));
-            rows.add(cells);
+            List<Sql> cells = Lists.generate(
+                    row.size(), i -> context.literal(row.get(i), columns.get(i).type()));
+            rows.add(Lists.concat(cells, List.of(context.literal(rows.size() + 1L, Type.INTEGER))));
         }
-        List<String> names =
-                Lists.concat(listed.columns().stream().map(Column::name).toList(), List.of(Table.ROW.name()));
+        List<String> names = Lists.concat(Lists.map(columns, Column::name), List.of(Table.ROW.name()));
         return Sql.of(
                 "select t.*, {} as _file, t._row as _position from ({}) t",
-                writer.text(Place.FILE_NAME),
-                writer.dialect().rows(names, rows));
+                context.text(Place.FILE_NAME),
+                context.dialect().rows(names, rows));
     }
 
     /** The file and the row, then the given columns. */
     public static List<Reference> located(List<Reference> columns) {
-        return Lists.<Reference>concat(List.of(Input.FILE, Input.ROW), visible(columns)).stream()
+        return Stream.concat(Stream.of(Input.FILE, Input.ROW), visible(columns).stream())
                 .distinct()
                 .toList();
     }
 
     /** Those that a message may show: not the hidden ones of offsets. */
     public static List<Reference> visible(List<Reference> columns) {
-        return columns.stream()
-                .filter(column -> !Offsets.isColumn(column.column()))
-                .toList();
+        return Lists.filter(columns, column -> !Offsets.isColumn(column.column()));
     }
 
     public static Sql select(List<Reference> columns) {
@@ -108,14 +99,10 @@ public final class InputSql {
     }
 
     public static List<Sql> values(List<Reference> columns) {
-        return columns.stream()
-                .map(column -> Sql.column(column.relation(), column.column()))
-                .toList();
+        return Lists.map(columns, column -> Sql.column(column.relation(), column.column()));
     }
 
     public static List<Column> columns(List<Reference> columns) {
-        return columns.stream()
-                .map(column -> new Column(Join.label(column), column.type()))
-                .toList();
+        return Lists.map(columns, column -> new Column(Join.label(column), column.type()));
     }
 }

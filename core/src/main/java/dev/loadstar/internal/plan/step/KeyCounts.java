@@ -10,30 +10,45 @@ import java.util.List;
 public record KeyCounts(Sql query, int width) {
     private static final int MOST_SHOWN = 10;
 
-    /** Takes a key's values, and what follows FROM. */
+    /** Takes a key's values, and the FROM and WHERE clauses. */
     public static KeyCounts of(List<Sql> key, Sql rows) {
-        List<String> names = Clauses.numbered("k", key.size());
-        Sql grouping = Sql.list(Clauses.columns("t", names));
-        return new KeyCounts(
-                Sql.of(
-                        "select {}, count(*) as _copies\nfrom (select {} from {}) t\ngroup by {}",
-                        grouping,
-                        Clauses.aliased(key, names),
-                        rows,
-                        grouping),
-                key.size());
+        List<String> names = Clauses.keyNames(key.size());
+        Sql query = Sql.of("""
+                select {key}, count(*) as _copies
+                from (select {values} {rows}) t
+                group by {key}""")
+                .with("key", Clauses.columns("t", names))
+                .with("values", Clauses.aliased(key, names))
+                .with("rows", rows);
+        return new KeyCounts(query, key.size());
     }
 
-    public Sql rows() {
-        return Sql.of("select sum(o._copies) from ({}) o", query);
+    /** The keys that more than one row has. Takes what follows FROM. */
+    public static KeyCounts repeated(List<Sql> key, Sql from) {
+        Sql query = Sql.of("select {values}, count(*) as _copies from {from} group by {key} having count(*) > 1")
+                .with("values", Clauses.aliased(key, Clauses.keyNames(key.size())))
+                .with("from", from)
+                .with("key", key);
+        return new KeyCounts(query, key.size());
     }
 
-    public Examples commonest(SqlContext writer, List<Column> key) {
-        Sql first = Sql.of(
-                "select * from ({}) o order by o._copies desc, {} limit {}",
-                query,
-                writer.ascending(Clauses.columns("o", Clauses.numbered("k", width))),
-                Sql.number(MOST_SHOWN));
-        return Examples.of(first, Lists.concat(key, List.of(new Column("rows", Type.INTEGER))));
+    public List<String> names() {
+        return Clauses.keyNames(width);
+    }
+
+    /** The key's columns, where the query has an alias. */
+    public List<Sql> key(String alias) {
+        return Clauses.columns(alias, names());
+    }
+
+    /** The rows that have these keys, shown by the commonest keys. */
+    public Offenders offenders(SqlContext context, List<Column> key) {
+        Sql commonest = Sql.of("select * from ({keys}) o order by o._copies desc, {order} limit {most}")
+                .with("keys", query)
+                .with("order", context.ascending(key("o")))
+                .with("most", MOST_SHOWN);
+        return new Offenders(
+                Sql.of("select sum(o._copies) from ({}) o", query),
+                Examples.of(commonest, Lists.concat(key, List.of(new Column("rows", Type.INTEGER)))));
     }
 }

@@ -17,12 +17,8 @@ import java.util.stream.IntStream;
  * A natural key as one text, for the control tables. It is stored, and stays the same when the key's columns are renamed,
  * reordered or widened.
  */
-public record KeyText(SqlContext writer, Dimension.Minted dimension) {
-    /** Of a relation that has the key's columns under their own names. */
-    public Sql of(String relation) {
-        return of(relation, dimension.key().stream().map(Formula::name).toList());
-    }
-
+public record KeyText(SqlContext context, Dimension.Minted dimension) {
+    /** Takes the names under which a relation has the key's columns. */
     public Sql of(String relation, List<String> columns) {
         List<Formula> key = dimension.key();
         List<Sql> parts = IntStream.range(0, key.size())
@@ -31,22 +27,22 @@ public record KeyText(SqlContext writer, Dimension.Minted dimension) {
                         i -> Definitions.expression(key.get(i).value())))
                 .map(i -> text(new Expression.Reference(
                         relation, columns.get(i), key.get(i).value().type())))
-                .map(part -> Sql.of("coalesce({}, 'null')", writer.dialect().jsonString(part)))
+                .map(part -> Sql.of("coalesce({}, 'null')", context.dialect().jsonString(part)))
                 .toList();
-        return writer.dialect().workColumn(Sql.balanced("||", Clauses.each("({} || ',')", parts)), Type.TEXT);
+        return context.dialect().workColumn(Sql.balanced("||", Clauses.each("({} || ',')", parts)), Type.TEXT);
     }
 
     private Sql text(Expression part) {
         Type type = part.type();
         if (type.equals(Type.DOUBLE)) {
-            return writer.dialect().asText(writer.render(part));
+            return context.dialect().asText(context.render(part));
         }
         Expression text = Expressions.cast(type.hasDate() ? Expressions.cast(part, Type.TIMESTAMP) : part, Type.TEXT);
         if (!type.isNumber()) {
-            return writer.render(text);
+            return context.render(text);
         }
         // 10 and 10.00 are both #10.
         String number = type.scale() > 0 ? "replace(trim(replace('#' || n, '0', ' ')), ' ', '0')" : "'#' || n || '.'";
-        return writer.render(Snippet.compile(number, Map.of("n", text)));
+        return context.render(Snippet.compile(number, Map.of("n", text)));
     }
 }

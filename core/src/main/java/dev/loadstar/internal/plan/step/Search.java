@@ -32,10 +32,6 @@ public record Search(
     /** Something that the model says of the data, on which a profile reports. */
     public record Claim(String table, Verdict.Kind kind, String text) {}
 
-    public Search(Sql count, String headline, String noun, Examples examples, String advice, Optional<Fault> fault) {
-        this(count, headline, noun, examples, advice, fault, Optional.empty(), List.of(), List.of());
-    }
-
     /** The same search, as the test of a claim. It must count rows. */
     public Search testing(String table, Verdict.Kind kind, String text) {
         return with(Optional.of(new Claim(table, kind, text)), broken, causes);

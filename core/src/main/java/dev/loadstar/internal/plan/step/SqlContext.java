@@ -12,18 +12,18 @@ import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Update;
-import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
+import java.time.LocalDateTime;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What writing one table's SQL takes.
+ * What it takes to write one table's SQL, and the steps that any load needs.
  *
  * @param number the table's place in the plan, which keeps its work tables apart from the others'
  * @param reread the sources that were staged again since they were published, from the very same content
@@ -38,17 +38,17 @@ public record SqlContext(
     /** More than any plan has tables. */
     private static final int ASIDE = 1_000_000;
 
+    public Optional<Published> publishedOf(Dimension dimension) {
+        return Optional.ofNullable(published.get(dimension.tableName()));
+    }
+
     /** The last key that earlier builds minted, whether or not its row is still there. */
     public long highestKey(Dimension dimension) {
-        return Optional.ofNullable(published.get(dimension.table().name()))
-                .map(Published::highestKey)
-                .orElse(0L);
+        return publishedOf(dimension).map(Published::highestKey).orElse(0L);
     }
 
     public long publishedRows(Dimension dimension) {
-        return Optional.ofNullable(published.get(dimension.table().name()))
-                .map(Published::rows)
-                .orElse(0L);
+        return publishedOf(dimension).map(Published::rows).orElse(0L);
     }
 
     public Sql render(Expression expression) {
@@ -60,8 +60,15 @@ public record SqlContext(
         return dialect.workColumn(render(expression), expression.type());
     }
 
+    /** Formulas as columns of a work table, by their names, in a map that may be changed. */
+    public Map<String, Sql> stored(List<Formula> formulas) {
+        Map<String, Sql> columns = new LinkedHashMap<>();
+        formulas.forEach(column -> columns.put(column.name(), stored(column.value())));
+        return columns;
+    }
+
     public List<Sql> values(List<Formula> formulas) {
-        return formulas.stream().map(formula -> render(formula.value())).toList();
+        return Lists.map(formulas, formula -> render(formula.value()));
     }
 
     public Sql literal(@Nullable Object value, Type type) {
@@ -70,6 +77,14 @@ public record SqlContext(
 
     public Sql text(String value) {
         return literal(value, Type.TEXT);
+    }
+
+    public Sql bool(boolean value) {
+        return literal(value, Type.BOOLEAN);
+    }
+
+    public Sql timestamp(@Nullable LocalDateTime value) {
+        return literal(value, Type.TIMESTAMP);
     }
 
     /** For the rows of another table, whose work tables must not take the names of this one's. */
@@ -86,26 +101,52 @@ public record SqlContext(
     }
 
     public Sql ascending(List<Sql> values) {
-        return Sql.list(
-                values.stream().map(value -> dialect.sorted(value, false)).toList());
+        return Sql.list(Lists.map(values, value -> dialect.sorted(value, false)));
     }
 
     /** Whether any of the values differs from its counterpart. */
     public Sql differ(List<Sql> left, List<Sql> right) {
-        return Clauses.any(IntStream.range(0, left.size())
-                .mapToObj(i -> dialect.differs(left.get(i), right.get(i)))
-                .toList());
+        return Clauses.any(Lists.generate(left.size(), i -> dialect.differs(left.get(i), right.get(i))));
     }
 
-    /** One side of an IN, whose values have the types of some expressions. */
+    /** Whether two relations differ in any of some columns. */
+    public Sql differ(String left, String right, List<String> names) {
+        return differ(Clauses.columns(left, names), Clauses.columns(right, names));
+    }
+
+    /** One side of an IN, or of a join without an index, whose values have these types. */
+    public List<Sql> operands(List<Sql> values, List<Type> types) {
+        return Lists.generate(values.size(), i -> dialect.inListOperand(values.get(i), types.get(i)));
+    }
+
+    /** The same as a list, for values that have the types of some expressions. */
     public Sql inListOperand(List<Sql> values, List<? extends Expression> like) {
-        return Sql.list(IntStream.range(0, values.size())
-                .mapToObj(i -> dialect.inListOperand(values.get(i), like.get(i).type()))
-                .toList());
+        return Sql.list(operands(values, Lists.map(like, Expression::type)));
     }
 
-    public Step update(Table table, Map<String, Sql> values, Sql source, Sql condition) {
-        return Step.run(dialect.update(new Update(table.name(), values, source, condition)));
+    /** The same for one text. */
+    public Sql textOperand(Sql text) {
+        return dialect.inListOperand(text, Type.TEXT);
+    }
+
+    /** Whether a value is among those of a query that may read the very table that the statement changes. */
+    public Sql isIn(Sql value, Sql query) {
+        return Sql.of("{} in ({})", value, dialect.detached(query));
+    }
+
+    /** Sets columns in the rows d of a table that have a partner in a source. */
+    public Step update(String table, Map<String, Sql> values, Sql source, Sql condition) {
+        return Step.run(dialect.update(new Update(table, values, source, condition)));
+    }
+
+    /** Adds the rows of a query that gives all of a control table's columns in order. */
+    public Step insert(ControlTable control, Sql select) {
+        Sql target = Sql.of("{} ({})", control.table(), control.columnNames());
+        return Step.run(SqlStatement.insert(Sql.of("insert into {}\n{}", target, select)));
+    }
+
+    public Step delete(String table, Sql condition) {
+        return Step.run(dialect.delete(table, condition));
     }
 
     public List<Step> createWork(String name, Sql select) {
@@ -121,23 +162,15 @@ public record SqlContext(
         return Step.run(SqlStatement.dropTable(name));
     }
 
-    public Step createView(String name, Sql select) {
-        return Step.run(dialect.createWorkView(name, select));
-    }
-
-    public Step dropView(String name) {
-        return Step.run(SqlStatement.dropView(name));
-    }
-
     /** Deletes a table's rows from a control table. */
     public Step forget(ControlTable control, String table) {
         Sql own = Sql.of("\"table\" = {}", text(table));
         return ifAny(control, own, new Write.Forget(control.name(), own));
     }
 
-    /** Deletes the rows of a control table that meet any condition. */
-    public Step delete(ControlTable control, Sql condition) {
-        return ifAny(control, condition, Step.run(dialect.delete(control.name(), condition)));
+    /** Deletes the rows of a control table that meet any condition, which few builds find. */
+    public Step deleteIfAny(ControlTable control, Sql condition) {
+        return ifAny(control, condition, delete(control.name(), condition));
     }
 
     /** A shadow transaction may copy the whole table for a delete, even for one that finds nothing. */
