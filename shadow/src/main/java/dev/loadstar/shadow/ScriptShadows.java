@@ -65,7 +65,7 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
         }
         boolean waits = halted.contains(script)
                 || !Collections.disjoint(statement.text().names(), undefined);
-        if (!waits && !mustFollow(statement) && takes(statement)) {
+        if (!waits && !mustFollow(statement) && canRunNow(statement)) {
             apply(statement);
             return true;
         }
@@ -78,7 +78,7 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
                 }
             }
         }
-        putOff(script, statement);
+        defer(script, statement);
         return false;
     }
 
@@ -118,8 +118,8 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
         return isHere(path) && own.contains(path.folded()) && shadows.exists(path.folded());
     }
 
-    /** A user's table that is live is never copied, and nor is a control table. */
-    private boolean takes(ScriptStatement statement) throws SQLException {
+    /** Whether it can run on shadows. A user's live table is never copied for it, and nor is a control table. */
+    private boolean canRunNow(ScriptStatement statement) throws SQLException {
         for (SqlText.Path target : statement.targets()) {
             String name = stored(target);
             boolean inPlace = Set.of(Kind.ALTER_TABLE, Kind.INDEX, Kind.ROWS).contains(statement.kind());
@@ -151,7 +151,7 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
         }
     }
 
-    private void putOff(String script, ScriptStatement statement) {
+    private void defer(String script, ScriptStatement statement) {
         List<String> targets = statement.targets().stream()
                 .filter(target -> !isOwn(target) || statement.kind() == Kind.DROP_TABLE)
                 .map(SqlText.Path::folded)

@@ -4,7 +4,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
-/** An engine's part in keeping users' own objects while their tables are made anew. */
+/** Reads users' views, and copies their indexes and the like to tables that are made anew. */
 public interface UserObjectCopier {
     /** By name, the query of each view of the warehouse; empty where it is hidden from this user. */
     Map<String, String> views() throws SQLException;

@@ -1,16 +1,14 @@
 package dev.loadstar.backend.duckdb;
 
-import dev.loadstar.internal.expression.Expression;
-import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.internal.sql.Templates;
-import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.support.BaseDialect;
 import dev.loadstar.type.Type;
 
 /** DuckDB's SQL. */
-final class DuckDbDialect implements Dialect {
+final class DuckDbDialect extends BaseDialect {
     static final SqlLexer LEXER = new SqlLexer(Rule.NESTED_COMMENTS, Rule.DOLLAR_QUOTES, Rule.ESCAPE_STRINGS);
 
     static final Templates TEMPLATES = Templates.USUAL
@@ -30,28 +28,13 @@ final class DuckDbDialect implements Dialect {
             .with(Template.TIME_AT, "(time '00:00:00' + to_microseconds({micros}))")
             .with(Template.JSON_STRING, "cast(to_json({text}) as varchar)");
 
-    @Override
-    public SqlLexer lexer() {
-        return LEXER;
-    }
-
-    @Override
-    public Templates templates() {
-        return TEMPLATES;
-    }
-
-    @Override
-    public Sql render(Expression expression) {
-        return new DuckDbExpressions().render(expression);
+    DuckDbDialect() {
+        super(LEXER, new DuckDbExpressions());
     }
 
     @Override
     public String columnType(Type type) {
-        return switch (type.kind()) {
-            case TEXT -> "varchar";
-            case INTEGER -> "bigint";
-            case DECIMAL, DOUBLE, BOOLEAN, DATE, TIME, TIMESTAMP -> type.toString();
-        };
+        return type.equals(Type.TEXT) ? "varchar" : super.columnType(type);
     }
 
     /** A transaction that has changed rows of a table, and then alters it, cannot commit. */

@@ -1,6 +1,5 @@
 package dev.loadstar.backend.mysql;
 
-import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
@@ -9,8 +8,8 @@ import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.DeclaredColumn;
-import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
+import dev.loadstar.spi.support.BaseDialect;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -25,7 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The SQL that MySQL and MariaDB share, under the settings of {@link MysqlSession}. */
-final class MysqlDialect implements Dialect {
+final class MysqlDialect extends BaseDialect {
     static final SqlLexer LEXER = new SqlLexer(Rule.HASH_COMMENTS, Rule.BACKTICK_NAMES);
 
     static final Templates TEMPLATES = Templates.USUAL
@@ -77,19 +76,8 @@ final class MysqlDialect implements Dialect {
     /** The characters of a text that an index holds. Texts that share them are told apart by their rows. */
     private static final int LONGEST_PREFIX = 255;
 
-    @Override
-    public SqlLexer lexer() {
-        return LEXER;
-    }
-
-    @Override
-    public Templates templates() {
-        return TEMPLATES;
-    }
-
-    @Override
-    public Sql render(Expression expression) {
-        return EXPRESSIONS.render(expression);
+    MysqlDialect() {
+        super(LEXER, EXPRESSIONS);
     }
 
     @Override
@@ -194,7 +182,7 @@ final class MysqlDialect implements Dialect {
                         Sql.of("cast({} as unsigned)", value),
                         Types.BIGINT,
                         columns.getPrecision(index) == 1 ? Type.BOOLEAN : Type.INTEGER);
-            default -> Dialect.super.declared(none, index, value);
+            default -> super.declared(none, index, value);
         };
     }
 
@@ -204,7 +192,7 @@ final class MysqlDialect implements Dialect {
         return column.jdbcType() == Types.BIGINT && column.declared().equals(Type.INTEGER)
                 ? Sql.of("case when {value} <= 9223372036854775807 then cast({value} as signed) end")
                         .with("value", column.value())
-                : Dialect.super.typedOrNull(column);
+                : super.typedOrNull(column);
     }
 
     @Override

@@ -65,7 +65,7 @@ record MysqlWarehouse(MysqlUrl url, String database) implements Warehouse {
                 Statements.texts(connection, "select release_lock(?)", lockName());
             }
         };
-        try {
+        return Statements.setUp(lock, held -> {
             // Even IF NOT EXISTS needs the right to create the database.
             if (!enter(connection)) {
                 Statements.execute(
@@ -73,11 +73,7 @@ record MysqlWarehouse(MysqlUrl url, String database) implements Warehouse {
                         "create database " + Sql.quote(database) + " character set utf8mb4 " + MysqlSession.COLLATE);
                 connection.setCatalog(database);
             }
-            return lock;
-        } catch (SQLException e) {
-            lock.close();
-            throw e;
-        }
+        });
     }
 
     /** Locks belong to the whole server, and some servers ignore the case of a database's name. */

@@ -131,7 +131,7 @@ record Compaction(Connection connection) {
         return !empty.isEmpty() && drop(fact, empty, 1);
     }
 
-    /** Takes the smallest pair, and each neighbour that is no larger than what has been taken. So a row is seldom copied twice. */
+    /** Merges the smallest two neighbours, and each next one that is no larger than those. So a row is seldom copied twice. */
     private boolean mergeSmall(String fact) throws SQLException {
         List<Partition> all = byRun(fact);
         if (all.get(0).takesEveryRun()) {
@@ -164,7 +164,7 @@ record Compaction(Connection connection) {
                         .toList();
     }
 
-    /** Where the neighbours begin that are smallest together. */
+    /** The index at which the smallest stretch of so many neighbours begins. */
     private static int smallest(List<Partition> all, int count) {
         return IntStream.rangeClosed(0, all.size() - count)
                 .boxed()

@@ -1,7 +1,6 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.internal.base.text.Fingerprint;
-import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
@@ -9,8 +8,8 @@ import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.DeclaredColumn;
-import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
+import dev.loadstar.spi.support.BaseDialect;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.sql.ResultSet;
@@ -21,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** PostgreSQL's SQL. Facts are partitioned by run, for {@link PartitionPublication}. */
-final class PostgresDialect implements Dialect {
+final class PostgresDialect extends BaseDialect {
     static final SqlLexer LEXER = new SqlLexer(Rule.NESTED_COMMENTS, Rule.DOLLAR_QUOTES, Rule.ESCAPE_STRINGS);
 
     static final Templates TEMPLATES = Templates.USUAL
@@ -41,29 +40,13 @@ final class PostgresDialect implements Dialect {
             .with(Template.CREATE_TRANSIENT, "create unlogged table")
             .with(Template.ANALYZE, "analyze {table}");
 
-    @Override
-    public SqlLexer lexer() {
-        return LEXER;
-    }
-
-    @Override
-    public Templates templates() {
-        return TEMPLATES;
-    }
-
-    @Override
-    public Sql render(Expression expression) {
-        return new PostgresExpressions().render(expression);
+    PostgresDialect() {
+        super(LEXER, new PostgresExpressions());
     }
 
     @Override
     public String columnType(Type type) {
-        return switch (type.kind()) {
-            case TEXT -> "text collate \"C\"";
-            case INTEGER -> "bigint";
-            case DOUBLE -> "double precision";
-            case DECIMAL, BOOLEAN, DATE, TIME, TIMESTAMP -> type.toString();
-        };
+        return type.equals(Type.TEXT) ? "text collate \"C\"" : super.columnType(type);
     }
 
     @Override
@@ -100,11 +83,11 @@ final class PostgresDialect implements Dialect {
     public DeclaredColumn declared(ResultSet none, int index, Sql value) throws SQLException {
         return none.getMetaData().getColumnTypeName(index).equals("money")
                 ? DeclaredColumn.decimal(Sql.of("cast({} as numeric)", value), Types.NUMERIC, 0, 0)
-                : Dialect.super.declared(none, index, value);
+                : super.declared(none, index, value);
     }
 
     @Override
     public Sql losslessText(ResultColumn column) {
-        return fill(Template.COLLATED, Dialect.super.losslessText(column));
+        return fill(Template.COLLATED, super.losslessText(column));
     }
 }

@@ -126,18 +126,14 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
                 Statements.texts(connection, "select pg_advisory_unlock(cast(? as bigint))", key);
             }
         };
-        try {
+        return Statements.setUp(lock, held -> {
             // Even IF NOT EXISTS needs the right to create schemas, which the owner of one may lack.
             if (!Statements.any(connection, "select 1 from pg_namespace where nspname = ?", name)) {
                 Statements.execute(connection, "create schema " + Sql.quote(name));
             }
             heal(connection);
             new Replication(connection).identifyAllRows();
-            return lock;
-        } catch (SQLException | RuntimeException e) {
-            lock.close();
-            throw e;
-        }
+        });
     }
 
     /** This comes before all else, since a fact with thousands of partitions cannot even be counted. */

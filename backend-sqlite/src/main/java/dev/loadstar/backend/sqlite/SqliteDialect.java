@@ -1,22 +1,22 @@
 package dev.loadstar.backend.sqlite;
 
 import dev.loadstar.internal.expression.Casts;
-import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.DeclaredColumn;
-import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
+import dev.loadstar.spi.support.BaseDialect;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Locale;
 
 /** SQLite's SQL. Values are stored in forms that any client reads as they are meant. */
-final class SqliteDialect implements Dialect {
+final class SqliteDialect extends BaseDialect {
     static final SqlLexer LEXER = new SqlLexer(Rule.BACKTICK_NAMES, Rule.BRACKET_NAMES);
 
     static final Templates TEMPLATES = Templates.USUAL
@@ -33,28 +33,13 @@ final class SqliteDialect implements Dialect {
             // A computed column has no affinity, so SQLite would not index it for a join with a numeric one.
             .with(Template.WORK_COLUMN, "cast({value} as {type})");
 
-    @Override
-    public SqlLexer lexer() {
-        return LEXER;
-    }
-
-    @Override
-    public Templates templates() {
-        return TEMPLATES;
-    }
-
-    @Override
-    public Sql render(Expression expression) {
-        return new SqliteExpressions().render(expression);
+    SqliteDialect() {
+        super(LEXER, new SqliteExpressions());
     }
 
     @Override
     public String columnType(Type type) {
-        return switch (type.kind()) {
-            case INTEGER, BOOLEAN -> "INTEGER";
-            case DECIMAL, DOUBLE -> "REAL";
-            case TEXT, DATE, TIME, TIMESTAMP -> "TEXT";
-        };
+        return super.columnType(type).toUpperCase(Locale.ROOT);
     }
 
     @Override

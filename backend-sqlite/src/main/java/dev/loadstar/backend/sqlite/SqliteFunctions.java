@@ -21,11 +21,11 @@ import org.sqlite.Function;
 import org.sqlite.core.Codes;
 
 /** What rendered expressions need beyond SQLite's own functions. Each gives NULL if an argument is NULL. */
-public final class SqliteFunctions {
+final class SqliteFunctions {
     private SqliteFunctions() {}
 
     /** Adds the functions to one of the driver's own connections. */
-    public static void register(Connection connection) throws SQLException {
+    static void register(Connection connection) throws SQLException {
         Map<Object, Type> types = new HashMap<>();
         // Not deterministic, or SQLite might compute it ahead of the rows.
         Function.create(

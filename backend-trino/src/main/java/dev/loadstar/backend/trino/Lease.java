@@ -86,18 +86,8 @@ final class Lease implements Warehouse.BuildLock {
         }
         String token = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
         Lease lease = new Lease(warehouse, connection, new Claim(token, before.now() + TERM.toSeconds()), asked);
-        ProcessLock.give(token);
-        try {
-            lease.contend();
-            return lease;
-        } catch (SQLException | RuntimeException e) {
-            try {
-                lease.close();
-            } catch (SQLException closing) {
-                e.addSuppressed(closing);
-            }
-            throw e;
-        }
+        ProcessLock.acquire(token);
+        return Statements.setUp(lease, Lease::contend);
     }
 
     private static LoadstarException refusal(TrinoWarehouse warehouse) {
@@ -145,7 +135,7 @@ final class Lease implements Warehouse.BuildLock {
         stopSwitch();
         // This fails if its build was only slow, and has extended it since.
         Statements.execute(connection, "drop view " + Sql.quote(lapsed.view()));
-        ProcessLock.end(lapsed.token(), true);
+        ProcessLock.release(lapsed.token(), true);
     }
 
     /**
@@ -232,7 +222,7 @@ final class Lease implements Warehouse.BuildLock {
             statement.execute("drop view if exists " + Sql.quote(claim.view()));
             withdrawn = true;
         } finally {
-            ProcessLock.end(claim.token(), withdrawn);
+            ProcessLock.release(claim.token(), withdrawn);
         }
     }
 }

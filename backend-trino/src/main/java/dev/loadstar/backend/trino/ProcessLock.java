@@ -24,7 +24,7 @@ final class ProcessLock {
         return Path.of(System.getProperty("java.io.tmpdir"), "loadstar-" + token + ".lock");
     }
 
-    static synchronized void give(String token) {
+    static synchronized void acquire(String token) {
         try {
             FileChannel channel =
                     FileChannel.open(file(token), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
@@ -46,8 +46,8 @@ final class ProcessLock {
         }
     }
 
-    /** Takes whether the claim is gone. If it is not, the file stays to tell that nobody holds it. */
-    static synchronized void end(String token, boolean withdrawn) {
+    /** If the claim could not be withdrawn, the file stays, unlocked, so that the next build need not wait for it. */
+    static synchronized void release(String token, boolean withdrawn) {
         try (FileChannel own = OWN.remove(token)) {
             if (withdrawn) {
                 Files.deleteIfExists(file(token));

@@ -1,20 +1,19 @@
 package dev.loadstar.backend.trino;
 
-import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.DeclaredColumn;
-import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.ResultColumn;
+import dev.loadstar.spi.support.BaseDialect;
 import dev.loadstar.type.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 
 /** Trino's SQL, in the types that Iceberg stores. */
-final class TrinoDialect implements Dialect {
+final class TrinoDialect extends BaseDialect {
     static final SqlLexer LEXER = new SqlLexer();
 
     static final Templates TEMPLATES = Templates.USUAL
@@ -60,26 +59,8 @@ final class TrinoDialect implements Dialect {
             .with(Template.CREATE_WORK_TABLE, "create table {table}")
             .with(Template.CREATE_WORK_VIEW, "create view {view}");
 
-    private static final TrinoExpressions EXPRESSIONS = new TrinoExpressions();
-
-    @Override
-    public SqlLexer lexer() {
-        return LEXER;
-    }
-
-    @Override
-    public Templates templates() {
-        return TEMPLATES;
-    }
-
-    @Override
-    public Sql render(Expression expression) {
-        return EXPRESSIONS.render(expression);
-    }
-
-    @Override
-    public String columnType(Type type) {
-        return EXPRESSIONS.typeName(type);
+    TrinoDialect() {
+        super(LEXER, new TrinoExpressions());
     }
 
     @Override
@@ -106,7 +87,7 @@ final class TrinoDialect implements Dialect {
                         ? DeclaredColumn.loose(value, code, Type.TEXT)
                         : DeclaredColumn.opaque(value, code);
             }
-            default -> Dialect.super.declared(none, index, value);
+            default -> super.declared(none, index, value);
         };
     }
 

@@ -37,7 +37,7 @@ public final class Obstacle extends LoadstarException {
         return "The " + name + " cannot be kept through this change of " + subject + ".";
     }
 
-    /** The same, as whoever knows more of the change would put it. */
+    /** The same refusal, reworded by a caller that knows what the user changed. */
     public Obstacle to(String subject, String remedy) {
         return new Obstacle(name, detail, subject, remedy);
     }

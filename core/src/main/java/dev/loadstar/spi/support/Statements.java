@@ -19,20 +19,20 @@ import java.util.stream.Collectors;
 public final class Statements {
     private Statements() {}
 
-    /** Readies a connection that was just opened. */
-    public interface Setup {
-        void apply(Connection connection) throws SQLException;
+    /** Readies something that was just opened. */
+    public interface Setup<T> {
+        void apply(T opened) throws SQLException;
     }
 
-    /** Returns the connection once it is set up, and closes it if that fails. */
-    public static Connection setUp(Connection connection, Setup setup) throws SQLException {
+    /** Returns a connection or a lock once it is set up, and closes it if that fails. */
+    public static <T extends AutoCloseable> T setUp(T opened, Setup<T> setup) throws SQLException {
         try {
-            setup.apply(connection);
-            return connection;
+            setup.apply(opened);
+            return opened;
         } catch (SQLException | RuntimeException e) {
             try {
-                connection.close();
-            } catch (SQLException closing) {
+                opened.close();
+            } catch (Exception closing) {
                 e.addSuppressed(closing);
             }
             throw e;
