@@ -27,8 +27,7 @@ import java.util.stream.Collectors;
 
 /** What each table would be made from now.  */
 public record DefinitionFingerprints(State state) {
-    /** Raise this when a release gives other rows for the same definition, so that built tables are loaded again. */
-    private static final int MEANING = 1;
+    
 
     public Basis basisOf(Node node) {
         return NodePlanner.of(node).basis(this);
@@ -102,9 +101,7 @@ public record DefinitionFingerprints(State state) {
                 dimension.upkeep().isDated() && (followed || (!joined.isEmpty() && outlivesJoins)));
     }
 
-    public static String fingerprint(String definition) {
-        return Fingerprint.of(MEANING + definition);
-    }
+    
 
     private static Map<String, String> tracked(Dimension.Minted dimension) {
         Map<String, String> meanings = new LinkedHashMap<>();
@@ -133,20 +130,7 @@ public record DefinitionFingerprints(State state) {
         return new Published.Intake(size(source) + rejected, Map.of(), rejected);
     }
 
-    /** The sources that were staged again since they were published, from the very same content. */
-    public Set<String> reread() {
-        return state.sources().keySet().stream()
-                .filter(source -> state.publishedOf(TableNames.staging(source))
-                        .map(Published::basis)
-                        .filter(old -> state.batchesOf(source).stream()
-                                .anyMatch(batch -> !old.batches().contains(batch.id())))
-                        .filter(old -> state.batchesOf(source).stream()
-                                .allMatch(batch -> batch.unit()
-                                        .content()
-                                        .equals(old.units().get(batch.unit().name()))))
-                        .isPresent())
-                .collect(Collectors.toSet());
-    }
+    
 
     /** The rows that an input has. */
     long size(Input input) {
@@ -176,8 +160,7 @@ public record DefinitionFingerprints(State state) {
                 .map(Join::source)
                 .toList();
         return new Basis(
-                fingerprint(definition),
-                Fingerprint.of(key),
+                Definitions.fingerprint(definition), Fingerprint.of(key),
                 Fingerprint.of(Definitions.checks(checks)),
                 batches(pipeline.map(Pipeline::sources).orElse(List.of())),
                 batches(joined),

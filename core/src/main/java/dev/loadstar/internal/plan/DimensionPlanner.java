@@ -129,7 +129,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
     private void load(PlanBuilder plan, boolean rekeyed) {
         Request request = plan.request;
         Optional<Published> published = HistoryChange.published(node, plan.state);
-        HistoryChange history = HistoryChange.of(node, plan.star, plan.state);
+        HistoryChange history = HistoryChange.of(node, new DefinitionFingerprints(plan.state).of(node), plan.star, plan.state);
         Function<LoadScope, MemberSteps> steps = scope ->
                 new MemberSteps(plan.sql(), node, plan.input(node, scope).with(history.earlierReferences()));
         MemberSteps whole = steps.apply(LoadScope.ALL);

@@ -131,7 +131,7 @@ final class PlanBuilder {
                 preparations,
                 loads,
                 finishing,
-                List.of(Task.of("check by queries", DeclaredChecks.queries(star, request.backend()))));
+                List.of(Task.of("check by queries", DeclaredChecks.queries(star, request))));
         return new Plan(
                 tasks.stream().filter(task -> !task.steps().isEmpty()).toList(),
                 preparations,

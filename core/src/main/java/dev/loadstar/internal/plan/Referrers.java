@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan;
 
+import dev.loadstar.internal.plan.rows.DimensionSql;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.plan.step.Step;
@@ -53,12 +54,7 @@ record Referrers(PlanBuilder plan, Dimension dimension) {
         for (Dimension child : plan.star.all(Dimension.class)) {
             for (Table.ForeignKey key : child.table().references()) {
                 if (key.table().equals(dimension.tableName())) {
-                    steps.add(Step.run(
-                            SqlStatement.update(Sql.of("update {child} set {role} = {unknown} where {affected}")
-                                    .with("child", child.table())
-                                    .with("role", Sql.name(key.column()))
-                                    .with("unknown", Dimension.UNKNOWN)
-                                    .with("affected", affected.apply(key)))));
+                    steps.add(DimensionSql.pointAtUnknown(child.table(), key, affected.apply(key)));
                 }
             }
         }

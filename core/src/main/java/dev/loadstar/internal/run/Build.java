@@ -89,23 +89,20 @@ public record Build(
         return locked((session, journal) -> {
             // Taken under the lock, the moment is later than that of every earlier build.
             LocalDateTime asOf = asOf();
-            try (SchemaScan look = new SchemaScan(
-                    state -> survey(session, state, asOf),
-                    (survey, state) -> resolve(
-                            survey, () -> new StateStore(session).stagedSchemas(state.relations()), journal::warn))) {
+            try (SchemaScan scan = new SchemaScan(this, session, asOf, journal)) {
                 Schemas schemas = new Schemas(session);
                 long format = schemas.format();
-                // A look at a table needs the connection.
+                // A `table` source is scanned on this connection, which the migration needs too.
                 if (format == 0 && !model.readsTables()) {
-                    // Both are mostly the loading of classes, which one thread does at a time.
-                    look.takeBeside(() -> schemas.migrateControl(format));
+                    // In a first build both are mostly class loading, which is quicker on two threads.
+                    scan.takeBeside(() -> schemas.migrateControl(format));
                 } else {
                     schemas.migrateControl(format);
                 }
                 UnfinishedScripts unfinished = new UnfinishedScripts(session);
                 recorded(session, journal, log -> {
                     Migrate.Scripts due = new Migrate.Scripts(scripts.scripts(), scripts.pending(session));
-                    Selected selected = stage(session, look, journal, log.run(), asOf);
+                    Selected selected = stage(session, scan, journal, log.run(), asOf);
                     Planning planning = Planning.read(
                             this, Optional.of(session), selected, new StateStore(session).read(), log.run(), due);
                     publish.accept(new Publisher(this, session, journal, log, unfinished, planning));
@@ -148,37 +145,37 @@ public record Build(
         }
     }
 
-    SourceScanner survey(Session session, State state, LocalDateTime asOf) {
-        SourceContext context = new SourceContext(project, model.timezone(), options.refresh(), progress);
-        return new SourceScanner(
-                model, context, state, staging(asOf), backend::name, Optional.of(TableFinder.staging(session, home)));
-    }
+    SourceScanner scanner(Session session, State state, LocalDateTime asOf) { return scanner(TableFinder.staging(session, home), options.refresh(), state, asOf); }
 
-    Star resolve(SourceScanner survey, Supplier<Map<String, StagedSchema>> receipts, Consumer<String> warnings) {
+ SourceScanner scanner(TableFinder tables, boolean refresh, State state, LocalDateTime asOf) {
+ SourceContext context = new SourceContext(project, model.timezone(), refresh, progress);
+ return new SourceScanner(model, context, state, staging(asOf), backend::name, Optional.of(tables)); }
+
+    Star resolve(SourceScanner scanner, Optional<Session> session, State state, Consumer<String> warnings) {
         if (!options.takesStaged()) {
-            return survey.resolve(warnings);
+            return scanner.resolve(warnings);
         }
         if (options.refresh()) {
             throw new LoadstarException(
                     Fault.MODEL,
                     "--refresh reads the sources, so it does not go with --staged. Give it to `loadstar stage`.");
         }
-        return survey.resolve(
-                options.staged() ? model.sourceNames() : options.stagedSources(), receipts.get(), warnings);
+        Map<String, StagedSchema> staged = session.map(open -> new StateStore(open).stagedSchemas(state.relations())).orElse(Map.of());
+ return scanner.resolve(options.staged() ? model.sourceNames() : options.stagedSources(), staged, warnings);
     }
 
     /** The whole star, the part of it that is to be built, and the moment that the build is as of. */
     record Selected(Star whole, Star star, LocalDateTime asOf) {}
 
-    private Selected stage(Session session, SchemaScan look, Journal journal, long run, LocalDateTime asOf) {
-        try (look) {
+    private Selected stage(Session session, SchemaScan scan, Journal journal, long run, LocalDateTime asOf) {
+        try (scan) {
             State state = new StateStore(session).read();
-            Star whole = look.star(state);
-            SourceScanner survey = look.survey();
-            Star star = selected(whole, survey, state, journal);
+            Star whole = scan.star(state);
+            SourceScanner scanner = scan.scanner();
+            Star star = selected(whole, state); Selection.leftOut(whole, star, state).forEach(journal::keep);
             // A change that will be refused is refused before any row is read.
             Planner.refuseEarly(star, seenBy(star, state), asOf, options.rebuild(), options.allowLoss());
-            new Stager(session, state, journal, run, staging(asOf), survey).stage(star.sources());
+            new Stager(session, state, journal, run, staging(asOf), scanner).stage(star.sources());
             return new Selected(whole, star, asOf);
         }
     }
@@ -196,14 +193,7 @@ public record Build(
         return options.asOf().orElseGet(() -> Offsets.steadily(Instant.now(), model.timezone()));
     }
 
-    Star selected(Star whole, SourceScanner survey, State state, Journal journal) {
-        if (options.select().isEmpty()) {
-            return whole;
-        }
-        Star star = whole.only(Selection.of(whole, state, options.select(), options.rebuild()));
-        Selection.leftOut(whole, star, state).forEach(journal::keep);
-        return star;
-    }
+    Star selected(Star whole, State state) { return options.select().isEmpty() ? whole : whole.only(Selection.of(whole, state, options.select(), options.rebuild())); }
 
     State seenBy(Star star, State state) {
         return options.select().isEmpty()
@@ -212,15 +202,9 @@ public record Build(
     }
 
     void requireOwnership(Session session) {
-        RunLog.owner(session)
-                .filter(owner -> !owner.equals(model.name()) && !options.allowLoss())
-                .ifPresent(owner -> {
-                    throw new LoadstarException(
-                            Fault.MODEL,
-                            warehouse.description() + " holds the star of the model '" + owner + "', which '"
-                                    + model.name()
-                                    + "' would overwrite.\nBuild elsewhere with --schema or --url. If this is the same model under a new name, build once with --allow-loss.");
-                });
+        String owner = RunLog.owner(session).orElse(model.name());
+ if (!owner.equals(model.name()) && !options.allowLoss()) { throw new LoadstarException(Fault.MODEL, warehouse.description() + " holds the star of the model '" + owner + "', which '" + model.name()
+ + "' would overwrite.\nBuild elsewhere with --schema or --url. If this is the same model under a new name, build once with --allow-loss."); }
     }
 
     private static void recordFailure(
@@ -230,12 +214,8 @@ public record Build(
             if (cancelled) {
                 log.interrupt(journal.abandoned());
             } else {
-                log.finish(
-                        journal.abandoned(),
-                        Optional.of(
-                                failure instanceof LoadstarException known
-                                        ? known.getMessage()
-                                        : Secrets.mask(failure.toString())));
+                String error = failure instanceof LoadstarException known ? known.getMessage() : Secrets.mask(failure.toString());
+ log.finish(journal.abandoned(), Optional.of(error));
             }
             session.commit();
         } catch (StatementFailure e) {

@@ -1,5 +1,9 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.base.Lists;
+import java.util.ArrayList;
+import dev.loadstar.internal.plan.step.Assert;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Breach;
@@ -13,7 +17,6 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
-import dev.loadstar.internal.plan.step.Evidence;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.query.QueryResult;
 import dev.loadstar.spi.backend.SqlFailure;
@@ -48,43 +51,29 @@ record CheckJudge(Session session, Table table, Check check) {
     }
 
     /** Fails the build or warns, unless the check holds. */
-    void judge(Evidence evidence, Published.Intake intake, Journal journal) {
-        find(evidence, intake).ifPresent(finding -> {
+    void judge(Assert.ModelCheck step, Published.Intake intake, Journal journal) { find(step, intake).ifPresent(finding -> {
             String message = check.subject(table.name()) + " fails: " + finding.text();
             if (!check.warns()) {
                 throw new Breach(
                         Fault.DATA,
                         message + "\n" + finding.remedy() + ", or make the check at " + check.place()
                                 + " a warning with `warn: true`.",
-                        Stream.concat(
-                                        Stream.of(new Breach.Part(Breach.Kind.CHECK, check.name())),
-                                        finding.causes().stream())
-                                .toList());
+                        Lists.concat(List.of(new Breach.Part(Breach.Kind.CHECK, check.name())), finding.causes()));
             }
             journal.warnOfCheck(table.name(), check.name(), message);
         });
     }
 
-    private Optional<Finding> find(Evidence evidence, Published.Intake intake) {
-        if (evidence instanceof Evidence.Dropped dropped) {
-            return dropped(intake, dropped.percent());
-        }
-        if (evidence instanceof Evidence.Unknown unknown) {
-            return unknown(unknown);
-        }
-        if (evidence instanceof Evidence.Days days) {
-            Gaps gaps = new Gaps();
-            session.stream(days.keys(), List.of(Type.INTEGER), row -> gaps.add(day(row.number(0))));
-            return gaps.describe()
-                    .map(text -> new Finding(
-                            "the role '" + days.role() + "' has " + text + ".",
-                            "`no_gaps` asks for every day. Load those that are missing"));
-        }
-        if (evidence instanceof Evidence.Newest newest) {
-            return stale(newest);
-        }
-        return offenders(((Evidence.UsersQuery) evidence).query());
-    }
+    private Optional<Finding> find(Assert.ModelCheck step, Published.Intake intake) {
+ if (check.form() instanceof Check.MaxDropped limit) { return dropped(intake, limit.percent()); }
+ Sql query = step.query().orElseThrow();
+ if (check.form() instanceof Check.MaxUnknown limit) { return unknown(query, limit); }
+ if (check.form() instanceof Check.NoGaps days) {
+   Gaps gaps = new Gaps();
+   session.stream(query, List.of(Type.INTEGER), row -> gaps.add(day(row.number(0))));
+   String remedy = "`no_gaps` asks for every day. Load those that are missing";
+   return gaps.describe().map(text -> new Finding("the role '" + days.role() + "' has " + text + ".", remedy)); }
+ return check.form() instanceof Check.Fresh fresh ? stale(query, fresh, step.now()) : offenders(query.toString()); }
 
     private static Optional<Finding> dropped(Published.Intake intake, BigDecimal percent) {
         Map<String, Long> causes = new LinkedHashMap<>();
@@ -108,52 +97,30 @@ record CheckJudge(Session session, Table table, Check check) {
                         .toList()));
     }
 
-    private Optional<Finding> unknown(Evidence.Unknown evidence) {
-        List<String> roles = evidence.roles();
-        Row counts = session.query(evidence.counts(), Collections.nCopies(roles.size() + 1, Type.INTEGER))
-                .get(0);
-        List<Integer> failing = IntStream.range(0, roles.size())
-                .filter(role -> exceeds(counts.number(role + 1), counts.number(0), evidence.percent()))
-                .boxed()
-                .toList();
-        List<String> over = failing.stream()
-                .map(role -> "'" + roles.get(role) + "' in " + share(counts.number(role + 1), counts.number(0)))
-                .toList();
-        return over.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Finding(
-                        "the member is unknown for " + String.join(", for ", over)
-                                + ", and `max_unknown` allows "
-                                + evidence.percent().toPlainString() + "%.",
-                        "Such a row has a NULL key, or one that is parked in loadstar_rejects. Mend the data, raise `max_unknown`",
-                        failing.stream()
-                                .map(role -> new Breach.Part(Breach.Kind.ROLE, roles.get(role)))
-                                .toList()));
-    }
+    private Optional<Finding> unknown(Sql query, Check.MaxUnknown limit) {
+ List<String> roles = limit.roles();
+ Row counts = session.query(query, Collections.nCopies(roles.size() + 1, Type.INTEGER)).get(0);
+ List<String> shares = new ArrayList<>();
+ List<Breach.Part> failing = new ArrayList<>();
+ for (int i = 0; i < roles.size(); i++) { if (exceeds(counts.number(i + 1), counts.number(0), limit.percent())) {
+   shares.add("'" + roles.get(i) + "' in " + share(counts.number(i + 1), counts.number(0)));
+   failing.add(new Breach.Part(Breach.Kind.ROLE, roles.get(i))); } }
+ String text = "the member is unknown for " + String.join(", for ", shares) + ", and `max_unknown` allows " + limit.percent().toPlainString() + "%.";
+ String remedy = "Such a row has a NULL key, or one that is parked in loadstar_rejects. Mend the data, raise `max_unknown`";
+ return failing.isEmpty() ? Optional.empty() : Optional.of(new Finding(text, remedy, failing)); }
 
-    private Optional<Finding> stale(Evidence.Newest evidence) {
-        Object newest = session.query(evidence.query(), List.of(evidence.type()))
-                .get(0)
-                .values()
-                .get(0);
-        if (newest == null || newest.equals(Dimension.UNKNOWN)) {
-            return Optional.of(new Finding(
-                    "no row has a value for '" + evidence.subject() + "', so it is not fresh.", "Load newer data"));
-        }
-        Object value = newest instanceof Long key ? day(key) : newest;
-        LocalDateTime until = value instanceof LocalDate day ? day.plusDays(1).atStartOfDay() : (LocalDateTime) value;
-        Duration age = Duration.between(until, evidence.now());
-        return age.compareTo(evidence.within()) <= 0
-                ? Optional.empty()
-                : Optional.of(new Finding(
-                        "the newest '" + evidence.subject() + "' is " + Values.format(value) + ", which is "
-                                + Durations.format(age) + " old at " + Values.format(evidence.now())
-                                + ". To be fresh it must be within " + Durations.format(evidence.within()) + ".",
-                        "Load newer data, raise `within`"));
-    }
+ /** The query gives the newest date, timestamp or calendar key. */
+ private Optional<Finding> stale(Sql query, Check.Fresh fresh, LocalDateTime now) {
+ Object newest = session.query(query, List.of(fresh.value().type())).get(0).values().get(0);
+ if (newest == null || newest.equals(Dimension.UNKNOWN)) { return Optional.of(new Finding("no row has a value for '" + fresh.subject() + "', so it is not fresh.", "Load newer data")); }
+ Object value = newest instanceof Long key ? day(key) : newest;
+ LocalDateTime until = value instanceof LocalDate day ? day.plusDays(1).atStartOfDay() : (LocalDateTime) value;
+ Duration age = Duration.between(until, now);
+ return age.compareTo(fresh.within()) <= 0 ? Optional.empty() : Optional.of(new Finding("the newest '" + fresh.subject() + "' is " + Values.format(value) + ", which is "
+   + Durations.format(age) + " old at " + Values.format(now) + ". To be fresh it must be within " + Durations.format(fresh.within()) + ".", "Load newer data, raise `within`")); }
 
-    private Optional<Finding> offenders(String query) {
-        // No engine lets a subquery change a table, and the build's connection could.
+ private Optional<Finding> offenders(String query) {
+        // The build's connection can write, so the query runs as a subquery, which no engine lets change a table.
         try {
             String rows = "from (\n" + session.redirect(query) + "\n) offenders";
             QueryResult count = fetch("select count(*) " + rows);

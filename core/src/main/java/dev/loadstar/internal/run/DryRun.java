@@ -1,5 +1,6 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.ProjectScripts;
@@ -50,64 +51,36 @@ public record DryRun(Build build) {
 
     /** Whether it only refreshes the marts that every build does, and those that may read them. */
     private static boolean isRoutine(Plan plan) {
-        List<Step> steps =
-                plan.tasks().stream().flatMap(task -> task.steps().stream()).toList();
-        return steps.stream().anyMatch(Write.Refresh.class::isInstance)
-                && steps.stream()
-                        .allMatch(step -> step instanceof Write.Refresh refresh
-                                ? !refresh.surely()
-                                : step instanceof Step.When when
-                                        && when.condition() instanceof Condition.InputsChanged);
+        List<Step> steps = Lists.concat(Lists.flatMap(plan.tasks(), Plan.Task::steps));
+ steps.removeIf(step -> step instanceof Step.When when && when.condition() instanceof Condition.InputsChanged);
+ return !steps.isEmpty() && steps.stream().allMatch(step -> step instanceof Write.Refresh refresh && !refresh.surely());
     }
 
     private Preview preview(Optional<Session> session, State stored) {
-        Model model = build.model();
+        
 
         session.ifPresent(build::requireOwnership);
         ProjectScripts scripts = ProjectScripts.read(build.project());
         Migrate.Scripts due = new Migrate.Scripts(
                 scripts.scripts(), session.map(scripts::pending).orElse(scripts.scripts()));
         LocalDateTime now = build.asOf();
-        // A refresh would replace the downloads that the next build reads.
-        SourceContext context = new SourceContext(build.project(), model.timezone(), false, build.progress());
-        StagingOptions staging = build.staging(now);
-        TableFinder finder = session.map(open -> TableFinder.staging(open, build.home()))
-                .orElseGet(() -> TableFinder.looking(build.backend(), build.home()));
-        try (SourceScanner survey =
-                new SourceScanner(model, context, stored, staging, build.backend()::name, Optional.of(finder))) {
-            Journal unread =
-                    new Journal(build.backend().name(), build.warehouse().description(), Progress.SILENT);
-            Star whole = build.resolve(
-                    survey,
-                    () -> session.map(open -> new StateStore(open).stagedSchemas(stored.relations()))
-                            .orElse(Map.of()),
-                    build.progress()::warned);
-            Star star = build.selected(whole, survey, stored, unread);
-            StagingForecast forecast = new StagingForecast(star.sources(), survey, stored, staging, session);
-            long run = session.map(RunLog::last).orElse(0L) + 1;
-            Plan plan = Planning.read(build, session, new Build.Selected(whole, star, now), forecast.state(), run, due)
-                    .plan();
-            session.ifPresent(open -> plan.preparations().forEach(new RefusalPreview(open, forecast.untouched())::run));
-            List<Preview.Task> tasks = new ArrayList<>();
-            forecast.reads()
-                    .forEach((table, units) -> tasks.add(new Preview.Task(
-                            Ledger.stepOf(table),
-                            units.stream()
-                                    .map(unit -> StepText.comment("reads " + unit))
-                                    .toList())));
-            if (tasks.isEmpty() && isRoutine(plan)) {
-                tasks.add(
-                        new Preview.Task(
-                                "the star",
-                                List.of(
-                                        StepText.comment(
-                                                "nothing to do but refresh these marts, as every build does: they may read the clock or your own tables"))));
-            }
-            for (Plan.Task task : plan.tasks()) {
-                tasks.add(new Preview.Task(task.name(), StepText.of(task.steps())));
-            }
-            return new Preview(
-                    tasks.stream().filter(task -> !task.statements().isEmpty()).toList());
-        }
-    }
+        TableFinder tables = session.map(open -> TableFinder.staging(open, build.home())).orElseGet(() -> TableFinder.looking(build.backend(), build.home()));
+ // A refresh would replace the downloads that the next build reads.
+ try (SourceScanner scanner = build.scanner(tables, false, stored, now)) {
+   Star whole = build.resolve(scanner, session, stored, build.progress()::warned);
+   Build.Selected selected = new Build.Selected(whole, build.selected(whole, stored), now);
+   StagingForecast forecast = new StagingForecast(selected.star().sources(), scanner, stored, build.staging(now), session);
+   long run = session.map(RunLog::last).orElse(0L) + 1;
+   Plan plan = Planning.read(build, session, selected, forecast.state(), run, due).plan();
+   session.ifPresent(open -> plan.preparations().forEach(new RefusalPreview(open, forecast.untouched())::run));
+   return describe(forecast, plan); } }
+
+ private static Preview describe(StagingForecast forecast, Plan plan) {
+   List<Preview.Task> tasks = new ArrayList<>();
+   forecast.reads().forEach((table, units) -> tasks.add(new Preview.Task(Ledger.stepOf(table), Lists.map(units, unit -> StepText.comment("reads " + unit)))));
+   if (tasks.isEmpty() && isRoutine(plan)) {
+     String note = "nothing to do but refresh these marts, as every build does: they may read the clock or your own tables";
+     tasks.add(new Preview.Task("the star", List.of(StepText.comment(note)))); }
+   plan.tasks().forEach(task -> tasks.add(new Preview.Task(task.name(), StepText.of(task.steps()))));
+   return new Preview(Lists.filter(tasks, task -> !task.statements().isEmpty())); }
 }

@@ -1,5 +1,7 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
@@ -17,9 +19,10 @@ record ExampleTable(List<String> columns, List<List<@Nullable Object>> rows) {
 
     private static final int MOST_OPTIONAL_COLUMNS = 6;
 
-    static ExampleTable fetch(Session session, Examples examples) {
-        List<Row> rows = session.query(
-                examples.query(), examples.columns().stream().map(Column::type).toList());
+    static ExampleTable fetch(Session session, Examples examples) { return fetch(session, examples.query(), examples); }
+
+ /** The same, by another form of their query. */
+ static ExampleTable fetch(Session session, Sql query, Examples examples) { List<Row> rows = session.query(query, Lists.map(examples.columns(), Column::type));
         List<Integer> shown = IntStream.range(0, examples.columns().size())
                 .filter(column -> column < examples.always() || differs(rows, examples.grouping(), column))
                 .limit((long) examples.always() + MOST_OPTIONAL_COLUMNS)
@@ -32,9 +35,7 @@ record ExampleTable(List<String> columns, List<List<@Nullable Object>> rows) {
             values.add(cells);
         }
         return new ExampleTable(
-                shown.stream()
-                        .map(column -> examples.columns().get(column).name().replaceFirst("^_", ""))
-                        .toList(),
+                Lists.map(shown, column -> examples.columns().get(column).name().replaceFirst("^_", "")),
                 values);
     }
 

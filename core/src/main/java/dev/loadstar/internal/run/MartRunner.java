@@ -1,5 +1,6 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Json;
@@ -31,7 +32,7 @@ final class MartRunner {
     private final Session session;
     private final Publication publication;
 
-    /** The marts whose tables this build has seen to. */
+    /** The marts whose tables this build has already made or checked. */
     private final Map<String, Derived> shaped = new HashMap<>();
 
     private final Map<String, Long> loaded = new HashMap<>();
@@ -48,13 +49,8 @@ final class MartRunner {
     void refresh(Write.Refresh step) {
         Derived mart = makeTable(step);
         // The engine alone knows the types of a query in its own SQL, and a publication needs only the names.
-        Table table = step.question()
-                .map(Mart.Asked::table)
-                .orElseGet(() -> Table.mart(
-                        mart.name(),
-                        mart.columns().stream()
-                                .map(name -> new Column(name, Type.TEXT))
-                                .toList()));
+        List<Column> named = Lists.map(mart.columns(), name -> new Column(name, Type.TEXT));
+ Table table = step.question().map(Mart.Asked::table).orElse(Table.mart(mart.name(), named));
         session.run(connection -> publication.delete(table, Optional.empty()));
         long rows = session.call(connection -> publication.append(table, select(step)));
         session.backend().dialect().analyze(mart.name()).ifPresent(session::execute);
@@ -91,8 +87,7 @@ final class MartRunner {
     }
 
     /** The ledger's entries for those of the model's marts that are there. */
-    List<Ledger.Entry> entries(Map<String, Long> sizesBefore, List<Mart> marts) {
-        return marts.stream()
+    List<Ledger.Entry> entries(Planning planning) { Map<String, Long> sizesBefore = planning.inventory().sizes(); return planning.star().marts().stream()
                 .map(Mart::tableName)
                 .filter(name -> loaded.containsKey(name) || sizesBefore.containsKey(name))
                 .<Ledger.Entry>map(name -> {
@@ -103,7 +98,8 @@ final class MartRunner {
                 .toList();
     }
 
-    private Derived probe(Write.Refresh step, Sql empty) {
+    /** Asks the engine for the columns of a query in its own SQL. */
+ private Derived probe(Write.Refresh step, Sql empty) {
         return session.call(connection -> {
             try (Statement statement = Cancellation.statement(connection);
                     ResultSet none =

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.ProjectScripts;
 import dev.loadstar.internal.engine.store.StateStore;
@@ -92,6 +93,6 @@ record Planning(Star whole, Star star, State state, Request request, Inventory i
     }
 
     private static long size(Session session, String table) {
-        return session.number(Sql.of("select count(*) from {}", Sql.table(table)));
+        return session.number(Clauses.countRows(table));
     }
 }

@@ -1,5 +1,7 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.plan.derived.Inventory;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Journal;
@@ -53,11 +55,7 @@ record Publisher(
                     StepRunner runner = runners.apply(publication);
                     plan.tasks().forEach(task -> journal.step(task.name(), () -> runner.run(task)));
                     record(plan, planning.state(), runner.counts());
-                    runner.marts
-                            .entries(
-                                    planning.inventory().sizes(),
-                                    planning.star().marts())
-                            .forEach(journal::add);
+                    runner.marts.entries(planning).forEach(journal::add);
                     new StateStore(session).save(log.run(), verdicts(terms, earlier));
                     log.finish(journal.ledger(), Optional.empty());
                     journal.step("publish", () -> session.run(open -> publication.commit()));
@@ -84,20 +82,14 @@ record Publisher(
     /** The plan has the tables in the order of their loads, and no earlier state for one that starts over. */
     private PublishedTables tablesOf(Plan plan) {
         Map<String, Table.Kind> kinds = new HashMap<>();
-        Stream.concat(
-                        planning.inventory().sizes().keySet().stream(),
-                        planning.star().marts().stream()
-                                .map(mart -> mart.table().name()))
-                .forEach(mart -> kinds.put(mart, Table.Kind.MART));
-        Stream.concat(
-                        planning.inventory().state().shapes().values().stream(),
-                        plan.tables().stream().map(Plan.Outcome::table))
-                .forEach(table -> kinds.put(table.name(), table.kind()));
-        List<Plan.Outcome> star = plan.tables().stream()
-                .filter(outcome -> outcome.table().kind() != Table.Kind.STAGING)
-                .toList();
+        Inventory inventory = planning.inventory();
+ inventory.sizes().keySet().forEach(mart -> kinds.put(mart, Table.Kind.MART));
+ planning.star().marts().forEach(mart -> kinds.put(mart.tableName(), Table.Kind.MART));
+ inventory.state().shapes().values().forEach(table -> kinds.put(table.name(), table.kind()));
+ plan.tables().forEach(outcome -> kinds.put(outcome.table().name(), outcome.table().kind()));
+        List<Plan.Outcome> star = Lists.filter(plan.tables(), outcome -> outcome.table().kind() != Table.Kind.STAGING);
         return new PublishedTables(
-                star.stream().map(Plan.Outcome::table).toList(),
+                Lists.map(star, Plan.Outcome::table),
                 star.stream()
                         .filter(outcome -> outcome.before().isEmpty())
                         .map(outcome -> outcome.table().name())

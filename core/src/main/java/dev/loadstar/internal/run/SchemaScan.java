@@ -1,5 +1,9 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.engine.Session;
+import java.util.Optional;
+import java.time.LocalDateTime;
+import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.internal.state.State;
@@ -10,20 +14,19 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A build's one look at its sources. It can be taken early, and its failure then waits until there is a run to record it in. */
+/** A build's one scan of its sources' columns. It can be taken early, and its failure then waits until there is a run to record it in. */
 final class SchemaScan implements AutoCloseable {
-    private final Function<State, SourceScanner> surveying;
-    private final BiFunction<SourceScanner, State, Star> resolving;
-    private @Nullable SourceScanner survey;
-    private @Nullable Star star;
-    private @Nullable RuntimeException failure;
+    private final Build build;
+ private final Session session;
+ private final LocalDateTime asOf;
+ private final Journal journal;
+ private @Nullable SourceScanner scanner;
+ private @Nullable Star star;
+ private @Nullable RuntimeException failure;
 
-    SchemaScan(Function<State, SourceScanner> surveying, BiFunction<SourceScanner, State, Star> resolving) {
-        this.surveying = surveying;
-        this.resolving = resolving;
-    }
+ SchemaScan(Build build, Session session, LocalDateTime asOf, Journal journal) { this.build = build; this.session = session; this.asOf = asOf; this.journal = journal; }
 
-    /** Looks while other work, which must leave the warehouse with no tables of a model, runs on a second thread. */
+    /** Scans while other work, which must leave the warehouse with no tables of a model, runs on a second thread. */
     void takeBeside(Runnable work) {
         CompletableFuture<Void> other =
                 CompletableFuture.runAsync(work, task -> new Thread(task, "loadstar-setup").start());
@@ -44,7 +47,7 @@ final class SchemaScan implements AutoCloseable {
 
     /** The whole star. */
     Star star(State state) {
-        if (survey == null) {
+        if (scanner == null) {
             take(state);
         }
         if (failure != null) {
@@ -53,14 +56,14 @@ final class SchemaScan implements AutoCloseable {
         return Objects.requireNonNull(star);
     }
 
-    SourceScanner survey() {
-        return Objects.requireNonNull(survey);
+    SourceScanner scanner() {
+        return Objects.requireNonNull(scanner);
     }
 
     private void take(State state) {
-        survey = surveying.apply(state);
+        scanner = build.scanner(session, state, asOf);
         try {
-            star = resolving.apply(survey, state);
+            star = build.resolve(scanner, Optional.of(session), state, journal::warn);
         } catch (RuntimeException e) {
             failure = e;
         }
@@ -68,8 +71,8 @@ final class SchemaScan implements AutoCloseable {
 
     @Override
     public void close() {
-        SourceScanner open = survey;
-        survey = null;
+        SourceScanner open = scanner;
+        scanner = null;
         if (open != null) {
             open.close();
         }

@@ -24,7 +24,7 @@ record Searcher(Session session, UnaryOperator<Sql> prepared) {
         StringBuilder message = new StringBuilder(search.headline());
         message.append(search.noun().isEmpty() ? "" : " " + Counts.of(count, search.noun()))
                 .append('.');
-        message.append(examples(search).text());
+        message.append(ExampleTable.fetch(session, prepared.apply(search.examples().query()), search.examples()).text());
         search.causes()
                 .forEach(cause ->
                         run(cause).ifPresent(found -> message.append('\n').append(found)));
@@ -35,10 +35,5 @@ record Searcher(Session session, UnaryOperator<Sql> prepared) {
         return Optional.of(message.toString());
     }
 
-    ExampleTable examples(Search search) {
-        Examples shown = search.examples();
-        return ExampleTable.fetch(
-                session,
-                new Examples(prepared.apply(shown.query()), shown.columns(), shown.grouping(), shown.always()));
-    }
+    
 }

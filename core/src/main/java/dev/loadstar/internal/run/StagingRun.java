@@ -39,17 +39,17 @@ public record StagingRun(Build build, List<String> sources) {
     private void stage(Session session, Journal journal, RunLog log) {
         LocalDateTime asOf = build.asOf();
         State state = new StateStore(session).read();
-        try (SourceScanner survey = build.survey(session, state, asOf)) {
-            List<Staging> named = survey.resolveOnly(sources, journal::warn);
-            named.forEach(source -> requireInputs(source, survey, state));
-            new Stager(session, state, journal, log.run(), build.staging(asOf), survey).stage(named);
+        try (SourceScanner scanner = build.scanner(session, state, asOf)) {
+            List<Staging> named = scanner.resolveOnly(sources, journal::warn);
+            named.forEach(source -> requireInputs(source, scanner, state));
+            new Stager(session, state, journal, log.run(), build.staging(asOf), scanner).stage(named);
         }
         log.finishStaging(journal.ledger());
         session.commit();
     }
 
-    private void requireInputs(Staging source, SourceScanner survey, State state) {
-        for (String input : survey.inputsOf(source)) {
+    private void requireInputs(Staging source, SourceScanner scanner, State state) {
+        for (String input : scanner.inputsOf(source)) {
             if (!sources.contains(input)
                     && state.existing(TableNames.staging(input)).isEmpty()) {
                 throw new LoadstarException(

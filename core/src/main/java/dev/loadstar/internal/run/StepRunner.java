@@ -124,7 +124,7 @@ class StepRunner {
             new Searcher(session).run(search).ifPresent(message -> warn(search, task, message));
         } else if (assertion instanceof Assert.ModelCheck check) {
             new CheckJudge(session, check.table(), check.check())
-                    .judge(check.evidence(), countsOf(check.table().name()).intake(), journal);
+                    .judge(check, countsOf(check.table().name()).intake(), journal);
         } else if (assertion instanceof Assert.NoAddedColumns columns) {
             new AddedColumns(session, columns.stored()).refuseLoss();
         } else {

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.fingerprint;
 
+import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
@@ -42,7 +43,13 @@ import java.util.stream.Stream;
  * {@code --allow-loss}. So nothing here relies on a Java name, and a new option is written only where a model gives it.
  */
 public final class Definitions {
-    private Definitions() {}
+    /** Raise this when a release gives other rows for the same definition, so that built tables are loaded again. */
+ private static final int MEANING = 1;
+
+ private Definitions() {}
+
+ /** The stored fingerprint of a table's definition. */
+ public static String fingerprint(String definition) { return Fingerprint.of(MEANING + definition); }
 
     public static String expression(Expression node) {
         if (node instanceof Expression.Reference column) {

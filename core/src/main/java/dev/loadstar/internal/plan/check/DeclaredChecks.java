@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan.check;
 
+import java.util.Optional;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Snippet;
@@ -9,7 +10,6 @@ import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.step.Assert;
-import dev.loadstar.internal.plan.step.Evidence;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
@@ -32,53 +32,35 @@ public record DeclaredChecks(Request request, SqlContext context, Table table, S
                 .filter(check -> changed || check.warns() || check.expires())
                 .map(check -> check.form() instanceof Check.Condition condition
                         ? new ConditionCheck(context, table, check, condition.formula()).over(from)
-                        : new Assert.ModelCheck(table, check, evidence(check.form())))
+                        : new Assert.ModelCheck(table, check, query(check.form()), request.now()))
                 .toList();
     }
 
     /** The checks that are queries. They may read any table, so they come after all loads, in every build. */
-    public static List<Step> queries(Star star, String backend) {
+    public static List<Step> queries(Star star, Request request) {
         List<Step> steps = new ArrayList<>();
         for (Node node : star.nodes()) {
             for (Check check : node.checks()) {
                 if (check.form() instanceof Check.Query query) {
-                    steps.add(new Assert.ModelCheck(
-                            node.table(),
-                            check,
-                            new Evidence.UsersQuery(query.text().on(backend).orElseThrow())));
+                    Sql text = Sql.raw(query.text().on(request.backend()).orElseThrow());
+ steps.add(new Assert.ModelCheck(node.table(), check, Optional.of(text), request.now()));
                 }
             }
         }
         return steps;
     }
 
-    private Evidence evidence(Check.Form form) {
-        Sql unknown = Sql.number(Dimension.UNKNOWN);
-        if (form instanceof Check.MaxDropped limit) {
-            return new Evidence.Dropped(limit.percent());
-        }
-        if (form instanceof Check.MaxUnknown limit) {
-            List<Sql> counts =
-                    Lists.map(limit.roles(), role -> Sql.of("count(case when {} = {} then 1 end)", key(role), unknown));
-            return new Evidence.Unknown(
-                    Sql.of("select count(*), {} from {}", Sql.list(counts), from), limit.roles(), limit.percent());
-        }
-        if (form instanceof Check.NoGaps gaps) {
-            Sql days = Sql.of("select distinct {key} from {rows} where {key} <> {unknown} order by 1")
-                    .with("key", key(gaps.role()))
-                    .with("rows", from)
-                    .with("unknown", unknown);
-            return new Evidence.Days(days, gaps.role());
-        }
-        Check.Fresh fresh = (Check.Fresh) form;
-        Expression newest = Snippet.compile("max(moment)", Map.of("moment", fresh.value()));
-        return new Evidence.Newest(
-                Sql.of("select {} from {}", context.render(newest), from),
-                newest.type(),
-                fresh.subject(),
-                fresh.within(),
-                request.now());
-    }
+    private Optional<Sql> query(Check.Form form) {
+ Sql unknown = Sql.number(Dimension.UNKNOWN);
+ if (form instanceof Check.MaxUnknown limit) {
+   List<Sql> counts = Lists.map(limit.roles(), role -> Sql.of("count(case when {} = {} then 1 end)", key(role), unknown));
+   return Optional.of(Sql.of("select count(*), {} from {}", Sql.list(counts), from)); }
+ if (form instanceof Check.NoGaps gaps) {
+   return Optional.of(Sql.of("select distinct {key} from {rows} where {key} <> {unknown} order by 1").with("key", key(gaps.role())).with("rows", from).with("unknown", unknown)); }
+ if (form instanceof Check.Fresh fresh) {
+   Expression newest = Snippet.compile("max(moment)", Map.of("moment", fresh.value()));
+   return Optional.of(Sql.of("select {} from {}", context.render(newest), from)); }
+ return Optional.empty(); }
 
     private static Sql key(String role) {
         return Sql.column(Input.RELATION, role + "_key");

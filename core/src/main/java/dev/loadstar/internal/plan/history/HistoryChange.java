@@ -1,5 +1,7 @@
 package dev.loadstar.internal.plan.history;
 
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
@@ -12,7 +14,6 @@ import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.Tracking;
-import dev.loadstar.internal.plan.DefinitionFingerprints;
 import dev.loadstar.internal.plan.rows.ColumnEdit;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
@@ -29,11 +30,12 @@ import java.util.stream.Stream;
 /**
  * How a dimension's history is defined now, against how it was when it was last published.
  *
- * @param before the columns that were tracked, by their present names
+ * @param before the columns that were tracked, by their present names, each with the fingerprint of its expression
+ * @param now the same for the columns that are tracked now
  * @param hasNewInput whether its input is not the one that it was last loaded from
  * @param addedAfter the last batch that it was loaded from, if its input has only gained batches since
  * @param followsJoins whether it may hold joined values that its sources no longer give
- * @param keepsPast whether all that was observed stands, although staging has the rows
+ * @param keepsPast whether the log is kept, though staging still has the rows, because their joins may now give other values
  */
 public record HistoryChange(
         Dimension.Minted dimension,
@@ -46,8 +48,8 @@ public record HistoryChange(
         RuleChange terms,
         boolean followsJoins,
         boolean keepsPast) {
-    public static HistoryChange of(Dimension.Minted dimension, Star star, State state) {
-        Basis basis = new DefinitionFingerprints(state).of(dimension);
+    /** Takes what the dimension would be made from now. */
+public static HistoryChange of(Dimension.Minted dimension, Basis basis, Star star, State state) {
         Optional<Published> published = published(dimension, state);
         if (published.isEmpty()) {
             return new HistoryChange(
@@ -74,14 +76,8 @@ public record HistoryChange(
             if (!column.equals(Tracking.IS_DELETED.name()) && !meaning.equals(before.get(column))) {
                 boolean added = !stored.columnNames().contains(former)
                         || !target(stored, former).equals(target(dimension.table(), column));
-                edits.add(new ColumnEdit(
-                        column,
-                        added,
-                        dimension.columns().stream()
-                                .filter(formula ->
-                                        hasNewInput && !added && formula.name().equals(column))
-                                .findFirst()
-                                .flatMap(formula -> ColumnEdit.earlier(formula, former, old, dimension.pipeline()))));
+                Optional<Expression> earlier = dimension.columns().stream().filter(formula -> hasNewInput && !added && formula.name().equals(column)).findFirst().flatMap(formula -> ColumnEdit.earlier(formula, former, old, dimension.pipeline()));
+ edits.add(new ColumnEdit(column, added, earlier));
             }
         });
         Optional<Long> addedAfter = old.batches().stream()
@@ -90,8 +86,7 @@ public record HistoryChange(
                 .filter(any -> basis.batches().containsAll(old.batches())
                         && basis.joined().equals(old.joined()));
         boolean followsJoins = basis.terms().orElseThrow().followsJoins();
-        // A joined row that changes can make an old row fail a rule or lose its partner, and that was a version all the
-        // same.
+        // A change of a joined row can make an old row fail a rule or lose its partner. Its version was true all the same.
         boolean keepsPast = followsJoins
                 && dimension.pipeline().input() instanceof Staging source
                 && source.growth() != IncrementalMode.WATERMARK
@@ -133,28 +128,20 @@ public record HistoryChange(
     /** The tracked columns that had values, and take them from a join. */
     List<String> joinedColumns() {
         Map<String, List<Formula>> formulas = new LinkedHashMap<>();
-        dimension.columns().forEach(column -> formulas.put(column.name(), List.of(column)));
-        dimension.lookups().forEach(role -> formulas.put(role.keyColumn(), role.formulas()));
-        return formulas.entrySet().stream()
-                .filter(column ->
-                        followsJoins && before.containsKey(column.getKey()) && now.containsKey(column.getKey()))
-                .filter(column -> column.getValue().stream()
-                        .flatMap(formula -> Expressions.references(formula.value()).stream())
-                        .anyMatch(used -> !used.relation().equals(Input.RELATION)))
-                .map(Map.Entry::getKey)
-                .toList();
+ dimension.columns().forEach(column -> formulas.put(column.name(), List.of(column)));
+ dimension.lookups().forEach(role -> formulas.put(role.keyColumn(), role.formulas()));
+ formulas.values().removeIf(parts -> parts.stream().flatMap(formula -> Expressions.references(formula.value()).stream()).allMatch(used -> used.relation().equals(Input.RELATION)));
+ return Lists.filter(formulas.keySet(), name -> followsJoins && before.containsKey(name) && now.containsKey(name));
     }
 
-    /** Whether staging can give again all that its rows, as they were, gave. */
+    /** Whether the rows in staging are enough to work out their versions again. */
     boolean isRepeatable() {
         return isDerived(dimension) && !followsJoins;
     }
 
     /** The columns that were tracked and no longer are. */
     List<String> released() {
-        return before.keySet().stream()
-                .filter(column -> !now.containsKey(column))
-                .toList();
+        return Lists.filter(before.keySet(), column -> !now.containsKey(column));
     }
 
     /** Refuses to narrow the history unasked, and to date a change before what was already observed. */
@@ -168,42 +155,21 @@ public record HistoryChange(
                     table + " no longer keeps the history of " + String.join(", ", released())
                             + ", so the earlier values would be discarded, and the versions that differ only in them.\nRestore `history`, or build with --allow-loss if this is meant.");
         }
-        Optional<LocalDateTime> last = published.flatMap(old -> old.basis().asOf());
-        if (isDatedByBuilds(dimension) && !rebuild && Redating.isDue(published, asOf)) {
-            if (allowLoss) {
-                return;
-            }
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    table + " was last built as of " + Values.format(last.orElseThrow())
-                            + ", which is ahead of the clock.\nIf that --as-of was mistyped, build once with --allow-loss."
-                            + " Every version stays, and the changes that are dated in the future move to just before "
-                            + Values.format(asOf) + "; only their wrong dates are lost.");
-        }
-        if (isDatedByBuilds(dimension)
-                && !rebuild
-                && last.filter(asOf::isBefore).isPresent()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    table + " was last built as of " + Values.format(last.get())
-                            + ", and its history cannot go back to " + Values.format(asOf)
-                            + ".\nGive a later --as-of, or date each change by a column of the source with `latest`.");
-        }
-    }
+        Optional<LocalDateTime> last = published.flatMap(old -> old.basis().asOf()).filter(asOf::isBefore);
+ if (last.isEmpty() || rebuild || !isDatedByBuilds(dimension)) { return; }
+ String built = table + " was last built as of " + Values.format(last.get());
+ if (!Redating.isDue(published, asOf)) { throw new LoadstarException(Fault.MODEL, built + ", and its history cannot go back to " + Values.format(asOf)
+   + ".\nGive a later --as-of, or date each change by a column of the source with `latest`."); }
+ if (!allowLoss) { throw new LoadstarException(Fault.MODEL, built + ", which is ahead of the clock.\nIf that --as-of was mistyped, build once with --allow-loss."
+   + " Every version stays, and the changes that are dated in the future move to just before " + Values.format(asOf) + "; only their wrong dates are lost."); } }
 
     public static boolean isDatedByBuilds(Dimension.Minted dimension) {
-        return dimension
-                .upkeep()
-                .history()
-                .filter(history ->
-                        history.dated().isEmpty() || dimension.upkeep().marksDeletes())
-                .isPresent();
+        Tracking tracking = dimension.upkeep();
+ return tracking.history().isPresent() && (!tracking.isDated() || tracking.marksDeletes());
     }
 
     /** Whether all that it ever observed is still in staging, so that it is worked out from there each time. */
     public static boolean isDerived(Dimension.Minted dimension) {
-        return dimension.upkeep().isDated()
-                && dimension.pipeline().input() instanceof Staging source
-                && source.growth() != IncrementalMode.WHOLE;
+        return dimension.upkeep().isDated() && InputSql.mode(dimension.pipeline().input()) != IncrementalMode.WHOLE;
     }
 }

@@ -1,5 +1,7 @@
 package dev.loadstar.internal.plan.history;
 
+import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
@@ -13,7 +15,6 @@ import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
-import dev.loadstar.internal.plan.DefinitionFingerprints;
 import dev.loadstar.internal.plan.rows.Lenient;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.model.Place;
@@ -47,8 +48,7 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
             // An older release did not record the rules. The counts of its last load tell which were there: after a
             // load of
             // the whole input those that removed a row, and after a load of a part those that have a count at all.
-            boolean whole =
-                    dimension.pipeline().input() instanceof Staging source && source.growth() == IncrementalMode.WHOLE;
+            boolean whole = InputSql.mode(dimension.pipeline().input()) == IncrementalMode.WHOLE;
             List<Expression> earlier = rules.stream()
                     .filter(rule -> published.intake().filtered().getOrDefault(rule.name(), -1L) >= (whole ? 1 : 0))
                     .flatMap(rule -> Lenient.ofEarlier(rule.value(), dimension.pipeline()).stream())
@@ -60,9 +60,7 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
                 isRedated(
                         dimension,
                         Optional.of(terms.latest().map(ExpressionJson::read).orElse(BY_BUILDS))),
-                rules.stream()
-                        .filter(rule -> !terms.rules().contains(ExpressionJson.write(rule.value())))
-                        .toList(),
+                Lists.filter(rules, rule -> !terms.rules().contains(ExpressionJson.write(rule.value()))),
                 terms.rules().stream()
                         .flatMap(rule -> Lenient.ofEarlier(ExpressionJson.read(rule), dimension.pipeline()).stream())
                         .toList());
@@ -96,51 +94,23 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
             return Optional.of(BY_BUILDS);
         }
         Pipeline pipeline = dimension.pipeline();
-        Place place = dimension.key().get(0).place();
-        Stream<Expression.Reference> columns = Stream.concat(
-                pipeline.input().columns().stream().map(Input::reference),
-                pipeline.joins().stream()
-                        .flatMap(join -> join.source().columns().stream()
-                                .map(column ->
-                                        new Expression.Reference(join.relation(), column.name(), column.type()))));
-        Stream<Optional<Formula>> byRows = Stream.concat(
-                        columns.filter(column -> column.type().hasDate())
-                                .map(column -> new Formula("latest", column, "", place)),
-                        Stream.of(new Formula(Input.AS_OF.column(), Input.AS_OF, "", place)))
-                .map(written -> Optional.of(Tracking.History.moment(written, false)));
-        List<Formula> earlierColumns = old.formulas().entrySet().stream()
-                .map(column -> new Formula(column.getKey(), ExpressionJson.read(column.getValue()), "", place))
-                .toList();
-        return Stream.concat(byRows, Stream.of(Optional.<Formula>empty()))
-                .filter(moment -> Stream.of(dimension.columns(), earlierColumns)
-                        .anyMatch(formulas -> Stream.of(pipeline.rules(), List.<Formula>of())
-                                .map(rules -> variant(dimension, moment, formulas, rules))
-                                .map(variant -> Definitions.dimension(
-                                        variant, old.tracked().keySet()))
-                                .anyMatch(definition -> DefinitionFingerprints.fingerprint(definition)
-                                        .equals(old.definition()))))
-                .findFirst()
-                .map(moment -> moment.map(Formula::value).orElse(BY_BUILDS));
-    }
+ Place place = dimension.key().get(0).place();
+ List<Expression.Reference> columns = Lists.concat(Lists.map(pipeline.input().columns(), Input::reference));
+ for (Join join : pipeline.joins()) { join.source().columns().forEach(column -> columns.add(new Expression.Reference(join.relation(), column.name(), column.type()))); }
+ List<Formula> dates = Lists.concat(Lists.map(Lists.filter(columns, column -> column.type().hasDate()), column -> new Formula("latest", column, "", place)), List.of(new Formula(Input.AS_OF.column(), Input.AS_OF, "", place)));
+ return dates.stream().map(date -> Tracking.History.moment(date, false)).filter(moment -> gives(old, dimension, List.of(moment))).findFirst().map(Formula::value)
+   .or(() -> gives(old, dimension, List.of()) ? Optional.of(BY_BUILDS) : Optional.empty()); }
 
-    private static Dimension.Minted variant(
-            Dimension.Minted dimension, Optional<Formula> moment, List<Formula> columns, List<Formula> rules) {
-        Pipeline rows = new Pipeline(
-                dimension.pipeline().input(),
-                dimension.pipeline().joins(),
-                Lists.concat(dimension.key(), moment.stream().toList()),
-                Optional.empty(),
-                rules);
-        return new Dimension.Minted(
-                dimension.table(),
-                rows,
-                dimension.lookups(),
-                columns,
-                false,
-                dimension.upkeep(),
-                dimension.refusesDisagreement(),
-                List.of());
-    }
+    /** Whether the dimension has the stored fingerprint under this dating: with its present or its earlier columns, with its rules or none. */
+ private static boolean gives(Published.Basis old, Dimension.Minted dimension, List<Formula> dating) {
+   Pipeline now = dimension.pipeline();
+   Place place = dimension.key().get(0).place();
+   List<Formula> earlier = Lists.map(old.formulas().entrySet(), column -> new Formula(column.getKey(), ExpressionJson.read(column.getValue()), "", place));
+   for (List<Formula> columns : List.of(dimension.columns(), earlier)) { for (List<Formula> rules : List.of(now.rules(), List.<Formula>of())) {
+     Pipeline rows = new Pipeline(now.input(), now.joins(), Lists.concat(dimension.key(), dating), Optional.empty(), rules);
+     Dimension.Minted variant = new Dimension.Minted(dimension.table(), rows, dimension.lookups(), columns, false, dimension.upkeep(), dimension.refusesDisagreement(), List.of());
+     if (Definitions.fingerprint(Definitions.dimension(variant, old.tracked().keySet())).equals(old.definition())) { return true; } } }
+   return false; }
 
     private static Optional<Formula> dating(Dimension.Minted dimension) {
         return dimension.upkeep().history().flatMap(Tracking.History::dated);

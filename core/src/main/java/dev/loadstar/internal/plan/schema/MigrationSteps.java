@@ -119,9 +119,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
             if (change instanceof SchemaChange.Release release && table.kind() == Table.Kind.DIMENSION) {
                 roles = List.of(release.role());
             } else if (change instanceof SchemaChange.Drop) {
-                roles = table.references().stream()
-                        .filter(role -> schema.emptying(role.table()).isPresent())
-                        .toList();
+                roles = Lists.filter(table.references(), role -> schema.emptying(role.table()).isPresent());
             }
             if (table.kind() == Table.Kind.FACT && !roles.isEmpty()) {
                 steps.add(Write.deleteAll(table));

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan.schema;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
@@ -30,9 +31,7 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
     public static SchemaDiff of(Star star, State state, boolean rebuild, boolean allowLoss) {
         refuseStrangers(star, state);
         Set<String> wanted = star.tables().stream().map(Table::name).collect(Collectors.toSet());
-        List<Table> retired = state.shapes().values().stream()
-                .filter(table -> !wanted.contains(table.name()))
-                .toList();
+        List<Table> retired = Lists.filter(state.shapes().values(), table -> !wanted.contains(table.name()));
         SchemaDiff diff = new SchemaDiff(new ArrayList<>(), retired);
         List<String> losses = new ArrayList<>();
         for (Table table : referrersFirst(retired)) {

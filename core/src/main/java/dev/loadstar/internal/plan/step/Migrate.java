@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan.step;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Replacement;
@@ -77,10 +78,8 @@ public sealed interface Migrate extends Step {
     record Scripts(List<Migrator.Script> all, List<Migrator.Script> pending) implements Migrate {
         @Override
         public List<String> text() {
-            return pending.stream()
-                    .map(script -> StepText.comment("migrations/" + script.name()) + "\n"
-                            + script.text().strip())
-                    .toList();
+            return Lists.map(pending, script -> StepText.comment("migrations/" + script.name()) + "\n"
+                            + script.text().strip());
         }
     }
 }

@@ -57,7 +57,7 @@ public record Plan(List<Task> tasks, List<Task> preparations, List<Outcome> tabl
     }
 
     private static int placeOfMigration(List<Task> tasks) {
-        return tasks.stream().map(Task::name).toList().indexOf(MIGRATION);
+        return Lists.map(tasks, Task::name).indexOf(MIGRATION);
     }
 
     /**
