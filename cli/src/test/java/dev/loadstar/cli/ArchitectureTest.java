@@ -117,34 +117,16 @@ class ArchitectureTest {
             "run",
             "project");
 
-    /** The classes that still point the wrong way. */
-    private static final DescribedPredicate<JavaClass> IN_ORDER = describe(
-            "are in order",
-            type -> !List.of(
-
-                            // graph
-                            "Inventory",
-                            "Request",
-                            // plan
-                            "RuleChange",
-                            "HistoryChange",
-                            "DroppedKeys",
-                            "RejectLog")
-                    .contains(type.getName().replaceAll(".*\\.|\\$.*", "")));
-
     @Test
     void coresPackagesHaveNoCycles() {
-        slices().matching("dev.loadstar.(**)")
-                .should()
-                .beFreeOfCycles()
-                .check(ALL.that(in("core").and(IN_ORDER)));
+        slices().matching("dev.loadstar.(**)").should().beFreeOfCycles().check(ALL.that(in("core")));
     }
 
     @Test
     void aRoomUsesOnlyThoseBeforeIt() {
         for (int room = 0; room < ROOMS.size() - 1; room++) {
             noClasses()
-                    .that(IN_ORDER.and(Predicates.resideInAPackage(room(ROOMS.get(room)))))
+                    .that(Predicates.resideInAPackage(room(ROOMS.get(room))))
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(ROOMS.stream()

@@ -9,7 +9,6 @@ import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.Staging;
-import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
@@ -27,7 +26,6 @@ import java.util.stream.Collectors;
 
 /** What each table would be made from now.  */
 public record DefinitionFingerprints(State state) {
-    
 
     public Basis basisOf(Node node) {
         return NodePlanner.of(node).basis(this);
@@ -83,7 +81,7 @@ public record DefinitionFingerprints(State state) {
         List<Staging> joined =
                 dimension.pipeline().joins().stream().map(Join::source).toList();
         // While its joined sources stay as they are, staging gives a derived history again.
-        boolean outlivesJoins = !HistoryChange.isDerived(dimension)
+        boolean outlivesJoins = !HistoryChange.isRecomputed(dimension)
                 || old.filter(basis ->
                                 !basis.joined().isEmpty() && !basis.joined().equals(batches(joined)))
                         .isPresent();
@@ -100,8 +98,6 @@ public record DefinitionFingerprints(State state) {
                         .map(moment -> ExpressionJson.write(moment.value())),
                 dimension.upkeep().isDated() && (followed || (!joined.isEmpty() && outlivesJoins)));
     }
-
-    
 
     private static Map<String, String> tracked(Dimension.Minted dimension) {
         Map<String, String> meanings = new LinkedHashMap<>();
@@ -129,8 +125,6 @@ public record DefinitionFingerprints(State state) {
                 .sum();
         return new Published.Intake(size(source) + rejected, Map.of(), rejected);
     }
-
-    
 
     /** The rows that an input has. */
     long size(Input input) {
@@ -160,7 +154,8 @@ public record DefinitionFingerprints(State state) {
                 .map(Join::source)
                 .toList();
         return new Basis(
-                Definitions.fingerprint(definition), Fingerprint.of(key),
+                Definitions.fingerprint(definition),
+                Fingerprint.of(key),
                 Fingerprint.of(Definitions.checks(checks)),
                 batches(pipeline.map(Pipeline::sources).orElse(List.of())),
                 batches(joined),

@@ -8,6 +8,9 @@ import dev.loadstar.internal.graph.Edge;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Tracking;
+import dev.loadstar.internal.plan.dimension.DimensionSql;
+import dev.loadstar.internal.plan.dimension.KeptKeys;
+import dev.loadstar.internal.plan.dimension.NearMisses;
 import dev.loadstar.internal.plan.history.FailedVersions;
 import dev.loadstar.internal.plan.history.HistoryChange;
 import dev.loadstar.internal.plan.history.HistoryLoss;
@@ -15,10 +18,8 @@ import dev.loadstar.internal.plan.history.HistorySteps;
 import dev.loadstar.internal.plan.history.MemberRemoval;
 import dev.loadstar.internal.plan.history.Observations;
 import dev.loadstar.internal.plan.history.Redating;
-import dev.loadstar.internal.plan.rows.DimensionSql;
-import dev.loadstar.internal.plan.rows.KeptKeys;
+import dev.loadstar.internal.plan.load.MemberSteps;
 import dev.loadstar.internal.plan.rows.Lookups;
-import dev.loadstar.internal.plan.rows.NearMisses;
 import dev.loadstar.internal.plan.scope.Delta;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.scope.Reach;
@@ -129,7 +130,8 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
     private void load(PlanBuilder plan, boolean rekeyed) {
         Request request = plan.request;
         Optional<Published> published = HistoryChange.published(node, plan.state);
-        HistoryChange history = HistoryChange.of(node, new DefinitionFingerprints(plan.state).of(node), plan.star, plan.state);
+        HistoryChange history =
+                HistoryChange.of(node, new DefinitionFingerprints(plan.state).of(node), plan.star, plan.state);
         Function<LoadScope, MemberSteps> steps = scope ->
                 new MemberSteps(plan.sql(), node, plan.input(node, scope).with(history.earlierReferences()));
         MemberSteps whole = steps.apply(LoadScope.ALL);
@@ -147,12 +149,12 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
                         && published.isPresent()
                         && !request.rebuild());
         List<Step> load = Lists.concat(
-                plan.scopes.isReshaped(node) ? whole.fillUpkeep() : List.of(),
-                plan.scopes.needsRepair(node) ? whole.catchUp(ofDropped) : List.of(),
+                plan.scopes.isReshaped(node) ? whole.fillTrackingColumns() : List.of(),
+                plan.scopes.needsRepair(node) ? whole.removeDropped(ofDropped) : List.of(),
                 removeFailedVersions(plan, history, whole, removal),
                 plan.scoped(
                         node,
-                        List.of(Lookups.saw(node.lookups())),
+                        List.of(Lookups.recordDimensionState(node.lookups())),
                         scope -> steps.apply(scope)
                                 .load(history, request.now(), rekeyed && request.allowLoss(), ofDropped)));
         plan.loads.add(PlanBuilder.loading(node, referrers.keptValidThrough(load), whole.suspects()));
@@ -173,7 +175,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
                                             plan.scopes.isReshaped(node)
                                                     ? 0
                                                     : plan.sql().highestKey(node)),
-                            new NearMisses(plan.sql(), node).doubtInferred(),
+                            new NearMisses(plan.sql(), node).warnOfInferred(),
                             checks)));
         } else {
             plan.loads.add(PlanBuilder.checking(node, checks));
@@ -187,7 +189,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
         List<Step> refusals = new ArrayList<>();
         if (request.rebuild() && hadHistory(plan, stored.name())) {
             refusals.add(loss.byRebuild());
-        } else if (history.terms().redated()) {
+        } else if (history.ruleChange().redated()) {
             refusals.add(loss.byLatest());
             plan.forgetting.add(loss.forgetDates());
         }

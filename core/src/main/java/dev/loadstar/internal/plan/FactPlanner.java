@@ -2,6 +2,7 @@ package dev.loadstar.internal.plan;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Fact;
+import dev.loadstar.internal.plan.load.FactSteps;
 import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.scope.Delta;
 import dev.loadstar.internal.plan.scope.LoadScope;
@@ -34,7 +35,7 @@ record FactPlanner(Fact node) implements NodePlanner {
         if (changed) {
             List<Step> load = plan.scoped(
                     node,
-                    List.of(Lookups.saw(node.lookups())),
+                    List.of(Lookups.recordDimensionState(node.lookups())),
                     scope ->
                             Lists.concat(delete(plan, scope), steps(plan, scope).load(scope)));
             plan.loads.add(

@@ -65,7 +65,7 @@ final class PlanBuilder {
         this.schema = schema;
         scopes = new Scopes(star, state, request, schema);
         fingerprints = new DefinitionFingerprints(state);
-        sql = request.writer(state);
+        sql = request.sqlContext(state);
     }
 
     /** For the node that is being planned. Each has its own work tables. */

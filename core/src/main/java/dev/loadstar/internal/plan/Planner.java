@@ -24,7 +24,9 @@ public final class Planner {
             Star star, State state, LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
         SchemaDiff schema = SchemaDiff.of(star, state, rebuild, allowLoss);
         star.all(Dimension.Minted.class)
-                .forEach(dimension -> HistoryChange.of(dimension, new DefinitionFingerprints(state).of(dimension), star, state).check(asOf, rebuild, allowLoss));
+                .forEach(dimension -> HistoryChange.of(
+                                dimension, new DefinitionFingerprints(state).of(dimension), star, state)
+                        .check(asOf, rebuild, allowLoss));
         return schema;
     }
 

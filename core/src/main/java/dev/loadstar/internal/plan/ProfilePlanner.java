@@ -3,6 +3,7 @@ package dev.loadstar.internal.plan;
 import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.plan.load.FactSteps;
 import dev.loadstar.internal.plan.rows.RejectSql;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.scope.LoadScope;
@@ -31,14 +32,14 @@ public final class ProfilePlanner {
 
             tasks.add(Task.of(
                     "count bad values of " + source.name(),
-                    List.of(new RejectSql(request.writer(state), source.tableName()).badValues())));
+                    List.of(new RejectSql(request.sqlContext(state), source.tableName()).badValues())));
         }
         build.tasks().stream()
                 .filter(task -> task.table().filter(factTables::contains).isEmpty())
                 .forEach(tasks::add);
         for (int i = 0; i < facts.size(); i++) {
             FactSteps steps = new FactSteps(
-                    request.writer(state).numbered(build.tables().size() + i + 1),
+                    request.sqlContext(state).numbered(build.tables().size() + i + 1),
                     facts.get(i),
                     InputRows.of(
                             LoadScope.ALL,

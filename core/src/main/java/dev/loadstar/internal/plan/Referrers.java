@@ -1,12 +1,11 @@
 package dev.loadstar.internal.plan;
 
-import dev.loadstar.internal.plan.rows.DimensionSql;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Node;
+import dev.loadstar.internal.plan.dimension.DimensionSql;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.sql.Table;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,8 +4,8 @@ import dev.loadstar.internal.graph.Edge;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.model.Missing;
+import dev.loadstar.internal.plan.dimension.KeptKeys;
 import dev.loadstar.internal.plan.history.Redating;
-import dev.loadstar.internal.plan.rows.KeptKeys;
 import dev.loadstar.internal.plan.schema.SchemaDiff;
 import dev.loadstar.internal.plan.scope.Delta;
 import dev.loadstar.internal.plan.scope.LoadScope;
@@ -38,7 +38,7 @@ final class Scopes {
         star.loaded().forEach(node -> planners.put(node.tableName(), NodePlanner.of(node)));
         // Staging is up to date before anything is planned.
         star.sources().forEach(source -> scopes.put(source.tableName(), LoadScope.SKIP));
-        SqlContext sql = request.writer(state);
+        SqlContext sql = request.sqlContext(state);
         planners.forEach((table, planner) -> scopes.computeIfAbsent(table, any -> scope(planner, sql)));
         // Twice, since a table that only catches up with its dimensions may infer members for others.
         for (int pass = 0; pass < 2; pass++) {

@@ -11,7 +11,7 @@ import dev.loadstar.internal.graph.PipelineNode;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.TableNames;
-import dev.loadstar.internal.plan.rows.KeptKeys;
+import dev.loadstar.internal.plan.dimension.KeptKeys;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.State;

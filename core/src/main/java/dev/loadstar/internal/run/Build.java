@@ -42,7 +42,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -145,11 +144,14 @@ public record Build(
         }
     }
 
-    SourceScanner scanner(Session session, State state, LocalDateTime asOf) { return scanner(TableFinder.staging(session, home), options.refresh(), state, asOf); }
+    SourceScanner scanner(Session session, State state, LocalDateTime asOf) {
+        return scanner(TableFinder.staging(session, home), options.refresh(), state, asOf);
+    }
 
- SourceScanner scanner(TableFinder tables, boolean refresh, State state, LocalDateTime asOf) {
- SourceContext context = new SourceContext(project, model.timezone(), refresh, progress);
- return new SourceScanner(model, context, state, staging(asOf), backend::name, Optional.of(tables)); }
+    SourceScanner scanner(TableFinder tables, boolean refresh, State state, LocalDateTime asOf) {
+        SourceContext context = new SourceContext(project, model.timezone(), refresh, progress);
+        return new SourceScanner(model, context, state, staging(asOf), backend::name, Optional.of(tables));
+    }
 
     Star resolve(SourceScanner scanner, Optional<Session> session, State state, Consumer<String> warnings) {
         if (!options.takesStaged()) {
@@ -160,8 +162,9 @@ public record Build(
                     Fault.MODEL,
                     "--refresh reads the sources, so it does not go with --staged. Give it to `loadstar stage`.");
         }
-        Map<String, StagedSchema> staged = session.map(open -> new StateStore(open).stagedSchemas(state.relations())).orElse(Map.of());
- return scanner.resolve(options.staged() ? model.sourceNames() : options.stagedSources(), staged, warnings);
+        Map<String, StagedSchema> staged = session.map(open -> new StateStore(open).stagedSchemas(state.relations()))
+                .orElse(Map.of());
+        return scanner.resolve(options.staged() ? model.sourceNames() : options.stagedSources(), staged, warnings);
     }
 
     /** The whole star, the part of it that is to be built, and the moment that the build is as of. */
@@ -172,7 +175,8 @@ public record Build(
             State state = new StateStore(session).read();
             Star whole = scan.star(state);
             SourceScanner scanner = scan.scanner();
-            Star star = selected(whole, state); Selection.leftOut(whole, star, state).forEach(journal::keep);
+            Star star = selected(whole, state);
+            Selection.leftOut(whole, star, state).forEach(journal::keep);
             // A change that will be refused is refused before any row is read.
             Planner.refuseEarly(star, seenBy(star, state), asOf, options.rebuild(), options.allowLoss());
             new Stager(session, state, journal, run, staging(asOf), scanner).stage(star.sources());
@@ -193,7 +197,11 @@ public record Build(
         return options.asOf().orElseGet(() -> Offsets.steadily(Instant.now(), model.timezone()));
     }
 
-    Star selected(Star whole, State state) { return options.select().isEmpty() ? whole : whole.only(Selection.of(whole, state, options.select(), options.rebuild())); }
+    Star selected(Star whole, State state) {
+        return options.select().isEmpty()
+                ? whole
+                : whole.only(Selection.of(whole, state, options.select(), options.rebuild()));
+    }
 
     State seenBy(Star star, State state) {
         return options.select().isEmpty()
@@ -203,8 +211,12 @@ public record Build(
 
     void requireOwnership(Session session) {
         String owner = RunLog.owner(session).orElse(model.name());
- if (!owner.equals(model.name()) && !options.allowLoss()) { throw new LoadstarException(Fault.MODEL, warehouse.description() + " holds the star of the model '" + owner + "', which '" + model.name()
- + "' would overwrite.\nBuild elsewhere with --schema or --url. If this is the same model under a new name, build once with --allow-loss."); }
+        if (!owner.equals(model.name()) && !options.allowLoss()) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    warehouse.description() + " holds the star of the model '" + owner + "', which '" + model.name()
+                            + "' would overwrite.\nBuild elsewhere with --schema or --url. If this is the same model under a new name, build once with --allow-loss.");
+        }
     }
 
     private static void recordFailure(
@@ -214,8 +226,10 @@ public record Build(
             if (cancelled) {
                 log.interrupt(journal.abandoned());
             } else {
-                String error = failure instanceof LoadstarException known ? known.getMessage() : Secrets.mask(failure.toString());
- log.finish(journal.abandoned(), Optional.of(error));
+                String error = failure instanceof LoadstarException known
+                        ? known.getMessage()
+                        : Secrets.mask(failure.toString());
+                log.finish(journal.abandoned(), Optional.of(error));
             }
             session.commit();
         } catch (StatementFailure e) {

@@ -1,13 +1,10 @@
 package dev.loadstar.internal.run;
 
-import dev.loadstar.internal.base.Lists;
-import java.util.ArrayList;
-import dev.loadstar.internal.plan.step.Assert;
-import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Durations;
 import dev.loadstar.internal.base.value.Values;
@@ -17,6 +14,8 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.plan.step.Assert;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.query.QueryResult;
 import dev.loadstar.spi.backend.SqlFailure;
@@ -27,6 +26,7 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,8 +35,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Gathers one check's evidence, and says what is wrong. */
 record CheckJudge(Session session, Table table, Check check) {
@@ -51,7 +49,8 @@ record CheckJudge(Session session, Table table, Check check) {
     }
 
     /** Fails the build or warns, unless the check holds. */
-    void judge(Assert.ModelCheck step, Published.Intake intake, Journal journal) { find(step, intake).ifPresent(finding -> {
+    void judge(Assert.ModelCheck step, Published.Intake intake, Journal journal) {
+        find(step, intake).ifPresent(finding -> {
             String message = check.subject(table.name()) + " fails: " + finding.text();
             if (!check.warns()) {
                 throw new Breach(
@@ -65,15 +64,23 @@ record CheckJudge(Session session, Table table, Check check) {
     }
 
     private Optional<Finding> find(Assert.ModelCheck step, Published.Intake intake) {
- if (check.form() instanceof Check.MaxDropped limit) { return dropped(intake, limit.percent()); }
- Sql query = step.query().orElseThrow();
- if (check.form() instanceof Check.MaxUnknown limit) { return unknown(query, limit); }
- if (check.form() instanceof Check.NoGaps days) {
-   Gaps gaps = new Gaps();
-   session.stream(query, List.of(Type.INTEGER), row -> gaps.add(day(row.number(0))));
-   String remedy = "`no_gaps` asks for every day. Load those that are missing";
-   return gaps.describe().map(text -> new Finding("the role '" + days.role() + "' has " + text + ".", remedy)); }
- return check.form() instanceof Check.Fresh fresh ? stale(query, fresh, step.now()) : offenders(query.toString()); }
+        if (check.form() instanceof Check.MaxDropped limit) {
+            return dropped(intake, limit.percent());
+        }
+        Sql query = step.query().orElseThrow();
+        if (check.form() instanceof Check.MaxUnknown limit) {
+            return unknown(query, limit);
+        }
+        if (check.form() instanceof Check.NoGaps days) {
+            Gaps gaps = new Gaps();
+            session.stream(query, List.of(Type.INTEGER), row -> gaps.add(day(row.number(0))));
+            String remedy = "`no_gaps` asks for every day. Load those that are missing";
+            return gaps.describe().map(text -> new Finding("the role '" + days.role() + "' has " + text + ".", remedy));
+        }
+        return check.form() instanceof Check.Fresh fresh
+                ? stale(query, fresh, step.now())
+                : offenders(query.toString());
+    }
 
     private static Optional<Finding> dropped(Published.Intake intake, BigDecimal percent) {
         Map<String, Long> causes = new LinkedHashMap<>();
@@ -98,28 +105,47 @@ record CheckJudge(Session session, Table table, Check check) {
     }
 
     private Optional<Finding> unknown(Sql query, Check.MaxUnknown limit) {
- List<String> roles = limit.roles();
- Row counts = session.query(query, Collections.nCopies(roles.size() + 1, Type.INTEGER)).get(0);
- List<String> shares = new ArrayList<>();
- List<Breach.Part> failing = new ArrayList<>();
- for (int i = 0; i < roles.size(); i++) { if (exceeds(counts.number(i + 1), counts.number(0), limit.percent())) {
-   shares.add("'" + roles.get(i) + "' in " + share(counts.number(i + 1), counts.number(0)));
-   failing.add(new Breach.Part(Breach.Kind.ROLE, roles.get(i))); } }
- String text = "the member is unknown for " + String.join(", for ", shares) + ", and `max_unknown` allows " + limit.percent().toPlainString() + "%.";
- String remedy = "Such a row has a NULL key, or one that is parked in loadstar_rejects. Mend the data, raise `max_unknown`";
- return failing.isEmpty() ? Optional.empty() : Optional.of(new Finding(text, remedy, failing)); }
+        List<String> roles = limit.roles();
+        Row counts = session.query(query, Collections.nCopies(roles.size() + 1, Type.INTEGER))
+                .get(0);
+        List<String> shares = new ArrayList<>();
+        List<Breach.Part> failing = new ArrayList<>();
+        for (int i = 0; i < roles.size(); i++) {
+            if (exceeds(counts.number(i + 1), counts.number(0), limit.percent())) {
+                shares.add("'" + roles.get(i) + "' in " + share(counts.number(i + 1), counts.number(0)));
+                failing.add(new Breach.Part(Breach.Kind.ROLE, roles.get(i)));
+            }
+        }
+        String text = "the member is unknown for " + String.join(", for ", shares) + ", and `max_unknown` allows "
+                + limit.percent().toPlainString() + "%.";
+        String remedy =
+                "Such a row has a NULL key, or one that is parked in loadstar_rejects. Mend the data, raise `max_unknown`";
+        return failing.isEmpty() ? Optional.empty() : Optional.of(new Finding(text, remedy, failing));
+    }
 
- /** The query gives the newest date, timestamp or calendar key. */
- private Optional<Finding> stale(Sql query, Check.Fresh fresh, LocalDateTime now) {
- Object newest = session.query(query, List.of(fresh.value().type())).get(0).values().get(0);
- if (newest == null || newest.equals(Dimension.UNKNOWN)) { return Optional.of(new Finding("no row has a value for '" + fresh.subject() + "', so it is not fresh.", "Load newer data")); }
- Object value = newest instanceof Long key ? day(key) : newest;
- LocalDateTime until = value instanceof LocalDate day ? day.plusDays(1).atStartOfDay() : (LocalDateTime) value;
- Duration age = Duration.between(until, now);
- return age.compareTo(fresh.within()) <= 0 ? Optional.empty() : Optional.of(new Finding("the newest '" + fresh.subject() + "' is " + Values.format(value) + ", which is "
-   + Durations.format(age) + " old at " + Values.format(now) + ". To be fresh it must be within " + Durations.format(fresh.within()) + ".", "Load newer data, raise `within`")); }
+    /** The query gives the newest date, timestamp or calendar key. */
+    private Optional<Finding> stale(Sql query, Check.Fresh fresh, LocalDateTime now) {
+        Object newest = session.query(query, List.of(fresh.value().type()))
+                .get(0)
+                .values()
+                .get(0);
+        if (newest == null || newest.equals(Dimension.UNKNOWN)) {
+            return Optional.of(new Finding(
+                    "no row has a value for '" + fresh.subject() + "', so it is not fresh.", "Load newer data"));
+        }
+        Object value = newest instanceof Long key ? day(key) : newest;
+        LocalDateTime until = value instanceof LocalDate day ? day.plusDays(1).atStartOfDay() : (LocalDateTime) value;
+        Duration age = Duration.between(until, now);
+        return age.compareTo(fresh.within()) <= 0
+                ? Optional.empty()
+                : Optional.of(new Finding(
+                        "the newest '" + fresh.subject() + "' is " + Values.format(value) + ", which is "
+                                + Durations.format(age) + " old at " + Values.format(now)
+                                + ". To be fresh it must be within " + Durations.format(fresh.within()) + ".",
+                        "Load newer data, raise `within`"));
+    }
 
- private Optional<Finding> offenders(String query) {
+    private Optional<Finding> offenders(String query) {
         // The build's connection can write, so the query runs as a subquery, which no engine lets change a table.
         try {
             String rows = "from (\n" + session.redirect(query) + "\n) offenders";

@@ -1,11 +1,11 @@
 package dev.loadstar.internal.run;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.plan.step.Examples;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +19,13 @@ record ExampleTable(List<String> columns, List<List<@Nullable Object>> rows) {
 
     private static final int MOST_OPTIONAL_COLUMNS = 6;
 
-    static ExampleTable fetch(Session session, Examples examples) { return fetch(session, examples.query(), examples); }
+    static ExampleTable fetch(Session session, Examples examples) {
+        return fetch(session, examples.query(), examples);
+    }
 
- /** The same, by another form of their query. */
- static ExampleTable fetch(Session session, Sql query, Examples examples) { List<Row> rows = session.query(query, Lists.map(examples.columns(), Column::type));
+    /** The same, by another form of their query. */
+    static ExampleTable fetch(Session session, Sql query, Examples examples) {
+        List<Row> rows = session.query(query, Lists.map(examples.columns(), Column::type));
         List<Integer> shown = IntStream.range(0, examples.columns().size())
                 .filter(column -> column < examples.always() || differs(rows, examples.grouping(), column))
                 .limit((long) examples.always() + MOST_OPTIONAL_COLUMNS)
@@ -35,8 +38,7 @@ record ExampleTable(List<String> columns, List<List<@Nullable Object>> rows) {
             values.add(cells);
         }
         return new ExampleTable(
-                Lists.map(shown, column -> examples.columns().get(column).name().replaceFirst("^_", "")),
-                values);
+                Lists.map(shown, column -> examples.columns().get(column).name().replaceFirst("^_", "")), values);
     }
 
     /** The rows as aligned lines, each of which starts with a line break. */

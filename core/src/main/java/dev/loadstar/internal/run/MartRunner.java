@@ -1,7 +1,7 @@
 package dev.loadstar.internal.run;
 
-import dev.loadstar.internal.base.Lists;
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Session;
@@ -50,7 +50,7 @@ final class MartRunner {
         Derived mart = makeTable(step);
         // The engine alone knows the types of a query in its own SQL, and a publication needs only the names.
         List<Column> named = Lists.map(mart.columns(), name -> new Column(name, Type.TEXT));
- Table table = step.question().map(Mart.Asked::table).orElse(Table.mart(mart.name(), named));
+        Table table = step.question().map(Mart.Asked::table).orElse(Table.mart(mart.name(), named));
         session.run(connection -> publication.delete(table, Optional.empty()));
         long rows = session.call(connection -> publication.append(table, select(step)));
         session.backend().dialect().analyze(mart.name()).ifPresent(session::execute);
@@ -87,7 +87,9 @@ final class MartRunner {
     }
 
     /** The ledger's entries for those of the model's marts that are there. */
-    List<Ledger.Entry> entries(Planning planning) { Map<String, Long> sizesBefore = planning.inventory().sizes(); return planning.star().marts().stream()
+    List<Ledger.Entry> entries(Planning planning) {
+        Map<String, Long> sizesBefore = planning.inventory().sizes();
+        return planning.star().marts().stream()
                 .map(Mart::tableName)
                 .filter(name -> loaded.containsKey(name) || sizesBefore.containsKey(name))
                 .<Ledger.Entry>map(name -> {
@@ -99,7 +101,7 @@ final class MartRunner {
     }
 
     /** Asks the engine for the columns of a query in its own SQL. */
- private Derived probe(Write.Refresh step, Sql empty) {
+    private Derived probe(Write.Refresh step, Sql empty) {
         return session.call(connection -> {
             try (Statement statement = Cancellation.statement(connection);
                     ResultSet none =

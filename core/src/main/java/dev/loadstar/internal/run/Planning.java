@@ -1,6 +1,5 @@
 package dev.loadstar.internal.run;
 
-import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.ProjectScripts;
 import dev.loadstar.internal.engine.store.StateStore;
@@ -9,10 +8,10 @@ import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.Planner;
 import dev.loadstar.internal.plan.derived.DerivedPlanner;
 import dev.loadstar.internal.plan.derived.Inventory;
+import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Request;
-import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.State;

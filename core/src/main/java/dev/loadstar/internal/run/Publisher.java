@@ -1,10 +1,9 @@
 package dev.loadstar.internal.run;
 
-import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.plan.derived.Inventory;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.engine.store.RunLog;
@@ -14,6 +13,7 @@ import dev.loadstar.internal.engine.store.UnfinishedScripts;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.CheckTerms;
+import dev.loadstar.internal.plan.derived.Inventory;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.state.Published;
@@ -31,7 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Runs a plan as one publication: the star, its state and the run's record commit together or not at all. */
 record Publisher(
@@ -83,11 +82,14 @@ record Publisher(
     private PublishedTables tablesOf(Plan plan) {
         Map<String, Table.Kind> kinds = new HashMap<>();
         Inventory inventory = planning.inventory();
- inventory.sizes().keySet().forEach(mart -> kinds.put(mart, Table.Kind.MART));
- planning.star().marts().forEach(mart -> kinds.put(mart.tableName(), Table.Kind.MART));
- inventory.state().shapes().values().forEach(table -> kinds.put(table.name(), table.kind()));
- plan.tables().forEach(outcome -> kinds.put(outcome.table().name(), outcome.table().kind()));
-        List<Plan.Outcome> star = Lists.filter(plan.tables(), outcome -> outcome.table().kind() != Table.Kind.STAGING);
+        inventory.sizes().keySet().forEach(mart -> kinds.put(mart, Table.Kind.MART));
+        planning.star().marts().forEach(mart -> kinds.put(mart.tableName(), Table.Kind.MART));
+        inventory.state().shapes().values().forEach(table -> kinds.put(table.name(), table.kind()));
+        plan.tables()
+                .forEach(outcome ->
+                        kinds.put(outcome.table().name(), outcome.table().kind()));
+        List<Plan.Outcome> star =
+                Lists.filter(plan.tables(), outcome -> outcome.table().kind() != Table.Kind.STAGING);
         return new PublishedTables(
                 Lists.map(star, Plan.Outcome::table),
                 star.stream()

@@ -1,30 +1,33 @@
 package dev.loadstar.internal.run;
 
-import dev.loadstar.internal.engine.Session;
-import java.util.Optional;
-import java.time.LocalDateTime;
 import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.internal.state.State;
+import java.time.LocalDateTime;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A build's one scan of its sources' columns. It can be taken early, and its failure then waits until there is a run to record it in. */
 final class SchemaScan implements AutoCloseable {
     private final Build build;
- private final Session session;
- private final LocalDateTime asOf;
- private final Journal journal;
- private @Nullable SourceScanner scanner;
- private @Nullable Star star;
- private @Nullable RuntimeException failure;
+    private final Session session;
+    private final LocalDateTime asOf;
+    private final Journal journal;
+    private @Nullable SourceScanner scanner;
+    private @Nullable Star star;
+    private @Nullable RuntimeException failure;
 
- SchemaScan(Build build, Session session, LocalDateTime asOf, Journal journal) { this.build = build; this.session = session; this.asOf = asOf; this.journal = journal; }
+    SchemaScan(Build build, Session session, LocalDateTime asOf, Journal journal) {
+        this.build = build;
+        this.session = session;
+        this.asOf = asOf;
+        this.journal = journal;
+    }
 
     /** Scans while other work, which must leave the warehouse with no tables of a model, runs on a second thread. */
     void takeBeside(Runnable work) {

@@ -3,7 +3,6 @@ package dev.loadstar.internal.run;
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.engine.Session;
-import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.sql.Sql;
 import java.util.Optional;
@@ -24,7 +23,9 @@ record Searcher(Session session, UnaryOperator<Sql> prepared) {
         StringBuilder message = new StringBuilder(search.headline());
         message.append(search.noun().isEmpty() ? "" : " " + Counts.of(count, search.noun()))
                 .append('.');
-        message.append(ExampleTable.fetch(session, prepared.apply(search.examples().query()), search.examples()).text());
+        message.append(
+                ExampleTable.fetch(session, prepared.apply(search.examples().query()), search.examples())
+                        .text());
         search.causes()
                 .forEach(cause ->
                         run(cause).ifPresent(found -> message.append('\n').append(found)));
@@ -34,6 +35,4 @@ record Searcher(Session session, UnaryOperator<Sql> prepared) {
         }
         return Optional.of(message.toString());
     }
-
-    
 }

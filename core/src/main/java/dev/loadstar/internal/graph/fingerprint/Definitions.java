@@ -44,12 +44,14 @@ import java.util.stream.Stream;
  */
 public final class Definitions {
     /** Raise this when a release gives other rows for the same definition, so that built tables are loaded again. */
- private static final int MEANING = 1;
+    private static final int MEANING = 1;
 
- private Definitions() {}
+    private Definitions() {}
 
- /** The stored fingerprint of a table's definition. */
- public static String fingerprint(String definition) { return Fingerprint.of(MEANING + definition); }
+    /** The stored fingerprint of a table's definition. */
+    public static String fingerprint(String definition) {
+        return Fingerprint.of(MEANING + definition);
+    }
 
     public static String expression(Expression node) {
         if (node instanceof Expression.Reference column) {

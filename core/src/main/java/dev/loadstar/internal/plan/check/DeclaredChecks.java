@@ -1,6 +1,5 @@
 package dev.loadstar.internal.plan.check;
 
-import java.util.Optional;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Snippet;
@@ -18,6 +17,7 @@ import dev.loadstar.sql.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The steps of the checks that the model gives one table.
@@ -43,7 +43,7 @@ public record DeclaredChecks(Request request, SqlContext context, Table table, S
             for (Check check : node.checks()) {
                 if (check.form() instanceof Check.Query query) {
                     Sql text = Sql.raw(query.text().on(request.backend()).orElseThrow());
- steps.add(new Assert.ModelCheck(node.table(), check, Optional.of(text), request.now()));
+                    steps.add(new Assert.ModelCheck(node.table(), check, Optional.of(text), request.now()));
                 }
             }
         }
@@ -51,16 +51,24 @@ public record DeclaredChecks(Request request, SqlContext context, Table table, S
     }
 
     private Optional<Sql> query(Check.Form form) {
- Sql unknown = Sql.number(Dimension.UNKNOWN);
- if (form instanceof Check.MaxUnknown limit) {
-   List<Sql> counts = Lists.map(limit.roles(), role -> Sql.of("count(case when {} = {} then 1 end)", key(role), unknown));
-   return Optional.of(Sql.of("select count(*), {} from {}", Sql.list(counts), from)); }
- if (form instanceof Check.NoGaps gaps) {
-   return Optional.of(Sql.of("select distinct {key} from {rows} where {key} <> {unknown} order by 1").with("key", key(gaps.role())).with("rows", from).with("unknown", unknown)); }
- if (form instanceof Check.Fresh fresh) {
-   Expression newest = Snippet.compile("max(moment)", Map.of("moment", fresh.value()));
-   return Optional.of(Sql.of("select {} from {}", context.render(newest), from)); }
- return Optional.empty(); }
+        Sql unknown = Sql.number(Dimension.UNKNOWN);
+        if (form instanceof Check.MaxUnknown limit) {
+            List<Sql> counts =
+                    Lists.map(limit.roles(), role -> Sql.of("count(case when {} = {} then 1 end)", key(role), unknown));
+            return Optional.of(Sql.of("select count(*), {} from {}", Sql.list(counts), from));
+        }
+        if (form instanceof Check.NoGaps gaps) {
+            return Optional.of(Sql.of("select distinct {key} from {rows} where {key} <> {unknown} order by 1")
+                    .with("key", key(gaps.role()))
+                    .with("rows", from)
+                    .with("unknown", unknown));
+        }
+        if (form instanceof Check.Fresh fresh) {
+            Expression newest = Snippet.compile("max(moment)", Map.of("moment", fresh.value()));
+            return Optional.of(Sql.of("select {} from {}", context.render(newest), from));
+        }
+        return Optional.empty();
+    }
 
     private static Sql key(String role) {
         return Sql.column(Input.RELATION, role + "_key");

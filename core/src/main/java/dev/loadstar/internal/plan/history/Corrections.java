@@ -1,7 +1,6 @@
 package dev.loadstar.internal.plan.history;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.plan.rows.ColumnEdit;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -74,10 +73,10 @@ public record Corrections(HistorySql history) {
     /** When history is turned on or dated anew, stored values that no row gives any more were true until now, so they are logged. */
     private List<Step> keepWhatPrecededHistory() {
         HistoryChange change = history.change();
-        boolean redated = change.terms().redated();
+        boolean redated = change.ruleChange().redated();
         if (!(change.before().isEmpty() || redated)
                 || !change.hasNewInput()
-                || HistoryChange.isDerived(history.dimension())) {
+                || HistoryChange.isRecomputed(history.dimension())) {
             return List.of();
         }
         List<Sql> given = new ArrayList<>();

@@ -7,7 +7,7 @@ import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
-import dev.loadstar.internal.plan.rows.DimensionSql;
+import dev.loadstar.internal.plan.dimension.DimensionSql;
 import dev.loadstar.internal.plan.rows.Lenient;
 import dev.loadstar.internal.plan.rows.RowPipeline;
 import dev.loadstar.internal.plan.step.Clauses;
@@ -33,9 +33,9 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
     public static boolean mayExist(HistoryChange change, Table stored) {
         Dimension.Minted dimension = change.dimension();
         // Under `deletes: mark` a member is marked instead, but a history that is worked out from staging loses rows.
-        return !change.terms().editedRules().isEmpty()
+        return !change.ruleChange().editedRules().isEmpty()
                 && stored.columns().containsAll(dimension.naturalKey())
-                && (!dimension.upkeep().marksDeletes() || HistoryChange.isDerived(dimension));
+                && (!dimension.upkeep().marksDeletes() || HistoryChange.isRecomputed(dimension));
     }
 
     /** Fills the work table {@link #name}, before the migration. */
@@ -57,7 +57,7 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
         List<Column> shown = Lists.concat(dimension().naturalKey(), List.of(Table.VALID_FROM, Table.VALID_TO));
         Sql failed = shared().sql("from {failed} g join {dimension} d on {d_surrogate} = g._key")
                 .with("failed", Sql.table(name()));
-        String rules = change.terms().editedRules().stream()
+        String rules = change.ruleChange().editedRules().stream()
                 .map(rule -> "'" + rule.name() + "'")
                 .collect(Collectors.joining(" or "));
         return Offenders.rows(failed, "d", shown)
@@ -71,8 +71,8 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
     /** For each row: whether it passes, whether it is the edit that fails it, and whether by a value that is not stored. */
     private Sql judgedRows() {
         Sql passed = rows.filters().passed();
-        Sql passedBefore = Clauses.all(Lists.map(change.terms().earlierRules(), context::render));
-        Sql failsUnseen = Clauses.any(change.terms().editedRules().stream()
+        Sql passedBefore = Clauses.all(Lists.map(change.ruleChange().earlierRules(), context::render));
+        Sql failsUnseen = Clauses.any(change.ruleChange().editedRules().stream()
                 .filter(rule -> overVersion(rule).isEmpty())
                 .map(rule -> Lenient.of(rule.value())
                         .map(lenient -> fails(lenient, context.bool(false)))
@@ -94,7 +94,7 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
     private Sql versions(String judged) {
         // A column that was added later is NULL in earlier versions, which says nothing of their rows.
         List<Sql> failing = new ArrayList<>();
-        for (Formula rule : change.terms().editedRules()) {
+        for (Formula rule : change.ruleChange().editedRules()) {
             overVersion(rule).ifPresent(test -> failing.add(fails(test, Sql.raw("not d.is_current"))));
         }
         failing.add(Sql.raw("(m._unseen = 1 and m._passes = 0)"));

@@ -1,9 +1,8 @@
 package dev.loadstar.internal.plan.history;
 
-import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
@@ -14,7 +13,7 @@ import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.Tracking;
-import dev.loadstar.internal.plan.rows.ColumnEdit;
+import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.State;
@@ -45,11 +44,11 @@ public record HistoryChange(
         List<ColumnEdit> edits,
         boolean hasNewInput,
         Optional<Long> addedAfter,
-        RuleChange terms,
+        RuleChange ruleChange,
         boolean followsJoins,
         boolean keepsPast) {
     /** Takes what the dimension would be made from now. */
-public static HistoryChange of(Dimension.Minted dimension, Basis basis, Star star, State state) {
+    public static HistoryChange of(Dimension.Minted dimension, Basis basis, Star star, State state) {
         Optional<Published> published = published(dimension, state);
         if (published.isEmpty()) {
             return new HistoryChange(
@@ -76,8 +75,12 @@ public static HistoryChange of(Dimension.Minted dimension, Basis basis, Star sta
             if (!column.equals(Tracking.IS_DELETED.name()) && !meaning.equals(before.get(column))) {
                 boolean added = !stored.columnNames().contains(former)
                         || !target(stored, former).equals(target(dimension.table(), column));
-                Optional<Expression> earlier = dimension.columns().stream().filter(formula -> hasNewInput && !added && formula.name().equals(column)).findFirst().flatMap(formula -> ColumnEdit.earlier(formula, former, old, dimension.pipeline()));
- edits.add(new ColumnEdit(column, added, earlier));
+                Optional<Expression> earlier = dimension.columns().stream()
+                        .filter(formula ->
+                                hasNewInput && !added && formula.name().equals(column))
+                        .findFirst()
+                        .flatMap(formula -> ColumnEdit.earlier(formula, former, old, dimension.pipeline()));
+                edits.add(new ColumnEdit(column, added, earlier));
             }
         });
         Optional<Long> addedAfter = old.batches().stream()
@@ -86,7 +89,8 @@ public static HistoryChange of(Dimension.Minted dimension, Basis basis, Star sta
                 .filter(any -> basis.batches().containsAll(old.batches())
                         && basis.joined().equals(old.joined()));
         boolean followsJoins = basis.terms().orElseThrow().followsJoins();
-        // A change of a joined row can make an old row fail a rule or lose its partner. Its version was true all the same.
+        // A change of a joined row can make an old row fail a rule or lose its partner. Its version was true all the
+        // same.
         boolean keepsPast = followsJoins
                 && dimension.pipeline().input() instanceof Staging source
                 && source.growth() != IncrementalMode.WATERMARK
@@ -120,7 +124,8 @@ public static HistoryChange of(Dimension.Minted dimension, Basis basis, Star sta
 
     /** The input's columns that the earlier expressions of edited columns and rules read. */
     public List<Expression.Reference> earlierReferences() {
-        return Stream.concat(edits.stream().flatMap(edit -> edit.earlier().stream()), terms.earlierRules().stream())
+        return Stream.concat(
+                        edits.stream().flatMap(edit -> edit.earlier().stream()), ruleChange.earlierRules().stream())
                 .flatMap(old -> Expressions.references(old).stream())
                 .toList();
     }
@@ -128,48 +133,67 @@ public static HistoryChange of(Dimension.Minted dimension, Basis basis, Star sta
     /** The tracked columns that had values, and take them from a join. */
     List<String> joinedColumns() {
         Map<String, List<Formula>> formulas = new LinkedHashMap<>();
- dimension.columns().forEach(column -> formulas.put(column.name(), List.of(column)));
- dimension.lookups().forEach(role -> formulas.put(role.keyColumn(), role.formulas()));
- formulas.values().removeIf(parts -> parts.stream().flatMap(formula -> Expressions.references(formula.value()).stream()).allMatch(used -> used.relation().equals(Input.RELATION)));
- return Lists.filter(formulas.keySet(), name -> followsJoins && before.containsKey(name) && now.containsKey(name));
+        dimension.columns().forEach(column -> formulas.put(column.name(), List.of(column)));
+        dimension.lookups().forEach(role -> formulas.put(role.keyColumn(), role.formulas()));
+        formulas.values()
+                .removeIf(parts -> parts.stream()
+                        .flatMap(formula -> Expressions.references(formula.value()).stream())
+                        .allMatch(used -> used.relation().equals(Input.RELATION)));
+        return Lists.filter(
+                formulas.keySet(), name -> followsJoins && before.containsKey(name) && now.containsKey(name));
     }
 
     /** Whether the rows in staging are enough to work out their versions again. */
     boolean isRepeatable() {
-        return isDerived(dimension) && !followsJoins;
+        return isRecomputed(dimension) && !followsJoins;
     }
 
     /** The columns that were tracked and no longer are. */
-    List<String> released() {
+    List<String> untracked() {
         return Lists.filter(before.keySet(), column -> !now.containsKey(column));
     }
 
     /** Refuses to narrow the history unasked, and to date a change before what was already observed. */
     public void check(LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
         String table = dimension.tableName();
-        if (!released().isEmpty()
+        if (!untracked().isEmpty()
                 && !allowLoss
                 && published.filter(old -> old.rows() > 0).isPresent()) {
             throw new LoadstarException(
                     Fault.MODEL,
-                    table + " no longer keeps the history of " + String.join(", ", released())
+                    table + " no longer keeps the history of " + String.join(", ", untracked())
                             + ", so the earlier values would be discarded, and the versions that differ only in them.\nRestore `history`, or build with --allow-loss if this is meant.");
         }
-        Optional<LocalDateTime> last = published.flatMap(old -> old.basis().asOf()).filter(asOf::isBefore);
- if (last.isEmpty() || rebuild || !isDatedByBuilds(dimension)) { return; }
- String built = table + " was last built as of " + Values.format(last.get());
- if (!Redating.isDue(published, asOf)) { throw new LoadstarException(Fault.MODEL, built + ", and its history cannot go back to " + Values.format(asOf)
-   + ".\nGive a later --as-of, or date each change by a column of the source with `latest`."); }
- if (!allowLoss) { throw new LoadstarException(Fault.MODEL, built + ", which is ahead of the clock.\nIf that --as-of was mistyped, build once with --allow-loss."
-   + " Every version stays, and the changes that are dated in the future move to just before " + Values.format(asOf) + "; only their wrong dates are lost."); } }
+        Optional<LocalDateTime> last =
+                published.flatMap(old -> old.basis().asOf()).filter(asOf::isBefore);
+        if (last.isEmpty() || rebuild || !isDatedByBuilds(dimension)) {
+            return;
+        }
+        String built = table + " was last built as of " + Values.format(last.get());
+        if (!Redating.isDue(published, asOf)) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    built + ", and its history cannot go back to " + Values.format(asOf)
+                            + ".\nGive a later --as-of, or date each change by a column of the source with `latest`.");
+        }
+        if (!allowLoss) {
+            throw new LoadstarException(
+                    Fault.MODEL,
+                    built
+                            + ", which is ahead of the clock.\nIf that --as-of was mistyped, build once with --allow-loss."
+                            + " Every version stays, and the changes that are dated in the future move to just before "
+                            + Values.format(asOf) + "; only their wrong dates are lost.");
+        }
+    }
 
     public static boolean isDatedByBuilds(Dimension.Minted dimension) {
         Tracking tracking = dimension.upkeep();
- return tracking.history().isPresent() && (!tracking.isDated() || tracking.marksDeletes());
+        return tracking.history().isPresent() && (!tracking.isDated() || tracking.marksDeletes());
     }
 
-    /** Whether all that it ever observed is still in staging, so that it is worked out from there each time. */
-    public static boolean isDerived(Dimension.Minted dimension) {
-        return dimension.upkeep().isDated() && InputSql.mode(dimension.pipeline().input()) != IncrementalMode.WHOLE;
+    /** Whether all that it ever observed is still in staging, so that its history is worked out from there each time. */
+    public static boolean isRecomputed(Dimension.Minted dimension) {
+        return dimension.upkeep().isDated()
+                && InputSql.mode(dimension.pipeline().input()) != IncrementalMode.WHOLE;
     }
 }

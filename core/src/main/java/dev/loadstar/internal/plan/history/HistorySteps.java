@@ -3,7 +3,7 @@ package dev.loadstar.internal.plan.history;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Tracking;
-import dev.loadstar.internal.plan.rows.RepeatedHour;
+import dev.loadstar.internal.plan.dimension.RepeatedHour;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.Examples;

@@ -1,8 +1,7 @@
 package dev.loadstar.internal.plan.history;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.plan.rows.ColumnEdit;
-import dev.loadstar.internal.plan.rows.RepeatedHour;
+import dev.loadstar.internal.plan.dimension.RepeatedHour;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;

@@ -1,7 +1,7 @@
 package dev.loadstar.internal.plan.history;
 
 import dev.loadstar.internal.graph.Dimension;
-import dev.loadstar.internal.plan.rows.KeptKeys;
+import dev.loadstar.internal.plan.dimension.KeptKeys;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.SqlContext;

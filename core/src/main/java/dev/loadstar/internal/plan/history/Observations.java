@@ -2,7 +2,7 @@ package dev.loadstar.internal.plan.history;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Tracking;
-import dev.loadstar.internal.plan.rows.RepeatedHour;
+import dev.loadstar.internal.plan.dimension.RepeatedHour;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
@@ -23,7 +23,7 @@ public record Observations(HistorySql history) {
 
     /** This build's observations. Of two at one moment, the one with the lower {@code _priority} counts. */
     Sql observed() {
-        boolean derived = HistoryChange.isDerived(history.dimension());
+        boolean derived = HistoryChange.isRecomputed(history.dimension());
         Sql ofRows = history.sql(
                         "select {values}, m._at, 1 as _priority, {derived} as _derived{repeat_end}\nfrom {members} m{only_news}")
                 .with("values", history.values("m"))
@@ -98,7 +98,7 @@ public record Observations(HistorySql history) {
     Sql affected(String observed) {
         HistoryChange change = history.change();
         Sql touched = Sql.of("select {}, o._priority from {} o", Sql.list(history.key("o")), Sql.table(observed));
-        if (!change.released().isEmpty() || !change.terms().editedRules().isEmpty()) {
+        if (!change.untracked().isEmpty() || !change.ruleChange().editedRules().isEmpty()) {
             touched = history.sql("""
                     {observed}
                     union all select {key}, 0 from {dimension} d where {d_surrogate} <> {unknown} and not {d_is_inferred}""").with("observed", touched).with("key", history.key("d"));
@@ -114,7 +114,7 @@ public record Observations(HistorySql history) {
         // new.
         boolean rowsReplaceUnlogged =
                 history.isDated() || history.change().before().isEmpty();
-        boolean stagingRepeatsLogged = HistoryChange.isDerived(history.dimension())
+        boolean stagingRepeatsLogged = HistoryChange.isRecomputed(history.dimension())
                 && !history.change().keepsPast();
         return history.sql("""
                 select {values}, coalesce(l.moment, d.valid_from), 2, coalesce(l.derived, 0){repeat_end}

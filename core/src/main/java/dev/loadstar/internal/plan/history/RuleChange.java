@@ -1,7 +1,5 @@
 package dev.loadstar.internal.plan.history;
 
-import dev.loadstar.internal.plan.step.InputSql;
-import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
@@ -10,18 +8,18 @@ import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.Pipeline;
-import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
 import dev.loadstar.internal.plan.rows.Lenient;
+import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.model.Place;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * How a dimension's rules and {@code latest} differ from those that made its stored history.
@@ -94,23 +92,57 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
             return Optional.of(BY_BUILDS);
         }
         Pipeline pipeline = dimension.pipeline();
- Place place = dimension.key().get(0).place();
- List<Expression.Reference> columns = Lists.concat(Lists.map(pipeline.input().columns(), Input::reference));
- for (Join join : pipeline.joins()) { join.source().columns().forEach(column -> columns.add(new Expression.Reference(join.relation(), column.name(), column.type()))); }
- List<Formula> dates = Lists.concat(Lists.map(Lists.filter(columns, column -> column.type().hasDate()), column -> new Formula("latest", column, "", place)), List.of(new Formula(Input.AS_OF.column(), Input.AS_OF, "", place)));
- return dates.stream().map(date -> Tracking.History.moment(date, false)).filter(moment -> gives(old, dimension, List.of(moment))).findFirst().map(Formula::value)
-   .or(() -> gives(old, dimension, List.of()) ? Optional.of(BY_BUILDS) : Optional.empty()); }
+        Place place = dimension.key().get(0).place();
+        List<Expression.Reference> columns =
+                Lists.concat(Lists.map(pipeline.input().columns(), Input::reference));
+        for (Join join : pipeline.joins()) {
+            join.source()
+                    .columns()
+                    .forEach(column ->
+                            columns.add(new Expression.Reference(join.relation(), column.name(), column.type())));
+        }
+        List<Formula> dates = Lists.concat(
+                Lists.map(
+                        Lists.filter(columns, column -> column.type().hasDate()),
+                        column -> new Formula("latest", column, "", place)),
+                List.of(new Formula(Input.AS_OF.column(), Input.AS_OF, "", place)));
+        return dates.stream()
+                .map(date -> Tracking.History.moment(date, false))
+                .filter(moment -> gives(old, dimension, List.of(moment)))
+                .findFirst()
+                .map(Formula::value)
+                .or(() -> gives(old, dimension, List.of()) ? Optional.of(BY_BUILDS) : Optional.empty());
+    }
 
     /** Whether the dimension has the stored fingerprint under this dating: with its present or its earlier columns, with its rules or none. */
- private static boolean gives(Published.Basis old, Dimension.Minted dimension, List<Formula> dating) {
-   Pipeline now = dimension.pipeline();
-   Place place = dimension.key().get(0).place();
-   List<Formula> earlier = Lists.map(old.formulas().entrySet(), column -> new Formula(column.getKey(), ExpressionJson.read(column.getValue()), "", place));
-   for (List<Formula> columns : List.of(dimension.columns(), earlier)) { for (List<Formula> rules : List.of(now.rules(), List.<Formula>of())) {
-     Pipeline rows = new Pipeline(now.input(), now.joins(), Lists.concat(dimension.key(), dating), Optional.empty(), rules);
-     Dimension.Minted variant = new Dimension.Minted(dimension.table(), rows, dimension.lookups(), columns, false, dimension.upkeep(), dimension.refusesDisagreement(), List.of());
-     if (Definitions.fingerprint(Definitions.dimension(variant, old.tracked().keySet())).equals(old.definition())) { return true; } } }
-   return false; }
+    private static boolean gives(Published.Basis old, Dimension.Minted dimension, List<Formula> dating) {
+        Pipeline now = dimension.pipeline();
+        Place place = dimension.key().get(0).place();
+        List<Formula> earlier = Lists.map(
+                old.formulas().entrySet(),
+                column -> new Formula(column.getKey(), ExpressionJson.read(column.getValue()), "", place));
+        for (List<Formula> columns : List.of(dimension.columns(), earlier)) {
+            for (List<Formula> rules : List.of(now.rules(), List.<Formula>of())) {
+                Pipeline rows = new Pipeline(
+                        now.input(), now.joins(), Lists.concat(dimension.key(), dating), Optional.empty(), rules);
+                Dimension.Minted variant = new Dimension.Minted(
+                        dimension.table(),
+                        rows,
+                        dimension.lookups(),
+                        columns,
+                        false,
+                        dimension.upkeep(),
+                        dimension.refusesDisagreement(),
+                        List.of());
+                if (Definitions.fingerprint(
+                                Definitions.dimension(variant, old.tracked().keySet()))
+                        .equals(old.definition())) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
 
     private static Optional<Formula> dating(Dimension.Minted dimension) {
         return dimension.upkeep().history().flatMap(Tracking.History::dated);

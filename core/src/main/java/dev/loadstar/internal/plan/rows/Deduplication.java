@@ -10,6 +10,7 @@ import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Pipeline;
+import dev.loadstar.internal.plan.dimension.RepeatedHour;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.InputSql;

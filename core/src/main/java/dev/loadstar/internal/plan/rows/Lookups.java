@@ -58,7 +58,7 @@ public final class Lookups {
     }
 
     /** Notes the dimensions as they are now, so that a later build can tell whether they have changed. */
-    public static Step saw(List<Lookup> lookups) {
+    public static Step recordDimensionState(List<Lookup> lookups) {
         return new Count.DimensionState(minted(lookups));
     }
 
@@ -101,7 +101,7 @@ public final class Lookups {
     }
 
     /** For a profile: the test of every role, whatever its policy. */
-    public Step claims() {
+    public Step profileTests() {
         return Step.when(
                 Condition.Flag.PROFILING, Lists.map(roles, role -> role.refuseOrphans(joins(roles), lookedUpBy(role))));
     }
@@ -117,12 +117,12 @@ public final class Lookups {
     }
 
     /** What follows FROM, for {@link #escapesRejection}. */
-    Sql everyRow() {
+    public Sql everyRow() {
         return Clauses.concat(rows.from(), joins(with(Missing.REJECT)));
     }
 
     /** 1 for a row that passes the filters and that no role rejects, and otherwise 0. */
-    Sql escapesRejection() {
+    public Sql escapesRejection() {
         return Clauses.flag(keptBy(with(Missing.REJECT)));
     }
 

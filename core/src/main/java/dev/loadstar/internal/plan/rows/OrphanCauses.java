@@ -2,6 +2,7 @@ package dev.loadstar.internal.plan.rows;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.plan.dimension.NearMisses;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;

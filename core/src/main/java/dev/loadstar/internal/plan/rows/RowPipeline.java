@@ -147,7 +147,7 @@ public final class RowPipeline implements Candidates {
     }
 
     /** Whether a row is the one that stands for its key, before the rules. */
-    Sql reachesRules() {
+    public Sql reachesRules() {
         return Sql.of("{} and not ({})", afterRepeats.passed(), hasNullKey());
     }
 

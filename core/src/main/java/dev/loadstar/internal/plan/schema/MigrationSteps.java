@@ -5,7 +5,7 @@ import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Star;
-import dev.loadstar.internal.plan.rows.DimensionSql;
+import dev.loadstar.internal.plan.dimension.DimensionSql;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
 import dev.loadstar.internal.plan.step.Assert;
 import dev.loadstar.internal.plan.step.Migrate;
@@ -119,7 +119,9 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
             if (change instanceof SchemaChange.Release release && table.kind() == Table.Kind.DIMENSION) {
                 roles = List.of(release.role());
             } else if (change instanceof SchemaChange.Drop) {
-                roles = Lists.filter(table.references(), role -> schema.emptying(role.table()).isPresent());
+                roles = Lists.filter(
+                        table.references(),
+                        role -> schema.emptying(role.table()).isPresent());
             }
             if (table.kind() == Table.Kind.FACT && !roles.isEmpty()) {
                 steps.add(Write.deleteAll(table));

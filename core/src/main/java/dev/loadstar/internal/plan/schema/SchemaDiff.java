@@ -1,8 +1,8 @@
 package dev.loadstar.internal.plan.schema;
 
-import dev.loadstar.internal.base.Lists;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Fact;

@@ -78,7 +78,9 @@ public sealed interface Migrate extends Step {
     record Scripts(List<Migrator.Script> all, List<Migrator.Script> pending) implements Migrate {
         @Override
         public List<String> text() {
-            return Lists.map(pending, script -> StepText.comment("migrations/" + script.name()) + "\n"
+            return Lists.map(
+                    pending,
+                    script -> StepText.comment("migrations/" + script.name()) + "\n"
                             + script.text().strip());
         }
     }

@@ -1,14 +1,14 @@
 package dev.loadstar.internal.plan.step;
 
-import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.state.Published;
-import java.util.List;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Dialect;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -29,15 +29,20 @@ public record Request(
         boolean rebuild,
         boolean allowLoss,
         Set<String> altered) {
-    public SqlContext writer(State state) {
+    public SqlContext sqlContext(State state) {
         Set<String> reread = Set.copyOf(Lists.filter(state.sources().keySet(), source -> isReread(state, source)));
- return new SqlContext(dialect, capabilities, run, 0, rebuild ? Map.of() : state.published(), reread); }
+        return new SqlContext(dialect, capabilities, run, 0, rebuild ? Map.of() : state.published(), reread);
+    }
 
- /** Whether a source was staged again since it was published, from the very same content. */
- private static boolean isReread(State state, String source) {
-   List<StagedBatch> batches = state.batchesOf(source);
-   return state.publishedOf(TableNames.staging(source)).map(Published::basis)
-     .filter(old -> !old.batches().containsAll(Lists.map(batches, StagedBatch::id)))
-     .filter(old -> batches.stream().map(StagedBatch::unit).allMatch(unit -> unit.content().equals(old.units().get(unit.name()))))
-     .isPresent(); }
+    /** Whether a source was staged again since it was published, from the very same content. */
+    private static boolean isReread(State state, String source) {
+        List<StagedBatch> batches = state.batchesOf(source);
+        return state.publishedOf(TableNames.staging(source))
+                .map(Published::basis)
+                .filter(old -> !old.batches().containsAll(Lists.map(batches, StagedBatch::id)))
+                .filter(old -> batches.stream()
+                        .map(StagedBatch::unit)
+                        .allMatch(unit -> unit.content().equals(old.units().get(unit.name()))))
+                .isPresent();
+    }
 }

@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan.rows;
+package dev.loadstar.internal.plan.dimension;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
@@ -16,18 +16,18 @@ import java.util.Map;
 
 /** Finds the member from which a key differs only by letter case or spaces. */
 public record NearMisses(SqlContext context, Dimension.Minted dimension) {
-    static final String ADVICE =
+    public static final String ADVICE =
             "If they are the same, compute both the dimension's key and the role's `by` one way, as with lower(trim(...)).";
 
     /** The space, the tab and the no-break space. */
     private static final List<String> SPACES = List.of(" ", "\t", "\u00a0");
 
-    boolean mayExist() {
+    public boolean mayExist() {
         return dimension.naturalKey().stream().anyMatch(part -> part.type().equals(Type.TEXT));
     }
 
     /** Joins such a member, as d, to a relation that has a key in some columns. Of several, one that is real comes first. */
-    Sql join(String relation, List<String> key) {
+    public Sql join(String relation, List<String> key) {
         List<String> names = Clauses.numbered("f", key.size());
         String first = dimension.upkeep().infers()
                 ? "coalesce(min(case when not d.is_inferred then {d_surrogate} end), min({d_surrogate}))"
@@ -43,16 +43,16 @@ public record NearMisses(SqlContext context, Dimension.Minted dimension) {
     }
 
     /** That member's key. */
-    List<Sql> shown() {
+    public List<Sql> shown() {
         return shared().naturalKey("d");
     }
 
-    List<Column> columns() {
+    public List<Column> columns() {
         return Lists.map(dimension.naturalKey(), part -> new Column("member's " + part.name(), part.type()));
     }
 
     /** Warns of the members that were inferred beside one that they nearly equal. */
-    public List<Step> doubtInferred() {
+    public List<Step> warnOfInferred() {
         if (!dimension.upkeep().infers() || !mayExist()) {
             return List.of();
         }

@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan.rows;
+package dev.loadstar.internal.plan.dimension;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
@@ -6,7 +6,6 @@ import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.KeyCounts;
-import dev.loadstar.internal.plan.step.KeyText;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
@@ -86,7 +85,7 @@ public record KeptKeys(SqlContext context, Dimension.Minted dimension) {
     }
 
     /** Puts back, as inferred, the members that some orphans ask for. */
-    List<Step> infer(KeyCounts orphans) {
+    public List<Step> infer(KeyCounts orphans) {
         List<Sql> values = shared().inferredValues(orphans.key("o"));
         SqlStatement insert = insert(values, Sql.of("({}) o", orphans.query()), keyText("o", orphans.names()));
         return ifAny(kept(), List.of(new Count.Inferred(dimension.tableName(), insert, false)));

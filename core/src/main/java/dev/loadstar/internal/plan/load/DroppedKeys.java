@@ -1,8 +1,12 @@
-package dev.loadstar.internal.plan.rows;
+package dev.loadstar.internal.plan.load;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.plan.dimension.DimensionSql;
 import dev.loadstar.internal.plan.history.MemberRemoval;
+import dev.loadstar.internal.plan.rows.Lenient;
+import dev.loadstar.internal.plan.rows.Lookups;
+import dev.loadstar.internal.plan.rows.RowPipeline;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;

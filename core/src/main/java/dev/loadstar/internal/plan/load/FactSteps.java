@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan;
+package dev.loadstar.internal.plan.load;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Fact;
@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Loads a fact, or the part of it that was deleted, with one INSERT, from its rows or, if it is grouped, from their groups. */
-final class FactSteps {
+public final class FactSteps {
     private final SqlContext context;
     private final Fact fact;
     private final Table table;
@@ -37,7 +37,7 @@ final class FactSteps {
     /** The lookups of what is inserted: those of the groups, or else those of the rows. */
     private final Lookups last;
 
-    FactSteps(SqlContext context, Fact fact, InputRows input) {
+    public FactSteps(SqlContext context, Fact fact, InputRows input) {
         this.context = context;
         this.fact = fact;
         table = fact.table();
@@ -51,39 +51,39 @@ final class FactSteps {
         last = groups.isPresent() ? new Lookups(context, table.name(), groups.get(), later) : ofRows;
     }
 
-    Optional<FallibleExpressions> suspects() {
+    public Optional<FallibleExpressions> suspects() {
         return rows.suspects();
     }
 
-    List<Step> load(LoadScope scope) {
+    public List<Step> load(LoadScope scope) {
         List<Lookups> all = groups.isPresent() ? List.of(ofRows, last) : List.of(ofRows);
         return Lists.concat(
-                gather(),
+                prepareRows(),
                 List.of(new Write.Append(table, select())),
                 last.accountForOrphans(),
                 new CheckSteps(context, table).uniqueKeys(0),
                 List.of(new TableSize(context, table, fact.lookups()).ofFact(scope)),
                 Lists.flatMap(all, lookups -> lookups.park(false)),
                 Lists.flatMap(all, Lookups::warnOfOrphans),
-                List.of(Lookups.saw(fact.lookups())),
+                List.of(Lookups.recordDimensionState(fact.lookups())),
                 cleanUp());
     }
 
     /** Tests the fact's key, joins and lookups, and loads nothing. */
-    List<Step> claims() {
-        return Lists.concat(gather(), cleanUp());
+    public List<Step> claims() {
+        return Lists.concat(prepareRows(), cleanUp());
     }
 
-    private List<Step> gather() {
+    private List<Step> prepareRows() {
         return Lists.concat(
                 rows.begin(false, repeats -> repeats.conflicts(table.name())),
                 ofRows.provideMembers(),
-                List.of(ofRows.claims()),
+                List.of(ofRows.profileTests()),
                 groups.map(grouped -> Lists.concat(
                                 grouped.create(ofRows),
                                 ofRows.accountForOrphans(),
                                 last.provideMembers(),
-                                List.of(last.claims())))
+                                List.of(last.profileTests())))
                         .orElse(List.of()));
     }
 

@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan.rows;
+package dev.loadstar.internal.plan.history;
 
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.expression.Casts;
@@ -7,6 +7,7 @@ import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
+import dev.loadstar.internal.plan.rows.Lenient;
 import dev.loadstar.internal.state.Published;
 import java.util.Optional;
 

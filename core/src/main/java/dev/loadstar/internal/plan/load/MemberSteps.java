@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan;
+package dev.loadstar.internal.plan.load;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
@@ -7,6 +7,9 @@ import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Tracking;
+import dev.loadstar.internal.plan.dimension.DimensionSql;
+import dev.loadstar.internal.plan.dimension.KeptKeys;
+import dev.loadstar.internal.plan.dimension.RepeatedHour;
 import dev.loadstar.internal.plan.history.Corrections;
 import dev.loadstar.internal.plan.history.FailedVersions;
 import dev.loadstar.internal.plan.history.HistoryChange;
@@ -14,12 +17,8 @@ import dev.loadstar.internal.plan.history.HistorySql;
 import dev.loadstar.internal.plan.history.HistorySteps;
 import dev.loadstar.internal.plan.history.LateMembers;
 import dev.loadstar.internal.plan.history.MemberRemoval;
-import dev.loadstar.internal.plan.rows.DimensionSql;
-import dev.loadstar.internal.plan.rows.DroppedKeys;
-import dev.loadstar.internal.plan.rows.KeptKeys;
 import dev.loadstar.internal.plan.rows.Lenient;
 import dev.loadstar.internal.plan.rows.Lookups;
-import dev.loadstar.internal.plan.rows.RepeatedHour;
 import dev.loadstar.internal.plan.rows.RowPipeline;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.step.Clauses;
@@ -46,7 +45,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Loads a dimension with minted keys: members that it has are overwritten or get versions, and new ones are added. */
-final class MemberSteps {
+public final class MemberSteps {
     private final SqlContext context;
     private final Dimension.Minted dimension;
     private final Table table;
@@ -60,7 +59,7 @@ final class MemberSteps {
     /** Whether the input could make the table a tenth larger, so that the engine's statistics would mislead it. */
     private final boolean hasGrown;
 
-    MemberSteps(SqlContext context, Dimension.Minted dimension, InputRows input) {
+    public MemberSteps(SqlContext context, Dimension.Minted dimension, InputRows input) {
         this.context = context;
         this.dimension = dimension;
         table = dimension.table();
@@ -72,7 +71,7 @@ final class MemberSteps {
         hasGrown = input.size() * 10 > context.publishedRows(dimension) * 11;
     }
 
-    Optional<FallibleExpressions> suspects() {
+    public Optional<FallibleExpressions> suspects() {
         return rows.suspects();
     }
 
@@ -83,7 +82,8 @@ final class MemberSteps {
      * @param deletesOthers whether the table's other members go
      * @param removal how the members go of which no row loads, if they do
      */
-    List<Step> load(HistoryChange change, LocalDateTime asOf, boolean deletesOthers, Optional<MemberRemoval> removal) {
+    public List<Step> load(
+            HistoryChange change, LocalDateTime asOf, boolean deletesOthers, Optional<MemberRemoval> removal) {
         HistorySql history = new HistorySql(context, dimension, change, members, asOf);
         Map<String, Sql> columns = columns(history);
         boolean versioned = dimension.upkeep().history().isPresent();
@@ -95,7 +95,7 @@ final class MemberSteps {
                 rows.begin(true, repeats -> repeats.disagreements(table.name(), dimension.refusesDisagreement())),
                 lookups.provideMembers(),
                 Lists.flatMap(dimension.lookups(), this::reattach),
-                List.of(lookups.claims()),
+                List.of(lookups.profileTests()),
                 copied ? copy(columns, lookups.loaded()) : view(columns),
                 List.of(Count.Counter.MEMBERS.of(Clauses.countCopies(members))),
                 lookups.accountForOrphans(),
@@ -114,7 +114,7 @@ final class MemberSteps {
                 rows.isWhole() ? new LateMembers(history).forget() : List.of(),
                 lookups.park(true),
                 lookups.warnOfOrphans(),
-                List.of(Lookups.saw(dimension.lookups())),
+                List.of(Lookups.recordDimensionState(dimension.lookups())),
                 rows.cleanUp());
     }
 
@@ -141,11 +141,11 @@ final class MemberSteps {
     }
 
     /** Removes the members whose rows no longer load, which an older release left in the table. It loads nothing. */
-    List<Step> catchUp(Optional<MemberRemoval> removal) {
+    public List<Step> removeDropped(Optional<MemberRemoval> removal) {
         return Lists.concat(rows.prepare(), droppedKeys().steps(removal), rows.cleanUp(), List.of(shared.size()));
     }
 
-    FailedVersions failedVersions(HistoryChange change, Table stored) {
+    public FailedVersions failedVersions(HistoryChange change, Table stored) {
         return new FailedVersions(context, change, stored, rows);
     }
 
@@ -195,7 +195,7 @@ final class MemberSteps {
     }
 
     /** Gives the members that were there before a migration what its new bookkeeping columns mean for them. */
-    List<Step> fillUpkeep() {
+    public List<Step> fillTrackingColumns() {
         return Lists.map(
                 dimension.upkeep().columns(),
                 column -> Step.run(SqlStatement.update(shared.sql(
@@ -205,7 +205,7 @@ final class MemberSteps {
     }
 
     /** Refuses a rebuild, or a new way to compute the key, if the table has members that the input does not give. */
-    List<Step> refuseLoss(Table stored, boolean rekeyed) {
+    public List<Step> refuseLoss(Table stored, boolean rekeyed) {
         // The facts that inferred a member will do so again.
         Sql real = Clauses.onlyIf(stored.columns().contains(Tracking.IS_INFERRED), " and not d.is_inferred");
         List<Sql> key = shared.naturalKey("d");

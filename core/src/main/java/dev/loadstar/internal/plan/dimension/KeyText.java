@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan.step;
+package dev.loadstar.internal.plan.dimension;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
@@ -6,6 +6,8 @@ import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
+import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.type.Type;
 import java.util.Comparator;

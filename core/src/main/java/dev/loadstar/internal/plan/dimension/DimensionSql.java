@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan.rows;
+package dev.loadstar.internal.plan.dimension;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
@@ -89,7 +89,7 @@ public record DimensionSql(SqlContext context, Dimension dimension) {
     }
 
     /** Adds members of which only the natural keys are known. */
-    Step infer(KeyCounts keys) {
+    public Step infer(KeyCounts keys) {
         Sql select = sql("""
                 select (select case when max({d_surrogate}) > {minted} then max({d_surrogate}) else {minted} end from {dimension} d)
                   + row_number() over (order by {key}), {values}

@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan.rows;
+package dev.loadstar.internal.plan.dimension;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
@@ -43,7 +43,7 @@ public record CalendarSteps(SqlContext context, Dimension.Calendar calendar) {
     }
 
     /** Adds the days that it takes to cover its own and those of some queries, each of one column named {@code day}. */
-    List<Step> cover(List<Sql> days) {
+    public List<Step> cover(List<Sql> days) {
         String span = context.workTable("span");
         List<Step> generate =
                 Lists.concat(List.of(new Write.Append(calendar.table(), missingDays(span))), context.analyze(name()));

@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan.rows;
+package dev.loadstar.internal.plan.dimension;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
@@ -114,7 +114,7 @@ public record RepeatedHour(SqlContext context, Dimension dimension) {
      * A join that finds, as {@code valid_from} of an alias, the version in force at an instant. It has only the members
      * with a version that began in a second pass, since their stored starts do not tell.
      */
-    Sql join(String alias, Sql isMember, Sql local, Sql repeatEnd) {
+    public Sql join(String alias, Sql isMember, Sql local, Sql repeatEnd) {
         Sql order = Sql.of("coalesce({}, {})", repeatEnd, local);
         return sql("""
 
@@ -174,7 +174,7 @@ public record RepeatedHour(SqlContext context, Dimension dimension) {
      * The local time by which to look up a member that {@link #join} does not have. A moment in the second pass becomes the
      * last one of the first, since the version of that moment was in force all through the second.
      */
-    static Expression localTime(Expression moment) {
+    public static Expression localTime(Expression moment) {
         return Instants.attached(moment)
                 .map(end -> {
                     Expression last = Instants.timestampOf(
