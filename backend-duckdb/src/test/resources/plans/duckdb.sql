@@ -1,0 +1,241 @@
+-- Where the plans differ from core's default.sql.
+-- "... N #HASH" stands for N lines that were shown before, and "... #HASH" ends a line that is cut.
+
+-- first build: migrate
+create table "dim_customer" ("customer_key" bigint not null,
+    "id" varchar,
+    "city" varchar,
+... 3 #7ee9054b
+    "is_inferred" boolean);
+create table "dim_date" ("date_key" bigint not null,
+... 1 #a63ba7f0
+    "year" bigint,
+    "quarter" bigint,
+    "month" bigint,
+    "month_name" varchar,
+    "year_month" varchar,
+    "day" bigint,
+    "weekday" varchar,
+    "weekday_number" bigint,
+    "iso_year" bigint,
+    "iso_week" bigint,
+    "is_weekend" boolean);
+create table "fact_sale" ("customer_key" bigint not null,
+    "date_key" bigint not null,
+    "id" bigint,
+... 1 #e9906712
+    "_batch" bigint,
+    "_run" bigint);
+create table "fact_basket" ("order_id" bigint, "lines" bigint, "total" decimal(38,2), "_batch" bigint, "_run" bigint);
+... 29 #3764002d
+
+-- first build: load dim_customer
+... 1 #70acfc62
+  set "valid_from" = cast('0001-01-01 00:00:00' as timestamp)
+... 2 #5871becf
+  set "valid_to" = cast('9999-12-31 00:00:00' as timestamp)
+... 9 #cb0e8776
+  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' a ... #a08eda2c
+... 11 #36a9aa8f
+  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' a ... #db3de8c2
+... 3 #407754a7
+  join "loadstar_work_4_repeated" r on ("r"."_k1" = "s"."id" and "r"."_k2" = case when (cast("s"."changed" as timestamp) ... #7cb3f2f1
+... 2 #5603ee1f
+select cast(10 as bigint);
+... 1 #e3d6f3e7
+  from (select case when coalesce(w._position, "s"."_position") <> "s"."_position" then 1 when ("s"."id" is null or case ... #482bd364
+... 3 #407754a7
+  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as times ... #54dda188
+... 6 #1aaaf859
+  where 1 = 1 and (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00 ... #bbea0048
+... 4 #9e2fc0fa
+    (('{"id":' || (coalesce(cast(to_json("s"."id") as varchar), 'null') || ',"city":')) || ((coalesce(cast(to_json("s"." ... #e652205d
+... 3 #407754a7
+  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as times ... #ab2bb895
+... 24 #9e2c384c
+    case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."c ... #c7adea1d
+... 4 #20ad293e
+  where not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' a ... #9fa3702b
+... 11 #00655846
+  where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast(" ... #7d14f9f4
+... 3 #d5fb81a4
+  select -1,
+    cast(null as text),
+    '(unknown)',
+    cast(null as timestamp),
+... 1 #93c80e1b
+    cast(null as boolean),
+    cast(null as boolean)
+... 30 #661d1589
+  from (select t.*, case when t._version = 1 then cast('0001-01-01 00:00:00' as timestamp) else t._start end as _from, c ... #0b0c60db
+... 23 #7e288485
+  set "valid_to" = v._to, "is_current" = (v._to = cast('9999-12-31 00:00:00' as timestamp))
+... 1 #2e3c5311
+  where "d"."customer_key" = v._old and ("d"."valid_to" is distinct from v._to or "d"."is_current" is distinct from (v._to = cast('9999-12-31 00:00:00' as timestamp)));
+... 1 #9ee8aa30
+  select "v"."city", v._from, v._to, (v._to = cast('9999-12-31 00:00:00' as timestamp)), false, v._key, "v"."id"
+... 7 #c563f33f
+  select 'dim_customer', v._key, t._at, t._derived, cast(null as timestamp)
+... 3 #a3ace2b5
+  from (select d.*, coalesce(lag(d.valid_to) over (partition by "d"."id" order by d.valid_from), cast('0001-01-01 00:00: ... #30f0aa78
+... 3 #8f05fbb0
+  where t._before <> t.valid_from or t._after <> t.valid_to or t.is_current <> (t.valid_to = cast('9999-12-31 00:00:00' as timestamp));
+... 11 #6666b005
+
+-- first build: load dim_date
+... 1 #4e53ab9c
+  where not ("date" between cast('1900-01-01' as date) and cast('2100-12-31' as date));
+... 1 #caa301c4
+  set "year" = cast(date_part('year', "s"."date") as bigint),
+    "quarter" = cast(date_part('quarter', "s"."date") as bigint),
+    "month" = cast(date_part('month', "s"."date") as bigint),
+    "month_name" = case when 'January February March April May June July August September October November December' is  ... #395b4c93
+    "year_month" = substr(cast("s"."date" as text), (1), (7)),
+    "day" = cast(date_part('day', "s"."date") as bigint),
+    "weekday" = case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or cast(case ... #a88b5f7c
+    "weekday_number" = cast(date_part('isodow', "s"."date") as bigint),
+    "iso_year" = cast(date_part('isoyear', "s"."date") as bigint),
+    "iso_week" = cast(date_part('week', "s"."date") as bigint),
+    "is_weekend" = (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint))
+... 5 #aa4afe08
+    cast(null as date),
+    cast(null as bigint),
+... 15 #e9063f79
+  select coalesce(case when cast(date_part('year', "e"."earliest") as bigint) between 1 and 9999 and cast(1 as bigint) b ... #14124405
+    (((epoch_us(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as big ... #eeaaebc8
+... 3 #212a252f
+  where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date)) e
+  where (((epoch_us(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as ... #65ad0bf8
+... 2 #07120c56
+  where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date));
+... 3 #2b3588a9
+  select (((cast(date_part('year', "s"."date") as bigint) * cast(10000 as bigint)) + (cast(date_part('month', "s"."date") as bigint) * cast(100 as bigint))) + cast(date_part('day', "s"."date") as bigint)),
+... 1 #d36bf3dd
+    cast(date_part('year', "s"."date") as bigint),
+    cast(date_part('quarter', "s"."date") as bigint),
+    cast(date_part('month', "s"."date") as bigint),
+    case when 'January February March April May June July August September October November December' is null or ' ' is  ... #14b0f2c0
+    substr(cast("s"."date" as text), (1), (7)),
+    cast(date_part('day', "s"."date") as bigint),
+    case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or cast(case when cast(d ... #a4c7c0f5
+    cast(date_part('isodow', "s"."date") as bigint),
+    cast(date_part('isoyear', "s"."date") as bigint),
+    cast(date_part('week', "s"."date") as bigint),
+    (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint))
+  from (select coalesce(case when least("numbers"."n", "span"."days") >= -3660000 and least("numbers"."n", "span"."days" ... #2ea7c0be
+... 56 #3b5c086c
+
+-- first build: load fact_sale
+... 38 #4929fe7f
+  from (select "s"."id" as "_k1", "j_orders"."customer" as "_v1", case when (cast("j_orders"."placed" as timestamp) is n ... #93143636
+... 9 #2c21c3a2
+  from (select case when ("j_orders"."_found" is null and not ("s"."order_id" is null)) then 1 when coalesce(w._position ... #5ee9ba63
+... 21 #e7f22c26
+  where (not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and ("s"."amount" > cast('0.00' as decimal(8,2)))) and ("s"."id" is null);
+... 18 #7cf16773
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null)))) t
+... 83 #86bd3971
+    cast('0001-01-01 00:00:00' as timestamp),
+    cast('9999-12-31 00:00:00' as timestamp),
+... 9 #c83e6139
+  left join "dim_customer" "d1" on ("d1"."id" = "j_orders"."customer" and "d1"."valid_from" <= case when (cast("j_orders ... #ac8a70d6
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #c80d674a
+... 7 #a979ae72
+    cast(1 as bigint) as "_run"
+... 7 #4dbea75e
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #fb131ea1
+... 10 #0e7b4d84
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #2fcbb7ce
+... 11 #fdac9811
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #a75cc43e
+... 27 #7a92806c
+  join (select replace(replace(replace(case when strlen("d"."id") > length("d"."id") and regexp_matches("d"."id", '[ß-ßƛ ... #2dbc82ce
+... 2 #d8bc7590
+  group by 1) n on "n"."_f1" = replace(replace(replace(case when strlen("o"."_k1") > length("o"."_k1") and regexp_matche ... #d55039e4
+    ' ',
+    '')
+... 3 #0e01c86a
+  from (select "s"."id" as "_k1", count(*) as _copies
+... 1 #6636a6e5
+  group by "s"."id"
+  having count(*) > 1) counted;
+... 13 #ad676101
+
+-- first build: check fact_sale
+... 2 #1dd07153
+  where not ("s"."amount" < cast('1000.00' as decimal(8,2)));
+
+-- first build: load fact_basket
+... 3 #3b280511
+    count(*) as "_g2",
+    cast(sum("s"."amount") as decimal(38,2)) as "_g3",
+... 8 #ca530f8e
+  select "g"."_g1" as "order_id",
+    "g"."_g2" as "lines",
+    "g"."_g3" as "total",
+    "g"."_batch" as "_batch",
+... 8 #70b10251
+
+-- first build: check dim_customer
+... 3 #42f340f0
+  from (select "s"."customer_key" as "_k1", count(*) as _copies
+  from "dim_customer" "s"
+  group by "s"."customer_key"
+... 2 #061701b8
+  from (select "s"."id" as "_k1", "s"."valid_from" as "_k2", count(*) as _copies
+... 1 #fc135c72
+  group by "s"."id", "s"."valid_from"
+... 13 #42ff24dd
+  group by 1) n on "n"."_f1" = replace(replace(replace(case when strlen("i"."id") > length("i"."id") and regexp_matches( ... #5cb1edbc
+... 4 #e637200f
+
+-- first build: check dim_date
+... 1 #da87029c
+  from (select "s"."date_key" as "_k1", count(*) as _copies
+  from "dim_date" "s"
+  group by "s"."date_key"
+... 2 #061701b8
+  from (select "s"."date" as "_k1", count(*) as _copies
+... 1 #8f2c4522
+  group by "s"."date"
+... 5 #032566aa
+
+-- first build: load mart_by_city
+create table "mart_by_city" ("customer_city" varchar, "revenue" decimal(38,2));
+... 3 #3bf41232
+  from (select "customer"."city" as "_b1", cast(sum("_fact"."amount") as decimal(38,2)) as "_m1"
+... 3 #162fa5b2
+
+-- new files: delete old facts
+... 1 #e9397571
+
+-- new files: load dim_customer
+... 177 #52c5d808
+
+-- new files: load fact_sale
+... 47 #817e4997
+select cast(20 as bigint);
+... 146 #fdf135de
+    cast(2 as bigint) as "_run"
+... 361 #e96416f6
+
+-- new files: check fact_sale
+... 3 #aa4c4881
+
+-- new files: load fact_basket
+... 25 #c8add9f2
+
+-- new files: check dim_customer
+... 5 #60798e26
+  where "s"."customer_key" in (select "n"."customer_key"
+  from "dim_customer" n
+  where "n"."customer_key" > 10)
+... 5 #f1bd13a6
+  where "s"."id" in (select "n"."id"
+... 21 #dc0a255e
+
+-- new files: check dim_date
+... 14 #b05589f0
+
+-- new files: load mart_by_city
+... 7 #138fbc30
