@@ -35,29 +35,29 @@ create table "fact_basket" ("order_id" bigint, "lines" bigint, "total" decimal(3
 ... 2 #5871becf
   set "valid_to" = cast('9999-12-31 00:00:00' as timestamp)
 ... 9 #cb0e8776
-  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' a ... #a08eda2c
+  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed"  ... #a08eda2c
 ... 11 #36a9aa8f
-  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' a ... #db3de8c2
+  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed"  ... #db3de8c2
 ... 3 #407754a7
-  join "loadstar_work_4_repeated" r on ("r"."_k1" = "s"."id" and "r"."_k2" = case when (cast("s"."changed" as timestamp) ... #7cb3f2f1
+  join "loadstar_work_4_repeated" r on ("r"."_k1" = "s"."id" and "r"."_k2" = case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999 ... #7cb3f2f1
 ... 2 #5603ee1f
 select cast(10 as bigint);
 ... 1 #e3d6f3e7
-  from (select case when coalesce(w._position, "s"."_position") <> "s"."_position" then 1 when ("s"."id" is null or case ... #482bd364
+  from (select case when coalesce(w._position, "s"."_position") <> "s"."_position" then 1 when ("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timesta ... #482bd364
 ... 3 #407754a7
-  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as times ... #54dda188
+  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:5 ... #54dda188
 ... 6 #1aaaf859
-  where 1 = 1 and (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00 ... #bbea0048
+  where 1 = 1 and (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."cha ... #bbea0048
 ... 4 #9e2fc0fa
-    (('{"id":' || (coalesce(cast(to_json("s"."id") as varchar), 'null') || ',"city":')) || ((coalesce(cast(to_json("s"." ... #e652205d
+    (('{"id":' || (coalesce(cast(to_json("s"."id") as varchar), 'null') || ',"city":')) || ((coalesce(cast(to_json("s"."city") as varchar), 'null') || ',"changed":') || (coalesce(cast(to_json(cast("s"."changed" as text)) as varchar), 'null') || '}'))) as "values"
 ... 3 #407754a7
-  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as times ... #ab2bb895
+  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:5 ... #ab2bb895
 ... 24 #9e2c384c
-    case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."c ... #c7adea1d
+    case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed" as timestamp) end as "_at",
 ... 4 #20ad293e
-  where not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' a ... #9fa3702b
+  where not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed"  ... #9fa3702b
 ... 11 #00655846
-  where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast(" ... #7d14f9f4
+  where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cas ... #7d14f9f4
 ... 3 #d5fb81a4
   select -1,
     cast(null as text),
@@ -67,7 +67,7 @@ select cast(10 as bigint);
     cast(null as boolean),
     cast(null as boolean)
 ... 30 #661d1589
-  from (select t.*, case when t._version = 1 then cast('0001-01-01 00:00:00' as timestamp) else t._start end as _from, c ... #0b0c60db
+  from (select t.*, case when t._version = 1 then cast('0001-01-01 00:00:00' as timestamp) else t._start end as _from, coalesce(lead(t._start) over (partition by "t"."id" order by t._version), cast('9999-12-31 00:00:00' as timestamp)) as _to
 ... 23 #7e288485
   set "valid_to" = v._to, "is_current" = (v._to = cast('9999-12-31 00:00:00' as timestamp))
 ... 1 #2e3c5311
@@ -77,7 +77,7 @@ select cast(10 as bigint);
 ... 7 #c563f33f
   select 'dim_customer', v._key, t._at, t._derived, cast(null as timestamp)
 ... 3 #a3ace2b5
-  from (select d.*, coalesce(lag(d.valid_to) over (partition by "d"."id" order by d.valid_from), cast('0001-01-01 00:00: ... #30f0aa78
+  from (select d.*, coalesce(lag(d.valid_to) over (partition by "d"."id" order by d.valid_from), cast('0001-01-01 00:00:00' as timestamp)) as _before, coalesce(lead(d.valid_from) over (partition by "d"."id" order by d.valid_from), cast('9999-12-31 00:00:00' as timestamp)) as _after
 ... 3 #8f05fbb0
   where t._before <> t.valid_from or t._after <> t.valid_to or t.is_current <> (t.valid_to = cast('9999-12-31 00:00:00' as timestamp));
 ... 11 #6666b005
@@ -89,10 +89,10 @@ select cast(10 as bigint);
   set "year" = cast(date_part('year', "s"."date") as bigint),
     "quarter" = cast(date_part('quarter', "s"."date") as bigint),
     "month" = cast(date_part('month', "s"."date") as bigint),
-    "month_name" = case when 'January February March April May June July August September October November December' is  ... #395b4c93
+    "month_name" = case when 'January February March April May June July August September October November December' is null or ' ' is null or cast(case when cast(date_part('month', "s"."date") as bigint) < -1000000000 then -1000000000 when cast(date_part('month', "s"."date") as bigint) > 1000000000 ... #395b4c93
     "year_month" = substr(cast("s"."date" as text), (1), (7)),
     "day" = cast(date_part('day', "s"."date") as bigint),
-    "weekday" = case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or cast(case ... #a88b5f7c
+    "weekday" = case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or cast(case when cast(date_part('isodow', "s"."date") as bigint) < -1000000000 then -1000000000 when cast(date_part('isodow', "s"."date") as bigint) > 1000000000 then 1000000000 else cast(dat ... #a88b5f7c
     "weekday_number" = cast(date_part('isodow', "s"."date") as bigint),
     "iso_year" = cast(date_part('isoyear', "s"."date") as bigint),
     "iso_week" = cast(date_part('week', "s"."date") as bigint),
@@ -101,11 +101,11 @@ select cast(10 as bigint);
     cast(null as date),
     cast(null as bigint),
 ... 15 #e9063f79
-  select coalesce(case when cast(date_part('year', "e"."earliest") as bigint) between 1 and 9999 and cast(1 as bigint) b ... #14124405
-    (((epoch_us(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as big ... #eeaaebc8
+  select coalesce(case when cast(date_part('year', "e"."earliest") as bigint) between 1 and 9999 and cast(1 as bigint) between 1 and 12 and cast(1 as bigint) between 1 and 31 then case when cast(1 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."earliest") as ... #14124405
+    (((epoch_us(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as bigint) between 1 and 12 and cast(31 as bigint) between 1 and 31 then case when cast(31 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."newes ... #eeaaebc8
 ... 3 #212a252f
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date)) e
-  where (((epoch_us(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as ... #65ad0bf8
+  where (((epoch_us(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as bigint) between 1 and 12 and cast(31 as bigint) between 1 and 31 then case when cast(31 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."n ... #65ad0bf8
 ... 2 #07120c56
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date));
 ... 3 #2b3588a9
@@ -114,22 +114,22 @@ select cast(10 as bigint);
     cast(date_part('year', "s"."date") as bigint),
     cast(date_part('quarter', "s"."date") as bigint),
     cast(date_part('month', "s"."date") as bigint),
-    case when 'January February March April May June July August September October November December' is null or ' ' is  ... #14b0f2c0
+    case when 'January February March April May June July August September October November December' is null or ' ' is null or cast(case when cast(date_part('month', "s"."date") as bigint) < -1000000000 then -1000000000 when cast(date_part('month', "s"."date") as bigint) > 1000000000 then 100000000 ... #14b0f2c0
     substr(cast("s"."date" as text), (1), (7)),
     cast(date_part('day', "s"."date") as bigint),
-    case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or cast(case when cast(d ... #a4c7c0f5
+    case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or cast(case when cast(date_part('isodow', "s"."date") as bigint) < -1000000000 then -1000000000 when cast(date_part('isodow', "s"."date") as bigint) > 1000000000 then 1000000000 else cast(date_part('isod ... #a4c7c0f5
     cast(date_part('isodow', "s"."date") as bigint),
     cast(date_part('isoyear', "s"."date") as bigint),
     cast(date_part('week', "s"."date") as bigint),
     (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint))
-  from (select coalesce(case when least("numbers"."n", "span"."days") >= -3660000 and least("numbers"."n", "span"."days" ... #2ea7c0be
+  from (select coalesce(case when least("numbers"."n", "span"."days") >= -3660000 and least("numbers"."n", "span"."days") <= 3660000 then case when cast("span"."first_day" + to_microseconds(least("numbers"."n", "span"."days") * 86400000000) as date) between cast('0001-01-01' as date) and cast('9999- ... #2ea7c0be
 ... 56 #3b5c086c
 
 -- first build: load fact_sale
 ... 38 #4929fe7f
-  from (select "s"."id" as "_k1", "j_orders"."customer" as "_v1", case when (cast("j_orders"."placed" as timestamp) is n ... #93143636
+  from (select "s"."id" as "_k1", "j_orders"."customer" as "_v1", case when (cast("j_orders"."placed" as timestamp) is null) then cast('9999-12-30 23:59:59.999999' as timestamp) when (cast("j_orders"."placed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:5 ... #93143636
 ... 9 #2c21c3a2
-  from (select case when ("j_orders"."_found" is null and not ("s"."order_id" is null)) then 1 when coalesce(w._position ... #5ee9ba63
+  from (select case when ("j_orders"."_found" is null and not ("s"."order_id" is null)) then 1 when coalesce(w._position, "s"."_position") <> "s"."_position" then 2 when not coalesce(("s"."amount" > cast('0.00' as decimal(8,2))), false) then 3 when "s"."id" is null then 4 else 0 end as verdict
 ... 21 #e7f22c26
   where (not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and ("s"."amount" > cast('0.00' as decimal(8,2)))) and ("s"."id" is null);
 ... 18 #7cf16773
@@ -138,20 +138,20 @@ select cast(10 as bigint);
     cast('0001-01-01 00:00:00' as timestamp),
     cast('9999-12-31 00:00:00' as timestamp),
 ... 9 #c83e6139
-  left join "dim_customer" "d1" on ("d1"."id" = "j_orders"."customer" and "d1"."valid_from" <= case when (cast("j_orders ... #ac8a70d6
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #c80d674a
+  left join "dim_customer" "d1" on ("d1"."id" = "j_orders"."customer" and "d1"."valid_from" <= case when (cast("j_orders"."placed" as timestamp) is null) then cast('9999-12-30 23:59:59.999999' as timestamp) when (cast("j_orders"."placed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp ... #ac8a70d6
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and ("d1"."customer_key" is null and not ("j_orders"."customer" is null) ... #c80d674a
 ... 7 #a979ae72
     cast(1 as bigint) as "_run"
 ... 7 #4dbea75e
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #fb131ea1
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and case when ("d1"."customer_key" is null and not ("j_orders"."customer ... #fb131ea1
 ... 10 #0e7b4d84
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #2fcbb7ce
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and ("d2"."date_key" is null and not ("j_orders"."placed" is null))) t
 ... 11 #fdac9811
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #a75cc43e
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and ("d1"."customer_key" is null and not ("j_orders"."customer" is null))) t
 ... 27 #7a92806c
-  join (select replace(replace(replace(case when strlen("d"."id") > length("d"."id") and regexp_matches("d"."id", '[ß-ßƛ ... #2dbc82ce
+  join (select replace(replace(replace(case when strlen("d"."id") > length("d"."id") and regexp_matches("d"."id", '[ß-ßƛ-ƛɤ-ɤᲉ-ᲊⰯ-Ⱟⱟ-ⱟꟀ-Ƛ𐕰-𐖼𐵐-𐶅𖺠-𖻓]') then list_aggregate(list_transform(string_split("d"."id", ''), lambda _letter: case when regexp_matches(_letter, '[ß-ßƛ-ƛɤ-ɤᲉ-ᲊⰯ-Ⱟⱟ-ⱟꟀ-Ƛ𐕰-𐖼𐵐-𐶅𖺠-𖻓]') t ... #2dbc82ce
 ... 2 #d8bc7590
-  group by 1) n on "n"."_f1" = replace(replace(replace(case when strlen("o"."_k1") > length("o"."_k1") and regexp_matche ... #d55039e4
+  group by 1) n on "n"."_f1" = replace(replace(replace(case when strlen("o"."_k1") > length("o"."_k1") and regexp_matches("o"."_k1", '[ß-ßƛ-ƛɤ-ɤᲉ-ᲊⰯ-Ⱟⱟ-ⱟꟀ-Ƛ𐕰-𐖼𐵐-𐶅𖺠-𖻓]') then list_aggregate(list_transform(string_split("o"."_k1", ''), lambda _letter: case when regexp_matches(_letter, '[ß-ßƛ-ƛɤ-ɤᲉ-ᲊⰯ-Ⱟ ... #d55039e4
     ' ',
     '')
 ... 3 #0e01c86a
@@ -186,7 +186,7 @@ select cast(10 as bigint);
 ... 1 #fc135c72
   group by "s"."id", "s"."valid_from"
 ... 13 #42ff24dd
-  group by 1) n on "n"."_f1" = replace(replace(replace(case when strlen("i"."id") > length("i"."id") and regexp_matches( ... #5cb1edbc
+  group by 1) n on "n"."_f1" = replace(replace(replace(case when strlen("i"."id") > length("i"."id") and regexp_matches("i"."id", '[ß-ßƛ-ƛɤ-ɤᲉ-ᲊⰯ-Ⱟⱟ-ⱟꟀ-Ƛ𐕰-𐖼𐵐-𐶅𖺠-𖻓]') then list_aggregate(list_transform(string_split("i"."id", ''), lambda _letter: case when regexp_matches(_letter, '[ß-ßƛ-ƛɤ-ɤᲉ-ᲊⰯ-Ⱟⱟ-ⱟꟀ ... #5cb1edbc
 ... 4 #e637200f
 
 -- first build: check dim_date

@@ -49,7 +49,7 @@ create table "loadstar_work_4_repeated" ("_k1" mediumtext character
 ... 1 #b5c59102
     index loadstar_key ("_k1"(255), "_k2")) engine = InnoDB as
 ... 1 #81742e60
-  from (select "s"."id" as "_k1", case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' ... #9d404254
+  from (select "s"."id" as "_k1", case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6))) then cast('9999-12-30 23:59:59.999999' as datetime(6)) else cast("s". ... #9d404254
 ... 6 #86eacf80
 analyze table "loadstar_work_4_repeated";
 create table "loadstar_work_4_versions" ("_k1" mediumtext character
@@ -57,18 +57,18 @@ create table "loadstar_work_4_versions" ("_k1" mediumtext character
     row_number() over (partition by "g"."_k1", "g"."_k2" order by g._latest desc, g._position desc) as _rank,
     rank() over (partition by "g"."_k1", "g"."_k2" order by g._latest desc) as _tier
 ... 1 #54f6cac0
-  from (select "s"."id" as "_k1", case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' ... #96ff991d
+  from (select "s"."id" as "_k1", case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6))) then cast('9999-12-30 23:59:59.999999' as datetime(6)) else cast("s". ... #96ff991d
 ... 3 #407754a7
-  join "loadstar_work_4_repeated" r on ("r"."_k1" = "s"."id" and "r"."_k2" = case when (cast("s"."changed" as datetime(6 ... #42b41119
+  join "loadstar_work_4_repeated" r on ("r"."_k1" = "s"."id" and "r"."_k2" = case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6))) then cast('9999-12-30 23:5 ... #42b41119
 ... 2 #5603ee1f
 analyze table "loadstar_work_4_versions";
 select cast(10 as signed);
 ... 1 #e3d6f3e7
-  from (select case when coalesce(w._position, "s"."_position") <> "s"."_position" then 1 when ("s"."id" is null or case ... #1087ab3c
+  from (select case when coalesce(w._position, "s"."_position") <> "s"."_position" then 1 when ("s"."id" is null or case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as d ... #1087ab3c
 ... 3 #407754a7
-  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as datet ... #5720eae0
+  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6))) then cast('9999-12-30 ... #5720eae0
 ... 6 #1aaaf859
-  where 1 = 1 and (("s"."id" is null or case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00: ... #055b6970
+  where 1 = 1 and (("s"."id" is null or case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6))) then cast('9999-12-30 23:59:59.999999' as datetime(6)) else cas ... #055b6970
 create table "loadstar_work_4_rejected" engine = InnoDB as
 ... 3 #1841652d
     (('{"id":' || (coalesce((cast(json_quote((cast("s"."id" as char character
@@ -81,7 +81,7 @@ create table "loadstar_work_4_rejected" engine = InnoDB as
 ... 1 #8af0360e
   set utf8mb4) /*M! collate utf8mb4_nopad_bin */ /*!80017 collate utf8mb4_0900_bin */), 'null') || '}'))) as "values"
 ... 3 #407754a7
-  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as datet ... #df94ae3d
+  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6))) then cast('9999-12-30 ... #df94ae3d
 ... 1 #055b6970
 analyze table "loadstar_work_4_rejected";
 analyze table "loadstar_rejects";
@@ -94,11 +94,11 @@ delete "loadstar_rejects"
 create view "loadstar_work_4_members" as
 ... 2 #c90be960
     cast(0 as signed) as "is_inferred",
-    case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s ... #40553575
+    case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6))) then cast('9999-12-30 23:59:59.999999' as datetime(6)) else cast("s"."changed" as datetime(6)) end as "_at",
 ... 4 #20ad293e
-  where not (("s"."id" is null or case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' ... #69951cd3
+  where not (("s"."id" is null or case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6))) then cast('9999-12-30 23:59:59.999999' as datetime(6)) else cast("s". ... #69951cd3
 ... 11 #40a0d690
-  where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast(" ... #de0a674c
+  where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6)))  ... #de0a674c
 ... 3 #d5fb81a4
   select -1, (cast(null as char character
 ... 1 #b301f7e4
@@ -119,14 +119,14 @@ analyze table "loadstar_work_4_affected";
 create table "loadstar_work_4_timeline" ("id" mediumtext character
 ... 3 #652ea6bf
     cast(sum(t._starts) over (partition by "t"."id" order by "t"."_at" rows unbounded preceding) as signed) as _version
-  from (select "t"."id" as "id", "t"."city" as "city", "t"."_at" as "_at", "t"."_derived" as "_derived", case when lag(t ... #72dd377e
+  from (select "t"."id" as "id", "t"."city" as "city", "t"."_at" as "_at", "t"."_derived" as "_derived", case when lag(t._at) over (partition by "t"."id" order by "t"."_at") is null or (not (lag("t"."city") over (partition by "t"."id" order by "t"."_at") <=> "t"."city")) then 1 else 0 end as _starts
 ... 10 #9c9737f2
 analyze table "loadstar_work_4_timeline";
 create table "loadstar_work_4_tiles" ("id" mediumtext character
 ... 3 #652f8f7d
     coalesce(v._old, 0 + cast(sum(case when v._old is null then 1 else 0 end) over (order by "v"."id", v._from rows unbounded preceding) as signed)) as _key
 ... 1 #9daf301c
-  from (select t.*, case when t._version = 1 then cast('0001-01-01 00:00:00' as datetime(6)) else t._start end as _from, ... #725f7a5b
+  from (select t.*, case when t._version = 1 then cast('0001-01-01 00:00:00' as datetime(6)) else t._start end as _from, coalesce(lead(t._start) over (partition by "t"."id" order by t._version), cast('9999-12-31 00:00:00' as datetime(6))) as _to
 ... 5 #4439456e
 analyze table "loadstar_work_4_tiles";
 ... 1 #70acfc62
@@ -159,7 +159,7 @@ delete "loadstar_observations"
 ... 2 #15d85b63
 analyze table "loadstar_observations";
 ... 1 #da87029c
-  from (select d.*, coalesce(lag(d.valid_to) over (partition by "d"."id" order by d.valid_from), cast('0001-01-01 00:00: ... #22af34cc
+  from (select d.*, coalesce(lag(d.valid_to) over (partition by "d"."id" order by d.valid_from), cast('0001-01-01 00:00:00' as datetime(6))) as _before, coalesce(lead(d.valid_from) over (partition by "d"."id" order by d.valid_from), cast('9999-12-31 00:00:00' as datetime(6))) as _after
 ... 3 #8f05fbb0
   where t._before <> t.valid_from or t._after <> t.valid_to or t.is_current <> (t.valid_to = cast('9999-12-31 00:00:00' as datetime(6)));
 ... 5 #66a869d0
@@ -175,22 +175,22 @@ update "dim_date" d
   set "d"."year" = cast(year("s"."date") as signed),
     "d"."quarter" = cast(quarter("s"."date") as signed),
     "d"."month" = cast(month("s"."date") as signed),
-    "d"."month_name" = case when 'January February March April May June July August September October November December' ... #8ac84a14
+    "d"."month_name" = case when 'January February March April May June July August September October November December' is null or ' ' is null or case when cast(month("s"."date") as signed) < -1000000000 then -1000000000 when cast(month("s"."date") as signed) > 1000000000 then 1000000000 else cast( ... #8ac84a14
     "d"."year_month" = substr((cast(cast("s"."date" as date) as char character
 ... 1 #b301f7e4
     (1),
     (7)),
     "d"."day" = cast(day("s"."date") as signed),
-    "d"."weekday" = case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or case  ... #84cc4973
+    "d"."weekday" = case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s"."date") + 1 as signed) > 1000000000 then 1000000000 else cast(weekday("s"."date")  ... #84cc4973
     ' ',
-    if(coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(wee ... #340c01a9
-    coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekda ... #26979fac
-    greatest(0, coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when ... #39063c71
-    if(if(coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast( ... #9307d0de
+    if(coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s"."date") + 1 as signed) > 1000000000 then 1000000000 else cast(weekday("s"."date") + 1 as signed) end = 0 then null else case when cast(weekday("s"."date") + 1 as signed) < ... #340c01a9
+    coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s"."date") + 1 as signed) > 1000000000 then 1000000000 else cast(weekday("s"."date") + 1 as signed) end = 0 then null else case when cast(weekday("s"."date") + 1 as signed) < -1 ... #26979fac
+    greatest(0, coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s"."date") + 1 as signed) > 1000000000 then 1000000000 else cast(weekday("s"."date") + 1 as signed) end = 0 then null else case when cast(weekday("s"."date") + 1 as  ... #39063c71
+    if(if(coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s"."date") + 1 as signed) > 1000000000 then 1000000000 else cast(weekday("s"."date") + 1 as signed) end = 0 then null else case when cast(weekday("s"."date") + 1 as signed ... #9307d0de
 ... 1 #26979fac
-    greatest(0, coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when ... #fc3d7b4f
-    char_length(substring_index('Monday Tuesday Wednesday Thursday Friday Saturday Sunday', ' ', if(coalesce(case when c ... #a374a3b6
-    1)) when abs(case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s". ... #3ceedd9c
+    greatest(0, coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s"."date") + 1 as signed) > 1000000000 then 1000000000 else cast(weekday("s"."date") + 1 as signed) end = 0 then null else case when cast(weekday("s"."date") + 1 as  ... #fc3d7b4f
+    char_length(substring_index('Monday Tuesday Wednesday Thursday Friday Saturday Sunday', ' ', if(coalesce(case when case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s"."date") + 1 as signed) > 1000000000 then 1000000000 else cast(weekday("s"."dat ... #a374a3b6
+    1)) when abs(case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s"."date") + 1 as signed) > 1000000000 then 1000000000 else cast(weekday("s"."date") + 1 as signed) end) = 1 then 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' else '' end,
     "d"."weekday_number" = cast(weekday("s"."date") + 1 as signed),
     "d"."iso_year" = cast(yearweek("s"."date",
     3) div 100 as signed),
@@ -202,11 +202,11 @@ update "dim_date" d
     cast(null as date),
 ... 15 #564ecbec
 create table "loadstar_work_5_span" engine = InnoDB as
-  select coalesce(case when cast(year("e"."earliest") as signed) between 1 and 9999 and cast(1 as signed) between 1 and  ... #f6d1e9bd
-    ((timestampdiff(microsecond, coalesce(case when cast(year("e"."earliest") as signed) between 1 and 9999 and cast(1 a ... #f4e595fe
+  select coalesce(case when cast(year("e"."earliest") as signed) between 1 and 9999 and cast(1 as signed) between 1 and 12 and cast(1 as signed) between 1 and 31 then case when cast(1 as signed) <= 28 or cast(day(cast((date '0001-01-01' + interval (cast(year("e"."earliest") as signed) * 12 + cast(1  ... #f6d1e9bd
+    ((timestampdiff(microsecond, coalesce(case when cast(year("e"."earliest") as signed) between 1 and 9999 and cast(1 as signed) between 1 and 12 and cast(1 as signed) between 1 and 31 then case when cast(1 as signed) <= 28 or cast(day(cast((date '0001-01-01' + interval (cast(year("e"."earliest") a ... #f4e595fe
 ... 3 #212a252f
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date)) e
-  where ((timestampdiff(microsecond, coalesce(case when cast(year("e"."earliest") as signed) between 1 and 9999 and cast ... #034ab7c0
+  where ((timestampdiff(microsecond, coalesce(case when cast(year("e"."earliest") as signed) between 1 and 9999 and cast(1 as signed) between 1 and 12 and cast(1 as signed) between 1 and 31 then case when cast(1 as signed) <= 28 or cast(day(cast((date '0001-01-01' + interval (cast(year("e"."earliest ... #034ab7c0
 ... 2 #07120c56
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date));
 analyze table "loadstar_work_5_span";
@@ -216,11 +216,11 @@ analyze table "loadstar_work_5_span";
     cast(year("s"."date") as signed),
     cast(quarter("s"."date") as signed),
     cast(month("s"."date") as signed),
-    case when 'January February March April May June July August September October November December' is null or ' ' is  ... #c67cca95
+    case when 'January February March April May June July August September October November December' is null or ' ' is null or case when cast(month("s"."date") as signed) < -1000000000 then -1000000000 when cast(month("s"."date") as signed) > 1000000000 then 1000000000 else cast(month("s"."date") a ... #c67cca95
     substr((cast(cast("s"."date" as date) as char character
 ... 3 #7ce012e5
     cast(day("s"."date") as signed),
-    case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or case when cast(weekda ... #c541431e
+    case when 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday' is null or ' ' is null or case when cast(weekday("s"."date") + 1 as signed) < -1000000000 then -1000000000 when cast(weekday("s"."date") + 1 as signed) > 1000000000 then 1000000000 else cast(weekday("s"."date") + 1 as signed) e ... #c541431e
 ... 9 #47d7cf2f
     cast(weekday("s"."date") + 1 as signed),
     cast(yearweek("s"."date",
@@ -228,7 +228,7 @@ analyze table "loadstar_work_5_span";
     cast(week("s"."date",
 ... 1 #004a72a3
     (cast(weekday("s"."date") + 1 as signed) >= cast(6 as signed))
-  from (select coalesce(case when cast(least(coalesce("numbers"."n", "span"."days"), coalesce("span"."days", "numbers"." ... #d745bf67
+  from (select coalesce(case when cast(least(coalesce("numbers"."n", "span"."days"), coalesce("span"."days", "numbers"."n")) as signed) >= -3660000 and cast(least(coalesce("numbers"."n", "span"."days"), coalesce("span"."days", "numbers"."n")) as signed) <= 3660000 then case when timestampdiff(second ... #d745bf67
 ... 1 #8cf72eef
   cross join (select cast("digit1".n * 1 + "digit10".n * 10 + "digit100".n * 100 + "digit1000".n * 1000 + "digit10000".n * 10000 as signed) as n
 ... 53 #8c6e834a
@@ -251,11 +251,11 @@ create table "loadstar_work_6_versions" (index loadstar_key ("_k1")) engine = In
     row_number() over (partition by "g"."_k1" order by g._latest desc, g._position desc) as _rank,
     rank() over (partition by "g"."_k1" order by g._latest desc) as _tier
 ... 1 #fed15554
-  from (select "s"."id" as "_k1", "j_orders"."customer" as "_v1", case when (cast("j_orders"."placed" as datetime(6)) is ... #54a4787d
+  from (select "s"."id" as "_k1", "j_orders"."customer" as "_v1", case when (cast("j_orders"."placed" as datetime(6)) is null) then cast('9999-12-30 23:59:59.999999' as datetime(6)) when (cast("j_orders"."placed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6))) then cast('9999-12 ... #54a4787d
 ... 7 #6a93084e
 analyze table "loadstar_work_6_versions";
 ... 2 #c4bc0691
-  from (select case when ("j_orders"."_found" is null and not ("s"."order_id" is null)) then 1 when coalesce(w._position ... #2d3aeb8e
+  from (select case when ("j_orders"."_found" is null and not ("s"."order_id" is null)) then 1 when coalesce(w._position, "s"."_position") <> "s"."_position" then 2 when not coalesce(("s"."amount" > cast('0.00' as decimal(8,2))), cast(0 as signed)) then 3 when "s"."id" is null then 4 else 0 end as verdict
 ... 21 #e7f22c26
   where (not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and ("s"."amount" > cast('0.00' as decimal(8,2)))) and ("s"."id" is null);
 ... 6 #ad3c3107
@@ -272,16 +272,16 @@ analyze table "loadstar_work_6_span";
     cast(1 as signed),
     cast(1 as signed)
 ... 7 #0ee2dd89
-  left join "dim_customer" "d1" on ("d1"."id" = "j_orders"."customer" and "d1"."valid_from" <= case when (cast("j_orders ... #7bf37b56
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #c80d674a
+  left join "dim_customer" "d1" on ("d1"."id" = "j_orders"."customer" and "d1"."valid_from" <= case when (cast("j_orders"."placed" as datetime(6)) is null) then cast('9999-12-30 23:59:59.999999' as datetime(6)) when (cast("j_orders"."placed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as dat ... #7bf37b56
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and ("d1"."customer_key" is null and not ("j_orders"."customer" is null) ... #c80d674a
 ... 7 #a979ae72
     cast(1 as signed) as "_run"
 ... 7 #aaab4fde
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #e07f4c44
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and case when ("d1"."customer_key" is null and not ("j_orders"."customer ... #e07f4c44
 ... 10 #e8816404
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #2fcbb7ce
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and ("d2"."date_key" is null and not ("j_orders"."placed" is null))) t
 ... 11 #598f1791
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #a75cc43e
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and ("d1"."customer_key" is null and not ("j_orders"."customer" is null))) t
 ... 1 #9897dc7c
 create table "loadstar_work_6_unfound" ("_k1" mediumtext character
 ... 1 #b5c59102
@@ -289,7 +289,7 @@ create table "loadstar_work_6_unfound" ("_k1" mediumtext character
 ... 11 #3fa34ac2
 analyze table "loadstar_work_6_unfound";
 ... 14 #4161c460
-  join (select cast(unhex(sha2(replace(replace(replace(case when length("d"."id") > char_length("d"."id") and "d"."id" r ... #ede264a4
+  join (select cast(unhex(sha2(replace(replace(replace(case when length("d"."id") > char_length("d"."id") and "d"."id" regexp '[ß-ßƛ-ƛɤ-ɤᲉ-ᲊⰯ-Ⱟⱟ-ⱟꟀ-Ƛ𐕰-𐖼𐵐-𐶅𖺠-𖻓Ⱥ-ʞͿ-Ϳϳ-ϳԦ-ԯჇ-ჿᎠ-ᏽᲀ-Ჿᶎ-ᶎⳲ-ⳳⴧ-ⴭꙠ-ꙡꚘ-ꚛꞍ-ꟶꭓ-ꮿ𐒰-𐓻𐲀-𐳲𑢠-𑣟𖹀-𖹿𞤀-𞥃]' then (select group_concat(coalesce(nullif(substr('ꟃꞔʂᶎꟈꟊⱥȼƚⱦɂƀʉʌɇɉɋɍɏϳԧԩԫԭԯⴧⴭꭰꭱꭲꭳꭴ ... #ede264a4
   set utf8mb4) /*M! collate utf8mb4_nopad_bin */ /*!80017 collate utf8mb4_0900_bin */)) order by _place separator '')
   from json_table(concat('[0', repeat(',0', char_length("d"."id") - 1), ']'), '$[*]' columns (_place for ordinality)) as _letters) else (cast(lower(convert("d"."id" using utf8mb4) collate utf8mb4_unicode_520_ci) as char character
   set utf8mb4) /*M! collate utf8mb4_nopad_bin */ /*!80017 collate utf8mb4_0900_bin */) end,
@@ -302,7 +302,7 @@ analyze table "loadstar_work_6_unfound";
     coalesce(min(case when not d.is_inferred then "d"."customer_key" end),
     min("d"."customer_key")) as _member
 ... 2 #d8bc7590
-  group by 1) n on "n"."_f1" = cast(unhex(sha2(replace(replace(replace(case when length("o"."_k1") > char_length("o"."_k ... #e445a809
+  group by 1) n on "n"."_f1" = cast(unhex(sha2(replace(replace(replace(case when length("o"."_k1") > char_length("o"."_k1") and "o"."_k1" regexp '[ß-ßƛ-ƛɤ-ɤᲉ-ᲊⰯ-Ⱟⱟ-ⱟꟀ-Ƛ𐕰-𐖼𐵐-𐶅𖺠-𖻓Ⱥ-ʞͿ-Ϳϳ-ϳԦ-ԯჇ-ჿᎠ-ᏽᲀ-Ჿᶎ-ᶎⳲ-ⳳⴧ-ⴭꙠ-ꙡꚘ-ꚛꞍ-ꟶꭓ-ꮿ𐒰-𐓻𐲀-𐳲𑢠-𑣟𖹀-𖹿𞤀-𞥃]' then (select group_concat(coalesce(nullif(substr('ꟃꞔʂᶎꟈꟊⱥȼƚⱦɂƀʉ ... #e445a809
 ... 1 #d5b262ce
   from json_table(concat('[0', repeat(',0', char_length("o"."_k1") - 1), ']'), '$[*]' columns (_place for ordinality)) as _letters) else (cast(lower(convert("o"."_k1" using utf8mb4) collate utf8mb4_unicode_520_ci) as char character
 ... 7 #34b09218
@@ -323,7 +323,7 @@ analyze table "loadstar_work_6_unfound";
 create table "loadstar_work_7_groups" engine = InnoDB as
 ... 1 #f6b1b5d4
     count(*) as "_g2",
-    case when not (sum("s"."amount") between -999999999999999999999999999999999999.99 and 999999999999999999999999999999 ... #f9000757
+    case when not (sum("s"."amount") between -999999999999999999999999999999999999.99 and 999999999999999999999999999999999999.99) then cast(9223372036854775807 + length('loadstar: a sum is out of the range of decimal(38,2)') as decimal(38,2)) else cast(sum("s"."amount") as decimal(38,2)) end as "_g3",
 ... 5 #4c413cef
 analyze table "loadstar_work_7_groups";
 ... 3 #197c10a9
@@ -343,7 +343,7 @@ analyze table "loadstar_work_7_groups";
 ... 1 #fc135c72
   group by "s"."id", "s"."valid_from"
 ... 25 #d39dbffc
-  group by 1) n on "n"."_f1" = cast(unhex(sha2(replace(replace(replace(case when length("i"."id") > char_length("i"."id" ... #ecdf6875
+  group by 1) n on "n"."_f1" = cast(unhex(sha2(replace(replace(replace(case when length("i"."id") > char_length("i"."id") and "i"."id" regexp '[ß-ßƛ-ƛɤ-ɤᲉ-ᲊⰯ-Ⱟⱟ-ⱟꟀ-Ƛ𐕰-𐖼𐵐-𐶅𖺠-𖻓Ⱥ-ʞͿ-Ϳϳ-ϳԦ-ԯჇ-ჿᎠ-ᏽᲀ-Ჿᶎ-ᶎⳲ-ⳳⴧ-ⴭꙠ-ꙡꚘ-ꚛꞍ-ꟶꭓ-ꮿ𐒰-𐓻𐲀-𐳲𑢠-𑣟𖹀-𖹿𞤀-𞥃]' then (select group_concat(coalesce(nullif(substr('ꟃꞔʂᶎꟈꟊⱥȼƚⱦɂƀʉʌɇɉ ... #ecdf6875
 ... 1 #d5b262ce
   from json_table(concat('[0', repeat(',0', char_length("i"."id") - 1), ']'), '$[*]' columns (_place for ordinality)) as _letters) else (cast(lower(convert("i"."id" using utf8mb4) collate utf8mb4_unicode_520_ci) as char character
 ... 10 #85d3f8b5
@@ -364,7 +364,7 @@ create table "mart_by_city" ("customer_city" mediumtext character
 ... 1 #b5c59102
     "revenue" decimal(38,2)) engine = InnoDB row_format = dynamic;
 ... 3 #3bf41232
-  from (select "customer"."city" as "_b1", case when not (sum("_fact"."amount") between -9999999999999999999999999999999 ... #7fbce98a
+  from (select "customer"."city" as "_b1", case when not (sum("_fact"."amount") between -999999999999999999999999999999999999.99 and 999999999999999999999999999999999999.99) then cast(9223372036854775807 + length('loadstar: a sum is out of the range of decimal(38,2)') as decimal(38,2)) else cast(sum ... #7fbce98a
 ... 2 #6755c50a
   group by "customer"."city") "g" order by "g"."_b1" is null, "g"."_b1";
 

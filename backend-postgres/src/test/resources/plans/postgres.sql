@@ -40,28 +40,28 @@ create table "fact_basket" ("order_id" bigint,
 ... 2 #5871becf
   set "valid_to" = cast('9999-12-31 00:00:00' as timestamp)
 ... 9 #cb0e8776
-  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' a ... #a08eda2c
+  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed"  ... #a08eda2c
 ... 6 #86eacf80
 analyze "loadstar_work_4_repeated";
 ... 5 #5e8a3ad9
-  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' a ... #db3de8c2
+  from (select "s"."id" as "_k1", case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed"  ... #db3de8c2
 ... 3 #407754a7
-  join "loadstar_work_4_repeated" r on ("r"."_k1" = "s"."id" and "r"."_k2" = case when (cast("s"."changed" as timestamp) ... #7cb3f2f1
+  join "loadstar_work_4_repeated" r on ("r"."_k1" = "s"."id" and "r"."_k2" = case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999 ... #7cb3f2f1
 ... 2 #5603ee1f
 analyze "loadstar_work_4_versions";
 select cast(10 as bigint);
 ... 1 #e3d6f3e7
-  from (select case when coalesce(w._position, "s"."_position") <> "s"."_position" then 1 when ("s"."id" is null or case ... #482bd364
+  from (select case when coalesce(w._position, "s"."_position") <> "s"."_position" then 1 when ("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timesta ... #482bd364
 ... 3 #407754a7
-  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as times ... #54dda188
+  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:5 ... #54dda188
 ... 6 #1aaaf859
-  where 1 = 1 and (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00 ... #bbea0048
+  where 1 = 1 and (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."cha ... #bbea0048
 ... 2 #632494c5
     (cast('the key (id, latest) is NULL' as text) collate "C") as "detail",
 ... 1 #d106ac32
-    (((cast('{"id":' as text) collate "C") || (coalesce(cast(to_json(cast("s"."id" as text)) as text), 'null') || (cast( ... #2a41104c
+    (((cast('{"id":' as text) collate "C") || (coalesce(cast(to_json(cast("s"."id" as text)) as text), 'null') || (cast(',"city":' as text) collate "C"))) || ((coalesce(cast(to_json(cast("s"."city" as text)) as text), 'null') || (cast(',"changed":' as text) collate "C")) || (coalesce(cast(to_json(ca ... #2a41104c
 ... 3 #407754a7
-  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as times ... #ab2bb895
+  left join "loadstar_work_4_versions" w on ("w"."_k1" = "s"."id" and "w"."_k2" = case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:5 ... #ab2bb895
 ... 1 #bbea0048
 analyze "loadstar_work_4_rejected";
 analyze "loadstar_rejects";
@@ -76,11 +76,11 @@ analyze "loadstar_rejects";
     "f"."row",
     "f"."values"
 ... 11 #62837213
-    case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."c ... #c7adea1d
+    case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed" as timestamp) end as "_at",
 ... 4 #20ad293e
-  where not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' a ... #9fa3702b
+  where not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed"  ... #9fa3702b
 ... 11 #00655846
-  where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast(" ... #7d14f9f4
+  where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cas ... #7d14f9f4
 ... 3 #d5fb81a4
   select -1,
     (cast(null as text) collate "C"),
@@ -98,7 +98,7 @@ analyze "loadstar_work_4_affected";
 ... 2 #50c44578
 analyze "loadstar_work_4_timeline";
 ... 4 #934cedf9
-  from (select t.*, case when t._version = 1 then cast('0001-01-01 00:00:00' as timestamp) else t._start end as _from, c ... #0b0c60db
+  from (select t.*, case when t._version = 1 then cast('0001-01-01 00:00:00' as timestamp) else t._start end as _from, coalesce(lead(t._start) over (partition by "t"."id" order by t._version), cast('9999-12-31 00:00:00' as timestamp)) as _to
 ... 5 #4439456e
 analyze "loadstar_work_4_tiles";
 ... 18 #e7fd8761
@@ -114,7 +114,7 @@ analyze "loadstar_work_4_tiles";
 ... 2 #15d85b63
 analyze "loadstar_observations";
 ... 1 #da87029c
-  from (select d.*, coalesce(lag(d.valid_to) over (partition by "d"."id" order by d.valid_from), cast('0001-01-01 00:00: ... #30f0aa78
+  from (select d.*, coalesce(lag(d.valid_to) over (partition by "d"."id" order by d.valid_from), cast('0001-01-01 00:00:00' as timestamp)) as _before, coalesce(lead(d.valid_from) over (partition by "d"."id" order by d.valid_from), cast('9999-12-31 00:00:00' as timestamp)) as _after
 ... 3 #8f05fbb0
   where t._before <> t.valid_from or t._after <> t.valid_to or t.is_current <> (t.valid_to = cast('9999-12-31 00:00:00' as timestamp));
 ... 5 #66a869d0
@@ -128,10 +128,10 @@ analyze "dim_customer";
   set "year" = cast(date_part('year', "s"."date") as bigint),
     "quarter" = cast(date_part('quarter', "s"."date") as bigint),
     "month" = cast(date_part('month', "s"."date") as bigint),
-    "month_name" = case when (cast('January February March April May June July August September October November Decembe ... #7aa7993f
+    "month_name" = case when (cast('January February March April May June July August September October November December' as text) collate "C") is null or (cast(' ' as text) collate "C") is null or cast(case when cast(date_part('month', "s"."date") as bigint) < -1000000000 then -1000000000 when cas ... #7aa7993f
     "year_month" = substr((to_char(cast("s"."date" as timestamp), 'YYYY-MM-DD') collate "C"), (1), (7)),
     "day" = cast(date_part('day', "s"."date") as bigint),
-    "weekday" = case when (cast('Monday Tuesday Wednesday Thursday Friday Saturday Sunday' as text) collate "C") is null ... #e0607d03
+    "weekday" = case when (cast('Monday Tuesday Wednesday Thursday Friday Saturday Sunday' as text) collate "C") is null or (cast(' ' as text) collate "C") is null or cast(case when cast(date_part('isodow', "s"."date") as bigint) < -1000000000 then -1000000000 when cast(date_part('isodow', "s"."date ... #e0607d03
     "weekday_number" = cast(date_part('isodow', "s"."date") as bigint),
     "iso_year" = cast(date_part('isoyear', "s"."date") as bigint),
     "iso_week" = cast(date_part('week', "s"."date") as bigint),
@@ -140,11 +140,11 @@ analyze "dim_customer";
     cast(null as date),
     cast(null as bigint),
 ... 15 #dddbebc6
-  select coalesce(case when cast(date_part('year', "e"."earliest") as bigint) between 1 and 9999 and cast(1 as bigint) b ... #be4dfcf4
-    ((cast(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as bigint)  ... #d2453d94
+  select coalesce(case when cast(date_part('year', "e"."earliest") as bigint) between 1 and 9999 and cast(1 as bigint) between 1 and 12 and cast(1 as bigint) between 1 and 31 then case when cast(1 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."earliest") as ... #be4dfcf4
+    ((cast(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as bigint) between 1 and 12 and cast(31 as bigint) between 1 and 31 then case when cast(31 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."newest") a ... #d2453d94
 ... 3 #212a252f
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date)) e
-  where ((cast(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as bigi ... #88628404
+  where ((cast(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as bigint) between 1 and 12 and cast(31 as bigint) between 1 and 31 then case when cast(31 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."newest ... #88628404
 ... 2 #07120c56
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date));
 analyze "loadstar_work_5_span";
@@ -154,15 +154,15 @@ analyze "loadstar_work_5_span";
     cast(date_part('year', "s"."date") as bigint),
     cast(date_part('quarter', "s"."date") as bigint),
     cast(date_part('month', "s"."date") as bigint),
-    case when (cast('January February March April May June July August September October November December' as text) col ... #2f32ea72
+    case when (cast('January February March April May June July August September October November December' as text) collate "C") is null or (cast(' ' as text) collate "C") is null or cast(case when cast(date_part('month', "s"."date") as bigint) < -1000000000 then -1000000000 when cast(date_part('mo ... #2f32ea72
     substr((to_char(cast("s"."date" as timestamp), 'YYYY-MM-DD') collate "C"), (1), (7)),
     cast(date_part('day', "s"."date") as bigint),
-    case when (cast('Monday Tuesday Wednesday Thursday Friday Saturday Sunday' as text) collate "C") is null or (cast('  ... #7d3272aa
+    case when (cast('Monday Tuesday Wednesday Thursday Friday Saturday Sunday' as text) collate "C") is null or (cast(' ' as text) collate "C") is null or cast(case when cast(date_part('isodow', "s"."date") as bigint) < -1000000000 then -1000000000 when cast(date_part('isodow', "s"."date") as bigint ... #7d3272aa
     cast(date_part('isodow', "s"."date") as bigint),
     cast(date_part('isoyear', "s"."date") as bigint),
     cast(date_part('week', "s"."date") as bigint),
     (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint))
-  from (select coalesce(case when least("numbers"."n", "span"."days") >= -3660000 and least("numbers"."n", "span"."days" ... #dcf5a287
+  from (select coalesce(case when least("numbers"."n", "span"."days") >= -3660000 and least("numbers"."n", "span"."days") <= 3660000 then case when cast("span"."first_day" + least("numbers"."n", "span"."days") * interval '86400 seconds' as date) between cast('0001-01-01' as date) and cast('9999-12-3 ... #dcf5a287
 ... 55 #fff7b471
 analyze "dim_date";
 ... 2 #85440a15
@@ -175,11 +175,11 @@ analyze "loadstar_work_6_join1";
 ... 16 #64b6a51e
 analyze "loadstar_work_6_repeated";
 ... 5 #9c14b9ff
-  from (select "s"."id" as "_k1", "j_orders"."customer" as "_v1", case when (cast("j_orders"."placed" as timestamp) is n ... #93143636
+  from (select "s"."id" as "_k1", "j_orders"."customer" as "_v1", case when (cast("j_orders"."placed" as timestamp) is null) then cast('9999-12-30 23:59:59.999999' as timestamp) when (cast("j_orders"."placed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:5 ... #93143636
 ... 7 #6a93084e
 analyze "loadstar_work_6_versions";
 ... 2 #0e5fcf9e
-  from (select case when ("j_orders"."_found" is null and not ("s"."order_id" is null)) then 1 when coalesce(w._position ... #5ee9ba63
+  from (select case when ("j_orders"."_found" is null and not ("s"."order_id" is null)) then 1 when coalesce(w._position, "s"."_position") <> "s"."_position" then 2 when not coalesce(("s"."amount" > cast('0.00' as decimal(8,2))), false) then 3 when "s"."id" is null then 4 else 0 end as verdict
 ... 21 #e7f22c26
   where (not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and ("s"."amount" > cast('0.00' as decimal(8,2)))) and ("s"."id" is null);
 ... 18 #b5d04d58
@@ -190,22 +190,22 @@ analyze "loadstar_work_6_span";
     cast('0001-01-01 00:00:00' as timestamp),
     cast('9999-12-31 00:00:00' as timestamp),
 ... 9 #c83e6139
-  left join "dim_customer" "d1" on ("d1"."id" = "j_orders"."customer" and "d1"."valid_from" <= case when (cast("j_orders ... #ac8a70d6
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #c80d674a
+  left join "dim_customer" "d1" on ("d1"."id" = "j_orders"."customer" and "d1"."valid_from" <= case when (cast("j_orders"."placed" as timestamp) is null) then cast('9999-12-30 23:59:59.999999' as timestamp) when (cast("j_orders"."placed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp ... #ac8a70d6
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and ("d1"."customer_key" is null and not ("j_orders"."customer" is null) ... #c80d674a
 ... 7 #a979ae72
     cast(1 as bigint) as "_run"
 ... 7 #4dbea75e
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #fb131ea1
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and case when ("d1"."customer_key" is null and not ("j_orders"."customer ... #fb131ea1
 ... 10 #0e7b4d84
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #2fcbb7ce
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and ("d2"."date_key" is null and not ("j_orders"."placed" is null))) t
 ... 11 #fdac9811
-  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_posi ... #a75cc43e
+  where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null))) and ("d1"."customer_key" is null and not ("j_orders"."customer" is null))) t
 ... 13 #4a6e79d6
 analyze "loadstar_work_6_unfound";
 ... 14 #bf8b7de0
-  join (select replace(replace(replace(case when length("d"."id") = octet_length("d"."id") then lower("d"."id" collate " ... #09e09849
+  join (select replace(replace(replace(case when length("d"."id") = octet_length("d"."id") then lower("d"."id" collate "C") when "d"."id" !~ (cast(E'[^\\x01-\\u017f]' as text) collate "C") then translate("d"."id", 'ABCDEFGHIJKLMNOPQRSTUVWXYZÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞĀĂĄĆĈĊČĎĐĒĔĖĘĚĜĞĠĢĤĦĨĪĬĮİĲĴĶĹ ... #09e09849
 ... 2 #d8bc7590
-  group by 1) n on "n"."_f1" = replace(replace(replace(case when length("o"."_k1") = octet_length("o"."_k1") then lower( ... #5e1d15df
+  group by 1) n on "n"."_f1" = replace(replace(replace(case when length("o"."_k1") = octet_length("o"."_k1") then lower("o"."_k1" collate "C") when "o"."_k1" !~ (cast(E'[^\\x01-\\u017f]' as text) collate "C") then translate("o"."_k1", 'ABCDEFGHIJKLMNOPQRSTUVWXYZÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞĀĂĄĆĈĊČĎ ... #5e1d15df
     (cast(' ' as text) collate "C"),
     (cast('' as text) collate "C"))
 ... 3 #f5ee67e6
@@ -235,7 +235,7 @@ analyze "loadstar_work_7_groups";
 
 -- first build: check dim_customer
 ... 14 #58ebea0a
-  group by 1) n on "n"."_f1" = replace(replace(replace(case when length("i"."id") = octet_length("i"."id") then lower("i ... #60604845
+  group by 1) n on "n"."_f1" = replace(replace(replace(case when length("i"."id") = octet_length("i"."id") then lower("i"."id" collate "C") when "i"."id" !~ (cast(E'[^\\x01-\\u017f]' as text) collate "C") then translate("i"."id", 'ABCDEFGHIJKLMNOPQRSTUVWXYZÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞĀĂĄĆĈĊČĎĐĒĔĖĘ ... #60604845
 ... 4 #ad454f97
 
 -- first build: check dim_date
