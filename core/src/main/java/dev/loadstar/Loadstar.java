@@ -209,8 +209,7 @@ public final class Loadstar extends Project.Holder {
         return ServiceLoader.load(Tools.class, Tools.class.getClassLoader())
                 .findFirst()
                 .orElseThrow(
-                        () -> new LoadstarException(
-                                Fault.MODEL,
+                        () -> Fault.MODEL.failure(
                                 "init, compare and scheduler need loadstar-tools, which comes with loadstar-sources. Put it on the class path."));
     }
 

@@ -183,9 +183,6 @@ class ArchitectureTest {
                 .check(ALL);
     }
 
-    /** The packages that are still too large. */
-    private static final List<String> TOO_LARGE = List.of("dev/loadstar/backend/trino");
-
     @Test
     void noPackageHasMoreThan25Files() throws IOException {
         for (String module : MODULES) {
@@ -196,9 +193,8 @@ class ArchitectureTest {
                                         file -> sources.relativize(file.getParent())
                                                 .toString(),
                                         Collectors.counting())))
-                        .allSatisfy((folder, count) -> assertThat(TOO_LARGE.contains(folder) || count <= 25)
-                                .as("%s has %d files", folder, count)
-                                .isTrue());
+                        .allSatisfy((folder, count) ->
+                                assertThat(count).as("the files in %s", folder).isLessThanOrEqualTo(25));
             }
         }
     }

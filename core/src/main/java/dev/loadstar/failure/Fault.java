@@ -1,5 +1,7 @@
 package dev.loadstar.failure;
 
+import org.jspecify.annotations.Nullable;
+
 /** Whose fault a failure is, which tells the caller what to do next. */
 public enum Fault {
     /** The data broke a rule of the model: mend the data, or say in the model what to do with it. */
@@ -17,5 +19,14 @@ public enum Fault {
 
     public int exitCode() {
         return exitCode;
+    }
+
+    /** A failure of this kind, to be thrown. */
+    public LoadstarException failure(String message) {
+        return new LoadstarException(this, message);
+    }
+
+    public LoadstarException failure(String message, @Nullable Throwable cause) {
+        return new LoadstarException(this, message, cause);
     }
 }

@@ -1,7 +1,6 @@
 package dev.loadstar.run;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.type.Type;
@@ -64,8 +63,7 @@ public record BuildOptions(
     /** Takes a date or a timestamp, as {@code --as-of} does. */
     public BuildOptions withAsOf(String value) {
         return withAsOf((LocalDateTime) StrictText.parse(value, Type.TIMESTAMP)
-                .orElseThrow(() -> new LoadstarException(
-                        Fault.MODEL,
+                .orElseThrow(() -> Fault.MODEL.failure(
                         "--as-of takes a date or a timestamp, such as 2024-01-31 or '2024-01-31 18:00', not "
                                 + Values.show(value) + ".")));
     }

@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.time.ZonedDateTime;
 
 /** Builds as the model's {@code schedule} says, one build at a time, on the calling thread. Not thread-safe. */
-public interface Scheduler {
+public abstract class Scheduler {
     /** Hears what the scheduler does. */
-    interface Listener {
+    public interface Listener {
         /** It starts to wait, or the model's schedule has changed. */
         default void waiting(ZonedDateTime due) {}
 
@@ -24,12 +24,12 @@ public interface Scheduler {
      *
      * @throws dev.loadstar.failure.LoadstarException only at the start, if the model or its schedule is wrong
      */
-    void run();
+    public abstract void run();
 
     /**
      * One build now, with its retries and its notification. A failure is returned, not thrown.
      *
      * @throws java.util.concurrent.CancellationException if it was stopped, of which nobody is notified
      */
-    ScheduledRun once();
+    public abstract ScheduledRun once();
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.sql;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.List;
@@ -74,6 +75,6 @@ public record Table(
     }
 
     public List<String> columnNames() {
-        return columns.stream().map(Column::name).toList();
+        return Lists.map(columns, Column::name);
     }
 }

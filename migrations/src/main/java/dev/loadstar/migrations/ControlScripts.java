@@ -1,5 +1,6 @@
 package dev.loadstar.migrations;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.spi.migration.Migrator;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,20 +18,20 @@ final class ControlScripts {
     private ControlScripts() {}
 
     static List<Migrator.Script> read() {
-        return NAMES.stream().map(ControlScripts::read).toList();
+        return Lists.map(NAMES, ControlScripts::read);
     }
 
     /** They hold no literals, so a semicolon ends a statement. */
     static List<Migrator.Migration> asMigrations() {
-        return read().stream()
-                .map(script -> new Migrator.Migration(
+        return Lists.map(
+                read(),
+                script -> new Migrator.Migration(
                         NAMES.indexOf(script.name()) + 1,
                         script.name().replaceAll("^V\\d+__|\\.sql$", "").replace('_', ' '),
                         Stream.of(script.text().replaceAll("--.*|\r", "").split(";"))
                                 .map(String::strip)
                                 .filter(statement -> !statement.isEmpty())
-                                .toList()))
-                .toList();
+                                .toList()));
     }
 
     private static Migrator.Script read(String name) {

@@ -20,16 +20,14 @@ final class Histories {
     }
 
     static LoadstarException failed(String script, SQLException reason, Throwable cause) {
-        return new LoadstarException(
-                Fault.MODEL,
+        return Fault.MODEL.failure(
                 ProjectScripts.FOLDER + "/" + script + " could not be applied: " + reason.getMessage()
                         + "\nThe star is as it was. Mend the script, and build again.",
                 cause);
     }
 
     static LoadstarException mismatch(Migrator.History history, String detail, @Nullable Throwable cause) {
-        return new LoadstarException(
-                Fault.MODEL,
+        return Fault.MODEL.failure(
                 "The warehouse's " + history.name() + " does not match the migrations that loadstar has for it: it was "
                         + "edited, or written by another version of loadstar. Use that version, or build in a "
                         + "new warehouse (--url or --schema).\n" + detail,

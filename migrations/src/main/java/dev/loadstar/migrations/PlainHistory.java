@@ -1,5 +1,6 @@
 package dev.loadstar.migrations;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.migration.Migrator;
@@ -16,7 +17,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A history in the columns that Flyway gives one, written by plain SQL. */
@@ -68,17 +68,17 @@ final class PlainHistory {
                 LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS),
                 took.toMillis(),
                 true);
-        added.add(IntStream.range(0, values.size())
-                .mapToObj(i -> history.dialect()
+        added.add(Lists.generate(
+                values.size(),
+                i -> history.dialect()
                         .render(new Expression.Literal(
-                                values.get(i), COLUMNS.get(i).type())))
-                .toList());
+                                values.get(i), COLUMNS.get(i).type()))));
     }
 
     /** Writes what was noted, in one statement. */
     void save() throws SQLException {
         if (!added.isEmpty()) {
-            Sql rows = history.dialect().rows(COLUMNS.stream().map(Column::name).toList(), added);
+            Sql rows = history.dialect().rows(Lists.map(COLUMNS, Column::name), added);
             Statements.execute(
                     history.connection(),
                     Sql.of(

@@ -1,7 +1,6 @@
 package dev.loadstar.migrations;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.engine.store.ProjectScripts;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.migration.Migrator;
@@ -97,8 +96,7 @@ public final class PlainMigrator implements Migrator {
                         .map(version -> byVersion.putIfAbsent(version, name))
                         .filter(other -> !other.equals(name))
                         .ifPresent(other -> {
-                            throw new LoadstarException(
-                                    Fault.MODEL,
+                            throw Fault.MODEL.failure(
                                     ProjectScripts.FOLDER + "/" + name + " has the version of " + other
                                             + ". Give a new script a version of its own, and leave one that was applied its name.");
                         }));

@@ -1,5 +1,6 @@
 package dev.loadstar.report;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Resources;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +25,7 @@ record Assets(String style, List<String> scripts, String policy) {
 
     private static Assets of(List<String> styles, List<String> scripts, String connections) {
         String style = styles.stream().map(Assets::read).collect(Collectors.joining("\n"));
-        List<String> code = scripts.stream().map(Assets::read).toList();
+        List<String> code = Lists.map(scripts, Assets::read);
         return new Assets(
                 style,
                 code,

@@ -1,5 +1,6 @@
 package dev.loadstar.report;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.tools.catalog.Entity;
 import dev.loadstar.tools.catalog.Entity.Kind;
 import dev.loadstar.tools.catalog.ModelSummary.Query;
@@ -41,24 +42,20 @@ record Diagram(List<Lane> lanes) {
                 .toList();
         return new Diagram(Stream.of(farLeft, left, List.of(fact), right, farRight)
                 .filter(lane -> !lane.isEmpty())
-                .map(lane -> new Lane(
-                        "", lane.stream().map(entity -> starBox(entity, all)).toList()))
+                .map(lane -> new Lane("", Lists.map(lane, entity -> starBox(entity, all))))
                 .toList());
     }
 
     private static List<Entity> snowflaked(List<Entity> dimensions, Set<String> seen, Site site) {
         List<Entity> reached = new ArrayList<>(dimensions);
         for (int i = 0; i < reached.size(); i++) {
-            reached.addAll(site.named(
-                    reached.get(i).dimensions().stream().filter(seen::add).toList()));
+            reached.addAll(site.named(Lists.filter(reached.get(i).dimensions(), seen::add)));
         }
         return reached.subList(dimensions.size(), reached.size());
     }
 
     private static Box starBox(Entity entity, List<Entity> star) {
-        List<Entity> owners = star.stream()
-                .filter(owner -> owner.dimensions().contains(entity.table()))
-                .toList();
+        List<Entity> owners = Lists.filter(star, owner -> owner.dimensions().contains(entity.table()));
         List<String> roles = owners.stream()
                 .flatMap(owner -> owner.rolesOf(entity.table()).stream())
                 .distinct()
@@ -74,7 +71,7 @@ record Diagram(List<Lane> lanes) {
         } else if (!roles.equals(List.of(entity.name()))) {
             notes.add("as " + String.join(", ", roles));
         }
-        return Box.of(entity, notes, owners.stream().map(Entity::table).toList());
+        return Box.of(entity, notes, Lists.map(owners, Entity::table));
     }
 
     /** From the sources to the answers. Dimensions and facts share a lane, so that no line runs behind one of them. */

@@ -1,6 +1,7 @@
 package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.state.RunHistory.Run;
 import dev.loadstar.tools.catalog.Catalog;
 import dev.loadstar.tools.catalog.Entity;
@@ -30,9 +31,7 @@ record Site(
         ModelSummary model = catalog.model();
 
         Builds builds = new Builds(answers.history(MOST_RUNS));
-        List<Card> cards = model.queries().stream()
-                .map(query -> Card.of(answers, query, mode))
-                .toList();
+        List<Card> cards = Lists.map(model.queries(), query -> Card.of(answers, query, mode));
         Map<String, List<String>> reads = catalog.queryInputs();
         List<Entity> entities = catalog.entities();
         Standing standing = new Standing(builds, entities, catalog.drift());
@@ -66,11 +65,11 @@ record Site(
     }
 
     List<Card> cards(boolean numbers) {
-        return cards.stream().filter(card -> card.isNumbers() == numbers).toList();
+        return Lists.filter(cards, card -> card.isNumbers() == numbers);
     }
 
     List<Entity> of(Entity.Kind kind) {
-        return entities.stream().filter(entity -> entity.kind() == kind).toList();
+        return Lists.filter(entities, entity -> entity.kind() == kind);
     }
 
     List<Entity> named(List<String> tables) {
@@ -82,9 +81,9 @@ record Site(
 
     /** The tables that are made from one, or hold its key. */
     List<Entity> usersOf(Entity used) {
-        return entities.stream()
-                .filter(entity -> entity.inputs().contains(used.table())
-                        || entity.dimensions().contains(used.table()))
-                .toList();
+        return Lists.filter(
+                entities,
+                entity -> entity.inputs().contains(used.table())
+                        || entity.dimensions().contains(used.table()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.loadstar.report;
 
 import dev.loadstar.answer.Answers;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.state.RunHistory.Run;
@@ -81,9 +82,7 @@ public final class Standing {
                         Collectors.mapping(Map.Entry::getValue, Collectors.toList())))
                 .forEach((words, tables) -> all.add(words + ": " + names(tables) + "."));
         for (Cause cause : Cause.values()) {
-            List<String> tables = drift.keySet().stream()
-                    .filter(table -> wanted.test(table) && has(table, cause))
-                    .toList();
+            List<String> tables = Lists.filter(drift.keySet(), table -> wanted.test(table) && has(table, cause));
             if (!tables.isEmpty()) {
                 sentence(cause, names(tables)).ifPresent(all::add);
             }

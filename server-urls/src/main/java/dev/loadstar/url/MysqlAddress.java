@@ -1,7 +1,7 @@
 package dev.loadstar.url;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.url.Tls.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -66,8 +66,8 @@ public final class MysqlAddress {
             // This driver decodes nothing.
             UrlParts parts = UrlParts.ofJdbc(url.substring(jdbc.end()), UnaryOperator.identity());
             if (TLS_OF_ONE_HOST.matcher(parts.server()).find()) {
-                throw new LoadstarException(
-                        Fault.MODEL, "The URL sets TLS for a single host. Write `sslMode` after the `?`, for all.");
+                throw Fault.MODEL.failure(
+                        "The URL sets TLS for a single host. Write `sslMode` after the `?`, for all.");
             }
             return new MysqlAddress(parts.server(), parts.options());
         }
@@ -81,9 +81,8 @@ public final class MysqlAddress {
 
     /** To Prisma, whose URLs PlanetScale gives out, sslcert names the authority. */
     private static List<Option> withPrismasAuthority(List<Option> options) {
-        return options.stream()
-                .map(option -> option.name().equals("sslcert") ? new Option("ssl-ca", option.value()) : option)
-                .toList();
+        return Lists.map(
+                options, option -> option.name().equals("sslcert") ? new Option("ssl-ca", option.value()) : option);
     }
 
     private void translate(Option option, Tls tls) {

@@ -38,7 +38,7 @@ record Option(String name, String value) {
     /** The error shows no value, and no odd name, which may be the rest of an unescaped password. */
     LoadstarException refusal(String reason) {
         String shown = name.matches("[A-Za-z_.-]{1,40}") ? "The URL's option `" + name + "` " : "An option of the URL ";
-        return new LoadstarException(Fault.MODEL, shown + reason);
+        return Fault.MODEL.failure(shown + reason);
     }
 
     @Override

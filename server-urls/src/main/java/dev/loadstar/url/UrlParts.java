@@ -45,8 +45,7 @@ record UrlParts(String server, List<Option> options) {
         String[] halves = rest.split("\\?", 2);
         // A login that is written anywhere but in the options would be shown as part of the place.
         if (halves[0].matches("(?s).*[@;&].*")) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "A URL that starts with jdbc: takes no credentials before the host, and its options after a `?`."
                             + " Give `user` and `password` as options, or leave out the jdbc: prefix.");
         }
@@ -69,11 +68,11 @@ record UrlParts(String server, List<Option> options) {
         try {
             return URLDecoder.decode(text, StandardCharsets.UTF_8);
         } catch (IllegalArgumentException quotesTheText) {
-            throw new LoadstarException(Fault.MODEL, "The URL has a % that starts no escape. Write a % itself as %25.");
+            throw Fault.MODEL.failure("The URL has a % that starts no escape. Write a % itself as %25.");
         }
     }
 
     static LoadstarException malformed() {
-        return new LoadstarException(Fault.MODEL, "The URL is malformed. " + ServerUri.ADVICE);
+        return Fault.MODEL.failure("The URL is malformed. " + ServerUri.ADVICE);
     }
 }

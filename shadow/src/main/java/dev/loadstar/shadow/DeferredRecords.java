@@ -1,5 +1,6 @@
 package dev.loadstar.shadow;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dialect;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Control rows that wait for the switch, as one change for each table, since an engine may pay dearly for each. */
@@ -60,7 +60,7 @@ final class DeferredRecords implements Records {
     List<Change> changes() {
         List<Change> changes = new ArrayList<>();
         tables.forEach((table, pending) -> changes.add(new Change.Recorded(
-                table, pending.columns.stream().map(Column::name).toList(), removed(pending), groups(pending))));
+                table, Lists.map(pending.columns, Column::name), removed(pending), groups(pending))));
         return changes;
     }
 
@@ -69,10 +69,9 @@ final class DeferredRecords implements Records {
         pending.removed.forEach((column, values) -> conditions.add(Sql.of(
                 "{} in ({})",
                 Sql.name(column.name()),
-                Sql.list(values.stream()
-                        // A bare number is short, and a source may have tens of thousands of batches.
-                        .map(value -> value instanceof Long number ? Sql.number(number) : literal(value, column))
-                        .toList()))));
+                Sql.list(Lists.map(
+                        values,
+                        value -> value instanceof Long number ? Sql.number(number) : literal(value, column))))));
         return Sql.join(" or ", conditions).toString();
     }
 
@@ -81,16 +80,15 @@ final class DeferredRecords implements Records {
         for (List<@Nullable Object> values : pending.added) {
             String row = Sql.of(
                             "({})",
-                            Sql.list(IntStream.range(0, values.size())
-                                    .mapToObj(i -> literal(values.get(i), pending.columns.get(i)))
-                                    .toList()))
+                            Sql.list(
+                                    Lists.generate(values.size(), i -> literal(values.get(i), pending.columns.get(i)))))
                     .toString();
             if (groups.isEmpty() || groups.get(groups.size() - 1).length() + row.length() > LONGEST_GROUP) {
                 groups.add(new StringJoiner(", ", "values ", ""));
             }
             groups.get(groups.size() - 1).add(row);
         }
-        return groups.stream().map(StringJoiner::toString).toList();
+        return Lists.map(groups, StringJoiner::toString);
     }
 
     private Sql literal(@Nullable Object value, Column column) {

@@ -1,7 +1,6 @@
 package dev.loadstar.shadow;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlText;
@@ -45,7 +44,7 @@ record QueryRedirector(
     private Optional<String> redirect(String query, Set<String> within) throws SQLException {
         SqlLexer lexer = engine.dialect().lexer();
         String bare = lexer.read(query).unqualified(engine.schema(), shadows.known());
-        List<String> standIns = new ArrayList<>();
+        List<String> substitutes = new ArrayList<>();
         SqlText text = lexer.read(bare);
         Set<String> names = text.names();
         Set<String> read = text.relations().stream()
@@ -64,14 +63,14 @@ record QueryRedirector(
                     .isPresent();
             if (!within.contains(name) && (harmless ? names : read).contains(folded)) {
                 standIn(name, within)
-                        .ifPresent(
-                                real -> standIns.add(Sql.quote(name) + " as (select * from " + Sql.quote(real) + ")"));
+                        .ifPresent(real ->
+                                substitutes.add(Sql.quote(name) + " as (select * from " + Sql.quote(real) + ")"));
             }
         }
-        return standIns.isEmpty()
+        return substitutes.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        "with " + String.join(", ", standIns) + "\nselect * from (\n" + bare + "\n) loadstar_query");
+                        "with " + String.join(", ", substitutes) + "\nselect * from (\n" + bare + "\n) loadstar_query");
     }
 
     private Optional<String> standIn(String name, Set<String> within) throws SQLException {
@@ -93,8 +92,7 @@ record QueryRedirector(
             return Optional.empty();
         }
         if (view.get().isBlank()) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "The view " + name
                             + " may read tables that this build changes, but its definition is hidden from this user. Grant the right to see it.");
         }

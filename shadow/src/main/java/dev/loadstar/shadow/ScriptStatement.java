@@ -1,5 +1,6 @@
 package dev.loadstar.shadow;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.SqlText;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,9 +84,8 @@ record ScriptStatement(SqlText text, Kind kind, List<SqlText.Path> targets, bool
         List<SqlText.Path> targets = text.path(place).stream().toList();
         if (text.has(0, "update") || text.has(0, "delete")) {
             int end = text.find(0, text.has(0, "update") ? "set" : "where");
-            List<SqlText.Path> joined = text.relations().stream()
-                    .filter(path -> path.first() < end && !isInSubquery(text, path.first()))
-                    .toList();
+            List<SqlText.Path> joined =
+                    Lists.filter(text.relations(), path -> path.first() < end && !isInSubquery(text, path.first()));
             boolean listsFirst = text.has(0, "delete") && !text.word(place - 1).equals("from");
             targets = joined.size() > 1 || listsFirst ? joined : targets;
         }

@@ -1,7 +1,6 @@
 package dev.loadstar.shadow;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlText;
@@ -173,7 +172,7 @@ final class Shadows {
 
     private Shadow.Partial partial(String table) {
         if (!exists(table) || of(table).filter(Shadow::isView).isPresent()) {
-            throw new LoadstarException(Fault.MODEL, "The warehouse has no table " + table + ".");
+            throw Fault.MODEL.failure("The warehouse has no table " + table + ".");
         }
         return current.get(table) instanceof Shadow.Partial partial ? partial : Shadow.Partial.NONE;
     }
@@ -198,7 +197,7 @@ final class Shadows {
     /** A real name for a table or view that is about to be created. */
     String reserve(String name) {
         if (exists(name) && !name.startsWith(Transaction.WORK)) {
-            throw new LoadstarException(Fault.MODEL, name + " already exists in the warehouse.");
+            throw Fault.MODEL.failure(name + " already exists in the warehouse.");
         }
         return store.newName(name);
     }

@@ -1,7 +1,7 @@
 package dev.loadstar.shadow;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
@@ -35,13 +35,13 @@ record SwitchJournal(Connection connection, ShadowEngine engine, ShadowStore sto
                 "witness",
                 witness,
                 "moves",
-                moves.stream()
-                        .map(move -> Json.object(
+                Lists.map(
+                        moves,
+                        move -> Json.object(
                                 "statements",
                                 move.statements(),
                                 "pending",
-                                move.pending().orElse(null)))
-                        .toList()));
+                                move.pending().orElse(null)))));
         String table = text.length() <= LONGEST_PIECE ? TABLE : Sql.quote(store.newName("journal"));
         for (int start = 0; start < text.length(); ) {
             int end = Math.min(text.length(), start + LONGEST_PIECE);
@@ -70,8 +70,7 @@ record SwitchJournal(Connection connection, ShadowEngine engine, ShadowStore sto
         }
         Map<String, Object> journal = Json.readObject(text);
         if (!relations.contains(String.valueOf(journal.get("witness")))) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "An earlier build was interrupted while it switched to its new tables, and those ("
                             + ShadowEngine.PREFIX
                             + "...) have been dropped since, so the warehouse may be part old and part new.\nRestore it from a backup, or build in a new one (--schema).");
@@ -80,8 +79,8 @@ record SwitchJournal(Connection connection, ShadowEngine engine, ShadowStore sto
                 .stream()
                         .map(move -> (Map<?, ?>) move)
                         .map(move -> new Move(
-                                ((List<?>) Objects.requireNonNull(move.get("statements")))
-                                        .stream().map(String.class::cast).toList(),
+                                Lists.map(
+                                        ((List<?>) Objects.requireNonNull(move.get("statements"))), String.class::cast),
                                 Optional.ofNullable((String) move.get("pending"))))
                         .toList();
     }

@@ -14,17 +14,17 @@ import java.util.stream.Stream;
  * @param then statements that complete it, such as comments on its columns
  */
 public record ViewForm(String beforeView, String afterName, String afterQuery, List<String> then) {
-    public static final ViewForm PLAIN = new ViewForm("", "", "", List.of());
+    static final ViewForm PLAIN = new ViewForm("", "", "", List.of());
 
     /** The statement up to the query. */
-    public String head(String name) {
+    String head(String name) {
         return Stream.of("create or replace", beforeView, "view", Sql.quote(name), afterName, "as\n")
                 .filter(words -> !words.isEmpty())
                 .collect(Collectors.joining(" "));
     }
 
     /** Each can be repeated. */
-    public List<String> statements(String name, String query) {
+    List<String> statements(String name, String query) {
         return Stream.concat(Stream.of((head(name) + query + "\n" + afterQuery).strip()), then.stream())
                 .toList();
     }

@@ -1,6 +1,7 @@
 package dev.loadstar.sources;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.FromPaths;
@@ -90,10 +91,9 @@ record FileListing(SourceContext context) {
     private List<ListedTable> tablesIn(String path) {
         List<String> sheets = path.toLowerCase(Locale.ROOT).endsWith(".xlsx") ? sheetsOf(path) : List.of();
         return sheets.size() > 1
-                ? sheets.stream()
-                        .map(sheet ->
-                                ListedTable.file(sheet, path, Optional.of(sheet), layout(path, Optional.of(sheet))))
-                        .toList()
+                ? Lists.map(
+                        sheets,
+                        sheet -> ListedTable.file(sheet, path, Optional.of(sheet), layout(path, Optional.of(sheet))))
                 : List.of(ListedTable.file(stem(path), path, Optional.empty(), layout(path, Optional.empty())));
     }
 

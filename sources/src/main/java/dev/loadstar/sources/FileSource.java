@@ -2,7 +2,7 @@ package dev.loadstar.sources;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.csv.CsvTable;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.WebPage;
@@ -141,8 +141,7 @@ final class FileSource implements Source {
             }
         }
         NotationScan scan = scans.computeIfAbsent(
-                List.of(unit, columns.stream().map(Mapping::column).toList()),
-                any -> new NotationScan(table, spec.options()));
+                List.of(unit, Lists.map(columns, Mapping::column)), any -> new NotationScan(table, spec.options()));
         return new CarefulRead(spec, file.name(), table, scan, columns, context.timezone(), verify);
     }
 
@@ -168,16 +167,14 @@ final class FileSource implements Source {
     private void requireReadable(DataFile file) {
         FileFormat format = file.format();
         if (WebPage.is(file)) {
-            throw new LoadstarException(
-                    Fault.DATA,
+            throw Fault.DATA.failure(
                     file.name() + " is a page of HTML, not " + format.name() + ": perhaps a login, an error or a"
                             + " preview was saved in its place. Download or export the file again.");
         }
         LayoutOptions layoutOptions = spec.options().layout();
         boolean text = format == FileFormat.CSV || format == FileFormat.TSV;
         if (!text && format != FileFormat.XLSX && (!layoutOptions.hasHeader() || layoutOptions.footerRows() > 0)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "`header` and `skip_footer` are for CSV, TSV and xlsx, and " + file.name() + " is "
                             + format.name().toLowerCase(Locale.ROOT) + ". Remove them from source '" + spec.name()
                             + "'.");

@@ -2,7 +2,6 @@ package dev.loadstar.sources;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.spi.source.Unit;
 import java.io.IOException;
@@ -94,8 +93,7 @@ final class FileVersions {
     static void verify(DataFile file, Unit unit) {
         Stamp before = Stamp.of(unit);
         if (!stamp(file, before).checksum().equals(before.checksum())) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     file.name() + " changed while it was being read. Build again once it is completely written.");
         }
     }

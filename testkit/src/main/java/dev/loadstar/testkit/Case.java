@@ -1,5 +1,6 @@
 package dev.loadstar.testkit;
 
+import dev.loadstar.internal.base.Lists;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -24,7 +25,7 @@ record Case(String name, List<Block> blocks) {
     record Block(int line, String verb, String argument, List<String> body) {
         /** The body without its blank lines. */
         List<String> lines() {
-            return body.stream().filter(text -> !text.isBlank()).toList();
+            return Lists.filter(body, text -> !text.isBlank());
         }
     }
 

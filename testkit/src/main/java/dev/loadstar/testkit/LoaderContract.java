@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.sources.BuiltInSources;
 import dev.loadstar.spi.backend.Loader;
@@ -68,7 +69,7 @@ public abstract class LoaderContract {
 
     @ParameterizedTest
     @EnumSource(ReadMode.class)
-    protected void loadsEveryType(ReadMode pace) throws IOException, SQLException {
+    protected void loadsEveryType(ReadMode mode) throws IOException, SQLException {
         String csv = """
                 a,b,c,d,e,f,g,h
                 "it's ""😀"" \\N",-9223372036854775808,-12345678901.25,0.5,yes,1582-10-10,00:00:00.000001,1969-12-31 23:59:59.123456
@@ -78,7 +79,7 @@ public abstract class LoaderContract {
         List<String> types =
                 List.of("text", "integer", "decimal(38,2)", "double", "boolean", "date", "time", "timestamp");
         try (Connection connection = open(types)) {
-            assertThat(load(connection, csv, types, pace)).isEqualTo(3);
+            assertThat(load(connection, csv, types, mode)).isEqualTo(3);
             assertThat(select(connection, """
                     c0, c1, c2, c3, case when c4 then 1 end, %s, %s, %s,
                     _row, _batch, note from target order by _row""".formatted(asText("c5"), asText("c6"), asText("c7"))))
@@ -92,15 +93,15 @@ public abstract class LoaderContract {
 
     @ParameterizedTest
     @EnumSource(ReadMode.class)
-    protected void numbersRowsInOrderAndCommitsNothing(ReadMode pace) throws IOException, SQLException {
+    protected void numbersRowsInOrderAndCommitsNothing(ReadMode mode) throws IOException, SQLException {
         List<String> types = List.of("integer", "decimal(9,3)", "text");
         String csv = IntStream.rangeClosed(1, 300_001)
                 .mapToObj(i -> i + "," + BigDecimal.valueOf(i, 3) + "," + "x".repeat(i == 9 ? longText() : 70) + "\n")
                 .collect(Collectors.joining("", "a,b,c\n", ""));
         try (Connection connection = open(types)) {
-            assertThat(load(connection, "a,b,c\n", types, pace)).isZero();
-            assertThat(load(connection, "a,b,c\n1,0.001,x\n", types, pace)).isEqualTo(1);
-            assertThat(load(connection, csv, types, pace)).isEqualTo(300_001);
+            assertThat(load(connection, "a,b,c\n", types, mode)).isZero();
+            assertThat(load(connection, "a,b,c\n1,0.001,x\n", types, mode)).isEqualTo(1);
+            assertThat(load(connection, csv, types, mode)).isEqualTo(300_001);
             assertThat(select(
                             connection,
                             "count(*), max(length(c2)) from target where c0 = _row and round(c1 * 1000) = c0"))
@@ -151,31 +152,28 @@ public abstract class LoaderContract {
         return connection;
     }
 
-    protected final long load(Connection connection, String csv, List<String> types, ReadMode pace)
+    protected final long load(Connection connection, String csv, List<String> types, ReadMode mode)
             throws IOException, SQLException {
-        return load(connection, Files.writeString(folder.resolve("t.csv"), csv), types, pace);
+        return load(connection, Files.writeString(folder.resolve("t.csv"), csv), types, mode);
     }
 
-    protected final long load(Connection connection, Path file, List<String> types, ReadMode pace) throws SQLException {
+    protected final long load(Connection connection, Path file, List<String> types, ReadMode mode) throws SQLException {
         List<Column> columns = columns(types);
-        List<Mapping> mappings = IntStream.range(0, types.size())
-                .mapToObj(i -> new Mapping(columns.get(i), Optional.of(i), Optional.empty()))
-                .toList();
+        List<Mapping> mappings =
+                Lists.generate(types.size(), i -> new Mapping(columns.get(i), Optional.of(i), Optional.empty()));
         SourceSpec spec = new SourceSpec(
                 "t", new Origin.Local(folder.relativize(file).toString()), ReadOptions.NONE, List.of(), false, false);
         SourceContext context = new SourceContext(folder, ZoneOffset.UTC, false, Progress.SILENT);
         List<Loader.Constant> constants =
                 List.of(new Loader.Constant(Table.BATCH, 7L), new Loader.Constant(NOTE, "o'clock ?"));
         try (Source source = new BuiltInSources().open(spec, context).orElseThrow();
-                Read read = source.open(source.units(List.of()).get(0), mappings, pace)) {
+                Read read = source.open(source.units(List.of()).get(0), mappings, mode)) {
             return loader().load(connection, new Loader.Load("target", columns, constants, read.rows(), loaded -> {}));
         }
     }
 
     protected static List<String> select(Connection connection, String rest) throws SQLException {
-        return Statements.rows(connection, "select " + rest).stream()
-                .map(row -> String.join("|", row))
-                .toList();
+        return Lists.map(Statements.rows(connection, "select " + rest), row -> String.join("|", row));
     }
 
     private void rollBack(Connection connection) throws SQLException {

@@ -1,7 +1,6 @@
 package dev.loadstar.backend.duckdb;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.BackendOption;
 import dev.loadstar.spi.backend.Capabilities;
@@ -116,8 +115,7 @@ public final class DuckDbBackend implements Backend {
             Path project, Optional<String> url, Optional<String> schema, Map<String, String> options) {
         String name = schema.orElse("main");
         if (name.isEmpty() || Set.of("information_schema", "pg_catalog").contains(name.toLowerCase(Locale.ROOT))) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "DuckDB cannot keep tables in a schema named '" + name + "'. Choose another --schema.");
         }
         return new DuckDbWarehouse(MemoryLimit.add(WarehouseFile.locate(project, url, name(), ";;"), options), name);

@@ -1,5 +1,6 @@
 package dev.loadstar.backend.duckdb;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dependent;
 import dev.loadstar.spi.backend.EngineCatalog;
@@ -110,7 +111,7 @@ record DuckDbCatalog(Connection connection) implements EngineCatalog {
                                 .anyMatch(table ->
                                         table.mayBreakReaders() && view.names().contains(table.table())));
         while (others.stream().anyMatch(isReached)) {
-            reached.addAll(others.stream().filter(isReached).toList());
+            reached.addAll(Lists.filter(others, isReached));
             others.removeAll(reached);
         }
         List<View> ordered = new ArrayList<>();

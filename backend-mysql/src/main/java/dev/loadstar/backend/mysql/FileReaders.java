@@ -1,5 +1,6 @@
 package dev.loadstar.backend.mysql;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,9 +32,8 @@ final class FileReaders {
                 return Optional.of("load_file");
             }
             Set<String> names = MysqlDialect.LEXER.read(text).names();
-            List<List<String>> named = unvisited.stream()
-                    .filter(object -> names.contains(object.get(0).toLowerCase(Locale.ROOT)))
-                    .toList();
+            List<List<String>> named = Lists.filter(
+                    unvisited, object -> names.contains(object.get(0).toLowerCase(Locale.ROOT)));
             unvisited.removeAll(named);
             named.forEach(object -> texts.add(object.get(1)));
         }

@@ -1,7 +1,6 @@
 package dev.loadstar.backend.mysql;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Capabilities;
@@ -69,10 +68,8 @@ public final class MysqlBackend implements Backend {
     public Warehouse warehouse(Path project, Optional<String> url, Optional<String> schema) {
         MysqlUrl server = MysqlUrl.parse(url.orElseThrow(() -> Refusals.noUrl(name(), MysqlUrl.FORM)));
         String database = schema.or(server::database)
-                .orElseThrow(() -> new LoadstarException(
-                        Fault.MODEL,
-                        "The URL of " + server.place() + " names no database. Add one to it, or name one with "
-                                + "--schema."));
+                .orElseThrow(() -> Fault.MODEL.failure("The URL of " + server.place()
+                        + " names no database. Add one to it, or name one with " + "--schema."));
         checkDatabase(database);
         return new MysqlWarehouse(server, database);
     }
@@ -83,8 +80,7 @@ public final class MysqlBackend implements Backend {
                 || name.endsWith(" ")
                 || name.chars().anyMatch(unit -> unit == 0 || Character.isSurrogate((char) unit))
                 || SERVERS_OWN.contains(name.toLowerCase(Locale.ROOT))) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "The mysql backend cannot use the database " + Values.show(name) + ": a name has 1 to "
                             + LONGEST_NAME + " characters from U+0001 to U+FFFF, does not end in a space and is not "
                             + "one of the server's own. Choose another with --schema.");

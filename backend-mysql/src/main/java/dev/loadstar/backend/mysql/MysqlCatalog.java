@@ -1,5 +1,6 @@
 package dev.loadstar.backend.mysql;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlText;
@@ -115,9 +116,9 @@ record MysqlCatalog(Connection connection, String database) implements EngineCat
                 select trigger_name, event_object_table, concat(action_timing, ' ', event_manipulation),
                        action_statement, definer, sql_mode
                 from information_schema.triggers where event_object_schema = database() order by action_order""";
-        return Statements.rows(connection, query).stream()
-                .map(row -> new Trigger(row.get(0), row.get(1), row.get(2), row.get(3), row.get(4), row.get(5)))
-                .toList();
+        return Lists.map(
+                Statements.rows(connection, query),
+                row -> new Trigger(row.get(0), row.get(1), row.get(2), row.get(3), row.get(4), row.get(5)));
     }
 
     /** Those from or to this database's tables. */
@@ -137,9 +138,9 @@ record MysqlCatalog(Connection connection, String database) implements EngineCat
             keys.add(new ForeignKey(
                     key.get(0),
                     new Place(key.get(1), key.get(2)),
-                    pairs.stream().map(pair -> pair.get(0)).toList(),
+                    Lists.map(pairs, pair -> pair.get(0)),
                     new Place(key.get(3), key.get(4)),
-                    pairs.stream().map(pair -> pair.get(1)).toList(),
+                    Lists.map(pairs, pair -> pair.get(1)),
                     key.get(5)));
         }
         return keys;

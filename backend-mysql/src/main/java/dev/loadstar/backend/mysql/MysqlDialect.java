@@ -1,5 +1,6 @@
 package dev.loadstar.backend.mysql;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
@@ -20,7 +21,6 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The SQL that MySQL and MariaDB share, under the settings of {@link MysqlSession}. */
@@ -102,9 +102,8 @@ final class MysqlDialect extends BaseDialect {
     /** The two servers spell VALUES differently. */
     @Override
     public Sql rows(List<String> columns, List<List<Sql>> rows) {
-        List<Sql> named = IntStream.range(0, columns.size())
-                .mapToObj(i -> Sql.of("{} as {}", rows.get(0).get(i), Sql.name(columns.get(i))))
-                .toList();
+        List<Sql> named = Lists.generate(
+                columns.size(), i -> Sql.of("{} as {}", rows.get(0).get(i), Sql.name(columns.get(i))));
         return Sql.join(
                 "\nunion all ",
                 Stream.concat(Stream.of(named), rows.stream().skip(1))
@@ -119,12 +118,11 @@ final class MysqlDialect extends BaseDialect {
             lines.add(Sql.of("primary key ({})", Sql.names(table.primaryKey())));
         }
         if (!table.naturalKey().isEmpty()) {
-            lines.add(index(table.uniqueKey().stream().map(table::column).toList()));
+            lines.add(index(Lists.map(table.uniqueKey(), table::column)));
         } else if (table.kind() == Table.Kind.DIMENSION) {
             // A junk dimension's members are looked up by all that they have.
-            lines.add(index(table.columns().stream()
-                    .filter(column -> !table.primaryKey().contains(column.name()))
-                    .toList()));
+            lines.add(index(
+                    Lists.filter(table.columns(), column -> !table.primaryKey().contains(column.name()))));
         }
         return lines;
     }
@@ -135,10 +133,10 @@ final class MysqlDialect extends BaseDialect {
         int prefix = Math.min(LONGEST_PREFIX, LONGEST_KEY / parts.size() / 4);
         return Sql.of(
                 "index loadstar_key ({})",
-                Sql.list(parts.stream()
-                        .map(part -> Sql.of(
-                                part.type().equals(Type.TEXT) ? "{}(" + prefix + ")" : "{}", Sql.name(part.name())))
-                        .toList()));
+                Sql.list(Lists.map(
+                        parts,
+                        part -> Sql.of(
+                                part.type().equals(Type.TEXT) ? "{}(" + prefix + ")" : "{}", Sql.name(part.name())))));
     }
 
     /** A temporary table cannot be read twice in one of MySQL's queries. A text's type is stated, since a prefix must fit it. */

@@ -3,6 +3,7 @@ package dev.loadstar.backend.mysql;
 import static dev.loadstar.backend.mysql.MysqlSession.onMariaDb;
 import static dev.loadstar.backend.mysql.MysqlSession.onMysql;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.render.Binding;
@@ -36,10 +37,9 @@ final class MysqlExpressions implements MysqlNumbers, MysqlTexts, MysqlDates {
         if (parts.isEmpty()) {
             return MysqlNumbers.super.sql(expression);
         }
-        List<Binding> bindings = IntStream.range(0, parts.size())
-                .mapToObj(i ->
-                        new Binding("_part" + i, sql(parts.get(i)), parts.get(i).type()))
-                .toList();
+        List<Binding> bindings = Lists.generate(
+                parts.size(),
+                i -> new Binding("_part" + i, sql(parts.get(i)), parts.get(i).type()));
         String table = "_cut_" + Integer.toHexString(bindings.get(0).value().hashCode());
         Expression rest = Expressions.replace(
                 expression,

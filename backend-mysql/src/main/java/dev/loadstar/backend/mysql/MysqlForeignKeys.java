@@ -3,6 +3,7 @@ package dev.loadstar.backend.mysql;
 import dev.loadstar.backend.mysql.MysqlCatalog.ForeignKey;
 import dev.loadstar.backend.mysql.MysqlCatalog.Place;
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.shadow.Change;
@@ -39,10 +40,9 @@ final class MysqlForeignKeys {
     MysqlForeignKeys(MysqlCatalog catalog, Changes changes) throws SQLException {
         this.catalog = catalog;
         this.changes = changes;
-        keys = catalog.foreignKeys().stream()
-                .filter(key ->
-                        change(key.child()).isPresent() || change(key.parent()).isPresent())
-                .toList();
+        keys = Lists.filter(
+                catalog.foreignKeys(),
+                key -> change(key.child()).isPresent() || change(key.parent()).isPresent());
     }
 
     private Optional<Change> change(Place table) {
@@ -63,14 +63,12 @@ final class MysqlForeignKeys {
 
     /** Refuses a switch after which a row would point at nothing, or at another member than it did. */
     void check() throws SQLException {
-        for (ForeignKey key : keys.stream().filter(this::stays).toList()) {
+        for (ForeignKey key : Lists.filter(keys, this::stays)) {
             Optional<Change> parent = change(key.parent());
             if (parent.orElse(null) instanceof Change.Dropped) {
                 throw obstacle(key, "It refers to " + key.parent().table() + ", which would be dropped.");
             }
-            List<Sql> columns = renamed(key.child(), key.columns()).stream()
-                    .map(column -> Sql.column("c", column))
-                    .toList();
+            List<Sql> columns = Lists.map(renamed(key.child(), key.columns()), column -> Sql.column("c", column));
             List<String> targets = renamed(key.parent(), key.keys());
             boolean renumbered = parent.isPresent()
                     && change(key.child()).isEmpty()
@@ -116,9 +114,7 @@ final class MysqlForeignKeys {
 
     private List<String> renamed(Place table, List<String> columns) {
         Map<String, String> renames = change(table).isPresent() ? changes.renamesOf(table.table()) : Map.of();
-        return columns.stream()
-                .map(column -> renames.getOrDefault(column, column))
-                .toList();
+        return Lists.map(columns, column -> renames.getOrDefault(column, column));
     }
 
     /** Takes the statements that change rows in one transaction. */
@@ -161,11 +157,11 @@ final class MysqlForeignKeys {
     }
 
     private List<ForeignKey> moved() {
-        return keys.stream()
-                .filter(key -> Stream.of(key.child(), key.parent())
+        return Lists.filter(
+                keys,
+                key -> Stream.of(key.child(), key.parent())
                         .flatMap(table -> change(table).stream())
-                        .anyMatch(change -> !(change instanceof Change.Amended)))
-                .toList();
+                        .anyMatch(change -> !(change instanceof Change.Amended)));
     }
 
     private void rehearse(ForeignKey key) throws SQLException {

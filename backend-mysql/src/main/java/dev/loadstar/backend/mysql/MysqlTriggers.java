@@ -4,6 +4,7 @@ import dev.loadstar.backend.mysql.MysqlCatalog.Trigger;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.shadow.Change;
@@ -80,8 +81,7 @@ final class MysqlTriggers {
     }
 
     private static LoadstarException lacksRights(String trigger, String table) {
-        return new LoadstarException(
-                Fault.MODEL,
+        return Fault.MODEL.failure(
                 Obstacle.cannotKeep(trigger, table) + " It has to be made again, which the server does not let this "
                         + "user do.\n" + MysqlErrors.RIGHTS_FOR_TRIGGERS
                         + "\nThe star is as it was. Have an administrator see to that, and build again.");
@@ -110,9 +110,8 @@ final class MysqlTriggers {
 
     /** Changes only the members that differ, so that a trigger sees what it would on any other engine. */
     static List<String> merge(Table dimension, String shadow) {
-        Function<String, List<Sql>> pairs = template -> dimension.columnNames().stream()
-                .map(column -> Sql.of(template, Sql.column("d", column), Sql.column("s", column)))
-                .toList();
+        Function<String, List<Sql>> pairs = template -> Lists.map(
+                dimension.columnNames(), column -> Sql.of(template, Sql.column("d", column), Sql.column("s", column)));
         return Stream.of(
                         Sql.of("delete from {live} where {key} not in (select {key} from {next})"),
                         Sql.of(

@@ -1,6 +1,7 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.backend.postgres.Partitions.Partition;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
@@ -178,11 +179,9 @@ record Compaction(Connection connection) {
 
     private boolean merge(String fact, List<Partition> neighbours) throws SQLException {
         Partitions partitions = new Partitions(connection);
-        List<String> old = neighbours.stream().map(Partition::name).toList();
+        List<String> old = Lists.map(neighbours, Partition::name);
         Sql distinct = Sql.of("select distinct {} from ({}) t order by 1", RUN, Partitions.union(old, List.of(RUN)));
-        List<Long> all = Statements.texts(connection, distinct.toString()).stream()
-                .map(Long::valueOf)
-                .toList();
+        List<Long> all = Lists.map(Statements.texts(connection, distinct.toString()), Long::valueOf);
         if (all.isEmpty()) {
             return drop(fact, old, IdleLock.FEWEST_TRIES);
         }
@@ -210,7 +209,7 @@ record Compaction(Connection connection) {
 
     private static Sql roundedDown(List<Long> runs) {
         return Sql.of("(cast(array[{runs}] as bigint[]))[width_bucket({run}, cast(array[{runs}] as bigint[]))]")
-                .with("runs", runs.stream().map(Sql::number).toList())
+                .with("runs", Lists.map(runs, Sql::number))
                 .with("run", RUN);
     }
 

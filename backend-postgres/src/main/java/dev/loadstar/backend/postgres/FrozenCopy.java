@@ -2,7 +2,7 @@ package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.support.Statements;
 import java.io.BufferedOutputStream;
@@ -48,7 +48,7 @@ final class FrozenCopy {
                         "create table {} (like {} including constraints including generated including indexes)",
                         Sql.name(target),
                         Sql.table(fact)));
-        Sql rows = Partitions.union(sources, columns.stream().map(value).toList());
+        Sql rows = Partitions.union(sources, Lists.map(columns, value));
         CopyManager copies = connection.unwrap(PGConnection.class).getCopyAPI();
         try (FileChannel file = FileChannel.open(
                 Files.createTempFile("loadstar-", ".rows"),
@@ -64,8 +64,7 @@ final class FrozenCopy {
                             .toString(),
                     Channels.newInputStream(file.position(0)));
         } catch (IOException e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "Cannot keep a fact's rows in the temporary folder (java.io.tmpdir) while its partitions are merged: "
                             + e.getMessage(),
                     e);

@@ -1,6 +1,7 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
@@ -26,9 +27,7 @@ record IdleLock(Connection connection) {
     boolean lock(List<String> facts, long tries) throws SQLException {
         Sql lock = Sql.of(
                 "lock table {} in access exclusive mode nowait",
-                Sql.list(facts.stream()
-                        .map(fact -> Sql.of("only {}", Sql.table(fact)))
-                        .toList()));
+                Sql.list(Lists.map(facts, fact -> Sql.of("only {}", Sql.table(fact)))));
         for (int attempt = 0; attempt < tries; attempt++) {
             if (attempt > 0) {
                 LockSupport.parkNanos(PAUSE.toNanos());

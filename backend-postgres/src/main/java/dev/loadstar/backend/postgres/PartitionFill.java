@@ -1,5 +1,6 @@
 package dev.loadstar.backend.postgres;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
@@ -44,7 +45,7 @@ record PartitionFill(Connection connection, Table fact, String part, long run) {
         // Only CREATE TABLE AS can use a parallel plan, and the default cost of handing a row over would prevent one.
         Statements.execute(connection, "set local parallel_tuple_cost = 0.005");
         long rows = onPart(Sql.of("create table {part} as\nselect {typed}\nfrom ({select}) loaded ({columns})")
-                .with("typed", attributes.stream().map(Attribute::typed).toList())
+                .with("typed", Lists.map(attributes, Attribute::typed))
                 .with("select", select)
                 .with("columns", Sql.names(fact.columnNames())));
         Statements.execute(connection, "set local parallel_tuple_cost to default");
@@ -72,8 +73,8 @@ record PartitionFill(Connection connection, Table fact, String part, long run) {
     }
 
     private List<Attribute> attributes() throws SQLException {
-        return Statements.rows(connection, COLUMNS, Sql.quote(fact.name())).stream()
-                .map(row -> new Attribute(row.get(0), row.get(1), row.get(2), Boolean.parseBoolean(row.get(3))))
-                .toList();
+        return Lists.map(
+                Statements.rows(connection, COLUMNS, Sql.quote(fact.name())),
+                row -> new Attribute(row.get(0), row.get(1), row.get(2), Boolean.parseBoolean(row.get(3))));
     }
 }

@@ -1,6 +1,7 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.backend.postgres.Partitions.Partition;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.support.InPlacePublication;
@@ -105,9 +106,9 @@ final class PartitionPublication implements Publication {
             return inPlace.append(fact, select);
         }
         underAnotherRun.add(fact.name());
-        List<Sql> values = fact.columns().stream()
-                .map(column -> column.equals(Table.RUN) ? oldestRun(present) : Sql.column("loaded", column.name()))
-                .toList();
+        List<Sql> values = Lists.map(
+                fact.columns(),
+                column -> column.equals(Table.RUN) ? oldestRun(present) : Sql.column("loaded", column.name()));
         return inPlace.append(
                 fact,
                 Sql.of("select {values} from ({select}) loaded ({columns})")
@@ -151,7 +152,7 @@ final class PartitionPublication implements Publication {
         long rows = loads.stream().mapToLong(Attached::rows).sum();
         return new IdleLock(connection)
                 .lock(
-                        loads.stream().map(load -> load.fact().name()).toList(),
+                        Lists.map(loads, load -> load.fact().name()),
                         Math.min(MOST_TRIES, IdleLock.FEWEST_TRIES + rows / ROWS_PER_TRY));
     }
 

@@ -1,5 +1,6 @@
 package dev.loadstar.backend.postgres;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
@@ -37,9 +38,7 @@ record Partitions(Connection connection) {
     static Sql union(List<String> partitions, List<Sql> columns) {
         return Sql.join(
                 " union all ",
-                partitions.stream()
-                        .map(name -> Sql.of("select {} from {}", Sql.list(columns), Sql.name(name)))
-                        .toList());
+                Lists.map(partitions, name -> Sql.of("select {} from {}", Sql.list(columns), Sql.name(name))));
     }
 
     /** A name that no other fact has, for the partition that a run makes. */
@@ -59,7 +58,7 @@ record Partitions(Connection connection) {
     /** Makes a table the partition of some runs, which are in order and have no other partition's between them. */
     void attach(String fact, String part, List<Long> runs) throws SQLException {
         Sql bounds = listsRuns(fact)
-                ? Sql.of("in ({})", Sql.list(runs.stream().map(Sql::number).toList()))
+                ? Sql.of("in ({})", Sql.list(Lists.map(runs, Sql::number)))
                 : Sql.of("from ({}) to ({})", Sql.number(runs.get(0)), Sql.number(runs.get(runs.size() - 1) + 1));
         Statements.update(
                 connection,
@@ -74,12 +73,12 @@ record Partitions(Connection connection) {
         String query =
                 "select part.relname, coalesce(substring(pg_get_expr(part.relpartbound, 0) from '[0-9]+'), ''), pg_relation_size(part.oid) "
                         + OURS + "and fact.relname = ? order by part.oid";
-        return Statements.rows(connection, query, fact).stream()
-                .map(row -> new Partition(
+        return Lists.map(
+                Statements.rows(connection, query, fact),
+                row -> new Partition(
                         row.get(0),
                         row.get(1).isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(row.get(1))),
-                        Long.parseLong(row.get(2))))
-                .toList();
+                        Long.parseLong(row.get(2))));
     }
 
     /** Indexes every partition's references to a dimension. */

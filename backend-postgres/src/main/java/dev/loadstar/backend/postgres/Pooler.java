@@ -1,7 +1,6 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.support.Statements;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;
@@ -25,8 +24,7 @@ record Pooler(PostgresUrl url) {
         Turn first = Turn.of(connection);
         // A pooler makes up the process id that it tells the client.
         if (first.process() != connection.unwrap(PGConnection.class).getBackendPID() && isShared(connection, first)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     url.place()
                             + " is a pooler in transaction mode, where a session can keep neither its settings nor the"
                             + " build lock. Nothing was changed.\nGive loadstar the server's own port, or a pool in session mode.");

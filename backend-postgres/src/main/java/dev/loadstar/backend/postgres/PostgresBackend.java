@@ -1,7 +1,6 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Capabilities;
@@ -86,10 +85,8 @@ public final class PostgresBackend implements Backend {
     private static void checkSchema(String name) {
         int bytes = name.getBytes(StandardCharsets.UTF_8).length;
         if (bytes == 0 || bytes > Names.LONGEST || name.startsWith("pg_") || name.equals("$user")) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "PostgreSQL cannot use the schema '" + name + "': a name has 1 to " + Names.LONGEST
-                            + " bytes, does not start with pg_ and is not $user. Choose another --schema.");
+            throw Fault.MODEL.failure("PostgreSQL cannot use the schema '" + name + "': a name has 1 to "
+                    + Names.LONGEST + " bytes, does not start with pg_ and is not $user. Choose another --schema.");
         }
     }
 }

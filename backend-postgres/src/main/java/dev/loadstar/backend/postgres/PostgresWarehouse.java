@@ -1,7 +1,6 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.EngineCatalog;
@@ -76,8 +75,7 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
     private void setUp(Connection connection, Access access) throws SQLException {
         String encoding = connection.unwrap(PGConnection.class).getParameterStatus("server_encoding");
         if (!"UTF8".equals(encoding)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "The database " + url.place() + " has the encoding " + encoding + ", in which text would not "
                             + "compare as it does on the other backends. Name a UTF8 database in --url.");
         }
@@ -106,10 +104,8 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
     private String schemaName(Connection connection) throws SQLException {
         String name = schema.isPresent() ? schema.get() : connection.getSchema();
         if (name == null) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "No schema on the search path of " + url.place() + " exists. Name one with --schema, which "
-                            + "creates it.");
+            throw Fault.MODEL.failure("No schema on the search path of " + url.place()
+                    + " exists. Name one with --schema, which " + "creates it.");
         }
         return name;
     }
@@ -203,8 +199,8 @@ record PostgresWarehouse(PostgresUrl url, Optional<String> schema) implements Wa
         try (Connection connection = url.open()) {
             new Replication(connection).refuseScratch(url.place());
         } catch (SQLException e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT, "Cannot read the publications of " + url.place() + ": " + e.getMessage(), e);
+            throw Fault.ENVIRONMENT.failure(
+                    "Cannot read the publications of " + url.place() + ": " + e.getMessage(), e);
         }
         return Scratch.inSchema(
                 name -> new PostgresWarehouse(url, Optional.of(name)), "drop schema if exists {} cascade");

@@ -1,7 +1,6 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
@@ -55,8 +54,7 @@ record Replication(Connection connection) {
         List<String> publications =
                 Statements.texts(connection, "select pubname from pg_publication where puballtables");
         if (!publications.isEmpty()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "This command works in a scratch schema, and the publication '" + publications.get(0) + "' of "
                             + place
                             + " would send its tables to subscribers, which lack them. Name another database in --url.");

@@ -1,7 +1,6 @@
 package dev.loadstar.backend.sqlite;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Capabilities;
 import dev.loadstar.spi.backend.Codec;
@@ -54,8 +53,7 @@ public final class SqliteBackend implements Backend {
     @Override
     public Warehouse warehouse(Path project, Optional<String> url, Optional<String> schema) {
         if (schema.isPresent()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "SQLite has no schemas, so it cannot use the schema '" + schema.get() + "'. Leave out --schema "
                             + "and the model's `backends: {sqlite: {schema}}`; --url names another file.");
         }

@@ -163,8 +163,6 @@ final class SqliteFunctions {
 
     /** Fails the statement with its message. */
     private static final class Refusal extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
         Refusal(String cause) {
             super("loadstar: " + cause);
         }

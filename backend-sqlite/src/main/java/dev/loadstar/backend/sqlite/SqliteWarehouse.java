@@ -1,7 +1,6 @@
 package dev.loadstar.backend.sqlite;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.backend.Embedded;
 import dev.loadstar.spi.backend.EngineCatalog;
 import dev.loadstar.spi.backend.Loader;
@@ -83,13 +82,10 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse, Embedded {
                 throw file.notADatabase("SQLite", e);
             }
             if (code == SQLiteErrorCode.SQLITE_BUSY) {
-                throw new LoadstarException(
-                        Fault.ENVIRONMENT,
-                        "Another program holds the lock on " + description() + ". Try again when it has finished.",
-                        e);
+                throw Fault.ENVIRONMENT.failure(
+                        "Another program holds the lock on " + description() + ". Try again when it has finished.", e);
             }
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "Cannot open " + description() + ": " + e.getMessage()
                             + ". Check the permissions of the file and of its folder.",
                     e);

@@ -1,5 +1,6 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -59,9 +60,7 @@ record Claim(String token, long until) {
 
         /** Those whose builds may be running. */
         List<Claim> standing() {
-            return claims.stream()
-                    .filter(claim -> claim.until() >= now && !ProcessLock.isKnownDead(claim.token()))
-                    .toList();
+            return Lists.filter(claims, claim -> claim.until() >= now && !ProcessLock.isKnownDead(claim.token()));
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.loadstar.backend.trino;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
@@ -54,7 +55,7 @@ final class Inserts implements AutoCloseable {
 
     Inserts(Loader.Load load) throws IOException {
         columns = load.columns();
-        constants = load.constants().stream().map(Inserts::literal).toList();
+        constants = Lists.map(load.constants(), Inserts::literal);
         start = "insert into " + load.target() + " values ";
         waiting = Files.newByteChannel(
                 Files.createTempFile("loadstar-inserts-", null),

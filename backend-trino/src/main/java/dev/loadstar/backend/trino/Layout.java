@@ -1,5 +1,6 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlText;
 import dev.loadstar.spi.support.Statements;
@@ -103,9 +104,7 @@ record Layout(Optional<String> comment, Map<String, String> comments, Map<String
     }
 
     List<String> commentsOn(String table) {
-        return comments.entrySet().stream()
-                .map(column -> comment(table, column.getKey(), column.getValue()))
-                .toList();
+        return Lists.map(comments.entrySet(), column -> comment(table, column.getKey(), column.getValue()));
     }
 
     static String comment(String relation, String column, String literal) {

@@ -34,7 +34,7 @@ final class Lease implements Warehouse.BuildLock {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
 
     /** How often to look whether a rival has stepped back. */
-    private static final int MOST_LOOKS = 25;
+    private static final int MOST_ATTEMPTS = 25;
 
     private static final int MOST_STOPS = 4;
 
@@ -91,8 +91,7 @@ final class Lease implements Warehouse.BuildLock {
     }
 
     private static LoadstarException refusal(TrinoWarehouse warehouse) {
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
+        return Fault.ENVIRONMENT.failure(
                 Refusals.building(warehouse.description()).getMessage()
                         + " The lock of one that was killed on another machine lapses within " + TERM.toSeconds()
                         + " seconds.");
@@ -107,7 +106,7 @@ final class Lease implements Warehouse.BuildLock {
                             + e.getMessage(),
                     e);
         }
-        for (int look = 1; ; look++) {
+        for (int attempt = 1; ; attempt++) {
             Claim.Listing listing = Claim.Listing.of(connection, schema);
             List<String> rivals = listing.standing().stream()
                     .map(Claim::token)
@@ -122,7 +121,7 @@ final class Lease implements Warehouse.BuildLock {
                 break;
             }
             // If two see each other, the one with the greater token steps back.
-            if (look == MOST_LOOKS || rivals.stream().anyMatch(token -> token.compareTo(claim.token()) < 0)) {
+            if (attempt == MOST_ATTEMPTS || rivals.stream().anyMatch(token -> token.compareTo(claim.token()) < 0)) {
                 throw refusal(warehouse);
             }
             LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
@@ -146,7 +145,7 @@ final class Lease implements Warehouse.BuildLock {
         String running =
                 "select query_id from system.runtime.queries where state not in ('FINISHED', 'FAILED') and starts_with(query, ?)";
         Optional<SQLException> refused = Optional.empty();
-        for (int look = 1; look < MOST_STOPS; look++) {
+        for (int attempt = 1; attempt < MOST_STOPS; attempt++) {
             List<String> left = Statements.texts(connection, running, mark());
             if (left.isEmpty()) {
                 return;

@@ -1,7 +1,6 @@
 package dev.loadstar.backend.trino;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -31,7 +30,7 @@ final class ProcessLock {
             OWN.put(token, channel);
             channel.lock();
         } catch (IOException e) {
-            throw new LoadstarException(Fault.ENVIRONMENT, "Cannot lock " + file(token) + ": " + e.getMessage(), e);
+            throw Fault.ENVIRONMENT.failure("Cannot lock " + file(token) + ": " + e.getMessage(), e);
         }
     }
 

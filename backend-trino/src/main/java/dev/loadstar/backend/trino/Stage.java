@@ -53,6 +53,6 @@ record Stage(Path folder, String location) {
     }
 
     private static LoadstarException mistake(String cause) {
-        return new LoadstarException(Fault.MODEL, "The trino backend's URL " + cause + ". " + ADVICE);
+        return Fault.MODEL.failure("The trino backend's URL " + cause + ". " + ADVICE);
     }
 }

@@ -1,7 +1,7 @@
 package dev.loadstar.backend.trino;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.support.Statements;
 import java.sql.Connection;
@@ -21,7 +21,7 @@ record TableField(String name, int id, String type) {
     static List<TableField> read(Connection connection, String table, List<String> names) throws SQLException {
         String plan = String.join(
                 "\n", Statements.texts(connection, "explain select " + Sql.names(names) + " from " + Sql.quote(table)));
-        return names.stream().map(name -> find(plan, table, name)).toList();
+        return Lists.map(names, name -> find(plan, table, name));
     }
 
     private static TableField find(String plan, String table, String name) {
@@ -29,12 +29,10 @@ record TableField(String name, int id, String type) {
                         "(?m) := (\\d+):" + Pattern.quote(name) + ":(decimal\\(\\d+, ?\\d+\\)|[a-z]+)(?:\\(6\\))?$")
                 .matcher(plan);
         if (!line.find()) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
-                    "Trino's plan does not show " + table + "." + name
-                            + " as a plain column of an Iceberg table, so no file can be written for it. Lift any mask from the "
-                            + "column, or load by INSERT: take " + Stage.FOLDER + " and " + Stage.LOCATION
-                            + " out of the URL.");
+            throw Fault.ENVIRONMENT.failure("Trino's plan does not show " + table + "." + name
+                    + " as a plain column of an Iceberg table, so no file can be written for it. Lift any mask from the "
+                    + "column, or load by INSERT: take " + Stage.FOLDER + " and " + Stage.LOCATION
+                    + " out of the URL.");
         }
         return new TableField(name, Integer.parseInt(line.group(1)), line.group(2));
     }

@@ -1,7 +1,6 @@
 package dev.loadstar.backend.trino;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.backend.Backend;
@@ -90,8 +89,7 @@ public final class TrinoBackend implements Backend {
 
     private static void checkSchema(String name) {
         if (!SCHEMA.matcher(name).matches() || name.equals("information_schema") || name.equals("system")) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "Trino cannot use the schema " + Values.show(name) + ": a name has 1 to " + Names.LONGEST
                             + " of the characters a to z, 0 to 9, _ and -, and is not information_schema or system. "
                             + "Choose another --schema.");

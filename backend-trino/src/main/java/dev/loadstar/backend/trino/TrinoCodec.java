@@ -57,8 +57,6 @@ record TrinoCodec(Type type) implements NativeCodec {
 
     /** The driver makes a literal of {@code toString}, and the server refuses a decimal one with an exponent. */
     private static final class PlainDecimal extends BigDecimal {
-        private static final long serialVersionUID = 1L;
-
         PlainDecimal(BigDecimal number) {
             super(number.unscaledValue(), number.scale());
         }

@@ -1,5 +1,6 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Call;
@@ -28,13 +29,12 @@ final class TrinoExpressions implements Renderer, PatternCasts, TrinoDates {
     @Override
     public String sql(Expression expression) {
         if (expression instanceof Call call && call.operator() == Operator.COALESCE) {
-            return firstPresent(call.arguments().stream().map(this::sql).toList());
+            return firstPresent(Lists.map(call.arguments(), this::sql));
         }
         if (expression instanceof Call call
                 && call.operator() == Operator.CASE
                 && call.arguments().size() > 3) {
-            return CodeSize.bounded(
-                    arms(call.arguments().stream().map(this::sql).toList()));
+            return CodeSize.bounded(arms(Lists.map(call.arguments(), this::sql)));
         }
         String sql = Renderer.super.sql(expression);
         return expression instanceof Expression.Aggregate ? sql : CodeSize.bounded(sql);

@@ -3,7 +3,6 @@ package dev.loadstar.backend.trino;
 import dev.loadstar.duckdb.RowsQuery;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Batch;
@@ -80,8 +79,7 @@ record TrinoLoader(Optional<Stage> stage) implements Loader {
             }
             return written;
         } catch (IOException e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "Cannot write to the stage " + stage.folder() + ": " + e + "\nThe URL's " + Stage.FOLDER
                             + " must be a folder that exists, and that this user can write to.",
                     e);

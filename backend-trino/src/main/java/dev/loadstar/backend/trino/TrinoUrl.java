@@ -55,8 +55,7 @@ final class TrinoUrl {
     static TrinoUrl parse(String url) {
         Matcher parts = PARTS.matcher(url);
         if (!parts.matches()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "The URL is not one for the trino backend. Choose its engine with --backend, or write it as "
                             + FORM);
         }
@@ -94,10 +93,8 @@ final class TrinoUrl {
     }
 
     private static LoadstarException badParameter(int number, String cause) {
-        return new LoadstarException(
-                Fault.MODEL,
-                "Parameter " + number + " of the trino backend's URL " + cause
-                        + ". Names heed letter case; in a value, write & as %26 and % as %25.");
+        return Fault.MODEL.failure("Parameter " + number + " of the trino backend's URL " + cause
+                + ". Names heed letter case; in a value, write & as %26 and % as %25.");
     }
 
     /** Host, port and catalog. */
@@ -129,7 +126,7 @@ final class TrinoUrl {
         try {
             opened = Objects.requireNonNull(new TrinoDriver().connect(PREFIX + server, properties));
         } catch (SQLException | RuntimeException e) {
-            throw new LoadstarException(Fault.MODEL, "Trino's driver refuses the URL of " + place() + ": " + reason(e));
+            throw Fault.MODEL.failure("Trino's driver refuses the URL of " + place() + ": " + reason(e));
         }
         return Statements.setUp(opened, connection -> {
             TrinoConnection session = connection.unwrap(TrinoConnection.class);
@@ -154,10 +151,8 @@ final class TrinoUrl {
             throw Refusals.unreachable("trino", "Trino at " + place(), reason(e), null);
         }
         if (!connector.equals(List.of("iceberg"))) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "Trino at " + server + " shows this user no Iceberg catalog named '" + catalog
-                            + "'. Name one in the URL; `select * from system.metadata.catalogs` lists them.");
+            throw Fault.MODEL.failure("Trino at " + server + " shows this user no Iceberg catalog named '" + catalog
+                    + "'. Name one in the URL; `select * from system.metadata.catalogs` lists them.");
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.loadstar.backend.trino;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.shadow.ShadowTransaction;
 import dev.loadstar.spi.backend.EngineCatalog;
@@ -29,10 +28,8 @@ record TrinoWarehouse(TrinoUrl url, Optional<String> schema) implements Warehous
     }
 
     String schemaName() {
-        return schema.orElseThrow(() -> new LoadstarException(
-                Fault.MODEL,
-                "The URL of " + url.place() + " names no schema. Add one after the catalog, or name one with "
-                        + "--schema; a build creates it."));
+        return schema.orElseThrow(() -> Fault.MODEL.failure("The URL of " + url.place()
+                + " names no schema. Add one after the catalog, or name one with " + "--schema; a build creates it."));
     }
 
     @Override

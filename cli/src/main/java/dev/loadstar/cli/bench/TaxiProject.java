@@ -2,7 +2,6 @@ package dev.loadstar.cli.bench;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Resources;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.model.Place;
@@ -33,7 +32,7 @@ public record TaxiProject(long rows, String format) {
         try {
             try (Stream<Path> present = Files.list(Files.createDirectories(folder))) {
                 if (present.findAny().isPresent()) {
-                    throw new LoadstarException(Fault.MODEL, folder + " is not empty. Name a new folder.");
+                    throw Fault.MODEL.failure(folder + " is not empty. Name a new folder.");
                 }
             }
             progress.started(STEP);
@@ -54,8 +53,7 @@ public record TaxiProject(long rows, String format) {
                 Files.delete(csv);
             }
         } catch (IOException | SQLException e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "Cannot write the synthetic data to " + folder + ": " + e
                             + "\nIt takes about 110 bytes a row. TMPDIR names another temporary folder.",
                     e);

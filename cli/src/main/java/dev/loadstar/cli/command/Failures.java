@@ -2,6 +2,7 @@ package dev.loadstar.cli.command;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.internal.base.value.Values;
@@ -28,37 +29,31 @@ public final class Failures {
             return known;
         }
         if (thrown instanceof CancellationException) {
-            return new LoadstarException(Fault.ENVIRONMENT, "Interrupted. The star is as it was.", thrown);
+            return Fault.ENVIRONMENT.failure("Interrupted. The star is as it was.", thrown);
         }
         if (Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
                 .limit(DEEPEST_CAUSE)
                 .anyMatch(OutOfMemoryError.class::isInstance)) {
-            return new LoadstarException(
-                    Fault.ENVIRONMENT,
-                    "Java ran out of memory. Give it more, for example with LOADSTAR_JAVA_OPTS=-Xmx2g.",
-                    thrown);
+            return Fault.ENVIRONMENT.failure(
+                    "Java ran out of memory. Give it more, for example with LOADSTAR_JAVA_OPTS=-Xmx2g.", thrown);
         }
         if (thrown instanceof UncheckedIOException unchecked) {
-            return new LoadstarException(
-                    Fault.ENVIRONMENT, "A file could not be read or written: " + unchecked.getCause(), thrown);
+            return Fault.ENVIRONMENT.failure("A file could not be read or written: " + unchecked.getCause(), thrown);
         }
         if (thrown instanceof UnsatisfiedLinkError || thrown instanceof ExceptionInInitializerError) {
-            return new LoadstarException(
-                    Fault.ENVIRONMENT,
+            return Fault.ENVIRONMENT.failure(
                     "A library could not be loaded: " + Objects.requireNonNullElse(thrown.getCause(), thrown)
                             + "\nThe embedded engines unpack into the temporary folder, which needs free space and"
                             + " must allow programs to run. TMPDIR names another.",
                     thrown);
         }
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
-                "This is a bug in loadstar: " + thrown + "\nPlease report it, with the output of --verbose.",
-                thrown);
+        return Fault.ENVIRONMENT.failure(
+                "This is a bug in loadstar: " + thrown + "\nPlease report it, with the output of --verbose.", thrown);
     }
 
     /** A wrong command, which exits with 2. */
     public static LoadstarException mistake(String message) {
-        return new LoadstarException(Fault.MODEL, message);
+        return Fault.MODEL.failure(message);
     }
 
     public static LoadstarException unknownCommand(String name, Collection<String> commands) {
@@ -85,8 +80,7 @@ public final class Failures {
                     + ". Put quotes around a path or a query that has spaces in it.";
         }
         String name = option.get().split("=", 2)[0];
-        List<String> options =
-                command.options().stream().map(OptionSpec::longestName).toList();
+        List<String> options = Lists.map(command.options(), OptionSpec::longestName);
         return "Unknown option " + Values.show(name) + ". " + Names.suggest(name, options);
     }
 }

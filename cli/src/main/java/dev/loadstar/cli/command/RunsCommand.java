@@ -3,6 +3,7 @@ package dev.loadstar.cli.command;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.RunsJson;
 import dev.loadstar.cli.output.RunsText;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.model.Place;
 import dev.loadstar.state.PastRuns;
@@ -56,10 +57,7 @@ final class RunsCommand extends ProjectAction {
             console.messages().warned("The earlier runs cannot be read until this build lets go of the warehouse.");
         }
         if (json) {
-            console.results()
-                    .json(listing.runs().stream()
-                            .map(run -> RunsJson.of(run, listing.failingIn(run)))
-                            .toList());
+            console.results().json(Lists.map(listing.runs(), run -> RunsJson.of(run, listing.failingIn(run))));
         } else {
             RunsText.print(listing.runs(), listing::failingIn, console.results());
         }

@@ -2,6 +2,7 @@ package dev.loadstar.cli.command;
 
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.Grid;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.sql.Table;
 import java.util.List;
@@ -19,9 +20,7 @@ final class ValidateCommand extends ProjectAction {
         List<Table> tables = open(console).validate();
         Grid grid = new Grid(console.results(), List.of("table", "columns"));
         for (Table table : tables) {
-            List<String> columns = table.columnNames().stream()
-                    .filter(name -> !name.startsWith("_"))
-                    .toList();
+            List<String> columns = Lists.filter(table.columnNames(), name -> !name.startsWith("_"));
             grid.add(List.of(Grid.Cell.text(table.name()), Grid.Cell.text(String.join(", ", columns))));
         }
         grid.flush();

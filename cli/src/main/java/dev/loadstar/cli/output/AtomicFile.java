@@ -33,7 +33,7 @@ public final class AtomicFile {
     }
 
     public static LoadstarException refusal(Path file, String reason) {
-        return new LoadstarException(Fault.MODEL, "Cannot write " + file + ": " + reason);
+        return Fault.MODEL.failure("Cannot write " + file + ": " + reason);
     }
 
     public <T> T write(Content<T> content) {
@@ -61,7 +61,7 @@ public final class AtomicFile {
 
     private LoadstarException failure(IOException cause) {
         String reason = cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
-        return new LoadstarException(Fault.ENVIRONMENT, "Cannot write " + file + ": " + reason, cause);
+        return Fault.ENVIRONMENT.failure("Cannot write " + file + ": " + reason, cause);
     }
 
     @Override

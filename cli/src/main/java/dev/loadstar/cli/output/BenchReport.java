@@ -3,6 +3,7 @@ package dev.loadstar.cli.output;
 import dev.loadstar.cli.output.Grid.Cell;
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.compare.Comparison.Build;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Json;
 import java.time.Duration;
@@ -76,9 +77,7 @@ public record BenchReport(long rows, String format, List<Comparison> runs) {
     }
 
     private List<Figures> figures() {
-        return runs.get(0).builds().stream()
-                .map(build -> best(build.ledger().backend()))
-                .toList();
+        return Lists.map(runs.get(0).builds(), build -> best(build.ledger().backend()));
     }
 
     private Figures best(String backend) {

@@ -5,7 +5,7 @@ import dev.loadstar.cli.output.Style.Ink;
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.compare.Comparison.Build;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.ledger.Ledger;
 import java.time.Duration;
 import java.util.List;
@@ -52,7 +52,7 @@ public final class ComparisonText {
                 message.append("\n  " + difference.table() + ": " + difference.backend() + " has a row that "
                         + difference.lackingBackend() + " lacks: " + difference.row());
             }
-            throw new LoadstarException(Fault.DATA, message.toString());
+            throw Fault.DATA.failure(message.toString());
         }
     }
 
@@ -127,7 +127,7 @@ public final class ComparisonText {
     }
 
     private static List<String> names(List<Build> builds) {
-        return builds.stream().map(build -> build.ledger().backend()).toList();
+        return Lists.map(builds, build -> build.ledger().backend());
     }
 
     private static List<Cell> row(List<Build> builds, Function<Build, Cell> cell, Cell... labels) {

@@ -1,6 +1,7 @@
 package dev.loadstar.cli.output;
 
 import dev.loadstar.cli.output.Style.Ink;
+import dev.loadstar.internal.base.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -68,8 +69,7 @@ public final class Grid {
             return;
         }
         streaming = true;
-        List<Cell> names =
-                header.stream().map(name -> new Cell(name, false, Ink.BOLD)).toList();
+        List<Cell> names = Lists.map(header, name -> new Cell(name, false, Ink.BOLD));
         measure(names);
         print(names);
         print(Arrays.stream(widths)

@@ -1,6 +1,7 @@
 package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.ledger.BuildFailure;
@@ -42,6 +43,6 @@ public final class LedgerJson {
                 "warehouse", Secrets.mask(ledger.warehouse()),
                 "seconds", BigDecimal.valueOf(ledger.took().toMillis(), 3),
                 "tables", tables,
-                "warnings", ledger.warnings().stream().map(Secrets::mask).toList());
+                "warnings", Lists.map(ledger.warnings(), Secrets::mask));
     }
 }

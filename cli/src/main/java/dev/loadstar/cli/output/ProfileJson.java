@@ -1,5 +1,6 @@
 package dev.loadstar.cli.output;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.ledger.Verdict;
@@ -24,11 +25,7 @@ public final class ProfileJson {
             sources.put(
                     source.name(), Json.object("rows", source.rows(), "unique", source.unique(), "columns", columns));
         }
-        return Json.object(
-                "sources",
-                sources,
-                "claims",
-                profile.claims().stream().map(ProfileJson::claim).toList());
+        return Json.object("sources", sources, "claims", Lists.map(profile.claims(), ProfileJson::claim));
     }
 
     private static Object column(Profile.ColumnProfile column) {

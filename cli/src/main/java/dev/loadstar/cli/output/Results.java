@@ -1,7 +1,6 @@
 package dev.loadstar.cli.output;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Json;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -19,9 +18,7 @@ public final class Results {
     private final String name;
 
     /** The reader closed the pipe, as {@code head} does: it has what it wanted. */
-    public static final class ReaderGone extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-    }
+    public static final class ReaderGone extends RuntimeException {}
 
     public Results(OutputStream stream, Style style, String name) {
         this.name = name;
@@ -72,7 +69,6 @@ public final class Results {
         // Java gives EPIPE no class of its own; the start script's locale keeps its text in English.
         return "Broken pipe".equals(cause.getMessage())
                 ? new ReaderGone()
-                : new LoadstarException(
-                        Fault.ENVIRONMENT, "Cannot write to " + name + ": " + cause.getMessage(), cause);
+                : Fault.ENVIRONMENT.failure("Cannot write to " + name + ": " + cause.getMessage(), cause);
     }
 }

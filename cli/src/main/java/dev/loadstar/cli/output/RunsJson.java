@@ -1,5 +1,6 @@
 package dev.loadstar.cli.output;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.state.PastRuns;
@@ -35,11 +36,11 @@ public final class RunsJson {
         Map<String, @Nullable Object> object = of(detail.run(), detail.failing());
         object.put(
                 "steps",
-                detail.steps().stream()
-                        .map(step -> Json.object(
+                Lists.map(
+                        detail.steps(),
+                        step -> Json.object(
                                 "name", step.step(),
-                                "seconds", BigDecimal.valueOf(step.took().toMillis(), 3)))
-                        .toList());
+                                "seconds", BigDecimal.valueOf(step.took().toMillis(), 3))));
         object.put("tables", tables);
         object.put("error", detail.error().map(Secrets::mask).orElse(null));
         return object;

@@ -2,7 +2,6 @@ package dev.loadstar.cli.rows;
 
 import dev.loadstar.cli.output.Results;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
@@ -19,15 +18,11 @@ public interface RowPrinter extends RowSink {
             case "csv" -> CsvPrinter.verbatim(results);
             case "json" -> new JsonPrinter(results);
             case "parquet", "xlsx" ->
-                throw new LoadstarException(
-                        Fault.MODEL,
-                        "That format needs a file. Use --output FILE." + format.toLowerCase(Locale.ROOT)
-                                + " in place of --format.");
+                throw Fault.MODEL.failure("That format needs a file. Use --output FILE."
+                        + format.toLowerCase(Locale.ROOT) + " in place of --format.");
             default ->
-                throw new LoadstarException(
-                        Fault.MODEL,
-                        "Unknown --format " + Values.show(format) + ". "
-                                + Names.suggest(format, List.of("table", "csv", "json")));
+                throw Fault.MODEL.failure("Unknown --format " + Values.show(format) + ". "
+                        + Names.suggest(format, List.of("table", "csv", "json")));
         };
     }
 

@@ -166,7 +166,6 @@ final class XlsxPrinter implements RowPrinter {
     }
 
     private static LoadstarException beyondExcel(String limit) {
-        return new LoadstarException(
-                Fault.MODEL, "The answer does not fit in xlsx: " + limit + ". Write .csv or .parquet instead.");
+        return Fault.MODEL.failure("The answer does not fit in xlsx: " + limit + ". Write .csv or .parquet instead.");
     }
 }

@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A failure that names the checks, rules or keys that the data broke. Those are safe to send on; its message quotes rows. */
 public final class Breach extends LoadstarException {
-    private static final long serialVersionUID = 1L;
-
     /** A part of the model. */
     public enum Kind {
         CHECK,

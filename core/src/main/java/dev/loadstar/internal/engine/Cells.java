@@ -1,7 +1,6 @@
 package dev.loadstar.internal.engine;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.type.Type;
@@ -63,8 +62,7 @@ final class Cells {
         try {
             return row.getString(column);
         } catch (DateTimeException e) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "The driver cannot read a value of the column "
                             + Values.show(row.getMetaData().getColumnLabel(column)) + " (" + e.getMessage()
                             + "). Cast it to text in the query.",

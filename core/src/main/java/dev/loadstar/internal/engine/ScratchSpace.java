@@ -22,7 +22,7 @@ public final class ScratchSpace implements AutoCloseable {
         try {
             folder = Files.createTempDirectory("loadstar-scratch-");
         } catch (IOException e) {
-            throw new LoadstarException(Fault.ENVIRONMENT, "Cannot make a temporary folder: " + e, e);
+            throw Fault.ENVIRONMENT.failure("Cannot make a temporary folder: " + e, e);
         }
     }
 
@@ -59,8 +59,7 @@ public final class ScratchSpace implements AutoCloseable {
             left.add(folder + ": " + e);
         }
         if (!left.isEmpty()) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "Cannot remove a scratch warehouse. Remove it by hand: " + String.join("; ", left));
         }
     }

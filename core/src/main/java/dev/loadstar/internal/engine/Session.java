@@ -2,7 +2,7 @@ package dev.loadstar.internal.engine;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -78,8 +78,7 @@ public final class Session implements AutoCloseable {
             opened = true;
             return new Session(backend, warehouse, connection, transaction, held);
         } catch (SQLException e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "Cannot open " + warehouse.description() + ": " + e.getMessage()
                             + backend.advice(e).map(advice -> "\n" + advice).orElse(""),
                     e);
@@ -155,7 +154,7 @@ public final class Session implements AutoCloseable {
 
     /** Streams a query whose columns have the given types. */
     public void stream(Sql sql, List<Type> types, Consumer<Row> sink) {
-        List<Codec> codecs = types.stream().map(backend::codec).toList();
+        List<Codec> codecs = Lists.map(types, backend::codec);
         run(open -> {
             try (Statement statement = Cancellation.statement(open);
                     ResultSet result = statement.executeQuery(transaction.render(sql))) {

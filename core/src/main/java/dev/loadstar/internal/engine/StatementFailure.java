@@ -9,8 +9,6 @@ import java.util.regex.Pattern;
 
 /** An engine's error, sorted by its cause. */
 public final class StatementFailure extends LoadstarException {
-    private static final long serialVersionUID = 1L;
-
     private static final Pattern OWN_ERROR = Pattern.compile("loadstar: (.*?)(?:'\\){1,2}'|[)\"])?$");
 
     private static final Pattern NO_ROOM =

@@ -2,8 +2,6 @@ package dev.loadstar.internal.expression;
 
 /** What is wrong with an expression as it is written, and what to do about it. */
 public final class ExpressionMistake extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     private final int offset;
 
     public ExpressionMistake(int offset, String message) {

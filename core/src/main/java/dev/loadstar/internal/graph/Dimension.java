@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.model.Missing;
 import dev.loadstar.sql.Table;
@@ -28,7 +29,7 @@ public sealed interface Dimension extends Node {
     }
 
     default List<Column> naturalKey() {
-        return table().naturalKey().stream().map(table()::column).toList();
+        return Lists.map(table().naturalKey(), table()::column);
     }
 
     /** Whether all of its columns are its natural key, in which NULL is a value like any other. */
@@ -36,7 +37,7 @@ public sealed interface Dimension extends Node {
         return false;
     }
 
-    default Tracking upkeep() {
+    default Tracking tracking() {
         return Tracking.NONE;
     }
 
@@ -52,7 +53,7 @@ public sealed interface Dimension extends Node {
             List<Lookup> lookups,
             List<Formula> columns,
             boolean junk,
-            Tracking upkeep,
+            Tracking tracking,
             boolean refusesDisagreement,
             List<Check> checks)
             implements Dimension, PipelineNode {
@@ -63,12 +64,12 @@ public sealed interface Dimension extends Node {
 
         @Override
         public boolean readsEveryVersion() {
-            return upkeep.isDated();
+            return tracking.isDated();
         }
 
         @Override
         public boolean removesMembers() {
-            return !upkeep.marksDeletes()
+            return !tracking.marksDeletes()
                     && (!pipeline.rules().isEmpty()
                             || lookups.stream().anyMatch(role -> role.missing() == Missing.REJECT));
         }
@@ -80,7 +81,7 @@ public sealed interface Dimension extends Node {
 
         @Override
         public List<Column> naturalKey() {
-            return key().stream().map(Formula::column).toList();
+            return Lists.map(key(), Formula::column);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import java.util.List;
 
 /** How a {@link Node} uses the table of another. */
@@ -16,6 +17,6 @@ public record Edge(Kind kind, String table) {
     }
 
     static List<Edge> reading(List<String> tables) {
-        return tables.stream().map(table -> new Edge(Kind.READS, table)).toList();
+        return Lists.map(tables, table -> new Edge(Kind.READS, table));
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
@@ -66,9 +67,8 @@ public record FlatView(String name, List<String> columns, Sql select, List<Strin
         if (columns.isEmpty()) {
             return Optional.empty();
         }
-        List<Sql> list = columns.entrySet().stream()
-                .map(column -> Sql.of("{} as {}", column.getValue(), Sql.name(column.getKey())))
-                .toList();
+        List<Sql> list = Lists.map(
+                columns.entrySet(), column -> Sql.of("{} as {}", column.getValue(), Sql.name(column.getKey())));
         return Optional.of(new FlatView(
                 TableNames.flatView(TableNames.inModel(fact)),
                 List.copyOf(columns.keySet()),
@@ -100,12 +100,12 @@ public record FlatView(String name, List<String> columns, Sql select, List<Strin
     }
 
     private static List<Role> roles(Table table, List<String> path, String alias) {
-        return table.references().stream()
-                .map(key -> new Role(
+        return Lists.map(
+                table.references(),
+                key -> new Role(
                         Stream.concat(path.stream(), Stream.of(key.column().replaceFirst("_key$", "")))
                                 .toList(),
                         alias,
-                        key))
-                .toList();
+                        key));
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
@@ -21,7 +22,7 @@ public record Formula(String name, Expression value, String written, Place place
     }
 
     public static List<Column> columns(List<Formula> formulas) {
-        return formulas.stream().map(Formula::column).toList();
+        return Lists.map(formulas, Formula::column);
     }
 
     public boolean aggregates() {

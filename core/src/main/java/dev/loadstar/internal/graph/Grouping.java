@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Reference;
@@ -9,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -42,10 +42,10 @@ public record Grouping(List<Formula> by, List<Formula> aggregates) {
     /** The columns that hold {@link #values}. */
     public List<Reference> columns() {
         List<Formula> values = values();
-        return IntStream.range(0, values.size())
-                .mapToObj(i -> new Reference(
-                        RELATION, "_g" + (i + 1), values.get(i).value().type()))
-                .toList();
+        return Lists.generate(
+                values.size(),
+                i -> new Reference(
+                        RELATION, "_g" + (i + 1), values.get(i).value().type()));
     }
 
     /** What is computed for each row. */
@@ -60,7 +60,7 @@ public record Grouping(List<Formula> by, List<Formula> aggregates) {
 
     /** An expression over rows as one over groups. A column that is neither grouped by nor aggregated stays as it is. */
     public Expression over(Expression expression) {
-        List<Expression> values = values().stream().map(Formula::value).toList();
+        List<Expression> values = Lists.map(values(), Formula::value);
         List<Reference> columns = columns();
         return Expressions.replace(
                 expression,

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.model.Missing;
 import java.util.List;
 import java.util.Set;
@@ -27,10 +28,10 @@ public record Inference(Node node, Lookup role) {
 
     /** The roles that decide which members it infers: those that reject rows, and those that make its groups. */
     public List<Lookup> needs() {
-        return node.lookups().stream()
-                .filter(other -> groupsBy(other)
-                        || (other.missing() == Missing.REJECT && other.followsGrouping() == role.followsGrouping()))
-                .toList();
+        return Lists.filter(
+                node.lookups(),
+                other -> groupsBy(other)
+                        || (other.missing() == Missing.REJECT && other.followsGrouping() == role.followsGrouping()));
     }
 
     /** Whether it has the groups to infer from, once these dimensions are loaded. */

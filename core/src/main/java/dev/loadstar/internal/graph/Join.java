@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.model.JoinModel;
 import java.util.List;
@@ -43,6 +44,6 @@ public record Join(
     }
 
     public List<Expression> keyValues() {
-        return keys.stream().map(Formula::value).toList();
+        return Lists.map(keys, Formula::value);
     }
 }

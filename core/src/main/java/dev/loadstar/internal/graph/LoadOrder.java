@@ -1,7 +1,6 @@
 package dev.loadstar.internal.graph;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sql.Table;
 import java.util.ArrayList;
@@ -96,14 +95,11 @@ public final class LoadOrder {
         nodes.forEach(node -> byName.put(node.tableName(), node));
         return afterInputs(
                         List.copyOf(byName.keySet()),
-                        name -> Objects.requireNonNull(byName.get(name)).needs().stream()
-                                .filter(byName::containsKey)
-                                .toList(),
+                        name -> Lists.filter(
+                                Objects.requireNonNull(byName.get(name)).needs(), byName::containsKey),
                         cycle -> {
-                            throw new LoadstarException(
-                                    Fault.MODEL,
-                                    "These marts read one another in a circle: " + String.join(" -> ", cycle)
-                                            + ". Have one of them read the star instead.");
+                            throw Fault.MODEL.failure("These marts read one another in a circle: "
+                                    + String.join(" -> ", cycle) + ". Have one of them read the star instead.");
                         })
                 .stream()
                 .map(byName::get)
@@ -139,9 +135,7 @@ public final class LoadOrder {
     }
 
     private List<Inference> outOfReach(Node node) {
-        return awaitedBy(node).stream()
-                .filter(inference -> !inference.canRunAfter(loaded))
-                .toList();
+        return Lists.filter(awaitedBy(node), inference -> !inference.canRunAfter(loaded));
     }
 
     private boolean areLoaded(List<Lookup> lookups) {
@@ -150,16 +144,15 @@ public final class LoadOrder {
 
     /** The inferences that a node's roles wait for, and those that these wait for in turn. */
     private List<Inference> awaitedBy(Node node) {
-        List<Inference> awaited = new ArrayList<>(pending.stream()
-                .filter(inference -> node.lookups().stream().anyMatch(role -> inference.comesTooLateFor(node, role)))
-                .toList());
+        List<Inference> awaited = new ArrayList<>(Lists.filter(
+                pending, inference -> node.lookups().stream().anyMatch(role -> inference.comesTooLateFor(node, role))));
         for (int i = 0; i < awaited.size(); i++) {
             List<Lookup> needs = awaited.get(i).needs();
-            awaited.addAll(pending.stream()
-                    .filter(other -> !awaited.contains(other)
+            awaited.addAll(Lists.filter(
+                    pending,
+                    other -> !awaited.contains(other)
                             && loaded.contains(Inference.target(other.role()))
-                            && needs.stream().anyMatch(other::provides))
-                    .toList());
+                            && needs.stream().anyMatch(other::provides)));
         }
         return awaited;
     }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.model.Missing;
@@ -56,8 +57,8 @@ public record Lookup(
         return new Lookup(
                 role,
                 dimension,
-                by.stream().map(part -> part.with(groups.over(part.value()))).toList(),
-                probes.stream().map(groups::over).toList(),
+                Lists.map(by, part -> part.with(groups.over(part.value()))),
+                Lists.map(probes, groups::over),
                 at.map(moment -> moment.with(groups.over(moment.value()))),
                 missing);
     }

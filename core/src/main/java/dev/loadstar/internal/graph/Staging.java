@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.sql.Table;
@@ -17,7 +18,7 @@ import java.util.Optional;
 public record Staging(
         String name,
         String origin,
-        IncrementalMode growth,
+        IncrementalMode mode,
         Optional<Watermark> watermark,
         Table table,
         List<Expression.Reference> key,
@@ -27,21 +28,18 @@ public record Staging(
         implements Input, Node {
     @Override
     public List<Edge> edges() {
-        return Edge.reading(inputs.stream().map(TableNames::staging).toList());
+        return Edge.reading(Lists.map(inputs, TableNames::staging));
     }
 
     /** A table's columns without the bookkeeping ones. */
     public static List<Column> dataColumns(Table table) {
-        return table.columns().stream()
-                .filter(column -> !column.name().startsWith("_"))
-                .toList();
+        return Lists.filter(table.columns(), column -> !column.name().startsWith("_"));
     }
 
     /** All that a read fills: the source's columns, and the offsets of its timestamps. */
     public List<Column> values() {
-        return table.columns().stream()
-                .filter(column -> !column.name().startsWith("_") || Offsets.isColumn(column.name()))
-                .toList();
+        return Lists.filter(
+                table.columns(), column -> !column.name().startsWith("_") || Offsets.isColumn(column.name()));
     }
 
     /** The hidden columns that tell apart two instants in its key. */

@@ -29,24 +29,22 @@ public record Star(String name, List<Node> nodes, Map<String, Map<String, String
 
     /** All but the marts, which are derived from these and recorded apart from them. */
     public List<Node> loaded() {
-        return nodes.stream().filter(node -> !(node instanceof Mart)).toList();
+        return Lists.filter(nodes, node -> !(node instanceof Mart));
     }
 
     /** The tables of {@link #loaded}. */
     public List<Table> tables() {
-        return loaded().stream().map(Node::table).toList();
+        return Lists.map(loaded(), Node::table);
     }
 
     /** The same without staging. */
     public List<Table> starTables() {
-        return tables().stream()
-                .filter(table -> table.kind() != Table.Kind.STAGING)
-                .toList();
+        return Lists.filter(tables(), table -> table.kind() != Table.Kind.STAGING);
     }
 
     /** The nodes whose rows hold keys of a dimension. */
     public List<Node> pointingAt(Table dimension) {
-        return nodes.stream().filter(node -> node.pointsAt(dimension)).toList();
+        return Lists.filter(nodes, node -> node.pointsAt(dimension));
     }
 
     public Star with(List<? extends Node> more) {
@@ -56,10 +54,6 @@ public record Star(String name, List<Node> nodes, Map<String, Map<String, String
     /** The part of it that has these tables. It keeps every mart. */
     public Star only(Set<String> tables) {
         return new Star(
-                name,
-                nodes.stream()
-                        .filter(node -> node instanceof Mart || tables.contains(node.tableName()))
-                        .toList(),
-                renames);
+                name, Lists.filter(nodes, node -> node instanceof Mart || tables.contains(node.tableName())), renames);
     }
 }

@@ -21,7 +21,7 @@ import java.util.Optional;
  * @param infers whether some role mints a member for an orphan
  */
 public record Tracking(Optional<History> history, boolean marksDeletes, boolean infers) {
-    public static final Tracking NONE = new Tracking(Optional.empty(), false, false);
+    static final Tracking NONE = new Tracking(Optional.empty(), false, false);
     public static final Column IS_DELETED = new Column("is_deleted", Type.BOOLEAN);
     public static final Column IS_INFERRED = new Column("is_inferred", Type.BOOLEAN);
 

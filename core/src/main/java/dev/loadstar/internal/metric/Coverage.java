@@ -63,11 +63,8 @@ public final class Coverage {
 
     public List<Restriction> restrictions() {
         return conditions()
-                .map(condition -> new Restriction(
-                        Expressions.references(condition).stream()
-                                .map(this::origin)
-                                .toList(),
-                        isBound(condition)))
+                .map(condition ->
+                        new Restriction(Lists.map(Expressions.references(condition), this::origin), isBound(condition)))
                 .toList();
     }
 

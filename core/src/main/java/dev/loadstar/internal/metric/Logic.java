@@ -1,5 +1,6 @@
 package dev.loadstar.internal.metric;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Literal;
@@ -7,7 +8,6 @@ import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /** The conditions and choices that the compiler puts around what a model wrote. */
 final class Logic {
@@ -41,9 +41,8 @@ final class Logic {
 
     /** A {@code case} with the conditions among these arguments, and another result for each other place. */
     static Expression withResults(List<Expression> arguments, IntFunction<Expression> result, Type type) {
-        List<Expression> replaced = IntStream.range(0, arguments.size())
-                .mapToObj(place -> isCondition(place, arguments) ? arguments.get(place) : result.apply(place))
-                .toList();
+        List<Expression> replaced = Lists.generate(
+                arguments.size(), place -> isCondition(place, arguments) ? arguments.get(place) : result.apply(place));
         return new Call(Operator.CASE, replaced, type);
     }
 

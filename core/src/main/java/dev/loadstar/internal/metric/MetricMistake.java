@@ -19,8 +19,6 @@ import java.util.stream.Collectors;
 
 /** What is wrong with a metric or a question, at the words that say it. */
 final class MetricMistake extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     record Point(Word word, int offset, String message) {}
 
     /** Empty if all that is wrong has been reported with the model. */
@@ -83,8 +81,7 @@ final class MetricMistake extends RuntimeException {
         if (asked.isEmpty()) {
             return mistakes.failureWith(this::addTo);
         }
-        return new LoadstarException(
-                Fault.MODEL, asked.stream().map(MetricMistake::explain).collect(Collectors.joining("\n")));
+        return Fault.MODEL.failure(asked.stream().map(MetricMistake::explain).collect(Collectors.joining("\n")));
     }
 
     private static String explain(Point point) {

@@ -65,7 +65,7 @@ public final class Metrics {
     }
 
     /** Adds to the model's mistakes all that is wrong with its metrics and its saved questions, and gives their warnings. */
-    public List<String> check() {
+    List<String> check() {
         List<String> noted = new ArrayList<>();
         try {
             new MetricMistake.Collector()
@@ -96,10 +96,6 @@ public final class Metrics {
         return explained(() -> new Coverage(new ResolvedQuestion(this, question), model));
     }
 
-    public Heading heading(String metric) {
-        return explained(() -> heading(Word.asked(metric)));
-    }
-
     /** The tables that a metric is aggregated from. */
     public List<String> factsOf(String metric) {
         return explained(() -> measuresIn(value(Word.asked(metric)))
@@ -109,17 +105,17 @@ public final class Metrics {
     }
 
     /** The columns that a sum or an average takes its value from; none for an aggregate that repeats do not change. */
-    public static List<Reference> summedColumns(Expression.Aggregate aggregate) {
+    static List<Reference> summedColumns(Expression.Aggregate aggregate) {
         return Aggregation.countsRepeats(aggregate) ? Aggregation.columnsOf(aggregate) : List.of();
     }
 
     /** The columns that a value comes from, without those that only a condition reads. */
-    public static List<Reference> valueColumns(Expression value) {
+    static List<Reference> valueColumns(Expression value) {
         return Aggregation.columnsOf(value);
     }
 
     /** For each of a metric's sums and averages of its fact's own columns, those columns. */
-    public List<List<String>> summedColumns(Word metric) {
+    List<List<String>> summedColumns(Word metric) {
         return measuresIn(value(metric))
                 .map(Measure::aggregate)
                 .filter(Aggregation::countsRepeats)

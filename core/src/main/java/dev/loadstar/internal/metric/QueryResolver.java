@@ -87,7 +87,7 @@ public record QueryResolver(Model model, Supplier<String> backend) {
         return new Mart.Written(
                 Table.mart(table, List.of()),
                 text,
-                TableNames.in(model).keySet().stream().filter(named::contains).toList());
+                Lists.filter(TableNames.in(model).keySet(), named::contains));
     }
 
     private Mart asked(NameRules names, Question question, List<Table> tables) {

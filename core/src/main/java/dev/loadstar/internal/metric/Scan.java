@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /**
  * The rows of one fact that a question aggregates for some of its measures.
@@ -215,9 +214,8 @@ final class Scan {
         private Level nested(String verb, List<Reference> columns, List<Sql> values) {
             UnaryOperator<Reference> numbered =
                     column -> new Reference(INNER, "_c" + (columns.indexOf(column) + 1), column.type());
-            List<Sql> select = IntStream.range(0, columns.size())
-                    .mapToObj(i -> MeasureQuery.as(values.get(i), numbered.apply(columns.get(i))))
-                    .toList();
+            List<Sql> select =
+                    Lists.generate(columns.size(), i -> MeasureQuery.as(values.get(i), numbered.apply(columns.get(i))));
             Sql query = Sql.of("(\n{verb} {columns}\n{from}\n) {alias}")
                     .with("verb", Sql.raw(verb))
                     .with("columns", select)

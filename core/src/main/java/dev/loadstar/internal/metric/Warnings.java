@@ -22,9 +22,9 @@ final class Warnings {
 
     /** Takes an expression that has no mistake in this scope. */
     static List<String> of(Word expression, Scope scope) {
-        return MidnightBounds.in(Parser.parse(expression.text()), scope).stream()
-                .map(moment -> midnight(moment) + " End it with < and the next day, or cast the timestamp to a date.")
-                .toList();
+        return Lists.map(
+                MidnightBounds.in(Parser.parse(expression.text()), scope),
+                moment -> midnight(moment) + " End it with < and the next day, or cast the timestamp to a date.");
     }
 
     static List<String> of(Filter filter, FactScope fact) {

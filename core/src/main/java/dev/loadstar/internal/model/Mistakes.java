@@ -93,7 +93,7 @@ public final class Mistakes {
         if (found.size() > MOST_SHOWN) {
             report.append("\n\nThese are the first " + MOST_SHOWN + ".");
         }
-        return new LoadstarException(Fault.MODEL, report.toString());
+        return Fault.MODEL.failure(report.toString());
     }
 
     private String excerpt(Place place) {

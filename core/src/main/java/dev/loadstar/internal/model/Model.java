@@ -1,7 +1,6 @@
 package dev.loadstar.internal.model;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
@@ -64,8 +63,7 @@ public record Model(
         List<String> valid = sourceNames();
         for (String source : names) {
             if (!valid.contains(source)) {
-                throw new LoadstarException(
-                        Fault.MODEL,
+                throw Fault.MODEL.failure(
                         "The model has no source " + Values.show(source) + ". " + Names.suggest(source, valid));
             }
         }

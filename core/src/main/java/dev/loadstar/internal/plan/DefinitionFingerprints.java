@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
@@ -78,8 +79,7 @@ public record DefinitionFingerprints(State state) {
 
     private Published.Terms terms(Dimension.Minted dimension) {
         Optional<Basis> old = HistoryChange.published(dimension, state).map(Published::basis);
-        List<Staging> joined =
-                dimension.pipeline().joins().stream().map(Join::source).toList();
+        List<Staging> joined = Lists.map(dimension.pipeline().joins(), Join::source);
         // While its joined sources stay as they are, staging gives a derived history again.
         boolean outlivesJoins = !HistoryChange.isRecomputed(dimension)
                 || old.filter(basis ->
@@ -88,20 +88,18 @@ public record DefinitionFingerprints(State state) {
         boolean followed =
                 old.flatMap(Basis::terms).filter(Published.Terms::followsJoins).isPresent();
         return new Published.Terms(
-                dimension.pipeline().rules().stream()
-                        .map(rule -> ExpressionJson.write(rule.value()))
-                        .toList(),
+                Lists.map(dimension.pipeline().rules(), rule -> ExpressionJson.write(rule.value())),
                 dimension
-                        .upkeep()
+                        .tracking()
                         .history()
                         .flatMap(Tracking.History::dated)
                         .map(moment -> ExpressionJson.write(moment.value())),
-                dimension.upkeep().isDated() && (followed || (!joined.isEmpty() && outlivesJoins)));
+                dimension.tracking().isDated() && (followed || (!joined.isEmpty() && outlivesJoins)));
     }
 
     private static Map<String, String> tracked(Dimension.Minted dimension) {
         Map<String, String> meanings = new LinkedHashMap<>();
-        dimension.upkeep().history().ifPresent(history -> {
+        dimension.tracking().history().ifPresent(history -> {
             dimension
                     .columns()
                     .forEach(column ->
@@ -111,7 +109,7 @@ public record DefinitionFingerprints(State state) {
                     .forEach(lookup ->
                             meanings.put(lookup.keyColumn(), Fingerprint.of(Definitions.lookups(List.of(lookup)))));
             meanings.keySet().retainAll(history.tracked());
-            if (dimension.upkeep().marksDeletes()) {
+            if (dimension.tracking().marksDeletes()) {
                 meanings.put(Tracking.IS_DELETED.name(), "");
             }
         });

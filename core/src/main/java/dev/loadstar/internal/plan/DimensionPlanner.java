@@ -1,7 +1,6 @@
 package dev.loadstar.internal.plan;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Edge;
@@ -54,7 +53,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
                 .publishedOf(node.tableName())
                 .map(Published::stamp)
                 .equals(Optional.ofNullable(reader.seen().get(node.tableName())));
-        return readerIsBehind || scopes.mayChange(node) || (node.upkeep().infers() && scopes.anyPending())
+        return readerIsBehind || scopes.mayChange(node) || (node.tracking().infers() && scopes.anyPending())
                 ? Delta.MEMBERS
                 : Delta.NOTHING;
     }
@@ -69,7 +68,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
     /** A release that recorded no rules kept the members whose rows it dropped. After loads in parts, no count tells whether it did. */
     @Override
     public boolean needsRepair(Published before) {
-        boolean inParts = node.pipeline().input() instanceof Staging source && source.growth() != IncrementalMode.WHOLE;
+        boolean inParts = node.pipeline().input() instanceof Staging source && source.mode() != IncrementalMode.WHOLE;
         boolean dropped = before.intake().rejected() > 0
                 || before.intake().filtered().values().stream().anyMatch(rows -> rows > 0);
         return before.basis().terms().isEmpty()
@@ -122,9 +121,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
     }
 
     private static List<Type> keyTypes(Table table) {
-        return table.naturalKey().stream()
-                .map(name -> table.column(name).type())
-                .toList();
+        return Lists.map(table.naturalKey(), name -> table.column(name).type());
     }
 
     private void load(PlanBuilder plan, boolean rekeyed) {
@@ -162,7 +159,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
 
     /** Facts infer members and let go of closed versions, so such a dimension is measured and checked after them. */
     private void check(PlanBuilder plan, Basis basis) {
-        boolean inferredInto = node.upkeep().infers() && new Referrers(plan, node).mayChange();
+        boolean inferredInto = node.tracking().infers() && new Referrers(plan, node).mayChange();
         boolean changed = plan.scopes.mayChange(node) || inferredInto;
         List<Step> checks = plan.declaredChecks(node, basis, changed);
         if (changed && (hasHistory() || inferredInto)) {
@@ -201,8 +198,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
                         .publishedOf(stored.name())
                         .filter(old -> old.rows() > 0)
                         .isPresent()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "The key of " + stored.name()
                             + " has a new name or type, so there is no telling whether --rebuild would discard members.\nBuild once without --rebuild, or add --allow-loss.");
         }
@@ -239,7 +235,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
     }
 
     private boolean hasHistory() {
-        return node.upkeep().history().isPresent();
+        return node.tracking().history().isPresent();
     }
 
     private static boolean hadHistory(PlanBuilder plan, String table) {

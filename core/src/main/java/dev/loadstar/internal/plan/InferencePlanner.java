@@ -34,19 +34,18 @@ record InferencePlanner(PlanBuilder plan, LoadOrder.Turn turn) {
     }
 
     private Optional<Task> task(PipelineNode node) {
-        List<Inference> own =
-                turn.ahead().stream().filter(inference -> inference.isOf(node)).toList();
+        List<Inference> own = Lists.filter(turn.ahead(), inference -> inference.isOf(node));
         if (own.isEmpty()) {
             return Optional.empty();
         }
 
         // A dimension that itself waits for these members cannot yet tell which rows it will reject.
-        List<Lookup> roles = node.lookups().stream()
-                .filter(role -> turn.loaded().contains(Inference.target(role))
+        List<Lookup> roles = Lists.filter(
+                node.lookups(),
+                role -> turn.loaded().contains(Inference.target(role))
                         && own.stream()
                                 .anyMatch(inference -> inference.role().equals(role)
-                                        || inference.needs().contains(role)))
-                .toList();
+                                        || inference.needs().contains(role)));
         return Optional.of(PlanBuilder.task(
                 "infer from the rows of ",
                 node,
@@ -65,11 +64,7 @@ record InferencePlanner(PlanBuilder plan, LoadOrder.Turn turn) {
         grouping(node, roles).ifPresent(grouping -> {
             Groups groups = new Groups(plan.sql(), table, grouping);
             steps.addAll(groups.prepare(ofRows));
-            steps.addAll(new Lookups(
-                            plan.sql(),
-                            table,
-                            groups,
-                            roles.stream().filter(Lookup::followsGrouping).toList())
+            steps.addAll(new Lookups(plan.sql(), table, groups, Lists.filter(roles, Lookup::followsGrouping))
                     .provideMembers());
             steps.add(groups.cleanUp());
         });
@@ -88,7 +83,7 @@ record InferencePlanner(PlanBuilder plan, LoadOrder.Turn turn) {
     }
 
     private static List<Lookup> ofRows(List<Lookup> roles) {
-        return roles.stream().filter(role -> !role.followsGrouping()).toList();
+        return Lists.filter(roles, role -> !role.followsGrouping());
     }
 
     private static Optional<Grouping> grouping(PipelineNode node, List<Lookup> roles) {

@@ -116,7 +116,7 @@ final class PlanBuilder {
                 node.table(),
                 basis,
                 request.rebuild() ? Optional.empty() : state.publishedOf(node.tableName()),
-                rules.stream().map(Formula::name).toList()));
+                Lists.map(rules, Formula::name)));
     }
 
     Plan build() {
@@ -132,11 +132,7 @@ final class PlanBuilder {
                 loads,
                 finishing,
                 List.of(Task.of("check by queries", DeclaredChecks.queries(star, request))));
-        return new Plan(
-                tasks.stream().filter(task -> !task.steps().isEmpty()).toList(),
-                preparations,
-                outcomes,
-                schema.retired());
+        return new Plan(Lists.filter(tasks, task -> !task.steps().isEmpty()), preparations, outcomes, schema.retired());
     }
 
     /** The star's changes are a migration. Staging's DDL stays outside the history of migrations. */

@@ -1,7 +1,7 @@
 package dev.loadstar.internal.plan;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.graph.Dimension;
@@ -40,7 +40,7 @@ public final class Selection {
     /** Takes tables by their full names, or by their names in the model. */
     public static Set<String> of(Star star, State state, List<String> names, boolean rebuild) {
         Selection selection = new Selection(star, state, rebuild);
-        List<String> tables = star.nodes().stream().map(Node::tableName).toList();
+        List<String> tables = Lists.map(star.nodes(), Node::tableName);
         for (String name : names) {
             List<String> meant = tables.contains(name)
                     ? List.of(name)
@@ -49,10 +49,8 @@ public final class Selection {
                             .map(Node::tableName)
                             .toList();
             if (meant.isEmpty()) {
-                throw new LoadstarException(
-                        Fault.MODEL,
-                        "--select names " + Values.show(name) + ", which is no table of the model. "
-                                + Names.suggest(name, tables));
+                throw Fault.MODEL.failure("--select names " + Values.show(name) + ", which is no table of the model. "
+                        + Names.suggest(name, tables));
             }
             meant.forEach(selection::choose);
         }
@@ -127,7 +125,7 @@ public final class Selection {
         return rebuild
                 || redefined
                 || state.existing(name).isEmpty()
-                || dimension.upkeep().history().isPresent()
+                || dimension.tracking().history().isPresent()
                 || KeptKeys.mayExist(dimension, state.published())
                 || (hasOrphans && dimension instanceof Dimension.Minted);
     }

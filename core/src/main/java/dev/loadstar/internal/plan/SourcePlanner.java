@@ -37,7 +37,7 @@ record SourcePlanner(Staging node) implements NodePlanner {
         if (added.isEmpty() && removed.isEmpty()) {
             return Delta.NOTHING;
         }
-        return node.growth() == IncrementalMode.WHOLE ? Delta.EVERYTHING : new Delta.Batches(added, removed);
+        return node.mode() == IncrementalMode.WHOLE ? Delta.EVERYTHING : new Delta.Batches(added, removed);
     }
 
     @Override

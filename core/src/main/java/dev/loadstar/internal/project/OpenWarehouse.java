@@ -3,7 +3,7 @@ package dev.loadstar.internal.project;
 import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.Session;
@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A built warehouse with its model, read in one transaction. */
-public final class OpenWarehouse implements Answers {
+public final class OpenWarehouse extends Answers {
     private final Model model;
     private final Session session;
     private final State state;
@@ -42,9 +42,9 @@ public final class OpenWarehouse implements Answers {
         this.state = state;
         metrics = new Metrics(
                 model,
-                state.shapes().values().stream()
-                        .filter(table -> state.existing(table.name()).isPresent())
-                        .toList());
+                Lists.filter(
+                        state.shapes().values(),
+                        table -> state.existing(table.name()).isPresent()));
     }
 
     /** Needs none of the model's sources: the warehouse knows the shapes of its tables. */
@@ -103,14 +103,10 @@ public final class OpenWarehouse implements Answers {
         return model.queries().stream()
                 .filter(query -> query.name().text().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new LoadstarException(
-                        Fault.MODEL,
-                        "There is no saved query " + Values.show(name) + ". "
-                                + Names.suggest(
-                                        name,
-                                        model.queries().stream()
-                                                .map(query -> query.name().text())
-                                                .toList())));
+                .orElseThrow(() -> Fault.MODEL.failure("There is no saved query " + Values.show(name) + ". "
+                        + Names.suggest(
+                                name,
+                                Lists.map(model.queries(), query -> query.name().text()))));
     }
 
     @Override

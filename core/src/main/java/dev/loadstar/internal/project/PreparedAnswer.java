@@ -3,7 +3,7 @@ package dev.loadstar.internal.project;
 import dev.loadstar.answer.Answer;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Deadline;
 import dev.loadstar.internal.engine.ReadOnlyQuery;
 import dev.loadstar.internal.engine.Session;
@@ -19,10 +19,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** A statement for the session of an {@link OpenWarehouse}. */
-record PreparedAnswer(Session session, String sql, Optional<List<Heading>> headings, List<String> warnings)
-        implements Answer {
+final class PreparedAnswer extends Answer {
     private static final int ROWS_PER_FETCH = 1000;
     private static final int MOST_IN_ONE_FETCH = 100_000;
+
+    private final Session session;
+
+    PreparedAnswer(Session session, String sql, Optional<List<Heading>> headings, List<String> warnings) {
+        super(sql, headings, warnings);
+        this.session = session;
+    }
 
     @Override
     public boolean stream(RowSink sink, long mostRows, Optional<Duration> timeout) {
@@ -40,7 +46,7 @@ record PreparedAnswer(Session session, String sql, Optional<List<Heading>> headi
                             timeout.isPresent() ? (int) Math.min(mostRows, MOST_IN_ONE_FETCH) + 1 : ROWS_PER_FETCH);
                     // One driver takes setQueryTimeout for the wait for a lock only.
                     timeout.ifPresent(time -> deadline.cancelAfter(time, statement));
-                    try (ResultSet rows = statement.executeQuery(sql)) {
+                    try (ResultSet rows = statement.executeQuery(sql())) {
                         return ReadOnlyQuery.stream(session.backend(), rows, columns(), sink, mostRows);
                     } finally {
                         deadline.end();
@@ -50,21 +56,18 @@ record PreparedAnswer(Session session, String sql, Optional<List<Heading>> headi
         } catch (StatementFailure e) {
             recover(before, e);
             if (deadline.hasPassed()) {
-                throw new LoadstarException(
-                        Fault.ENVIRONMENT,
+                throw Fault.ENVIRONMENT.failure(
                         "The query took longer than " + timeout.orElseThrow().toSeconds()
                                 + " s, and was stopped. Narrow it with a filter.",
                         e);
             }
-            throw new LoadstarException(
-                    e.fault(), "The query failed on " + session.warehouse().description() + ". " + e.getMessage(), e);
+            throw e.fault()
+                    .failure("The query failed on " + session.warehouse().description() + ". " + e.getMessage(), e);
         }
     }
 
     private Optional<List<Column>> columns() {
-        return headings.map(all -> all.stream()
-                .map(heading -> new Column(heading.name(), heading.type()))
-                .toList());
+        return headings().map(all -> Lists.map(all, heading -> new Column(heading.name(), heading.type())));
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.loadstar.internal.project;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
@@ -30,11 +29,23 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** Reads the run history in a short session for each call, and waits out a build that keeps readers away. */
-public record RecordedRuns(Backend backend, Warehouse warehouse) implements PastRuns {
+public final class RecordedRuns extends PastRuns {
     /** A build has the warehouse for a while before it announces its run, and for a moment after its end. */
     private static final int MOST_TRIES = 50;
 
     private static final Duration BETWEEN_TRIES = Duration.ofMillis(100);
+
+    private final Backend backend;
+    private final Warehouse warehouse;
+
+    public RecordedRuns(Backend backend, Warehouse warehouse) {
+        this.backend = backend;
+        this.warehouse = warehouse;
+    }
+
+    public Warehouse warehouse() {
+        return warehouse;
+    }
 
     @Override
     public Listing latest(int most) {
@@ -114,10 +125,8 @@ public record RecordedRuns(Backend backend, Warehouse warehouse) implements Past
     private Detail detail(Session session, long number) {
         Run run = settled(session, number, number).stream()
                 .findFirst()
-                .orElseThrow(() -> new LoadstarException(
-                        Fault.MODEL,
-                        "There is no run " + number + " in " + warehouse.description()
-                                + ". `loadstar runs` lists them."));
+                .orElseThrow(() -> Fault.MODEL.failure("There is no run " + number + " in " + warehouse.description()
+                        + ". `loadstar runs` lists them."));
         List<Ledger.Timing> steps = new ArrayList<>();
         List<Ledger.Entry> tables = new ArrayList<>();
         Sql query = Sql.of(

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.project;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
@@ -121,15 +122,15 @@ record RunReader(Session session) {
                 .with("runs", ControlTable.RUNS.table())
                 .with("first", first)
                 .with("last", last);
-        return session.query(runs, List.of(Type.INTEGER, Type.TEXT, Type.TIMESTAMP, Type.DOUBLE)).stream()
-                .map(run -> new Run(
+        return Lists.map(
+                session.query(runs, List.of(Type.INTEGER, Type.TEXT, Type.TIMESTAMP, Type.DOUBLE)),
+                run -> new Run(
                         run.number(0),
                         run.text(1),
                         (LocalDateTime) Objects.requireNonNull(run.values().get(2)),
                         Optional.ofNullable((Double) run.values().get(3)),
                         sizes.getOrDefault(run.number(0), Map.of()),
-                        read.getOrDefault(run.number(0), 0L)))
-                .toList();
+                        read.getOrDefault(run.number(0), 0L)));
     }
 
     /** By table, its last load. A failed run has counts only for its staging, which was committed, so they count too. */

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.project;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.Model;
@@ -50,7 +49,7 @@ public record Settings(
                         .orElse(List.of()));
     }
 
-    public Backend backendOf(Model model) {
+    Backend backendOf(Model model) {
         Optional<String> named = backend.or(model::backend);
         if (named.isPresent()) {
             return installed(named.get());
@@ -58,8 +57,7 @@ public record Settings(
         return backends().values().stream()
                 .filter(Backend::isDefault)
                 .findFirst()
-                .orElseThrow(() -> new LoadstarException(
-                        Fault.MODEL,
+                .orElseThrow(() -> Fault.MODEL.failure(
                         "The default backend is not installed. Name one with `backend` in the model. "
                                 + Names.suggest("", backends().keySet())));
     }
@@ -89,8 +87,7 @@ public record Settings(
         Map<String, Backend> backends = backends();
         Backend found = backends.get(name);
         if (found == null) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "There is no backend " + Values.show(name) + ". " + Names.suggest(name, backends.keySet()));
         }
         return found;

@@ -61,8 +61,7 @@ public record Build(
         // History and snapshots only go forward, so one mistyped year would outrank every later build.
         LocalDateTime clock = LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.SECONDS);
         options.asOf().filter(Horizon.in(model.timezone())::isBefore).ifPresent(moment -> {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "--as-of " + Values.format(moment) + " is more than a day ahead of the clock, which says "
                             + Values.format(clock)
                             + " in the model's time zone. Correct --as-of, or leave it out to mean now.");
@@ -158,8 +157,7 @@ public record Build(
             return scanner.resolve(warnings);
         }
         if (options.refresh()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "--refresh reads the sources, so it does not go with --staged. Give it to `loadstar stage`.");
         }
         Map<String, StagedSchema> staged = session.map(open -> new StateStore(open).stagedSchemas(state.relations()))
@@ -212,8 +210,7 @@ public record Build(
     void requireOwnership(Session session) {
         String owner = RunLog.owner(session).orElse(model.name());
         if (!owner.equals(model.name()) && !options.allowLoss()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     warehouse.description() + " holds the star of the model '" + owner + "', which '" + model.name()
                             + "' would overwrite.\nBuild elsewhere with --schema or --url. If this is the same model under a new name, build once with --allow-loss.");
         }

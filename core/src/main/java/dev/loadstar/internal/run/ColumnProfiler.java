@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Measures a staged table, a column at a time. Types are tried on distinct values only. */
-public record ColumnProfiler(Session session) {
+record ColumnProfiler(Session session) {
     private static final String NUMBER = "not (v like '0_%' and v not like '0.%') and v not like '+%' and ";
 
     /** From the narrowest type to the widest, each with the condition under which a text fits it. */
@@ -41,11 +41,9 @@ public record ColumnProfiler(Session session) {
             Map.entry(Type.TIMESTAMP, "try_cast(v as timestamp) is not null"),
             Map.entry(Type.TIME, "try_cast(v as time) is not null"));
 
-    public SourceProfile profile(Table staged) {
+    SourceProfile profile(Table staged) {
         long rows = session.number(Sql.of("select count(*) from {}", Sql.table(staged.name())));
-        List<ColumnProfile> columns = Staging.dataColumns(staged).stream()
-                .map(column -> profile(staged, column, rows))
-                .toList();
+        List<ColumnProfile> columns = Lists.map(Staging.dataColumns(staged), column -> profile(staged, column, rows));
         List<String> unique = columns.stream()
                 .filter(column -> rows > 0 && column.distinct() == rows)
                 .map(ColumnProfile::name)

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.run;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.RunLog;
@@ -22,11 +21,11 @@ public record StagingRun(Build build, List<String> sources) {
     public Ledger run() {
         BuildOptions options = build.options();
         if (sources.isEmpty()) {
-            throw new LoadstarException(Fault.MODEL, "Name at least one source to stage.");
+            throw Fault.MODEL.failure("Name at least one source to stage.");
         }
         if (options.rebuild() || !options.select().isEmpty() || options.takesStaged()) {
-            throw new LoadstarException(
-                    Fault.MODEL, "Staging leaves the star alone. Give `rebuild`, `select` and `staged` to the build.");
+            throw Fault.MODEL.failure(
+                    "Staging leaves the star alone. Give `rebuild`, `select` and `staged` to the build.");
         }
         build.model().requireSources(sources);
         return build.locked((session, journal) -> {
@@ -49,13 +48,11 @@ public record StagingRun(Build build, List<String> sources) {
     }
 
     private void requireInputs(Staging source, SourceScanner scanner, State state) {
-        for (String input : scanner.inputsOf(source)) {
+        for (String input : source.inputs()) {
             if (!sources.contains(input)
                     && state.existing(TableNames.staging(input)).isEmpty()) {
-                throw new LoadstarException(
-                        Fault.MODEL,
-                        "Source '" + source.name() + "' reads '" + input
-                                + "', which has not been staged in this warehouse. Stage that first, or name both.");
+                throw Fault.MODEL.failure("Source '" + source.name() + "' reads '" + input
+                        + "', which has not been staged in this warehouse. Stage that first, or name both.");
             }
         }
     }

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.run;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.engine.Row;
@@ -110,10 +109,8 @@ final class TableCounts {
     /** Takes the row of a {@link Count.Size}, which is of the whole table or only of the rows that were added. */
     void addSize(Row size, List<String> roles, boolean ofAdded) {
         if (size.number(2) > 0) {
-            throw new LoadstarException(
-                    Fault.DATA,
-                    table().name() + ": a key has no member in " + Counts.of(size.number(2), "row")
-                            + ". A dimension was changed outside loadstar. Build with --rebuild.");
+            throw Fault.DATA.failure(table().name() + ": a key has no member in " + Counts.of(size.number(2), "row")
+                    + ". A dimension was changed outside loadstar. Build with --rebuild.");
         }
         if (!ofAdded) {
             rows = 0;
@@ -142,8 +139,7 @@ final class TableCounts {
     /** Ends a load: fails unless every row that was read has been counted. */
     void requireBalance() {
         if (unaccounted() != 0) {
-            throw new LoadstarException(
-                    Fault.DATA,
+            throw Fault.DATA.failure(
                     table().name() + ": the rows do not add up: " + Json.write(entry().counts())
                             + ".\nIf its staging table was changed outside loadstar, build with --refresh, which reads again what differs.");
         }

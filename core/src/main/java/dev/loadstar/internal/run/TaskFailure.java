@@ -5,8 +5,6 @@ import dev.loadstar.internal.plan.step.Plan;
 
 /** A statement's failure, and the task that it was part of. */
 final class TaskFailure extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     final transient Plan.Task task;
     final StatementFailure failure;
 

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.sql;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import java.util.Locale;
 import java.util.Set;
@@ -47,7 +46,7 @@ public final class SingleQuery {
         SqlText query = SqlLexer.PORTABLE.read(text);
         int end = endOfOnlyStatement(query, subject);
         if (end == 0) {
-            throw new LoadstarException(Fault.MODEL, "The query is empty. Give one such as \"select 1\".");
+            throw Fault.MODEL.failure("The query is empty. Give one such as \"select 1\".");
         }
         String opening = query.tokens().stream()
                 .limit(end)
@@ -56,14 +55,12 @@ public final class SingleQuery {
                 .findFirst()
                 .orElse("(");
         if (!OPENINGS.contains(opening.toLowerCase(Locale.ROOT))) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     subject + " is read-only, and " + Values.show(opening)
                             + " does not begin a query. Begin with select, with or values; to change the star, change the model or its sources and build.");
         }
         if (writesFile(text)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     subject
                             + " is read-only, and `into outfile` would write a file on the server. To keep a result, use `loadstar query --output`.");
         }
@@ -76,14 +73,13 @@ public final class SingleQuery {
         for (int place = 0; place < query.tokens().size(); place++) {
             SqlText.Token token = query.tokens().get(place);
             if (token.text().startsWith("/*")) {
-                throw new LoadstarException(
-                        Fault.MODEL, "The comment " + Values.show(token.text()) + " never ends: each /* needs its */.");
+                throw Fault.MODEL.failure(
+                        "The comment " + Values.show(token.text()) + " never ends: each /* needs its */.");
             }
             if (token.text().equals(";")) {
                 end = Math.min(end, place);
             } else if (place > end) {
-                throw new LoadstarException(
-                        Fault.MODEL,
+                throw Fault.MODEL.failure(
                         subject + " is read-only and runs one query at a time, but a second statement begins at "
                                 + Values.show(query.toString().substring(token.start())) + ".");
             }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.sql;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
@@ -52,9 +53,18 @@ public final class Sql {
         return new Sql(parts);
     }
 
-    /** A fragment so short that its holes need no names: each {@code {}} takes the next argument. */
-    public static Sql of(String template, Sql... arguments) {
-        Iterator<Sql> next = List.of(arguments).iterator();
+    /** A fragment so short that its one hole, {@code {}}, needs no name. */
+    public static Sql of(String template, Sql only) {
+        return inOrder(template, List.of(only));
+    }
+
+    /** The same with two holes. Any more must have names. */
+    public static Sql of(String template, Sql first, Sql second) {
+        return inOrder(template, List.of(first, second));
+    }
+
+    private static Sql inOrder(String template, List<Sql> arguments) {
+        Iterator<Sql> next = arguments.iterator();
         Sql filled = of(template).fill("", next::next);
         if (next.hasNext()) {
             throw new IllegalArgumentException("too many arguments for: " + template);
@@ -119,7 +129,7 @@ public final class Sql {
     }
 
     public static Sql names(List<String> names) {
-        return list(names.stream().map(Sql::name).toList());
+        return list(Lists.map(names, Sql::name));
     }
 
     /** A qualified column: SQLite reads an unknown bare name as text, but refuses an unknown qualified one. */
@@ -154,7 +164,7 @@ public final class Sql {
         int half = items.size() / 2;
         Sql left = balanced(operator, items.subList(0, half));
         Sql right = balanced(operator, items.subList(half, items.size()));
-        return of("({} {} {})", left, raw(operator), right);
+        return of("({})", join(" " + operator + " ", List.of(left, right)));
     }
 
     public static String quote(String name) {

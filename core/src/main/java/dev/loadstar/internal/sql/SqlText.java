@@ -26,11 +26,11 @@ public final class SqlText {
     /** A word, a quoted name, a literal or a sign. */
     public record Token(String text, int start, int end) {
         /** As a keyword is compared: a quoted name keeps its quotes. */
-        public String word() {
+        String word() {
             return text.toLowerCase(Locale.ROOT);
         }
 
-        public boolean isName() {
+        boolean isName() {
             boolean isWord = Character.isLetter(text.codePointAt(0)) || text.startsWith("_");
             return isQuoted() || (isWord && !text.contains("'"));
         }

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.stage;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
@@ -198,8 +197,7 @@ final class BatchLoad {
         for (StagedBatch batch : batches) {
             String twin = first.putIfAbsent(batch.content(), batch.name());
             if (twin != null) {
-                throw new LoadstarException(
-                        Fault.DATA,
+                throw Fault.DATA.failure(
                         "Source '" + task.name() + "': " + batch.name() + " has the same content as " + twin
                                 + ", so its " + Counts.of(batch.rows(), "row") + " would be counted twice.\n"
                                 + "Remove one of them. If equal files are right, set `repeats: true` on the source.");

@@ -51,8 +51,7 @@ final class BatchPlan {
         source = task.source();
         edits = task.edits();
         options = task.options();
-        Optional<LocalDate> day =
-                Optional.of(options.day()).filter(any -> staging.growth() == IncrementalMode.SNAPSHOTS);
+        Optional<LocalDate> day = Optional.of(options.day()).filter(any -> staging.mode() == IncrementalMode.SNAPSHOTS);
         Set<Long> retained = source.retained().stream().map(StagedBatch::id).collect(Collectors.toSet());
         List<StagedBatch> replaceable =
                 Lists.filter(task.stored(), batch -> batch.asOf().equals(day) && !retained.contains(batch.id()));
@@ -77,7 +76,7 @@ final class BatchPlan {
         Map<String, StagedBatch> byName = new HashMap<>();
         replaceable.forEach(batch -> byName.put(batch.name(), batch));
         for (Unit unit : source.units()) {
-            Optional<StagedBatch> staged = staging.growth() == IncrementalMode.FILES
+            Optional<StagedBatch> staged = staging.mode() == IncrementalMode.FILES
                     ? source.changes().matching().same(unit)
                     : Optional.ofNullable(byName.get(unit.name()));
             entries.add(new Entry(unit, day, unit.name(), staged.filter(batch -> holds(batch, unit))));

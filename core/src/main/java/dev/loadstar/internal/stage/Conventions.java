@@ -34,9 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Conventions {
     /** Thrown to start over, when a unit disproves the convention under which others were read. */
-    static final class Misread extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-    }
+    static final class Misread extends RuntimeException {}
 
     private final ScannedSource source;
     private final SourceStore store;
@@ -90,20 +88,20 @@ final class Conventions {
 
     /** A unit's mappings, with what the others have proved. */
     List<Mapping> mappingOf(Unit unit) {
-        return source.mappingOf(unit.name()).stream()
-                .map(mapping -> mapping.withConvention(proved(mapping.column().name())
+        return Lists.map(
+                source.mappingOf(unit.name()),
+                mapping -> mapping.withConvention(proved(mapping.column().name())
                         .filter(convention -> !mapping.cells().perFile()
-                                && convention.isOfDates() == mapping.cellType().hasDate())))
-                .toList();
+                                && convention.isOfDates() == mapping.cellType().hasDate())));
     }
 
     /** The same for a unit that is staged, and is to be read as it was then. */
     List<Mapping> stagedMappingOf(Unit unit) {
         Map<String, Use> known = stored().getOrDefault(unit.content(), Map.of());
-        return source.mappingOf(unit.name()).stream()
-                .map(mapping -> mapping.withConvention(
-                        Optional.ofNullable(known.get(mapping.column().name())).map(Use::convention)))
-                .toList();
+        return Lists.map(
+                source.mappingOf(unit.name()),
+                mapping -> mapping.withConvention(
+                        Optional.ofNullable(known.get(mapping.column().name())).map(Use::convention)));
     }
 
     /** Notes how a unit has just been read. */
@@ -217,14 +215,12 @@ final class Conventions {
 
     private LoadstarException disagreement(String column, Unit unit, Use use) {
         Unit proof = Objects.requireNonNull(proofs.get(column));
-        return new LoadstarException(
-                Fault.DATA,
-                "Source '" + source.name() + "', column " + Values.show(column) + ": " + unit.name()
-                        + (use.proved() ? " has " : " was read with ") + words(use.convention()) + ", but "
-                        + (proof.name().equals(unit.name()) ? "another delivery of it" : proof.name()) + " has "
-                        + words(proved(column).orElseThrow()) + ", so nothing was staged.\n"
-                        + "One stray cell can decide for a whole file: look for it. If the files do differ, give the column"
-                        + " `per_file: true` under `columns`, and each is read as its own cells show.");
+        return Fault.DATA.failure("Source '" + source.name() + "', column " + Values.show(column) + ": " + unit.name()
+                + (use.proved() ? " has " : " was read with ") + words(use.convention()) + ", but "
+                + (proof.name().equals(unit.name()) ? "another delivery of it" : proof.name()) + " has "
+                + words(proved(column).orElseThrow()) + ", so nothing was staged.\n"
+                + "One stray cell can decide for a whole file: look for it. If the files do differ, give the column"
+                + " `per_file: true` under `columns`, and each is read as its own cells show.");
     }
 
     private static String words(Convention convention) {

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.stage;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.stage.scan.Retention;
 import dev.loadstar.internal.stage.scan.StagingOptions;
@@ -46,6 +45,6 @@ record Loss(String source, String what, Advice advice) {
             lines.add("  - and " + (losses.size() - MOST_NAMED) + " more");
         }
         losses.stream().map(Loss::advice).distinct().sorted().forEach(advice -> lines.add(advice.text));
-        throw new LoadstarException(Fault.MODEL, lines.toString());
+        throw Fault.MODEL.failure(lines.toString());
     }
 }

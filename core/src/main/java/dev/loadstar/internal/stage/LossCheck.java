@@ -38,7 +38,7 @@ final class LossCheck {
         Set<String> unread = new TreeSet<>();
         for (Staging staging : sources) {
             unread.add(staging.name());
-            unread.addAll(scanner.inputsOf(staging));
+            unread.addAll(staging.inputs());
         }
         read.forEach(staging -> unread.remove(staging.name()));
         unread.forEach(source -> tasks.editsOf(source).refuse(source));

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.stage;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
@@ -128,11 +127,9 @@ record ManualEdits(
     /** For a source that this build uses and does not read. */
     void refuse(String source) {
         if (isAny()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "Source '" + source + "': " + TableNames.staging(source)
-                            + " was changed by hand since it was staged. Run `loadstar stage PROJECT " + source
-                            + " --refresh` first, or build with --refresh.");
+            throw Fault.MODEL.failure("Source '" + source + "': " + TableNames.staging(source)
+                    + " was changed by hand since it was staged. Run `loadstar stage PROJECT " + source
+                    + " --refresh` first, or build with --refresh.");
         }
     }
 

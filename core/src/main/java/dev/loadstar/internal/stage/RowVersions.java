@@ -1,7 +1,6 @@
 package dev.loadstar.internal.stage;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.Row;
@@ -99,12 +98,10 @@ final class RowVersions {
                 .with("most", MOST_SHOWN);
         List<Row> bad = session.query(query, Lists.concat(Lists.map(key, Column::type), List.of(Type.INTEGER)));
         if (!bad.isEmpty()) {
-            throw new LoadstarException(
-                    Fault.DATA,
-                    "Source '" + staging.name()
-                            + "': its `key` is NULL or repeated in the rows just read, so nothing was staged:"
-                            + Values.table(Lists.concat(keyNames, List.of("rows")), Lists.map(bad, Row::values))
-                            + "\nCorrect the source, or add the columns to `key` that tell these rows apart.");
+            throw Fault.DATA.failure("Source '" + staging.name()
+                    + "': its `key` is NULL or repeated in the rows just read, so nothing was staged:"
+                    + Values.table(Lists.concat(keyNames, List.of("rows")), Lists.map(bad, Row::values))
+                    + "\nCorrect the source, or add the columns to `key` that tell these rows apart.");
         }
     }
 

@@ -63,7 +63,7 @@ final class ShrinkGuard {
     /** A mirrored file that has only been renamed is not lost, nor is one that the model no longer asks for. */
     void checkUnits() {
         if (mayShrink
-                || staging.growth() != IncrementalMode.WHOLE
+                || staging.mode() != IncrementalMode.WHOLE
                 || published
                         .filter(table -> table.basis().definition().equals(staging.origin()))
                         .isEmpty()) {
@@ -88,7 +88,7 @@ final class ShrinkGuard {
     /** The replaced files whose rows have to be looked for: large enough to judge, and not merely added to. */
     LostRows comparison(Session session) {
         LostRows comparison = new LostRows(session, task);
-        if (!mayShrink && staging.growth() == IncrementalMode.FILES) {
+        if (!mayShrink && staging.mode() == IncrementalMode.FILES) {
             for (Unit unit : matching.units()) {
                 Optional<StagedBatch> old =
                         matching.replaced(unit).filter(batch -> !task.edits().has(batch));
@@ -109,11 +109,11 @@ final class ShrinkGuard {
 
     /** Takes the result of {@link LostRows#count}. */
     void checkRows(StagingTask.Result result, Map<Long, Long> lost) {
-        if (staging.growth() == IncrementalMode.SNAPSHOTS) {
+        if (staging.mode() == IncrementalMode.SNAPSHOTS) {
             checkSnapshot(result);
             return;
         }
-        if (staging.growth() == IncrementalMode.WHOLE) {
+        if (staging.mode() == IncrementalMode.WHOLE) {
             published.ifPresent(table ->
                     judge("", "row", table.rows(), table.rows() - result.rows(), result.rows(), result.rejected()));
         }
@@ -136,7 +136,7 @@ final class ShrinkGuard {
         long missing = Math.min(size.rows(), size.missing() + (mayShrink ? size.rows() : gone));
         inherited.put(now.name(), new Size(size.rows(), missing));
         // Rows may pass between the files of a mirrored glob, which is judged as a whole.
-        long loss = staging.growth() == IncrementalMode.FILES ? size.rows() - kept - back : 0;
+        long loss = staging.mode() == IncrementalMode.FILES ? size.rows() - kept - back : 0;
         // A loss that was allowed, and is staged, is not judged again for a mere rename.
         if (gone > 0 || !old.content().equals(now.content())) {
             judge(": " + now.name(), "row", size.rows(), loss, now.rows(), now.rejected());
@@ -187,15 +187,13 @@ final class ShrinkGuard {
     }
 
     private LoadstarException refusal(String what) {
-        return new LoadstarException(
-                Fault.DATA,
-                "Source '" + staging.name() + "'" + what
-                        + ". Facts mirror their source, so they would lose those rows; nothing was staged.\n"
-                        + (staging.growth() == IncrementalMode.FILES
-                                ? "If it is a new delivery under an old name, set `incremental: deliveries` to keep both. "
-                                : "")
-                        + "If the delivery is incomplete, restore it"
-                        + (task.source().spec().origin() instanceof Origin.Remote ? " and build with --refresh" : "")
-                        + ". If this is right, build once with --allow-loss, or set `may_shrink: true` on the source.");
+        return Fault.DATA.failure("Source '" + staging.name() + "'" + what
+                + ". Facts mirror their source, so they would lose those rows; nothing was staged.\n"
+                + (staging.mode() == IncrementalMode.FILES
+                        ? "If it is a new delivery under an old name, set `incremental: deliveries` to keep both. "
+                        : "")
+                + "If the delivery is incomplete, restore it"
+                + (task.source().spec().origin() instanceof Origin.Remote ? " and build with --refresh" : "")
+                + ". If this is right, build once with --allow-loss, or set `may_shrink: true` on the source.");
     }
 }

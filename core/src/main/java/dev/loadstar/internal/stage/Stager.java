@@ -121,9 +121,9 @@ public final class Stager {
 
     /** No later count would reveal rows that are missing from a query's inputs, so they are counted first, however large. */
     private void requireInputsIntact(Staging staging) {
-        if (!scanner.inputsOf(staging).isEmpty()) {
+        if (!staging.inputs().isEmpty()) {
             State now = new StateStore(session).read();
-            scanner.inputsOf(staging)
+            staging.inputs()
                     .forEach(input -> ManualEdits.of(session, now, input, true).refuse(input));
         }
     }

@@ -73,13 +73,13 @@ public final class StagingForecast {
             ScannedSource source =
                     scanner.queryOf(staging).isPresent() ? scanner.of(staging).withContent("") : scanner.of(staging);
             source.units().forEach(unit -> after.add(read(staging, unit, Optional.empty())));
-        } else if (staging.growth() == IncrementalMode.WATERMARK) {
+        } else if (staging.mode() == IncrementalMode.WATERMARK) {
             // Only a read tells whether there are rows past the mark.
             after.addAll(task.get().stored());
             task.get().source().units().forEach(unit -> after.add(read(staging, unit, Optional.empty())));
         } else {
             boolean outdated =
-                    scanner.inputsOf(staging).stream().anyMatch(input -> reads.containsKey(TableNames.staging(input)));
+                    staging.inputs().stream().anyMatch(input -> reads.containsKey(TableNames.staging(input)));
             for (BatchPlan.Entry entry : new BatchPlan(task.get()).entries()) {
                 after.add(entry.staged()
                         .filter(batch -> !outdated || !entry.isPresent())

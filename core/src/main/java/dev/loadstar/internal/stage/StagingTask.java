@@ -40,7 +40,7 @@ record StagingTask(
     }
 
     IncrementalMode mode() {
-        return staging.growth();
+        return staging.mode();
     }
 
     StagingTask with(ManualEdits found) {

@@ -53,9 +53,9 @@ final class StagingTasks {
     StagingTask of(Staging staging, ScannedSource source) {
         String name = staging.name();
         StagedSource before = state.sourceOf(name);
-        boolean compatible = before.mode() == staging.growth()
+        boolean compatible = before.mode() == staging.mode()
                 || Set.of(IncrementalMode.WHOLE, IncrementalMode.FILES)
-                        .containsAll(List.of(before.mode(), staging.growth()));
+                        .containsAll(List.of(before.mode(), staging.mode()));
         List<StagedBatch> stored = compatible ? state.batchesOf(name) : List.of();
         StagedTable table =
                 new StagedTable(session, staging.table(), state.stagingOf(name).map(editsOf(name)::remainsOf));

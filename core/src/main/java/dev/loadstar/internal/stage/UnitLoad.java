@@ -169,10 +169,11 @@ final class UnitLoad {
             loaded += rows;
             return new Count(rows, rejected);
         } catch (StatementFailure | Loader.Refusal e) {
-            throw new LoadstarException(
-                    e.fault(),
-                    "Source '" + source.name() + "': " + unit.name() + " could not be staged. " + e.getMessage(),
-                    e);
+            throw e.fault()
+                    .failure(
+                            "Source '" + source.name() + "': " + unit.name() + " could not be staged. "
+                                    + e.getMessage(),
+                            e);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param mark a {@code LocalDateTime}, or a {@code Long} for an integer column
  */
 public record StagedSource(IncrementalMode mode, long highestBatch, String key, String reading, Optional<Object> mark) {
-    public static final StagedSource NEW = of(IncrementalMode.WHOLE, 0);
+    static final StagedSource NEW = of(IncrementalMode.WHOLE, 0);
 
     public static StagedSource of(IncrementalMode mode, long highestBatch) {
         return new StagedSource(mode, highestBatch, "", "", Optional.empty());

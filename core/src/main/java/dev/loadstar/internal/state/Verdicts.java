@@ -26,9 +26,4 @@ public record Verdicts(Map<String, Verdict> tables) {
                 .flatMap(table -> table.getValue().failing().stream().map(check -> table.getKey() + "." + check))
                 .toList();
     }
-
-    public List<String> failingIn(String table) {
-        Verdict verdict = tables.get(table);
-        return verdict == null ? List.of() : verdict.failing();
-    }
 }

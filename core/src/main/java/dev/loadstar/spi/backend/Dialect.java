@@ -1,5 +1,6 @@
 package dev.loadstar.spi.backend;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
@@ -40,8 +41,7 @@ public interface Dialect extends TemplatedSql {
 
     /** A query that gives one or more rows of literals. */
     default Sql rows(List<String> columns, List<List<Sql>> rows) {
-        List<Sql> tuples =
-                rows.stream().map(row -> Sql.of("({})", Sql.list(row))).toList();
+        List<Sql> tuples = Lists.map(rows, row -> Sql.of("({})", Sql.list(row)));
         return Sql.of(
                 "with written ({}) as (values {})\nselect * from written", Sql.names(columns), Sql.join(",\n", tuples));
     }

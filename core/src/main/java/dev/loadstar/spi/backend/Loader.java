@@ -19,8 +19,6 @@ public interface Loader {
 
     /** Why a loader cannot take some rows. The caller says whose they are, since the table may be a shadow. */
     final class Refusal extends LoadstarException {
-        private static final long serialVersionUID = 1L;
-
         public Refusal(Fault fault, String message, @Nullable Throwable cause) {
             super(fault, message, cause);
         }

@@ -1,5 +1,6 @@
 package dev.loadstar.spi.backend;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sql.Table;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,6 @@ public record PublishedTables(List<Table> tables, Set<String> renumbered, Map<St
     }
 
     public List<Table> of(Table.Kind kind) {
-        return tables.stream().filter(table -> table.kind() == kind).toList();
+        return Lists.filter(tables, table -> table.kind() == kind);
     }
 }

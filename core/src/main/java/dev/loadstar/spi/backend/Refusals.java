@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 public final class Refusals {
     /** The refusal to read a warehouse that is not there. */
     public static final class NotBuilt extends LoadstarException {
-        private static final long serialVersionUID = 1L;
-
         private NotBuilt(String message) {
             super(Fault.MODEL, message);
         }
@@ -18,8 +16,6 @@ public final class Refusals {
 
     /** The refusal to open a warehouse that someone else holds for now. */
     public static final class Busy extends LoadstarException {
-        private static final long serialVersionUID = 1L;
-
         public Busy(String message, @Nullable Throwable cause) {
             super(Fault.ENVIRONMENT, message, cause);
         }
@@ -28,31 +24,25 @@ public final class Refusals {
     private Refusals() {}
 
     public static LoadstarException building(String warehouse) {
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
+        return Fault.ENVIRONMENT.failure(
                 "Another build is running and holds the lock on " + warehouse + ". Try again when it has finished.");
     }
 
     /** Takes how the backend's URLs are written. */
     public static LoadstarException noUrl(String backend, String form) {
-        return new LoadstarException(
-                Fault.MODEL,
-                "The " + backend + " backend needs a URL: " + form + ". Give it with --url, in " + urlVariable(backend)
-                        + ", or in the model as `backends: {" + backend + ": {url: ...}}`.");
+        return Fault.MODEL.failure("The " + backend + " backend needs a URL: " + form + ". Give it with --url, in "
+                + urlVariable(backend) + ", or in the model as `backends: {" + backend + ": {url: ...}}`.");
     }
 
     public static LoadstarException otherUrl(String backend, String form) {
-        return new LoadstarException(
-                Fault.MODEL,
-                "The URL is not one for the " + backend + " backend. Write it as " + form
-                        + ", or choose its engine with --backend.");
+        return Fault.MODEL.failure("The URL is not one for the " + backend + " backend. Write it as " + form
+                + ", or choose its engine with --backend.");
     }
 
     /** Takes the server's kind and place. */
     public static LoadstarException unreachable(
             String backend, String server, @Nullable String reason, @Nullable Throwable cause) {
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
+        return Fault.ENVIRONMENT.failure(
                 "Cannot connect to " + server + ": " + reason
                         + "\nCheck that the server is running, and the URL in --url, " + urlVariable(backend)
                         + " or the model's `backends:`.",

@@ -1,5 +1,6 @@
 package dev.loadstar.spi.backend;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import java.util.Map;
 import java.util.function.Function;
@@ -14,8 +15,7 @@ import java.util.function.Function;
 public record Update(String table, Map<String, Sql> values, Sql source, Sql condition) {
     /** What follows SET, with each column written as {@code target} gives it. */
     public Sql assignments(Function<String, Sql> target) {
-        return Sql.list(values.entrySet().stream()
-                .map(value -> Sql.of("{} = {}", target.apply(value.getKey()), value.getValue()))
-                .toList());
+        return Sql.list(Lists.map(
+                values.entrySet(), value -> Sql.of("{} = {}", target.apply(value.getKey()), value.getValue())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.spi.support;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
@@ -79,7 +80,7 @@ public class EngineTransaction implements Transaction, Records {
 
     @Override
     public void insert(String table, List<Column> columns, List<@Nullable Object> values) throws SQLException {
-        Sql names = Sql.names(columns.stream().map(Column::name).toList());
+        Sql names = Sql.names(Lists.map(columns, Column::name));
         Sql places = Sql.list(Collections.nCopies(columns.size(), Sql.raw("?")));
         change(
                 SqlStatement.insert(Sql.of("insert into {table} ({names}) values ({places})")

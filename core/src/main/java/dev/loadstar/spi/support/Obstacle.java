@@ -10,8 +10,6 @@ import java.sql.SQLTransientException;
 
 /** Refuses a change, before any of it is live, for a user's object that it would lose or break. */
 public final class Obstacle extends LoadstarException {
-    private static final long serialVersionUID = 1L;
-
     private final String name;
     private final String detail;
 

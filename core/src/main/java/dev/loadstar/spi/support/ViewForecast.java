@@ -65,18 +65,18 @@ public final class ViewForecast {
     /** Those that work now and would not after the changes, each by its kind and name. */
     public List<String> broken(List<Reshaping> tables) throws SQLException {
         // By name, a query for each relation that changes or reads one that does, after those that it needs.
-        Map<String, String> standIns = new LinkedHashMap<>();
+        Map<String, String> substitutes = new LinkedHashMap<>();
         Set<String> gone = new HashSet<>();
         for (Reshaping table : tables) {
             if (table.dropped()) {
                 gone.add(table.table());
             } else if (!table.lost().isEmpty()) {
-                standIns.put(table.table(), withoutLostColumns(table));
+                substitutes.put(table.table(), withoutLostColumns(table));
             }
         }
         List<String> broken = new ArrayList<>();
         for (Map.Entry<String, String> index : indexes.entrySet()) {
-            if (works(Map.of(), index.getValue()) && !works(standIns, index.getValue())) {
+            if (works(Map.of(), index.getValue()) && !works(substitutes, index.getValue())) {
                 broken.add("index " + index.getKey());
             }
         }
@@ -85,13 +85,13 @@ public final class ViewForecast {
             String select = "select * from " + Sql.quote(view);
             boolean losesTable = reads(query, gone);
             if (tables.stream().anyMatch(table -> table.table().equals(view))
-                    || !(losesTable || reads(query, standIns.keySet()))
+                    || !(losesTable || reads(query, substitutes.keySet()))
                     || !works(Map.of(), select)) {
                 continue;
             }
-            standIns.put(view, query.unqualified(schema, standIns.keySet()));
-            if (losesTable || !works(standIns, select)) {
-                standIns.remove(view);
+            substitutes.put(view, query.unqualified(schema, substitutes.keySet()));
+            if (losesTable || !works(substitutes, select)) {
+                substitutes.remove(view);
                 gone.add(view);
                 broken.add("view " + view);
             }
@@ -112,9 +112,9 @@ public final class ViewForecast {
                 .anyMatch(path -> path.isIn(schema) && relations.stream().anyMatch(path.name()::equalsIgnoreCase));
     }
 
-    private boolean works(Map<String, String> standIns, String query) throws SQLException {
+    private boolean works(Map<String, String> substitutes, String query) throws SQLException {
         StringJoiner with = new StringJoiner(", ", "with ", " ").setEmptyValue("");
-        standIns.forEach((name, rows) -> with.add(Sql.quote(name) + " as (" + rows + "\n)"));
+        substitutes.forEach((name, rows) -> with.add(Sql.quote(name) + " as (" + rows + "\n)"));
         try {
             Statements.texts(connection, with + query + " limit 0");
             return true;

@@ -38,7 +38,7 @@ public record WarehouseFile(Path path, Map<String, String> options) {
         String wrong = "The URL " + url.get() + " ";
         String advice = " Write it as " + prefix + "PATH, or choose its engine with --backend.";
         if (!url.get().startsWith(prefix)) {
-            throw new LoadstarException(Fault.MODEL, wrong + "is not one for the " + engine + " backend." + advice);
+            throw Fault.MODEL.failure(wrong + "is not one for the " + engine + " backend." + advice);
         }
         String[] parts = url.get().substring(prefix.length()).split(Pattern.quote(separators.substring(0, 1)), 2);
         Map<String, String> options = new LinkedHashMap<>();
@@ -56,12 +56,11 @@ public record WarehouseFile(Path path, Map<String, String> options) {
                     || name.startsWith(":")
                     || name.startsWith("memory:")
                     || "memory".equals(options.get("mode"))) {
-                throw new LoadstarException(
-                        Fault.MODEL, wrong + "names no file, so the star would not outlast the build." + advice);
+                throw Fault.MODEL.failure(wrong + "names no file, so the star would not outlast the build." + advice);
             }
             return new WarehouseFile(folder.resolve(name), options);
         } catch (IllegalArgumentException e) {
-            throw new LoadstarException(Fault.MODEL, wrong + "has no valid path: " + e.getMessage() + "." + advice, e);
+            throw Fault.MODEL.failure(wrong + "has no valid path: " + e.getMessage() + "." + advice, e);
         }
     }
 
@@ -84,7 +83,7 @@ public record WarehouseFile(Path path, Map<String, String> options) {
     /** Readies the file for a connection: a reader needs it to exist, and a writer its folder. */
     public void prepare(Warehouse.Access access) {
         if (Files.isDirectory(path)) {
-            throw new LoadstarException(Fault.MODEL, path + " is a folder. Name the warehouse's file in --url.");
+            throw Fault.MODEL.failure(path + " is a folder. Name the warehouse's file in --url.");
         }
         if (access == Warehouse.Access.READ) {
             if (!Files.exists(path)) {
@@ -93,8 +92,7 @@ public record WarehouseFile(Path path, Map<String, String> options) {
             return;
         }
         if (Files.exists(path) && !Files.isWritable(path)) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "Cannot write to " + path + ". Check its permissions, or name another file with --url.");
         }
         try {
@@ -109,10 +107,8 @@ public record WarehouseFile(Path path, Map<String, String> options) {
 
     /** The refusal of a file that holds something else. */
     public LoadstarException notADatabase(String engine, SQLException cause) {
-        return new LoadstarException(
-                Fault.MODEL,
-                path + " is not a " + engine + " database. Move it away, or name another file with --url.",
-                cause);
+        return Fault.MODEL.failure(
+                path + " is not a " + engine + " database. Move it away, or name another file with --url.", cause);
     }
 
     /** Locks {@code FILE.lock}, which stays behind: were it removed, two builds could each lock a file of that name. */
@@ -181,8 +177,7 @@ public record WarehouseFile(Path path, Map<String, String> options) {
     }
 
     private LoadstarException failed(String action, IOException cause) {
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
+        return Fault.ENVIRONMENT.failure(
                 "Cannot " + action + " the warehouse " + path + " (" + cause + "). Check that its folder is writable.",
                 cause);
     }

@@ -2,6 +2,7 @@ package dev.loadstar.report.serve;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.model.Filter;
@@ -105,9 +106,7 @@ final class Address {
     }
 
     private List<Word> words(String name, List<Word> otherwise) {
-        return parameters.containsKey(name)
-                ? all(name).stream().map(Word::asked).toList()
-                : otherwise;
+        return parameters.containsKey(name) ? Lists.map(all(name), Word::asked) : otherwise;
     }
 
     private Optional<Long> number(String name) {
@@ -136,6 +135,6 @@ final class Address {
     }
 
     static LoadstarException mistake(String message) {
-        return new LoadstarException(Fault.MODEL, message);
+        return Fault.MODEL.failure(message);
     }
 }

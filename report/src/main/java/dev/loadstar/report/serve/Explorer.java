@@ -3,6 +3,7 @@ package dev.loadstar.report.serve;
 import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
@@ -41,10 +42,9 @@ final class Explorer {
     /** What can be picked. An address that is wrong still gets its lists, with which it can be put right. */
     Object choices() {
         return Json.object(
-                "metrics",
-                        catalog.model().metrics().stream().map(Explorer::metric).toList(),
-                "saved", catalog.model().queries().stream().map(Explorer::saved).toList(),
-                "columns", columns().stream().map(Explorer::column).toList());
+                "metrics", Lists.map(catalog.model().metrics(), Explorer::metric),
+                "saved", Lists.map(catalog.model().queries(), Explorer::saved),
+                "columns", Lists.map(columns(), Explorer::column));
     }
 
     Object answer() {
@@ -86,9 +86,7 @@ final class Explorer {
                 found.filler(), MOST_VALUES, Optional.of(limits.timeout()));
         return Json.object(
                 "values",
-                found.rows().stream()
-                        .map(row -> Values.format(Objects.requireNonNull(row.get(0))))
-                        .toList(),
+                Lists.map(found.rows(), row -> Values.format(Objects.requireNonNull(row.get(0)))),
                 "more",
                 more);
     }
@@ -166,6 +164,6 @@ final class Explorer {
     }
 
     private static List<String> texts(List<Word> words) {
-        return words.stream().map(Word::text).toList();
+        return Lists.map(words, Word::text);
     }
 }

@@ -5,7 +5,6 @@ import com.sun.net.httpserver.HttpServer;
 import dev.loadstar.Loadstar;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.report.Page;
 import dev.loadstar.tools.catalog.Catalog;
 import java.io.IOException;
@@ -46,8 +45,7 @@ public final class Server implements AutoCloseable {
             InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
             server = new Server(project, limits, HttpServer.create(new InetSocketAddress(loopback, port), 0));
         } catch (IOException e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "Cannot listen on port " + port + " of " + HOST + ": " + e.getMessage()
                             + ". Choose another with --port, or any free one with --port 0.",
                     e);

@@ -1,7 +1,7 @@
 package dev.loadstar.sources.csv;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.layout.StrayQuotes;
 import dev.loadstar.sources.layout.TableTop;
@@ -77,10 +77,8 @@ record CsvLayout(
         }
         String quote = String.valueOf(options.layout().quoteMark());
         if (given.equals(Optional.of(quote))) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "The `quote` of source '" + spec.name() + "' is the delimiter of " + file.name()
-                            + ". Give another.");
+            throw Fault.MODEL.failure("The `quote` of source '" + spec.name() + "' is the delimiter of " + file.name()
+                    + ". Give another.");
         }
         CsvSample sample = sample(lines, given, spec);
         if (sample.isEmpty()) {
@@ -109,9 +107,9 @@ record CsvLayout(
         int above = skipped;
         Function<CsvSample.Row, TableTop.Line> numbered = row -> new TableTop.Line(above + row.line() + 1, row.cells());
         TableTop top = new TableTop(
-                sample.titles().stream().map(numbered).toList(),
+                Lists.map(sample.titles(), numbered),
                 numbered.apply(header),
-                sample.body().stream().map(CsvSample.Row::cells).toList(),
+                Lists.map(sample.body(), CsvSample.Row::cells),
                 0);
         boolean spaced = !lines.isEmpty() && lines.get(header.line()).contains(sample.delimiter() + " ");
         return new CsvLayout(

@@ -56,11 +56,9 @@ final class CsvRecords implements TableBody.Lines<String[]> {
         }
         String[] names = next();
         if (names == null) {
-            throw new LoadstarException(
-                    Fault.DATA,
-                    file.name() + " is empty"
-                            + (spec.options().skip().orElse(0) > 0 ? " below the lines of `skip`" : "")
-                            + ". A CSV file needs a header, even when it has no rows.");
+            throw Fault.DATA.failure(file.name() + " is empty"
+                    + (spec.options().skip().orElse(0) > 0 ? " below the lines of `skip`" : "")
+                    + ". A CSV file needs a header, even when it has no rows.");
         }
         if (String.join("", names).indexOf('\0') >= 0) {
             throw undecodable(String.join(",", names));
@@ -125,8 +123,7 @@ final class CsvRecords implements TableBody.Lines<String[]> {
     }
 
     private LoadstarException undecodable(String cell) {
-        return new LoadstarException(
-                Fault.DATA,
+        return Fault.DATA.failure(
                 place() + ": " + (spec.hidesColumns() ? "a cell" : Values.show(cell)) + " is not " + text.charset()
                         + " text. Give source '" + spec.name() + "' the file's `encoding`, such as windows-1252 or"
                         + " utf-16le, or its `format` if it is not text.");

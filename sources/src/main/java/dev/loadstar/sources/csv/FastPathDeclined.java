@@ -5,8 +5,6 @@ import dev.loadstar.failure.LoadstarException;
 
 /** The fast read has met something that it does not handle. The source is then read again carefully. */
 final class FastPathDeclined extends LoadstarException {
-    private static final long serialVersionUID = 1L;
-
     FastPathDeclined() {
         super(Fault.DATA, "A value needs a closer look.");
     }

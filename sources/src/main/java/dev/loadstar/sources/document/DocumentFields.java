@@ -1,5 +1,6 @@
 package dev.loadstar.sources.document;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.spi.source.Field;
@@ -44,9 +45,8 @@ final class DocumentFields {
     static List<Field> merge(List<Field> earlier, JsonTable table, boolean keepsTypes) {
         List<Field> found = table.fields();
         Map<Identity, Integer> unmatched = positions(table);
-        List<Optional<Integer>> matches = earlier.stream()
-                .map(field -> Optional.ofNullable(unmatched.remove(Identity.of(field))))
-                .toList();
+        List<Optional<Integer>> matches =
+                Lists.map(earlier, field -> Optional.ofNullable(unmatched.remove(Identity.of(field))));
         Set<String> objects =
                 earlier.stream().flatMap(field -> field.parents().stream()).collect(Collectors.toSet());
         List<Field> added = unmatched.values().stream()

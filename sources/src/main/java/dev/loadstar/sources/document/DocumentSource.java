@@ -1,7 +1,6 @@
 package dev.loadstar.sources.document;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
@@ -156,11 +155,9 @@ public final class DocumentSource implements Source {
         for (Field field : DocumentFields.changes(fields, again.table(), typed)) {
             // The staging table's columns are fixed by now, so it would lose this field's values.
             if (field.type().isPresent()) {
-                throw new LoadstarException(
-                        Fault.ENVIRONMENT,
-                        shown() + ": the field " + Values.show(field.name())
-                                + " appeared or changed its type while the documents were being read. Build again;"
-                                + " if this stays, with --refresh.");
+                throw Fault.ENVIRONMENT.failure(shown() + ": the field " + Values.show(field.name())
+                        + " appeared or changed its type while the documents were being read. Build again;"
+                        + " if this stays, with --refresh.");
             }
         }
         return again;

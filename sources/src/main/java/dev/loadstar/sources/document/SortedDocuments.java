@@ -1,5 +1,6 @@
 package dev.loadstar.sources.document;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.duckdb.SortedRows;
 import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.sources.table.RawTable;
@@ -36,9 +37,7 @@ final class SortedDocuments implements RawTable, AutoCloseable {
     /** Each mapping has a field among {@code described}, which the table may lack. */
     SortedDocuments(SourceSpec spec, List<Mapping> mappings, List<Field> described, JsonTable table) {
         this.mappings = mappings;
-        fields = mappings.stream()
-                .map(mapping -> described.get(mapping.field().orElseThrow()))
-                .toList();
+        fields = Lists.map(mappings, mapping -> described.get(mapping.field().orElseThrow()));
         rows = new SortedRows(
                 spec,
                 Stream.concat(mappings.stream(), Stream.of(NOTES)).toList(),
@@ -54,11 +53,8 @@ final class SortedDocuments implements RawTable, AutoCloseable {
 
     private void fill(JsonTable table, NullSpellings nulls) {
         Map<DocumentFields.Identity, Integer> found = DocumentFields.positions(table);
-        List<Integer> positions = fields.stream()
-                .map(field -> found.getOrDefault(DocumentFields.Identity.of(field), -1))
-                .toList();
-        try (Records records = table.records(
-                Set.copyOf(positions.stream().filter(position -> position >= 0).toList()))) {
+        List<Integer> positions = Lists.map(fields, field -> found.getOrDefault(DocumentFields.Identity.of(field), -1));
+        try (Records records = table.records(Set.copyOf(Lists.filter(positions, position -> position >= 0)))) {
             for (@Nullable String[] cells = records.next(); cells != null; cells = records.next()) {
                 @Nullable String[] row = new String[positions.size() + 1];
                 StringBuilder notes = new StringBuilder();

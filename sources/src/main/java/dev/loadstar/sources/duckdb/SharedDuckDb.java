@@ -37,8 +37,7 @@ public final class SharedDuckDb {
             }
             return root.duplicate();
         } catch (SQLException | LinkageError e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
+            throw Fault.ENVIRONMENT.failure(
                     "Cannot start the embedded DuckDB that reads files: " + e + ". It needs a temporary folder"
                             + " (java.io.tmpdir) that it can write to and run code from.",
                     e);
@@ -68,10 +67,9 @@ public final class SharedDuckDb {
         Cancellation.checkAfter(cause);
         String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
         if (reason.startsWith("Out of Memory")) {
-            return new LoadstarException(Fault.ENVIRONMENT, "Cannot read " + file + ": " + reason, cause);
+            return Fault.ENVIRONMENT.failure("Cannot read " + file + ": " + reason, cause);
         }
-        return new LoadstarException(
-                Fault.DATA,
+        return Fault.DATA.failure(
                 "Cannot read " + file + ": " + reason
                         + "\nIf the file is damaged, export it again; if it is of another kind, give its `format`.",
                 cause);
@@ -94,8 +92,7 @@ public final class SharedDuckDb {
         String escaped = file.toString().replaceAll("[\\[*?]", "[$0]");
         if (File.separatorChar == '/' && escaped.contains("\\") && escaped.contains("[")) {
             // In a glob DuckDB takes a backslash for a slash, with no way to escape it, and may find another file.
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "Cannot read " + file + ", whose path has both a backslash and one of [ * ?. Rename it.");
         }
         return literal(escaped);

@@ -36,7 +36,7 @@ public final class SortedRows implements RawTable, AutoCloseable {
     /** Keeps one column for each mapping, as the field at the same place. */
     public SortedRows(SourceSpec spec, List<Mapping> mappings, List<Field> fields) {
         if (mappings.isEmpty()) {
-            throw new LoadstarException(Fault.MODEL, "Source '" + spec.name() + "' has no column that can be staged.");
+            throw Fault.MODEL.failure("Source '" + spec.name() + "' has no column that can be staged.");
         }
         this.spec = spec;
         this.mappings = mappings;
@@ -120,8 +120,7 @@ public final class SortedRows implements RawTable, AutoCloseable {
     }
 
     private LoadstarException failure(SQLException cause) {
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
+        return Fault.ENVIRONMENT.failure(
                 "Cannot keep the rows of source '" + spec.name() + "' in the temporary folder (java.io.tmpdir): "
                         + cause.getMessage(),
                 cause);
@@ -129,8 +128,7 @@ public final class SortedRows implements RawTable, AutoCloseable {
 
     /** No value can make the sort fail, so it was short of memory or disk. */
     private static LoadstarException shortOfRoom(LoadstarException cause) {
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
+        return Fault.ENVIRONMENT.failure(
                 cause.getMessage().split("\n", 2)[0]
                         + "\nSorting its rows needs room in the temporary folder (java.io.tmpdir).",
                 cause);

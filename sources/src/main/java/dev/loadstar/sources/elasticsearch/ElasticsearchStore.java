@@ -51,7 +51,7 @@ public record ElasticsearchStore(SourceSpec spec, Origin.Elasticsearch origin, Z
                 throw missing(server);
             }
             throw e.isBadQuery()
-                    ? new LoadstarException(Fault.MODEL, "the server refuses its `query`: " + e.getMessage())
+                    ? Fault.MODEL.failure("the server refuses its `query`: " + e.getMessage())
                     : server.failure(String.valueOf(e.getMessage()));
         }
     }
@@ -82,7 +82,6 @@ public record ElasticsearchStore(SourceSpec spec, Origin.Elasticsearch origin, Z
         } catch (ErrorResponse e) {
             advice = "Check its `index`.";
         }
-        return new LoadstarException(
-                Fault.MODEL, origin.shown() + " has no index " + Values.show(origin.index()) + ". " + advice);
+        return Fault.MODEL.failure(origin.shown() + " has no index " + Values.show(origin.index()) + ". " + advice);
     }
 }

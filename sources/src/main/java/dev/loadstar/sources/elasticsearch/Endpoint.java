@@ -55,13 +55,12 @@ final class Endpoint {
         try {
             address = HttpAddress.parse(origin.url());
         } catch (MalformedURLException e) {
-            throw new LoadstarException(Fault.MODEL, "its `url` is not a server's address: " + e.getMessage() + ".");
+            throw Fault.MODEL.failure("its `url` is not a server's address: " + e.getMessage() + ".");
         }
         URL url = address.url();
         base = url.toString().replaceFirst("/+$", "");
         if (url.getQuery() != null || URI.create(base).getHost() == null) {
-            throw new LoadstarException(
-                    Fault.MODEL, "its `url` takes no query string, and no underscore in its host's name.");
+            throw Fault.MODEL.failure("its `url` takes no query string, and no underscore in its host's name.");
         }
         authorization = origin.apiKey()
                 .map(key -> "ApiKey " + (key.contains(":") ? HttpAddress.base64(key) : key))
@@ -148,9 +147,7 @@ final class Endpoint {
     }
 
     LoadstarException failure(String reason) {
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
-                "Source '" + source + "': cannot read " + origin.index() + " from " + origin.shown() + ": " + reason
-                        + ". Nothing of this read is staged.");
+        return Fault.ENVIRONMENT.failure("Source '" + source + "': cannot read " + origin.index() + " from "
+                + origin.shown() + ": " + reason + ". Nothing of this read is staged.");
     }
 }

@@ -7,7 +7,6 @@ import java.io.InputStream;
 
 /** An answer whose status is not 200. */
 final class ErrorResponse extends Exception {
-    private static final long serialVersionUID = 1L;
     private static final int LONGEST_ANSWER = 1 << 22;
 
     private final int status;

@@ -134,8 +134,7 @@ final class Scroll implements AutoCloseable {
             }
         }
         if (!hasSource) {
-            throw new LoadstarException(
-                    Fault.MODEL, "the index does not keep its documents' _source, so they cannot be read.");
+            throw Fault.MODEL.failure("the index does not keep its documents' _source, so they cannot be read.");
         }
         into.json().writeEndObject();
         into.endDocument();

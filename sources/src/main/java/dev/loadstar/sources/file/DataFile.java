@@ -43,10 +43,8 @@ public record DataFile(String name, Path path, FileFormat format) {
             case ".xlsx" -> FileFormat.XLSX;
             case ".parquet" -> FileFormat.PARQUET;
             default ->
-                throw new LoadstarException(
-                        Fault.MODEL,
-                        "The name of " + name + " does not say what format it has. Give source '" + spec.name()
-                                + "' `format: csv`, or one of tsv, json, jsonl, xlsx and parquet.");
+                throw Fault.MODEL.failure("The name of " + name + " does not say what format it has. Give source '"
+                        + spec.name() + "' `format: csv`, or one of tsv, json, jsonl, xlsx and parquet.");
         };
     }
 
@@ -92,10 +90,8 @@ public record DataFile(String name, Path path, FileFormat format) {
 
     public LoadstarException unreadable(IOException cause) {
         if (cause instanceof ZipException || cause instanceof EOFException) {
-            return new LoadstarException(
-                    Fault.DATA,
-                    name + " is damaged or cut short (" + cause.getMessage() + "). Export or copy it again.",
-                    cause);
+            return Fault.DATA.failure(
+                    name + " is damaged or cut short (" + cause.getMessage() + "). Export or copy it again.", cause);
         }
         return unreadable(name, cause);
     }
@@ -104,6 +100,6 @@ public record DataFile(String name, Path path, FileFormat format) {
         String reason = cause instanceof AccessDeniedException
                 ? "permission denied"
                 : cause instanceof NoSuchFileException ? "it is gone" : cause.getMessage();
-        return new LoadstarException(Fault.ENVIRONMENT, "Cannot read " + name + ": " + reason + ".", cause);
+        return Fault.ENVIRONMENT.failure("Cannot read " + name + ": " + reason + ".", cause);
     }
 }

@@ -1,7 +1,6 @@
 package dev.loadstar.sources.file;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -25,12 +24,11 @@ public final class FromPaths {
             return Stream.of(Path.of(given), project.resolve(given))
                     .filter(Files::exists)
                     .findFirst()
-                    .orElseThrow(() -> new LoadstarException(
-                            Fault.ENVIRONMENT,
+                    .orElseThrow(() -> Fault.ENVIRONMENT.failure(
                             "There is no file or folder " + given + ". Give --from a file, a folder or a JDBC URL."))
                     .toAbsolutePath();
         } catch (InvalidPathException e) {
-            throw new LoadstarException(Fault.MODEL, "--from is not a path: " + e.getReason() + ".", e);
+            throw Fault.MODEL.failure("--from is not a path: " + e.getReason() + ".", e);
         }
     }
 
@@ -45,7 +43,7 @@ public final class FromPaths {
                     .sorted()
                     .toList();
         } catch (IOException | UncheckedIOException e) {
-            throw new LoadstarException(Fault.ENVIRONMENT, "Cannot list " + place + ": " + e.getMessage(), e);
+            throw Fault.ENVIRONMENT.failure("Cannot list " + place + ": " + e.getMessage(), e);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.loadstar.sources.file;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.source.SourceSpec;
@@ -36,12 +36,10 @@ public record LocalFiles(SourceSpec spec, String pattern, Path project) {
     /** The files there are now, in source order. */
     public List<DataFile> files() {
         try {
-            return names().stream()
-                    .map(name -> new DataFile(name, project.resolve(name), DataFile.formatOf(spec, name, name)))
-                    .toList();
+            return Lists.map(
+                    names(), name -> new DataFile(name, project.resolve(name), DataFile.formatOf(spec, name, name)));
         } catch (InvalidPathException e) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "Source '" + spec.name() + "' has a path that this system cannot name, " + Values.show(e.getInput())
                             + ": " + e.getReason() + ". For letters beyond ASCII, run under a UTF-8 locale.",
                     e);
@@ -158,8 +156,7 @@ public record LocalFiles(SourceSpec spec, String pattern, Path project) {
         }
         String subject = "Source '" + spec.name() + "' reads " + pattern;
         if (Files.exists(path)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     subject + (Files.isDirectory(path) ? ", which is a folder" : ", which is not a regular file")
                             + ". Give `path` a file, or a glob such as data/*.csv.");
         }
@@ -168,9 +165,7 @@ public record LocalFiles(SourceSpec spec, String pattern, Path project) {
             missing = missing.getParent();
         }
         String near = Names.suggest(String.valueOf(missing.getFileName()), children(missing.getParent()));
-        throw new LoadstarException(
-                Fault.ENVIRONMENT,
-                subject + ", but there is no file " + path.normalize() + ". "
-                        + (near.startsWith("Did you mean") ? near : "Deliver it, or correct the source's `path`."));
+        throw Fault.ENVIRONMENT.failure(subject + ", but there is no file " + path.normalize() + ". "
+                + (near.startsWith("Did you mean") ? near : "Deliver it, or correct the source's `path`."));
     }
 }

@@ -58,10 +58,8 @@ public final class TempFile implements AutoCloseable {
     }
 
     public LoadstarException failure(IOException cause) {
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
-                "Cannot keep " + contents + " in the temporary folder (java.io.tmpdir): " + cause.getMessage(),
-                cause);
+        return Fault.ENVIRONMENT.failure(
+                "Cannot keep " + contents + " in the temporary folder (java.io.tmpdir): " + cause.getMessage(), cause);
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.loadstar.sources.http;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.sources.file.DataFile;
@@ -58,8 +57,7 @@ record Download(HttpAddress address, Duration timeout, Progress progress) {
                     ? "The earlier copy is kept; build without --refresh to use it."
                     : "Check the source's `url` and the network, then build again.";
             // The cause is left out because its message may quote the URL whole.
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT, "Cannot download " + address.name() + ": " + reason(e) + ". " + advice);
+            throw Fault.ENVIRONMENT.failure("Cannot download " + address.name() + ": " + reason(e) + ". " + advice);
         }
     }
 

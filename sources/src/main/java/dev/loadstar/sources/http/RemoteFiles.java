@@ -1,7 +1,6 @@
 package dev.loadstar.sources.http;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.WebPage;
@@ -42,8 +41,7 @@ public final class RemoteFiles {
         for (int i = 0; i < urls.size(); i++) {
             HttpAddress address = address(i);
             if (!names.add(address.name())) {
-                throw new LoadstarException(
-                        Fault.MODEL,
+                throw Fault.MODEL.failure(
                         "Source '" + spec.name() + "' lists " + address.name() + " twice. Remove one from its `url`.");
             }
             FileFormat format =
@@ -71,8 +69,7 @@ public final class RemoteFiles {
             return HttpAddress.parse(urls.get(index));
         } catch (MalformedURLException e) {
             // In a malformed URL there is no telling which part is secret, so none is shown.
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     (urls.size() == 1 ? "The `url`" : "Entry " + (index + 1) + " in the `url`") + " of source '"
                             + spec.name() + "' is malformed: " + e.getMessage()
                             + ". Write it as https://host/path, with spaces and reserved characters percent-encoded.");

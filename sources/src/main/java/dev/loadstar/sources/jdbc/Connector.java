@@ -37,8 +37,7 @@ final class Connector {
             return new MariaDbVendor();
         }
         if (!url.startsWith("jdbc:")) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "Source '" + source
                             + "': a database's URL starts with postgres://, postgresql://, mysql:// or mariadb://, or is a JDBC URL such as jdbc:ENGINE://HOST/DATABASE.");
         }
@@ -82,12 +81,10 @@ final class Connector {
         try {
             return vendor.connect(origin.url(), login);
         } catch (LoadstarException e) {
-            throw new LoadstarException(e.fault(), "Source '" + source + "': " + e.getMessage());
+            throw e.fault().failure("Source '" + source + "': " + e.getMessage());
         } catch (SQLException | RuntimeException | LinkageError e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
-                    "Source '" + source + "': cannot connect to " + shown() + ": " + reason(e)
-                            + "\nCheck that the database is available, and `url`, `user` and `password` under `jdbc`.");
+            throw Fault.ENVIRONMENT.failure("Source '" + source + "': cannot connect to " + shown() + ": " + reason(e)
+                    + "\nCheck that the database is available, and `url`, `user` and `password` under `jdbc`.");
         }
     }
 

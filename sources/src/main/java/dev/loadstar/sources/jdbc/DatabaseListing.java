@@ -1,5 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.file.FromPaths;
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
@@ -112,9 +113,7 @@ public final class DatabaseListing {
         } catch (SQLException unsupported) {
             return List.of();
         }
-        return references.stream()
-                .filter(reference -> !composite.contains(reference.table()))
-                .toList();
+        return Lists.filter(references, reference -> !composite.contains(reference.table()));
     }
 
     private static Origin.Database origin(String url, String table) {

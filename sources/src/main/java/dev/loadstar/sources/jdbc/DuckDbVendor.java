@@ -1,7 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
@@ -24,8 +23,7 @@ record DuckDbVendor(Path project) implements Vendor {
     public Connection connect(String url, Properties login) throws SQLException {
         Path file = Urls.file(project, url.replaceFirst("^jdbc:duckdb:?", "").split(";", 2)[0]);
         if (file.toString().contains(";")) {
-            throw new LoadstarException(
-                    Fault.MODEL, "DuckDB's driver cannot open " + file + ", whose path has a semicolon. Move it.");
+            throw Fault.MODEL.failure("DuckDB's driver cannot open " + file + ", whose path has a semicolon. Move it.");
         }
         Properties options = new Properties();
         options.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
@@ -36,8 +34,7 @@ record DuckDbVendor(Path project) implements Vendor {
             return new DuckDBDriver().connect("jdbc:duckdb:" + file, options);
         } catch (SQLException e) {
             if (String.valueOf(e.getMessage()).contains("with a different configuration")) {
-                throw new LoadstarException(
-                        Fault.MODEL,
+                throw Fault.MODEL.failure(
                         file + " is open for writing in this process, as the warehouse is during a build."
                                 + " A DuckDB file cannot be both source and warehouse: give the warehouse another with --url.");
             }

@@ -1,7 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.type.Type;
 import java.io.IOException;
@@ -48,13 +47,10 @@ record GenericVendor(Path project) implements Vendor {
                 }
             }
         } catch (IOException | ServiceConfigurationError e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT, "cannot load the drivers in " + folder + ": " + e.getMessage());
+            throw Fault.ENVIRONMENT.failure("cannot load the drivers in " + folder + ": " + e.getMessage());
         }
-        throw new LoadstarException(
-                Fault.MODEL,
-                "no driver takes " + Urls.engine(url) + " URLs. Put its jar in " + folder
-                        + "; those for sqlite, duckdb, postgresql, mysql and mariadb are built in.");
+        throw Fault.MODEL.failure("no driver takes " + Urls.engine(url) + " URLs. Put its jar in " + folder
+                + "; those for sqlite, duckdb, postgresql, mysql and mariadb are built in.");
     }
 
     /** The session's time zone is not known, and none is a day from UTC. The driver turns the escape into its SQL. */

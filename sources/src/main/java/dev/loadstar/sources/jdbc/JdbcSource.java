@@ -1,6 +1,7 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.duckdb.SortedRows;
 import dev.loadstar.sources.typing.FetchedRead;
 import dev.loadstar.spi.source.Field;
@@ -46,7 +47,7 @@ public final class JdbcSource implements Source {
 
     @Override
     public List<Field> describe(Unit unit) {
-        return selection().columns().stream().map(SourceColumn::field).toList();
+        return Lists.map(selection().columns(), SourceColumn::field);
     }
 
     @Override
@@ -97,11 +98,11 @@ public final class JdbcSource implements Source {
         SortedRows rows = new SortedRows(
                 spec,
                 wanted,
-                wanted.stream()
-                        .map(mapping -> from.columns()
+                Lists.map(
+                        wanted,
+                        mapping -> from.columns()
                                 .get(mapping.field().orElseThrow())
-                                .fieldFor(mapping))
-                        .toList());
+                                .fieldFor(mapping)));
         try {
             return connector.withConnection(connection -> {
                 new RowCopier(spec, context).copy(connection, from, rows);

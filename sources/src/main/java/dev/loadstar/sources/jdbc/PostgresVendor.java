@@ -1,7 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.spi.support.Statements;
 import dev.loadstar.type.Type;
 import dev.loadstar.url.PostgresAddress;
@@ -28,8 +27,7 @@ final class PostgresVendor implements Vendor {
         String url = PostgresAddress.jdbc(given);
         URL_LOGS.forEach(log -> log.setLevel(Level.OFF));
         if (Driver.parseURL(url, login) == null) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "its `url` is not of the form jdbc:postgresql://HOST:PORT/DATABASE, with any options percent-encoded.");
         }
         login.setProperty("loginTimeout", Integer.toString(CONNECT_SECONDS));

@@ -2,7 +2,7 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.ledger.Progress;
@@ -34,13 +34,9 @@ record RowCopier(SourceSpec spec, SourceContext context) {
 
     void copy(Connection connection, SourceSelect selection, SortedRows into) throws SQLException {
         List<Mapping> mappings = into.mappings();
-        List<Integer> wanted =
-                mappings.stream().map(mapping -> mapping.field().orElseThrow()).toList();
-        List<SourceColumn> columns =
-                wanted.stream().map(selection.columns()::get).toList();
-        List<Type> types = into.fields().stream()
-                .map(field -> field.type().orElse(Type.TEXT))
-                .toList();
+        List<Integer> wanted = Lists.map(mappings, mapping -> mapping.field().orElseThrow());
+        List<SourceColumn> columns = Lists.map(wanted, selection.columns()::get);
+        List<Type> types = Lists.map(into.fields(), field -> field.type().orElse(Type.TEXT));
         NullSpellings nulls = new NullSpellings(spec.options().nulls());
         try (Statement statement = Cancellation.statement(connection)) {
             statement.setFetchSize(ROWS_AT_A_TIME);
@@ -94,8 +90,7 @@ record RowCopier(SourceSpec spec, SourceContext context) {
             }
             if (target.type().equals(Type.TEXT)) {
                 // Under any other type the literal is a bad value, but here it would pass for the text.
-                throw new LoadstarException(
-                        Fault.DATA,
+                throw Fault.DATA.failure(
                         "Source '" + spec.name() + "': column '" + target.name() + "' holds the blob " + literal
                                 + ", which is not text. Name it under `exclude`, or select hex() of it in a `query`.");
             }

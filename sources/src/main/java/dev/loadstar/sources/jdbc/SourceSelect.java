@@ -2,6 +2,7 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.WatermarkBound;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * What a source selects from. A query is only ever run as a subquery, where no statement but a query can stand.
@@ -59,18 +59,14 @@ record SourceSelect(String from, List<SourceColumn> columns, List<String> refere
                 columns.add(vendor.column(result, index));
             }
         }
-        List<String> names = columns.stream()
-                .map(column -> TableName.quote(column.field().name(), mark))
-                .toList();
+        List<String> names =
+                Lists.map(columns, column -> TableName.quote(column.field().name(), mark));
         if (Set.copyOf(names).size() < names.size()) {
             // An engine that lets a subquery repeat a name can reach such columns only by their places.
-            names = IntStream.range(0, names.size())
-                    .mapToObj(index -> "c" + index)
-                    .toList();
+            names = Lists.generate(names.size(), index -> "c" + index);
             from += " (" + String.join(", ", names) + ")";
         }
-        return new SourceSelect(
-                from, columns, names.stream().map(name -> ALIAS + "." + name).toList());
+        return new SourceSelect(from, columns, Lists.map(names, name -> ALIAS + "." + name));
     }
 
     /** Leaves out rows that are certainly before a watermark's bound, if the column's type allows a comparison. */

@@ -1,7 +1,7 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import java.sql.Connection;
@@ -35,30 +35,27 @@ record TableName(List<String> parts) {
     /** The one table or view that this name means, ignoring letter case, spaces and punctuation. */
     TableName find(Connection connection) throws SQLException {
         List<TableName> all = all(connection);
-        List<TableName> matches =
-                all.stream().filter(name -> name.toString().equals(toString())).toList();
+        List<TableName> matches = Lists.filter(all, name -> name.toString().equals(toString()));
         if (matches.isEmpty()) {
-            matches = all.stream().filter(name -> name.loose().equals(loose())).toList();
+            matches = Lists.filter(all, name -> name.loose().equals(loose()));
         }
         if (matches.size() == 1) {
             return matches.get(0);
         }
         if (!matches.isEmpty()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "`table` " + Values.show(toString()) + " could be any of " + matches + ". Spell it exactly.");
         }
         List<String> choice = all.stream()
                 .sorted(Comparator.comparing(name -> name.parts.size() != parts.size()))
                 .map(TableName::toString)
                 .toList();
-        throw new LoadstarException(
-                Fault.MODEL,
+        throw Fault.MODEL.failure(
                 "the database has no table " + Values.show(toString()) + ". " + Names.suggest(toString(), choice));
     }
 
     private List<String> loose() {
-        return parts.stream().map(Names::loose).toList();
+        return Lists.map(parts, Names::loose);
     }
 
     /** Each table under its schema, and those of the current schema under their bare names too. */

@@ -1,7 +1,6 @@
 package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.ServerUri;
 import dev.loadstar.spi.source.Origin;
 import java.net.URLDecoder;
@@ -49,8 +48,7 @@ final class Urls {
     /** For the drivers that would take {@code user:password@} for a host and a port, and quote it. */
     static void refuseCredentials(String url) {
         if (url.startsWith("jdbc:") && hasCredentials(url)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "its driver takes no credentials before the host. Give `user` and `password` under `jdbc`.");
         }
     }
@@ -83,15 +81,12 @@ final class Urls {
     /** The existing file that an embedded database's URL names, given without its prefix and options. */
     static Path file(Path project, String name) {
         if (name.isEmpty() || name.startsWith(":") || name.indexOf(0) >= 0) {
-            throw new LoadstarException(
-                    Fault.MODEL, "its `url` names no file. Give one as in jdbc:sqlite:data/app.db.");
+            throw Fault.MODEL.failure("its `url` names no file. Give one as in jdbc:sqlite:data/app.db.");
         }
         Path file = project.resolve(name).toAbsolutePath();
         if (!Files.isRegularFile(file)) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
-                    "there is no database file " + file
-                            + ". Check its `url`, whose path is relative to the project folder.");
+            throw Fault.ENVIRONMENT.failure("there is no database file " + file
+                    + ". Check its `url`, whose path is relative to the project folder.");
         }
         return file;
     }

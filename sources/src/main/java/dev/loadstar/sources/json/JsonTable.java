@@ -3,6 +3,7 @@ package dev.loadstar.sources.json;
 import com.fasterxml.jackson.core.JsonParseException;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.file.DataFile;
@@ -56,12 +57,10 @@ public final class JsonTable implements RawTable {
         Optional<String> loose = unnest.map(Names::loose);
         flattener = discover(name -> loose.isPresent() && loose.get().equals(Names.loose(name)));
         if (unnested().size() > 1) {
-            List<String> spellings =
-                    unnested().stream().map(member -> Values.show(member.name)).toList();
+            List<String> spellings = Lists.map(unnested(), member -> Values.show(member.name));
             flattener = discover(unnest.orElseThrow()::equals);
             if (unnested().size() != 1) {
-                throw new LoadstarException(
-                        Fault.MODEL,
+                throw Fault.MODEL.failure(
                         "`unnest` matches several fields of " + file.name() + ": " + String.join(", ", spellings)
                                 + ". Spell one exactly as the file does, or give them different names there.");
             }
@@ -91,10 +90,8 @@ public final class JsonTable implements RawTable {
                 .filter(member -> member.holdsArrays)
                 .map(member -> member.name)
                 .toList();
-        return new LoadstarException(
-                Fault.MODEL,
-                "`unnest`: " + text.file().name() + " has no array " + Values.show(unnest) + ". "
-                        + Names.suggest(unnest, arrays));
+        return Fault.MODEL.failure("`unnest`: " + text.file().name() + " has no array " + Values.show(unnest) + ". "
+                + Names.suggest(unnest, arrays));
     }
 
     /** Whether a type holds every value of a field that was found. */

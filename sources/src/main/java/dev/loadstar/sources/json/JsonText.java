@@ -126,21 +126,17 @@ record JsonText(JsonInput file, SourceSpec spec) {
             return pastLimit(limit.getOriginalMessage().replaceFirst(", from `[^`]*`", "") + ".");
         }
         if (e instanceof JsonProcessingException malformed) {
-            return new LoadstarException(
-                    Fault.DATA,
-                    file.name() + " has " + describe(malformed, skipped())
-                            + ".\nMend the file; if it is of another kind, give its `format`.");
+            return Fault.DATA.failure(file.name() + " has " + describe(malformed, skipped())
+                    + ".\nMend the file; if it is of another kind, give its `format`.");
         }
         if (e instanceof CharacterCodingException) {
-            return new LoadstarException(
-                    Fault.DATA,
-                    file.name() + " has bytes that are not " + charset() + ". Give source '" + spec.name()
-                            + "' the file's `encoding`, such as windows-1252 or utf-16.");
+            return Fault.DATA.failure(file.name() + " has bytes that are not " + charset() + ". Give source '"
+                    + spec.name() + "' the file's `encoding`, such as windows-1252 or utf-16.");
         }
         return file.unreadable().apply(e);
     }
 
     LoadstarException pastLimit(String why) {
-        return new LoadstarException(Fault.DATA, file.name() + " is past a limit: " + why);
+        return Fault.DATA.failure(file.name() + " is past a limit: " + why);
     }
 }

@@ -6,8 +6,6 @@ import dev.loadstar.spi.source.ReadOptions;
 
 /** The model's options would give wrong rows for this file. It carries the likely fix, which {@code init} tries. */
 public final class LayoutException extends LoadstarException {
-    private static final long serialVersionUID = 1L;
-
     private final String finding;
     private final transient ReadOptions suggestedOptions;
     private final int cells;

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.layout;
 
+import dev.loadstar.internal.base.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -37,7 +38,7 @@ public record StrayQuotes(String delimiter, int width, boolean spaced) {
         List<String> first = new ArrayList<>(record.subList(0, position));
         first.addAll(cells(lines.get(0)));
         if (!inner.isEmpty()) {
-            List<List<String>> rows = inner.stream().filter(this::isRow).toList();
+            List<List<String>> rows = Lists.filter(inner, this::isRow);
             return 2 * rows.size() > inner.size() && areAlike(first.size() == width ? first : record, rows);
         }
         // Quotes on neighbouring lines make one row of two.

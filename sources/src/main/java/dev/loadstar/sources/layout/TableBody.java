@@ -1,6 +1,7 @@
 package dev.loadstar.sources.layout;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.sources.table.Padding;
 import dev.loadstar.spi.source.LayoutOptions;
@@ -66,9 +67,9 @@ public final class TableBody<T> {
         this.reopen = reopen;
         this.cells = cells;
         layout = spec.options().layout();
-        names = top.header().cells().stream().map(TableBody::plain).toList();
+        names = Lists.map(top.header().cells(), TableBody::plain);
         detectsRepeats = names.stream().filter(name -> !name.isEmpty()).count() > 1;
-        sample = top.body().stream().filter(row -> !isHeader(row)).toList();
+        sample = Lists.filter(top.body(), row -> !isHeader(row));
         topWarnings = new TableTop(top.titles(), top.header(), sample, top.indent()).check(file, spec);
     }
 
@@ -131,7 +132,7 @@ public final class TableBody<T> {
     }
 
     private List<List<String>> texts(Deque<T> lines) {
-        return lines.stream().map(this::text).toList();
+        return Lists.map(lines, this::text);
     }
 
     private List<String> text(T line) {

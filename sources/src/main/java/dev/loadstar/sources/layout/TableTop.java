@@ -1,7 +1,7 @@
 package dev.loadstar.sources.layout;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.ReadOptions;
@@ -47,8 +47,7 @@ public record TableTop(List<Line> titles, Line header, List<List<String>> body, 
                     + header.number() + ", but looks like a row of data.";
             String skip = "give its source `skip: " + (header.number() - 1) + "`";
             if (adjoinsTitles() && hasValue(title) && filled(title) >= filled(header)) {
-                throw new LoadstarException(
-                        Fault.DATA, finding + " If it is one, move the header to the top. If not, " + skip + ".");
+                throw Fault.DATA.failure(finding + " If it is one, move the header to the top. If not, " + skip + ".");
             }
             if (adjoinsTitles() || hasValue(title)) {
                 warnings.add(finding + " It is left out as a title. If it is one, " + skip + "; if not, move the"
@@ -174,7 +173,7 @@ public record TableTop(List<Line> titles, Line header, List<List<String>> body, 
 
     /** Whether the header's numbers count in even steps, like a cross table's months or pandas' default names. */
     private boolean hasSeries() {
-        List<String> cells = valuePositions().stream().map(header.cells()::get).toList();
+        List<String> cells = Lists.map(valuePositions(), header.cells()::get);
         if (cells.size() < 2 || !cells.stream().allMatch(cell -> cell.matches("\\d{1,9}"))) {
             return false;
         }

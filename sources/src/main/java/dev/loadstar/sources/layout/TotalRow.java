@@ -1,5 +1,6 @@
 package dev.loadstar.sources.layout;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -60,7 +61,7 @@ final class TotalRow {
 
     /** Whether there are just three rows, numbered 1, 2, 3 or the like, so that the third is a sum by chance. */
     private boolean isThirdOfASeries() {
-        List<String> firsts = sample.stream().map(cells -> cell(cells, 0)).toList();
+        List<String> firsts = Lists.map(sample, cells -> cell(cells, 0));
         return firsts.size() == 3
                 && firsts.stream().allMatch(first -> first.matches("\\d{1,9}"))
                 && Long.parseLong(firsts.get(1)) == 2 * Long.parseLong(firsts.get(0));

@@ -89,10 +89,8 @@ public record MongoStore(SourceSpec spec, Origin.Mongo origin, ZoneId timezone) 
             while (cursor.available() > 0 || awaited(cursor::hasNext)) {
                 BsonDocument document = cursor.next().decode(codec);
                 if (sorted && last != null && last.equals(document.get(ID))) {
-                    throw new LoadstarException(
-                            Fault.ENVIRONMENT,
-                            cannotRead()
-                                    + "a document came twice, since it changed while it was being read. Build again.");
+                    throw Fault.ENVIRONMENT.failure(cannotRead()
+                            + "a document came twice, since it changed while it was being read. Build again.");
                 }
                 last = document.get(ID);
                 copy.value(document);
@@ -206,7 +204,7 @@ public record MongoStore(SourceSpec spec, Origin.Mongo origin, ZoneId timezone) 
         } else if (e instanceof MongoTimeoutException) {
             reason = "no server answered in time (" + reason + ")";
         }
-        return new LoadstarException(Fault.ENVIRONMENT, cannotRead() + reason + ". Nothing of this read is staged.", e);
+        return Fault.ENVIRONMENT.failure(cannotRead() + reason + ". Nothing of this read is staged.", e);
     }
 
     private String cannotRead() {
@@ -215,6 +213,6 @@ public record MongoStore(SourceSpec spec, Origin.Mongo origin, ZoneId timezone) 
     }
 
     private static LoadstarException mistake(String what) {
-        return new LoadstarException(Fault.MODEL, what);
+        return Fault.MODEL.failure(what);
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.parquet;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.duckdb.ChunkCursor;
 import dev.loadstar.sources.duckdb.SharedDuckDb;
 import dev.loadstar.sources.table.FastRows;
@@ -38,10 +39,9 @@ record FastParquetRows(
 
     @Override
     public Batches batches() {
-        List<String> selected = IntStream.range(0, values.size())
-                .mapToObj(i -> ChunkBatches.encode(
-                        values.get(i), mappings.get(i).column().type()))
-                .toList();
+        List<String> selected = Lists.generate(
+                values.size(),
+                i -> ChunkBatches.encode(values.get(i), mappings.get(i).column().type()));
         return new ChunkBatches(new ChunkCursor(file, select(selected)), values.size());
     }
 

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.parquet;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.duckdb.ChunkCursor;
 import dev.loadstar.sources.duckdb.QueryRecords;
@@ -57,8 +58,7 @@ public final class ParquetTable implements RawTable {
                 + " coalesce(num_children, 0) from parquet_schema(" + SharedDuckDb.path(file.path()) + ")";
         List<Node> nodes =
                 node(SharedDuckDb.query(file.name(), select).iterator()).children();
-        List<String> aliases =
-                IntStream.range(0, nodes.size()).mapToObj(i -> "c" + i).toList();
+        List<String> aliases = Lists.generate(nodes.size(), i -> "c" + i);
         from = "read_parquet(" + SharedDuckDb.path(file.path()) + ", hive_partitioning = false) as raw("
                 + String.join(", ", aliases) + ")";
         add(List.of(), nodes, aliases);
@@ -157,7 +157,7 @@ public final class ParquetTable implements RawTable {
 
     @Override
     public List<Field> fields() {
-        return columns.stream().map(ParquetColumn::field).toList();
+        return Lists.map(columns, ParquetColumn::field);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.table;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.Field;
 import java.util.ArrayList;
@@ -15,8 +16,7 @@ public final class UntypedFields {
     /** The fields, followed by an untyped one for each name that they lack. */
     public static List<Field> add(List<Field> found, Stream<String> names) {
         List<Field> fields = new ArrayList<>(found);
-        Set<String> known = new HashSet<>(
-                found.stream().map(field -> Names.loose(field.name())).toList());
+        Set<String> known = new HashSet<>(Lists.map(found, field -> Names.loose(field.name())));
         names.filter(name -> known.add(Names.loose(name))).forEach(name -> fields.add(Field.untyped(name)));
         return fields;
     }

@@ -2,6 +2,7 @@ package dev.loadstar.sources.typing;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
@@ -77,7 +78,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
         this.table = table;
         this.verify = verify;
         List<Field> fields = table.fields();
-        names = fields.stream().map(Field::name).toList();
+        names = Lists.map(fields, Field::name);
         this.columns = columns;
         width = columns.size();
         database = spec.origin() instanceof Origin.Database || spec.origin() instanceof Origin.Documents;
@@ -250,19 +251,17 @@ public sealed class CarefulRead implements Read permits FetchedRead {
 
     private LoadstarException failure() {
         long unshown = badRows - examples.size();
-        return new LoadstarException(
-                Fault.DATA,
-                file + " has bad values in " + String.format(Locale.ROOT, "%,d", badRows) + " of its "
-                        + Counts.of(rowNumber, "row") + ":\n" + String.join("\n", examples)
-                        + (unshown > 0 ? "\n  and " + Counts.of(unshown, "more row") : "")
-                        + (database ? "\nMend the data, " : "\nMend the file, ")
-                        + (spec.origin() instanceof Origin.Database ? "select around it in a `query`, " : "")
-                        + (badCells
-                                ? "change the type or `format` under `columns`, list what means NULL under `nulls`, "
-                                : table.delimiter().isPresent() ? "check its `delimiter`, `quote` and `skip`, " : "")
-                        + (lastBad == rowNumber && table.isPlainText() ? "leave out a footer with `skip_footer`, " : "")
-                        + "or give source '" + spec.name()
-                        + "' `bad_values: reject` to set such rows aside in loadstar_rejects.");
+        return Fault.DATA.failure(file + " has bad values in " + String.format(Locale.ROOT, "%,d", badRows) + " of its "
+                + Counts.of(rowNumber, "row") + ":\n" + String.join("\n", examples)
+                + (unshown > 0 ? "\n  and " + Counts.of(unshown, "more row") : "")
+                + (database ? "\nMend the data, " : "\nMend the file, ")
+                + (spec.origin() instanceof Origin.Database ? "select around it in a `query`, " : "")
+                + (badCells
+                        ? "change the type or `format` under `columns`, list what means NULL under `nulls`, "
+                        : table.delimiter().isPresent() ? "check its `delimiter`, `quote` and `skip`, " : "")
+                + (lastBad == rowNumber && table.isPlainText() ? "leave out a footer with `skip_footer`, " : "")
+                + "or give source '" + spec.name()
+                + "' `bad_values: reject` to set such rows aside in loadstar_rejects.");
     }
 
     /** One warning for each unused column whose bad values became NULL, complete once the rows are read. */

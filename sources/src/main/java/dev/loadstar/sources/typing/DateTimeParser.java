@@ -173,9 +173,7 @@ final class DateTimeParser {
     }
 
     static LoadstarException unusable(Column column, String pattern, String why) {
-        return new LoadstarException(
-                Fault.MODEL,
-                "The `format` " + Values.show(pattern) + " of column '" + column.name() + "' " + why
-                        + ". A pattern looks like dd/MM/yyyy HH:mm:ss, or M/d/yyyy h:mm a.");
+        return Fault.MODEL.failure("The `format` " + Values.show(pattern) + " of column '" + column.name() + "' " + why
+                + ". A pattern looks like dd/MM/yyyy HH:mm:ss, or M/d/yyyy h:mm a.");
     }
 }

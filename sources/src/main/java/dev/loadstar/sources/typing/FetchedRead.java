@@ -1,5 +1,6 @@
 package dev.loadstar.sources.typing;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceSpec;
@@ -30,14 +31,12 @@ public final class FetchedRead extends CarefulRead {
 
     /** The columns that the source has. The others are staged as NULL. */
     public static List<Mapping> present(List<Mapping> columns) {
-        return columns.stream().filter(column -> column.field().isPresent()).toList();
+        return Lists.filter(columns, column -> column.field().isPresent());
     }
 
     private static List<Mapping> renumbered(List<Mapping> columns) {
         List<Mapping> present = present(columns);
-        return columns.stream()
-                .map(column -> column.withField(column.field().map(field -> present.indexOf(column))))
-                .toList();
+        return Lists.map(columns, column -> column.withField(column.field().map(field -> present.indexOf(column))));
     }
 
     /** A server can filter on a watermark only if no `format` or `nulls` changes what its values mean. */

@@ -1,7 +1,6 @@
 package dev.loadstar.sources.typing;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.table.Padding;
 import dev.loadstar.sources.table.RawTable;
@@ -143,7 +142,7 @@ public final class NotationScan {
                     .ifPresent(text -> ambiguities.add(file + ", column " + column + ": " + text));
         }
         if (!ambiguities.isEmpty()) {
-            throw new LoadstarException(Fault.DATA, String.join("\n", ambiguities));
+            throw Fault.DATA.failure(String.join("\n", ambiguities));
         }
     }
 

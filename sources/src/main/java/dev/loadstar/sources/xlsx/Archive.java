@@ -49,8 +49,7 @@ final class Archive {
         try {
             try (InputStream in = Files.newInputStream(file.path())) {
                 if (ReadableWorkbook.isOLE2Header(Arrays.copyOf(in.readNBytes(8), 8))) {
-                    throw new LoadstarException(
-                            Fault.DATA,
+                    throw Fault.DATA.failure(
                             file.name() + " is an .xls workbook, or one with a password. Save it as .xlsx without a"
                                     + " password.");
                 }
@@ -109,8 +108,7 @@ final class Archive {
 
     private void require(boolean within, String otherwise) {
         if (!within) {
-            throw new LoadstarException(
-                    Fault.DATA, file.name() + " is past a limit: " + otherwise + ". Export the sheet as CSV.");
+            throw Fault.DATA.failure(file.name() + " is past a limit: " + otherwise + ". Export the sheet as CSV.");
         }
     }
 
@@ -129,8 +127,7 @@ final class Archive {
     }
 
     LoadstarException damaged(Exception cause) {
-        return new LoadstarException(
-                Fault.DATA,
+        return Fault.DATA.failure(
                 "Cannot read " + file.name() + " as an xlsx workbook: "
                         + String.valueOf(cause.getMessage()).lines().findFirst().orElse("")
                         + "\nSave it again as an Excel Workbook (.xlsx); if it is of another kind, give its `format`.",

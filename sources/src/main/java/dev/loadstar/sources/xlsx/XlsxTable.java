@@ -1,7 +1,7 @@
 package dev.loadstar.sources.xlsx;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
@@ -77,12 +77,9 @@ public final class XlsxTable implements RawTable {
         if (sheets.contains(name)) {
             return name;
         }
-        List<String> alike = sheets.stream()
-                .filter(other -> Names.loose(other).equals(Names.loose(name)))
-                .toList();
+        List<String> alike = Lists.filter(sheets, other -> Names.loose(other).equals(Names.loose(name)));
         if (alike.size() != 1) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     file.name() + " has no sheet " + Values.show(name) + ". " + Names.suggest(name, sheets));
         }
         return alike.get(0);
@@ -96,21 +93,19 @@ public final class XlsxTable implements RawTable {
     }
 
     private static List<String> filled(Workbook book) {
-        return book.sheets().stream()
-                .filter(name -> book.isVisible(name) && book.lines(name, 0).next() != null)
-                .toList();
+        return Lists.filter(
+                book.sheets(),
+                name -> book.isVisible(name) && book.lines(name, 0).next() != null);
     }
 
     private String only(Workbook book) {
         List<String> filled = filled(book);
         if (filled.isEmpty()) {
-            throw new LoadstarException(Fault.DATA, file.name() + " has no visible sheet with data. Export it again.");
+            throw Fault.DATA.failure(file.name() + " has no visible sheet with data. Export it again.");
         }
         if (filled.size() > 1) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    file.name() + " has several sheets with data: " + String.join(", ", filled) + ". Give source '"
-                            + spec.name() + "' one of them, as in `sheet: " + filled.get(0) + "`.");
+            throw Fault.MODEL.failure(file.name() + " has several sheets with data: " + String.join(", ", filled)
+                    + ". Give source '" + spec.name() + "' one of them, as in `sheet: " + filled.get(0) + "`.");
         }
         return filled.get(0);
     }
@@ -166,11 +161,9 @@ public final class XlsxTable implements RawTable {
         List<String> names = spec.declared();
         int start = Math.max(used.getMax() + 1, names.size()) - names.size();
         if (start > used.getMin()) {
-            throw new LoadstarException(
-                    Fault.DATA,
-                    file.name() + " has " + Counts.of(used.getMax() - used.getMin() + 1L, "column")
-                            + " where `columns` names " + names.size()
-                            + ". Under `header: false` it must name them all, in order.");
+            throw Fault.DATA.failure(file.name() + " has " + Counts.of(used.getMax() - used.getMin() + 1L, "column")
+                    + " where `columns` names " + names.size()
+                    + ". Under `header: false` it must name them all, in order.");
         }
         NavigableMap<Integer, TypedCell> cells = new TreeMap<>();
         names.forEach(name -> cells.put(start + cells.size(), TypedCell.text(name)));
@@ -183,10 +176,8 @@ public final class XlsxTable implements RawTable {
         }
         Optional<Integer> skip = spec.options().skip();
         if (first.isEmpty()) {
-            throw new LoadstarException(
-                    Fault.DATA,
-                    "The sheet " + Values.show(sheet) + " of " + file.name() + " has no header. Check `sheet`"
-                            + (skip.isPresent() ? " and `skip`." : "."));
+            throw Fault.DATA.failure("The sheet " + Values.show(sheet) + " of " + file.name()
+                    + " has no header. Check `sheet`" + (skip.isPresent() ? " and `skip`." : "."));
         }
         return skip.isPresent() ? first.get(0) : new HeaderChoice(first, spec.looseDeclared()).header();
     }

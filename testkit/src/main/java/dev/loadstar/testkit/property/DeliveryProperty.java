@@ -2,6 +2,7 @@ package dev.loadstar.testkit.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.run.BuildOptions;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.property.RandomFeeds.Feed;
@@ -156,9 +157,7 @@ public final class DeliveryProperty {
                         .isEqualTo(owners.computeIfAbsent(key, unused -> member)));
         // A correction may undo a customer's version, but a product has one key for good, even if it was removed
         // meanwhile.
-        List<String> products = owners.keySet().stream()
-                .filter(key -> key.startsWith("product"))
-                .toList();
+        List<String> products = Lists.filter(owners.keySet(), key -> key.startsWith("product"));
         assertThat(products.stream().map(owners::get)).doesNotHaveDuplicates();
         if (!feeds.filtersProducts()) {
             assertThat(actual.members().keySet()).containsAll(products);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.model.Filter;
 import dev.loadstar.model.Question;
 import dev.loadstar.testkit.Target;
@@ -111,9 +112,7 @@ public final class QuestionProperty {
                 by,
                 some(WHERE, Math.max(0, random.nextInt(4) - 1)),
                 some(HAVING, random.nextInt(3) / 2),
-                some(sortable, random.nextInt(3)).stream()
-                        .map(name -> new SortKey(name, random.nextBoolean()))
-                        .toList(),
+                Lists.map(some(sortable, random.nextInt(3)), name -> new SortKey(name, random.nextBoolean())),
                 random.nextInt(3) > 0
                         ? Optional.empty()
                         : Optional.of(new Rank(
@@ -172,9 +171,8 @@ public final class QuestionProperty {
 
     /** Doubles to twelve digits; every other value must be equal in its class and its scale. */
     private static List<List<@Nullable Object>> steady(List<List<@Nullable Object>> rows) {
-        return rows.stream()
-                .map(row -> row.stream().map(QuestionProperty::rounded).toList())
-                .toList();
+        return Lists.map(
+                rows, row -> row.stream().map(QuestionProperty::rounded).toList());
     }
 
     private static @Nullable Object rounded(@Nullable Object value) {

@@ -1,5 +1,6 @@
 package dev.loadstar.testkit.property;
 
+import dev.loadstar.internal.base.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -66,9 +67,7 @@ record RandomJoins(List<String> policies) {
             ids.add(ids.get(random.nextInt(ids.size())));
         }
         Collections.shuffle(ids, random);
-        return ids.stream()
-                .map(id -> new Entry(id, RandomStar.orNull(random, random.nextLong(IDS))))
-                .toList();
+        return Lists.map(ids, id -> new Entry(id, RandomStar.orNull(random, random.nextLong(IDS))));
     }
 
     static String csv(List<Entry> targets) {

@@ -1,5 +1,6 @@
 package dev.loadstar.testkit.property;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.testkit.property.RandomShops.NamedRow;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -124,23 +125,19 @@ record ReferenceAnswer(
     private List<NamedRow> last(RandomShops star, List<NamedRow> stock, String... per) {
         List<String> shared = Stream.concat(by.stream().filter(name -> name.startsWith("day.")), Stream.of(per))
                 .toList();
-        List<NamedRow> admitted = Objects.requireNonNull(star.facts.get("stock")).stream()
-                .filter(row -> where.stream()
-                        .allMatch(condition -> !condition.name().startsWith("day.") || condition.holds(row)))
-                .toList();
-        return stock.stream()
-                .filter(row -> {
-                    List<NamedRow> peers = admitted.stream()
-                            .filter(other -> values(other, shared).equals(values(row, shared)))
-                            .toList();
-                    // Counts of an unknown day are the last only where there are no others.
-                    return Objects.equals(
-                            row.get("day.date"),
-                            present(peers, "day.date")
-                                    .max(ReferenceAnswer::compare)
-                                    .orElse(null));
-                })
-                .toList();
+        List<NamedRow> admitted = Lists.filter(
+                Objects.requireNonNull(star.facts.get("stock")),
+                row -> where.stream()
+                        .allMatch(condition -> !condition.name().startsWith("day.") || condition.holds(row)));
+        return Lists.filter(stock, row -> {
+            List<NamedRow> peers = admitted.stream()
+                    .filter(other -> values(other, shared).equals(values(row, shared)))
+                    .toList();
+            // Counts of an unknown day are the last only where there are no others.
+            return Objects.equals(
+                    row.get("day.date"),
+                    present(peers, "day.date").max(ReferenceAnswer::compare).orElse(null));
+        });
     }
 
     /** One row for each member but the unknown one: the row seen last, which has the member's newest version. */
@@ -216,9 +213,7 @@ record ReferenceAnswer(
     }
 
     private static List<NamedRow> matching(List<NamedRow> rows, String column, @Nullable Object value) {
-        return rows.stream()
-                .filter(row -> Objects.equals(row.get(column), value))
-                .toList();
+        return Lists.filter(rows, row -> Objects.equals(row.get(column), value));
     }
 
     private static @Nullable BigDecimal sum(List<NamedRow> rows, String column) {

@@ -1,5 +1,6 @@
 package dev.loadstar.testkit.property;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.testkit.property.RandomStar.FactKey;
 import dev.loadstar.testkit.property.RandomStar.Grouping;
@@ -30,9 +31,7 @@ final class ReferenceFact {
     private static final long UNKNOWN = ReferenceStar.UNKNOWN;
 
     /** The build must fail on its data. */
-    static final class Refusal extends Exception {
-        private static final long serialVersionUID = 1L;
-    }
+    static final class Refusal extends Exception {}
 
     /** A sale with the value that its joins lead to. */
     private record Joined(Sale sale, @Nullable Long reached) {}
@@ -56,8 +55,7 @@ final class ReferenceFact {
     }
 
     Ledger.Loaded load(List<Sale> sales, List<List<RandomJoins.Entry>> targets) throws Refusal {
-        List<Joined> joined =
-                sales.stream().map(sale -> new Joined(sale, sale.orderId())).toList();
+        List<Joined> joined = Lists.map(sales, sale -> new Joined(sale, sale.orderId()));
         for (int join = 0; join < targets.size(); join++) {
             joined = join(joined, targets.get(join), star.joins().policies().get(join));
         }
@@ -186,7 +184,7 @@ final class ReferenceFact {
         if (found.contains(OptionalLong.empty()) && star.missing().equals("fail")) {
             throw new Refusal();
         }
-        return found.stream().map(key -> key.orElse(UNKNOWN)).toList();
+        return Lists.map(found, key -> key.orElse(UNKNOWN));
     }
 
     private void fold(List<Joined> group) throws Refusal {

@@ -2,6 +2,7 @@ package dev.loadstar.testkit.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.testkit.Target;
@@ -118,8 +119,6 @@ public final class StarProperty {
     }
 
     private List<String> rows(String query) {
-        return target.loadstar().sql(query).rows().stream()
-                .map(RandomStar::line)
-                .toList();
+        return Lists.map(target.loadstar().sql(query).rows(), RandomStar::line);
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.tools.catalog;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.Definition;
@@ -42,13 +43,11 @@ record Clauses(Wording wording) {
     }
 
     List<Clause> rules(List<Definition> rules) {
-        return rules.stream()
-                .map(rule -> clause(rule.name(), "", code(rule.value()), Optional.empty()))
-                .toList();
+        return Lists.map(rules, rule -> clause(rule.name(), "", code(rule.value()), Optional.empty()));
     }
 
     List<Clause> checks(List<CheckModel> checks) {
-        return checks.stream().map(this::check).toList();
+        return Lists.map(checks, this::check);
     }
 
     private Clause check(CheckModel check) {

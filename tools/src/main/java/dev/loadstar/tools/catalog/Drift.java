@@ -1,6 +1,7 @@
 package dev.loadstar.tools.catalog;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Staging;
@@ -81,9 +82,7 @@ public final class Drift {
                 add(table, kinds.get(table) == Table.Kind.STAGING ? Cause.EDITED : Cause.CHECKS_EDITED);
             }
         });
-        List<String> modelled = kinds.keySet().stream()
-                .filter(table -> kinds.get(table) != Table.Kind.MART)
-                .toList();
+        List<String> modelled = Lists.filter(kinds.keySet(), table -> kinds.get(table) != Table.Kind.MART);
         for (String table : modelled) {
             if (!isBuilt(table)) {
                 add(table, Cause.UNBUILT);
@@ -110,9 +109,9 @@ public final class Drift {
                     .or(() -> state.existing(TableNames.staging(name))
                             .map(table -> Map.of(
                                     Resolver.NO_UNIT,
-                                    Staging.dataColumns(table).stream()
-                                            .map(column -> Field.of(column.name(), column.type()))
-                                            .toList())))
+                                    Lists.map(
+                                            Staging.dataColumns(table),
+                                            column -> Field.of(column.name(), column.type())))))
                     .ifPresent(found -> fields.put(name, found));
         });
         return fields;

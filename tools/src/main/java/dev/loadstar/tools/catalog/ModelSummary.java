@@ -1,6 +1,7 @@
 package dev.loadstar.tools.catalog;
 
 import dev.loadstar.Loadstar;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
@@ -73,14 +74,14 @@ public record ModelSummary(
                 model.wording().option("name").orElse(""),
                 model.wording().option("description"),
                 model.facts().stream().findFirst().map(fact -> fact.name().text()),
-                model.metrics().stream()
-                        .map(metric -> new Metric(
+                Lists.map(
+                        model.metrics(),
+                        metric -> new Metric(
                                 metric.name().text(),
                                 metric.fact().map(Word::text),
                                 metric.value().map(Word::text).orElse(""),
                                 clauses.definition(metric),
-                                metric.description()))
-                        .toList(),
-                model.queries().stream().map(Query::of).toList());
+                                metric.description())),
+                Lists.map(model.queries(), Query::of));
     }
 }

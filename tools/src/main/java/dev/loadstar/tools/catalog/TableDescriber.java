@@ -1,6 +1,7 @@
 package dev.loadstar.tools.catalog;
 
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.metric.CompiledQuestion;
@@ -169,10 +170,9 @@ final class TableDescriber {
     }
 
     private Entity source(SourceModel source) {
-        List<Definition> declared = source.columns().stream()
-                .map(column -> new Definition(column.name(), Optional.empty(), true, Optional.empty()))
-                .toList();
-        String growth = switch (source.incremental().kind()) {
+        List<Definition> declared = Lists.map(
+                source.columns(), column -> new Definition(column.name(), Optional.empty(), true, Optional.empty()));
+        String mode = switch (source.incremental().kind()) {
             case NONE -> "";
             case DELIVERIES -> ", each delivery";
             case FILES -> ", new files only";
@@ -180,10 +180,10 @@ final class TableDescriber {
             case SNAPSHOTS -> ", as snapshots";
         };
         Parts parts = new Parts(NO_INPUT, source.key(), List.of(), List.of(), declared, source.checks());
-        List<String> inputs = named(source.query()).stream()
-                .filter(table -> !table.equals(TableNames.staging(source.name().text())))
-                .toList();
-        return entity(TableNames::staging, source.name(), Kind.SOURCE, origin(source) + growth, inputs, parts);
+        List<String> inputs = Lists.filter(
+                named(source.query()),
+                table -> !table.equals(TableNames.staging(source.name().text())));
+        return entity(TableNames::staging, source.name(), Kind.SOURCE, origin(source) + mode, inputs, parts);
     }
 
     /** No folder, host or account: a file's own name at most. */
@@ -237,12 +237,12 @@ final class TableDescriber {
                 wording.description(name),
                 published.map(Published::rows),
                 inputs,
-                parts.roles().stream()
-                        .map(role -> new Entity.Role(
+                Lists.map(
+                        parts.roles(),
+                        role -> new Entity.Role(
                                 role.name().text(),
                                 TableNames.dimension(role.dimension().text()),
-                                unknown.getOrDefault(role.name().text(), 0L)))
-                        .toList(),
+                                unknown.getOrDefault(role.name().text(), 0L))),
                 shape.stream()
                         .flatMap(built -> built.columns().stream()
                                 .filter(column -> !column.name().startsWith("_"))

@@ -2,6 +2,7 @@ package dev.loadstar.tools.chart;
 
 import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.SavedQuery;
@@ -17,7 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +72,7 @@ public final class ChartData {
         QueryResult result = QueryResult.empty();
         boolean truncated = answer.stream(result.filler(), mostRows, Optional.of(timeout));
         List<ShownColumn> columns = answer.headings()
-                .map(headings -> headings.stream().map(ShownColumn::of).toList())
+                .map(headings -> Lists.map(headings, ShownColumn::of))
                 .orElseGet(() -> ShownColumn.guess(result));
         Map<String, Object> fields = fields(columns, result.rows(), hints, chart, truncated);
         fields.put("warnings", answer.warnings());
@@ -95,9 +95,9 @@ public final class ChartData {
         fields.put("ranking", ranking);
         fields.put(
                 "columns",
-                IntStream.range(0, columns.size())
-                        .mapToObj(i -> columns.get(i).fields(columns.get(i).metric() ? hints.zero(i) : Zero.NEVER))
-                        .toList());
+                Lists.generate(
+                        columns.size(),
+                        i -> columns.get(i).fields(columns.get(i).metric() ? hints.zero(i) : Zero.NEVER)));
         fields.put("rows", texts(rows, (column, value) -> Values.format(value)));
         fields.put("cells", texts(rows, (column, value) -> columns.get(column).show(value)));
         timeline.filter(line -> chart == Chart.LINE || (chart == Chart.BAR && !ranking))

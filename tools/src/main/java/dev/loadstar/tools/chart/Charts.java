@@ -1,5 +1,6 @@
 package dev.loadstar.tools.chart;
 
+import dev.loadstar.internal.base.Lists;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,7 @@ final class Charts {
             List<List<@Nullable Object>> rows,
             Optional<Timeline> timeline,
             boolean ranking) {
-        List<ShownColumn> groups =
-                columns.stream().filter(column -> !column.metric()).toList();
+        List<ShownColumn> groups = Lists.filter(columns, column -> !column.metric());
         long metrics = columns.stream()
                 .filter(column -> column.metric() && column.number())
                 .count();

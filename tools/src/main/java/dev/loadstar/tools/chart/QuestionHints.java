@@ -1,5 +1,6 @@
 package dev.loadstar.tools.chart;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.metric.Coverage;
 import dev.loadstar.internal.metric.Coverage.Home;
 import dev.loadstar.internal.metric.Coverage.Origin;
@@ -81,11 +82,11 @@ record QuestionHints(OpenWarehouse warehouse, Question question, Coverage covera
      */
     private Timeline.Completeness admitted(Timeline timeline) {
         List<Origin> groups = coverage.groups();
-        List<Origin> axis = timeline.indexes().stream().map(groups::get).toList();
-        List<Restriction> holes = coverage.restrictions().stream()
-                .filter(restriction -> restriction.columns().stream()
-                        .anyMatch(column -> mayLeaveHoles(restriction, column, axis, timeline)))
-                .toList();
+        List<Origin> axis = Lists.map(timeline.indexes(), groups::get);
+        List<Restriction> holes = Lists.filter(
+                coverage.restrictions(),
+                restriction -> restriction.columns().stream()
+                        .anyMatch(column -> mayLeaveHoles(restriction, column, axis, timeline)));
         if (holes.isEmpty()) {
             return (first, last) -> true;
         }

@@ -1,5 +1,6 @@
 package dev.loadstar.tools.chart;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
@@ -44,9 +45,9 @@ record SqlHints(List<String> words, Set<String> timeColumns) implements QueryHin
                 .map(Table::name)
                 .collect(Collectors.toSet());
         return new SqlHints(
-                SqlLexer.PORTABLE.read(sql).tokens().stream()
-                        .map(token -> token.text().toLowerCase(Locale.ROOT).replaceAll("^[\"`]|[\"`]$", ""))
-                        .toList(),
+                Lists.map(
+                        SqlLexer.PORTABLE.read(sql).tokens(),
+                        token -> token.text().toLowerCase(Locale.ROOT).replaceAll("^[\"`]|[\"`]$", "")),
                 tables.stream()
                         .flatMap(table -> Stream.concat(
                                 table.references().stream()

@@ -1,5 +1,6 @@
 package dev.loadstar.tools.chart;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -76,18 +77,16 @@ record Timeline(
 
     /** The sets of one family's columns that can make an axis. A date also pairs with a clock of another role. */
     private static Stream<List<TimeColumn>> combinations(String family, List<TimeColumn> times) {
-        List<TimeColumn> own =
-                times.stream().filter(column -> column.family().equals(family)).toList();
-        List<TimeColumn> clock = times.stream().filter(TimeColumn::isOfClock).toList();
+        List<TimeColumn> own = Lists.filter(times, column -> column.family().equals(family));
+        List<TimeColumn> clock = Lists.filter(times, TimeColumn::isOfClock);
         boolean takesClock = Scale.hasDate(parts(own))
                 && parts(own).stream().noneMatch(TimePart::isOfClock)
                 && clock.stream().map(TimeColumn::family).distinct().count() == 1;
         List<TimeColumn> all =
                 takesClock ? Stream.concat(own.stream(), clock.stream()).toList() : own;
         return GRAINS.stream()
-                .flatMap(grain -> Stream.of(all.stream()
-                                .filter(column -> grain.allowed().containsAll(column.parts()))
-                                .toList())
+                .flatMap(grain -> Stream.of(
+                                Lists.filter(all, column -> grain.allowed().containsAll(column.parts())))
                         .filter(columns -> parts(columns).containsAll(grain.needed())));
     }
 
@@ -105,9 +104,8 @@ record Timeline(
             List<List<@Nullable Object>> rows,
             QueryHints hints) {
         Predicate<Integer> apart = i -> columns.stream().noneMatch(column -> column.index() == i);
-        List<Integer> split = groups.stream().filter(apart).toList();
-        List<Optional<Map<TimePart, Long>>> values =
-                rows.stream().map(row -> read(columns, row)).toList();
+        List<Integer> split = Lists.filter(groups, apart);
+        List<Optional<Map<TimePart, Long>>> values = Lists.map(rows, row -> read(columns, row));
         List<Map<TimePart, Long>> known =
                 values.stream().flatMap(Optional::stream).distinct().toList();
         if (known.isEmpty()) {
@@ -125,8 +123,7 @@ record Timeline(
             for (int i = 0; i < rows.size(); i++) {
                 if (values.get(i).isPresent()) {
                     long period = scale.number().applyAsLong(values.get(i).get());
-                    if (!cells.add(
-                            List.of(period, split.stream().map(rows.get(i)::get).toList()))) {
+                    if (!cells.add(List.of(period, Lists.map(split, rows.get(i)::get)))) {
                         return Optional.empty();
                     }
                     periods.computeIfAbsent(period, any -> new ArrayList<>()).add(i);
@@ -166,7 +163,7 @@ record Timeline(
     }
 
     List<Integer> indexes() {
-        return columns.stream().map(TimeColumn::index).toList();
+        return Lists.map(columns, TimeColumn::index);
     }
 
     boolean has(Predicate<TimePart> part) {

@@ -1,5 +1,6 @@
 package dev.loadstar.tools.compare;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.Staging;
@@ -32,7 +33,7 @@ final class Checksum {
     }
 
     static List<Type> types(List<Column> columns) {
-        return columns.stream().map(Column::type).toList();
+        return Lists.map(columns, Column::type);
     }
 
     /** Rows are summed, so each one's bits are mixed well enough that two changes do not cancel out. */

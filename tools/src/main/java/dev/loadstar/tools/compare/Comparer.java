@@ -2,8 +2,8 @@ package dev.loadstar.tools.compare;
 
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
@@ -81,14 +81,12 @@ public final class Comparer {
 
     private static void requireComparable(List<String> backends, Settings settings) {
         if (backends.isEmpty() || Set.copyOf(backends).size() < backends.size()) {
-            throw new LoadstarException(Fault.MODEL, "Name each backend to compare once, as in --backends a,b.");
+            throw Fault.MODEL.failure("Name each backend to compare once, as in --backends a,b.");
         }
-        List<String> servers = backends.stream().filter(Comparer::isServer).toList();
+        List<String> servers = Lists.filter(backends, Comparer::isServer);
         if (servers.size() > 1 && settings.url().isPresent()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "--url cannot be the address of " + String.join(" and of ", servers)
-                            + ". Give each its own in LOADSTAR_<BACKEND>_URL, or under `backends` in the model.");
+            throw Fault.MODEL.failure("--url cannot be the address of " + String.join(" and of ", servers)
+                    + ". Give each its own in LOADSTAR_<BACKEND>_URL, or under `backends` in the model.");
         }
     }
 
@@ -119,10 +117,8 @@ public final class Comparer {
         try {
             return new Comparison.Build(ledger, scratch.warehouse().size(), checksums);
         } catch (SQLException e) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
-                    "Cannot measure " + scratch.warehouse().description() + ": " + e.getMessage(),
-                    e);
+            throw Fault.ENVIRONMENT.failure(
+                    "Cannot measure " + scratch.warehouse().description() + ": " + e.getMessage(), e);
         }
     }
 
@@ -134,10 +130,10 @@ public final class Comparer {
             Comparison.Build found,
             Supplier<Star> star,
             Set<String> tolerated) {
-        List<String> tables = expected.checksums().keySet().stream()
-                .filter(table -> !Objects.equals(
-                        expected.checksums().get(table), found.checksums().get(table)))
-                .toList();
+        List<String> tables = Lists.filter(
+                expected.checksums().keySet(),
+                table -> !Objects.equals(
+                        expected.checksums().get(table), found.checksums().get(table)));
         if (tables.isEmpty()) {
             return List.of();
         }

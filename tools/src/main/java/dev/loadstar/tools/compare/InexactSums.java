@@ -2,6 +2,7 @@ package dev.loadstar.tools.compare;
 
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.expression.Expression;
@@ -59,9 +60,8 @@ record InexactSums(Fact fact, Session left, Session right) {
     }
 
     private String sorted(Session session, List<Column> columns) {
-        List<Sql> order = columns.stream()
-                .map(column -> session.backend().dialect().sorted(Sql.column("t", column.name()), false))
-                .toList();
+        List<Sql> order =
+                Lists.map(columns, column -> session.backend().dialect().sorted(Sql.column("t", column.name()), false));
         return Sql.of("{} order by {}", Checksum.select(fact.table().name(), columns), Sql.list(order))
                 .toString();
     }

@@ -77,7 +77,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
             String message =
                     backend + " cannot answer the query " + query.name().text() + ". " + e.getMessage();
             if (query.question().isPresent() || e.fault() == Fault.ENVIRONMENT) {
-                throw new LoadstarException(e.fault(), message, e);
+                throw e.fault().failure(message, e);
             }
             progress.warned(message);
             return Optional.empty();

@@ -3,6 +3,7 @@ package dev.loadstar.tools.compare;
 import dev.loadstar.compare.Comparison;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.query.RowSink;
@@ -54,8 +55,7 @@ record SpooledAnswer(Path file, String backend, List<String> columns, long size)
 
                     @Override
                     public void row(List<@Nullable Object> values) {
-                        List<String> cells =
-                                values.stream().map(SpooledAnswer::cell).toList();
+                        List<String> cells = Lists.map(values, SpooledAnswer::cell);
                         try {
                             out.write(Json.write(Json.object("cells", cells)) + "\n");
                         } catch (IOException e) {
@@ -135,11 +135,11 @@ record SpooledAnswer(Path file, String backend, List<String> columns, long size)
 
     private static List<String> cells(@Nullable String line) {
         return line != null && Json.readObject(line).get("cells") instanceof List<?> cells
-                ? cells.stream().map(String::valueOf).toList()
+                ? Lists.map(cells, String::valueOf)
                 : List.of();
     }
 
     private static LoadstarException unusable(Path place, IOException cause) {
-        return new LoadstarException(Fault.ENVIRONMENT, "Cannot keep an answer in " + place + ": " + cause, cause);
+        return Fault.ENVIRONMENT.failure("Cannot keep an answer in " + place + ": " + cause, cause);
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
@@ -45,8 +46,7 @@ final class DataProbe {
     StagedTable measure(DraftSource source, Consumer<String> unnameable) {
         Table table = state.existing(TableNames.staging(source.name)).orElseThrow();
         List<Field> fields = state.batchesOf(source.name).iterator().next().fields();
-        List<Field> staged =
-                fields.stream().filter(field -> field.obstacle().isEmpty()).toList();
+        List<Field> staged = Lists.filter(fields, field -> field.obstacle().isEmpty());
         List<Column> columns = Staging.dataColumns(table);
         List<StagedColumn> attributes = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
@@ -91,8 +91,7 @@ final class DataProbe {
     }
 
     long rowsAmong(StagedTable table, StagedColumn column, Collection<String> texts) {
-        List<Sql> literals =
-                texts.stream().map(text -> session.literal(text, Type.TEXT)).toList();
+        List<Sql> literals = Lists.map(texts, text -> session.literal(text, Type.TEXT));
         return count(table, Sql.of("{} in ({})", of("a", column), Sql.list(literals)));
     }
 
@@ -256,7 +255,7 @@ final class DataProbe {
     }
 
     private static List<Sql> all(List<StagedColumn> columns) {
-        return columns.stream().map(column -> of("a", column)).toList();
+        return Lists.map(columns, column -> of("a", column));
     }
 
     private Row numbers(int count, Sql query) {

@@ -3,6 +3,7 @@ package dev.loadstar.tools.init;
 import dev.loadstar.draft.Draft;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.ServerUri;
 import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.model.Model;
@@ -59,16 +60,14 @@ public final class Drafter {
         Warehouse host = context.scratchHost(blank);
         Path file = project.resolve(Place.FILE_NAME);
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     file + " exists already, and init never overwrites a model. Give another folder, or move it away.");
         }
         if (from.isBlank()
                 || (from.contains("://")
                         && !from.startsWith("jdbc:")
                         && ServerUri.parse(from).isEmpty())) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "--from takes a file, a folder, or a JDBC URL such as jdbc:ENGINE://HOST/DATABASE. A URL from a host may be given as it is. "
                             + ServerUri.ADVICE);
         }
@@ -95,7 +94,7 @@ public final class Drafter {
                 throw e;
             }
         } catch (IOException e) {
-            throw new LoadstarException(Fault.ENVIRONMENT, "Cannot write " + file + ": " + e, e);
+            throw Fault.ENVIRONMENT.failure("Cannot write " + file + ": " + e, e);
         }
     }
 
@@ -103,9 +102,7 @@ public final class Drafter {
         step(
                 "find the types",
                 () -> trials.examine(trials.untyped(sources, comments), probe -> {
-                    List<StagedTable> tables = sources.stream()
-                            .map(source -> probe.measure(source, column -> {}))
-                            .toList();
+                    List<StagedTable> tables = Lists.map(sources, source -> probe.measure(source, column -> {}));
                     tables.forEach(table -> new TypeInference(probe, table, notes).declare());
                     new LinkFinder(tables, probe, notes).alignTypes();
                 }));
@@ -115,12 +112,8 @@ public final class Drafter {
             staged.add(trials.typed(sources));
             trials.examine(
                     staged.get(0),
-                    probe -> designs.add(new StarDesigner(
-                            sources.stream()
-                                    .map(source -> measure(source, probe))
-                                    .toList(),
-                            probe,
-                            notes)));
+                    probe -> designs.add(
+                            new StarDesigner(Lists.map(sources, source -> measure(source, probe)), probe, notes)));
         });
         YamlWriter yaml = sources(sources);
         designs.get(0).write(yaml);
@@ -155,8 +148,7 @@ public final class Drafter {
         ServiceLoader.load(SourceProvider.class, SourceProvider.class.getClassLoader())
                 .forEach(provider -> found.addAll(provider.list(from, context)));
         if (found.isEmpty()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     from.startsWith("jdbc:") || from.contains("://")
                             ? "The database has no table in its current schema. Name another schema in the URL."
                             : "There is no table in " + from
@@ -168,9 +160,7 @@ public final class Drafter {
                     "the database's URL holds a secret, so it is not in the model. Set the environment variable "
                             + urlVariable + " to it before a build.");
         }
-        List<String> names = found.stream()
-                .map(table -> NameHints.legal(table.name(), "table", 50))
-                .toList();
+        List<String> names = Lists.map(found, table -> NameHints.legal(table.name(), "table", 50));
         List<String> subjects = NameHints.distinctive(names);
         Set<String> taken = new HashSet<>();
         List<DraftSource> sources = new ArrayList<>();

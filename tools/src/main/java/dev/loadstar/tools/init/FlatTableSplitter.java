@@ -1,5 +1,6 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -73,11 +74,7 @@ final class FlatTableSplitter {
         }
         String stem = NameHints.stem(key.name());
         List<StagedColumn> determined = probe.determined(
-                table,
-                key,
-                free.stream()
-                        .filter(column -> !column.equals(key) && mayDescribe(column, key, stem))
-                        .toList());
+                table, key, Lists.filter(free, column -> !column.equals(key) && mayDescribe(column, key, stem)));
         if (determined.isEmpty()) {
             return;
         }

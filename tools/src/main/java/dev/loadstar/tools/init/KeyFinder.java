@@ -1,5 +1,6 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,8 +43,7 @@ final class KeyFinder {
                         column.canBeKey() && (NameHints.isIdentifier(column.name()) || isLineNumber(table, column)))
                 .limit(MOST_PARTS_TRIED)
                 .toList();
-        for (StagedColumn line :
-                parts.stream().filter(column -> isLineNumber(table, column)).toList()) {
+        for (StagedColumn line : Lists.filter(parts, column -> isLineNumber(table, column))) {
             for (StagedColumn parent : parts) {
                 if (!parent.equals(line) && probe.isKey(table, List.of(parent, line))) {
                     return List.of(parent, line);

@@ -1,5 +1,6 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import java.text.Normalizer;
 import java.util.List;
@@ -88,9 +89,8 @@ final class NameHints {
                     && found.size() == 1
                     && !found.contains("")
                     && !isEvent(found.iterator().next().replace("_", ""))) {
-                return distinctive(names.stream()
-                        .map(name -> pattern.matcher(name).replaceFirst(""))
-                        .toList());
+                return distinctive(
+                        Lists.map(names, name -> pattern.matcher(name).replaceFirst("")));
             }
         }
         return names;

@@ -1,5 +1,6 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
@@ -40,8 +41,7 @@ record StagedTable(DraftSource source, long rows, List<StagedColumn> columns) {
         if (source.listed.key().size() == 1) {
             return column(source.listed.key().get(0));
         }
-        List<StagedColumn> possible =
-                columns.stream().filter(StagedColumn::canBeKey).toList();
+        List<StagedColumn> possible = Lists.filter(columns, StagedColumn::canBeKey);
         return possible.stream()
                 .filter(this::owns)
                 .min(Comparator.comparing(column -> !isUnique(column)))

@@ -1,5 +1,6 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.type.Type;
@@ -40,8 +41,7 @@ final class StarDesigner {
         links = new LinkFinder(tables, probe, notes).find();
         for (StagedTable table : tables) {
             keys.put(table, KeyFinder.of(table, links, probe, notes));
-            table.source().key =
-                    keyOf(table).stream().map(StagedColumn::reference).toList();
+            table.source().key = Lists.map(keyOf(table), StagedColumn::reference);
         }
         tables.stream()
                 .filter(table -> isHeader(table) || (linksTo(table).isEmpty() && !isUnusedLookup(table)))
@@ -82,11 +82,11 @@ final class StarDesigner {
     }
 
     private List<Link> linksFrom(StagedTable table) {
-        return links.stream().filter(link -> link.from().equals(table)).toList();
+        return Lists.filter(links, link -> link.from().equals(table));
     }
 
     private List<Link> linksTo(StagedTable table) {
-        return links.stream().filter(link -> link.to().equals(table)).toList();
+        return Lists.filter(links, link -> link.to().equals(table));
     }
 
     /** A plain list with a key, in a schema that has references. It becomes a dimension although no fact uses it. */

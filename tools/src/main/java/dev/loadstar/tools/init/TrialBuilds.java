@@ -154,7 +154,7 @@ record TrialBuilds(
         for (DraftSource source : sources) {
             if (!source.columns.isEmpty()
                     && ledger.table(TableNames.staging(source.name)).rejected() > source.malformed) {
-                throw new LoadstarException(Fault.DATA, "some of its values do not fit the type that the others have.");
+                throw Fault.DATA.failure("some of its values do not fit the type that the others have.");
             }
         }
         return new Trial(warehouse, ledger);

@@ -1,5 +1,6 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.tools.init.DraftSource.Declared;
@@ -147,9 +148,8 @@ final class TypeInference {
                 markers.addAll(formats.markers);
             }
         });
-        List<StagedColumn> plain = texts.keySet().stream()
-                .filter(column -> !source.columns.containsKey(column.reference()))
-                .toList();
+        List<StagedColumn> plain =
+                Lists.filter(texts.keySet(), column -> !source.columns.containsKey(column.reference()));
         for (String marker : List.copyOf(markers)) {
             plain.stream()
                     .filter(column -> probe.rowsAmong(table, column, List.of(marker)) > 0

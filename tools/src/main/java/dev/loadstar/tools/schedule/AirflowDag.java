@@ -2,7 +2,6 @@ package dev.loadstar.tools.schedule;
 
 import dev.loadstar.Loadstar;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Resources;
 import dev.loadstar.internal.model.Cron;
 import dev.loadstar.internal.model.Model;
@@ -54,8 +53,7 @@ public record AirflowDag(
 
     private static String expression(Cron cron) {
         return cron.asLists()
-                .orElseThrow(() -> new LoadstarException(
-                        Fault.MODEL,
+                .orElseThrow(() -> Fault.MODEL.failure(
                         "The `cron` '" + cron + "' asks for days that match both its day of the month and its day of"
                                 + " the week, but Airflow would run on those that match either. Make one of them *."));
     }

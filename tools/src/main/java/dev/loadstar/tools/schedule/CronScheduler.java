@@ -24,7 +24,7 @@ import java.util.concurrent.CancellationException;
  * <p>The retries are a plain loop. Failsafe 3.3.2 (144 kB, and about 80 ms for the first call in a new JVM) would need as
  * many lines of policy as the loop has, and it waits in {@code Thread.sleep}, which a {@link Cancellation} does not end.
  */
-public final class CronScheduler implements Scheduler {
+public final class CronScheduler extends Scheduler {
     /** Waits are short, so that a suspended machine, a clock that was set and an edited model are soon noticed. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
@@ -85,8 +85,7 @@ public final class CronScheduler implements Scheduler {
         Cron cron = first.schedule()
                 .cron()
                 .get()
-                .orElseThrow(() -> new LoadstarException(
-                        Fault.MODEL,
+                .orElseThrow(() -> Fault.MODEL.failure(
                         "The model does not say when to build. Add a line such as schedule: {cron: \"30 2 * * *\"},"
                                 + " or build now with --once."));
         // A variable that is not set is better found now than on the night of the first failure.

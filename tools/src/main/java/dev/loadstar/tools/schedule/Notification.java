@@ -2,6 +2,7 @@ package dev.loadstar.tools.schedule;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Breach;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.schedule.ScheduledRun;
 import java.math.BigDecimal;
@@ -37,10 +38,7 @@ record Notification(String model, ScheduledRun run) {
                         DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
                                 run.started().truncatedTo(ChronoUnit.SECONDS)),
                 "seconds", BigDecimal.valueOf(run.took().toMillis(), 3),
-                "broken",
-                        broken().stream()
-                                .map(part -> Json.object("kind", kind(part), "names", part.names()))
-                                .toList());
+                "broken", Lists.map(broken(), part -> Json.object("kind", kind(part), "names", part.names())));
     }
 
     String text() {
@@ -74,9 +72,7 @@ record Notification(String model, ScheduledRun run) {
 
     private List<Breach.Part> broken() {
         return run.failure().map(Breach::partsOf).orElse(List.of()).stream()
-                .map(part -> new Breach.Part(
-                        part.kind(),
-                        part.names().stream().filter(PLAIN.asMatchPredicate()).toList()))
+                .map(part -> new Breach.Part(part.kind(), Lists.filter(part.names(), PLAIN.asMatchPredicate())))
                 .filter(part -> !part.names().isEmpty())
                 .toList();
     }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.schedule.ScheduledRun;
 import java.io.IOException;
@@ -49,7 +48,7 @@ class DeliveryTest {
                 Optional.of(7L),
                 Optional.of("run `<!channel>`.sql"),
                 Optional.empty(),
-                Optional.of(new LoadstarException(Fault.DATA, "ann@example.com")));
+                Optional.of(Fault.DATA.failure("ann@example.com")));
         assertThat(Json.write(new Notification("@channel", run).fields()))
                 .contains("loadstar runs 7")
                 .doesNotContain("channel", "@", "<");

@@ -62,9 +62,8 @@ record ControlRows(Session session, ControlTable table) {
                 .with("columns", table.columnNames())
                 .with("from", from)
                 .with("clauses", clauses);
-        return session.query(query, Lists.map(table.columns(), Column::type)).stream()
-                .map(row -> new Entry(positions, row))
-                .toList();
+        return Lists.map(
+                session.query(query, Lists.map(table.columns(), Column::type)), row -> new Entry(positions, row));
     }
 
     /** Reads each row under the text of its first column. A warehouse of an earlier format may lack the table. */

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.engine.store;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
@@ -58,7 +57,7 @@ public record ProjectScripts(List<Script> scripts) {
                             .sorted(Comparator.comparing(ProjectScripts::version, Arrays::compare))
                             .toList());
         } catch (IOException e) {
-            throw new LoadstarException(Fault.ENVIRONMENT, "Cannot list " + folder + ": " + e.getMessage(), e);
+            throw Fault.ENVIRONMENT.failure("Cannot list " + folder + ": " + e.getMessage(), e);
         }
     }
 
@@ -69,18 +68,16 @@ public record ProjectScripts(List<Script> scripts) {
             version(script);
             return script;
         } catch (CharacterCodingException e) {
-            throw new LoadstarException(
-                    Fault.MODEL, FOLDER + "/" + name + " is not UTF-8. Save it in that encoding.", e);
+            throw Fault.MODEL.failure(FOLDER + "/" + name + " is not UTF-8. Save it in that encoding.", e);
         } catch (IOException e) {
-            throw new LoadstarException(Fault.ENVIRONMENT, "Cannot read " + file + ": " + e.getMessage(), e);
+            throw Fault.ENVIRONMENT.failure("Cannot read " + file + ": " + e.getMessage(), e);
         }
     }
 
     private static double[] version(Script script) {
         Matcher name = NAME.matcher(script.name());
         if (!name.matches()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     FOLDER + "/" + script.name() + " is not named as a migration is. Name it like V1__add_index.sql to "
                             + "run it once, or like R__views.sql to run it whenever it changes.");
         }
@@ -107,8 +104,7 @@ public record ProjectScripts(List<Script> scripts) {
                 Lists.filter(scripts, script -> !Long.valueOf(checksum(script)).equals(applied.get(script.name())));
         for (Script script : pending) {
             if (script.name().startsWith("V") && applied.containsKey(script.name())) {
-                throw new LoadstarException(
-                        Fault.MODEL,
+                throw Fault.MODEL.failure(
                         FOLDER + "/" + script.name() + " was edited after it was applied to this warehouse."
                                 + " Restore it, and put the change in a new script with a higher version.");
             }

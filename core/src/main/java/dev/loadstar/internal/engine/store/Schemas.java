@@ -1,7 +1,6 @@
 package dev.loadstar.internal.engine.store;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.TableNames;
@@ -61,8 +60,7 @@ public record Schemas(Session session) {
     public void migrateControl(long version) {
         Migrator migrator = migrator();
         if (version > migrator.controlVersion()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     session.warehouse().description() + " was built by a later release of loadstar (format " + version
                             + "; this one knows " + migrator.controlVersion() + "). Upgrade loadstar.");
         }
@@ -123,8 +121,7 @@ public record Schemas(Session session) {
         session.run(connection -> migrator()
                 .migrate(history(connection, Migrator.MODEL_HISTORY), migrations, missing -> {
                     if (missing.version() != version) {
-                        throw new LoadstarException(
-                                Fault.MODEL,
+                        throw Fault.MODEL.failure(
                                 "The warehouse's " + Migrator.MODEL_HISTORY
                                         + " lacks a migration that was applied. Restore that table, or build in a new warehouse (--url or --schema).");
                     }
@@ -159,7 +156,7 @@ public record Schemas(Session session) {
                 .map(ServiceLoader.Provider::get)
                 .filter(migrator -> migrator.serves(session.backend().capabilities()))
                 .findFirst()
-                .orElseThrow(() -> new LoadstarException(
-                        Fault.MODEL, "No migrator is installed. Put loadstar-migrations on the class path."));
+                .orElseThrow(() ->
+                        Fault.MODEL.failure("No migrator is installed. Put loadstar-migrations on the class path."));
     }
 }

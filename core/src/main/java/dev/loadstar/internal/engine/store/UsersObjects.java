@@ -110,7 +110,7 @@ public record UsersObjects(
         List<String> obstacles = Lists.filter(found, name -> isUsers(name, replacements));
         if (!obstacles.isEmpty()) {
             String names = String.join(" and the ", obstacles);
-            throw new LoadstarException(Fault.MODEL, cannotKeep(names) + "\nDrop or change the " + names + remedy);
+            throw Fault.MODEL.failure(cannotKeep(names) + "\nDrop or change the " + names + remedy);
         }
     }
 
@@ -144,9 +144,7 @@ public record UsersObjects(
     private LoadstarException refusal(StatementFailure cause, String problem, String advice) {
         return cause.fault() == Fault.ENVIRONMENT
                 ? cause
-                : new LoadstarException(
-                        Fault.MODEL,
-                        problem + "\n" + cause.getMessage() + "\nThe star is as it was. " + advice + remedy,
-                        cause);
+                : Fault.MODEL.failure(
+                        problem + "\n" + cause.getMessage() + "\nThe star is as it was. " + advice + remedy, cause);
     }
 }

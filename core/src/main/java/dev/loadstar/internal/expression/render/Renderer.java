@@ -1,5 +1,6 @@
 package dev.loadstar.internal.expression.render;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Call;
@@ -45,8 +46,7 @@ public interface Renderer extends CastRenderer {
             return aggregate(aggregate, aggregate.argument().map(this::sql).orElse("*"));
         }
         List<String> arguments = arguments(expression);
-        List<Type> types =
-                Expressions.children(expression).stream().map(Expression::type).toList();
+        List<Type> types = Lists.map(Expressions.children(expression), Expression::type);
         if (expression instanceof Cast cast) {
             return share(arguments, types, shared -> convert(cast, shared.get(0)));
         }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.expression.time;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.DatePart;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
@@ -33,8 +34,7 @@ public record ClockChanges(Instants instants) {
     }
 
     private Expression follow(Expression expression) {
-        List<Expression> arguments =
-                Expressions.children(expression).stream().map(this::follow).toList();
+        List<Expression> arguments = Lists.map(Expressions.children(expression), this::follow);
         Expression node = Expressions.withChildren(expression, arguments);
         if (node instanceof Aggregate aggregate && !arguments.isEmpty()) {
             return instants.repeatEnd(arguments.get(0))

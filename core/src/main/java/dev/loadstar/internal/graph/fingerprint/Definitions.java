@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.fingerprint;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
@@ -115,7 +116,7 @@ public final class Definitions {
                     + formulas(minted.columns())
                     + lookups(minted.lookups())
                     + minted.refusesDisagreement()
-                    + columns(minted.upkeep().columns())
+                    + columns(minted.tracking().columns())
                     + list(tracked.stream());
         }
         if (dimension instanceof Dimension.Calendar calendar) {
@@ -147,7 +148,7 @@ public final class Definitions {
                         + key(lookup.dimension())
                         + formulas(lookup.formulas())
                         + StoredNames.of(lookup.missing())
-                        + lookup.dimension().upkeep().infers())
+                        + lookup.dimension().tracking().infers())
                 .collect(Collectors.joining(";"));
     }
 
@@ -161,13 +162,11 @@ public final class Definitions {
 
     private static String input(Input input) {
         if (input instanceof Staging source) {
-            return source.name() + StoredNames.of(source.growth());
+            return source.name() + StoredNames.of(source.mode());
         }
         return Json.write(((Input.Listed) input)
                 .rows().stream()
-                        .map(row -> row.stream()
-                                .map(value -> value == null ? null : Values.format(value))
-                                .toList())
+                        .map(row -> Lists.map(row, value -> value == null ? null : Values.format(value)))
                         .toList());
     }
 
@@ -241,7 +240,7 @@ public final class Definitions {
     }
 
     /** The options that decide a cell's value. */
-    public static String options(ReadOptions options) {
+    static String options(ReadOptions options) {
         return options(options, options.skip());
     }
 

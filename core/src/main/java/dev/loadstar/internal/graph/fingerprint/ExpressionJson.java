@@ -60,8 +60,7 @@ public final class ExpressionJson {
     }
 
     private static Expression next(Iterator<?> nodes) {
-        List<String> node =
-                ((List<?>) nodes.next()).stream().map(String.class::cast).toList();
+        List<String> node = Lists.map(((List<?>) nodes.next()), String.class::cast);
         Type type = Type.parse(node.get(0)).orElseThrow();
         List<Expression> arguments = new ArrayList<>();
         for (int left = Integer.parseInt(node.get(1)); left > 0; left--) {

@@ -23,7 +23,7 @@ public final class StoredNames {
                 .orElseThrow();
     }
 
-    public static String of(Operator operator) {
+    static String of(Operator operator) {
         return switch (operator) {
             case ADD -> "ADD";
             case SUBTRACT -> "SUBTRACT";
@@ -72,7 +72,7 @@ public final class StoredNames {
         };
     }
 
-    public static String of(Expression.Cast.Mode mode) {
+    static String of(Expression.Cast.Mode mode) {
         return switch (mode) {
             case STRICT -> "STRICT";
             case TRY -> "TRY";
@@ -80,7 +80,7 @@ public final class StoredNames {
         };
     }
 
-    public static String of(Expression.Dated.Action action) {
+    static String of(Expression.Dated.Action action) {
         return switch (action) {
             case EXTRACT -> "EXTRACT";
             case TRUNCATE -> "TRUNCATE";
@@ -100,8 +100,8 @@ public final class StoredNames {
         };
     }
 
-    public static String of(IncrementalMode growth) {
-        return switch (growth) {
+    public static String of(IncrementalMode mode) {
+        return switch (mode) {
             case WHOLE -> "WHOLE";
             case FILES -> "FILES";
             case WATERMARK -> "WATERMARK";

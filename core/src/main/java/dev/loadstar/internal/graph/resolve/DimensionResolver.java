@@ -85,17 +85,17 @@ final class DimensionResolver {
             return Optional.empty();
         }
         List<String> keyNames = sourced.junk() ? List.of() : key.get();
-        List<Formula> columns = input.columns().stream()
-                .map(column -> keyNames.contains(column.name())
+        List<Formula> columns = Lists.map(
+                input.columns(),
+                column -> keyNames.contains(column.name())
                         ? column.map(input.formulas().instants()::asMemberKey)
-                        : column)
-                .toList();
+                        : column);
         Pipeline pipeline = input.pipeline(parts(keyNames, columns));
         Optional<Tracking.History> history = sourced.history().isEmpty() || sourced.junk()
                 ? Optional.empty()
                 : Optional.of(
                         new HistoryResolver(mistakes).resolve(sourced.history(), pipeline, columns, lookups.get()));
-        Tracking upkeep = new Tracking(history, sourced.marksDeletes(), inferred && !sourced.junk());
+        Tracking tracking = new Tracking(history, sourced.marksDeletes(), inferred && !sourced.junk());
         // An offset has no history of its own, so it could not follow that of its timestamp.
         List<String> tracked = history.map(Tracking.History::tracked).orElse(List.of());
         Stream<Formula> offsets = columns.stream()
@@ -105,7 +105,7 @@ final class DimensionResolver {
                 pipeline,
                 lookups.get(),
                 Stream.concat(columns.stream(), offsets).toList(),
-                upkeep,
+                tracking,
                 sourced.refusesDisagreement()));
     }
 
@@ -154,9 +154,7 @@ final class DimensionResolver {
         Input input = new Input.Listed(Formula.columns(columns), listed.rows());
         Pipeline pipeline = new Pipeline(input, List.of(), parts(key, columns), Optional.empty(), List.of());
         Formulas formulas = new Formulas(
-                new TableScope(
-                        names.table(), columns.stream().map(Formula::name).toList(), input.columns(), timezone),
-                mistakes);
+                new TableScope(names.table(), Lists.map(columns, Formula::name), input.columns(), timezone), mistakes);
         return lookups(listed.roles(), formulas, Optional.of(pipeline))
                 .map(lookups -> minted(
                         pipeline,
@@ -176,17 +174,14 @@ final class DimensionResolver {
             Pipeline pipeline,
             List<Lookup> lookups,
             List<Formula> formulas,
-            Tracking upkeep,
+            Tracking tracking,
             boolean refusesDisagreement) {
-        upkeep.columns().forEach(column -> names.claim(column.name(), model.name()));
+        tracking.columns().forEach(column -> names.claim(column.name(), model.name()));
         List<Column> columns = Lists.concat(
-                List.of(keyColumn),
-                Formula.columns(formulas),
-                lookups.stream().map(Lookup::column).toList(),
-                upkeep.columns());
-        Table table = table(columns, pipeline.key().stream().map(Formula::name).toList(), lookups);
+                List.of(keyColumn), Formula.columns(formulas), Lists.map(lookups, Lookup::column), tracking.columns());
+        Table table = table(columns, Lists.map(pipeline.key(), Formula::name), lookups);
         // Where rows are dated, each moment of a member is a row of its own, and only those of one moment compete.
-        Pipeline rows = upkeep.history()
+        Pipeline rows = tracking.history()
                 .flatMap(Tracking.History::dated)
                 .map(moment -> new Pipeline(
                         pipeline.input(),
@@ -201,7 +196,7 @@ final class DimensionResolver {
                 lookups,
                 formulas,
                 pipeline.key().isEmpty(),
-                upkeep,
+                tracking,
                 refusesDisagreement,
                 checks(columns, lookups));
     }
@@ -213,7 +208,7 @@ final class DimensionResolver {
                 columns,
                 List.of(keyColumn.name()),
                 naturalKey,
-                lookups.stream().map(Lookup::reference).toList());
+                Lists.map(lookups, Lookup::reference));
     }
 
     private List<Check> checks(List<Column> columns, List<Lookup> lookups) {

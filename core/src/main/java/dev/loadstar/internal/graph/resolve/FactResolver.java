@@ -68,12 +68,8 @@ final class FactResolver {
                             Stream.concat(columns.stream(), instants.passes()),
                             lookups.stream().filter(Lookup::aggregates).flatMap(lookup -> lookup.formulas().stream()))
                     .toList());
-            columns = columns.stream()
-                    .map(column -> column.with(groups.over(column.value())))
-                    .toList();
-            lookups = lookups.stream()
-                    .map(lookup -> lookup.aggregates() ? lookup.over(groups) : lookup)
-                    .toList();
+            columns = Lists.map(columns, column -> column.with(groups.over(column.value())));
+            lookups = Lists.map(lookups, lookup -> lookup.aggregates() ? lookup.over(groups) : lookup);
             Stream.concat(
                             columns.stream(),
                             lookups.stream()
@@ -176,15 +172,8 @@ final class FactResolver {
 
     private Table table(List<Lookup> lookups, List<Formula> formulas, List<String> primaryKey) {
         List<Column> columns = Lists.concat(
-                lookups.stream().map(Lookup::column).toList(),
-                Formula.columns(formulas),
-                List.of(Table.BATCH, Table.RUN));
+                Lists.map(lookups, Lookup::column), Formula.columns(formulas), List.of(Table.BATCH, Table.RUN));
         return new Table(
-                names.table(),
-                Table.Kind.FACT,
-                columns,
-                primaryKey,
-                List.of(),
-                lookups.stream().map(Lookup::reference).toList());
+                names.table(), Table.Kind.FACT, columns, primaryKey, List.of(), Lists.map(lookups, Lookup::reference));
     }
 }

@@ -20,9 +20,7 @@ import java.util.function.Supplier;
 /** Types the model's expressions in one scope. A mistake is recorded, and gives an empty result. */
 final class Formulas {
     /** Thrown by a scope for a name whose own mistake has been reported, so that its uses add none. */
-    static final class AlreadyReported extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-    }
+    static final class AlreadyReported extends RuntimeException {}
 
     private final Scope scope;
     private final Mistakes mistakes;

@@ -46,7 +46,7 @@ record HistoryResolver(Mistakes mistakes) {
     private Optional<Formula> dated(Pipeline pipeline, Word history) {
         if (pipeline.latest().isEmpty()) {
             boolean snapshots =
-                    pipeline.input() instanceof Staging source && source.growth() == IncrementalMode.SNAPSHOTS;
+                    pipeline.input() instanceof Staging source && source.mode() == IncrementalMode.SNAPSHOTS;
             return snapshots
                     ? Optional.of(new Formula(Input.AS_OF.column(), Input.AS_OF, Input.AS_OF.column(), history.place()))
                     : Optional.empty();

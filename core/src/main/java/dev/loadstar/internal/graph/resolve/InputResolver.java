@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.resolve;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.Pipeline;
@@ -124,7 +125,6 @@ final class InputResolver {
     }
 
     Pipeline pipeline(List<Formula> key) {
-        return new Pipeline(
-                staging().orElseThrow(), joins, key.stream().map(this::ordered).toList(), latest, rules);
+        return new Pipeline(staging().orElseThrow(), joins, Lists.map(key, this::ordered), latest, rules);
     }
 }

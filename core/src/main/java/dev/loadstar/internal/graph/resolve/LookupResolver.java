@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.resolve;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
@@ -115,10 +116,10 @@ record LookupResolver(
                             + " is looked up by a time or a timestamp. Declare the type under the source's `columns`, or use make_time.");
             return Optional.empty();
         }
-        return Optional.of(clock.naturalKey().stream()
-                .map(part -> moment.with(
-                        Snippet.compile("extract(" + part.name() + " from t)", Map.of("t", moment.value()))))
-                .toList());
+        return Optional.of(Lists.map(
+                clock.naturalKey(),
+                part -> moment.with(
+                        Snippet.compile("extract(" + part.name() + " from t)", Map.of("t", moment.value())))));
     }
 
     private Optional<Lookup> lookup(RoleModel role, Dimension dimension, List<Formula> written) {
@@ -152,7 +153,7 @@ record LookupResolver(
                     "`missing: infer` needs a dimension with a `key` of its own, which " + dimension.tableName()
                             + " is not. Use `unknown` or `reject`.");
         }
-        boolean versioned = dimension.upkeep().history().isPresent();
+        boolean versioned = dimension.tracking().history().isPresent();
         if (!versioned) {
             role.at()
                     .ifPresent(own -> mistakes.add(

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.resolve;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.graph.Check;
@@ -63,7 +64,7 @@ public final class NameRules {
                 .distinct()
                 .toList();
         Formulas formulas = new Formulas(new TableScope(table, names, typed, timezone), mistakes);
-        List<String> roleNames = roles.stream().map(role -> role.name().text()).toList();
+        List<String> roleNames = Lists.map(roles, role -> role.name().text());
         return new CheckResolver(
                         table, formulas, readsRows, new CheckResolver.Roles(roleNames, lookups, names), mistakes)
                 .resolve(checks);
@@ -73,11 +74,9 @@ public final class NameRules {
     Optional<List<String>> key(List<Word> key, List<String> parts, String what) {
         Set<String> found = new LinkedHashSet<>();
         for (Word name : key) {
-            List<String> matches = parts.stream().filter(name.text()::equals).toList();
+            List<String> matches = Lists.filter(parts, name.text()::equals);
             if (matches.isEmpty()) {
-                matches = parts.stream()
-                        .filter(part -> Names.loose(part).equals(Names.loose(name.text())))
-                        .toList();
+                matches = Lists.filter(parts, part -> Names.loose(part).equals(Names.loose(name.text())));
             }
             if (matches.isEmpty()) {
                 mistakes.add(

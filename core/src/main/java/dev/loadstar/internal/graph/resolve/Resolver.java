@@ -89,8 +89,7 @@ public final class Resolver {
     /** The star of a model whose sources were all looked at, without its marts. */
     public Star star() {
         mistakes.failIfAny();
-        List<SourceScope> scopes =
-                sources.values().stream().map(Optional::orElseThrow).toList();
+        List<SourceScope> scopes = Lists.map(sources.values(), Optional::orElseThrow);
         scopes.forEach(SourceScope::requireUsedColumns);
         useWhatQueriesName(scopes);
         Star star = resolved();
@@ -132,7 +131,7 @@ public final class Resolver {
                         .filter(scope -> named.test(scope.name()))
                         .forEach(scope -> scope.assumeUsed(named)));
         useWhatQueriesName(scopes);
-        return scopes.stream().map(SourceScope::staging).toList();
+        return Lists.map(scopes, SourceScope::staging);
     }
 
     /** A database's bad value is NULL in a column that is not used, and a query would count on that unseen. */

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.resolve;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.SourceModel.Declared;
@@ -119,14 +120,11 @@ final class SourceColumns {
     /** The columns that a name of the model may mean: one exact match, or else all that match loosely. */
     List<Slot> matching(String name) {
         List<Slot> alike = byLooseName.getOrDefault(Names.loose(name), List.of());
-        List<Slot> exact =
-                alike.stream().filter(slot -> slot.spellings.contains(name)).toList();
+        List<Slot> exact = Lists.filter(alike, slot -> slot.spellings.contains(name));
         if (!exact.isEmpty()) {
             return exact;
         }
-        return alike.isEmpty()
-                ? slots.stream().filter(slot -> slot.name.equals(name)).toList()
-                : alike;
+        return alike.isEmpty() ? Lists.filter(slots, slot -> slot.name.equals(name)) : alike;
     }
 
     /**
@@ -157,9 +155,8 @@ final class SourceColumns {
             return false;
         }
         List<Field> fields = units.getOrDefault(unit, List.of());
-        List<Field> empty = fields.stream()
-                .filter(field -> field.type().isEmpty() && field.obstacle().isEmpty())
-                .toList();
+        List<Field> empty = Lists.filter(
+                fields, field -> field.type().isEmpty() && field.obstacle().isEmpty());
         String name = Names.snakeCase(slot.spelling());
         return empty.size() < fields.size()
                 && empty.stream().noneMatch(field -> name.startsWith(Names.snakeCase(field.name()) + "_"));

@@ -1,7 +1,7 @@
 package dev.loadstar.internal.graph.resolve;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Names;
@@ -36,7 +36,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Resolves one source: its declared columns, its key and checks, and the names that expressions find in it. */
@@ -65,20 +64,18 @@ final class SourceScope implements Scope {
                 .map(formula -> (Reference) formula.value())
                 .distinct()
                 .toList();
-        if (growth() == IncrementalMode.WATERMARK && key.stream().anyMatch(bookkeeping()::contains)) {
+        if (mode() == IncrementalMode.WATERMARK && key.stream().anyMatch(bookkeeping()::contains)) {
             mistakes.add(model.key().get(0), "the `key` of a source with a watermark must be made of its own columns.");
         }
-        List<Slot> staged = layout.slots().stream()
-                .filter(slot -> slot.obstacle().isEmpty())
-                .toList();
-        List<Column> columns = staged.stream().map(Slot::column).toList();
+        List<Slot> staged = Lists.filter(layout.slots(), slot -> slot.obstacle().isEmpty());
+        List<Column> columns = Lists.map(staged, Slot::column);
         Table table = new Table(
                 TableNames.staging(name()),
                 Table.Kind.STAGING,
                 Stream.of(
                                 columns,
                                 Offsets.columnsOf(columns, timezone),
-                                growth() == IncrementalMode.WATERMARK
+                                mode() == IncrementalMode.WATERMARK
                                         ? List.of(Table.BATCH, Table.ROW, Table.UNTIL)
                                         : List.of(Table.BATCH, Table.ROW))
                         .flatMap(List::stream)
@@ -94,7 +91,7 @@ final class SourceScope implements Scope {
         staging = new Staging(
                 name(),
                 origin,
-                growth(),
+                mode(),
                 model.incremental()
                         .mark()
                         .flatMap(mark -> formulas.named(mark.column())
@@ -110,9 +107,7 @@ final class SourceScope implements Scope {
     /** By unit, how it fills the table's columns. Call this after all tables are resolved. */
     Map<String, List<Mapping>> mappings() {
         Map<String, List<Mapping>> mappings = new LinkedHashMap<>();
-        List<Slot> staged = layout.slots().stream()
-                .filter(slot -> slot.obstacle().isEmpty())
-                .toList();
+        List<Slot> staged = Lists.filter(layout.slots(), slot -> slot.obstacle().isEmpty());
         List<Column> columns = staging.columns();
         for (String unit : units) {
             List<Mapping> alike = mappings.get(layout.firstAlike(unit));
@@ -120,9 +115,7 @@ final class SourceScope implements Scope {
                 mappings.put(unit, alike);
                 continue;
             }
-            List<Mapping> own = IntStream.range(0, staged.size())
-                    .mapToObj(i -> mapping(staged.get(i), columns.get(i), unit))
-                    .toList();
+            List<Mapping> own = Lists.generate(staged.size(), i -> mapping(staged.get(i), columns.get(i), unit));
             Stream<Mapping> offsets = own.stream()
                     .flatMap(mapping -> Offsets.columnsOf(List.of(mapping.column()), timezone).stream()
                             .map(mapping::withColumn));
@@ -198,7 +191,7 @@ final class SourceScope implements Scope {
         return model.name().text();
     }
 
-    private IncrementalMode growth() {
+    private IncrementalMode mode() {
         return switch (model.incremental().kind()) {
             case NONE -> IncrementalMode.WHOLE;
             case FILES, DELIVERIES -> IncrementalMode.FILES;
@@ -208,7 +201,7 @@ final class SourceScope implements Scope {
     }
 
     private List<Reference> bookkeeping() {
-        return growth() == IncrementalMode.SNAPSHOTS
+        return mode() == IncrementalMode.SNAPSHOTS
                 ? List.of(Input.FILE, Input.ROW, Input.AS_OF)
                 : List.of(Input.FILE, Input.ROW);
     }
@@ -223,7 +216,7 @@ final class SourceScope implements Scope {
     }
 
     List<String> columnNames() {
-        return layout.slots().stream().map(slot -> slot.name).toList();
+        return Lists.map(layout.slots(), slot -> slot.name);
     }
 
     @Override
@@ -258,8 +251,7 @@ final class SourceScope implements Scope {
             throw unknownColumn(name, offset, List.of());
         }
         if (matches.size() > 1) {
-            List<String> spellings =
-                    matches.stream().map(slot -> Values.show(slot.spelling())).toList();
+            List<String> spellings = Lists.map(matches, slot -> Values.show(slot.spelling()));
             String advice = spellings.stream().distinct().count() > 1
                     ? "Spell it exactly as the source does, in double quotes if it holds a space."
                     : "Give them different names in the source.";
@@ -281,12 +273,10 @@ final class SourceScope implements Scope {
 
     ExpressionMistake unknownColumn(String name, int offset, Collection<String> others) {
         if (awaitsFiles()) {
-            throw new LoadstarException(
-                    Fault.ENVIRONMENT,
-                    "Source '" + name() + "': no file matches "
-                            + model.spec().orElseThrow().origin().shown()
-                            + ". Check its `path`. To build before the first file arrives, name " + Values.show(name)
-                            + " under its `columns`.");
+            throw Fault.ENVIRONMENT.failure("Source '" + name() + "': no file matches "
+                    + model.spec().orElseThrow().origin().shown()
+                    + ". Check its `path`. To build before the first file arrives, name " + Values.show(name)
+                    + " under its `columns`.");
         }
         List<String> valid =
                 Stream.concat(columnNames().stream(), others.stream()).toList();
@@ -298,18 +288,15 @@ final class SourceScope implements Scope {
     /** A file that lacks a column that the model uses would quietly give NULLs. Call this after all tables are resolved. */
     void requireUsedColumns() {
         for (Slot slot : layout.slots()) {
-            List<String> lacking =
-                    units.stream().filter(unit -> layout.lacks(unit, slot)).toList();
+            List<String> lacking = Lists.filter(units, unit -> layout.lacks(unit, slot));
             if (slot.used
                     && !lacking.isEmpty()
                     && !slot.declared.map(Declared::optional).orElse(false)) {
                 String others = lacking.size() > 1 ? " (and " + Counts.of(lacking.size() - 1, "other file") + ")" : "";
-                throw new LoadstarException(
-                        Fault.DATA,
-                        "Source '" + name() + "': " + lacking.get(0) + others + " has no column "
-                                + Values.show(slot.spelling())
-                                + ", which the model uses. Add it to the file, or let it be NULL there with `columns: {"
-                                + slot.name + ": {type: \"" + slot.column().type() + "\", optional: true}}`.");
+                throw Fault.DATA.failure("Source '" + name() + "': " + lacking.get(0) + others + " has no column "
+                        + Values.show(slot.spelling())
+                        + ", which the model uses. Add it to the file, or let it be NULL there with `columns: {"
+                        + slot.name + ": {type: \"" + slot.column().type() + "\", optional: true}}`.");
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.resolve;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
@@ -19,9 +20,7 @@ record TableScope(String table, List<String> names, List<Column> typed, ZoneId t
 
         List<String> matches = names.contains(name.name())
                 ? List.of(name.name())
-                : names.stream()
-                        .filter(column -> Names.loose(column).equals(Names.loose(name.name())))
-                        .toList();
+                : Lists.filter(names, column -> Names.loose(column).equals(Names.loose(name.name())));
         if (matches.size() != 1 || name.qualifier().isPresent()) {
             String written = name.qualifier().map(qualifier -> qualifier + ".").orElse("") + name.name();
             throw new ExpressionMistake(

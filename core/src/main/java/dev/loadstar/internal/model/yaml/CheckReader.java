@@ -32,7 +32,7 @@ final class CheckReader {
         }
         Options check = entry.options(Lists.concat(FORMS, List.of("role", "within", "warn")));
         boolean warns = check.flag("warn");
-        List<String> forms = FORMS.stream().filter(check::has).toList();
+        List<String> forms = Lists.filter(FORMS, check::has);
         if (forms.isEmpty()) {
             check.require(
                     "check",

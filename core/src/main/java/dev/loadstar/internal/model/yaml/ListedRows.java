@@ -10,7 +10,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a dimension's {@code rows}, and types each column by its values. */
@@ -50,9 +49,7 @@ final class ListedRows {
         if (cells.size() < written.size()) {
             return unreadable;
         }
-        List<Type> types = IntStream.range(0, width)
-                .mapToObj(column -> type(cells, column))
-                .toList();
+        List<Type> types = Lists.generate(width, column -> type(cells, column));
         return new Listed(types, Lists.map(cells, row -> values(row, types)), roles, refusesDisagreement);
     }
 

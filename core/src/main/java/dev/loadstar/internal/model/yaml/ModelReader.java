@@ -1,7 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
@@ -69,23 +68,19 @@ public final class ModelReader {
             String advice = Files.exists(project.resolve("loadstar.yml"))
                     ? "Rename loadstar.yml to " + Place.FILE_NAME + "."
                     : "Name the folder that holds the model.";
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    "There is no " + Place.FILE_NAME + " in "
-                            + project.toAbsolutePath().normalize() + ". " + advice);
+            throw Fault.MODEL.failure("There is no " + Place.FILE_NAME + " in "
+                    + project.toAbsolutePath().normalize() + ". " + advice);
         }
         try {
             if (Files.size(file) > YamlTree.LONGEST_TEXT) {
-                throw new LoadstarException(
-                        Fault.MODEL,
-                        file + " is larger than " + (YamlTree.LONGEST_TEXT >> 20)
-                                + " MB. Move long lists of `rows` into a source.");
+                throw Fault.MODEL.failure(file + " is larger than " + (YamlTree.LONGEST_TEXT >> 20)
+                        + " MB. Move long lists of `rows` into a source.");
             }
             return parse(Files.readString(file));
         } catch (CharacterCodingException e) {
-            throw new LoadstarException(Fault.MODEL, file + " is not UTF-8 text. Save it as UTF-8.", e);
+            throw Fault.MODEL.failure(file + " is not UTF-8 text. Save it as UTF-8.", e);
         } catch (IOException e) {
-            throw new LoadstarException(Fault.ENVIRONMENT, "Cannot read " + file + ": " + e, e);
+            throw Fault.ENVIRONMENT.failure("Cannot read " + file + ": " + e, e);
         }
     }
 
@@ -123,13 +118,13 @@ public final class ModelReader {
                         .map(Word::text),
                 model.get("timezone").flatMap(ModelReader::timezone).orElse(ZoneOffset.UTC),
                 targets(model.entries("backends")),
-                model.named("sources").stream()
-                        .map(source -> SourceReader.read(needsSources ? source : source.reportingTo(new Mistakes(""))))
-                        .toList(),
-                model.named("dimensions").stream().map(DimensionReader::read).toList(),
-                model.named("facts").stream().map(FactReader::read).toList(),
-                model.named("metrics").stream().map(MetricReader::read).toList(),
-                model.named("queries").stream().map(SavedQueryReader::read).toList(),
+                Lists.map(
+                        model.named("sources"),
+                        source -> SourceReader.read(needsSources ? source : source.reportingTo(new Mistakes("")))),
+                Lists.map(model.named("dimensions"), DimensionReader::read),
+                Lists.map(model.named("facts"), FactReader::read),
+                Lists.map(model.named("metrics"), MetricReader::read),
+                Lists.map(model.named("queries"), SavedQueryReader::read),
                 model.get("schedule")
                         .map(item -> new ScheduleReader(text).read(item))
                         .orElse(Schedule.NONE),

@@ -15,10 +15,10 @@ final class TableReader {
     static InputModel input(Options table, String purposeOfFrom) {
         return new InputModel(
                 table.require("from", purposeOfFrom).flatMap(Item::word),
-                table.named("join").stream().map(TableReader::join).toList(),
-                table.named("let").stream().map(TableReader::definition).toList(),
+                Lists.map(table.named("join"), TableReader::join),
+                Lists.map(table.named("let"), TableReader::definition),
                 table.expression("latest"),
-                table.named("rules").stream().map(TableReader::definition).toList());
+                Lists.map(table.named("rules"), TableReader::definition));
     }
 
     private static JoinModel join(Item entry) {

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.Mistakes;
@@ -57,10 +56,8 @@ final class Variables {
     void refuseStrayOverrides(String modelText) {
         for (String name : overrides.keySet()) {
             if (!declared.containsKey(name) && !modelText.contains("${" + name + "}")) {
-                throw new LoadstarException(
-                        Fault.MODEL,
-                        "--var sets " + Values.show(name) + ", which the model neither declares nor uses. "
-                                + Names.suggest(name, declared.keySet()));
+                throw Fault.MODEL.failure("--var sets " + Values.show(name)
+                        + ", which the model neither declares nor uses. " + Names.suggest(name, declared.keySet()));
             }
         }
     }

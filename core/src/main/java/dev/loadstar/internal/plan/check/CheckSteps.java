@@ -95,12 +95,12 @@ public record CheckSteps(SqlContext context, Table table) {
     /** A source's claim that its key is never NULL and never repeats. */
     public List<Step> claimedKey(Staging source) {
         // The key of a watermarked source is verified in each read, since staging depends on it.
-        if (source.key().isEmpty() || source.growth() == IncrementalMode.WATERMARK) {
+        if (source.key().isEmpty() || source.mode() == IncrementalMode.WATERMARK) {
             return List.of();
         }
         List<Expression> parts = new ArrayList<>(source.key());
         source.keyOffsets().forEach(offset -> parts.add(Instants.passOf(Input.reference(offset))));
-        if (source.growth() == IncrementalMode.SNAPSHOTS) {
+        if (source.mode() == IncrementalMode.SNAPSHOTS) {
             parts.add(Input.AS_OF);
         }
         List<Sql> key = Lists.map(parts, context::render);

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.plan.derived;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Mart;
@@ -143,8 +142,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
 
     private void refuseUsersTable(String mart) {
         if (inventory.state().relations().contains(mart) && inventory.own(mart).isEmpty()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "The warehouse already has " + mart + ", and loadstar touches no table that it did not create."
                             + "\nRename it there, or rename the query in the model.");
         }

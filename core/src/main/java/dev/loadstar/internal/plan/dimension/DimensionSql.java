@@ -113,7 +113,7 @@ public record DimensionSql(SqlContext context, Dimension dimension) {
 
     /** What a column holds for a member that nothing has been observed of. */
     public Sql firstValue(Column column, boolean inferred) {
-        if (!dimension.upkeep().columns().contains(column)) {
+        if (!dimension.tracking().columns().contains(column)) {
             return isRole(column) ? Sql.number(Dimension.UNKNOWN) : context.literal(null, column.type());
         }
         if (column.type().equals(Type.TIMESTAMP)) {

@@ -77,7 +77,7 @@ public record KeptKeys(SqlContext context, Dimension.Minted dimension) {
     public List<Step> restore(Sql rows) {
         List<Sql> values = Lists.map(
                 shared().columns(),
-                column -> dimension.upkeep().columns().contains(column)
+                column -> dimension.tracking().columns().contains(column)
                         ? shared().firstValue(column, false)
                         : Sql.column("m", column.name()));
         SqlStatement insert = insert(values, Sql.of("{} m", rows), keyText("m", shared().keyNames()));
@@ -95,7 +95,7 @@ public record KeptKeys(SqlContext context, Dimension.Minted dimension) {
     public List<Step> settle() {
         Sql isBack = shared().sql(
                         "\"table\" = {name} and \"member\" in (select {d_surrogate} from {dimension} d{real})")
-                .with("real", Clauses.onlyIf(dimension.upkeep().infers(), " where not d.is_inferred"));
+                .with("real", Clauses.onlyIf(dimension.tracking().infers(), " where not d.is_inferred"));
         Sql back = Sql.of("select 1 as n from {} where {}", KEYS.table(), isBack);
         return ifAny(
                 back, List.of(Count.Counter.SHIFTED.of(Clauses.countOf(back)), context.delete(KEYS.name(), isBack)));

@@ -19,9 +19,9 @@ import java.util.stream.IntStream;
  * A natural key as one text, for the control tables. It is stored, and stays the same when the key's columns are renamed,
  * reordered or widened.
  */
-public record KeyText(SqlContext context, Dimension.Minted dimension) {
+record KeyText(SqlContext context, Dimension.Minted dimension) {
     /** Takes the names under which a relation has the key's columns. */
-    public Sql of(String relation, List<String> columns) {
+    Sql of(String relation, List<String> columns) {
         List<Formula> key = dimension.key();
         List<Sql> parts = IntStream.range(0, key.size())
                 .boxed()

@@ -29,7 +29,7 @@ public record NearMisses(SqlContext context, Dimension.Minted dimension) {
     /** Joins such a member, as d, to a relation that has a key in some columns. Of several, one that is real comes first. */
     public Sql join(String relation, List<String> key) {
         List<String> names = Clauses.numbered("f", key.size());
-        String first = dimension.upkeep().infers()
+        String first = dimension.tracking().infers()
                 ? "coalesce(min(case when not d.is_inferred then {d_surrogate} end), min({d_surrogate}))"
                 : "min({d_surrogate})";
         return shared().sql("""
@@ -53,7 +53,7 @@ public record NearMisses(SqlContext context, Dimension.Minted dimension) {
 
     /** Warns of the members that were inferred beside one that they nearly equal. */
     public List<Step> warnOfInferred() {
-        if (!dimension.upkeep().infers() || !mayExist()) {
+        if (!dimension.tracking().infers() || !mayExist()) {
             return List.of();
         }
         List<Sql> key = shared().naturalKey("i");

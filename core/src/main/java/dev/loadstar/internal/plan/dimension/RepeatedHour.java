@@ -26,7 +26,7 @@ public record RepeatedHour(SqlContext context, Dimension dimension) {
     /** The repeat end of an input row's date. */
     public Optional<Expression> ofRow() {
         return dimension
-                .upkeep()
+                .tracking()
                 .history()
                 .flatMap(Tracking.History::dated)
                 .flatMap(dated -> Instants.attached(dated.value()));

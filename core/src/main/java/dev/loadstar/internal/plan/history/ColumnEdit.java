@@ -17,13 +17,12 @@ import java.util.Optional;
  * @param added whether the table had no values for it
  * @param earlier what gave its stored values, if the input has changed and this can be computed from it
  */
-public record ColumnEdit(String column, boolean added, Optional<Expression> earlier) {
+record ColumnEdit(String column, boolean added, Optional<Expression> earlier) {
     /**
      * The expression that a column had under its former name, in the column's present type. It is lenient, since a row that
      * it fails on is a common reason for the edit.
      */
-    public static Optional<Expression> earlier(
-            Formula column, String former, Published.Basis basis, Pipeline pipeline) {
+    static Optional<Expression> earlier(Formula column, String former, Published.Basis basis, Pipeline pipeline) {
         return Optional.ofNullable(basis.formulas().get(former))
                 .map(ExpressionJson::read)
                 .or(() -> recognised(column.value(), basis.tracked().getOrDefault(former, "")))

@@ -98,7 +98,7 @@ public record Corrections(HistorySql history) {
                 group by {d_surrogate}, d.valid_from having max(case when {given} then 1 else 0 end) = 0""")
                 .with(
                         "real",
-                        history.dimension().upkeep().infers() ? history.sql(" and not {d_is_inferred}") : Sql.EMPTY)
+                        history.dimension().tracking().infers() ? history.sql(" and not {d_is_inferred}") : Sql.EMPTY)
                 .with("given", Clauses.all(given));
         return List.of(Step.run(SqlStatement.insert(insert)));
     }

@@ -35,7 +35,7 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
         // Under `deletes: mark` a member is marked instead, but a history that is worked out from staging loses rows.
         return !change.ruleChange().editedRules().isEmpty()
                 && stored.columns().containsAll(dimension.naturalKey())
-                && (!dimension.upkeep().marksDeletes() || HistoryChange.isRecomputed(dimension));
+                && (!dimension.tracking().marksDeletes() || HistoryChange.isRecomputed(dimension));
     }
 
     /** Fills the work table {@link #name}, before the migration. */
@@ -80,7 +80,7 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
                 .toList());
         Map<String, Sql> columns = context.stored(dimension().key());
         dimension()
-                .upkeep()
+                .tracking()
                 .history()
                 .flatMap(Tracking.History::dated)
                 .ifPresent(moment -> columns.put("_at", context.stored(moment.value())));
@@ -100,7 +100,7 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
         failing.add(Sql.raw("(m._unseen = 1 and m._passes = 0)"));
         Sql ownRows = Sql.EMPTY;
         Sql goes = Clauses.any(failing);
-        if (dimension().upkeep().isDated()) {
+        if (dimension().tracking().isDated()) {
             ownRows = shared().sql("""
 
                     left join (select l.version, max(j._passes) as _passes, max(j._fails) as _fails
@@ -112,7 +112,7 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
                     .with("d_is_j", shared().isMemberFor("j"))
                     .with("log", ControlTable.OBSERVATIONS.table())
                     .with("presence", HistorySql.PRESENCE);
-            goes = dimension().upkeep().marksDeletes()
+            goes = dimension().tracking().marksDeletes()
                     ? Sql.raw("v._passes = 0 and v._fails = 1 and m._passes = 1")
                     : Sql.of("coalesce(v._passes, 0) = 0 and (v._fails = 1 or {})", goes);
         }

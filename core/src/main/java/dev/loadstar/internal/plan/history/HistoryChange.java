@@ -1,7 +1,6 @@
 package dev.loadstar.internal.plan.history;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
@@ -93,7 +92,7 @@ public record HistoryChange(
         // same.
         boolean keepsPast = followsJoins
                 && dimension.pipeline().input() instanceof Staging source
-                && source.growth() != IncrementalMode.WATERMARK
+                && source.mode() != IncrementalMode.WATERMARK
                 && old.batches().stream()
                         .allMatch(batch ->
                                 old.joined().contains(batch) || basis.batches().contains(batch));
@@ -159,8 +158,7 @@ public record HistoryChange(
         if (!untracked().isEmpty()
                 && !allowLoss
                 && published.filter(old -> old.rows() > 0).isPresent()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     table + " no longer keeps the history of " + String.join(", ", untracked())
                             + ", so the earlier values would be discarded, and the versions that differ only in them.\nRestore `history`, or build with --allow-loss if this is meant.");
         }
@@ -171,29 +169,25 @@ public record HistoryChange(
         }
         String built = table + " was last built as of " + Values.format(last.get());
         if (!Redating.isDue(published, asOf)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    built + ", and its history cannot go back to " + Values.format(asOf)
-                            + ".\nGive a later --as-of, or date each change by a column of the source with `latest`.");
+            throw Fault.MODEL.failure(built + ", and its history cannot go back to " + Values.format(asOf)
+                    + ".\nGive a later --as-of, or date each change by a column of the source with `latest`.");
         }
         if (!allowLoss) {
-            throw new LoadstarException(
-                    Fault.MODEL,
-                    built
-                            + ", which is ahead of the clock.\nIf that --as-of was mistyped, build once with --allow-loss."
-                            + " Every version stays, and the changes that are dated in the future move to just before "
-                            + Values.format(asOf) + "; only their wrong dates are lost.");
+            throw Fault.MODEL.failure(built
+                    + ", which is ahead of the clock.\nIf that --as-of was mistyped, build once with --allow-loss."
+                    + " Every version stays, and the changes that are dated in the future move to just before "
+                    + Values.format(asOf) + "; only their wrong dates are lost.");
         }
     }
 
     public static boolean isDatedByBuilds(Dimension.Minted dimension) {
-        Tracking tracking = dimension.upkeep();
+        Tracking tracking = dimension.tracking();
         return tracking.history().isPresent() && (!tracking.isDated() || tracking.marksDeletes());
     }
 
     /** Whether all that it ever observed is still in staging, so that its history is worked out from there each time. */
     public static boolean isRecomputed(Dimension.Minted dimension) {
-        return dimension.upkeep().isDated()
+        return dimension.tracking().isDated()
                 && InputSql.mode(dimension.pipeline().input()) != IncrementalMode.WHOLE;
     }
 }

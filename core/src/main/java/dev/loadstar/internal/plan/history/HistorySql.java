@@ -49,7 +49,9 @@ public record HistorySql(
                 .withAny("d_is_m", same("d", "m"))
                 .withAny(
                         "d_is_inferred",
-                        dimension.upkeep().infers() ? Sql.column("d", Tracking.IS_INFERRED.name()) : Sql.raw("(1 = 0)"))
+                        dimension.tracking().infers()
+                                ? Sql.column("d", Tracking.IS_INFERRED.name())
+                                : Sql.raw("(1 = 0)"))
                 .withAny("presence", Sql.number(PRESENCE))
                 .withAny("joined", Sql.number(JOINED))
                 .withAny("beginning", context.timestamp(Tracking.History.BEGINNING))
@@ -98,7 +100,7 @@ public record HistorySql(
                 .columns().stream()
                         .filter(column -> !keyNames().contains(column.name())
                                 && !computed.contains(column)
-                                && !(dimension.upkeep().infers() && column.equals(Tracking.IS_INFERRED)))
+                                && !(dimension.tracking().infers() && column.equals(Tracking.IS_INFERRED)))
                         .map(Column::name)
                         .toList();
     }
@@ -138,6 +140,6 @@ public record HistorySql(
     }
 
     boolean isDated() {
-        return dimension.upkeep().isDated();
+        return dimension.tracking().isDated();
     }
 }

@@ -159,7 +159,7 @@ public final class HistorySteps {
         values.put(Table.VALID_FROM.name(), Sql.raw("v._from"));
         values.put(Table.VALID_TO.name(), Sql.raw("v._to"));
         values.put(Table.IS_CURRENT.name(), sql("(v._to = {end})"));
-        if (dimension.upkeep().infers()) {
+        if (dimension.tracking().infers()) {
             values.put(Tracking.IS_INFERRED.name(), context.bool(false));
         }
         return values;

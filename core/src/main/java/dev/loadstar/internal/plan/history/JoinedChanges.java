@@ -78,7 +78,7 @@ record JoinedChanges(HistorySql history) {
                 .with("seen", Sql.table(seen))
                 .with("s_is_m", history.same("s", "m"))
                 .with("differs", differs("d"))
-                .with("present", Clauses.onlyIf(history.dimension().upkeep().marksDeletes(), " and m._present = 1"));
+                .with("present", Clauses.onlyIf(history.dimension().tracking().marksDeletes(), " and m._present = 1"));
     }
 
     /**

@@ -37,7 +37,7 @@ public record MemberRemoval(SqlContext context, Dimension.Minted dimension, List
                         .forEach(role -> steps.addAll(kept.release(referrer, role, going)));
             }
         }
-        if (dimension.upkeep().history().isPresent()) {
+        if (dimension.tracking().history().isPresent()) {
             steps.add(Observations.forget(context, table.name(), Sql.of("version in ({})", keys)));
         }
         steps.add(Write.delete(table, Sql.of("{} in ({})", Sql.name(dimension.keyColumn()), keys)));

@@ -32,7 +32,7 @@ public record Observations(HistorySql history) {
                 .with("only_news", derived ? Sql.EMPTY : onlyNews());
         List<Sql> parts = Lists.concat(
                 List.of(ofRows),
-                history.dimension().upkeep().marksDeletes() ? List.of(departures(), returns()) : List.of(),
+                history.dimension().tracking().marksDeletes() ? List.of(departures(), returns()) : List.of(),
                 new JoinedChanges(history).observed().stream().toList());
         return Sql.join("\nunion all\n", parts);
     }
@@ -137,7 +137,7 @@ public record Observations(HistorySql history) {
      */
     Sql withSourceValues(Sql observations) {
         if (!history.isDated()
-                || !(history.dimension().upkeep().marksDeletes()
+                || !(history.dimension().tracking().marksDeletes()
                         || history.change().followsJoins())) {
             return observations;
         }

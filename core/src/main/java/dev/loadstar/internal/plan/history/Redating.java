@@ -40,8 +40,9 @@ public record Redating(SqlContext context, Dimension.Minted dimension, LocalDate
         String table = dimension.tableName();
 
         // Where the source dates its rows, a build dates only a member's leaving and returning.
-        Sql isByBuild =
-                dimension.upkeep().isDated() ? Sql.of(" and derived = {}", Sql.number(HistorySql.PRESENCE)) : Sql.EMPTY;
+        Sql isByBuild = dimension.tracking().isDated()
+                ? Sql.of(" and derived = {}", Sql.number(HistorySql.PRESENCE))
+                : Sql.EMPTY;
         Sql isLogged = Sql.of("\"table\" = {}{}", context.text(table), isByBuild);
         Expression earlier = Snippet.compile(
                 "date_add('second', 0 - place, now)",

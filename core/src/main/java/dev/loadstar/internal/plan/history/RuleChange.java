@@ -36,7 +36,7 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
 
     static RuleChange of(Dimension.Minted dimension, Published published, Published.Basis now) {
         Published.Basis old = published.basis();
-        if (dimension.upkeep().history().isEmpty()
+        if (dimension.tracking().history().isEmpty()
                 || !old.hasHistory()
                 || old.definition().equals(now.definition())) {
             return NONE;
@@ -131,7 +131,7 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
                         dimension.lookups(),
                         columns,
                         false,
-                        dimension.upkeep(),
+                        dimension.tracking(),
                         dimension.refusesDisagreement(),
                         List.of());
                 if (Definitions.fingerprint(
@@ -145,6 +145,6 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
     }
 
     private static Optional<Formula> dating(Dimension.Minted dimension) {
-        return dimension.upkeep().history().flatMap(Tracking.History::dated);
+        return dimension.tracking().history().flatMap(Tracking.History::dated);
     }
 }

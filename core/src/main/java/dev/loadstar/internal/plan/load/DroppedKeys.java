@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The natural keys that a dimension's source has, and of which no row loads. They are no members, as in a fresh build. */
-public record DroppedKeys(SqlContext context, Dimension.Minted dimension, RowPipeline rows, Lookups lookups) {
+record DroppedKeys(SqlContext context, Dimension.Minted dimension, RowPipeline rows, Lookups lookups) {
     /** Removes their members, if it is given how. An inferred member stays, since a fresh build would infer it too. */
-    public List<Step> steps(Optional<MemberRemoval> removal) {
+    List<Step> steps(Optional<MemberRemoval> removal) {
         Optional<Map<String, Sql>> key = Lenient.key(context, dimension);
         if (key.isEmpty() || removal.isEmpty()) {
             return List.of();
@@ -41,7 +41,7 @@ public record DroppedKeys(SqlContext context, Dimension.Minted dimension, RowPip
                         "select {d_surrogate} as _key from {dropped} t join {dimension} d on {is_member}{real}")
                 .with("dropped", Sql.table(dropped))
                 .with("is_member", shared.isMemberFor("t"))
-                .with("real", Clauses.onlyIf(dimension.upkeep().infers(), " where not d.is_inferred"));
+                .with("real", Clauses.onlyIf(dimension.tracking().infers(), " where not d.is_inferred"));
         return Lists.concat(
                 context.createWork(dropped, keys, dimension.naturalKey()),
                 context.createWork(going, members, MemberRemoval.KEY),

@@ -86,7 +86,7 @@ public final class MemberSteps {
             HistoryChange change, LocalDateTime asOf, boolean deletesOthers, Optional<MemberRemoval> removal) {
         HistorySql history = new HistorySql(context, dimension, change, members, asOf);
         Map<String, Sql> columns = columns(history);
-        boolean versioned = dimension.upkeep().history().isPresent();
+        boolean versioned = dimension.tracking().history().isPresent();
         boolean copied = deletesOthers || needsCopy(history);
         KeptKeys kept = new KeptKeys(context, dimension);
         // The new rows of a junk dimension say nothing of the earlier ones that give the same member.
@@ -120,7 +120,7 @@ public final class MemberSteps {
 
     /** What is computed for each row that loads: the dimension's columns, and what its history is worked out from. */
     private Map<String, Sql> columns(HistorySql history) {
-        Tracking tracking = dimension.upkeep();
+        Tracking tracking = dimension.tracking();
         Map<String, Sql> columns = context.stored(dimension.columns());
         columns.putAll(lookups.keys());
         tracking.columns().stream()
@@ -164,7 +164,7 @@ public final class MemberSteps {
      * without one, the engine may compute a column for a row that a rule removes.
      */
     private boolean needsCopy(HistorySql history) {
-        Tracking tracking = dimension.upkeep();
+        Tracking tracking = dimension.tracking();
         return tracking.history().isEmpty()
                 || tracking.marksDeletes()
                 || !new Corrections(history).steps().isEmpty()
@@ -197,7 +197,7 @@ public final class MemberSteps {
     /** Gives the members that were there before a migration what its new bookkeeping columns mean for them. */
     public List<Step> fillTrackingColumns() {
         return Lists.map(
-                dimension.upkeep().columns(),
+                dimension.tracking().columns(),
                 column -> Step.run(SqlStatement.update(shared.sql(
                                 "update {dimension} set {column} = {value} where {column} is null and {surrogate} <> {unknown}")
                         .with("column", column)
@@ -220,7 +220,7 @@ public final class MemberSteps {
         // A member that a rule removes is no loss, unless it would have been kept.
         List<Step> given = Lenient.key(context, dimension)
                 .filter(any -> dimension.removesMembers()
-                        && dimension.upkeep().history().isEmpty())
+                        && dimension.tracking().history().isEmpty())
                 .map(ofAnyRow -> copy(ofAnyRow, rows.beforeRules()))
                 .orElseGet(() -> copy(
                         context.stored(dimension.key()),
@@ -247,12 +247,12 @@ public final class MemberSteps {
     }
 
     private List<Step> markDeleted() {
-        if (!dimension.upkeep().marksDeletes()) {
+        if (!dimension.tracking().marksDeletes()) {
             return List.of();
         }
         Sql absent = Clauses.concat(
                 without(Sql.of("{} and m._present = 1", shared.isMemberFor("m"))),
-                Clauses.onlyIf(dimension.upkeep().infers(), " and not d.is_inferred"));
+                Clauses.onlyIf(dimension.tracking().infers(), " and not d.is_inferred"));
         Sql mark = shared.sql("update {dimension} set is_deleted = {true} where not is_deleted and {is_absent}")
                 .with("true", context.bool(true))
                 .with("is_absent", isAmong(absent));

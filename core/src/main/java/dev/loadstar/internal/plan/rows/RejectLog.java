@@ -63,8 +63,8 @@ record RejectLog(SqlContext context, String table, String reason) {
     private List<Step> forgetSameRows(Pipeline pipeline, InputRows input) {
         if (input.part().isEmpty()
                 || !(pipeline.input() instanceof Staging source)
-                || source.growth() == IncrementalMode.WATERMARK
-                || source.growth() == IncrementalMode.SNAPSHOTS
+                || source.mode() == IncrementalMode.WATERMARK
+                || source.mode() == IncrementalMode.SNAPSHOTS
                 || (!pipeline.key().isEmpty() && !reason.equals(NULL_KEY))) {
             return List.of(forget(sameValues()));
         }

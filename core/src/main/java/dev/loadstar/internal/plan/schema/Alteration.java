@@ -17,11 +17,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** The DDL that takes one table to its new shape. A fact is empty by then; a dimension keeps its rows and keys. */
-public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
+record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
     private static final String SCRATCH = "loadstar_reshaped";
 
     /** These come first, so that the engine carries the new names into the views and indexes that use them. */
-    public List<SqlStatement> renames() {
+    List<SqlStatement> renames() {
         List<SqlStatement> statements = new ArrayList<>();
         if (dialect.altering() != Dialect.Altering.NOTHING) {
             change.renames()
@@ -32,7 +32,7 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
     }
 
     /** These come before any table is dropped, since a role that goes may point at one. */
-    public List<SqlStatement> removals() {
+    List<SqlStatement> removals() {
         List<SqlStatement> statements = new ArrayList<>();
         if (!copies()) {
             if (declaresKeys && change.rekeys()) {
@@ -45,7 +45,7 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
     }
 
     /** These come after the changes of the dimensions that it points at. */
-    public List<SqlStatement> additions() {
+    List<SqlStatement> additions() {
         if (copies()) {
             return copy();
         }
@@ -67,7 +67,7 @@ public record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
     }
 
     /** Whether the table is made anew, with only the columns that loadstar knows. */
-    public boolean copies() {
+    boolean copies() {
         return switch (dialect.altering()) {
             case EVERYTHING -> false;
             case NAMES_AND_ADDITIONS ->

@@ -25,7 +25,7 @@ public sealed interface SchemaChange {
     record Alter(Table stored, Table table, Map<String, String> renames, Set<String> repointed)
             implements SchemaChange {
         /** The stored shape, with the columns under their new names. */
-        public Table renamed() {
+        Table renamed() {
             return new Table(
                     stored.name(),
                     stored.kind(),
@@ -40,12 +40,12 @@ public sealed interface SchemaChange {
         }
 
         /** A column as the warehouse has it. */
-        public Column storedAs(Column column) {
+        Column storedAs(Column column) {
             return stored.columns().get(renamed().columnNames().indexOf(column.name()));
         }
 
         /** The model's columns that keep their values, in the stored order. */
-        public List<Column> kept() {
+        List<Column> kept() {
             List<String> wanted = table.columnNames();
             return renamed().columnNames().stream()
                     .filter(name -> wanted.contains(name) && !repointed.contains(name))
@@ -53,23 +53,23 @@ public sealed interface SchemaChange {
                     .toList();
         }
 
-        public List<Column> added() {
+        List<Column> added() {
             List<Column> kept = kept();
             return Lists.filter(table.columns(), column -> !kept.contains(column));
         }
 
-        public List<String> dropped() {
+        List<String> dropped() {
             List<String> kept = Lists.map(kept(), Column::name);
             return Lists.filter(renamed().columnNames(), name -> !kept.contains(name));
         }
 
-        public List<Column> retyped() {
+        List<Column> retyped() {
             List<Column> before = renamed().columns();
             return Lists.filter(kept(), column -> !before.contains(column));
         }
 
         /** Whether other columns are unique now. */
-        public boolean rekeys() {
+        boolean rekeys() {
             return !renamed().primaryKey().equals(table.primaryKey())
                     || !renamed().uniqueKey().equals(table.uniqueKey());
         }

@@ -1,7 +1,6 @@
 package dev.loadstar.internal.plan.schema;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.graph.Dimension;
@@ -55,8 +54,7 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
         }
         star.all(Fact.class).forEach(fact -> diff.compare(fact.table(), star, state));
         if (!losses.isEmpty() && !allowLoss) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "This build would discard data that the sources may not give again:" + bullets(losses)
                             + "\nRestore the model, or build with --allow-loss if this is meant."
                             + " A column that only has a new name keeps its data with `renamed_from`.");
@@ -115,7 +113,7 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
     }
 
     /** The changes of one kind, in order. */
-    public <T extends SchemaChange> List<T> all(Class<T> kind) {
+    <T extends SchemaChange> List<T> all(Class<T> kind) {
         return changes.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
@@ -138,8 +136,7 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
                         state.relations().contains(name) && !state.shapes().containsKey(name))
                 .toList();
         if (!strangers.isEmpty()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "The warehouse already has these, and loadstar touches no table that it did not create:"
                             + bullets(strangers)
                             + "\nRename them there or in the model, or build elsewhere with --schema or --url.");

@@ -19,7 +19,7 @@ public final class TableDefinition {
     private TableDefinition() {}
 
     /** Creates one of the star's tables. */
-    public static List<SqlStatement> createWithKeys(Table table, Dialect dialect, boolean declaresKeys) {
+    static List<SqlStatement> createWithKeys(Table table, Dialect dialect, boolean declaresKeys) {
         return Lists.concat(
                 List.of(create(table, dialect, declaresKeys)), declaresKeys ? factKey(table, dialect) : List.of());
     }

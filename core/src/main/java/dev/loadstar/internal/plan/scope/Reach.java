@@ -1,5 +1,6 @@
 package dev.loadstar.internal.plan.scope;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
@@ -26,12 +27,12 @@ import java.util.Set;
  * Works out which rows of a table a change in its incremental source reaches. It is empty wherever that cannot be
  * proved, and the table is then loaded whole.
  */
-public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Delta.Batches delta) {
+public record Reach(SqlContext sql, Staging source, Pipeline pipeline, Delta.Batches delta) {
     public Optional<LoadScope> of(Fact fact) {
         if (fact.grouping().isPresent()) {
             return Optional.empty();
         }
-        if (source.growth() == IncrementalMode.WATERMARK) {
+        if (source.mode() == IncrementalMode.WATERMARK) {
             return delta.removed().isEmpty() ? bySourceKey(fact) : Optional.empty();
         }
         if (pipeline.key().isEmpty()) {
@@ -45,25 +46,25 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Delta.
                 .filter(columns -> delta.removed().isEmpty() && isComputable(pipeline.key()))
                 .map(columns -> new LoadScope.Part(
                         sharingKeys(expressions(pipeline.key()), false),
-                        Optional.of(isKeyOf(
-                                columns.stream().map(Sql::name).toList(), expressions(pipeline.key()), isAdded()))));
+                        Optional.of(isKeyOf(Lists.map(columns, Sql::name), expressions(pipeline.key()), isAdded()))));
     }
 
     public Optional<LoadScope> of(Dimension.Minted dimension) {
         // Which members the source lacks can only be told from all of it.
-        if (dimension.upkeep().marksDeletes() || !delta.removed().isEmpty()) {
+        if (dimension.tracking().marksDeletes() || !delta.removed().isEmpty()) {
             return Optional.empty();
         }
         if (dimension.junk()) {
             // A replaced row may have been the last of its combination to pass the rules.
-            return source.growth() == IncrementalMode.WATERMARK && dimension.removesMembers()
+            return source.mode() == IncrementalMode.WATERMARK && dimension.removesMembers()
                     ? Optional.empty()
                     : Optional.of(new LoadScope.Part(rows(false, isAdded()), Optional.empty()));
         }
         return isComputable(dimension.key())
                 ? Optional.of(new LoadScope.Part(
                         sharingKeys(
-                                expressions(dimension.key()), dimension.upkeep().isDated()),
+                                expressions(dimension.key()),
+                                dimension.tracking().isDated()),
                         Optional.empty()))
                 : Optional.empty();
     }
@@ -76,7 +77,7 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Delta.
         Sql replaced = among(column(Table.UNTIL), delta.added());
         return storedAs(fact, key)
                 .filter(columns -> neverRepeats)
-                .map(columns -> columns.stream().map(Sql::name).toList())
+                .map(columns -> Lists.map(columns, Sql::name))
                 // The stored key does not tell two instants of a repeated hour apart, so both are loaded again.
                 .map(columns -> source.keyOffsets().isEmpty()
                         ? new LoadScope.Part(rows(false, isAdded()), Optional.of(isKeyOf(columns, key, replaced)))
@@ -96,7 +97,7 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Delta.
 
     /** Whether a key can be had for any staged row, before the joins and in a replaced version too. */
     private boolean isComputable(List<Formula> key) {
-        boolean everyRowIsKeyed = pipeline.joins().isEmpty() && source.growth() != IncrementalMode.WATERMARK;
+        boolean everyRowIsKeyed = pipeline.joins().isEmpty() && source.mode() != IncrementalMode.WATERMARK;
         return expressions(key).stream()
                 .allMatch(part -> (everyRowIsKeyed || !Expressions.canFailWithin(part))
                         && Expressions.references(part).stream()
@@ -106,7 +107,7 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Delta.
 
     /** The new rows, and the earlier ones that they compete with or that a replaced row had hidden. */
     private Sql sharingKeys(List<Expression> key, boolean everyVersion) {
-        List<Sql> values = key.stream().map(writer::render).toList();
+        List<Sql> values = Lists.map(key, sql::render);
         // A new row with NULL in its key is equal to none, and must still be accounted for.
         return Sql.of(
                 "{}\nunion all\n{}",
@@ -116,10 +117,10 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Delta.
 
     /** Whether some values are the key of a staged row that meets a condition. */
     private Sql isKeyOf(List<Sql> values, List<Expression> key, Sql condition) {
-        List<Sql> staged = key.stream().map(writer::render).toList();
+        List<Sql> staged = Lists.map(key, sql::render);
         return Sql.of("({values}) in (select {key} from {source} where {condition} and not ({incomplete}))")
-                .with("values", writer.inListOperand(values, key))
-                .with("key", writer.inListOperand(staged, key))
+                .with("values", sql.inListOperand(values, key))
+                .with("key", sql.inListOperand(staged, key))
                 .with("source", InputSql.located(source, Input.RELATION, true))
                 .with("condition", condition)
                 .with("incomplete", Clauses.anyNull(staged));
@@ -134,7 +135,7 @@ public record Reach(SqlContext writer, Staging source, Pipeline pipeline, Delta.
     }
 
     private Sql isChanged() {
-        return source.growth() == IncrementalMode.WATERMARK
+        return source.mode() == IncrementalMode.WATERMARK
                 ? Sql.of("({} or {})", isAdded(), among(column(Table.UNTIL), delta.added()))
                 : isAdded();
     }

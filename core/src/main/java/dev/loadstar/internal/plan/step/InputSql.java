@@ -39,7 +39,7 @@ public final class InputSql {
 
     /** The join is an outer one so that the engine scans staging, and looks up the batches. */
     public static Sql located(Staging staging, String alias, boolean everyVersion) {
-        boolean onlyLast = staging.growth() == IncrementalMode.WATERMARK && !everyVersion;
+        boolean onlyLast = staging.mode() == IncrementalMode.WATERMARK && !everyVersion;
         return Sql.of("""
                 (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * {rows_per_unit} + t._row as _position
                  from {staging} t left join {batches} b on b.batch = t._batch{where}) {alias}""")
@@ -52,7 +52,7 @@ public final class InputSql {
 
     /** Whether a located row is in its source as that is now, and not only in what staging has kept of it. */
     public static Sql isPresent(Input input, SqlContext context) {
-        if (input instanceof Staging source && source.growth() == IncrementalMode.SNAPSHOTS) {
+        if (input instanceof Staging source && source.mode() == IncrementalMode.SNAPSHOTS) {
             return Sql.of(
                     "s._as_of = (select max(b.as_of) from {} b where b.source = {})",
                     ControlTable.BATCHES.table(),
@@ -63,7 +63,7 @@ public final class InputSql {
 
     /** Rows that are listed in the model are always read whole. */
     public static IncrementalMode mode(Input input) {
-        return input instanceof Staging source ? source.growth() : IncrementalMode.WHOLE;
+        return input instanceof Staging source ? source.mode() : IncrementalMode.WHOLE;
     }
 
     /** The rows written in the model, as a query with the columns of located rows. */

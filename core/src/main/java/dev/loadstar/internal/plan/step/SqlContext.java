@@ -38,7 +38,7 @@ public record SqlContext(
     /** More than any plan has tables. */
     private static final int ASIDE = 1_000_000;
 
-    public Optional<Published> publishedOf(Dimension dimension) {
+    Optional<Published> publishedOf(Dimension dimension) {
         return Optional.ofNullable(published.get(dimension.tableName()));
     }
 

@@ -11,7 +11,7 @@ public final class StepText {
     private StepText() {}
 
     public static List<String> of(List<? extends Step> steps) {
-        return steps.stream().flatMap(step -> step.text().stream()).toList();
+        return Lists.flatMap(steps, step -> step.text());
     }
 
     public static String comment(String text) {

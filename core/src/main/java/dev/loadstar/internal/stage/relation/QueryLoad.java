@@ -92,7 +92,7 @@ public final class QueryLoad {
 
     /** Returns the number of rows. */
     public long into(String table, long batch) {
-        List<Sql> typed = names().stream().map(name -> Sql.column("t", name)).toList();
+        List<Sql> typed = Lists.map(names(), name -> Sql.column("t", name));
         Sql insert = Sql.of("""
                 insert into {table} ({names}, _batch, _row)
                 {with}
@@ -200,10 +200,8 @@ public final class QueryLoad {
     }
 
     private LoadstarException failure(StatementFailure cause) {
-        return new LoadstarException(
-                cause.fault(),
-                "Source '" + source + "': " + relation.subject() + " failed. " + cause.getMessage(),
-                cause);
+        return cause.fault()
+                .failure("Source '" + source + "': " + relation.subject() + " failed. " + cause.getMessage(), cause);
     }
 
     private List<String> names() {
@@ -317,16 +315,14 @@ public final class QueryLoad {
                     .with("result", Sql.name(RESULT))
                     .with("isBad", isBad(i, Cast.Mode.TRY))
                     .with("most", MOST_SHOWN);
-            List<String> bad = session.query(search, List.of(Type.TEXT)).stream()
-                    .map(row -> Values.show(row.text(0).strip()))
-                    .toList();
+            List<String> bad = Lists.map(
+                    session.query(search, List.of(Type.TEXT)),
+                    row -> Values.show(row.text(0).strip()));
             if (!bad.isEmpty()) {
-                throw new LoadstarException(
-                        Fault.DATA,
-                        "Source '" + source + "': " + relation.subject() + " gives values in column "
-                                + Values.show(mappings.get(i).column().name()) + " that are not of the type "
-                                + typeOf(i)
-                                + ", such as " + String.join(", ", bad) + ".\n" + relation.advice());
+                throw Fault.DATA.failure("Source '" + source + "': " + relation.subject() + " gives values in column "
+                        + Values.show(mappings.get(i).column().name()) + " that are not of the type "
+                        + typeOf(i)
+                        + ", such as " + String.join(", ", bad) + ".\n" + relation.advice());
             }
         }
     }

@@ -138,6 +138,6 @@ public record QueryRelation(SourceSpec spec, Sql query, ZoneId timezone, Collect
     }
 
     private LoadstarException mistake(String what) {
-        return new LoadstarException(Fault.MODEL, "Source '" + spec.name() + "': its `sql` " + what);
+        return Fault.MODEL.failure("Source '" + spec.name() + "': its `sql` " + what);
     }
 }

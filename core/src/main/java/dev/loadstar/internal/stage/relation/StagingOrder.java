@@ -1,7 +1,6 @@
 package dev.loadstar.internal.stage.relation;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
 import java.util.LinkedHashMap;
@@ -23,10 +22,8 @@ public final class StagingOrder {
                             query.of()
                                     .apply(backend)
                                     .flatMap(written -> SourceQuery.read(name, written, model, column -> true))
-                                    .orElseThrow(() -> new LoadstarException(
-                                            Fault.MODEL,
-                                            "Source '" + name + "': its `sql` for " + backend
-                                                    + " cannot be read. `loadstar validate` tells why."))));
+                                    .orElseThrow(() -> Fault.MODEL.failure("Source '" + name + "': its `sql` for "
+                                            + backend + " cannot be read. `loadstar validate` tells why."))));
         }
         List<String> order = SourceQuery.order(model.sourceNames(), queries, model.mistakes());
         model.mistakes().failIfAny();

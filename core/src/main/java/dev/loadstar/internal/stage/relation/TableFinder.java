@@ -85,8 +85,7 @@ public final class TableFinder {
         } catch (StatementFailure e) {
             throw e.fault() == Fault.MODEL
                     ? missing(name, e.getMessage())
-                    : new LoadstarException(
-                            e.fault(), "Source '" + source + "': cannot read " + name + ". " + e.getMessage(), e);
+                    : e.fault().failure("Source '" + source + "': cannot read " + name + ". " + e.getMessage(), e);
         }
     }
 
@@ -141,8 +140,7 @@ public final class TableFinder {
                 .toList();
         String table = parts.get(parts.size() - 1);
         if (endAlike(parts.subList(0, parts.size() - 1), own) && isBuilt.test(table.toLowerCase(Locale.ROOT))) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "`table` names " + name
                             + ", which loadstar itself writes in this warehouse, so it cannot be a source."
                             + " Name a table of your own, with its schema if it is in another, or read stg_ tables with `sql`.");
@@ -160,9 +158,7 @@ public final class TableFinder {
     }
 
     private LoadstarException missing(TableName name, @Nullable String why) {
-        return new LoadstarException(
-                Fault.MODEL,
-                "`table` names " + name + ", which is no table or view that " + backend.name() + " can read. "
-                        + "Check the name; without a schema, it is sought in the warehouse's own. " + why);
+        return Fault.MODEL.failure("`table` names " + name + ", which is no table or view that " + backend.name()
+                + " can read. " + "Check the name; without a schema, it is sought in the warehouse's own. " + why);
     }
 }

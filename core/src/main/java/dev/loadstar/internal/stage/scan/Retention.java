@@ -31,10 +31,9 @@ public final class Retention {
             case NONE, WATERMARK -> List.of();
             case FILES, DELIVERIES -> changes.matching().left();
             case SNAPSHOTS ->
-                state.batchesOf(source.name().text()).stream()
-                        .filter(batch ->
-                                batch.asOf().isPresent() && !batch.asOf().get().equals(options.day()))
-                        .toList();
+                Lists.filter(
+                        state.batchesOf(source.name().text()),
+                        batch -> batch.asOf().isPresent() && !batch.asOf().get().equals(options.day()));
         };
     }
 
@@ -88,8 +87,7 @@ public final class Retention {
                         "the model has no source " + Values.show(parts[0])
                                 + " with `incremental: files` or `deliveries`. " + Names.suggest(parts[0], keeping));
             }
-            List<String> files =
-                    state.batchesOf(parts[0]).stream().map(StagedBatch::name).toList();
+            List<String> files = Lists.map(state.batchesOf(parts[0]), StagedBatch::name);
             if (state.batchesOf(parts[0]).stream().noneMatch(batch -> StagingOptions.names(request, parts[0], batch))) {
                 throw refusal(request, "no such file is staged. " + Names.suggest(parts[1], files));
             }
@@ -115,8 +113,7 @@ public final class Retention {
         List<String> read = Lists.map(sources, Staging::name);
         for (String source : options.moved()) {
             if (!read.contains(source)) {
-                throw new LoadstarException(
-                        Fault.MODEL,
+                throw Fault.MODEL.failure(
                         "--moved " + source + ": this run reads no such source. " + Names.suggest(source, read));
             }
         }
@@ -130,6 +127,6 @@ public final class Retention {
     }
 
     private static LoadstarException refusal(String request, String why) {
-        return new LoadstarException(Fault.MODEL, "--forget " + request + ": " + why);
+        return Fault.MODEL.failure("--forget " + request + ": " + why);
     }
 }

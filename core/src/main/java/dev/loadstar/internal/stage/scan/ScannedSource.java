@@ -1,5 +1,6 @@
 package dev.loadstar.internal.stage.scan;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.source.Field;
@@ -67,9 +68,7 @@ public record ScannedSource(
     }
 
     public List<Mapping> allMappings() {
-        return mappings.values().stream()
-                .flatMap(mapped -> mapped.columns().stream())
-                .toList();
+        return Lists.flatMap(mappings.values(), mapped -> mapped.columns());
     }
 
     public ReadFingerprint fingerprintOf(String unit) {

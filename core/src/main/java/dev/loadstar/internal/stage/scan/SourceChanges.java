@@ -1,7 +1,6 @@
 package dev.loadstar.internal.stage.scan;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.IncrementalMode;
@@ -112,8 +111,7 @@ public record SourceChanges(
     private void refuseCutFiles(SourceSpec spec, Source source) {
         for (Unit unit : matching.units()) {
             if (!matching.reusesName(unit) && isCutShort(unit, source)) {
-                throw new LoadstarException(
-                        Fault.ENVIRONMENT,
+                throw Fault.ENVIRONMENT.failure(
                         "Source '" + spec.name() + "': " + unit.name()
                                 + " ends in mid-line and is shorter than it was, so it seems to be half written; nothing was staged.\nBuild again"
                                 + (spec.origin() instanceof Origin.Remote ? " with --refresh" : "")
@@ -125,8 +123,7 @@ public record SourceChanges(
     /** Refuses to add to what has accumulated from another place, or to replace an archived file. */
     public void check(String source, StagingOptions options) {
         if (formerPlace.isPresent() && !options.moved().contains(source)) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "Source '" + source + "' was staged from " + formerPlace.get() + ", and now reads "
                             + place.names().get(0)
                             + ". It is incremental, so the rows of both would be mixed for good.\n"
@@ -136,13 +133,11 @@ public record SourceChanges(
         for (Unit unit : matching.units()) {
             if (kind == Incremental.Kind.FILES && matching.reusesName(unit)) {
                 StagedBatch old = matching.replaced(unit).orElseThrow();
-                throw new LoadstarException(
-                        Fault.DATA,
-                        "Source '" + source + "': " + unit.name()
-                                + " was gone, and is back with other content. It would replace the "
-                                + Counts.of(old.rows(), "row") + " staged under that name; nothing was staged.\n"
-                                + "To keep both, rename the new file or set `incremental: deliveries`. If it corrects the old one, build once with --forget "
-                                + source + ":" + old.name() + ".");
+                throw Fault.DATA.failure("Source '" + source + "': " + unit.name()
+                        + " was gone, and is back with other content. It would replace the "
+                        + Counts.of(old.rows(), "row") + " staged under that name; nothing was staged.\n"
+                        + "To keep both, rename the new file or set `incremental: deliveries`. If it corrects the old one, build once with --forget "
+                        + source + ":" + old.name() + ".");
             }
         }
     }

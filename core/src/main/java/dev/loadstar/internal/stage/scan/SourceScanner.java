@@ -216,8 +216,7 @@ public final class SourceScanner implements AutoCloseable {
 
     private void requireSomeColumn(Staging staging) {
         if (of(staging).model().table().isPresent() && staging.columns().isEmpty()) {
-            throw new LoadstarException(
-                    Fault.MODEL,
+            throw Fault.MODEL.failure(
                     "Source '" + staging.name()
                             + "' has no column to stage: each is named under `exclude`, or is of a type that cannot be staged.");
         }
@@ -226,17 +225,10 @@ public final class SourceScanner implements AutoCloseable {
     private static void requireFewColumns(Staging staging) {
         int columns = Staging.dataColumns(staging.table()).size();
         if (columns > MOST_COLUMNS) {
-            throw new LoadstarException(
-                    Fault.DATA,
-                    "Source '" + staging.name() + "' has " + Counts.of(columns, "column")
-                            + " to stage, and the limit is " + Counts.of(MOST_COLUMNS, "column")
-                            + ". Export fewer, or name some under `exclude`.");
+            throw Fault.DATA.failure("Source '" + staging.name() + "' has " + Counts.of(columns, "column")
+                    + " to stage, and the limit is " + Counts.of(MOST_COLUMNS, "column")
+                    + ". Export fewer, or name some under `exclude`.");
         }
-    }
-
-    /** The sources that a source's query reads. */
-    public Set<String> inputsOf(Staging staging) {
-        return queryOf(staging).map(query -> query.inputs().keySet()).orElse(Set.of());
     }
 
     public ScannedSource of(Staging staging) {

@@ -2,6 +2,7 @@ package dev.loadstar.internal.stage.scan;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.model.Incremental;
@@ -64,9 +65,7 @@ public record StagedSchemas(State state, ZoneId timezone, LocalDate day, Supplie
     /** Unlike a file's, a database's column is read less strictly while the model does not use it. */
     static void requireUsedColumns(ScannedSource source, StagedSchema schema) {
         Origin origin = source.spec().origin();
-        List<String> fresh = used(source).stream()
-                .filter(column -> !schema.used().contains(column))
-                .toList();
+        List<String> fresh = Lists.filter(used(source), column -> !schema.used().contains(column));
         if (!fresh.isEmpty() && !(origin instanceof Origin.Local || origin instanceof Origin.Remote)) {
             throw stageFirst(source.name(), "was staged before the model used " + String.join(", ", fresh));
         }
@@ -94,9 +93,7 @@ public record StagedSchemas(State state, ZoneId timezone, LocalDate day, Supplie
     }
 
     public static LoadstarException stageFirst(String source, String problem) {
-        return new LoadstarException(
-                Fault.MODEL,
-                "Source '" + source + "' " + problem + ". Run `loadstar stage PROJECT " + source
-                        + "` first, or let the build read it.");
+        return Fault.MODEL.failure("Source '" + source + "' " + problem + ". Run `loadstar stage PROJECT " + source
+                + "` first, or let the build read it.");
     }
 }

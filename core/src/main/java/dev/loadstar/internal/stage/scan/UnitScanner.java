@@ -83,8 +83,7 @@ final class UnitScanner implements AutoCloseable {
         ReaderOptions reading = new ReaderOptions(spec, context.timezone());
         Map<String, StagedBatch> known = new HashMap<>();
         state.batchesOf(spec.name()).forEach(batch -> known.put(batch.name(), batch));
-        List<Unit> listed = source.units(
-                state.batchesOf(spec.name()).stream().map(StagedBatch::unit).toList());
+        List<Unit> listed = source.units(Lists.map(state.batchesOf(spec.name()), StagedBatch::unit));
         SourceChanges changes = SourceChanges.of(model, source, listed, context.project(), state, options);
         List<Unit> units = changes.matching().units();
         Incremental.Kind kind = model.incremental().kind();
@@ -143,18 +142,14 @@ final class UnitScanner implements AutoCloseable {
     }
 
     private LoadstarException noFile(SourceSpec spec) {
-        return new LoadstarException(
-                Fault.ENVIRONMENT,
-                "Source '" + spec.name() + "': no file matches " + spec.origin().shown() + " in " + context.project()
-                        + ". Check its `path`.");
+        return Fault.ENVIRONMENT.failure("Source '" + spec.name() + "': no file matches "
+                + spec.origin().shown() + " in " + context.project() + ". Check its `path`.");
     }
 
     /** A glob that matches nothing now still has the columns that it had. */
     private List<Field> stagedFields(SourceSpec spec) {
         Table staged = state.stagingOf(spec.name()).orElseThrow(() -> noFile(spec));
-        return Staging.dataColumns(staged).stream()
-                .map(column -> Field.of(column.name(), column.type()))
-                .toList();
+        return Lists.map(Staging.dataColumns(staged), column -> Field.of(column.name(), column.type()));
     }
 
     private Source open(SourceSpec spec) {
@@ -166,8 +161,8 @@ final class UnitScanner implements AutoCloseable {
                 return source.get();
             }
         }
-        throw new LoadstarException(
-                Fault.MODEL, "nothing is installed that reads this source. Put loadstar-sources on the class path.");
+        throw Fault.MODEL.failure(
+                "nothing is installed that reads this source. Put loadstar-sources on the class path.");
     }
 
     @Override
