@@ -48,10 +48,10 @@ public record RunHistory(
             return status.equals("running");
         }
 
-        /** The rows of the dimensions and facts after it; empty if it published nothing. */
+        /** The rows of the star after it, without staging and marts; empty if it published nothing. */
         public Optional<Long> starRows() {
             return sizes.entrySet().stream()
-                    .filter(table -> isA(Table.Kind.DIMENSION, table.getKey()) || isA(Table.Kind.FACT, table.getKey()))
+                    .filter(table -> !isA(Table.Kind.STAGING, table.getKey()) && !isA(Table.Kind.MART, table.getKey()))
                     .map(Map.Entry::getValue)
                     .reduce(Long::sum);
         }

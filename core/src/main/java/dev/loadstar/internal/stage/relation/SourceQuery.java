@@ -64,7 +64,7 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
             } else if (!somethingElse
                     && afterFrom
                     && TableNames.kindSuggestedBy(name)
-                            .filter(kind -> kind == Table.Kind.DIMENSION || kind == Table.Kind.FACT)
+                            .filter(kind -> kind != Table.Kind.MART)
                             .isPresent()) {
                 model.mistakes()
                         .add(
