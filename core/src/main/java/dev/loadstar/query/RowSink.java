@@ -3,7 +3,7 @@ package dev.loadstar.query;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a query's result as it streams. */
+/** Receives a query's result as it streams. */
 public interface RowSink {
     /** Called once, before any row. */
     void columns(List<String> names);

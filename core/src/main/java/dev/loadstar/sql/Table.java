@@ -41,12 +41,20 @@ public record Table(
     /** In a dimension: the key of the member that stands for "not known". */
     public static final long UNKNOWN_KEY = -1;
 
-    /** A table's part in the star. */
+    /** A table's part in the star. The kinds are loaded in this order, so a table can read no kind that comes after its own. */
     public enum Kind {
         STAGING,
         DIMENSION,
         FACT,
-        MART
+        MART;
+
+        /** Whether it holds dimensions' keys and has none of its own, so that its rows can be deleted and loaded again. */
+        public boolean isReloaded() {
+            return switch (this) {
+                case FACT -> true;
+                case STAGING, DIMENSION, MART -> false;
+            };
+        }
     }
 
     /** A mart has no keys. */

@@ -104,7 +104,7 @@ final class BorrowedConnection {
         }
     }
 
-    /** Takes the alias out of a statement or a parameter. Bare names mean the warehouse's tables. */
+    /** Removes the alias from a statement or a parameter. Bare names mean the warehouse's tables. */
     private String translate(String text) {
         if (schema != null && text.equals(ALIAS)) {
             return schema;

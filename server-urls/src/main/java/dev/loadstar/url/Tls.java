@@ -43,7 +43,7 @@ final class Tls {
 
     private boolean checksStated;
 
-    /** Takes the keys of those options about TLS that the driver itself honours. */
+    /** The options in {@code driversOwn} are left to the driver, which honours them. */
     Tls(List<Option> options, Set<String> driversOwn) {
         for (Option option : options) {
             if (driversOwn.contains(option.key()) || !take(option)) {

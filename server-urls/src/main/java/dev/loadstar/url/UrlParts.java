@@ -40,7 +40,7 @@ record UrlParts(String server, List<Option> options) {
         return new UrlParts(uri.hosts() + "/" + uri.database(), options);
     }
 
-    /** Takes what follows the scheme, and the driver's way to read a value. */
+    /** Splits what follows the scheme, and decodes values as the driver does. */
     static UrlParts ofJdbc(String rest, UnaryOperator<String> decoder) {
         String[] halves = rest.split("\\?", 2);
         // A login that is written anywhere but in the options would be shown as part of the place.

@@ -48,7 +48,7 @@ final class ScriptShadows implements ShadowedChanges.ScriptRunner {
     /** The scripts that had a statement of an unknown kind, behind which all their others must wait. */
     private final Set<String> halted = new HashSet<>();
 
-    /** Takes the names of the tables that loadstar has made. */
+    /** The tables in {@code own} are those that loadstar has made. */
     ScriptShadows(UsersViews views, Set<String> own) {
         this.views = views;
         this.own = own;

@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /** Where a transaction keeps its version of a table or a view. */
 sealed interface Shadow {
-    /** What the switch is to do with it. Takes whether a live table or view of that name was dropped for it. */
+    /** The change to make at the switch, where {@code replaces} says that a live table or view of this name was dropped. */
     Change toChange(String name, boolean replaces);
 
     default boolean isView() {

@@ -65,7 +65,7 @@ final class ShadowStore {
         return view(standsFor, "", query);
     }
 
-    /** Takes what stands between a view's name and its AS. */
+    /** Makes a view's shadow. {@code afterName} stands between its name and its AS. */
     String view(String standsFor, String afterName, String query) throws SQLException {
         String definition = afterName + " as\n" + query;
         String view = viewsByQuery.get(definition);

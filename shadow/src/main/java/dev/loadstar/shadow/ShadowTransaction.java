@@ -28,7 +28,6 @@ import java.util.stream.Stream;
  * in auto-commit mode, and the commit is a switch to them. Only the holder of the build lock may have one.
  */
 public final class ShadowTransaction implements Transaction {
-
     private final Connection connection;
     private final ShadowEngine engine;
     private final Shadows shadows;

@@ -75,7 +75,7 @@ final class Shadows {
         return queries;
     }
 
-    /** Whether the name means anything else than what is live. */
+    /** Whether this transaction has shadowed or dropped it. */
     boolean covers(String name) {
         return current.containsKey(name) || dropped.containsKey(name);
     }
@@ -280,7 +280,7 @@ final class Shadows {
         }
     }
 
-    /** Takes the switched tables as the live ones, in case the sweep that would list them fails. */
+    /** Records the switched tables as the live ones, in case the sweep that would list them fails. */
     void published() {
         live = relations().stream()
                 .filter(name -> !name.startsWith(Transaction.WORK))

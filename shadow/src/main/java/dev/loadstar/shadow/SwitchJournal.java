@@ -61,7 +61,6 @@ record SwitchJournal(Connection connection, ShadowEngine engine, ShadowStore sto
         }
     }
 
-    /** Takes the names of all that the warehouse has. */
     List<Move> read(Set<String> relations) throws SQLException {
         String text =
                 String.join("", Statements.texts(connection, "select j.piece from " + TABLE + " j order by j.place"));

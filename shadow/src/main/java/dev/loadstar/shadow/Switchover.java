@@ -49,7 +49,7 @@ final class Switchover {
         close();
     }
 
-    /** Takes the journal back, if it is sure that no move was made. */
+    /** Removes the journal, if it is sure that no move was made. */
     private boolean abandon(Optional<Move> tried, SQLException failure) {
         try {
             engine.stopMoves();

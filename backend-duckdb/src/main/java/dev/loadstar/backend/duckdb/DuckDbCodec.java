@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Values across DuckDB's driver. Dates and times are bound as text, since it moves some days by the JVM's calendar. */
 record DuckDbCodec(Type type) implements NativeCodec {
-
     @Override
     public @Nullable Object readDate(ResultSet row, int column) throws SQLException {
         return row.getObject(column);

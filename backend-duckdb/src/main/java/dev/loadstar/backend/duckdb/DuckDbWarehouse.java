@@ -39,18 +39,8 @@ record DuckDbWarehouse(WarehouseFile file, String schema) implements Warehouse, 
     private static final Pattern HOLDER = Pattern.compile("Conflicting lock is held in (.*?\\(PID \\d+\\))");
 
     @Override
-    public Optional<Embedded> embedded() {
-        return Optional.of(this);
-    }
-
-    @Override
     public Path path() {
         return file.path();
-    }
-
-    @Override
-    public ExclusiveAccess exclusiveAccess() {
-        return this;
     }
 
     @Override

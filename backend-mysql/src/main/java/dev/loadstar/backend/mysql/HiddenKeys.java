@@ -29,7 +29,7 @@ final class HiddenKeys {
         return Statements.any(connection, "select 1 from dual where " + setting);
     }
 
-    /** Takes a CREATE TABLE with a bare name, and then a list of columns, a query or both. */
+    /** Adds the key to a CREATE TABLE that has a bare name, and then a list of columns, a query or both. */
     static String addTo(String create) {
         SqlText text = MysqlDialect.LEXER.read(create);
         if (!text.has(3, "(")) {

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Values across MariaDB's driver. */
 record MysqlCodec(Type type) implements NativeCodec {
-
     @Override
     public @Nullable Object read(ResultSet row, int column) throws SQLException {
         if (type.equals(Type.TIME)) {

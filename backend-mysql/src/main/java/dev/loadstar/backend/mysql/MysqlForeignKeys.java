@@ -117,7 +117,7 @@ final class MysqlForeignKeys {
         return Lists.map(columns, column -> renames.getOrDefault(column, column));
     }
 
-    /** Takes the statements that change rows in one transaction. */
+    /** Wraps the statements that change rows in one transaction. */
     List<String> around(List<String> statements) {
         return keys.isEmpty()
                 ? statements
@@ -126,7 +126,7 @@ final class MysqlForeignKeys {
                         .toList();
     }
 
-    /** Takes the query that gives a row until the rename is made. Each key that stays is first tried on an empty table. */
+    /** The moves to make while {@code pending} gives a row, which is until the rename. Each key that stays is first tried on an empty table. */
     List<Move> beforeRename(String pending) throws SQLException {
         List<Move> moves = new ArrayList<>();
         for (ForeignKey key : moved()) {

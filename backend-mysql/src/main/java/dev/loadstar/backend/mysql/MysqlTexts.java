@@ -8,7 +8,6 @@ import dev.loadstar.type.Type;
 
 /** Text. Patterns keep to what MariaDB's PCRE and MySQL's ICU read alike. */
 interface MysqlTexts extends PatternCasts {
-
     /** The server's TRIM takes its characters as one string, not as a set. */
     @Override
     default String trim(String text, String characters) {

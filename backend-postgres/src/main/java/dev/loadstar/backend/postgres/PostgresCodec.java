@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Values across PostgreSQL's driver. */
 record PostgresCodec(Type type) implements NativeCodec {
-
     @Override
     public void bind(PreparedStatement statement, int parameter, @Nullable Object value) throws SQLException {
         if (value instanceof Temporal) {

@@ -29,7 +29,7 @@ final class PostgresDialect extends BaseDialect {
             .with(Template.OPAQUE, "(select {value})")
             .with(Template.COLLATED, "({text} collate \"C\")")
             .with(Template.TRIM, "btrim({text}, {characters})")
-            .with(Template.STRPOS, "cast(strpos({text}, {sought}) as {type})")
+            .with(Template.STRPOS, "cast(strpos({text}, {part}) as {type})")
             .with(Template.SCIENTIFIC, "to_char({number}, '9.{nines}EEEE')")
             .with(Template.JSON_STRING, "cast(to_json(cast({text} as text)) as text)")
             // IS NOT DISTINCT FROM cannot be hashed. Arrays can, and they compare NULLs as equal.

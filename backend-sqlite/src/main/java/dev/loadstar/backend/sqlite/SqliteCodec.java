@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Values as SQLite stores them: booleans as 0 and 1, decimals as the nearest double, dates and times as text. */
 record SqliteCodec(Type type) implements Codec {
-
     /** Whether the nearest double gives this decimal back. */
     static boolean holds(BigDecimal decimal) {
         return decimal.precision() <= Casts.PORTABLE_DIGITS

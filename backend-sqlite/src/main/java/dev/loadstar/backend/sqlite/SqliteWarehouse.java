@@ -37,11 +37,6 @@ record SqliteWarehouse(WarehouseFile file) implements Warehouse, Embedded {
     private static final int CACHE_KIB = 64 * 1024;
 
     @Override
-    public Optional<Embedded> embedded() {
-        return Optional.of(this);
-    }
-
-    @Override
     public Path path() {
         return file.path();
     }

@@ -51,7 +51,7 @@ final class Lease implements Warehouse.BuildLock {
     });
     private Claim claim;
 
-    /** When the claim had its whole term before it. */
+    /** When the claim was made or last renewed. */
     private Moment renewed;
 
     /** A time by both of this machine's clocks, since one can be set back, and the other stops while the machine sleeps. */

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Values across Trino's driver. Dates and times go as text: its own classes for them use the JVM's zone and calendar. */
 record TrinoCodec(Type type) implements NativeCodec {
-
     @Override
     public @Nullable Object read(ResultSet row, int column) throws SQLException {
         if (!type.hasDate() && !type.equals(Type.TIME)) {

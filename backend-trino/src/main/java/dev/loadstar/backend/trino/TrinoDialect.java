@@ -28,7 +28,7 @@ final class TrinoDialect extends BaseDialect {
             .with(Template.MATCHES, "regexp_like({text}, '\\A(?:{pattern})\\z')")
             // The parser would look ahead through trim(...), which has a grammar of its own.
             .with(Template.TRIM, "ltrim(rtrim({text}, {characters}), {characters})")
-            .with(Template.STRPOS, "cast(strpos({text}, {sought}) as {type})")
+            .with(Template.STRPOS, "cast(strpos({text}, {part}) as {type})")
             .with(
                     Template.FIELD,
                     "case when {text} is not null then coalesce(element_at(split({text}, {delimiter}), {n}), '') end")

@@ -24,7 +24,6 @@ public final class Amounts {
         return BigDecimal.valueOf(time.toMillis(), 3).setScale(2, RoundingMode.HALF_UP) + " s";
     }
 
-    /** Takes null for a query that a backend did not run. */
     static String milliseconds(@Nullable Duration time) {
         return time == null ? "not run" : String.format(Locale.ROOT, "%,.1f ms", time.toNanos() / 1e6);
     }

@@ -38,7 +38,8 @@ public final class QueriesText {
             grid.flush();
             results.line("");
         }
-        results.line("Add a query's name to this command, or --metrics NAMES --by COLUMNS.");
+        results.line("Add " + (model.queries().isEmpty() ? "" : "a query's name to this command, or ")
+                + "--metrics NAMES --by COLUMNS.");
     }
 
     private static List<Cell> row(String name, String description) {

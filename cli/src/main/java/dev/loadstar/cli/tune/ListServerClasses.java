@@ -11,7 +11,7 @@ import java.util.jar.JarFile;
 public final class ListServerClasses {
     private ListServerClasses() {}
 
-    /** Takes the paths of jars, and prints their classes. */
+    /** Prints the classes of the given jars. */
     public static void main(String[] arguments) throws IOException {
         for (String jar : arguments) {
             try (JarFile contents = new JarFile(jar)) {

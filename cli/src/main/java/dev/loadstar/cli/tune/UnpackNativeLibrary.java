@@ -14,7 +14,7 @@ import java.nio.file.StandardCopyOption;
 public final class UnpackNativeLibrary {
     private UnpackNativeLibrary() {}
 
-    /** Takes the path of the driver's jar. */
+    /** The one argument is the path of the driver's jar. */
     public static void main(String[] arguments) throws IOException {
         Path jar = Path.of(arguments[0]);
         String system = System.getProperty("os.name").startsWith("Mac") ? "macos" : "linux";

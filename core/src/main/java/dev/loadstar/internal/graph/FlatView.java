@@ -32,7 +32,7 @@ public record FlatView(String name, List<String> columns, Sql select, List<Strin
     /** A role, reached from the table that has the alias {@code from}. */
     private record Role(List<String> path, String from, Table.ForeignKey key) {}
 
-    /** Takes the shapes of the star's tables by name. Empty if a dimension is missing, or there is nothing to show. */
+    /** Empty if a dimension is missing, or there is nothing to show. */
     public static Optional<FlatView> of(Table fact, Map<String, Table> tables) {
         Map<String, Sql> columns = new LinkedHashMap<>();
         shown(fact).forEach(column -> columns.put(column, Sql.column(MARK, column)));

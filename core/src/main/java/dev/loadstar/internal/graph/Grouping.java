@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public record Grouping(List<Formula> by, List<Formula> aggregates) {
     public static final String RELATION = "g";
 
-    /** Takes a fact's columns and the parts of those roles that hold an aggregate. */
+    /** The grouping that a fact's columns, and the keys of its roles that hold an aggregate, imply. */
     public static Grouping of(List<Formula> formulas) {
         Map<Expression, Formula> by = new LinkedHashMap<>();
         Map<Expression, Formula> aggregates = new LinkedHashMap<>();

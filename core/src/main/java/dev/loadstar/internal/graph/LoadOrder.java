@@ -79,7 +79,7 @@ public final class LoadOrder {
             List<Node> waiting = afterInputs(star.nodes().stream()
                     .filter(node -> node.table().kind() == kind)
                     // A mart in SQL may read a question's mart through a view of the user's, which makes no edge.
-                    .sorted(Comparator.comparing(Mart.Written.class::isInstance))
+                    .sorted(Comparator.comparing(Mart.Native.class::isInstance))
                     .toList());
             while (!waiting.isEmpty()) {
                 Node next = next(waiting);

@@ -27,7 +27,7 @@ public sealed interface Mart extends Node {
     }
 
     /** The rows of a query in the engine's own SQL, which may read anything. Only the engine knows its table's columns. */
-    record Written(Table table, String text, List<String> reads) implements Mart {
+    record Native(Table table, String text, List<String> reads) implements Mart {
         @Override
         public Sql select(Dialect dialect) {
             return Sql.of("select * from (\n{}\n) q", Sql.raw(text));

@@ -3,12 +3,7 @@ package dev.loadstar.internal.graph;
 import dev.loadstar.sql.Table;
 import java.util.List;
 
-/**
- * One table of the graph, and what it is made from.
- *
- * <p>A new kind is a record here, a constant of {@link Table.Kind} and a planner. The switches over that enum then fail to
- * compile until the kind has its prefix and its planner.
- */
+/** One table of the graph, and what it is made from. docs/architecture.md has the steps for a new kind. */
 public sealed interface Node permits Staging, Dimension, Mart, PipelineNode {
     Table table();
 

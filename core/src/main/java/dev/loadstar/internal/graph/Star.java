@@ -28,13 +28,13 @@ public record Star(String name, List<Node> nodes, Map<String, Map<String, String
     }
 
     /** All but the marts, which are derived from these and recorded apart from them. */
-    public List<Node> loaded() {
+    public List<Node> withoutMarts() {
         return Lists.filter(nodes, node -> !(node instanceof Mart));
     }
 
-    /** The tables of {@link #loaded}. */
+    /** The tables of {@link #withoutMarts}. */
     public List<Table> tables() {
-        return Lists.map(loaded(), Node::table);
+        return Lists.map(withoutMarts(), Node::table);
     }
 
     /** The same without staging. */

@@ -47,7 +47,7 @@ public final class TableNames {
         return of(Table.Kind.MART, query);
     }
 
-    /** Takes the fact's name in the model. */
+    /** For a fact, by its name in the model. */
     public static String flatView(String fact) {
         return fact + FLAT;
     }

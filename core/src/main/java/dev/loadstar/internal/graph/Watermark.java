@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param followsDeletes whether keys that the source no longer has are retired
  */
 public record Watermark(Column column, long lookback, boolean followsDeletes) {
-    /** Takes the column that the mark names. Empty after a mistake. */
+    /** Empty after a mistake. */
     public static Optional<Watermark> resolve(Incremental.Mark mark, Formula formula, Mistakes mistakes) {
         Expression.Reference value = (Expression.Reference) formula.value();
         Column column = new Column(value.column(), value.type());

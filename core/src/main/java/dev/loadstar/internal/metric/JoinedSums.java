@@ -28,7 +28,6 @@ import java.util.stream.Stream;
 final class JoinedSums {
     private JoinedSums() {}
 
-    /** Takes a model that has no mistake. */
     static List<String> warnings(Model model, Metrics metrics, List<Fact> facts) {
         return Stream.concat(
                         facts.stream().flatMap(JoinedSums::warnings),

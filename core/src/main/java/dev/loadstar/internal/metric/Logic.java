@@ -17,7 +17,6 @@ final class Logic {
         return new Call(Operator.NOT, List.of(condition), Type.BOOLEAN);
     }
 
-    /** Takes one condition or more. */
     static Expression all(List<Expression> conditions) {
         return conditions.size() == 1 ? conditions.get(0) : new Call(Operator.AND, conditions, Type.BOOLEAN);
     }

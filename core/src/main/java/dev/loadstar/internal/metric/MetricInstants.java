@@ -16,7 +16,6 @@ final class MetricInstants {
 
     private final Map<String, Expression> columns = new HashMap<>();
 
-    /** Takes expressions over measures. */
     void add(String metric, Expression value, Expression offsets) {
         columns.put(metric, value);
         columns.put(Offsets.columnOf(metric).name(), offsets);

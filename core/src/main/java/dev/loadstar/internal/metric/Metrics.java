@@ -57,7 +57,6 @@ public final class Metrics {
     private final List<Measure> measures = new ArrayList<>();
     private final MetricInstants instants = new MetricInstants();
 
-    /** Takes the dimensions and facts that there are; other tables are ignored. */
     public Metrics(Model model, Collection<Table> star) {
         this.model = model;
         tables = star.stream().collect(Collectors.toMap(Table::name, table -> table));

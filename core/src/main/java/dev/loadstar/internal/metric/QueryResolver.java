@@ -51,7 +51,7 @@ public record QueryResolver(Model model, Supplier<String> backend) {
                 : warnings;
     }
 
-    /** Takes a star whose questions are sound. */
+    /** Call this once the questions are known to have no mistake. */
     public Star addMarts(Star star) {
         List<Mart> marts = model.queries().stream()
                 .filter(SavedQuery::materialize)
@@ -84,7 +84,7 @@ public record QueryResolver(Model model, Supplier<String> backend) {
                 .toList()
                 .forEach(view -> named.addAll(view.select().tables()));
         named.remove(table);
-        return new Mart.Written(
+        return new Mart.Native(
                 Table.mart(table, List.of()),
                 text,
                 Lists.filter(TableNames.in(model).keySet(), named::contains));

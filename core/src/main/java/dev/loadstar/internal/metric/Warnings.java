@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class Warnings {
     private Warnings() {}
 
-    /** Takes an expression that has no mistake in this scope. */
+    /** The expression must have no mistake in this scope. */
     static List<String> of(Word expression, Scope scope) {
         return Lists.map(
                 MidnightBounds.in(Parser.parse(expression.text()), scope),

@@ -77,7 +77,7 @@ public record DefinitionFingerprints(State state) {
         return basis(Definitions.fact(fact), "", fact.checks(), Optional.of(fact.pipeline()), Map.of(), Map.of());
     }
 
-    private Published.Terms terms(Dimension.Minted dimension) {
+    private Published.HistoryRules terms(Dimension.Minted dimension) {
         Optional<Basis> old = HistoryChange.published(dimension, state).map(Published::basis);
         List<Staging> joined = Lists.map(dimension.pipeline().joins(), Join::source);
         // While its joined sources stay as they are, staging gives a derived history again.
@@ -85,9 +85,10 @@ public record DefinitionFingerprints(State state) {
                 || old.filter(basis ->
                                 !basis.joined().isEmpty() && !basis.joined().equals(batches(joined)))
                         .isPresent();
-        boolean followed =
-                old.flatMap(Basis::terms).filter(Published.Terms::followsJoins).isPresent();
-        return new Published.Terms(
+        boolean followed = old.flatMap(Basis::terms)
+                .filter(Published.HistoryRules::followsJoins)
+                .isPresent();
+        return new Published.HistoryRules(
                 Lists.map(dimension.pipeline().rules(), rule -> ExpressionJson.write(rule.value())),
                 dimension
                         .tracking()
@@ -117,11 +118,11 @@ public record DefinitionFingerprints(State state) {
     }
 
     /** What became of the rows of a source's staged units. */
-    Published.Intake intake(Staging source) {
+    Published.LoadCounts intake(Staging source) {
         long rejected = state.batchesOf(source.name()).stream()
                 .mapToLong(StagedBatch::rejected)
                 .sum();
-        return new Published.Intake(size(source) + rejected, Map.of(), rejected);
+        return new Published.LoadCounts(size(source) + rejected, Map.of(), rejected);
     }
 
     /** The rows that an input has. */

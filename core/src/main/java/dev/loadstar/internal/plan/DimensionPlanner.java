@@ -105,7 +105,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
     static void retire(PlanBuilder plan, String table) {
         forgetHistory(plan, table);
         forgetKeys(plan, table);
-        plan.forgetting.add(plan.sql().forget(ControlTable.WAITING, table));
+        plan.cleanup.add(plan.sql().forget(ControlTable.WAITING, table));
     }
 
     /** Whether its natural key is computed in another way. A key of another type is the migration's business. */
@@ -133,9 +133,9 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
                 new MemberSteps(plan.sql(), node, plan.input(node, scope).with(history.earlierReferences()));
         MemberSteps whole = steps.apply(LoadScope.ALL);
         plan.state.existing(node.tableName()).ifPresent(stored -> refuseLoss(plan, history, stored, whole, rekeyed));
-        if (hasHistory() && !request.rebuild() && Redating.isDue(published, request.now())) {
+        if (hasHistory() && !request.rebuild() && Redating.isDue(published, request)) {
             plan.loads.add(PlanBuilder.task(
-                    "redate ", node, new Redating(plan.sql(), node, request.now()).steps(), Optional.empty()));
+                    "redate ", node, new Redating(plan.sql(), node, request).steps(), Optional.empty()));
         }
         Referrers referrers = new Referrers(plan, node);
         MemberRemoval removal = new MemberRemoval(plan.sql(), node, referrers.withRows());
@@ -188,7 +188,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
             refusals.add(loss.byRebuild());
         } else if (history.ruleChange().redated()) {
             refusals.add(loss.byLatest());
-            plan.forgetting.add(loss.forgetDates());
+            plan.cleanup.add(loss.forgetDates());
         }
         if ((request.rebuild() || rekeyed) && stored.columns().containsAll(node.naturalKey())) {
             refusals.addAll(steps.refuseLoss(stored, rekeyed));
@@ -207,8 +207,8 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
             // Without the flag, inferred members would pass for real ones. The rows that found them become orphans
             // again.
             Sql inferred = Sql.name(Tracking.IS_INFERRED.name());
-            plan.forgetting.addAll(new Referrers(plan, node).pointAwayFrom(inferred));
-            plan.forgetting.add(new Write.Delete(stored, Optional.of(inferred)));
+            plan.cleanup.addAll(new Referrers(plan, node).pointAwayFrom(inferred));
+            plan.cleanup.add(new Write.Delete(stored, Optional.of(inferred)));
         }
         plan.refusals.add(
                 PlanBuilder.task("gather ", node, request.allowLoss() ? List.of() : refusals, steps.suspects()));
@@ -247,13 +247,13 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
 
     private static void forgetHistory(PlanBuilder plan, String table) {
         if (hadHistory(plan, table)) {
-            plan.forgetting.add(Observations.forget(plan.sql(), table, Sql.raw("1 = 1")));
+            plan.cleanup.add(Observations.forget(plan.sql(), table, Sql.raw("1 = 1")));
         }
     }
 
     private static void forgetKeys(PlanBuilder plan, String table) {
         if (plan.state.publishedOf(table).isPresent()) {
-            plan.forgetting.addAll(KeptKeys.forget(plan.sql(), table));
+            plan.cleanup.addAll(KeptKeys.forget(plan.sql(), table));
         }
     }
 }

@@ -48,7 +48,7 @@ final class PlanBuilder {
     final List<Step> oldFacts = new ArrayList<>();
 
     /** Deletes what dimensions no longer keep track of, such as observations and inferred members. */
-    final List<Step> forgetting = new ArrayList<>();
+    final List<Step> cleanup = new ArrayList<>();
 
     private final List<Step> oldMembers = new ArrayList<>();
     final List<Task> loads = new ArrayList<>();
@@ -124,7 +124,7 @@ final class PlanBuilder {
                 refusals,
                 List.of(
                         Task.of("delete old facts", oldFacts),
-                        Task.of("forget", forgetting),
+                        Task.of("forget", cleanup),
                         migration(),
                         Task.of("delete old members", oldMembers)));
         List<Task> tasks = Lists.concat(

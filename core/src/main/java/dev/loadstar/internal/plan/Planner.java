@@ -9,7 +9,6 @@ import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.sql.Table;
-import java.time.LocalDateTime;
 
 /** Decides what a build has to do. It is a pure function of the graph and the warehouse's state. */
 public final class Planner {
@@ -20,20 +19,19 @@ public final class Planner {
      *
      * @return the changes of schema, none of which is refused
      */
-    public static SchemaDiff refuseEarly(
-            Star star, State state, LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
-        SchemaDiff schema = SchemaDiff.of(star, state, rebuild, allowLoss);
+    public static SchemaDiff refuseEarly(Star star, State state, Request request) {
+        SchemaDiff schema = SchemaDiff.of(star, state, request.rebuild(), request.allowLoss());
         star.all(Dimension.Minted.class)
                 .forEach(dimension -> HistoryChange.of(
                                 dimension, new DefinitionFingerprints(state).of(dimension), star, state)
-                        .check(asOf, rebuild, allowLoss));
+                        .check(request));
         return schema;
     }
 
     public static Plan plan(Star star, State state, Request request) {
-        SchemaDiff schema = refuseEarly(star, state, request.now(), request.rebuild(), request.allowLoss());
+        SchemaDiff schema = refuseEarly(star, state, request);
         PlanBuilder plan = new PlanBuilder(star, state, request, schema);
-        for (LoadOrder.Turn turn : LoadOrder.of(new Star(star.name(), star.loaded(), star.renames()))) {
+        for (LoadOrder.Turn turn : LoadOrder.of(new Star(star.name(), star.withoutMarts(), star.renames()))) {
             new InferencePlanner(plan, turn).inferAhead();
             NodePlanner.of(turn.node()).plan(plan);
         }

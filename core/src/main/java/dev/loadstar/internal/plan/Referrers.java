@@ -20,7 +20,7 @@ record Referrers(PlanBuilder plan, Dimension dimension) {
     /** Those that have rows when the dimension is loaded. A fact that is loaded whole is empty by then. */
     List<Table> withRows() {
         return plan.star.pointingAt(dimension.table()).stream()
-                .filter(node -> node instanceof Dimension || !plan.scopes.isWhole(node))
+                .filter(node -> !node.table().kind().isReloaded() || !plan.scopes.isWhole(node))
                 .map(Node::table)
                 .toList();
     }
@@ -38,7 +38,7 @@ record Referrers(PlanBuilder plan, Dimension dimension) {
         return steps;
     }
 
-    /** Takes a condition on the dimension's members. */
+    /** Points other dimensions' rows away from the members that meet a condition. */
     List<Step> pointAwayFrom(Sql members) {
         return pointAway(key -> Sql.of("{role} in (select {key} from {dimension} where {members})")
                 .with("role", Sql.name(key.column()))

@@ -26,6 +26,7 @@ final class Scopes {
     private final State state;
     private final Request request;
     private final SchemaDiff schema;
+    private final SqlContext sql;
     private final Map<String, NodePlanner> planners = new LinkedHashMap<>();
     private final Map<String, LoadScope> scopes = new HashMap<>();
     private final Set<String> followingMembers = new HashSet<>();
@@ -35,16 +36,15 @@ final class Scopes {
         this.state = state;
         this.request = request;
         this.schema = schema;
-        star.loaded().forEach(node -> planners.put(node.tableName(), NodePlanner.of(node)));
+        star.withoutMarts().forEach(node -> planners.put(node.tableName(), NodePlanner.of(node)));
+        sql = request.sqlContext(state);
         // Staging is up to date before anything is planned.
         star.sources().forEach(source -> scopes.put(source.tableName(), LoadScope.SKIP));
-        SqlContext sql = request.sqlContext(state);
-        planners.forEach((table, planner) -> scopes.computeIfAbsent(table, any -> scope(planner, sql)));
         // Twice, since a table that only catches up with its dimensions may infer members for others.
         for (int pass = 0; pass < 2; pass++) {
-            anyPending =
-                    !followingMembers.isEmpty() || !scopes.values().stream().allMatch(LoadScope.SKIP::equals);
-            star.loaded().stream()
+            anyPending = !followingMembers.isEmpty()
+                    || !star.withoutMarts().stream().map(this::of).allMatch(LoadScope.SKIP::equals);
+            star.withoutMarts().stream()
                     .filter(this::isReachedByMembers)
                     .forEachOrdered(node -> followingMembers.add(node.tableName()));
         }
@@ -55,6 +55,9 @@ final class Scopes {
     }
 
     LoadScope of(Node node) {
+        if (!scopes.containsKey(node.tableName())) {
+            scopes.put(node.tableName(), scope(planner(node.tableName())));
+        }
         return Objects.requireNonNull(scopes.get(node.tableName()));
     }
 
@@ -94,7 +97,7 @@ final class Scopes {
         return request.altered().contains(node.tableName()) || schema.creates(node.tableName());
     }
 
-    private LoadScope scope(NodePlanner planner, SqlContext sql) {
+    private LoadScope scope(NodePlanner planner) {
         Node node = planner.node();
         String definition = planner.basis(new DefinitionFingerprints(state)).definition();
         Optional<Published> before = state.publishedOf(node.tableName())
@@ -103,7 +106,7 @@ final class Scopes {
                 || request.rebuild()
                 || isReshaped(node)
                 || lacksRows(node)
-                || Redating.isDue(before, request.now())) {
+                || Redating.isDue(before, request)) {
             return LoadScope.ALL;
         }
         LoadScope scope = LoadScope.SKIP;
@@ -111,6 +114,7 @@ final class Scopes {
             Delta delta = planner(edge.table()).delta(this, before.get(), edge);
             if (delta instanceof Delta.Batches batches
                     && edge.kind() == Edge.Kind.READS
+                    && scope.equals(LoadScope.SKIP)
                     && !infersForItsOwnOrphans(node)) {
                 scope = planner.scope(batches, sql);
             } else if (delta instanceof Delta.Batches || delta instanceof Delta.Everything) {

@@ -37,7 +37,7 @@ public final class Selection {
         this.rebuild = rebuild;
     }
 
-    /** Takes tables by their full names, or by their names in the model. */
+    /** The tables that these names select. A name is a table's own, or its name in the model. */
     public static Set<String> of(Star star, State state, List<String> names, boolean rebuild) {
         Selection selection = new Selection(star, state, rebuild);
         List<String> tables = Lists.map(star.nodes(), Node::tableName);
@@ -60,7 +60,7 @@ public final class Selection {
     /** The ledger's entries for the tables that are left as they are. */
     public static List<Ledger.Entry> leftOut(Star whole, Star selected, State state) {
         List<Table> built = selected.tables();
-        return whole.loaded().stream()
+        return whole.withoutMarts().stream()
                 .filter(node -> !built.contains(node.table()))
                 .map(node -> unchanged(node, state))
                 .toList();
@@ -101,8 +101,8 @@ public final class Selection {
 
     private void chooseFor(Node node) {
         node.needs().forEach(this::choose);
-        if (node instanceof Mart.Written) {
-            star.loaded().forEach(any -> choose(any.tableName()));
+        if (node instanceof Mart.Native) {
+            star.withoutMarts().forEach(any -> choose(any.tableName()));
         } else if (node instanceof Dimension dimension) {
             // The stored tables count, and not the model's: one that no longer has the role still holds its keys.
             state.shapes().values().stream()

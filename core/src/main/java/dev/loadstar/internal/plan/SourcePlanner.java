@@ -55,7 +55,7 @@ record SourcePlanner(Staging node) implements NodePlanner {
         Published staged = new Published(
                 basis,
                 plan.fingerprints.size(node),
-                Published.Stamp.NONE,
+                Published.LookupState.NONE,
                 0,
                 Map.of(),
                 Map.of(),

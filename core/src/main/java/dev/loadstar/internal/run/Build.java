@@ -19,11 +19,12 @@ import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.plan.Planner;
 import dev.loadstar.internal.plan.Selection;
 import dev.loadstar.internal.plan.step.Migrate;
+import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.stage.Stager;
 import dev.loadstar.internal.stage.relation.TableFinder;
 import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.internal.stage.scan.StagingOptions;
-import dev.loadstar.internal.state.Horizon;
+import dev.loadstar.internal.state.AsOfLimit;
 import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.BuildFailure;
@@ -40,6 +41,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -60,7 +62,7 @@ public record Build(
     public Build {
         // History and snapshots only go forward, so one mistyped year would outrank every later build.
         LocalDateTime clock = LocalDateTime.now(model.timezone()).truncatedTo(ChronoUnit.SECONDS);
-        options.asOf().filter(Horizon.in(model.timezone())::isBefore).ifPresent(moment -> {
+        options.asOf().filter(AsOfLimit.inZone(model.timezone())::isBefore).ifPresent(moment -> {
             throw Fault.MODEL.failure(
                     "--as-of " + Values.format(moment) + " is more than a day ahead of the clock, which says "
                             + Values.format(clock)
@@ -93,7 +95,7 @@ public record Build(
                 // A `table` source is scanned on this connection, which the migration needs too.
                 if (format == 0 && !model.readsTables()) {
                     // In a first build both are mostly class loading, which is quicker on two threads.
-                    scan.takeBeside(() -> schemas.migrateControl(format));
+                    scan.scanDuring(() -> schemas.migrateControl(format));
                 } else {
                     schemas.migrateControl(format);
                 }
@@ -176,10 +178,23 @@ public record Build(
             Star star = selected(whole, state);
             Selection.leftOut(whole, star, state).forEach(journal::keep);
             // A change that will be refused is refused before any row is read.
-            Planner.refuseEarly(star, seenBy(star, state), asOf, options.rebuild(), options.allowLoss());
+            Planner.refuseEarly(star, seenBy(star, state), request(run, asOf, Set.of()));
             new Stager(session, state, journal, run, staging(asOf), scanner).stage(star.sources());
             return new Selected(whole, star, asOf);
         }
+    }
+
+    Request request(long run, LocalDateTime asOf, Set<String> altered) {
+        return new Request(
+                backend.name(),
+                backend.dialect(),
+                backend.capabilities(),
+                run,
+                asOf,
+                AsOfLimit.inAnyZone(),
+                options.rebuild(),
+                options.allowLoss(),
+                altered);
     }
 
     StagingOptions staging(LocalDateTime asOf) {

@@ -49,7 +49,7 @@ record CheckJudge(Session session, Table table, Check check) {
     }
 
     /** Fails the build or warns, unless the check holds. */
-    void judge(Assert.ModelCheck step, Published.Intake intake, Journal journal) {
+    void judge(Assert.ModelCheck step, Published.LoadCounts intake, Journal journal) {
         find(step, intake).ifPresent(finding -> {
             String message = check.subject(table.name()) + " fails: " + finding.text();
             if (!check.warns()) {
@@ -63,7 +63,7 @@ record CheckJudge(Session session, Table table, Check check) {
         });
     }
 
-    private Optional<Finding> find(Assert.ModelCheck step, Published.Intake intake) {
+    private Optional<Finding> find(Assert.ModelCheck step, Published.LoadCounts intake) {
         if (check.form() instanceof Check.MaxDropped limit) {
             return dropped(intake, limit.percent());
         }
@@ -82,7 +82,7 @@ record CheckJudge(Session session, Table table, Check check) {
                 : offenders(query.toString());
     }
 
-    private static Optional<Finding> dropped(Published.Intake intake, BigDecimal percent) {
+    private static Optional<Finding> dropped(Published.LoadCounts intake, BigDecimal percent) {
         Map<String, Long> causes = new LinkedHashMap<>();
         intake.filtered().forEach((rule, rows) -> causes.put("filtered by '" + rule + "'", rows));
         causes.put("rejected", intake.rejected());

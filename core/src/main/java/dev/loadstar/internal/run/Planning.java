@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
  * @param state the part of the warehouse's that the selection sees
  */
 record Planning(Star whole, Star star, State state, Request request, Inventory inventory, Migrate.Scripts scripts) {
-    /** Takes no session for a warehouse that is not there yet, and the warehouse's state as staging leaves it. */
+    /** There is no session for a warehouse that does not exist yet. The state is as staging leaves it. */
     static Planning read(
             Build build,
             Optional<Session> session,
@@ -38,14 +38,9 @@ record Planning(Star whole, Star star, State state, Request request, Inventory i
             long run,
             Migrate.Scripts scripts) {
         State state = build.seenBy(selected.star(), stored);
-        Request request = new Request(
-                build.backend().name(),
-                build.backend().dialect(),
-                build.backend().capabilities(),
+        Request request = build.request(
                 run,
                 selected.asOf(),
-                build.options().rebuild(),
-                build.options().allowLoss(),
                 session.map(open -> altered(open, selected.star(), state)).orElse(Set.of()));
         return new Planning(
                 selected.whole(), selected.star(), state, request, inventory(session, stored, scripts), scripts);

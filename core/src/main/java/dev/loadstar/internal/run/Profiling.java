@@ -23,7 +23,7 @@ import java.util.List;
 public final class Profiling {
     private Profiling() {}
 
-    /** Takes a build whose warehouse is the one beside which the scratch one is made. */
+    /** Profiles the model in a scratch warehouse, which is made beside that of {@code template}. */
     public static Profile run(Build template) {
         try (ScratchSpace space = new ScratchSpace()) {
             Warehouse scratch = space.beside(template.warehouse());

@@ -25,7 +25,7 @@ final class RefusalPreview {
     private final Session session;
     private final Set<String> settled;
 
-    /** Takes the tables that are there, and that staging would leave as they are. */
+    /** The settled tables are those that exist, and that staging would leave as they are. */
     RefusalPreview(Session session, Set<String> settled) {
         this.session = session;
         this.settled = new HashSet<>(settled);

@@ -29,8 +29,8 @@ final class SchemaScan implements AutoCloseable {
         this.journal = journal;
     }
 
-    /** Scans while other work, which must leave the warehouse with no tables of a model, runs on a second thread. */
-    void takeBeside(Runnable work) {
+    /** Scans while {@code work} runs on another thread. The scan assumes an empty warehouse, so the work must make no model's table. */
+    void scanDuring(Runnable work) {
         CompletableFuture<Void> other =
                 CompletableFuture.runAsync(work, task -> new Thread(task, "loadstar-setup").start());
         try {

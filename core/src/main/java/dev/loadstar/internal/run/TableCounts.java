@@ -27,8 +27,8 @@ final class TableCounts {
     private long shifts;
     private long orphans;
     private final Map<String, Long> unknown = new LinkedHashMap<>();
-    private final Map<String, Published.Stamp> seen = new LinkedHashMap<>();
-    private Published.Intake intake = Published.Intake.NONE;
+    private final Map<String, Published.LookupState> seen = new LinkedHashMap<>();
+    private Published.LoadCounts intake = Published.LoadCounts.NONE;
 
     // This build's load.
     private long read;
@@ -106,7 +106,7 @@ final class TableCounts {
         shifts += newKeys ? 0 : Long.signum(members);
     }
 
-    /** Takes the row of a {@link Count.Size}, which is of the whole table or only of the rows that were added. */
+    /** Adds the result of a {@link Count.Size}, which is of the whole table or only of the rows that were added. */
     void addSize(Row size, List<String> roles, boolean ofAdded) {
         if (size.number(2) > 0) {
             throw Fault.DATA.failure(table().name() + ": a key has no member in " + Counts.of(size.number(2), "row")
@@ -130,7 +130,7 @@ final class TableCounts {
 
     /** Whether one of its dimensions has since shifted a version, or gained a member that an orphan may be waiting for. */
     boolean isBehind(TableCounts dimension) {
-        Published.Stamp last = seen.get(dimension.table().name());
+        Published.LookupState last = seen.get(dimension.table().name());
         return last == null
                 || last.shifts() != dimension.shifts
                 || (orphans > 0 && last.highestKey() != dimension.highestKey);
@@ -143,7 +143,7 @@ final class TableCounts {
                     table().name() + ": the rows do not add up: " + Json.write(entry().counts())
                             + ".\nIf its staging table was changed outside loadstar, build with --refresh, which reads again what differs.");
         }
-        intake = new Published.Intake(read, new LinkedHashMap<>(filtered), rejected);
+        intake = new Published.LoadCounts(read, new LinkedHashMap<>(filtered), rejected);
     }
 
     /** The rows that were read, and that no count has yet. */
@@ -171,12 +171,12 @@ final class TableCounts {
         return outcome.table();
     }
 
-    Published.Intake intake() {
+    Published.LoadCounts intake() {
         return intake;
     }
 
-    Published.Stamp stamp() {
-        return new Published.Stamp(highestKey, shifts);
+    Published.LookupState stamp() {
+        return new Published.LookupState(highestKey, shifts);
     }
 
     Published published() {

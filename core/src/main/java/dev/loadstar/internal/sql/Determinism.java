@@ -25,7 +25,7 @@ public final class Determinism {
         return Set.of(text.split("\\s+"));
     }
 
-    /** Takes the tables' names in lower case. */
+    /** The tables' names must be in lower case. */
     public static boolean readsOnly(String query, Set<String> tables) {
         SqlText text = SqlLexer.SEARCHING.read(query);
         for (int place = 0; place < text.tokens().size(); place++) {

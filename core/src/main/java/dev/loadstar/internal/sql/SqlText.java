@@ -56,7 +56,7 @@ public final class SqlText {
      * @param qualifier the names before the last dot; none for a bare name
      */
     public record Path(int first, int last, List<String> qualifier, String name) {
-        /** Takes a schema's name, after its catalog's if it has one. */
+        /** The schema is its name, after its catalog's if it has one. */
         public boolean isIn(List<String> schema) {
             int omitted = schema.size() - qualifier.size();
             return omitted >= 0

@@ -15,7 +15,7 @@ public enum Template {
     DISTINCT("left right", "({left} is distinct from {right})"),
     NULLIF("value unwanted", "nullif({value}, {unwanted})"),
     LENGTH("text type", "cast(length({text}) as {type})"),
-    STRPOS("text sought type", "cast(instr({text}, {sought}) as {type})"),
+    STRPOS("text part type", "cast(instr({text}, {part}) as {type})"),
 
     // Parts of other operators.
 

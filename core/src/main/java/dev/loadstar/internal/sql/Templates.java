@@ -20,7 +20,7 @@ public final class Templates {
         return new Templates(more);
     }
 
-    /** Takes the holes' values in order, and ignores any beyond those. */
+    /** Fills the holes in order, and ignores any arguments beyond those. */
     public Sql fill(Template template, List<Sql> arguments) {
         String spelling = own.getOrDefault(template, template.usual());
         Sql filled = Sql.of(spelling);

@@ -10,7 +10,7 @@ import dev.loadstar.internal.stage.scan.ReadFingerprint;
 import dev.loadstar.internal.stage.scan.Retention;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.stage.scan.StagingOptions;
-import dev.loadstar.internal.state.Horizon;
+import dev.loadstar.internal.state.AsOfLimit;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Unit;
@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 /** The batches that a source without a watermark is to have, in source order, and where the rows of each come from. */
 final class BatchPlan {
     /**
-     * One batch to be.
+     * One planned batch.
      *
      * @param label the name under which the scanned source has its fields
      * @param staged the batch that has its rows already; otherwise they are read
@@ -94,7 +94,7 @@ final class BatchPlan {
     private void retain(StagedBatch batch) {
         // Earlier releases took any --as-of, and such a snapshot would stay the newest.
         if (batch.asOf()
-                .filter(day -> day.isAfter(Horizon.anywhere().toLocalDate()))
+                .filter(day -> day.isAfter(AsOfLimit.inAnyZone().toLocalDate()))
                 .isPresent()) {
             lose(
                     batch,

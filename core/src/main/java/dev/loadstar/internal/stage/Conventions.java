@@ -128,7 +128,7 @@ final class Conventions {
         store.saveConventions(stored(), after);
     }
 
-    /** Examines files that were staged before conventions were recorded, unless the find is only the usual decimal point. */
+    /** For a column with no recorded convention, reads older files until one proves it. A decimal point needs no proof. */
     private void examineEarlier(Map<String, Use> found) {
         found.forEach((column, use) -> {
             boolean needed = !recorded.contains(column) && !use.equals(new Use(Convention.DECIMAL_POINT, true));

@@ -36,7 +36,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Takes the columns that a source has come to exclude out of the rejects and the stored errors. */
+/** Removes the columns that a source has come to exclude from the rejects and the stored errors. */
 final class ExcludedColumns {
     /** The start of the message about a row of the wrong width. Any of its cells may be an excluded one. */
     private static final Pattern WHOLE_ROW = Pattern.compile("[\\d,]+ fields? where the header has \\d+(?=: )");

@@ -58,7 +58,7 @@ final class PublishedSizes {
      *
      * @param inherited by file, the published size of the file that it continues or replaces
      */
-    Map<String, Size> beside(List<StagedBatch> batches, Map<String, Size> inherited) {
+    Map<String, Size> notDerivableFrom(List<StagedBatch> batches, Map<String, Size> inherited) {
         Map<String, Size> evident = sizesIn(batches);
         Map<String, Size> rest = new TreeMap<>();
         for (StagedBatch batch : batches) {

@@ -179,7 +179,7 @@ final class RowVersions {
         return countAll(KEYS);
     }
 
-    /** Takes out of the read the rows that equal their key's current version. */
+    /** Removes from the read the rows that equal their key's current version. */
     void dropUnchanged() {
         List<Sql> same = new ArrayList<>(List.of(sameKey(READ, table)));
         for (Column column : Lists.filter(staging.values(), column -> !key.contains(column))) {

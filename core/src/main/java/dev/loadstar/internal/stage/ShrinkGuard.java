@@ -107,7 +107,7 @@ final class ShrinkGuard {
         return size.missing() == 0 && size.rows() == old.rows() ? size.rows() / 10 : 0;
     }
 
-    /** Takes the result of {@link LostRows#count}. */
+    /** Refuses a load that lost too many rows, by the counts of {@link LostRows#count}. */
     void checkRows(StagingTask.Result result, Map<Long, Long> lost) {
         if (staging.mode() == IncrementalMode.SNAPSHOTS) {
             checkSnapshot(result);
@@ -128,7 +128,7 @@ final class ShrinkGuard {
         }
     }
 
-    /** If the old batch already lacked published rows, the new rows are assumed to be those, come back. */
+    /** Checks a replaced file for lost rows. Rows that it adds are taken to restore published rows that the old batch lacked. */
     private void checkFile(Size size, StagedBatch old, StagedBatch now, Map<Long, Long> lost) {
         long gone = lost.getOrDefault(old.id(), Math.max(0, old.rows() - now.rows()));
         long kept = old.rows() - gone;
@@ -166,8 +166,9 @@ final class ShrinkGuard {
 
     /** What to record with these batches. */
     Provenance provenance(List<StagedBatch> batches) {
-        Map<String, Size> replaced =
-                task.mode() == IncrementalMode.WATERMARK ? Map.of() : publishedSizes.beside(batches, inherited);
+        Map<String, Size> replaced = task.mode() == IncrementalMode.WATERMARK
+                ? Map.of()
+                : publishedSizes.notDerivableFrom(batches, inherited);
         return task.source().changes().provenance(publishedSizes.publication(), replaced);
     }
 

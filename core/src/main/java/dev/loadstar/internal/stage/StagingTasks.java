@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 
-/** Sets each scanned source beside what the warehouse holds of it. It only reads. */
+/** Pairs each scanned source with its staged state. It only reads. */
 final class StagingTasks {
     private final Session session;
     private final State state;

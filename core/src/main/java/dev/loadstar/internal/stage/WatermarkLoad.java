@@ -59,7 +59,7 @@ final class WatermarkLoad {
         reading = Fingerprint.of(Definitions.watermark(staging, source.reader(), source.allMappings()));
     }
 
-    /** Takes a moment before the first row was read; the new mark cannot be later. */
+    /** Loads the new rows. The new mark cannot be later than {@code moment}, which is before the first row was read. */
     StagingTask.Result run(LocalDateTime moment, boolean refresh) {
         boolean first = task.stored().isEmpty()
                 || (edits.isAny() && task.stored().stream().allMatch(batch -> edits.rowsOf(batch) == 0));
@@ -185,7 +185,7 @@ final class WatermarkLoad {
         return changed;
     }
 
-    /** Rows that were deleted from staging by hand count as restored if the read brings as many old rows that staging lacks. */
+    /** Refuses the load unless the read brings back at least as many old rows as were deleted from staging by hand. */
     private void requireRestored(String read) {
         long missing = task.stored().stream()
                 .mapToLong(batch -> batch.rows() - edits.rowsOf(batch))

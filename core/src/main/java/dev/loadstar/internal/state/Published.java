@@ -17,11 +17,11 @@ import java.util.Set;
 public record Published(
         Basis basis,
         long rows,
-        Stamp stamp,
+        LookupState stamp,
         long orphans,
         Map<String, Long> unknown,
-        Map<String, Stamp> seen,
-        Intake intake) {
+        Map<String, LookupState> seen,
+        LoadCounts intake) {
     /** Whether only the build's time or terms differ; those are recorded even when nothing is loaded. */
     public boolean hasRowsOf(Published earlier) {
         return equals(new Published(
@@ -44,13 +44,13 @@ public record Published(
      * @param highestKey the last surrogate key that was given out
      * @param shifts how many builds have changed the time that a version is in force, or removed a member or brought one back
      */
-    public record Stamp(long highestKey, long shifts) {
-        public static final Stamp NONE = new Stamp(0, 0);
+    public record LookupState(long highestKey, long shifts) {
+        public static final LookupState NONE = new LookupState(0, 0);
     }
 
     /** The rows that its last load read, and those of them that it dropped: by rule, and rejected. */
-    public record Intake(long read, Map<String, Long> filtered, long rejected) {
-        public static final Intake NONE = new Intake(0, Map.of(), 0);
+    public record LoadCounts(long read, Map<String, Long> filtered, long rejected) {
+        public static final LoadCounts NONE = new LoadCounts(0, Map.of(), 0);
     }
 
     /**
@@ -77,12 +77,12 @@ public record Published(
             Map<String, String> tracked,
             Map<String, String> formulas,
             Optional<LocalDateTime> asOf,
-            Optional<Terms> terms) {
+            Optional<HistoryRules> terms) {
         public boolean hasHistory() {
             return !tracked.isEmpty() || asOf.isPresent();
         }
 
-        public Basis on(Optional<Terms> others) {
+        public Basis on(Optional<HistoryRules> others) {
             return new Basis(definition, key, checks, batches, joined, units, tracked, formulas, asOf, others);
         }
 
@@ -99,5 +99,5 @@ public record Published(
      * @param latest under history, the expression that dated the rows
      * @param followsJoins whether its history may hold joined values that its sources no longer give
      */
-    public record Terms(List<String> rules, Optional<String> latest, boolean followsJoins) {}
+    public record HistoryRules(List<String> rules, Optional<String> latest, boolean followsJoins) {}
 }

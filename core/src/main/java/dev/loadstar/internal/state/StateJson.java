@@ -54,7 +54,7 @@ public final class StateJson {
 
     public static String write(Published table) {
         Published.Basis basis = table.basis();
-        Published.Intake intake = table.intake();
+        Published.LoadCounts intake = table.intake();
         Map<String, Object> seen = table.seen().entrySet().stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, entry -> stampObject(entry.getValue())));
         return Json.write(Json.object(
@@ -114,30 +114,30 @@ public final class StateJson {
                 table.number("orphans"),
                 table.get("unknown").map(Tree::asNumber),
                 table.get("seen").map(StateJson::stamp),
-                table.find("intake").map(StateJson::intake).orElse(Published.Intake.NONE));
+                table.find("intake").map(StateJson::intake).orElse(Published.LoadCounts.NONE));
     }
 
-    private static Object termsObject(Published.Terms terms) {
+    private static Object termsObject(Published.HistoryRules terms) {
         return Json.object(
                 "rules", terms.rules(), "latest", terms.latest().orElse(null), "follows_joins", terms.followsJoins());
     }
 
-    private static Published.Terms terms(Tree terms) {
-        return new Published.Terms(
+    private static Published.HistoryRules terms(Tree terms) {
+        return new Published.HistoryRules(
                 terms.texts("rules"), terms.find("latest").map(Tree::asText), terms.flag("follows_joins"));
     }
 
-    private static Published.Intake intake(Tree intake) {
-        return new Published.Intake(
+    private static Published.LoadCounts intake(Tree intake) {
+        return new Published.LoadCounts(
                 intake.number("read"), intake.get("filtered").map(Tree::asNumber), intake.number("rejected"));
     }
 
-    private static Object stampObject(Published.Stamp stamp) {
+    private static Object stampObject(Published.LookupState stamp) {
         return Json.object("highest_key", stamp.highestKey(), "shifts", stamp.shifts());
     }
 
-    private static Published.Stamp stamp(Tree stamp) {
-        return new Published.Stamp(stamp.number("highest_key"), stamp.number("shifts"));
+    private static Published.LookupState stamp(Tree stamp) {
+        return new Published.LookupState(stamp.number("highest_key"), stamp.number("shifts"));
     }
 
     public static String write(Provenance source) {

@@ -66,7 +66,7 @@ public record DeclaredColumn(Sql value, int jdbcType, Optional<Type> type, Natur
         };
     }
 
-    /** Takes the instant as a timestamp without a zone, in UTC. */
+    /** A column of instants, given as timestamps without a zone, in UTC. */
     public static DeclaredColumn instant(Sql universal) {
         return new DeclaredColumn(universal, Types.TIMESTAMP, Optional.of(Type.TIMESTAMP), Nature.INSTANT);
     }

@@ -88,7 +88,7 @@ public interface Dialect extends TemplatedSql {
                 : render(new Expression.Literal(null, column.declared()));
     }
 
-    /** Takes the value as the engine writes it, for a dialect's {@link #losslessText(ResultColumn)} to build on. */
+    /** {@link #losslessText(ResultColumn)} from {@code text}, which is the value as the engine writes it. */
     default Sql losslessText(ResultColumn column, Sql text) {
         if (column.jdbcType() != Types.DOUBLE || !column.isExactNumber()) {
             return text;

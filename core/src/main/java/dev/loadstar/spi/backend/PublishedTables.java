@@ -28,8 +28,8 @@ public record PublishedTables(List<Table> tables, Set<String> renumbered, Map<St
     }
 
     public Optional<Table> fact(String name) {
-        return of(Table.Kind.FACT).stream()
-                .filter(fact -> fact.name().equals(name))
+        return tables.stream()
+                .filter(table -> table.kind().isReloaded() && table.name().equals(name))
                 .findFirst();
     }
 

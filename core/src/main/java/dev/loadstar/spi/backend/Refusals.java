@@ -28,7 +28,6 @@ public final class Refusals {
                 "Another build is running and holds the lock on " + warehouse + ". Try again when it has finished.");
     }
 
-    /** Takes how the backend's URLs are written. */
     public static LoadstarException noUrl(String backend, String form) {
         return Fault.MODEL.failure("The " + backend + " backend needs a URL: " + form + ". Give it with --url, in "
                 + urlVariable(backend) + ", or in the model as `backends: {" + backend + ": {url: ...}}`.");
@@ -39,7 +38,6 @@ public final class Refusals {
                 + ", or choose its engine with --backend.");
     }
 
-    /** Takes the server's kind and place. */
     public static LoadstarException unreachable(
             String backend, String server, @Nullable String reason, @Nullable Throwable cause) {
         return Fault.ENVIRONMENT.failure(

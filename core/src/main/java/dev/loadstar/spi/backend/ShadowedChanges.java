@@ -13,7 +13,7 @@ public interface ShadowedChanges {
      */
     void keepUserObjects(List<Reshaping> tables, boolean sameColumns) throws SQLException;
 
-    /** Takes the names of the tables that loadstar had made before this transaction. */
+    /** The tables are those that loadstar had made before this transaction. */
     ScriptRunner scripts(Set<String> tables);
 
     /** Runs the statements of a project's scripts on the copies. */

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 
-/** One place where a star is kept: a file, or a schema on a server. */
+/** One place where a star is kept: a file, or a schema on a server. It may also be {@link Embedded} or have {@link ExclusiveAccess}. */
 public interface Warehouse {
     /** What a connection is for. */
     enum Access {
@@ -60,11 +60,11 @@ public interface Warehouse {
     Scratch scratch(Path folder);
 
     default Optional<Embedded> embedded() {
-        return Optional.empty();
+        return this instanceof Embedded file ? Optional.of(file) : Optional.empty();
     }
 
     default ExclusiveAccess exclusiveAccess() {
-        return ExclusiveAccess.NOT_NEEDED;
+        return this instanceof ExclusiveAccess access ? access : ExclusiveAccess.NOT_NEEDED;
     }
 
     /** The right to build, held until it is closed. */

@@ -29,7 +29,7 @@ public interface Migrator {
         void run(Migration migration) throws SQLException;
     }
 
-    /** Takes the statements of a project's scripts in the engine's place. */
+    /** Runs the statements of a project's scripts in the engine's place. */
     interface Interpreter {
         void run(String script, String statement) throws SQLException;
     }

@@ -30,7 +30,7 @@ public final class ViewForecast {
 
     private final Map<String, String> indexes = new LinkedHashMap<>();
 
-    /** Takes the name of the warehouse's schema, after its catalog's if it has one. */
+    /** The schema is the warehouse's, after its catalog if it has one. */
     public ViewForecast(Connection connection, SqlLexer lexer, List<String> schema) {
         this.connection = connection;
         this.lexer = lexer;

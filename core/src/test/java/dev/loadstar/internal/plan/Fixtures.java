@@ -68,8 +68,9 @@ public final class Fixtures {
                 staged(State.EMPTY, star.sources().stream().map(Staging::name).toArray(String[]::new));
         Map<String, Table> shapes = new LinkedHashMap<>();
         Map<String, Published> published = new HashMap<>();
-        Map<String, Published.Stamp> stamps = new HashMap<>();
-        star.all(Dimension.class).forEach(dimension -> stamps.put(dimension.tableName(), new Published.Stamp(ROWS, 0)));
+        Map<String, Published.LookupState> stamps = new HashMap<>();
+        star.all(Dimension.class)
+                .forEach(dimension -> stamps.put(dimension.tableName(), new Published.LookupState(ROWS, 0)));
         for (Plan.Outcome outcome : Planner.plan(
                         star, staged, request(new DefaultDialect(), DefaultDialect.CAPABILITIES, 1))
                 .tables()) {
@@ -80,16 +81,17 @@ public final class Fixtures {
                     new Published(
                             outcome.basis(),
                             ROWS,
-                            stamps.getOrDefault(table, Published.Stamp.NONE),
+                            stamps.getOrDefault(table, Published.LookupState.NONE),
                             0,
                             Map.of(),
                             stamps,
-                            Published.Intake.NONE));
+                            Published.LoadCounts.NONE));
         }
         return new State(shapes, published, staged.batches(), shapes.keySet());
     }
 
     public static Request request(Dialect dialect, Capabilities capabilities, long run) {
-        return new Request("any", dialect, capabilities, run, NOW.plusDays(run), false, false, Set.of());
+        return new Request(
+                "any", dialect, capabilities, run, NOW.plusDays(run), NOW.plusYears(1), false, false, Set.of());
     }
 }

@@ -45,7 +45,7 @@ class ScopesTest {
                 state,
                 Fixtures.request(new DefaultDialect(), DefaultDialect.CAPABILITIES, 2),
                 SchemaDiff.of(star, state, false, false));
-        return star.loaded().stream()
+        return star.withoutMarts().stream()
                 .filter(scopes::mayChange)
                 .map(node -> node.tableName() + " " + scopes.of(node).getClass().getSimpleName()
                         + (scopes.followsMembers(node) ? ", or all if members change" : ""))

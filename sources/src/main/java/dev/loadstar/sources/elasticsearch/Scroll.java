@@ -36,7 +36,7 @@ final class Scroll implements AutoCloseable {
         this.withIndex = withIndex;
     }
 
-    /** Takes the path of the indices, a query in JSON, and the outermost keys that are needed, if not all are. */
+    /** Reads the documents that meet a query in JSON: only these outermost keys, unless there are none. */
     void run(String indices, String query, List<String> keys) throws IOException, ErrorResponse {
         String search = "{\"size\":" + HITS_AT_A_TIME + ",\"sort\":[\"_doc\"],\"track_total_hits\":true,\"_source\":"
                 + (keys.isEmpty() ? "true" : Json.write(keys)) + ",\"query\":" + query + "}";

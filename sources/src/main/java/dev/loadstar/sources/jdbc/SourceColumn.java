@@ -21,7 +21,7 @@ record SourceColumn(Field field, String select, Getter getter, boolean loose) {
     /** The decimal places of a number whose declaration gives none, or more digits than a decimal has. */
     private static final int DEFAULT_SCALE = 9;
 
-    /** Takes a value from the current row: text, a {@code Double}, an {@code Instant}, or a blob's bytes. */
+    /** Reads a value from the current row: text, a {@code Double}, an {@code Instant}, or a blob's bytes. */
     interface Getter {
         @Nullable
         Object get(ResultSet row, int index) throws SQLException;

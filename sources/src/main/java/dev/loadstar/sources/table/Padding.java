@@ -4,7 +4,6 @@ import java.text.Normalizer;
 
 /** The spaces around a cell, which are no part of it: tabs and Unicode's space separators. */
 public final class Padding {
-
     private Padding() {}
 
     public static String strip(String cell) {

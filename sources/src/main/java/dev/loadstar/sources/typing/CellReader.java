@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses the cells of one column. The fast reads of CSV and Parquet are shortcuts that must agree with it. */
 public final class CellReader {
-
     private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1");
     private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0");
 

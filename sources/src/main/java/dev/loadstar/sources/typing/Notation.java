@@ -11,7 +11,7 @@ public interface Notation {
     /** What to ask the user, if the cells allow two readings. It follows the column's name in a sentence. */
     Optional<String> ambiguity();
 
-    /** Takes the convention of the source's other units, for the case that its own cells prove none. */
+    /** Follows the convention of the source's other units, if its own cells prove none. */
     void fallBackOn(Optional<Convention> others);
 
     /** How its cells are read. Empty if the two conventions read them all alike. */

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One throwaway MariaDB server for this JVM, started from the installed binaries and removed at exit. */
 public final class MariaDbServer {
-
     private static @Nullable String url;
 
     private MariaDbServer() {}

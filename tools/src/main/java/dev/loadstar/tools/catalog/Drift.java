@@ -73,7 +73,7 @@ public final class Drift {
     private void compareTables() {
         Star star = new Resolver(model, stagedFields(), source -> List.of()).resolved();
         DefinitionFingerprints fingerprints = new DefinitionFingerprints(state);
-        star.loaded().forEach(node -> compare(node.table(), fingerprints.basisOf(node)));
+        star.withoutMarts().forEach(node -> compare(node.table(), fingerprints.basisOf(node)));
         Map<String, Table.Kind> kinds = TableNames.in(model);
         Map<String, CheckTerms> terms = CheckTerms.of(star, model, backend.name());
         store.latestVerdicts(state.relations()).tables().forEach((table, verdict) -> {

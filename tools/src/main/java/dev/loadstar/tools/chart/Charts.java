@@ -12,7 +12,6 @@ final class Charts {
 
     private Charts() {}
 
-    /** Takes the answer's time axis, if it has one, and whether it ranks the periods on it. */
     static Chart choose(
             Optional<Chart> wanted,
             List<ShownColumn> columns,

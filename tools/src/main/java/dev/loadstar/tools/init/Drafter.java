@@ -36,7 +36,6 @@ import java.util.stream.Stream;
 
 /** From data to a model file, which is written only after it has built in a scratch warehouse. */
 public final class Drafter {
-
     private final Project context;
     private final Path project;
     private final Progress progress;

@@ -27,7 +27,6 @@ import java.util.function.Function;
  * hour is over. Timestamps are in time order when sorted by their repeat end, or else their value, and then by their value.
  */
 public record Instants(Scope scope) {
-
     /** The zone's offset in seconds; NULL where the cell had none. */
     public Optional<Expression> offset(Expression timestamp) {
         if (!timestamp.type().equals(Type.TIMESTAMP)) {

@@ -22,7 +22,7 @@ public record CheckTerms(List<Check> checks, String fingerprint) {
                 .forEach(source ->
                         written.put(source.name().text(), model.wording().entry(source.name())));
         Map<String, CheckTerms> tables = new LinkedHashMap<>();
-        for (Node node : star.loaded()) {
+        for (Node node : star.withoutMarts()) {
             String text = node instanceof Staging source
                     ? written.getOrDefault(source.name(), "")
                     : Definitions.repeatedChecks(node.checks(), backend);

@@ -39,7 +39,7 @@ public final class NameRules {
         return table;
     }
 
-    /** Takes a column's name, which {@code origin} gives or leads to. */
+    /** Reserves a column's name. A clash is reported at {@code origin}. */
     public void claim(String column, Word origin) {
         checkLength(column, origin, mistakes);
         Word first = columns.putIfAbsent(column, origin);

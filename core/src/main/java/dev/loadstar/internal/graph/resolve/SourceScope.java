@@ -301,7 +301,7 @@ final class SourceScope implements Scope {
         }
     }
 
-    /** Takes the columns that have one of these names as used. */
+    /** Marks as used the columns that have one of these names. */
     void assumeUsed(Predicate<String> names) {
         layout.slots().stream()
                 .filter(slot -> names.test(slot.name) || names.test(slot.spelling()))

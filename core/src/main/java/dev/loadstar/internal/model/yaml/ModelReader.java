@@ -27,14 +27,13 @@ import java.util.function.Supplier;
 
 /** Reads {@code loadstar.yaml}. It fails only if the file is not YAML; other mistakes are collected in the model. */
 public final class ModelReader {
-
     private final Map<String, String> overrides;
     private final Map<String, String> environment;
     private final Collection<String> backends;
     private final Function<String, List<BackendOption>> options;
     private final boolean needsSources;
 
-    /** Takes the values of {@code --var}, the environment, and the names of the backends that are installed. */
+    /** The overrides are the values of {@code --var}, and the backends those that are installed. */
     public ModelReader(Map<String, String> overrides, Map<String, String> environment, Collection<String> backends) {
         this(overrides, environment, backends, backend -> List.of(), true);
     }

@@ -38,7 +38,7 @@ import java.util.stream.Stream;
  * @param tables the shapes that the warehouse's tables will have
  */
 public record MartPlanner(Star whole, Star selected, Request request, Inventory inventory, Map<String, Table> tables) {
-    /** Takes the star's plan, and whether any view or mart is made or dropped before it. */
+    /** The tasks that follow the star's plan. {@code replaced} says that a view or mart is made or dropped before it. */
     List<Task> plan(Plan star, boolean replaced) {
         State state = inventory.state();
         // These have other rows or columns than the marts last saw, even if no load changes them.
@@ -83,7 +83,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
             } else {
                 Write.Refresh refresh = refresh(
                         mart, mart instanceof Mart.Asked ? !Collections.disjoint(named, invalidated) : schemaChanges);
-                boolean due = refresh.surely() || (mart instanceof Mart.Written written && isVolatile(written));
+                boolean due = refresh.surely() || (mart instanceof Mart.Native written && isVolatile(written));
                 if (!due && !mayChangeRows && (mart instanceof Mart.Asked || tasks.isEmpty())) {
                     continue;
                 }
@@ -129,7 +129,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
     }
 
     /** Whether its rows may change while loadstar's tables do not, by the clock or by a table of the user's. */
-    private boolean isVolatile(Mart.Written mart) {
+    private boolean isVolatile(Mart.Native mart) {
         Set<String> built = Stream.of(
                         whole.tables().stream().map(Table::name),
                         whole.marts().stream().map(Mart::tableName),

@@ -21,7 +21,7 @@ public record KeptKeys(SqlContext context, Dimension.Minted dimension) {
     private static final ControlTable KEYS = ControlTable.KEPT_KEYS;
     private static final ControlTable ROLES = ControlTable.KEPT_ROLES;
 
-    /** Every removal counts as a shift, so a dimension that has none and can remove no member need not look. */
+    /** Whether keys of removed members may be stored: the dimension can remove members, or may have done so before. */
     public static boolean mayExist(Dimension dimension, Map<String, Published> published) {
         Published old = published.get(dimension.tableName());
         return dimension.removesMembers() || (old != null && old.stamp().shifts() > 0);

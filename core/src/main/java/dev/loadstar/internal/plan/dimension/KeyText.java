@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * reordered or widened.
  */
 record KeyText(SqlContext context, Dimension.Minted dimension) {
-    /** Takes the names under which a relation has the key's columns. */
+    /** The text of a key whose columns have these names in a relation. */
     Sql of(String relation, List<String> columns) {
         List<Formula> key = dimension.key();
         List<Sql> parts = IntStream.range(0, key.size())

@@ -13,6 +13,7 @@ import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.State;
@@ -46,7 +47,7 @@ public record HistoryChange(
         RuleChange ruleChange,
         boolean followsJoins,
         boolean keepsPast) {
-    /** Takes what the dimension would be made from now. */
+    /** Compares what was published with {@code basis}, which the dimension would be made from now. */
     public static HistoryChange of(Dimension.Minted dimension, Basis basis, Star star, State state) {
         Optional<Published> published = published(dimension, state);
         if (published.isEmpty()) {
@@ -153,10 +154,11 @@ public record HistoryChange(
     }
 
     /** Refuses to narrow the history unasked, and to date a change before what was already observed. */
-    public void check(LocalDateTime asOf, boolean rebuild, boolean allowLoss) {
+    public void check(Request request) {
+        LocalDateTime asOf = request.now();
         String table = dimension.tableName();
         if (!untracked().isEmpty()
-                && !allowLoss
+                && !request.allowLoss()
                 && published.filter(old -> old.rows() > 0).isPresent()) {
             throw Fault.MODEL.failure(
                     table + " no longer keeps the history of " + String.join(", ", untracked())
@@ -164,15 +166,15 @@ public record HistoryChange(
         }
         Optional<LocalDateTime> last =
                 published.flatMap(old -> old.basis().asOf()).filter(asOf::isBefore);
-        if (last.isEmpty() || rebuild || !isDatedByBuilds(dimension)) {
+        if (last.isEmpty() || request.rebuild() || !isDatedByBuilds(dimension)) {
             return;
         }
         String built = table + " was last built as of " + Values.format(last.get());
-        if (!Redating.isDue(published, asOf)) {
+        if (!Redating.isDue(published, request)) {
             throw Fault.MODEL.failure(built + ", and its history cannot go back to " + Values.format(asOf)
                     + ".\nGive a later --as-of, or date each change by a column of the source with `latest`.");
         }
-        if (!allowLoss) {
+        if (!request.allowLoss()) {
             throw Fault.MODEL.failure(built
                     + ", which is ahead of the clock.\nIf that --as-of was mistyped, build once with --allow-loss."
                     + " Every version stays, and the changes that are dated in the future move to just before "

@@ -31,7 +31,7 @@ public record HistoryLoss(SqlContext context, Table stored, HistoryChange change
         return Observations.forget(context, stored.name(), Sql.of("derived <> {}", Sql.number(HistorySql.PRESENCE)));
     }
 
-    /** Takes the condition that tells an observation l that is not of a staged row. */
+    /** Refuses the observations l that meet {@code isUnstaged}, since no staged row can give them again. */
     private Step refuse(String headline, Sql isUnstaged, String advice) {
         List<Column> shown = Lists.concat(Lists.map(stored.naturalKey(), stored::column), List.of(Table.VALID_TO));
         Sql unstaged = Sql.of(" and exists (select 1 from {log} l where l.\"table\" = {name} and {is_unstaged})")

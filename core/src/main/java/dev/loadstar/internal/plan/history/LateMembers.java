@@ -49,7 +49,7 @@ public record LateMembers(HistorySql history) {
         });
     }
 
-    /** A row that an earlier load read has waited. Of a new one, only its key tells. */
+    /** Whether row m was waiting for its member: an earlier load read its batch, or its key is among the awaited ones. */
     private Sql waited(Lookup role) {
         Sql byKey = Sql.of("{} in ({})", Sql.column("m", role.keyColumn()), awaited(role));
         return addedAfter()
@@ -80,7 +80,7 @@ public record LateMembers(HistorySql history) {
         long seen = history.change()
                 .published()
                 .map(old -> old.seen().get(role.dimension().tableName()))
-                .map(Published.Stamp::highestKey)
+                .map(Published.LookupState::highestKey)
                 .orElse(Dimension.UNKNOWN);
         return history.sql("{d_role} = {unknown} and {m_role} > {seen} and d.valid_from <= m._at")
                 .with("d_role", Sql.column("d", role.keyColumn()))

@@ -15,26 +15,26 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Takes rows out of a dimension. That counts as a shift of its versions, so the tables that point at it are loaded whole in the same build.
+ * Takes rows out of a dimension. Lookups may then find other keys, so the tables that point at it are loaded whole in the same build.
  *
  * @param referrers the dimensions that point at it, and the facts that do and still have rows
  */
 public record MemberRemoval(SqlContext context, Dimension.Minted dimension, List<Table> referrers) {
     public static final List<Column> KEY = List.of(new Column("_key", Type.INTEGER));
 
-    /** Takes a work table of their surrogate keys, in the column {@link #KEY}. */
-    public Step of(String going) {
+    /** Deletes the members whose surrogate keys are in the work table {@code removed}, in the column {@link #KEY}. */
+    public Step of(String removed) {
         KeptKeys kept = new KeptKeys(context, dimension);
         Table table = dimension.table();
-        Sql keys = Sql.of("select g._key from {} g", Sql.table(going));
-        List<Step> steps = new ArrayList<>(List.of(kept.keep(going)));
+        Sql keys = Sql.of("select g._key from {} g", Sql.table(removed));
+        List<Step> steps = new ArrayList<>(List.of(kept.keep(removed)));
         for (Table referrer : referrers) {
-            if (referrer.kind() == Table.Kind.FACT) {
+            if (referrer.kind().isReloaded()) {
                 steps.add(Write.deleteAll(referrer));
             } else {
                 referrer.references().stream()
                         .filter(role -> role.table().equals(table.name()))
-                        .forEach(role -> steps.addAll(kept.release(referrer, role, going)));
+                        .forEach(role -> steps.addAll(kept.release(referrer, role, removed)));
             }
         }
         if (dimension.tracking().history().isPresent()) {

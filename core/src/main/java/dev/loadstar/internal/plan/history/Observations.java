@@ -49,7 +49,7 @@ public record Observations(HistorySql history) {
                         .with("p_key", history.key("p").get(0)));
     }
 
-    /** A member that returns with the date that it left with is back as of this build. */
+    /** A deleted member that reappears with no later date is restored as of this build. */
     private Sql returns() {
         return presence(Clauses.byName("m", history.valueNames()), history.sql("""
                 from {dimension} d join {newest} m on {d_is_m}

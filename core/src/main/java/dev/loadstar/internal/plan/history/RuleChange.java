@@ -53,7 +53,7 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
                     .toList();
             return new RuleChange(isRedated(dimension, recognisedDating(dimension, old)), rules, earlier);
         }
-        Published.Terms terms = old.terms().get();
+        Published.HistoryRules terms = old.terms().get();
         return new RuleChange(
                 isRedated(
                         dimension,
@@ -64,7 +64,7 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
                         .toList());
     }
 
-    /** Builds can take over from any dating, and snapshots from builds: those only date what is yet to come. */
+    /** Whether stored versions need new dates. A switch to build times, or from those to snapshot days, dates only later ones. */
     private static boolean isRedated(Dimension.Minted dimension, Optional<Expression> old) {
         if (old.isEmpty() || dating(dimension).isEmpty()) {
             return false;

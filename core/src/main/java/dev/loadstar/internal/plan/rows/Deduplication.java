@@ -35,7 +35,6 @@ import java.util.stream.Stream;
  * rows themselves are never copied.
  */
 public final class Deduplication {
-
     private final SqlContext context;
     private final Pipeline pipeline;
     private final Sql input;
@@ -51,8 +50,11 @@ public final class Deduplication {
     private final Sql precedence;
 
     /**
-     * Takes the input with its positions and joins, what a row must pass in those, the formulas in which two rows of one key
-     * can disagree, and a number by which rows rank where there is no {@code latest}.
+     * Ranks the rows of {@code input}, which has its positions and joins.
+     *
+     * @param joined what a row must pass in those joins
+     * @param used the formulas in which two rows of one key can disagree
+     * @param precedence ranks rows where there is no {@code latest}
      */
     Deduplication(
             SqlContext context, Pipeline pipeline, Sql input, RowFilters joined, List<Formula> used, Sql precedence) {

@@ -133,7 +133,7 @@ public final class Lookups {
                 .orElse(refusal);
     }
 
-    /** The rows that a role is judged on. It provided no member for a row that another role rejects. */
+    /** The rows to check for orphans. A role that adds members skips those that another role rejects, as it added none for them. */
     private Sql lookedUpBy(LookupSql role) {
         boolean provided = role.growsCalendar() || role.lookup().missing() == Missing.INFER;
         return keptBy(provided ? rejectingEarly() : List.of());

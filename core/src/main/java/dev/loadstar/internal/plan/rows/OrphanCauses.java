@@ -76,7 +76,7 @@ record OrphanCauses(SqlContext context, String table, String role, Dimension.Min
         return new Offenders(Sql.of("select sum(o._copies) {}", from), commonest);
     }
 
-    /** Takes the dimension's source through its rules again, and keeps the orphans whose rows all fail one. */
+    /** Applies the dimension's rules to its source again, and keeps the orphans whose rows all fail one. */
     private List<Step> findRules(Map<String, Sql> key) {
         InputRows input = InputRows.of(LoadScope.ALL, dimension.readsEveryVersion(), 0);
         RowPipeline rows = new RowPipeline(

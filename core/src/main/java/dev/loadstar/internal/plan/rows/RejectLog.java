@@ -72,7 +72,8 @@ record RejectLog(SqlContext context, String table, String reason) {
             // No load has met these rows before.
             return List.of();
         }
-        // A part is of some files only, and an equal row of another file that is staged is another row.
+        // A partial load replaces an equal entry only if it is from the same file, or from one that is no longer
+        // staged.
         Sql same = Sql.of(
                         "{same_values} and ({same_file} or {file} not in (select {unit} from {batches} b where b.source = {source}))")
                 .with("same_values", sameValues())

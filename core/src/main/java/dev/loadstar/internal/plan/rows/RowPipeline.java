@@ -63,7 +63,7 @@ public final class RowPipeline implements Candidates {
     private final List<Suspect> early = new ArrayList<>();
     private final List<Suspect> late = new ArrayList<>();
 
-    /** Takes the formulas that are computed for the rows that stay. */
+    /** The outputs are computed only for the rows that stay. */
     public RowPipeline(SqlContext context, String table, Pipeline pipeline, InputRows rows, List<Formula> outputs) {
         this.context = context;
         this.table = table;
@@ -106,7 +106,7 @@ public final class RowPipeline implements Candidates {
         }
         afterRepeats = passed;
 
-        for (Formula rule : Lists.map(pipeline.rules(), this::sparingNullKeys)) {
+        for (Formula rule : Lists.map(pipeline.rules(), this::lenientForNullKeys)) {
             suspect(late, List.of(rule), passed, withWinners());
             passed = passed.then(rule);
         }
@@ -133,7 +133,7 @@ public final class RowPipeline implements Candidates {
     }
 
     /** A row without a key is often no row at all, such as a note below a table, so a rule's cast does not fail on it. */
-    private Formula sparingNullKeys(Formula rule) {
+    private Formula lenientForNullKeys(Formula rule) {
         Expression lenient = Lenient.of(rule.value()).orElse(new Expression.Literal(true, Type.BOOLEAN));
         Expression value = rule.value();
         if (!lenient.equals(value)) {

@@ -18,7 +18,7 @@ public record WaitingKeys(SqlContext context, String table) {
                 .with("name", context.text(table));
     }
 
-    /** Notes the keys of a table of {@code _key} and {@code _copies}, but for those that as many rows wait for already. */
+    /** Notes the keys of a table of {@code _key} and {@code _copies}, skipping keys that are recorded with at least that many rows. */
     List<Step> add(Sql keys) {
         Sql select = Sql.of("""
                 select {name}, f._key, f._copies from {keys} f

@@ -177,7 +177,7 @@ record Alteration(Alter change, Dialect dialect, boolean declaresKeys) {
     }
 
     private boolean isFact() {
-        return change.table().kind() == Table.Kind.FACT;
+        return change.table().kind().isReloaded();
     }
 
     private SqlStatement alter(Sql action) {

@@ -123,7 +123,7 @@ public record MigrationSteps(Star star, SchemaDiff schema, Request request, SqlC
                         table.references(),
                         role -> schema.emptying(role.table()).isPresent());
             }
-            if (table.kind() == Table.Kind.FACT && !roles.isEmpty()) {
+            if (table.kind().isReloaded() && !roles.isEmpty()) {
                 steps.add(Write.deleteAll(table));
             } else {
                 roles.forEach(role -> steps.add(release(table, role)));

@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 
 /** What a change of a dimension's shape costs. */
 record SchemaLosses(Dimension dimension, Alter change) {
-
     /** Whether a type is meant to hold the values of another. A number may still be too great, which the rows show. */
     private static boolean widens(Type from, Type to) {
         if (!from.isNumber() || !to.isNumber()) {

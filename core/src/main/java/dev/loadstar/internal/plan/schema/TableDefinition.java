@@ -25,7 +25,7 @@ public final class TableDefinition {
     }
 
     static List<SqlStatement> factKey(Table table, Dialect dialect) {
-        if (table.kind() != Table.Kind.FACT || table.primaryKey().isEmpty()) {
+        if (!table.kind().isReloaded() || table.primaryKey().isEmpty()) {
             return List.of();
         }
         return List.of(SqlStatement.index(Sql.of("create unique index {name} on {table} ({key})")

@@ -69,7 +69,7 @@ public record Reach(SqlContext sql, Staging source, Pipeline pipeline, Delta.Bat
                 : Optional.empty();
     }
 
-    /** Each row of the source is a row of the fact at most, and the fact can tell which. */
+    /** Scopes the load by the source's key, if the fact stores that key and no two of them compete for one row of the fact. */
     private Optional<LoadScope> bySourceKey(Fact fact) {
         List<Expression> key = List.copyOf(source.key());
         boolean neverRepeats =

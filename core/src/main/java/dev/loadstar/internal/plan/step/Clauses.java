@@ -86,7 +86,6 @@ public final class Clauses {
         return aliased(List.copyOf(columns.values()), List.copyOf(columns.keySet()));
     }
 
-    /** Takes all that follows the select list. */
     public static Sql select(Map<String, Sql> columns, Sql rest) {
         return Sql.of("select {}\n{}", aliased(columns), rest);
     }

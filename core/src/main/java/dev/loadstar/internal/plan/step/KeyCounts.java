@@ -10,7 +10,7 @@ import java.util.List;
 public record KeyCounts(Sql query, int width) {
     private static final int MOST_SHOWN = 10;
 
-    /** Takes a key's values, and the FROM and WHERE clauses. */
+    /** Counts each value of a key among {@code rows}, which is a FROM and a WHERE clause. */
     public static KeyCounts of(List<Sql> key, Sql rows) {
         List<String> names = Clauses.keyNames(key.size());
         Sql query = Sql.of("""

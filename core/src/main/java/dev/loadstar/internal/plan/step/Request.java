@@ -18,6 +18,7 @@ import java.util.Set;
  * @param backend its name, by which the model may give SQL of its own
  * @param run the id that the rows and rejects carry
  * @param now the moment that the build is as of, in the model's time zone
+ * @param latest the latest moment that the clock allows; a stored one beyond it was mistyped
  * @param altered the tables whose size is not the one that was published, so that someone else has changed them
  */
 public record Request(
@@ -26,6 +27,7 @@ public record Request(
         Capabilities capabilities,
         long run,
         LocalDateTime now,
+        LocalDateTime latest,
         boolean rebuild,
         boolean allowLoss,
         Set<String> altered) {

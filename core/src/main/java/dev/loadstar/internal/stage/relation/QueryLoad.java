@@ -57,7 +57,7 @@ public final class QueryLoad {
 
     private final Optional<Sql> instants;
 
-    /** Takes the columns to read, and the mark before which rows are left out. */
+    /** Rows before {@code since} are left out. */
     public QueryLoad(
             Session session,
             String source,

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** How the files that a source has now follow from those that are staged: which are the same, and which replace one. */
 public final class FileMatching {
-    /** A file that only grows leaves one more former content with each build. */
+    /** The most earlier fingerprints to keep; a growing file adds one at each build. */
     private static final int MOST_ABSORBED = 1_000;
 
     private final List<Unit> units;

@@ -19,7 +19,6 @@ import java.util.stream.Collectors;
 
 /** Tells which names mean one file: under another spelling of its path, with {@code .gz} added, or in a folder that moved. */
 final class FileNames {
-
     private final Path project;
     private final boolean local;
     private final String folder;

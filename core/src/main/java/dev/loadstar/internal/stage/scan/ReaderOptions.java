@@ -22,7 +22,7 @@ public final class ReaderOptions {
         this(spec, timezone, "");
     }
 
-    /** Takes a suffix that must be equal too for a batch to be reused. */
+    /** A batch is reused only if {@code more} is equal too. */
     ReaderOptions(SourceSpec spec, ZoneId timezone, String more) {
         this.spec = spec;
         this.timezone = timezone;

@@ -34,7 +34,7 @@ public record ScannedSource(
         ReaderOptions reading,
         Map<String, Mapped> mappings,
         SourceChanges changes) {
-    /** Units that have the same fields share one. */
+    /** How a unit's fields fill the staged columns. Units with equal fields share an instance. */
     public record Mapped(List<Mapping> columns, ReadFingerprint fingerprint) {}
 
     ScannedSource with(Map<String, List<Mapping>> resolved) {
