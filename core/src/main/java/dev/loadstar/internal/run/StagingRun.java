@@ -40,14 +40,14 @@ public record StagingRun(Build build, List<String> sources) {
         State state = new StateStore(session).read();
         try (SourceScanner scanner = build.scanner(session, state, asOf)) {
             List<Staging> named = scanner.resolveOnly(sources, journal::warn);
-            named.forEach(source -> requireInputs(source, scanner, state));
+            named.forEach(source -> requireInputs(source, state));
             new Stager(session, state, journal, log.run(), build.staging(asOf), scanner).stage(named);
         }
         log.finishStaging(journal.ledger());
         session.commit();
     }
 
-    private void requireInputs(Staging source, SourceScanner scanner, State state) {
+    private void requireInputs(Staging source, State state) {
         for (String input : source.inputs()) {
             if (!sources.contains(input)
                     && state.existing(TableNames.staging(input)).isEmpty()) {
