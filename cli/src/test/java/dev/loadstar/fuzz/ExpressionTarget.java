@@ -54,7 +54,8 @@ public final class ExpressionTarget {
                         ? Optional.of(new Expression.Reference("t", "measured", part.type()))
                         : Optional.empty());
         for (Backend backend : BACKENDS) {
-            Expressions.aggregates(expression).forEach(backend.dialect()::render);
+            Expressions.aggregates(expression)
+                    .forEach(aggregate -> aggregate.arguments().forEach(backend.dialect()::render));
             backend.dialect().render(outer);
         }
         return true;

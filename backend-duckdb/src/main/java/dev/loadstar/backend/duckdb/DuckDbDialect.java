@@ -19,6 +19,8 @@ final class DuckDbDialect extends BaseDialect {
             // DuckDB's own is a macro that repeats the value. Spelled out, the renderer can count that.
             .with(Template.NULLIF, "case when {value} = {unwanted} then null else {value} end")
             .with(Template.INTEGER_DIVISION, "({dividend} // {divisor})")
+            .with(Template.SHARE, "cast((cast({a} as hugeint) * {b}) // {c} as {type})")
+            .with(Template.SHARE_REMAINDER, "cast((cast({a} as hugeint) * {b}) % {c} as {type})")
             .with(Template.IS_INFINITE, "(not isfinite({number}))")
             .with(Template.MATCHES, "regexp_full_match({text}, '{pattern}')")
             .with(

@@ -57,6 +57,9 @@ record LongTexts(Renderer engine) {
         if (value instanceof Expression.Reference) {
             return ofColumns;
         }
+        if (value instanceof Expression.Aggregate joined && joined.kind() == Expression.Aggregate.Kind.STRING_AGG) {
+            return Long.MAX_VALUE;
+        }
         if (value instanceof Expression.Cast cast && !cast.operand().type().equals(Type.TEXT)) {
             return LONGEST_OTHER_VALUE;
         }

@@ -1,6 +1,7 @@
 package dev.loadstar.backend.mysql;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.sql.Construct;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
@@ -21,6 +22,7 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The SQL that MySQL and MariaDB share, under the settings of {@link MysqlSession}. */
@@ -40,6 +42,8 @@ final class MysqlDialect extends BaseDialect {
             .with(Template.MATCHES, "({text} regexp '^(?:{pattern})\\z')")
             .with(Template.SMALL_INTEGER, "{integer}")
             .with(Template.INTEGER_DIVISION, "({dividend} div {divisor})")
+            .with(Template.SHARE, "((cast({a} as decimal(38,0)) * {b}) div {c})")
+            .with(Template.ORDERED_JOIN, "straight_join")
             .with(Template.IS_INFINITE, "false")
             // The cast drops the result's fixed number of places, by which the server would compare and write it.
             .with(Template.TOWARD_ZERO, "cast(truncate({number}, 0) as double)")
@@ -97,6 +101,11 @@ final class MysqlDialect extends BaseDialect {
     @Override
     public Altering altering() {
         return Altering.NOTHING;
+    }
+
+    @Override
+    public Set<Construct> constructs() {
+        return Set.of();
     }
 
     /** The two servers spell VALUES differently. */

@@ -8,6 +8,7 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.render.Binding;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.Template;
 import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.type.Type;
 import java.util.List;
@@ -122,6 +123,14 @@ final class MysqlExpressions implements MysqlNumbers, MysqlTexts, MysqlDates {
                 values.contains(OPAQUE) ? " " + onMysql(ONE_ROW) : "",
                 onMariaDb("), '$[*]' columns (" + columns + "))"),
                 table);
+    }
+
+    /** The separator has to be a bare literal. */
+    @Override
+    public String joinTexts(String value, String separator) {
+        return fill(
+                Template.COLLATED,
+                fill("group_concat({0} order by {0} separator {1})", value, Sql.quoteText(separator)));
     }
 
     /** The server's own functions give NULL if any value is, and pass a cast around them on to every value. */

@@ -52,13 +52,13 @@ interface MysqlNumbers extends Renderer, PatternCasts {
 
     /** SUM does not notice that it is infinite, but a product does. */
     @Override
-    default String sumOfDoubles(String value) {
-        return fill("(sum({0}) * 1e0)", value);
+    default String sumOfDoubles(String value, String over) {
+        return fill("(sum({0}){1} * 1e0)", value, over);
     }
 
     @Override
-    default String exactSum(String value, Type type, Type result) {
-        String sum = fill("sum({0})", value);
+    default String exactSum(String value, Type type, Type result, String over) {
+        String sum = fill("sum({0}){1}", value, over);
         return result.equals(Type.DOUBLE) ? cast(sum, result) : checked(sum, result, "a sum");
     }
 

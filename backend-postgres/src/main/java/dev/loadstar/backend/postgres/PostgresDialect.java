@@ -27,6 +27,11 @@ final class PostgresDialect extends BaseDialect {
             // OFFSET keeps the planner from copying the value back into each place that uses it.
             .with(Template.BIND, "(select {body} from (select {value} as v offset 0) as {name})")
             .with(Template.OPAQUE, "(select {value})")
+            .with(Template.FENCED, "{select}\noffset 0")
+            // Of doubles, the server's own formula leaves noise where all values are equal.
+            .with(
+                    Template.STDDEV,
+                    "cast(stddev_samp(cast(cast({number} as text) as numeric)){over} as double precision)")
             .with(Template.COLLATED, "({text} collate \"C\")")
             .with(Template.TRIM, "btrim({text}, {characters})")
             .with(Template.STRPOS, "cast(strpos({text}, {part}) as {type})")

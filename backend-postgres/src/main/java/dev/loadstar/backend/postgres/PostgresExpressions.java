@@ -44,8 +44,8 @@ final class PostgresExpressions implements Renderer, PatternCasts {
     }
 
     @Override
-    public String sumOfDoubles(String value) {
-        return fill("sum({0})", value);
+    public String sumOfDoubles(String value, String over) {
+        return fill("sum({0}){1}", value, over);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.loadstar.backend.sqlite;
 
 import dev.loadstar.internal.expression.Casts;
+import dev.loadstar.internal.sql.Construct;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
@@ -13,7 +14,9 @@ import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 
 /** SQLite's SQL. Values are stored in forms that any client reads as they are meant. */
 final class SqliteDialect extends BaseDialect {
@@ -22,6 +25,10 @@ final class SqliteDialect extends BaseDialect {
     static final Templates TEMPLATES = Templates.USUAL
             .with(Template.IS_INFINITE, "abs({number}) = 9e999")
             .with(Template.ROUND_AS_WRITTEN, "loadstar_round({number}, {places})")
+            .with(Template.SHARE, inJavaOnOverflow("/", "loadstar_share"))
+            .with(Template.SHARE_REMAINDER, inJavaOnOverflow("%", "loadstar_share_remainder"))
+            .with(Template.STDDEV, "loadstar_stddev({number}){over}")
+            .with(Template.ORDERED_JOIN, "cross join")
             .with(Template.FIELD, "loadstar_field({text}, {delimiter}, {n})")
             .with(
                     Template.PAD,
@@ -35,6 +42,16 @@ final class SqliteDialect extends BaseDialect {
 
     SqliteDialect() {
         super(LEXER, new SqliteExpressions());
+    }
+
+    private static String inJavaOnOverflow(String symbol, String function) {
+        return "case when typeof({a} * {b}) = 'real' then " + function + "({a}, {b}, {c}) else ({a} * {b}) " + symbol
+                + " {c} end";
+    }
+
+    @Override
+    public Set<Construct> constructs() {
+        return EnumSet.of(Construct.WINDOW_EXTREMES);
     }
 
     @Override

@@ -82,7 +82,9 @@ final class SqliteFunctions {
                         BigDecimal.valueOf((Long) values.get(0), ((Long) values.get(1)).intValue())
                                 .add(new BigDecimal((String) values.get(2))),
                         type(types, values.get(3))));
-        Function.create(connection, "loadstar_sum", new ExactSum(), 1, Function.FLAG_DETERMINISTIC);
+        add(connection, "loadstar_share", 3, values -> share(values)[0]);
+        add(connection, "loadstar_share_remainder", 3, values -> share(values)[1]);
+        SqliteAggregates.register(connection);
     }
 
     private static void add(Connection connection, String name, int arguments, Body body) throws SQLException {
@@ -112,6 +114,16 @@ final class SqliteFunctions {
         fields.add(text.substring(start));
         long index = n > 0 ? n - 1 : fields.size() + n;
         return index >= 0 && index < fields.size() ? fields.get((int) index) : "";
+    }
+
+    /** The quotient and the remainder of a * b / c. */
+    private static long[] share(List<Object> values) {
+        BigDecimal[] parts =
+                exact(values.get(0)).multiply(exact(values.get(1))).divideAndRemainder(exact(values.get(2)));
+        if (!fits(parts[0], Type.INTEGER)) {
+            throw new Refusal("integer overflow");
+        }
+        return new long[] {parts[0].longValue(), parts[1].longValue()};
     }
 
     private static BigDecimal exact(Object number) {
@@ -205,26 +217,6 @@ final class SqliteFunctions {
                 result(text);
             } else {
                 result();
-            }
-        }
-    }
-
-    /** The sum of decimals that are not NULL, as text. The driver clones this for each group. */
-    private static final class ExactSum extends Function.Aggregate {
-        private @Nullable BigDecimal sum;
-
-        @Override
-        protected void xStep() throws SQLException {
-            BigDecimal value = Doubles.written(value_double(0));
-            sum = sum == null ? value : sum.add(value);
-        }
-
-        @Override
-        protected void xFinal() throws SQLException {
-            if (sum == null) {
-                result();
-            } else {
-                result(sum.toString());
             }
         }
     }

@@ -106,21 +106,21 @@ interface SqliteNumbers extends Renderer {
 
     /** A sum that passed infinity in both directions is NULL here. */
     @Override
-    default String sumOfDoubles(String value) {
+    default String sumOfDoubles(String value, String over) {
         return fill(
-                "case when abs(sum({0})) < 9e999 then sum({0}) when count({0}) > 0 then {1} end",
-                value, fail("a sum of doubles is out of range", Type.DOUBLE));
+                "case when abs(sum({0}){2}) < 9e999 then sum({0}){2} when count({0}){2} > 0 then {1} end",
+                value, fail("a sum of doubles is out of range", Type.DOUBLE), over);
     }
 
     @Override
-    default String exactSum(String value, Type type, Type result) {
+    default String exactSum(String value, Type type, Type result, String over) {
         if (type.equals(Type.INTEGER)) {
             // An average is in range whatever the sum, so its halves are summed apart.
             return result.equals(Type.INTEGER)
-                    ? fill("sum({0})", value)
+                    ? fill("sum({0}){1}", value, over)
                     : fill(
-                            "((sum({0} >> 32) + ({1} >> 32)) * 4294967296.0 + ({1} & 4294967295))",
-                            value, fill("sum({0} & 4294967295)", value));
+                            "((sum({0} >> 32){2} + ({1} >> 32)) * 4294967296.0 + ({1} & 4294967295))",
+                            value, fill("sum({0} & 4294967295){1}", value, over), over);
         }
         String unit = powerOfTen(type.scale());
         String small = fill("sum(cast(round({0} * {1}) as integer))", value, unit);
@@ -128,11 +128,11 @@ interface SqliteNumbers extends Renderer {
         if (type.precision() > SUMMED_DIGITS) {
             String limit = type.scale() > EXACT_POWER ? "0" : powerOfTen(SUMMED_DIGITS - type.scale());
             small = fill("{0} filter (where abs({1}) < {2})", small, value, limit);
-            large = fill("loadstar_sum({0}) filter (where abs({0}) >= {1})", value, limit);
+            large = fill("loadstar_sum({0}) filter (where abs({0}) >= {1}){2}", value, limit, over);
         }
         return fill(
                 "case when {1} is not null then loadstar_total(coalesce({0}, 0), {3}, {1}, '{4}')"
                         + " when abs({0}) >= 1e15 then loadstar_total({0}, {3}, '0', '{4}') else {0} / {2} end",
-                small, large, unit, type.scale(), result);
+                small + over, large, unit, type.scale(), result);
     }
 }

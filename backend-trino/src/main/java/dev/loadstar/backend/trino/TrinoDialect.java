@@ -1,5 +1,6 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.internal.sql.Construct;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.Template;
@@ -11,6 +12,8 @@ import dev.loadstar.type.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** Trino's SQL, in the types that Iceberg stores. */
 final class TrinoDialect extends BaseDialect {
@@ -24,6 +27,13 @@ final class TrinoDialect extends BaseDialect {
             // The planner leaves a constant that fails as it is, so only a row can raise this.
             .with(Template.FAIL, "fail({message})")
             .with(Template.IS_INFINITE, "(not is_finite({number}))")
+            // A division of decimals rounds, so the remainder is taken off first.
+            .with(
+                    Template.SHARE,
+                    "cast((cast({a} as decimal(38,0)) * {b} - (cast({a} as decimal(38,0)) * {b}) % {c}) / {c} as {type})")
+            .with(
+                    Template.STRING_AGG,
+                    "case when count({text}) > 0 then array_join(array_sort(array_agg({text})), {separator}) end")
             .with(Template.TOWARD_ZERO, "truncate({number})")
             .with(Template.MATCHES, "regexp_like({text}, '\\A(?:{pattern})\\z')")
             // The parser would look ahead through trim(...), which has a grammar of its own.
@@ -61,6 +71,11 @@ final class TrinoDialect extends BaseDialect {
 
     TrinoDialect() {
         super(LEXER, new TrinoExpressions());
+    }
+
+    @Override
+    public Set<Construct> constructs() {
+        return EnumSet.complementOf(EnumSet.of(Construct.SEMI_JOIN));
     }
 
     @Override

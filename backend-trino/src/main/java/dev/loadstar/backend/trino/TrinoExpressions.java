@@ -117,8 +117,8 @@ final class TrinoExpressions implements Renderer, PatternCasts, TrinoDates {
 
     /** A sum of bigints would fail on its way to a total that fits. */
     @Override
-    public String exactSum(String value, Type type, Type result) {
-        return Renderer.super.exactSum(type.equals(Type.INTEGER) ? widest(value, type) : value, type, result);
+    public String exactSum(String value, Type type, Type result, String over) {
+        return Renderer.super.exactSum(type.equals(Type.INTEGER) ? widest(value, type) : value, type, result, over);
     }
 
     @Override

@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** The types of the functions of dates and times. */
 final class DateFunctions {
-    private static final EnumSet<DatePart> UNITS = EnumSet.range(DatePart.YEAR, DatePart.SECOND);
+    static final EnumSet<DatePart> UNITS = EnumSet.range(DatePart.YEAR, DatePart.SECOND);
     private static final EnumSet<DatePart> FINE_UNITS = EnumSet.range(DatePart.YEAR, DatePart.MICROSECOND);
     private static final EnumSet<DatePart> FIELDS =
             EnumSet.complementOf(EnumSet.of(DatePart.MILLISECOND, DatePart.MICROSECOND));

@@ -33,9 +33,7 @@ public final class Expressions {
         if (expression instanceof Cast cast) {
             return List.of(cast.operand());
         }
-        return expression instanceof Aggregate aggregate
-                ? aggregate.argument().stream().toList()
-                : List.of();
+        return expression instanceof Aggregate aggregate ? aggregate.arguments() : List.of();
     }
 
     /** Swaps parts for others of the same type, from the top down, without looking inside what it puts in. */
@@ -63,7 +61,7 @@ public final class Expressions {
             return new Cast(children.get(0), cast.type(), cast.mode());
         }
         return expression instanceof Aggregate aggregate
-                ? new Aggregate(aggregate.kind(), children.stream().findFirst(), aggregate.type())
+                ? new Aggregate(aggregate.kind(), children, aggregate.type())
                 : expression;
     }
 
@@ -104,7 +102,8 @@ public final class Expressions {
             return dated.action() == Dated.Action.ADD && dated.type().hasDate();
         }
         if (expression instanceof Aggregate aggregate) {
-            return aggregate.kind() == Aggregate.Kind.SUM || aggregate.kind() == Aggregate.Kind.AVG;
+            return EnumSet.of(Aggregate.Kind.SUM, Aggregate.Kind.AVG, Aggregate.Kind.STDDEV)
+                    .contains(aggregate.kind());
         }
         if (expression instanceof Literal literal) {
             return literal.value() instanceof BigDecimal number
@@ -135,7 +134,7 @@ public final class Expressions {
             return !(arguments.get(1) instanceof Literal literal && literal.value() instanceof Long second)
                     || (operator == Operator.LPAD ? second > LONGEST_PADDING : second == -1);
         }
-        return operator == Operator.MAKE_DATE || operator == Operator.MAKE_TIME;
+        return EnumSet.of(Operator.MAKE_DATE, Operator.MAKE_TIME, Operator.FAIL).contains(operator);
     }
 
     /** Whether a double is so far from overflow and underflow that one operation on two such cannot reach either. */

@@ -3,27 +3,24 @@ package dev.loadstar.internal.expression;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** The functions by name, and their types. */
 final class Functions {
-    private static final List<String> NAMES = List.of(
-            ("abs avg cast ceil coalesce concat count date_add date_diff date_trunc div extract floor greatest least"
-                            + " length lower lpad make_date make_time max min nullif replace round split_part strpos"
-                            + " substr sum trim try_cast upper")
+    private static final List<String> NAMES =
+            List.of(("abs cast ceil coalesce concat date_add date_diff date_trunc div extract floor greatest least"
+                            + " length lower lpad make_date make_time nullif replace round split_part strpos substr substring trim try_cast upper")
                     .split(" ", -1));
 
     private Functions() {}
 
     static Expression type(Operands operands, boolean distinct) {
         String name = operands.owner();
-        if (distinct && !name.equals("count")) {
-            throw new ExpressionMistake(operands.offset(), "Only 'count' takes 'distinct'. Remove it here.");
+        if (distinct) {
+            throw Aggregates.notDistinct(operands);
         }
         return switch (name) {
             case "coalesce" -> Conditions.oneOf(Operator.COALESCE, operands);
@@ -39,7 +36,7 @@ final class Functions {
             case "upper" -> operands.count(1, 1, "text").call(Operator.UPPER, Type.TEXT, Type.TEXT);
             case "length" -> operands.count(1, 1, "text").call(Operator.LENGTH, Type.INTEGER, Type.TEXT);
             case "trim" -> withSpace(operands.count(1, 2, "text"), 2).call(Operator.TRIM, Type.TEXT, Type.TEXT);
-            case "substr" ->
+            case "substr", "substring" ->
                 operands.count(2, 3, "text, start, length").call(Operator.SUBSTR, Type.TEXT, Type.TEXT, Type.INTEGER);
             case "replace" -> operands.count(3, 3, "text, old, new").call(Operator.REPLACE, Type.TEXT, Type.TEXT);
             case "strpos" -> operands.count(2, 2, "text, sought").call(Operator.STRPOS, Type.INTEGER, Type.TEXT);
@@ -57,14 +54,6 @@ final class Functions {
             case "make_date" ->
                 operands.count(3, 3, "year, month, day").call(Operator.MAKE_DATE, Type.DATE, Type.INTEGER);
             case "make_time" -> DateFunctions.makeTime(operands);
-            case "count" ->
-                operands.size() == 0 && !distinct
-                        ? new Aggregate(Aggregate.Kind.COUNT, Optional.empty(), Type.INTEGER)
-                        : aggregate(distinct ? Aggregate.Kind.COUNT_DISTINCT : Aggregate.Kind.COUNT, operands);
-            case "sum" -> aggregate(Aggregate.Kind.SUM, operands);
-            case "avg" -> aggregate(Aggregate.Kind.AVG, operands);
-            case "min" -> aggregate(Aggregate.Kind.MIN, operands);
-            case "max" -> aggregate(Aggregate.Kind.MAX, operands);
             default -> throw unknown(name, operands.offset());
         };
     }
@@ -76,16 +65,16 @@ final class Functions {
     static ExpressionMistake unknown(String name, int offset) {
         String advice = switch (name) {
             case "ifnull", "nvl", "isnull" -> "Did you mean 'coalesce'?";
-            case "substring", "left", "right" -> "Did you mean 'substr'?";
+            case "left", "right" -> "Did you mean 'substr'?";
             case "instr", "position" -> "Did you mean 'strpos'?";
             case "len", "char_length" -> "Did you mean 'length'?";
             case "ceiling" -> "Did you mean 'ceil'?";
             case "mod" -> "Write a % b.";
             case "if", "iif" -> "Write case when condition then a else b end.";
-            case "date", "time", "timestamp" -> "Write cast(x as " + name + ").";
+            case "time", "timestamp" -> "Write cast(x as " + name + ").";
             case "year", "quarter", "month", "week", "day", "hour", "minute", "second" ->
                 "Write extract(" + name + " from t).";
-            default -> Names.suggest(name, NAMES);
+            default -> Names.suggest(name, Lists.concat(NAMES, Aggregates.NAMES));
         };
         return new ExpressionMistake(offset, "Unknown function " + Values.show(name) + ". " + advice);
     }
@@ -110,26 +99,5 @@ final class Functions {
             texts.add(skipsNull ? new Call(Operator.COALESCE, List.of(text, Literals.text("")), Type.TEXT) : text);
         }
         return texts.size() == 1 ? texts.get(0) : new Call(Operator.CONCATENATE, texts, Type.TEXT);
-    }
-
-    private static Expression aggregate(Aggregate.Kind kind, Operands operands) {
-        if (operands.size() > 1 && (kind == Aggregate.Kind.MIN || kind == Aggregate.Kind.MAX)) {
-            throw operands.mistake(
-                    1, "'" + operands.owner() + "' takes one column. Within a row, use least or greatest.");
-        }
-        operands.count(1, 1, "x");
-        Expression argument =
-                kind == Aggregate.Kind.SUM || kind == Aggregate.Kind.AVG ? operands.number(0) : operands.get(0);
-        if (!Expressions.aggregates(argument).isEmpty()) {
-            throw operands.mistake(0, "An aggregate cannot hold another one. Remove one of the two.");
-        }
-        Type type = argument.type();
-        Type result = switch (kind) {
-            case COUNT, COUNT_DISTINCT -> Type.INTEGER;
-            case AVG -> Type.DOUBLE;
-            case SUM -> type.kind() == Type.Kind.DECIMAL ? Type.decimal(Type.MAX_PRECISION, type.scale()) : type;
-            case MIN, MAX -> type;
-        };
-        return new Aggregate(kind, Optional.of(argument), result);
     }
 }

@@ -20,13 +20,14 @@ final class Lexer {
     }
 
     /** The tokens, the last of which is the end. */
-    static List<Token> tokens(String text) {
+    static List<Token> tokens(String text, String what) {
         Lexer lexer = new Lexer(text);
         List<Token> tokens = new ArrayList<>();
         while (lexer.skipBlanks()) {
             tokens.add(lexer.next());
         }
-        tokens.add(new Token(Token.Kind.END, "", text.stripTrailing().length()));
+        tokens.add(new Token(
+                Token.Kind.END, "the end of the " + what, text.stripTrailing().length()));
         return tokens;
     }
 
@@ -81,6 +82,7 @@ final class Lexer {
     private static String adviceOn(int character) {
         return switch (character) {
             case ':' -> "To change a type, write cast(x as type).";
+            case ';' -> "Write one statement, with nothing after it.";
             case '=' -> "Compare with a single '='.";
             case '&', '|', '!' -> "Write conditions with 'and', 'or' and 'not'.";
             default -> "Put text in single quotes, and a column with such a name in double quotes.";

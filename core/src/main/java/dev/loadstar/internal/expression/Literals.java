@@ -46,6 +46,14 @@ final class Literals {
         return new Literal(number, Type.decimal(Math.max(number.precision(), number.scale()), number.scale()));
     }
 
+    /** What follows the word {@code decimal}. */
+    static Literal decimal(String text, int offset) {
+        if (!text.matches("[+-]?+(?:[0-9]++[.]?+[0-9]*+|[.][0-9]++)")) {
+            throw new ExpressionMistake(offset, Values.show(text) + " is not a decimal. Write one like '0.06'.");
+        }
+        return number(text.contains(".") ? text : text + ".", offset);
+    }
+
     static Literal moment(String text, Type type, int offset) {
         String form =
                 type.equals(Type.DATE) ? "2024-01-31" : type.equals(Type.TIME) ? "23:59:00" : "2024-01-31 23:59:00";

@@ -59,7 +59,13 @@ public enum Operator {
     INSTANT_KEY,
     MAKE_DATE,
     /** The hour, the minute, and the microseconds within the minute. */
-    MAKE_TIME;
+    MAKE_TIME,
+    /** A literal cause, with which it fails the row that reaches it. */
+    FAIL,
+    /** Integers a, b and c, of which c is positive: a * b / c toward zero, however large the product. */
+    SHARE,
+    /** The remainder of that division, which has the sign of the product. */
+    SHARE_REMAINDER;
 
     /** Whether it takes any number of arguments. */
     public boolean isVariadic() {

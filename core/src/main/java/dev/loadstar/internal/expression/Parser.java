@@ -1,5 +1,6 @@
 package dev.loadstar.internal.expression;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression.Cast;
@@ -12,8 +13,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Reads an expression, with SQL's precedence. A keyword is a column's name wherever it can be nothing else. */
-public final class Parser {
+/**
+ * Reads an expression, with SQL's precedence. A keyword is a column's name wherever it can be nothing else. The parser of
+ * queries extends it.
+ */
+public class Parser {
     private static final List<String> RESERVED = List.of("and", "or", "not", "when", "then", "else");
     private static final List<String> COMPARISONS = List.of("=", "<>", "<", "<=", ">", ">=");
 
@@ -25,8 +29,15 @@ public final class Parser {
     private int position;
     private int depth;
 
-    private Parser(List<Token> tokens) {
-        this.tokens = tokens;
+    /** Takes what the text is, as messages call it. */
+    protected Parser(String text, String what) {
+        if (text.length() > Limits.CHARACTERS) {
+            throw new ExpressionMistake(
+                    0,
+                    "This " + what + " is longer than " + Limits.CHARACTERS
+                            + " characters. Move long lists of values into a source, and look them up.");
+        }
+        tokens = Lexer.tokens(text, what);
     }
 
     /**
@@ -35,24 +46,14 @@ public final class Parser {
      * @throws ExpressionMistake if the text is not one
      */
     public static Syntax parse(String text) {
-        return of(text).whole();
+        return new Parser(text, "expression").whole();
     }
 
     /** The names in an expression, for a caller who cannot yet say what they mean. */
     public static List<Name> names(String text) {
-        Parser parser = of(text);
+        Parser parser = new Parser(text, "expression");
         parser.whole();
         return parser.names;
-    }
-
-    private static Parser of(String text) {
-        if (text.length() > Limits.CHARACTERS) {
-            throw new ExpressionMistake(
-                    0,
-                    "This expression is longer than " + Limits.CHARACTERS
-                            + " characters. Move long lists of values into a source, and look them up.");
-        }
-        return new Parser(Lexer.tokens(text));
     }
 
     private Syntax whole() {
@@ -65,15 +66,15 @@ public final class Parser {
         return syntax;
     }
 
-    private Syntax expression() {
+    protected final Syntax expression() {
         return nested(() -> chain("or", () -> chain("and", this::negation)));
     }
 
-    private Syntax nested(Supplier<Syntax> part) {
+    protected final <T> T nested(Supplier<T> part) {
         if (depth++ > Limits.DEPTH) {
             throw Limits.tooDeep(peek().offset());
         }
-        Syntax syntax = part.get();
+        T syntax = part.get();
         depth--;
         return syntax;
     }
@@ -136,9 +137,10 @@ public final class Parser {
         Token operator = peek();
         List<Syntax> operands = new ArrayList<>(List.of(left));
         if (accept("in")) {
-            expect("(");
-            operands.addAll(list());
-        } else if (accept("between")) {
+            Syntax test = among(left, operator.offset());
+            return negated ? not(test, operator.offset()) : test;
+        }
+        if (accept("between")) {
             operands.add(concatenation());
             expect("and");
             operands.add(concatenation());
@@ -156,6 +158,12 @@ public final class Parser {
         }
         Syntax test = new Operation(operator.lowerCase(), operands, operator.offset());
         return negated ? not(test, operator.offset()) : test;
+    }
+
+    /** What follows {@code in}. */
+    protected Syntax among(Syntax value, int offset) {
+        expect("(");
+        return new Operation("in", Lists.concat(List.of(value), list()), offset);
     }
 
     private Syntax concatenation() {
@@ -181,14 +189,14 @@ public final class Parser {
         Token sign = signs.get(cut - 1);
         Syntax left = sum(terms.subList(0, cut), signs.subList(0, cut - 1), flipped);
         Syntax right = sum(terms.subList(cut, terms.size()), signs.subList(cut, signs.size()), sign.is("-"));
-        return new Operation(sign.is("-") == flipped ? "+" : "-", List.of(left, right), sign.offset());
+        return Intervals.sum(new Operation(sign.is("-") == flipped ? "+" : "-", List.of(left, right), sign.offset()));
     }
 
     private Syntax product() {
         Syntax left = signed();
         while (peek().is("*") || peek().is("/") || peek().is("%")) {
             Token operator = take();
-            left = new Operation(operator.text(), List.of(left, signed()), operator.offset());
+            left = Intervals.product(new Operation(operator.text(), List.of(left, signed()), operator.offset()));
         }
         return left;
     }
@@ -204,7 +212,7 @@ public final class Parser {
         return new Operation(sign.text(), List.of(nested(this::signed)), sign.offset());
     }
 
-    private Syntax primary() {
+    protected Syntax primary() {
         Token token = peek();
         if (accept("(")) {
             Syntax inner = expression();
@@ -239,8 +247,11 @@ public final class Parser {
             Type type = Type.parse(word.text()).orElseThrow();
             return new Constant(Literals.moment(take().text(), type, next.offset()), offset);
         }
+        if (next.kind() == Token.Kind.TEXT && (word.is("decimal") || word.is("numeric"))) {
+            return new Constant(Literals.decimal(take().text(), next.offset()), offset);
+        }
         if (word.is("interval") && (next.kind() == Token.Kind.TEXT || next.kind() == Token.Kind.NUMBER)) {
-            throw new ExpressionMistake(offset, "There are no intervals. Write date_add('day', 1, t).");
+            return Intervals.of(take(), this::take, offset);
         }
         if (word.is("case") && startsValue(next)) {
             return choice(offset);
@@ -287,40 +298,75 @@ public final class Parser {
 
     private Syntax invocation(Token function) {
         int offset = function.offset();
-        if (function.is("cast") || function.is("try_cast")) {
+        if (function.is("cast") || function.is("try_cast") || function.is("date")) {
             Syntax operand = expression();
-            expect("as");
-            Type type = type();
+            Type type = function.is("date") ? Type.DATE : type();
             expect(")");
-            return new Syntax.Conversion(operand, type, function.is("cast") ? Cast.Mode.STRICT : Cast.Mode.TRY, offset);
+            return new Syntax.Conversion(
+                    operand, type, function.is("try_cast") ? Cast.Mode.TRY : Cast.Mode.STRICT, offset);
         }
-        List<Syntax> arguments = new ArrayList<>();
-        boolean distinct = false;
+        boolean distinct = peek().is("distinct") && startsValue(ahead(1)) && accept("distinct");
+        List<Syntax> arguments = arguments(function, distinct);
+        return afterArguments(new Syntax.Invocation(function.lowerCase(), distinct, arguments, offset));
+    }
+
+    /** Up to and including the closing bracket. */
+    private List<Syntax> arguments(Token function, boolean distinct) {
         if (function.is("extract")) {
             Token part = take();
-            arguments.add(new Constant(new Literal(part.text(), Type.TEXT), part.offset()));
             expect("from");
-            arguments.addAll(list());
-        } else if (function.is("count") && !peek().is("distinct")) {
-            if (accept("*")) {
-                expect(")");
-            } else {
-                arguments.addAll(list());
-            }
-        } else if (!accept(")")) {
-            distinct = peek().is("distinct") && startsValue(tokens.get(position + 1)) && accept("distinct");
-            arguments.addAll(list());
+            return Lists.concat(List.<Syntax>of(new Constant(Literals.text(part.text()), part.offset())), list());
         }
-        if (peek().is("over") || peek().is("filter")) {
+        if (function.is("count") && !distinct && accept("*")) {
+            expect(")");
+            return List.of();
+        }
+        if (!function.is("count") && accept(")")) {
+            return List.of();
+        }
+        List<Syntax> arguments = new ArrayList<>();
+        do {
+            arguments.add(expression());
+        } while (accept(",") || (function.is("substring") && (accept("from") || accept("for"))));
+        closeArguments(function);
+        return arguments;
+    }
+
+    protected void closeArguments(Token function) {
+        if (!accept(")")) {
+            throw expected(
+                    "',' or ')'",
+                    function.is("string_agg") && peek().is("order")
+                            ? " 'string_agg' joins its texts in their own order."
+                            : "");
+        }
+    }
+
+    /** The clauses that may follow a function's closing bracket. */
+    protected Syntax afterArguments(Syntax.Invocation call) {
+        Syntax filtered = filtered(call);
+        if (peek().is("over")) {
             throw new ExpressionMistake(
-                    peek().offset(),
-                    "Expressions have no " + peek().shown() + " clause. To aggregate some of the rows, write"
-                            + " sum(case when condition then x end).");
+                    peek().offset(), "An expression has no 'over' clause. Write the window in a transform's `select`.");
         }
-        return new Syntax.Invocation(function.lowerCase(), distinct, arguments, offset);
+        return filtered;
+    }
+
+    /** With its {@code filter} clause, if it has one, worked into its arguments. */
+    protected final Syntax.Invocation filtered(Syntax.Invocation call) {
+        if (!peek().is("filter") || !ahead(1).is("(")) {
+            return call;
+        }
+        int offset = take().offset();
+        expect("(");
+        expect("where");
+        Syntax condition = expression();
+        expect(")");
+        return Aggregates.filtered(call, condition, offset);
     }
 
     private Type type() {
+        expect("as");
         if (peek().kind() != Token.Kind.WORD) {
             throw expected("a type", " Choose from: " + String.join(", ", Type.NAMES) + ".");
         }
@@ -345,7 +391,7 @@ public final class Parser {
     }
 
     /** Expressions between commas, and the closing bracket. */
-    private List<Syntax> list() {
+    protected final List<Syntax> list() {
         List<Syntax> items = new ArrayList<>();
         do {
             items.add(expression());
@@ -360,17 +406,22 @@ public final class Parser {
         return new Operation("not", List.of(condition), offset);
     }
 
-    private Token peek() {
+    protected final Token peek() {
         return tokens.get(position);
     }
 
-    private Token take() {
+    /** The token so many after the next one, or else the end. */
+    protected final Token ahead(int tokensOn) {
+        return tokens.get(Math.min(position + tokensOn, tokens.size() - 1));
+    }
+
+    protected final Token take() {
         Token token = peek();
         position = Math.min(position + 1, tokens.size() - 1);
         return token;
     }
 
-    private boolean accept(String wanted) {
+    protected final boolean accept(String wanted) {
         boolean found = peek().is(wanted);
         if (found) {
             position++;
@@ -378,13 +429,13 @@ public final class Parser {
         return found;
     }
 
-    private void expect(String wanted) {
+    protected final void expect(String wanted) {
         if (!accept(wanted)) {
             throw expected("'" + wanted + "'", "");
         }
     }
 
-    private ExpressionMistake expected(String what, String advice) {
+    protected final ExpressionMistake expected(String what, String advice) {
         return new ExpressionMistake(
                 peek().offset(), "Expected " + what + ", but found " + peek().shown() + "." + advice);
     }

@@ -2,6 +2,7 @@ package dev.loadstar.internal.expression;
 
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.function.Supplier;
 
 /** What the names in an expression mean. */
 @FunctionalInterface
@@ -12,6 +13,11 @@ public interface Scope {
      * @throws ExpressionMistake if the name is unknown
      */
     Expression resolve(Name name);
+
+    /** Types one part of an expression. A query's scope steps in here, for aggregates, windows and subqueries. */
+    default Expression type(Syntax part, Supplier<Expression> usual) {
+        return usual.get();
+    }
 
     /** The zone whose local timestamps instants become. */
     default ZoneId timezone() {

@@ -27,4 +27,10 @@ public sealed interface Syntax {
 
     /** A {@code cast} or a {@code try_cast}. */
     record Conversion(Syntax operand, Type type, Expression.Cast.Mode mode, int offset) implements Syntax {}
+
+    /** So many of a unit of time. The parser makes a {@code date_add} of each that is added to a moment. */
+    record Interval(DatePart unit, Syntax count, int offset) implements Syntax {}
+
+    /** What only a query has, such as a subquery. Its {@link Scope} types it. */
+    non-sealed interface OfQuery extends Syntax {}
 }

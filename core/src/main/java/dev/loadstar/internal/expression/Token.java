@@ -3,9 +3,9 @@ package dev.loadstar.internal.expression;
 import dev.loadstar.internal.base.value.Values;
 import java.util.Locale;
 
-/** One word, literal or symbol of an expression. Quoted text is held without its quotes. */
-record Token(Kind kind, String text, int offset) {
-    enum Kind {
+/** One word, literal or symbol of an expression. Quoted text is held without its quotes, and the end's text is its name. */
+public record Token(Kind kind, String text, int offset) {
+    public enum Kind {
         WORD,
         QUOTED_NAME,
         TEXT,
@@ -15,15 +15,15 @@ record Token(Kind kind, String text, int offset) {
     }
 
     /** Whether this is the given symbol, or the given keyword in any letter case. */
-    boolean is(String wanted) {
+    public boolean is(String wanted) {
         return (kind == Kind.WORD || kind == Kind.SYMBOL) && lowerCase().equals(wanted);
     }
 
-    String lowerCase() {
+    public String lowerCase() {
         return text.toLowerCase(Locale.ROOT);
     }
 
-    String shown() {
-        return kind == Kind.END ? "the end of the expression" : Values.show(text);
+    public String shown() {
+        return kind == Kind.END ? text : Values.show(text);
     }
 }

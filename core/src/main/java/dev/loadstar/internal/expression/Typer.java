@@ -32,13 +32,28 @@ public final class Typer {
         return Literals.settle(type(syntax, scope), expected, syntax.offset());
     }
 
+    /**
+     * Values in the narrowest type that has them all, as the branches of a {@code case} would be.
+     *
+     * @param owner what brings them together, for a message
+     */
+    public static List<Expression> inOneType(String owner, List<Expression> values, List<Integer> offsets) {
+        return new Operands(owner, values, offsets, offsets.get(0)).widened();
+    }
+
+    /** Whether two values are equal, as {@code =} would have it. */
+    public static Expression equal(String owner, Expression left, Expression right, int offset) {
+        return Conditions.compare(
+                Operator.EQUAL, new Operands(owner, List.of(left, right), List.of(offset, offset), offset));
+    }
+
     private Expression visit(Syntax syntax, int depth) {
         if (depth > Limits.DEPTH) {
             throw Limits.tooDeep(syntax.offset());
         }
         Expression expression = typed.get(syntax);
         if (expression == null) {
-            expression = limits.check(convert(syntax, depth), syntax.offset());
+            expression = limits.check(scope.type(syntax, () -> convert(syntax, depth)), syntax.offset());
             typed.put(syntax, expression);
         }
         return expression;
@@ -53,6 +68,12 @@ public final class Typer {
         }
         if (syntax instanceof Syntax.Conversion conversion) {
             return cast(visit(conversion.operand(), depth + 1), conversion);
+        }
+        if (syntax instanceof Syntax.Interval interval) {
+            throw Intervals.alone(interval);
+        }
+        if (syntax instanceof Syntax.Invocation call && Aggregates.exists(call.function())) {
+            return Aggregates.type(operands(call.function(), call.arguments(), call.offset(), depth), call.distinct());
         }
         if (syntax instanceof Syntax.Invocation call) {
             if (!Functions.exists(call.function())) {
@@ -109,7 +130,7 @@ public final class Typer {
             case "and" -> operands.call(Operator.AND, Type.BOOLEAN, Type.BOOLEAN);
             case "or" -> operands.call(Operator.OR, Type.BOOLEAN, Type.BOOLEAN);
             case "not" -> operands.call(Operator.NOT, Type.BOOLEAN, Type.BOOLEAN);
-            case "case" -> Conditions.choice(operands);
+            case "case", "filter" -> Conditions.choice(operands);
             case "||" -> Functions.concatenate(operands, false);
             default -> throw new IllegalArgumentException("no such operator: " + operands.owner());
         };

@@ -5,7 +5,6 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
-import dev.loadstar.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,8 +52,8 @@ public record Grouping(List<Formula> by, List<Formula> aggregates) {
         return Stream.concat(
                         by.stream(),
                         aggregates.stream()
-                                .flatMap(formula ->
-                                        ((Aggregate) formula.value()).argument().map(formula::with).stream()))
+                                .flatMap(formula -> ((Aggregate) formula.value())
+                                        .arguments().stream().distinct().map(formula::with)))
                 .toList();
     }
 
@@ -73,7 +72,6 @@ public record Grouping(List<Formula> by, List<Formula> aggregates) {
         List<Reference> columns = columns();
         return Expressions.references(expression).stream()
                 .anyMatch(column -> values.get(columns.indexOf(column)).value() instanceof Aggregate aggregate
-                        && (aggregate.kind() == Aggregate.Kind.SUM || aggregate.kind() == Aggregate.Kind.AVG)
-                        && aggregate.argument().orElseThrow().type().equals(Type.DOUBLE));
+                        && aggregate.isInexact());
     }
 }

@@ -57,7 +57,7 @@ final class Aggregation {
                 throw new MetricMistake(
                         metric.value().orElseThrow(),
                         "a metric is one value for many rows, so " + Values.show(column.column())
-                                + " must be inside an aggregate: count, sum, avg, min or max.");
+                                + " must be inside an aggregate, such as count, sum, avg, min or max.");
             }
             return part instanceof Aggregate aggregate
                     ? Optional.of(columnOf.apply(measure(aggregate)))
@@ -66,7 +66,7 @@ final class Aggregation {
         List<Aggregate> aggregates = Expressions.aggregates(value);
         if (each.isPresent()
                 && !aggregates.isEmpty()
-                && aggregates.stream().noneMatch(aggregate -> each.get().determines(columnsOf(argument(aggregate))))) {
+                && aggregates.stream().noneMatch(aggregate -> each.get().determines(columnsOf(aggregate)))) {
             throw new MetricMistake(
                     metric.each().orElseThrow(),
                     "`each` counts a member once, but this value can differ between the rows of one "
@@ -78,21 +78,24 @@ final class Aggregation {
 
     /** Aggregates skip NULL, so metrics that narrow a fact in different ways still share one scan of it. */
     private Measure measure(Aggregate aggregate) {
-        Expression written = argument(aggregate);
-        List<Reference> columns = columnsOf(written);
+
+        List<Reference> columns = columnsOf(aggregate);
         Optional<RoleStep> once = each.filter(role -> role.determines(columns));
         if (once.isEmpty()) {
             refuseRepeats(aggregate, columns);
         }
         List<Expression> counting = new ArrayList<>(conditions);
         once.ifPresent(role -> counting.add(role.isKnown()));
-        Expression value = known(written);
-        Optional<Expression> argument = counting.isEmpty()
-                ? aggregate.argument().map(any -> value)
-                : Optional.of(Logic.onlyIf(Logic.all(counting), value));
+        Aggregate measured = aggregate.over(this::known);
+        if (!counting.isEmpty()) {
+            Aggregate ofValues = aggregate.arguments().isEmpty()
+                    ? new Aggregate(aggregate.kind(), List.of(Logic.number(1)), aggregate.type())
+                    : measured;
+            measured = ofValues.over(value -> Logic.onlyIf(Logic.all(counting), value));
+        }
         return new Measure(
-                new Measure.Rows(fact.fact().name(), last, once.map(role -> Each.of(role, written, conditions))),
-                new Aggregate(aggregate.kind(), argument, aggregate.type()));
+                new Measure.Rows(fact.fact().name(), last, once.map(role -> Each.of(role, aggregate, conditions))),
+                measured);
     }
 
     private void refuseRepeats(Aggregate aggregate, List<Reference> columns) {
@@ -125,13 +128,9 @@ final class Aggregation {
     /** Whether a dimension's value that repeats on many rows would distort it. A count is meant to count them. */
     static boolean countsRepeats(Aggregate aggregate) {
         return switch (aggregate.kind()) {
-            case SUM, AVG -> true;
-            case COUNT, COUNT_DISTINCT, MIN, MAX -> false;
+            case SUM, AVG, STDDEV, PERCENTILE, STRING_AGG -> true;
+            case COUNT, COUNT_DISTINCT, MIN, MAX, MIN_BY, MAX_BY, STRING_AGG_DISTINCT -> false;
         };
-    }
-
-    private static Expression argument(Aggregate aggregate) {
-        return aggregate.argument().orElse(Logic.number(1));
     }
 
     /** The columns that a value comes from: not those that only choose among the branches of a {@code case}. */

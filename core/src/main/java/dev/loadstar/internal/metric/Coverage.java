@@ -167,7 +167,7 @@ public final class Coverage {
         if (value instanceof Reference column) {
             Measure measure = resolved.metrics.measure(column);
             return measure.rows().last().isEmpty()
-                    && (measure.counts() || measure.aggregate().kind() == Aggregate.Kind.SUM);
+                    && (measure.aggregate().counts() || measure.aggregate().kind() == Aggregate.Kind.SUM);
         }
         if (value instanceof Expression.Cast cast) {
             return isAdditive(cast.operand());

@@ -10,7 +10,6 @@ import dev.loadstar.spi.backend.Dialect;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -55,11 +54,9 @@ record MeasureQuery(ResolvedQuestion resolved, Dialect dialect) {
         }
         List<Sql> columns = new ArrayList<>(groups());
         resolved.measures.forEach((column, measure) -> {
-            Sql only = dialect.render(new Aggregate(
-                    Aggregate.Kind.MAX,
-                    Optional.of(new Reference(PART, column.column(), column.type())),
-                    column.type()));
-            columns.add(as(measure.counts() ? Sql.of("coalesce({}, 0)", only) : only, column));
+            Sql only = dialect.render(
+                    Aggregate.extreme(Aggregate.Kind.MAX, new Reference(PART, column.column(), column.type())));
+            columns.add(as(measure.aggregate().counts() ? Sql.of("coalesce({}, 0)", only) : only, column));
         });
         return Sql.of("select {columns}\nfrom (\n{parts}\n) {alias}{groupBy}")
                 .with("columns", columns)

@@ -172,7 +172,7 @@ public final class Metrics {
                 true,
                 metric.format(),
                 metric.description(),
-                measuresIn(value).anyMatch(Measure::isInexact));
+                measuresIn(value).map(Measure::aggregate).anyMatch(Expression.Aggregate::isInexact));
     }
 
     /** Of a metric that is resolved, and of those that it is built on. */

@@ -17,6 +17,13 @@ public enum Template {
     LENGTH("text type", "cast(length({text}) as {type})"),
     STRPOS("text part type", "cast(instr({text}, {part}) as {type})"),
 
+    SHARE("a b c type", "cast(div(cast({a} as numeric) * {b}, {c}) as {type})"),
+    SHARE_REMAINDER("a b c type", "cast((cast({a} as decimal(38,0)) * {b}) % {c} as {type})"),
+
+    // Aggregates.
+    STDDEV("number over", "stddev_samp({number}){over}"),
+    STRING_AGG("text separator", "string_agg({text}, {separator} order by {text})"),
+
     // Parts of other operators.
 
     /** A body in which a value has a name. Neither is computed for a row that does not reach the whole. */
@@ -52,6 +59,12 @@ public enum Template {
     /** The time at some microseconds after midnight, fewer than a day's. */
     TIME_AT("micros", "(time '00:00:00' + {micros} * interval '1 microsecond')"),
     FIRST_OF_MONTH("year month", "make_date(cast({year} as integer), cast({month} as integer), 1)"),
+
+    // Parts of queries.
+    /** A query whose rows are complete before the one around it tests or joins them. */
+    FENCED("select", "{select}\nlimit 4000000000000000000"),
+    /** An inner join, for an engine that does not {@linkplain Construct#JOIN_PLANNING plan} them: the left side is read first. */
+    ORDERED_JOIN("", "join"),
 
     // Parts of load statements. Dialect has a method for each, which says what it means.
 

@@ -2,6 +2,7 @@ package dev.loadstar.spi.backend;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.sql.Construct;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -13,6 +14,7 @@ import dev.loadstar.type.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,6 +40,14 @@ public interface Dialect extends TemplatedSql {
 
     /** Renders a typed expression. */
     Sql render(Expression expression);
+
+    /** Renders an aggregate over the frame of a named window. */
+    Sql render(Expression.Aggregate aggregate, String window);
+
+    /** What need not be rewritten for this engine. */
+    default Set<Construct> constructs() {
+        return EnumSet.allOf(Construct.class);
+    }
 
     /** A query that gives one or more rows of literals. */
     default Sql rows(List<String> columns, List<List<Sql>> rows) {

@@ -33,6 +33,11 @@ public abstract class BaseDialect implements Dialect {
         return renderer.render(expression);
     }
 
+    @Override
+    public Sql render(Expression.Aggregate aggregate, String window) {
+        return renderer.render(aggregate, window);
+    }
+
     /** The type as a cast names it. */
     @Override
     public String columnType(Type type) {

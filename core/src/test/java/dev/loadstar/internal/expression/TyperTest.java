@@ -112,7 +112,7 @@ class TyperTest {
             substr(s); 0; Write substr(text, start, length)
             round(m, i); 9; a number from 0 to 38
             sum(max(i)); 4; An aggregate cannot hold another
-            sum(distinct i); 0; Only 'count' takes 'distinct'
+            sum(distinct i); 0; take 'distinct'
             sum(i) over (); 7; no 'over' clause
             s like 'a!' escape '!'; 7; follow each !
             i < j < k; 6; Comparisons do not chain

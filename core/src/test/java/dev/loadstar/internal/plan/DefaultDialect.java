@@ -31,6 +31,11 @@ final class DefaultDialect implements Dialect {
                                 .toList());
     }
 
+    @Override
+    public Sql render(Expression.Aggregate aggregate, String window) {
+        return Sql.of("{} over {}", render(aggregate), Sql.raw(window));
+    }
+
     private static String function(Expression expression) {
         if (expression instanceof Expression.Cast cast) {
             return cast.mode() + "_" + cast.type().kind();

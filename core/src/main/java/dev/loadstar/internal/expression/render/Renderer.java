@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * Walks an expression and writes its SQL. An operator that needs no logic is the {@link Template} of its name. A dialect
  * gives its {@link #templates}, and overrides a method only where a template will not do. It holds no state.
  */
-public interface Renderer extends CastRenderer {
+public interface Renderer extends AggregateRenderer {
     /** Below every engine's limit on a function's arguments. */
     int MOST_ARGUMENTS = 50;
 
@@ -35,6 +35,14 @@ public interface Renderer extends CastRenderer {
         return Sql.raw(sql(expression));
     }
 
+    /** An aggregate over the frame of a named window. */
+    default Sql render(Aggregate aggregate, String window) {
+        return Sql.raw(aggregate(
+                aggregate,
+                Lists.map(aggregate.arguments(), argument -> render(argument).toString()),
+                " over " + window));
+    }
+
     default String sql(Expression expression) {
         if (expression instanceof Reference reference) {
             return Sql.column(reference.relation(), reference.column()).toString();
@@ -43,7 +51,7 @@ public interface Renderer extends CastRenderer {
             return literal(literal.value(), literal.type());
         }
         if (expression instanceof Aggregate aggregate) {
-            return aggregate(aggregate, aggregate.argument().map(this::sql).orElse("*"));
+            return aggregate(aggregate, Lists.map(aggregate.arguments(), this::sql), "");
         }
         List<String> arguments = arguments(expression);
         List<Type> types = Lists.map(Expressions.children(expression), Expression::type);
@@ -139,6 +147,11 @@ public interface Renderer extends CastRenderer {
                         ZoneId.of(RendererBase.constant(call.arguments().get(1), String.class)
                                 .orElseThrow()));
             case INSTANT -> first;
+            case FAIL ->
+                fail(
+                        RendererBase.constant(call.arguments().get(0), String.class)
+                                .orElseThrow(),
+                        type);
             case INSTANT_KEY -> variadic("coalesce", List.of(last, first));
             case MAKE_DATE -> makeDate(first, arguments.get(1), last);
             case MAKE_TIME -> makeTime(first, arguments.get(1), last);
@@ -214,41 +227,5 @@ public interface Renderer extends CastRenderer {
         int half = items.size() / 2;
         return operation.apply(
                 inPairs(items.subList(0, half), operation), inPairs(items.subList(half, items.size()), operation));
-    }
-
-    /** An average is the exact sum, as a double, over the count. */
-    private String aggregate(Aggregate aggregate, String value) {
-        Type type = aggregate.argument().map(Expression::type).orElse(Type.INTEGER);
-        return switch (aggregate.kind()) {
-            case COUNT -> fill("count({0})", value);
-            case COUNT_DISTINCT -> fill("count(distinct {0})", value);
-            case MIN -> extreme("min", value, type);
-            case MAX -> extreme("max", value, type);
-            case SUM -> type.equals(Type.DOUBLE) ? sumOfDoubles(value) : exactSum(value, type, aggregate.type());
-            case AVG ->
-                fill(
-                        "({0} / count({1}))",
-                        type.equals(Type.DOUBLE) ? sumOfDoubles(value) : exactSum(value, type, Type.DOUBLE), value);
-        };
-    }
-
-    /** {@code min} or {@code max}, by name. */
-    default String extreme(String function, String value, Type type) {
-        return fill("{0}({1})", function, value);
-    }
-
-    default String sumOfDoubles(String value) {
-        String sum = fill("sum({0})", value);
-        return fill(
-                "case when {1} then {2} else {0} end",
-                sum, fill(Template.IS_INFINITE, sum), fail("a sum of doubles is out of range", Type.DOUBLE));
-    }
-
-    /** The sum of integers or decimals, in their own kind or as the nearest double. */
-    default String exactSum(String value, Type type, Type result) {
-        String sum = fill("sum({0})", value);
-        return result.equals(Type.DOUBLE)
-                ? toDouble(sum, Type.decimal(Type.MAX_PRECISION, type.scale()))
-                : cast(sum, result);
     }
 }

@@ -36,6 +36,11 @@ public record ClockChanges(Instants instants) {
     private Expression follow(Expression expression) {
         List<Expression> arguments = Lists.map(Expressions.children(expression), this::follow);
         Expression node = Expressions.withChildren(expression, arguments);
+        if (node instanceof Aggregate aggregate && aggregate.picksRow()) {
+            List<Expression> inOrder = new ArrayList<>(arguments);
+            inOrder.addAll(1, instants.steady(arguments.get(1)).stream().toList());
+            return new Aggregate(aggregate.kind(), inOrder, aggregate.type());
+        }
         if (node instanceof Aggregate aggregate && !arguments.isEmpty()) {
             return instants.repeatEnd(arguments.get(0))
                     .map(end -> aggregate(aggregate, end))
@@ -119,7 +124,7 @@ public record ClockChanges(Instants instants) {
                 Snippet.compile("case when repeated is null or usual < ends then usual else repeated end", names);
             case MAX ->
                 Snippet.compile("case when repeated is null or usual >= ends then usual else repeated end", names);
-            case COUNT, SUM, AVG -> aggregate;
+            default -> aggregate;
         };
     }
 

@@ -32,6 +32,9 @@ public record Instants(Scope scope) {
         if (!timestamp.type().equals(Type.TIMESTAMP)) {
             return Optional.empty();
         }
+        if (timestamp instanceof Aggregate picked && picked.picksRow()) {
+            return offset(picked.arguments().get(0)).map(offset -> ofSameRow(picked, offset));
+        }
         if (timestamp instanceof Aggregate extreme) {
             Expression each = extreme.argument().orElseThrow();
             return offset(each)
@@ -57,9 +60,11 @@ public record Instants(Scope scope) {
         if (!timestamp.type().equals(Type.TIMESTAMP)) {
             return Optional.empty();
         }
+        if (timestamp instanceof Aggregate picked && picked.picksRow()) {
+            return repeatEnd(picked.arguments().get(0)).map(end -> ofSameRow(picked, end));
+        }
         if (timestamp instanceof Aggregate extreme) {
-            return repeatEnd(extreme.argument().orElseThrow())
-                    .map(end -> new Aggregate(extreme.kind(), Optional.of(end), Type.TIMESTAMP));
+            return repeatEnd(extreme.argument().orElseThrow()).map(end -> Aggregate.extreme(extreme.kind(), end));
         }
         if (timestamp instanceof Dated dated
                 && dated.action() == Dated.Action.TRUNCATE
@@ -75,6 +80,17 @@ public record Instants(Scope scope) {
                         "case when left is not null then date_add('second', left, date_trunc('second', t)) end",
                         Map.of("left", seconds, "t", timestamp)))
                 .or(() -> ofChoice(timestamp, this::repeatEnd, Type.TIMESTAMP));
+    }
+
+    private static Expression ofSameRow(Aggregate picked, Expression other) {
+        List<Expression> arguments = new ArrayList<>(picked.arguments());
+        arguments.set(0, other);
+        return new Aggregate(picked.kind(), arguments, other.type());
+    }
+
+    /** What to sort by ahead of the timestamp itself, to have time order. */
+    public Optional<Expression> steady(Expression timestamp) {
+        return repeatEnd(timestamp).map(end -> new Call(Operator.COALESCE, List.of(end, timestamp), Type.TIMESTAMP));
     }
 
     /** What the hidden column beside a stored timestamp holds. */

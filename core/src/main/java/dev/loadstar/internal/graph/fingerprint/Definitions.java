@@ -82,7 +82,9 @@ public final class Definitions {
         }
         Expression.Aggregate aggregate = (Expression.Aggregate) node;
         return "Aggregate[kind=" + StoredNames.of(aggregate.kind()) + ", argument="
-                + optional(aggregate.argument().map(Definitions::expression)) + typed(node);
+                + optional(aggregate.argument().map(Definitions::expression))
+                + (aggregate.arguments().size() > 1 ? ", arguments=" + expressions(aggregate.arguments()) : "")
+                + typed(node);
     }
 
     private static String typed(Expression node) {

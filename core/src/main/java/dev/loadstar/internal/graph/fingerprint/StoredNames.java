@@ -69,6 +69,9 @@ public final class StoredNames {
             case INSTANT_KEY -> "INSTANT_KEY";
             case MAKE_DATE -> "MAKE_DATE";
             case MAKE_TIME -> "MAKE_TIME";
+            case FAIL -> "FAIL";
+            case SHARE -> "SHARE";
+            case SHARE_REMAINDER -> "SHARE_REMAINDER";
         };
     }
 
@@ -97,6 +100,12 @@ public final class StoredNames {
             case AVG -> "AVG";
             case MIN -> "MIN";
             case MAX -> "MAX";
+            case STDDEV -> "STDDEV";
+            case PERCENTILE -> "PERCENTILE";
+            case MIN_BY -> "MIN_BY";
+            case MAX_BY -> "MAX_BY";
+            case STRING_AGG -> "STRING_AGG";
+            case STRING_AGG_DISTINCT -> "STRING_AGG_DISTINCT";
         };
     }
 

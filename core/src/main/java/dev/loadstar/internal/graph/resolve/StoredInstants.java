@@ -51,6 +51,6 @@ record StoredInstants(Instants instants, List<Formula> written, boolean grouped)
     }
 
     private static Expression anyOf(Expression value) {
-        return new Expression.Aggregate(Expression.Aggregate.Kind.MAX, Optional.of(value), value.type());
+        return Expression.Aggregate.extreme(Expression.Aggregate.Kind.MAX, value);
     }
 }

@@ -1,0 +1,13 @@
+package dev.loadstar.internal.sql;
+
+/** What only some engines do, or do quickly. For the others, a query is rewritten. */
+public enum Construct {
+    /** Chooses the order of joins, and hashes any values that a join finds equal. */
+    JOIN_PLANNING,
+    /** Turns a correlated {@code exists} into a join. */
+    SEMI_JOIN,
+    /** A full join on equal values. */
+    FULL_JOIN,
+    /** A window's {@code min} and {@code max}, without reading a partition again for each of its rows. */
+    WINDOW_EXTREMES
+}
