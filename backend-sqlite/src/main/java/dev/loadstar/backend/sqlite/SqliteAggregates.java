@@ -5,10 +5,11 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 import org.sqlite.core.Codes;
 
-/** The aggregates that SQLite lacks. Their sums are exact, so a window can take a row out again and leave no trace. */
+/** The aggregates that SQLite lacks. None is a window function: the driver aborts the process on such a one's empty frame. */
 final class SqliteAggregates {
     private SqliteAggregates() {}
 
@@ -17,43 +18,19 @@ final class SqliteAggregates {
         Function.create(connection, "loadstar_stddev", new Deviation(), 1, Function.FLAG_DETERMINISTIC);
     }
 
-    /** The driver clones this for each group or partition. */
-    private abstract static class Sums extends Function.Window {
-        long count;
-        BigDecimal sum = BigDecimal.ZERO;
+    /** The sum of decimals that are not NULL, as text. The driver clones an aggregate for each group. */
+    private static final class ExactSum extends Function.Aggregate {
+        private @Nullable BigDecimal sum;
 
         @Override
         protected void xStep() throws SQLException {
-            change(1);
-        }
-
-        @Override
-        protected void xInverse() throws SQLException {
-            change(-1);
+            BigDecimal value = Doubles.written(value_double(0));
+            sum = sum == null ? value : sum.add(value);
         }
 
         @Override
         protected void xFinal() throws SQLException {
-            xValue();
-        }
-
-        private void change(int sign) throws SQLException {
-            if (value_type(0) != Codes.SQLITE_NULL) {
-                add(Doubles.written(value_double(0)), sign);
-            }
-        }
-
-        void add(BigDecimal value, int sign) {
-            count += sign;
-            sum = sign > 0 ? sum.add(value) : sum.subtract(value);
-        }
-    }
-
-    /** The sum of decimals, as text. */
-    private static final class ExactSum extends Sums {
-        @Override
-        protected void xValue() throws SQLException {
-            if (count == 0) {
+            if (sum == null) {
                 result();
             } else {
                 result(sum.toString());
@@ -61,18 +38,24 @@ final class SqliteAggregates {
         }
     }
 
-    /** The standard deviation of a sample. */
-    private static final class Deviation extends Sums {
+    /** The standard deviation of a sample, from exact sums. */
+    private static final class Deviation extends Function.Aggregate {
+        private long count;
+        private BigDecimal sum = BigDecimal.ZERO;
         private BigDecimal squares = BigDecimal.ZERO;
 
         @Override
-        void add(BigDecimal value, int sign) {
-            super.add(value, sign);
-            squares = sign > 0 ? squares.add(value.pow(2)) : squares.subtract(value.pow(2));
+        protected void xStep() throws SQLException {
+            if (value_type(0) != Codes.SQLITE_NULL) {
+                BigDecimal value = Doubles.written(value_double(0));
+                count++;
+                sum = sum.add(value);
+                squares = squares.add(value.pow(2));
+            }
         }
 
         @Override
-        protected void xValue() throws SQLException {
+        protected void xFinal() throws SQLException {
             if (count < 2) {
                 result();
                 return;

@@ -27,7 +27,7 @@ final class SqliteDialect extends BaseDialect {
             .with(Template.ROUND_AS_WRITTEN, "loadstar_round({number}, {places})")
             .with(Template.SHARE, inJavaOnOverflow("/", "loadstar_share"))
             .with(Template.SHARE_REMAINDER, inJavaOnOverflow("%", "loadstar_share_remainder"))
-            .with(Template.STDDEV, "loadstar_stddev({number}){over}")
+            .with(Template.STDDEV, "loadstar_stddev({number})")
             .with(Template.ORDERED_JOIN, "cross join")
             .with(Template.FIELD, "loadstar_field({text}, {delimiter}, {n})")
             .with(

@@ -7,6 +7,7 @@ import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.render.CastRenderer;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,12 +17,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 import org.sqlite.core.Codes;
 
 /** What rendered expressions need beyond SQLite's own functions. Each gives NULL if an argument is NULL. */
 final class SqliteFunctions {
+    /** The parts of ten digits each that a decimal has. */
+    static final int PARTS = 4;
+
+    private static final int PART_DIGITS = 10;
+
     private SqliteFunctions() {}
 
     /** Adds the functions to one of the driver's own connections. */
@@ -84,6 +91,16 @@ final class SqliteFunctions {
                         type(types, values.get(3))));
         add(connection, "loadstar_share", 3, values -> share(values)[0]);
         add(connection, "loadstar_share_remainder", 3, values -> share(values)[1]);
+        add(
+                connection,
+                "loadstar_part",
+                3,
+                values -> part(exact(values.get(0)), (Long) values.get(1), (Long) values.get(2)));
+        add(
+                connection,
+                "loadstar_of_parts",
+                1 + PARTS,
+                values -> ofParts((Long) values.get(0), values.subList(1, values.size())));
         SqliteAggregates.register(connection);
     }
 
@@ -114,6 +131,20 @@ final class SqliteFunctions {
         fields.add(text.substring(start));
         long index = n > 0 ? n - 1 : fields.size() + n;
         return index >= 0 && index < fields.size() ? fields.get((int) index) : "";
+    }
+
+    private static long part(BigDecimal number, long scale, long part) {
+        return number.movePointRight((int) (scale - part * PART_DIGITS))
+                .toBigInteger()
+                .remainder(BigInteger.TEN.pow(PART_DIGITS))
+                .longValue();
+    }
+
+    private static String ofParts(long scale, List<Object> parts) {
+        return IntStream.range(0, PARTS)
+                .mapToObj(part -> BigDecimal.valueOf((Long) parts.get(part), (int) scale - part * PART_DIGITS))
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .toString();
     }
 
     /** The quotient and the remainder of a * b / c. */

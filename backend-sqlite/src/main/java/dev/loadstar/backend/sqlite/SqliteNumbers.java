@@ -1,10 +1,12 @@
 package dev.loadstar.backend.sqlite;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.render.Renderer;
 import dev.loadstar.type.Type;
+import java.util.List;
 
 /**
  * Numbers in SQLite, where an integer that overflows turns into a double, and a decimal is the nearest double. While
@@ -128,11 +130,22 @@ interface SqliteNumbers extends Renderer {
         if (type.precision() > SUMMED_DIGITS) {
             String limit = type.scale() > EXACT_POWER ? "0" : powerOfTen(SUMMED_DIGITS - type.scale());
             small = fill("{0} filter (where abs({1}) < {2})", small, value, limit);
-            large = fill("loadstar_sum({0}) filter (where abs({0}) >= {1}){2}", value, limit, over);
+            String onlyLarge = fill(" filter (where abs({0}) >= {1})", value, limit);
+            large = over.isEmpty()
+                    ? fill("loadstar_sum({0}){1}", value, onlyLarge)
+                    : sumInParts(value, type, onlyLarge + over);
         }
         return fill(
                 "case when {1} is not null then loadstar_total(coalesce({0}, 0), {3}, {1}, '{4}')"
                         + " when abs({0}) >= 1e15 then loadstar_total({0}, {3}, '0', '{4}') else {0} / {2} end",
                 small + over, large, unit, type.scale(), result);
+    }
+
+    /** A window has only SQLite's own sum, so each decimal's digits are summed in parts that it can hold. */
+    private String sumInParts(String value, Type type, String clauses) {
+        List<String> sums = Lists.generate(
+                SqliteFunctions.PARTS,
+                part -> fill("sum(loadstar_part({0}, {1}, {2})){3}", value, type.scale(), part, clauses));
+        return fill("loadstar_of_parts({0}, {1})", type.scale(), String.join(", ", sums));
     }
 }

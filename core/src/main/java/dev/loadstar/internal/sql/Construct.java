@@ -9,5 +9,7 @@ public enum Construct {
     /** A full join on equal values. */
     FULL_JOIN,
     /** A window's {@code min} and {@code max}, without reading a partition again for each of its rows. */
-    WINDOW_EXTREMES
+    WINDOW_EXTREMES,
+    /** The same for {@code stddev}. */
+    WINDOW_STDDEV
 }
