@@ -107,6 +107,7 @@ class ArchitectureTest {
             "base",
             "sql",
             "expression",
+            "query",
             "model",
             "graph",
             "state",

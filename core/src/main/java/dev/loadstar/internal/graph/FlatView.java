@@ -2,6 +2,7 @@ package dev.loadstar.internal.graph;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
 import java.util.ArrayDeque;
@@ -18,9 +19,11 @@ import java.util.stream.Stream;
  * A fact joined to all of its roles, in SQL that needs nothing of loadstar's. Every fact gets one unasked, so it must
  * never make a model fail: a column that does not fit is renamed or left out.
  *
+ * @param values by name, each column of the fact or of a link
  * @param compromises a sentence for each column or role that is renamed or left out
  */
-public record FlatView(String name, List<String> columns, Sql select, List<String> compromises) {
+public record FlatView(
+        String name, Table fact, List<Link> links, Map<String, Reference> values, List<String> compromises) {
     /** The fact's alias. An engine keeps it in the definition, where it tells this view from a user's of the same name. */
     public static final String MARK = "loadstar_fact";
 
@@ -29,15 +32,20 @@ public record FlatView(String name, List<String> columns, Sql select, List<Strin
 
     private static final int MOST_JOINS = 60;
 
+    /** A dimension under an alias, joined to the table that has the alias {@code from}. */
+    public record Link(Table dimension, String alias, String from, Table.ForeignKey key) {}
+
     /** A role, reached from the table that has the alias {@code from}. */
     private record Role(List<String> path, String from, Table.ForeignKey key) {}
 
     /** Empty if a dimension is missing, or there is nothing to show. */
     public static Optional<FlatView> of(Table fact, Map<String, Table> tables) {
-        Map<String, Sql> columns = new LinkedHashMap<>();
-        shown(fact).forEach(column -> columns.put(column, Sql.column(MARK, column)));
+        Map<String, Reference> columns = new LinkedHashMap<>();
+        shown(fact)
+                .forEach(column -> columns.put(
+                        column, new Reference(MARK, column, fact.column(column).type())));
         List<String> compromises = new ArrayList<>();
-        List<Sql> joins = new ArrayList<>();
+        List<Link> joins = new ArrayList<>();
         // Nearer roles come first, so they keep the plain names and the room.
         Deque<Role> roles = new ArrayDeque<>(roles(fact, List.of(), MARK));
         while (!roles.isEmpty()) {
@@ -53,31 +61,49 @@ public record FlatView(String name, List<String> columns, Sql select, List<Strin
                 continue;
             }
             String alias = "d" + (joins.size() + 1);
-            joins.add(Sql.of("\nleft join {dimension} {alias} on {key} = {role}")
-                    .with("dimension", dimension)
-                    .with("alias", Sql.name(alias))
-                    .with("key", Sql.column(alias, role.key().key()))
-                    .with("role", Sql.column(role.from(), role.key().column())));
+            joins.add(new Link(dimension, alias, role.from(), role.key()));
             shown(dimension)
                     .filter(column -> !column.equals(role.key().key()))
                     .forEach(column -> name(role, column, columns.keySet(), compromises)
-                            .ifPresent(name -> columns.put(name, Sql.column(alias, column))));
+                            .ifPresent(name -> columns.put(
+                                    name,
+                                    new Reference(
+                                            alias,
+                                            column,
+                                            dimension.column(column).type()))));
             roles.addAll(roles(dimension, role.path(), alias));
         }
         if (columns.isEmpty()) {
             return Optional.empty();
         }
+        return Optional.of(
+                new FlatView(TableNames.flatView(TableNames.inModel(fact)), fact, joins, columns, compromises));
+    }
+
+    public List<String> columns() {
+        return List.copyOf(values.keySet());
+    }
+
+    public Sql select() {
         List<Sql> list = Lists.map(
-                columns.entrySet(), column -> Sql.of("{} as {}", column.getValue(), Sql.name(column.getKey())));
-        return Optional.of(new FlatView(
-                TableNames.flatView(TableNames.inModel(fact)),
-                List.copyOf(columns.keySet()),
-                Sql.of("select {columns}\nfrom {fact} {alias}{joins}")
-                        .with("columns", Sql.join(",\n       ", list))
-                        .with("fact", fact)
-                        .with("alias", Sql.name(MARK))
-                        .with("joins", Sql.join("", joins)),
-                compromises));
+                values.entrySet(),
+                column -> Sql.of(
+                        "{} as {}",
+                        Sql.column(
+                                column.getValue().relation(), column.getValue().column()),
+                        Sql.name(column.getKey())));
+        List<Sql> joins = Lists.map(
+                links,
+                link -> Sql.of("\nleft join {dimension} {alias} on {key} = {role}")
+                        .with("dimension", link.dimension())
+                        .with("alias", Sql.name(link.alias()))
+                        .with("key", Sql.column(link.alias(), link.key().key()))
+                        .with("role", Sql.column(link.from(), link.key().column())));
+        return Sql.of("select {columns}\nfrom {fact} {alias}{joins}")
+                .with("columns", Sql.join(",\n       ", list))
+                .with("fact", fact)
+                .with("alias", Sql.name(MARK))
+                .with("joins", Sql.join("", joins));
     }
 
     private static Optional<String> name(Role role, String column, Set<String> taken, List<String> compromises) {

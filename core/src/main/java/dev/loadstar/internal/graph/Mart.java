@@ -1,10 +1,11 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.sql.Table;
 import java.util.List;
-import java.util.function.Function;
 
 /** A saved query whose rows are published as a table. */
 public sealed interface Mart extends Node {
@@ -18,11 +19,11 @@ public sealed interface Mart extends Node {
         return Edge.reading(reads());
     }
 
-    /** The answer to a question. */
-    record Asked(Table table, Function<Dialect, Sql> query, List<String> reads) implements Mart {
+    /** The rows of a question or of a {@code select}. */
+    record Typed(Table table, Select query, List<String> reads) implements Mart {
         @Override
         public Sql select(Dialect dialect) {
-            return query.apply(dialect);
+            return SqlWriter.write(query, dialect);
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A source and its staging table.
+ * A source or a transform, and its staging table.
  *
  * @param origin the fingerprint of where its rows are
  * @param key the claimed primary key, if any
@@ -24,11 +24,17 @@ public record Staging(
         List<Expression.Reference> key,
         boolean mayShrink,
         List<String> inputs,
+        Optional<Transform> transform,
         List<Check> checks)
         implements Input, Node {
     @Override
     public List<Edge> edges() {
         return Edge.reading(Lists.map(inputs, TableNames::staging));
+    }
+
+    /** How a message about it begins. */
+    public String subject() {
+        return (transform.isPresent() ? "Transform '" : "Source '") + name + "'";
     }
 
     /** A table's columns without the bookkeeping ones. */

@@ -17,6 +17,9 @@ public final class TableNames {
     /** What the names of the control tables, and of a build's work tables, begin with. */
     private static final String OWN = "loadstar_";
 
+    /** The control table that lists the staged batches. */
+    public static final String BATCHES = OWN + "batches";
+
     private static final String FLAT = "_flat";
 
     private TableNames() {}

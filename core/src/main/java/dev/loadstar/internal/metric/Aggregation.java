@@ -7,6 +7,7 @@ import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.query.Logic;
 import dev.loadstar.model.Word;
 import java.util.ArrayList;
 import java.util.List;

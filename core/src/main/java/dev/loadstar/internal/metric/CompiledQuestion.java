@@ -1,15 +1,26 @@
 package dev.loadstar.internal.metric;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.expression.Snippet;
+import dev.loadstar.internal.query.Logic;
+import dev.loadstar.internal.query.Order;
+import dev.loadstar.internal.query.Over;
+import dev.loadstar.internal.query.Rel;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.SortKey;
+import dev.loadstar.internal.query.WindowCall;
+import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.spi.backend.Dialect;
-import java.util.ArrayList;
+import dev.loadstar.type.Type;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** A question that can be answered. It is one SELECT: the measured groups, then the metrics, then the choice of rows. */
@@ -37,46 +48,38 @@ public final class CompiledQuestion {
 
     /** Its columns are named by {@link Heading#column}. */
     public Sql sql(Dialect dialect) {
-        Sql groups = Sql.name(Metrics.MEASURED);
-        Sql rows = Sql.of("from (\n{measures}\n) {groups}{having}")
-                .with("measures", new MeasureQuery(resolved, dialect).sql())
-                .with("groups", groups)
-                .with("having", MeasureQuery.where(resolved.having, dialect));
+        return SqlWriter.write(select(), dialect);
+    }
+
+    Select select() {
+        Rel rows = Rel.filter(MeasureQuery.rows(resolved), resolved.having);
         if (resolved.top.isPresent()) {
             ResolvedQuestion.Top top = resolved.top.get();
-            List<Sql> per = Lists.map(top.per(), dialect::render);
-            rows = Sql.of("""
-                    from (
-                    select {groups}.*, row_number() over ({partition}order by {order}) as _rank
-                    {rows}
-                    ) {groups}
-                    where {groups}._rank <= {n}""")
-                    .with("groups", groups)
-                    .with("partition", per.isEmpty() ? Sql.EMPTY : Sql.of("partition by {} ", Sql.list(per)))
-                    .with("order", order(List.of(top.of()), dialect))
-                    .with("rows", rows)
-                    .with("n", top.n());
+            Reference rank = new Reference(Metrics.MEASURED, "_rank", Type.INTEGER);
+            WindowCall place = WindowCall.of(
+                    WindowCall.Function.ROW_NUMBER,
+                    Over.ordered(top.per(), order(List.of(top.of())).keys()));
+            rows = new Rel.Filter(
+                    new Rel.Window(rows, Map.of(rank, place), List.of()),
+                    List.of(Snippet.compile("rank <= n", Map.of("rank", rank, "n", Logic.number(top.n())))));
         }
-        List<Sql> columns = new ArrayList<>();
-        for (Heading heading : resolved.headings) {
-            columns.add(
-                    Sql.of("{} as {}", dialect.render(resolved.shown.get(columns.size())), Sql.name(heading.column())));
+        Order order = resolved.groupings.isEmpty() ? Order.NONE : order(resolved.order);
+        if (resolved.question.limit().isPresent()) {
+            rows = new Rel.Limit(rows, order, resolved.question.limit().get());
         }
-        Sql order = resolved.groupings.isEmpty() ? Sql.EMPTY : Sql.of("\norder by {}", order(resolved.order, dialect));
-        Optional<Sql> limit = resolved.question.limit().map(most -> Sql.of("\nlimit {}", Sql.number(most)));
-        return Sql.of("select {columns}\n{rows}{order}{limit}")
-                .with("columns", Sql.join(",\n       ", columns))
-                .with("rows", rows)
-                .with("order", order)
-                .with("limit", limit.orElse(Sql.EMPTY));
+        Map<String, Expression> columns = new LinkedHashMap<>();
+        Set<String> taken = new HashSet<>();
+        resolved.headings.forEach(
+                heading -> columns.put(Names.unused(heading.column(), taken), resolved.shown.get(columns.size())));
+        return new Select(Map.of(), rows, columns, order);
     }
 
     /** The {@code by} columns break every tie, so each backend keeps the same rows. */
-    private Sql order(List<ResolvedQuestion.Key> keys, Dialect dialect) {
-        Map<Expression, Boolean> directions = new LinkedHashMap<>();
-        keys.forEach(key -> directions.putIfAbsent(key.value(), key.descending()));
-        resolved.groups().forEach(column -> directions.putIfAbsent(column, false));
-        return Sql.list(
-                Lists.map(directions.entrySet(), key -> dialect.sorted(dialect.render(key.getKey()), key.getValue())));
+    private Order order(List<ResolvedQuestion.Key> keys) {
+        return new Order(
+                Lists.concat(
+                        Lists.map(keys, key -> new SortKey(key.value(), key.descending(), false)),
+                        Lists.map(resolved.groups(), SortKey::ascending)),
+                List.of());
     }
 }

@@ -1,6 +1,7 @@
 package dev.loadstar.internal.metric;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Call;
@@ -10,11 +11,16 @@ import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.query.Logic;
+import dev.loadstar.internal.query.Rel;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.type.Type;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -103,16 +109,11 @@ public final class Coverage {
         List<Expression> own = conditions()
                 .filter(condition -> Expressions.references(condition).stream()
                         .allMatch(column -> column.relation().equals(role)))
-                .map(Coverage::ofMember)
                 .toList();
-        return Sql.of("select distinct {columns} from {table} m{where}")
-                .with("columns", Lists.map(columns, column -> dialect.render(ofMember(column))))
-                .with("table", fact.tableOf(columns.get(0)))
-                .with("where", MeasureQuery.where(own, dialect));
-    }
-
-    private static Expression ofMember(Expression expression) {
-        return Expressions.replaceColumns(expression, column -> new Reference("m", column.column(), column.type()));
+        Rel members = Rel.filter(Scan.scan(fact.tableOf(columns.get(0)), role), own);
+        Map<String, Expression> shown = Maps.by(columns, column -> ((Reference) column).column());
+        return SqlWriter.write(
+                Select.of(new Rel.Group(members, Maps.of(columns, column -> column), Map.of()), shown), dialect);
     }
 
     private Stream<Reference> groupColumns() {
@@ -123,13 +124,7 @@ public final class Coverage {
 
     private Stream<Expression> conditions() {
         return resolved.where.getOrDefault(fact.fact().name(), List.of()).stream()
-                .flatMap(Coverage::conjuncts);
-    }
-
-    private static Stream<Expression> conjuncts(Expression condition) {
-        return condition instanceof Call call && call.operator() == Operator.AND
-                ? call.arguments().stream().flatMap(Coverage::conjuncts)
-                : Stream.of(condition);
+                .flatMap(condition -> Logic.conjuncts(condition).stream());
     }
 
     private static boolean isBound(Expression condition) {

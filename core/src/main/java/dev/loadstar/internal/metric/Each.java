@@ -2,6 +2,7 @@ package dev.loadstar.internal.metric;
 
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.query.Logic;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;

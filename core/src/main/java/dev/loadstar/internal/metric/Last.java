@@ -5,6 +5,7 @@ import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.query.Logic;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;

@@ -10,14 +10,11 @@ import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.resolve.NameRules;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.internal.sql.SqlLexer;
-import dev.loadstar.metric.Heading;
-import dev.loadstar.model.Question;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
-import dev.loadstar.type.Column;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,22 +48,32 @@ public record QueryResolver(Model model, Supplier<String> backend) {
                 : warnings;
     }
 
+    /** Adds to the model's mistakes those of its saved selects, and returns the others. */
+    public List<Select> checkSelects(Star star) {
+        SavedQueries saved = new SavedQueries(model, star.tables(), model.mistakes(), false);
+        return model.queries().stream()
+                .flatMap(query -> saved.select(query).stream())
+                .map(SavedSelect::select)
+                .toList();
+    }
+
     /** Call this once the questions are known to have no mistake. */
     public Star addMarts(Star star) {
+        SavedQueries saved = new SavedQueries(model, star.tables(), model.mistakes(), false);
         List<Mart> marts = model.queries().stream()
                 .filter(SavedQuery::materialize)
-                .flatMap(query -> mart(query, star.starTables()).stream())
+                .flatMap(query -> mart(query, saved, star.starTables()).stream())
                 .toList();
         model.mistakes().failIfAny();
         return star.with(marts);
     }
 
     /** One query's mart over these tables; empty if the query could not be read. */
-    public Optional<Mart> mart(SavedQuery query, List<Table> tables) {
+    public Optional<Mart> mart(SavedQuery query, SavedQueries saved, List<Table> tables) {
         NameRules names = new NameRules(Table.Kind.MART, query.name(), model.timezone(), model.mistakes());
         return sqlOf(query)
                 .map(sql -> written(names.table(), SingleQuery.of(sql.text()), tables))
-                .or(() -> query.question().map(question -> asked(names, question, tables)));
+                .or(() -> saved.mart(query));
     }
 
     private Optional<Word> sqlOf(SavedQuery query) {
@@ -88,16 +95,5 @@ public record QueryResolver(Model model, Supplier<String> backend) {
                 Table.mart(table, List.of()),
                 text,
                 Lists.filter(TableNames.in(model).keySet(), named::contains));
-    }
-
-    private Mart asked(NameRules names, Question question, List<Table> tables) {
-        CompiledQuestion compiled = new Metrics(model, tables).compile(question);
-        List<Word> origins = Lists.concat(question.by(), question.metrics());
-        List<Column> columns = new ArrayList<>();
-        for (Heading heading : compiled.headings()) {
-            names.claim(heading.column(), origins.get(columns.size()));
-            columns.add(new Column(heading.column(), heading.type()));
-        }
-        return new Mart.Asked(Table.mart(names.table(), columns), compiled::sql, List.copyOf(compiled.tables()));
     }
 }

@@ -4,6 +4,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.query.Logic;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.List;

@@ -1,26 +1,25 @@
 package dev.loadstar.internal.metric;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.base.text.Fingerprint;
-import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
-import dev.loadstar.internal.expression.Operator;
-import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.internal.query.Logic;
+import dev.loadstar.internal.query.Over;
+import dev.loadstar.internal.query.Rel;
+import dev.loadstar.internal.query.SortKey;
+import dev.loadstar.internal.query.WindowCall;
+import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Map;
 
-/**
- * The rows of one fact that a question aggregates for some of its measures.
- *
- * <p>It joins only on whole numbers, and its only windows are ranks. MariaDB compares every pair of rows in a join on
- * long text, and reads a partition again for each of its rows in {@code max() over}.
- */
+/** The rows of one fact that a question aggregates for some of its measures. */
 final class Scan {
     private static final String INNER = "_rows";
     private static final Reference PLACE = new Reference(INNER, "_place", Type.INTEGER);
@@ -61,61 +60,54 @@ final class Scan {
         return joins().size() + (rows.last().isPresent() && per().isEmpty() ? 1 : 0);
     }
 
-    Level level(Dialect dialect) {
-        Level joined = new Level(from(joins()), Scan::aliased, where, dialect);
-        Level dated = rows.last()
-                .map(last -> last.per().isEmpty() ? withLastDates(joined, last) : withOwnLastDates(joined, last))
-                .orElse(joined);
-        return rows.each().map(each -> onePerMember(dated, each)).orElse(dated);
+    Rel rows() {
+        Rel all = joined(joins());
+        Rel dated = rows.last()
+                .map(last -> last.per().isEmpty() ? withLastDates(all, last) : withOwnLastDates(all, last))
+                .orElse(all);
+        Rel kept = Rel.filter(dated, where);
+        return rows.each().map(each -> onePerMember(kept, each)).orElse(kept);
     }
 
     /** A date is in one period only, so no row finds two last dates. The unknown date has the least key. */
-    private Level withLastDates(Level joined, Last last) {
-        Dialect dialect = joined.dialect();
+    private Rel withLastDates(Rel all, Last last) {
         List<Expression> period = period(last);
         List<Expression> bounds = bounds(last);
-        Level all = new Level(from(joins(columns(period, bounds))), Scan::aliased, bounds, dialect);
-        Sql day = joined.render(last.role().pointer());
-        Sql tables = Sql.of("""
-                {tables}
-                left join (
-                select {lastDay}
-                {from}{groupBy}
-                ) {alias} on {found} = {day}""")
-                .with("tables", joined.tables())
-                .with("lastDay", MeasureQuery.as(dialect.workColumn(Sql.of("max({})", day), Type.INTEGER), Last.DAY))
-                .with("from", all.from())
-                .with("groupBy", MeasureQuery.groupBy(all.render(period)))
-                .with("alias", Sql.name(Last.DAY.relation()))
-                .with("found", joined.render(Last.DAY))
-                .with("day", day);
-        return new Level(tables, Scan::aliased, where, dialect);
+        Reference day = last.role().pointer();
+        Map<Reference, Expression> keys = new LinkedHashMap<>();
+        period.forEach(value -> keys.put(new Reference(INNER, "_period" + keys.size(), value.type()), value));
+        Rel lastDays = new Rel.Group(
+                Rel.filter(joined(joins(columns(period, bounds))), bounds),
+                keys,
+                Map.of(Last.DAY, Aggregate.extreme(Aggregate.Kind.MAX, day)));
+        return new Rel.Join(Rel.Join.Kind.LEFT, all, lastDays, List.of(Logic.equal(day, Last.DAY)));
     }
 
-    private Level withOwnLastDates(Level joined, Last last) {
-        Level all = joined.keeping(bounds(last));
-        Sql lastDay = Sql.of("case when rank() over (partition by {period} order by {day} desc) = 1 then {day} end")
-                .with("period", all.renderDistinct(Lists.concat(period(last), last.per())))
-                .with("day", all.render(last.role().pointer()));
-        return all.adding(Last.DAY, lastDay, columns(groups, where, read)).keeping(where);
+    private Rel withOwnLastDates(Rel all, Last last) {
+        Reference day = last.role().pointer();
+        Reference rank = new Reference(INNER, "_rank", Type.INTEGER);
+        Over newestFirst = Over.ordered(Lists.concat(period(last), last.per()), List.of(SortKey.descending(day)));
+        Rel ranked = new Rel.Window(
+                Rel.filter(all, bounds(last)),
+                Map.of(rank, WindowCall.of(WindowCall.Function.RANK, newestFirst)),
+                List.of());
+        return new Rel.Compute(ranked, Map.of(Last.DAY, Logic.onlyIf(Logic.equal(rank, Logic.number(1)), day)));
     }
 
-    /** Keeps one row for each member in a group. DISTINCT comes first, and what is left is ranked only if it can still differ. */
-    private Level onePerMember(Level counted, Each each) {
-        List<Reference> columns = columns(groups, read);
-        Level members = counted.distinct(columns);
-        List<Sql> order = new ArrayList<>(members.render(each.preferences()));
-        each.role().version().ifPresent(start -> order.add(Sql.of("{} desc", members.render(start))));
+    /** Keeps one row for each member in a group. Equal rows go first, and what is left is ranked only if it can still differ. */
+    private Rel onePerMember(Rel counted, Each each) {
+        Rel members = new Rel.Group(counted, Maps.of(columns(groups, read), column -> column), Map.of());
+        List<SortKey> order = Lists.concat(
+                Lists.map(each.preferences(), SortKey::ascending),
+                each.role().version().map(SortKey::descending).stream().toList());
         if (order.isEmpty()) {
             return members;
         }
-        Sql place = Sql.of("row_number() over (partition by {member} order by {order})")
-                .with(
-                        "member",
-                        members.renderDistinct(Lists.concat(groups, each.role().member())))
-                .with("order", order);
-        return members.adding(PLACE, place, columns)
-                .keeping(List.of(new Expression.Call(Operator.EQUAL, List.of(PLACE, Logic.number(1)), Type.BOOLEAN)));
+        WindowCall place = WindowCall.of(
+                WindowCall.Function.ROW_NUMBER,
+                Over.ordered(Lists.concat(groups, each.role().member()), order));
+        return new Rel.Filter(
+                new Rel.Window(members, Map.of(PLACE, place), List.of()), List.of(Logic.equal(PLACE, Logic.number(1))));
     }
 
     private List<Reference> per() {
@@ -139,16 +131,24 @@ final class Scan {
     }
 
     /** Every key has its member, so an outer join gives the same rows, and keeps the fact the table that is scanned. */
-    private Sql from(List<RoleStep> steps) {
-        List<Sql> tables = new ArrayList<>(List.of(Sql.of("{} {}", Sql.table(rows.fact()), Sql.name(FactScope.OWN))));
+    private Rel joined(List<RoleStep> steps) {
+        Rel joined = scan(fact.fact(), FactScope.OWN);
         for (RoleStep step : steps) {
-            tables.add(Sql.of("left join {table} {alias} on {key} = {pointer}")
-                    .with("table", step.table())
-                    .with("alias", Sql.name(alias(step.path())))
-                    .with("key", Sql.column(alias(step.path()), step.key().key()))
-                    .with("pointer", Sql.column(alias(step.from()), step.key().column())));
+            Reference key = new Reference(step.path(), step.key().key(), Type.INTEGER);
+            joined = new Rel.Join(
+                    Rel.Join.Kind.LOOKUP,
+                    joined,
+                    scan(step.table(), step.path()),
+                    List.of(Logic.equal(step.pointer(), key)));
         }
-        return Sql.join("\n", tables);
+        return joined;
+    }
+
+    static Rel scan(Table table, String relation) {
+        return new Rel.Scan(
+                table.name(),
+                relation,
+                Lists.map(table.columns(), column -> new Reference(relation, column.name(), column.type())));
     }
 
     @SafeVarargs
@@ -158,70 +158,5 @@ final class Scan {
             use.forEach(expression -> columns.addAll(Expressions.references(expression)));
         }
         return columns.stream().distinct().toList();
-    }
-
-    private static Reference aliased(Reference column) {
-        return new Reference(alias(column.relation()), column.column(), column.type());
-    }
-
-    /** An engine may cut a long name, and two paths would then be one. */
-    private static String alias(String path) {
-        return path.length() <= Names.LONGEST
-                ? path
-                : "_" + Fingerprint.of(path).substring(0, 16);
-    }
-
-    /**
-     * The FROM and WHERE of one of the nested queries.
-     *
-     * @param naming what a column that the fact reaches is called there
-     */
-    record Level(Sql tables, UnaryOperator<Reference> naming, List<Expression> conditions, Dialect dialect) {
-        Sql from() {
-            return Sql.of("from {}{}", tables, MeasureQuery.where(Lists.map(conditions, this::named), dialect));
-        }
-
-        Sql render(Expression expression) {
-            return dialect.render(named(expression));
-        }
-
-        List<Sql> render(List<? extends Expression> expressions) {
-            return Lists.map(expressions, this::render);
-        }
-
-        private List<Sql> renderDistinct(List<Expression> expressions) {
-            return render(expressions.stream().distinct().toList());
-        }
-
-        private Expression named(Expression expression) {
-            return Expressions.replaceColumns(expression, naming::apply);
-        }
-
-        private Level keeping(List<Expression> others) {
-            return new Level(tables, naming, others, dialect);
-        }
-
-        private Level distinct(List<Reference> columns) {
-            return nested("select distinct", columns, render(columns));
-        }
-
-        private Level adding(Reference added, Sql value, List<Reference> carried) {
-            List<Reference> columns = columns(carried, List.of(added));
-            return nested(
-                    "select", columns, Lists.map(columns, column -> column.equals(added) ? value : render(column)));
-        }
-
-        private Level nested(String verb, List<Reference> columns, List<Sql> values) {
-            UnaryOperator<Reference> numbered =
-                    column -> new Reference(INNER, "_c" + (columns.indexOf(column) + 1), column.type());
-            List<Sql> select =
-                    Lists.generate(columns.size(), i -> MeasureQuery.as(values.get(i), numbered.apply(columns.get(i))));
-            Sql query = Sql.of("(\n{verb} {columns}\n{from}\n) {alias}")
-                    .with("verb", Sql.raw(verb))
-                    .with("columns", select)
-                    .with("from", from())
-                    .with("alias", Sql.name(INNER));
-            return new Level(query, numbered, List.of(), dialect);
-        }
     }
 }

@@ -10,8 +10,10 @@ import dev.loadstar.model.Place;
 import dev.loadstar.model.Word;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -26,29 +28,47 @@ public final class Mistakes {
     private static final Pattern PASSWORD =
             Pattern.compile("(?i)((?:password|webhook)[\"']?\\s*:\\s*)(?![\"']?\\$\\{).+");
 
-    private record Mistake(Place place, String message) {}
+    private record Mistake(String file, Place place, String message) {}
 
-    private final List<String> lines;
+    /** By their names, the model's file and those that it names. */
+    private final Map<String, List<String>> files;
+
     private final Set<Mistake> found = new LinkedHashSet<>();
 
     public Mistakes(String text) {
-        this(text.lines().toList());
+        this(new HashMap<>());
+        addFile(Place.FILE_NAME, text);
     }
 
-    private Mistakes(List<String> lines) {
-        this.lines = lines;
+    private Mistakes(Map<String, List<String>> files) {
+        this.files = files;
+    }
+
+    /** Lets mistakes in another file quote their lines. */
+    public void addFile(String name, String text) {
+        files.put(name, text.lines().toList());
     }
 
     /** The failure for these mistakes and some more, which are not kept. */
     public LoadstarException failureWith(Consumer<Mistakes> more) {
-        Mistakes all = new Mistakes(lines);
-        all.found.addAll(found);
+        Mistakes all = copy();
         more.accept(all);
         return all.failure();
     }
 
+    /** These mistakes, for adding others that are not to be kept. */
+    public Mistakes copy() {
+        Mistakes copy = new Mistakes(files);
+        copy.found.addAll(found);
+        return copy;
+    }
+
     public void add(Place place, String message) {
-        found.add(new Mistake(place, message));
+        add(Place.FILE_NAME, place, message);
+    }
+
+    public void add(String file, Place place, String message) {
+        found.add(new Mistake(file, place, message));
     }
 
     public void add(Word word, String message) {
@@ -86,17 +106,21 @@ public final class Mistakes {
         StringBuilder report = new StringBuilder("The model has " + Counts.of(found.size(), "mistake") + ".");
         found.stream()
                 .sorted(Comparator.comparing(
-                        Mistake::place, Comparator.comparingInt(Place::line).thenComparingInt(Place::column)))
+                                (Mistake mistake) -> mistake.file().equals(Place.FILE_NAME) ? "" : mistake.file())
+                        .thenComparing(
+                                Mistake::place,
+                                Comparator.comparingInt(Place::line).thenComparingInt(Place::column)))
                 .limit(MOST_SHOWN)
-                .forEach(mistake ->
-                        report.append("\n\n" + mistake.place() + ": " + mistake.message() + excerpt(mistake.place())));
+                .forEach(mistake -> report.append("\n\n" + mistake.file() + ":"
+                        + mistake.place().line() + ":" + mistake.place().column() + ": " + mistake.message()
+                        + excerpt(files.getOrDefault(mistake.file(), List.of()), mistake.place())));
         if (found.size() > MOST_SHOWN) {
             report.append("\n\nThese are the first " + MOST_SHOWN + ".");
         }
         return Fault.MODEL.failure(report.toString());
     }
 
-    private String excerpt(Place place) {
+    private static String excerpt(List<String> lines, Place place) {
         if (place.line() > lines.size()) {
             return "";
         }

@@ -5,7 +5,7 @@ import dev.loadstar.model.Word;
 import java.util.Optional;
 
 /**
- * An entry of {@code queries}. It has a question or SQL.
+ * An entry of {@code queries}. It has a question, a {@code select}, or the engine's own SQL.
  *
  * @param chart empty where the model leaves it open
  * @param materialize whether its rows are published as the table {@code mart_<name>}
@@ -13,6 +13,7 @@ import java.util.Optional;
 public record SavedQuery(
         Word name,
         Optional<Question> question,
+        Optional<SelectText> select,
         Optional<QueryModel> sql,
         Optional<Chart> chart,
         boolean materialize,

@@ -7,11 +7,16 @@ import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;
 
-/** An entry of {@code sources}. */
+/**
+ * An entry of {@code sources} or of {@code transforms}. Each is staged, and read by the same names.
+ *
+ * @param select a transform's, unless it could not be read
+ */
 public record SourceModel(
         Word name,
         Optional<SourceSpec> spec,
         Optional<QueryModel> query,
+        Optional<SelectText> select,
         Optional<TableModel> table,
         List<Declared> columns,
         List<Word> excluded,
@@ -19,10 +24,16 @@ public record SourceModel(
         boolean mayShrink,
         Incremental incremental,
         List<CheckModel> checks) {
+    /** Whether its rows are made from other staged tables, so that it has nothing to open. */
+    public boolean isComputed() {
+        return query.isPresent() || select.isPresent();
+    }
+
     SourceModel lenient() {
         Optional<SourceSpec> rejecting = spec.map(strict -> new SourceSpec(
                 strict.name(), strict.origin(), strict.options(), strict.declared(), strict.hidesColumns(), true));
-        return new SourceModel(name, rejecting, query, table, columns, excluded, key, mayShrink, incremental, checks);
+        return new SourceModel(
+                name, rejecting, query, select, table, columns, excluded, key, mayShrink, incremental, checks);
     }
 
     /** What the model says of one of the source's columns. */

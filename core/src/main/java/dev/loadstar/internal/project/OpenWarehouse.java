@@ -9,11 +9,17 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.engine.store.StateStore;
+import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.metric.CompiledQuestion;
 import dev.loadstar.internal.metric.Coverage;
 import dev.loadstar.internal.metric.Metrics;
+import dev.loadstar.internal.metric.SavedQueries;
+import dev.loadstar.internal.metric.SavedSelect;
+import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.State;
@@ -24,6 +30,7 @@ import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.sql.Table;
 import dev.loadstar.state.RunHistory;
+import dev.loadstar.type.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,17 +41,16 @@ public final class OpenWarehouse extends Answers {
     private final Model model;
     private final Session session;
     private final State state;
+    private final List<Table> tables;
     private final Metrics metrics;
 
     private OpenWarehouse(Model model, Session session, State state) {
         this.model = model;
         this.session = session;
         this.state = state;
-        metrics = new Metrics(
-                model,
-                Lists.filter(
-                        state.shapes().values(),
-                        table -> state.existing(table.name()).isPresent()));
+        tables = Lists.filter(
+                state.shapes().values(), table -> state.existing(table.name()).isPresent());
+        metrics = new Metrics(model, tables);
     }
 
     /** Needs none of the model's sources: the warehouse knows the shapes of its tables. */
@@ -121,12 +127,24 @@ public final class OpenWarehouse extends Answers {
                 session,
                 compiled.sql(session.backend().dialect()).toString(),
                 Optional.of(compiled.headings()),
+                Optional.of(Lists.map(compiled.headings(), heading -> new Column(heading.name(), heading.type()))),
                 compiled.warnings());
     }
 
     public Answer to(SavedQuery query) {
         if (query.question().isPresent()) {
             return to(query.question().get());
+        }
+        if (query.select().isPresent()) {
+            SavedSelect saved = select(query);
+            Select rows =
+                    query.materialize() && saved.readsStaging() ? saved.fromMart(published(query)) : saved.select();
+            return new PreparedAnswer(
+                    session,
+                    SqlWriter.write(rows, session.backend().dialect()).toString(),
+                    Optional.empty(),
+                    Optional.of(saved.columns()),
+                    List.of());
         }
         Optional<Word> sql = query.sql()
                 .flatMap(written -> written.of().apply(session.backend().name()));
@@ -138,13 +156,37 @@ public final class OpenWarehouse extends Answers {
                 SingleQuery.of(
                         sql.orElseThrow().text(), session.backend().dialect().lexer()),
                 Optional.empty(),
+                Optional.empty(),
                 List.of());
+    }
+
+    /** A saved query's {@code select}, typed over the warehouse's tables. */
+    public SavedSelect select(SavedQuery query) {
+        Mistakes found = model.mistakes().copy();
+        return new SavedQueries(model, tables, found, true).select(query).orElseThrow(found::failure);
+    }
+
+    /** Staging changes before a build is known to succeed, so a mart that is made from it answers for its query. */
+    private Table published(SavedQuery query) {
+        Mart.Typed mart = new SavedQueries(model, tables, model.mistakes().copy(), true)
+                .mart(query)
+                .orElseThrow();
+        Derived built = derived().get(mart.tableName());
+        if (built == null || !built.columns().equals(mart.table().columnNames())) {
+            throw Fault.MODEL.failure(
+                    mart.tableName() + " is not in the warehouse yet, as the model now has it. Run `loadstar build`.");
+        }
+        return mart.table();
     }
 
     /** The periods of a calendar or clock role that a question's conditions let through, with or without rows. */
     public Answer periods(Coverage coverage, String role) {
         return new PreparedAnswer(
-                session, coverage.admitted(role, session.backend().dialect()).toString(), Optional.empty(), List.of());
+                session,
+                coverage.admitted(role, session.backend().dialect()).toString(),
+                Optional.empty(),
+                Optional.empty(),
+                List.of());
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.loadstar.internal.project;
 import dev.loadstar.answer.Answer;
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
-import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Deadline;
 import dev.loadstar.internal.engine.ReadOnlyQuery;
 import dev.loadstar.internal.engine.Session;
@@ -25,9 +24,18 @@ final class PreparedAnswer extends Answer {
 
     private final Session session;
 
-    PreparedAnswer(Session session, String sql, Optional<List<Heading>> headings, List<String> warnings) {
+    /** Empty for a query in the engine's own SQL. */
+    private final Optional<List<Column>> columns;
+
+    PreparedAnswer(
+            Session session,
+            String sql,
+            Optional<List<Heading>> headings,
+            Optional<List<Column>> columns,
+            List<String> warnings) {
         super(sql, headings, warnings);
         this.session = session;
+        this.columns = columns;
     }
 
     @Override
@@ -47,7 +55,7 @@ final class PreparedAnswer extends Answer {
                     // One driver takes setQueryTimeout for the wait for a lock only.
                     timeout.ifPresent(time -> deadline.cancelAfter(time, statement));
                     try (ResultSet rows = statement.executeQuery(sql())) {
-                        return ReadOnlyQuery.stream(session.backend(), rows, columns(), sink, mostRows);
+                        return ReadOnlyQuery.stream(session.backend(), rows, columns, sink, mostRows);
                     } finally {
                         deadline.end();
                     }
@@ -64,10 +72,6 @@ final class PreparedAnswer extends Answer {
             throw e.fault()
                     .failure("The query failed on " + session.warehouse().description() + ". " + e.getMessage(), e);
         }
-    }
-
-    private Optional<List<Column>> columns() {
-        return headings().map(all -> Lists.map(all, heading -> new Column(heading.name(), heading.type())));
     }
 
     /**

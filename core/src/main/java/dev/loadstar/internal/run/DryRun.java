@@ -1,11 +1,13 @@
 package dev.loadstar.internal.run;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.ProjectScripts;
 import dev.loadstar.internal.engine.store.RunLog;
 import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.engine.store.StateStore;
+import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.Migrate;
@@ -71,15 +73,26 @@ public record DryRun(Build build) {
             Plan plan = Planning.read(build, session, selected, forecast.state(), run, due)
                     .plan();
             session.ifPresent(open -> plan.preparations().forEach(new RefusalPreview(open, forecast.untouched())::run));
-            return describe(forecast, plan);
+            return describe(selected.star(), forecast, plan);
         }
     }
 
-    private static Preview describe(StagingForecast forecast, Plan plan) {
+    private List<String> staging(Staging source, List<String> units, StagingForecast forecast) {
+        if (source.transform().isEmpty()) {
+            return Lists.map(units, unit -> StepText.comment("reads " + unit));
+        }
+        long batch = forecast.state().batchesOf(source.name()).get(0).id();
+        return StepText.of(List.of(Step.run(source.transform()
+                .get()
+                .insert(source.table(), batch, build.backend().dialect()))));
+    }
+
+    private Preview describe(Star star, StagingForecast forecast, Plan plan) {
         List<Preview.Task> tasks = new ArrayList<>();
+        Map<String, Staging> sources = Maps.by(star.sources(), Staging::tableName);
         forecast.reads()
-                .forEach((table, units) -> tasks.add(new Preview.Task(
-                        Ledger.stepOf(table), Lists.map(units, unit -> StepText.comment("reads " + unit)))));
+                .forEach((table, units) -> tasks.add(
+                        new Preview.Task(Ledger.stepOf(table), staging(Maps.get(sources, table), units, forecast))));
         if (tasks.isEmpty() && isRoutine(plan)) {
             String note =
                     "nothing to do but refresh these marts, as every build does: they may read the clock or your own tables";

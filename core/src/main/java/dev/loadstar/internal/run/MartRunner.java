@@ -46,11 +46,15 @@ final class MartRunner {
         return !loaded.isEmpty();
     }
 
+    boolean refreshed(String mart) {
+        return loaded.containsKey(mart);
+    }
+
     void refresh(Write.Refresh step) {
         Derived mart = makeTable(step);
         // The engine alone knows the types of a query in its own SQL, and a publication needs only the names.
         List<Column> named = Lists.map(mart.columns(), name -> new Column(name, Type.TEXT));
-        Table table = step.question().map(Mart.Asked::table).orElse(Table.mart(mart.name(), named));
+        Table table = step.typed().map(Mart.Typed::table).orElse(Table.mart(mart.name(), named));
         session.run(connection -> publication.delete(table, Optional.empty()));
         long rows = session.call(connection -> publication.append(table, select(step)));
         session.backend().dialect().analyze(mart.name()).ifPresent(session::execute);
@@ -65,10 +69,10 @@ final class MartRunner {
                 // One of the project's scripts may have dropped it since.
                 .filter(mart -> session.relations().contains(mart.name()));
         Sql empty = Sql.of("{} limit 0", select(step));
-        Derived wanted = step.question()
-                .map(asked -> blank(
+        Derived wanted = step.typed()
+                .map(typed -> blank(
                         step,
-                        asked.table().columnNames(),
+                        typed.table().columnNames(),
                         step.create().orElseThrow().toString()))
                 .orElseGet(() -> probe(step, empty));
         if (!before.map(Derived::shape).equals(Optional.of(wanted.shape()))) {
@@ -81,7 +85,7 @@ final class MartRunner {
     }
 
     private Sql select(Write.Refresh step) {
-        return step.question().isPresent()
+        return step.typed().isPresent()
                 ? step.select()
                 : Sql.raw(session.redirect(step.select().toString()));
     }

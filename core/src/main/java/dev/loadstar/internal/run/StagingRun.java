@@ -39,7 +39,8 @@ public record StagingRun(Build build, List<String> sources) {
         LocalDateTime asOf = build.asOf();
         State state = new StateStore(session).read();
         try (SourceScanner scanner = build.scanner(session, state, asOf)) {
-            List<Staging> named = scanner.resolveOnly(sources, journal::warn);
+            List<Staging> named = scanner.resolveOnly(
+                    sources, new StateStore(session).stagedSchemas(state.relations()), journal::warn);
             named.forEach(source -> requireInputs(source, state));
             new Stager(session, state, journal, log.run(), build.staging(asOf), scanner).stage(named);
         }
@@ -51,7 +52,7 @@ public record StagingRun(Build build, List<String> sources) {
         for (String input : source.inputs()) {
             if (!sources.contains(input)
                     && state.existing(TableNames.staging(input)).isEmpty()) {
-                throw Fault.MODEL.failure("Source '" + source.name() + "' reads '" + input
+                throw Fault.MODEL.failure(source.subject() + " reads '" + input
                         + "', which has not been staged in this warehouse. Stage that first, or name both.");
             }
         }

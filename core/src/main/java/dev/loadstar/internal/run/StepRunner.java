@@ -153,7 +153,7 @@ class StepRunner {
             return changed.dimensions().stream().map(this::countsOf).anyMatch(countsOf(task)::isBehind);
         } else if (condition instanceof Condition.InputsChanged inputs) {
             return inputs.tables()
-                    .map(tables -> tables.stream().anyMatch(this::hasChanged))
+                    .map(tables -> tables.stream().anyMatch(table -> hasChanged(table) || marts.refreshed(table)))
                     .orElseGet(() ->
                             marts.refreshedAny() || counts.keySet().stream().anyMatch(this::hasChanged));
         } else if (condition instanceof Condition.FirstTime once) {

@@ -188,7 +188,7 @@ final class ShrinkGuard {
     }
 
     private LoadstarException refusal(String what) {
-        return Fault.DATA.failure("Source '" + staging.name() + "'" + what
+        return Fault.DATA.failure(staging.subject() + what
                 + ". Facts mirror their source, so they would lose those rows; nothing was staged.\n"
                 + (staging.mode() == IncrementalMode.FILES
                         ? "If it is a new delivery under an old name, set `incremental: deliveries` to keep both. "

@@ -156,7 +156,7 @@ public final class Stager {
     }
 
     private UnitLoad units(StagingTask task) {
-        return new UnitLoad(session, journal, run, task.source(), scanner.relationOf(task.staging()));
+        return new UnitLoad(session, journal, run, task.staging(), task.source(), scanner.relationOf(task.staging()));
     }
 
     /** Records what differs from before, and commits it with the rows. */
@@ -187,6 +187,18 @@ public final class Stager {
                     + " What its source still has was read again.");
         }
         tasks.usedBatch(result.source().highestBatch());
-        staged.put(name, new Ledger.Staged(table.name(), result.rows(), result.read(), result.rejected()));
+        staged.put(name, new Ledger.Staged(table.name(), result.rows(), rowsRead(task, result), result.rejected()));
+    }
+
+    /** A transform that was worked out again has read all rows of its inputs. */
+    private long rowsRead(StagingTask task, StagingTask.Result result) {
+        if (task.staging().transform().isEmpty() || result.batches().equals(task.stored())) {
+            return result.read();
+        }
+        return task.staging().inputs().stream()
+                .mapToLong(input -> staged.containsKey(input)
+                        ? staged.get(input).rows()
+                        : StagedBatch.totalRows(state.batchesOf(input)))
+                .sum();
     }
 }

@@ -7,8 +7,10 @@ import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
+import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.stage.relation.QueryLoad;
 import dev.loadstar.internal.stage.relation.Relation;
+import dev.loadstar.internal.stage.relation.TransformLoad;
 import dev.loadstar.internal.stage.scan.ReadFingerprint;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.state.StagedBatch;
@@ -40,6 +42,7 @@ final class UnitLoad {
     private final BadRows badRows;
     private final Conventions conventions;
     private final ScannedSource source;
+    private final Staging staging;
     private final Optional<Relation> relation;
 
     /** A unit that is read twice must not warn twice. */
@@ -48,7 +51,14 @@ final class UnitLoad {
     private long loaded;
 
     /** With a relation, the warehouse reads the rows by itself. */
-    UnitLoad(Session session, Journal journal, long run, ScannedSource source, Optional<Relation> relation) {
+    UnitLoad(
+            Session session,
+            Journal journal,
+            long run,
+            Staging staging,
+            ScannedSource source,
+            Optional<Relation> relation) {
+        this.staging = staging;
         this.relation = relation;
 
         this.session = session;
@@ -83,6 +93,9 @@ final class UnitLoad {
 
     /** Reads a unit into a table as one batch, and lists its bad rows in the rejects. */
     Count rows(String table, Unit unit, long batch, Optional<WatermarkBound> since, ReadMode mode) {
+        if (staging.transform().isPresent()) {
+            return new Count(new TransformLoad(session, staging).into(table, batch), 0);
+        }
         List<Mapping> mappings = conventions.mappingOf(unit);
         if (relation.isPresent()) {
             QueryLoad load = queryLoad(mappings, since);
@@ -120,7 +133,9 @@ final class UnitLoad {
     /** Lists no bad rows, since another read of the unit does. */
     private void loadQuietly(
             String table, Unit unit, List<Mapping> mappings, long batch, Function<Source, Read> opening) {
-        if (relation.isPresent()) {
+        if (staging.transform().isPresent()) {
+            new TransformLoad(session, staging).into(table, batch);
+        } else if (relation.isPresent()) {
             queryLoad(mappings, Optional.empty()).into(table, batch);
         } else {
             load(table, unit, mappings, batch, opening, false);

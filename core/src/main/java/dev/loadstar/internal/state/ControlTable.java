@@ -1,6 +1,7 @@
 package dev.loadstar.internal.state;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.type.Column;
@@ -10,7 +11,7 @@ import java.util.stream.Stream;
 
 /** The name and columns of a table that the control scripts create. */
 public record ControlTable(String name, List<Column> columns) {
-    public static final ControlTable BATCHES = of("loadstar_batches", """
+    public static final ControlTable BATCHES = of(TableNames.BATCHES, """
             batch integer, source text, unit text, stamp text, content text, ordinal integer,
             reader text, mapping text, fields text, rows integer, rejected integer, as_of date""");
     public static final ControlTable REJECTS = of(

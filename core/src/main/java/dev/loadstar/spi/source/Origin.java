@@ -89,6 +89,14 @@ public sealed interface Origin {
         }
     }
 
+    /** A transform, whose query loadstar writes for the warehouse. */
+    record Transform() implements Origin {
+        @Override
+        public String shown() {
+            return "select";
+        }
+    }
+
     /** A table or a view that the warehouse's own connection reads, so no provider opens it. Its name may depend on the backend. */
     record InWarehouse() implements Origin {
         @Override

@@ -10,6 +10,7 @@ import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.CheckTerms;
 import dev.loadstar.internal.graph.resolve.Resolver;
 import dev.loadstar.internal.metric.QueryResolver;
+import dev.loadstar.internal.metric.SavedQueries;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.plan.DefinitionFingerprints;
@@ -71,7 +72,7 @@ public final class Drift {
     }
 
     private void compareTables() {
-        Star star = new Resolver(model, stagedFields(), source -> List.of()).resolved();
+        Star star = new Resolver(model, stagedFields(), source -> List.of(), model.sourceNames()).resolved();
         DefinitionFingerprints fingerprints = new DefinitionFingerprints(state);
         star.withoutMarts().forEach(node -> compare(node.table(), fingerprints.basisOf(node)));
         Map<String, Table.Kind> kinds = TableNames.in(model);
@@ -168,7 +169,10 @@ public final class Drift {
 
         try {
             Optional<Mart> mart = new QueryResolver(model, backend::name)
-                    .mart(query, List.copyOf(state.shapes().values()));
+                    .mart(
+                            query,
+                            new SavedQueries(model, state.shapes().values(), model.mistakes(), true),
+                            List.copyOf(state.shapes().values()));
             return mart.isEmpty()
                     ? Optional.of(Cause.UNRESOLVED)
                     : mart.map(wanted -> MartPlanner.definition(wanted, backend.dialect()))

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -54,6 +55,15 @@ public final class Names {
     public static String uncompressed(String file) {
         int end = file.length() - GZIP.length();
         return file.regionMatches(true, end, GZIP, 0, GZIP.length()) ? file.substring(0, end) : file;
+    }
+
+    /** A name, with a number if that is what it takes to be none of some others, to which it is added. */
+    public static String unused(String name, Set<String> taken) {
+        String free = name;
+        for (int number = 2; !taken.add(free); number++) {
+            free = name + "_" + number;
+        }
+        return free;
     }
 
     /** {@code a, b and 3 more}. */

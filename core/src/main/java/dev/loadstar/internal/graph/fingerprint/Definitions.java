@@ -232,6 +232,9 @@ public final class Definitions {
         if (origin instanceof Origin.Documents documents) {
             return documents.selection();
         }
+        if (origin instanceof Origin.Transform) {
+            return "Transform[]";
+        }
         return origin instanceof Origin.Query ? "Query[]" : "InWarehouse[]";
     }
 

@@ -1,6 +1,7 @@
 package dev.loadstar.internal.graph.resolve;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Fact;
@@ -9,12 +10,17 @@ import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.graph.TableRows;
 import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.FactModel;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.model.SourceModel;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.parse.QueryParser;
+import dev.loadstar.internal.query.rewrite.Pruning;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
@@ -59,19 +65,26 @@ public final class Resolver {
      *
      * @param fields by source and then by unit, its columns; a source that could not be looked at is left out
      * @param inputs by source, the sources that its query reads
+     * @param order the sources' names, each after those
      */
-    public Resolver(Model model, Map<String, Map<String, List<Field>>> fields, Function<String, List<String>> inputs) {
+    public Resolver(
+            Model model,
+            Map<String, Map<String, List<Field>>> fields,
+            Function<String, List<String>> inputs,
+            List<String> order) {
         this.model = model;
         timezone = model.timezone();
         inferred = model.inferredDimensions();
         mistakes = model.mistakes();
-        for (SourceModel source : model.sources()) {
-            NameRules.checkLength(TableNames.staging(source.name().text()), source.name(), mistakes);
+        Map<String, SourceModel> byName =
+                Maps.by(model.sources(), source -> source.name().text());
+        byName.keySet().forEach(name -> sources.put(name, Optional.empty()));
+        for (String name : order) {
+            SourceModel source = Maps.get(byName, name);
+            NameRules.checkLength(TableNames.staging(name), source.name(), mistakes);
             sources.put(
-                    source.name().text(),
-                    Optional.ofNullable(fields.get(source.name().text()))
-                            .map(units -> new SourceScope(
-                                    source, units, inputs.apply(source.name().text()), model.timezone(), mistakes)));
+                    name,
+                    Optional.ofNullable(fields.get(name)).flatMap(units -> scope(source, units, inputs.apply(name))));
         }
         model.dimensions().forEach(dimension -> written.put(dimension.name().text(), dimension));
         model.dimensions().forEach(dimension -> dimension(dimension.name()));
@@ -84,6 +97,28 @@ public final class Resolver {
                         noteRenames(resolved.table(), fact.columns());
                     });
         }
+    }
+
+    /** A transform's columns are those that its query turns out to have. */
+    private Optional<SourceScope> scope(SourceModel source, Map<String, List<Field>> units, List<String> inputs) {
+        if (source.select().isEmpty()) {
+            return Optional.of(new SourceScope(source, units, inputs, Optional.empty(), timezone, mistakes));
+        }
+        TransformResolver transforms =
+                new TransformResolver(model.sourceNames(), name -> Maps.get(sources, name), timezone);
+        return source.select().get().read(mistakes, transforms::bind).map(query -> {
+            use(query.select());
+            return new SourceScope(
+                    source, TransformResolver.fields(query), inputs, Optional.of(query), timezone, mistakes);
+        });
+    }
+
+    /** Marks the sources' columns that a query uses. Call this before {@link #star}. */
+    public void use(Select query) {
+        Map<String, Set<String>> used = Pruning.columnsUsed(query);
+        sources.values().stream()
+                .flatMap(Optional::stream)
+                .forEach(scope -> scope.use(used.getOrDefault(scope.staging().tableName(), Set.of())));
     }
 
     /** The star of a model whose sources were all looked at, without its marts. */
@@ -131,6 +166,19 @@ public final class Resolver {
                         .filter(scope -> named.test(scope.name()))
                         .forEach(scope -> scope.assumeUsed(named)));
         useWhatQueriesName(scopes);
+        Stream.concat(
+                        model.sources().stream()
+                                .filter(source ->
+                                        Maps.get(sources, source.name().text()).isEmpty())
+                                .map(SourceModel::select),
+                        model.queries().stream().map(SavedQuery::select))
+                .flatMap(Optional::stream)
+                .forEach(select -> select.read(mistakes, QueryParser::tablesIn).orElse(List.of()).stream()
+                        .flatMap(table ->
+                                TableRows.source(table, sources.keySet())
+                                        .flatMap(name -> Maps.get(sources, name))
+                                        .stream())
+                        .forEach(scope -> scope.assumeUsed(select.mentions())));
         return Lists.map(scopes, SourceScope::staging);
     }
 

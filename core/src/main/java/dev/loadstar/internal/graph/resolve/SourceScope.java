@@ -2,11 +2,13 @@ package dev.loadstar.internal.graph.resolve;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.ExpressionMistake;
 import dev.loadstar.internal.expression.Name;
@@ -15,12 +17,18 @@ import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.graph.TableRows;
+import dev.loadstar.internal.graph.Transform;
 import dev.loadstar.internal.graph.Watermark;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.resolve.SourceColumns.Slot;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.SourceModel.Declared;
+import dev.loadstar.internal.query.Parts;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.bind.Binder;
+import dev.loadstar.internal.query.bind.NamedRows;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.CellFormat;
 import dev.loadstar.spi.source.Field;
@@ -35,7 +43,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Resolves one source: its declared columns, its key and checks, and the names that expressions find in it. */
@@ -50,6 +60,7 @@ final class SourceScope implements Scope {
             SourceModel model,
             Map<String, List<Field>> fields,
             List<String> inputs,
+            Optional<Binder.Result> select,
             ZoneId timezone,
             Mistakes mistakes) {
         this.model = model;
@@ -100,8 +111,46 @@ final class SourceScope implements Scope {
                 key,
                 model.mayShrink(),
                 inputs,
+                select.map(query -> transform(query, staged)),
                 new CheckResolver(table.name(), formulas, true, CheckResolver.Roles.NONE, mistakes)
                         .resolve(model.checks()));
+    }
+
+    /** A transform's query, with its columns under their staged names. */
+    private Transform transform(Binder.Result query, List<Slot> staged) {
+        Map<String, Expression> values = new LinkedHashMap<>();
+        for (Slot slot : staged) {
+            values.put(slot.name, Maps.get(query.select().columns(), slot.spelling()));
+            Offsets.columnsOf(List.of(slot.column()), timezone)
+                    .forEach(hidden -> values.put(
+                            hidden.name(),
+                            query.offsets()
+                                    .getOrDefault(slot.spelling(), new Expression.Literal(null, hidden.type()))));
+        }
+        Select select = query.select();
+        return new Transform(
+                new Select(select.shared(), select.rows(), values, select.order()),
+                model.select().orElseThrow().where());
+    }
+
+    /** Its rows, for a transform that reads them. An exact name means what it does in an expression. */
+    NamedRows rows(Name name, Parts parts) {
+        Map<String, Slot> slots = Maps.by(layout.slots(), slot -> slot.name);
+        return new TableRows(parts)
+                .staged(
+                        name,
+                        staging.table(),
+                        mode() == IncrementalMode.SNAPSHOTS,
+                        column -> Stream.concat(Stream.of(column), Maps.get(slots, column).spellings.stream())
+                                .filter(spelling -> layout.matching(spelling).size() == 1
+                                        ? layout.matching(spelling).get(0).name.equals(column)
+                                        : spelling.equals(column))
+                                .collect(Collectors.toSet()));
+    }
+
+    /** Marks some staged columns as used. */
+    void use(Set<String> columns) {
+        layout.slots().stream().filter(slot -> columns.contains(slot.name)).forEach(slot -> slot.used = true);
     }
 
     /** By unit, how it fills the table's columns. Call this after all tables are resolved. */

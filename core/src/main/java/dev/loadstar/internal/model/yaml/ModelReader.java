@@ -2,9 +2,13 @@ package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.model.Schedule;
+import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.Wording;
 import dev.loadstar.model.Place;
 import dev.loadstar.model.Word;
@@ -24,6 +28,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Reads {@code loadstar.yaml}. It fails only if the file is not YAML; other mistakes are collected in the model. */
 public final class ModelReader {
@@ -75,7 +80,7 @@ public final class ModelReader {
                 throw Fault.MODEL.failure(file + " is larger than " + (YamlTree.LONGEST_TEXT >> 20)
                         + " MB. Move long lists of `rows` into a source.");
             }
-            return parse(Files.readString(file));
+            return parse(Files.readString(file), project);
         } catch (CharacterCodingException e) {
             throw Fault.MODEL.failure(file + " is not UTF-8 text. Save it as UTF-8.", e);
         } catch (IOException e) {
@@ -83,7 +88,12 @@ public final class ModelReader {
         }
     }
 
+    /** For a model that is in no folder. */
     public Model parse(String text) {
+        return parse(text, Path.of(""));
+    }
+
+    private Model parse(String text, Path project) {
         Mistakes mistakes = new Mistakes(text);
         Word file = new Word(Place.FILE_NAME, new Place(1, 1), false);
         Variables variables = new Variables(overrides, environment, new Wording(file), mistakes);
@@ -95,6 +105,7 @@ public final class ModelReader {
                 "vars",
                 "backends",
                 "sources",
+                "transforms",
                 "dimensions",
                 "facts",
                 "metrics",
@@ -106,7 +117,10 @@ public final class ModelReader {
                         .ifPresent(value -> variables.declare(variable.key().text(), value));
             }
         }
-        variables.refuseStrayOverrides(text);
+        SelectReader selects = new SelectReader(project, text);
+        List<SourceModel> sources = sources(model, selects);
+        List<SavedQuery> queries = Lists.map(model.named("queries"), query -> SavedQueryReader.read(query, selects));
+        variables.refuseStrayOverrides(text + selects.fileTexts());
         Optional<Word> name = model.require("name", "a short name for the model, such as shop")
                 .flatMap(Item::word);
         name.ifPresent(root::checkName);
@@ -117,18 +131,34 @@ public final class ModelReader {
                         .map(Word::text),
                 model.get("timezone").flatMap(ModelReader::timezone).orElse(ZoneOffset.UTC),
                 targets(model.entries("backends")),
-                Lists.map(
-                        model.named("sources"),
-                        source -> SourceReader.read(needsSources ? source : source.reportingTo(new Mistakes("")))),
+                sources,
                 Lists.map(model.named("dimensions"), DimensionReader::read),
                 Lists.map(model.named("facts"), FactReader::read),
                 Lists.map(model.named("metrics"), MetricReader::read),
-                Lists.map(model.named("queries"), SavedQueryReader::read),
+                queries,
                 model.get("schedule")
                         .map(item -> new ScheduleReader(text).read(item))
                         .orElse(Schedule.NONE),
                 variables.wording(),
                 mistakes);
+    }
+
+    /** The sources, then the transforms. */
+    private List<SourceModel> sources(Options model, SelectReader selects) {
+        UnaryOperator<Item> judged = entry -> needsSources ? entry : entry.reportingTo(new Mistakes(""));
+        Map<String, SourceModel> sources = Maps.by(
+                Lists.map(model.named("sources"), entry -> SourceReader.read(judged.apply(entry))),
+                source -> source.name().text());
+        for (Item entry : model.named("transforms")) {
+            if (sources.putIfAbsent(entry.key().text(), SourceReader.transform(judged.apply(entry), selects)) != null) {
+                entry.mistakes()
+                        .add(
+                                entry.key(),
+                                "a source is named " + Values.show(entry.key().text())
+                                        + " too, and both would be staged in one table. Rename one.");
+            }
+        }
+        return List.copyOf(sources.values());
     }
 
     private boolean isInstalled(Word backend, Mistakes mistakes) {

@@ -6,21 +6,39 @@ import dev.loadstar.model.Question;
 import dev.loadstar.model.Word;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads an entry of {@code queries}. */
 final class SavedQueryReader {
     private SavedQueryReader() {}
 
-    static SavedQuery read(Item entry) {
+    static SavedQuery read(Item entry, SelectReader selects) {
         Options query = entry.options(
-                "metrics", "by", "where", "having", "order", "limit", "top", "sql", "chart", "materialize");
+                "metrics",
+                "by",
+                "where",
+                "having",
+                "order",
+                "limit",
+                "top",
+                "select",
+                "file",
+                "sql",
+                "chart",
+                "materialize");
         Optional<QueryModel> sql = query.get("sql").map(ByBackend::query);
+        Optional<String> written = Stream.of("sql", "select", "file")
+                .filter(key -> query.get(key).isPresent())
+                .findFirst();
+        written.ifPresent(
+                key -> query.refuse("`" + key + "`", "metrics", "by", "where", "having", "order", "limit", "top"));
         if (sql.isPresent()) {
-            query.refuse("`sql`", "metrics", "by", "where", "having", "order", "limit", "top");
+            query.refuse("`sql`", "select", "file");
         }
         return new SavedQuery(
                 entry.key(),
-                sql.isPresent() ? Optional.empty() : question(query),
+                written.isPresent() ? Optional.empty() : question(query),
+                sql.isPresent() ? Optional.empty() : selects.read(query),
                 sql,
                 query.choice("chart", SavedQuery.Chart.class),
                 query.flag("materialize"),
@@ -29,7 +47,7 @@ final class SavedQueryReader {
 
     private static Optional<Question> question(Options query) {
         List<Word> metrics = query.words("metrics");
-        query.require("metrics", "the metrics to show; or write the query in `sql`")
+        query.require("metrics", "the metrics to show; or write the query in `select`")
                 .filter(item -> item.items().isEmpty())
                 .ifPresent(item -> item.mistake("`metrics` needs at least one metric."));
         Question question = new Question(

@@ -1,12 +1,15 @@
 package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.QueryModel;
+import dev.loadstar.internal.model.SelectText;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.SourceModel.Declared;
 import dev.loadstar.internal.model.TableModel;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.CellFormat;
+import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
@@ -69,6 +72,7 @@ final class SourceReader {
                         .map(origin -> new SourceSpec(
                                 entry.key().text(), origin, options, declared, !excluded.isEmpty(), rejects)),
                 query,
+                Optional.empty(),
                 table,
                 columns,
                 excluded,
@@ -77,6 +81,33 @@ final class SourceReader {
                 source.get("may_shrink").map(Item::flag).orElse(query.isPresent()),
                 IncrementalReader.read(source),
                 CheckReader.read(source));
+    }
+
+    /** An entry of {@code transforms}. */
+    static SourceModel transform(Item entry, SelectReader selects) {
+        Options transform = entry.options("select", "file", "key", "may_shrink", "checks");
+        if (transform.get("file").isEmpty()) {
+            transform.require("select", "its query (or give the `file` that holds it)");
+        }
+        Optional<SelectText> select = selects.read(transform);
+        return new SourceModel(
+                entry.key(),
+                select.map(any -> new SourceSpec(
+                        entry.key().text(),
+                        new Origin.Transform(),
+                        ReadOptionsReader.read(transform),
+                        List.of(),
+                        false,
+                        false)),
+                Optional.empty(),
+                select,
+                Optional.empty(),
+                List.of(),
+                List.of(),
+                transform.words("key"),
+                transform.get("may_shrink").map(Item::flag).orElse(true),
+                Incremental.NONE,
+                CheckReader.read(transform));
     }
 
     private static void checkQuery(Options source) {

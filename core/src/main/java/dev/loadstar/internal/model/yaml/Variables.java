@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -68,6 +69,11 @@ final class Variables {
      * @param expression whether a variable between single quotes is part of a text literal, and must stay inside it
      */
     Optional<Word> fill(Word word, boolean expression) {
+        return fill(word, expression, new TreeMap<>());
+    }
+
+    /** The same, noting by each offset at which the result goes on after a variable where the word does. */
+    Optional<Word> fill(Word word, boolean expression, Map<Integer, Integer> resumed) {
         if (!word.text().contains("${")) {
             return Optional.of(word);
         }
@@ -90,6 +96,7 @@ final class Variables {
                 return Optional.empty();
             }
             end = use.end();
+            resumed.put(filled.length(), end);
         }
         Word result = new Word(filled + word.text().substring(end), word.place(), false);
         wording.add(result, word, expression);

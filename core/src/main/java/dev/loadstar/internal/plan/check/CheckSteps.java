@@ -135,9 +135,11 @@ public record CheckSteps(SqlContext context, Table table) {
     private Step claim(Staging source, Offenders offenders, String claimed, String found) {
         List<String> columns = Lists.map(source.key(), Reference::column);
         String key = "the key (" + String.join(", ", columns) + ")";
-        String advice = "Mend the data, or correct or remove the source's `key`.";
+        String advice = source.transform().isPresent()
+                ? "Mend the data or the `select`, or correct or remove its `key`."
+                : "Mend the data, or correct or remove the source's `key`.";
         return offenders
-                .fail("Source '" + source.name() + "': " + key + found, "row", advice)
+                .fail(source.subject() + ": " + key + found, "row", advice)
                 .guarding(Breach.Kind.KEY, columns)
                 .testing(table.name(), Verdict.Kind.KEY, key + claimed);
     }

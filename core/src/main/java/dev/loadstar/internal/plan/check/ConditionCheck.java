@@ -2,6 +2,7 @@ package dev.loadstar.internal.plan.check;
 
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Reference;
@@ -16,10 +17,15 @@ import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.query.Rel;
+import dev.loadstar.internal.query.Rels;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The search for what breaks a check's condition. */
@@ -48,7 +54,15 @@ record ConditionCheck(SqlContext context, Table table, Check check, Formula cond
 
     private Step ofTotals(List<Aggregate> aggregates, Sql from) {
         List<String> names = Clauses.numbered("a", aggregates.size());
-        Sql totals = Sql.of("select {} from {}", Clauses.aliased(Lists.map(aggregates, context::render), names), from);
+        Map<Reference, Aggregate> columns = Maps.by(
+                aggregates,
+                aggregate -> new Reference("a", names.get(aggregates.indexOf(aggregate)), aggregate.type()));
+        Rel rows = new Rel.Given(Sql.of("from {}", from), Maps.of(Rels.used(aggregates), context::render));
+        Sql totals = SqlWriter.write(
+                Select.of(
+                        new Rel.Group(rows, Map.of(), columns),
+                        Maps.by(columns.keySet(), column -> ((Reference) column).column())),
+                context.dialect());
         Expression overTotals = Expressions.replace(
                 condition.value(),
                 part -> part instanceof Aggregate aggregate

@@ -64,6 +64,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 .map(Mart.class::cast)
                 .toList();
         List<Task> tasks = new ArrayList<>();
+        Set<String> planned = new HashSet<>();
         // The tables that --select leaves in an older shape than the model's, and the marts that read them.
         Set<String> behind = whole.tables().stream()
                 .filter(table -> !table.equals(tables.get(table.name())))
@@ -82,17 +83,19 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
                 step = Migrate.postpone(before.get());
             } else {
                 Write.Refresh refresh = refresh(
-                        mart, mart instanceof Mart.Asked ? !Collections.disjoint(named, invalidated) : schemaChanges);
+                        mart, mart instanceof Mart.Typed ? !Collections.disjoint(named, invalidated) : schemaChanges);
                 boolean due = refresh.surely() || (mart instanceof Mart.Native written && isVolatile(written));
-                if (!due && !mayChangeRows && (mart instanceof Mart.Asked || tasks.isEmpty())) {
+                boolean followsMart =
+                        mart instanceof Mart.Typed ? !Collections.disjoint(named, planned) : !planned.isEmpty();
+                if (!due && !mayChangeRows && !followsMart) {
                     continue;
                 }
                 step = due
                         ? refresh
                         : Step.when(
-                                new Condition.InputsChanged(refresh.question().map(Mart.Asked::reads)),
-                                List.of(refresh));
+                                new Condition.InputsChanged(refresh.typed().map(Mart.Typed::reads)), List.of(refresh));
             }
+            planned.add(mart.tableName());
             tasks.add(Task.of(Ledger.stepOf(mart.tableName()), List.of(step)));
         }
         return tasks;
@@ -105,8 +108,8 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
     }
 
     private static Optional<SqlStatement> create(Mart mart, Dialect dialect) {
-        return mart instanceof Mart.Asked asked
-                ? Optional.of(TableDefinition.create(asked.table(), dialect, false))
+        return mart instanceof Mart.Typed typed
+                ? Optional.of(TableDefinition.create(typed.table(), dialect, false))
                 : Optional.empty();
     }
 
@@ -118,7 +121,7 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
         return new Write.Refresh(
                 mart.tableName(),
                 before,
-                mart instanceof Mart.Asked asked ? Optional.of(asked) : Optional.empty(),
+                mart instanceof Mart.Typed typed ? Optional.of(typed) : Optional.empty(),
                 select,
                 definition,
                 invalidated

@@ -1,14 +1,25 @@
 package dev.loadstar.internal.plan.rows;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Aggregate;
+import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.graph.Grouping;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.query.Logic;
+import dev.loadstar.internal.query.Rel;
+import dev.loadstar.internal.query.Rels;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
+import dev.loadstar.type.Type;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -21,17 +32,36 @@ public record Groups(SqlContext context, String table, Grouping grouping) implem
 
     /** Makes the work table, and counts nothing. */
     public List<Step> prepare(Lookups lookups) {
-        Map<String, Sql> columns = lookups.keys();
-        int width = columns.size() + grouping.by().size();
-        List<Sql> values = context.values(grouping.values());
-        for (int i = 0; i < values.size(); i++) {
-            columns.put(grouping.columns().get(i).column(), values.get(i));
+        Map<Reference, Sql> given = new LinkedHashMap<>();
+        lookups.keys().forEach((name, key) -> given.put(new Reference(Grouping.RELATION, name, Type.INTEGER), key));
+        Map<Reference, Expression> keys = Maps.of(given.keySet(), key -> key);
+        Map<Reference, Aggregate> aggregates = new LinkedHashMap<>();
+        List<Reference> columns = grouping.columns();
+        for (int i = 0; i < columns.size(); i++) {
+            Expression value = grouping.values().get(i).value();
+            if (value instanceof Aggregate aggregate) {
+                aggregates.put(columns.get(i), aggregate);
+            } else {
+                keys.put(columns.get(i), value);
+            }
         }
-        columns.put(Table.BATCH.name(), Sql.of("max({})", context.render(Input.reference(Table.BATCH))));
-        columns.put("_copies", Sql.raw("count(*)"));
+        Reference copies = new Reference(Grouping.RELATION, "_copies", Type.INTEGER);
+        aggregates.put(
+                new Reference(Grouping.RELATION, Table.BATCH.name(), Type.INTEGER),
+                Aggregate.extreme(Aggregate.Kind.MAX, Input.reference(Table.BATCH)));
+        aggregates.put(copies, Aggregate.ROWS);
+        Rels.used(Maps.<Reference, Expression>concat(keys, aggregates).values())
+                .forEach(column -> given.putIfAbsent(column, context.render(column)));
+        Rel groups = new Rel.Group(new Rel.Given(lookups.loaded(), given), keys, aggregates);
         // With nothing to group by, an aggregate over no rows would still give one.
-        Sql grouped = width == 0 ? Sql.raw("having count(*) > 0") : Sql.of("group by {}", Clauses.positions(width));
-        return context.createWork(name(), Clauses.select(columns, Sql.of("{}\n{}", lookups.loaded(), grouped)));
+        Rel filled = keys.isEmpty()
+                ? new Rel.Filter(groups, List.of(Logic.not(Logic.equal(copies, Logic.number(0)))))
+                : groups;
+        return context.createWork(
+                name(),
+                SqlWriter.write(
+                        Select.of(filled, Maps.by(Rels.own(groups), column -> ((Reference) column).column())),
+                        context.dialect()));
     }
 
     public Step cleanUp() {

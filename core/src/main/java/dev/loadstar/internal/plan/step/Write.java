@@ -47,14 +47,14 @@ public sealed interface Write extends Step {
      * Replaces a mart's rows, and its table if its columns have changed. It is one step because only the engine can tell
      * the columns of a query in its own SQL.
      *
-     * @param question empty for a query in SQL
+     * @param typed empty for a query in the engine's own SQL
      * @param surely whether it is known to be out of date, and not merely able to be
      * @param create its table's definition; empty where the engine works it out
      */
     record Refresh(
             String mart,
             Optional<Derived> before,
-            Optional<Mart.Asked> question,
+            Optional<Mart.Typed> typed,
             Sql select,
             String definition,
             boolean surely,

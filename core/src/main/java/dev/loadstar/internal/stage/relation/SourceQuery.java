@@ -2,10 +2,14 @@ package dev.loadstar.internal.stage.relation;
 
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.graph.TableRows;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SourceModel;
+import dev.loadstar.internal.query.parse.QueryParser;
 import dev.loadstar.internal.sql.Determinism;
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.internal.sql.SqlLexer;
@@ -22,22 +26,39 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
- * The query of a {@code sql} source, for one backend.
+ * The query of a transform, or that of a {@code sql} source for one backend.
  *
- * @param inputs the sources whose staged tables it reads, each with the place that first names it
+ * @param inputs the sources whose staged tables it reads, each with the place that a mistake about it has
+ * @param isVolatile whether its rows may change while the staged tables do not, by the clock, by chance or by another table
  */
-public record SourceQuery(String text, Map<String, Word> inputs) {
+public record SourceQuery(String text, Map<String, Word> inputs, boolean isVolatile) {
     private static final String STAGED = TableNames.staging("");
 
     /**
-     * Empty after a mistake.
+     * Empty for a source that has no query, or after a mistake.
      *
      * @param isColumn whether some source may have a column of this name, which may look like a staged table's
      */
-    public static Optional<SourceQuery> read(String source, Word written, Model model, Predicate<String> isColumn) {
+    public static Optional<SourceQuery> of(
+            SourceModel source, Model model, Supplier<String> backend, Predicate<String> isColumn) {
+        return source.select()
+                .flatMap(select -> select.read(model.mistakes(), QueryParser::tablesIn)
+                        .map(tables -> {
+                            List<String> inputs = tables.stream()
+                                    .flatMap(table -> TableRows.source(table, model.sourceNames()).stream())
+                                    .toList();
+                            return new SourceQuery(select.meaning(), Maps.of(inputs, input -> source.name()), false);
+                        }))
+                .or(() -> source.query()
+                        .flatMap(query -> query.of().apply(backend.get()))
+                        .flatMap(written -> read(source.name().text(), written, model, isColumn)));
+    }
+
+    private static Optional<SourceQuery> read(String source, Word written, Model model, Predicate<String> isColumn) {
         String text;
         try {
             text = SingleQuery.of(written.text(), "`sql`");
@@ -73,13 +94,8 @@ public record SourceQuery(String text, Map<String, Word> inputs) {
                                         + ", since the star is loaded after the sources. Read the stg_ tables.");
             }
         }
-        return Optional.of(new SourceQuery(text, inputs));
-    }
-
-    /** Whether its rows may change while the staged tables do not, by the clock, by chance or by another table. */
-    public boolean isVolatile() {
-        return !Determinism.readsOnly(
-                text, inputs.keySet().stream().map(TableNames::staging).collect(Collectors.toSet()));
+        Set<String> staged = inputs.keySet().stream().map(TableNames::staging).collect(Collectors.toSet());
+        return Optional.of(new SourceQuery(text, inputs, !Determinism.readsOnly(text, staged)));
     }
 
     /** The names that the query gives, as in {@code x as (...)}, {@code with x(a) as (...)} and {@code ... as x}. */

@@ -16,14 +16,13 @@ public final class StagingOrder {
         Map<String, SourceQuery> queries = new LinkedHashMap<>();
         for (SourceModel source : model.sources()) {
             String name = source.name().text();
-            source.query()
-                    .ifPresent(query -> queries.put(
-                            name,
-                            query.of()
-                                    .apply(backend)
-                                    .flatMap(written -> SourceQuery.read(name, written, model, column -> true))
-                                    .orElseThrow(() -> Fault.MODEL.failure("Source '" + name + "': its `sql` for "
-                                            + backend + " cannot be read. `loadstar validate` tells why."))));
+            if (source.isComputed()) {
+                queries.put(
+                        name,
+                        SourceQuery.of(source, model, () -> backend, column -> true)
+                                .orElseThrow(() -> Fault.MODEL.failure("The query of '" + name + "' for " + backend
+                                        + " cannot be read. `loadstar validate` tells why.")));
+            }
         }
         List<String> order = SourceQuery.order(model.sourceNames(), queries, model.mistakes());
         model.mistakes().failIfAny();

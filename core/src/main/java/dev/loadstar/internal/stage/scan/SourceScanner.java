@@ -3,6 +3,7 @@ package dev.loadstar.internal.stage.scan;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.graph.Staging;
@@ -103,12 +104,7 @@ public final class SourceScanner implements AutoCloseable {
      */
     public Star resolve(List<String> staged, Map<String, StagedSchema> stored, Consumer<String> warnings) {
         model.requireSources(staged);
-        for (SourceModel source : model.sources()) {
-            source.spec()
-                    .filter(spec ->
-                            staged.contains(spec.name()) && source.query().isEmpty())
-                    .ifPresent(spec -> takenAsStaged.put(spec.name(), schemas().asStaged(source, spec, stored)));
-        }
+        takeAsStaged(staged, stored);
         Resolver resolver = scanAll(model.sources());
         Star star = new QueryResolver(model, backend).addMarts(resolver.star());
         complete(resolver, star.sources(), warnings);
@@ -119,13 +115,34 @@ public final class SourceScanner implements AutoCloseable {
         return star;
     }
 
-    /** Opens these sources alone, and resolves as much of the model as they allow. */
-    public List<Staging> resolveOnly(List<String> names, Consumer<String> warnings) {
+    /** Opens these sources alone, and resolves as much of the model as they allow. What a transform reads is taken as it was staged. */
+    public List<Staging> resolveOnly(List<String> names, Map<String, StagedSchema> stored, Consumer<String> warnings) {
+        readQueries(column -> true);
+        Set<String> wanted = new HashSet<>(names);
+        Map<String, SourceModel> byName =
+                Maps.by(model.sources(), source -> source.name().text());
+        for (int i = order.size() - 1; i >= 0; i--) {
+            String name = order.get(i);
+            if (wanted.contains(name)
+                    && queries.containsKey(name)
+                    && Maps.get(byName, name).select().isPresent()) {
+                wanted.addAll(queries.get(name).inputs().keySet());
+            }
+        }
+        takeAsStaged(Lists.filter(wanted, name -> !names.contains(name)), stored);
         Resolver resolver = scanAll(Lists.filter(
-                model.sources(), source -> names.contains(source.name().text())));
-        List<Staging> named = resolver.stagings();
+                byName.values(), source -> wanted.contains(source.name().text())));
+        List<Staging> named = Lists.filter(resolver.stagings(), staging -> names.contains(staging.name()));
         complete(resolver, named, warnings);
         return named;
+    }
+
+    private void takeAsStaged(List<String> staged, Map<String, StagedSchema> stored) {
+        for (SourceModel source : model.sources()) {
+            source.spec()
+                    .filter(spec -> staged.contains(spec.name()) && !source.isComputed())
+                    .ifPresent(spec -> takenAsStaged.put(spec.name(), schemas().asStaged(source, spec, stored)));
+        }
     }
 
     private Resolver scanAll(List<SourceModel> wanted) {
@@ -156,10 +173,12 @@ public final class SourceScanner implements AutoCloseable {
                 fields,
                 source -> queries.containsKey(source)
                         ? List.copyOf(queries.get(source).inputs().keySet())
-                        : List.of());
+                        : List.of(),
+                order);
         // Without a source's columns its tables are unknown, which is no mistake of a metric.
         if (fields.size() == model.sources().size() || !model.mistakes().isEmpty()) {
             metricWarnings = questions.checkMetrics(resolver.resolved());
+            questions.checkSelects(resolver.resolved()).forEach(resolver::use);
         }
         model.mistakes().failIfAny();
         if (!failures.isEmpty()) {
@@ -181,8 +200,7 @@ public final class SourceScanner implements AutoCloseable {
                     .flatMap(name -> finder.map(tables -> tables.find(spec.name(), name, model, state)))
                     .map(table -> units.ofTable(source, spec, table));
         }
-        return Optional.of(
-                spec.origin() instanceof Origin.Query ? units.ofQuery(source, spec) : units.ofSource(source, spec));
+        return Optional.of(source.isComputed() ? units.ofQuery(source, spec) : units.ofSource(source, spec));
     }
 
     private void complete(Resolver resolver, List<Staging> stagings, Consumer<String> warnings) {
@@ -206,7 +224,7 @@ public final class SourceScanner implements AutoCloseable {
     /** What to record so that a later build can do without the source. A query needs nothing. */
     public Optional<StagedSchema> schemaOf(Staging staging) {
         return Optional.of(of(staging))
-                .filter(source -> source.model().query().isEmpty())
+                .filter(source -> !source.model().isComputed())
                 .map(schemas()::of);
     }
 
@@ -252,6 +270,7 @@ public final class SourceScanner implements AutoCloseable {
     /** What the warehouse reads by itself for a source, if it does. */
     public Optional<Relation> relationOf(Staging staging) {
         return queryOf(staging)
+                .filter(any -> staging.transform().isEmpty())
                 .<Relation>map(query -> new QueryRelation(
                         of(staging).spec(),
                         Sql.raw(query.text()),
@@ -297,10 +316,7 @@ public final class SourceScanner implements AutoCloseable {
     private void readQueries(Predicate<String> isColumn) {
         for (SourceModel source : model.sources()) {
             String name = source.name().text();
-            source.query()
-                    .flatMap(query -> query.of().apply(backend.get()))
-                    .flatMap(written -> SourceQuery.read(name, written, model, isColumn))
-                    .ifPresent(query -> queries.put(name, query));
+            SourceQuery.of(source, model, backend, isColumn).ifPresent(query -> queries.put(name, query));
         }
         order = SourceQuery.order(model.sourceNames(), queries, model.mistakes());
     }

@@ -1,0 +1,5 @@
+/** Writes a tree in an engine's SQL. */
+@NullMarked
+package dev.loadstar.internal.query.write;
+
+import org.jspecify.annotations.NullMarked;
