@@ -26,6 +26,7 @@ final class DuckDbDialect extends BaseDialect {
             .with(
                     Template.FIELD,
                     "case when {text} is not null then coalesce(list_extract(string_split({text}, {delimiter}), {n}), '') end")
+            .with(Template.FINDS, "regexp_matches({text}, {pattern})")
             .with(Template.MICROS, "epoch_us({moment})")
             .with(Template.TIME_AT, "(time '00:00:00' + to_microseconds({micros}))")
             .with(Template.JSON_STRING, "cast(to_json({text}) as varchar)");

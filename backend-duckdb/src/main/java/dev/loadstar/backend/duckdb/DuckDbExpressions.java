@@ -5,6 +5,7 @@ import dev.loadstar.internal.expression.DatePart;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.pattern.Spelling;
 import dev.loadstar.internal.expression.render.CaseExceptions;
 import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.internal.expression.render.Renderer;
@@ -160,6 +161,23 @@ final class DuckDbExpressions implements Renderer, PatternCasts {
                         + "list_transform(string_split({0}, ''), lambda _letter: case when regexp_matches(_letter, '[{2}]')"
                         + " then translate(_letter, '{3}', '{4}') else {1}(_letter) end), 'string_agg', '') else {1}({0}) end",
                 text, upper ? "upper" : "lower", letters.ranges(), letters.from(), letters.to());
+    }
+
+    @Override
+    public String capitalize(String text) {
+        String word = spelling().write(BETWEEN_WORDS.others());
+        return fill(
+                "case when {0} = '' then '' else list_aggregate(list_transform(regexp_extract_all({0}, {1}), lambda _word: {2} || {3}), 'string_agg', '') end",
+                text,
+                text(word + "+|" + spelling().write(BETWEEN_WORDS) + "+"),
+                changeCase("left(_word, 1)", true),
+                changeCase("substr(_word, 2)", false));
+    }
+
+    /** RE2 cannot look around, and its own word edge knows just ASCII. */
+    @Override
+    public Spelling spelling() {
+        return new Spelling("\\z", "[\\s\\S]", "\\b", "\\x");
     }
 
     @Override

@@ -74,8 +74,11 @@ record LongTexts(Renderer engine) {
         }
         return switch (call.operator()) {
             case CONCATENATE -> DoubleStream.of(each).sum();
-            case REPLACE -> Math.min(each[0] * Math.max(1, each[2]), Long.MAX_VALUE);
-            case LPAD -> RendererBase.constant(parts.get(1), Long.class).orElse((long) Expressions.LONGEST_PADDING);
+            case MD5, SHA256 -> LONGEST_OTHER_VALUE;
+            case REGEXP_EXTRACT -> each[0];
+            case REPLACE, REGEXP_REPLACE -> Math.min(each[0] * Math.max(1, each[2]), Long.MAX_VALUE);
+            case LPAD, RPAD ->
+                RendererBase.constant(parts.get(1), Long.class).orElse((long) Expressions.LONGEST_PADDING);
             default -> greatest;
         };
     }

@@ -40,6 +40,8 @@ final class MysqlDialect extends BaseDialect {
             .with(Template.DISTINCT, "(not ({left} <=> {right}))")
             .with(Template.LENGTH, "cast(char_length({text}) as {type})")
             .with(Template.MATCHES, "({text} regexp '^(?:{pattern})\\z')")
+            .with(Template.MD5, toText("md5({text})"))
+            .with(Template.SHA256, toText("sha2({text}, 256)"))
             .with(Template.SMALL_INTEGER, "{integer}")
             .with(Template.INTEGER_DIVISION, "({dividend} div {divisor})")
             .with(Template.SHARE, "((cast({a} as decimal(38,0)) * {b}) div {c})")

@@ -45,7 +45,7 @@ final class MysqlErrors {
         if (DENIED.contains(number) || NO_LOCAL_INFILE.contains(number)) {
             return SqlFailure.ENVIRONMENT;
         }
-        if (BAD_VALUES.contains(number)) {
+        if (BAD_VALUES.contains(number) || gaveUpOnPattern(failure)) {
             return SqlFailure.VALUE;
         }
         if (BAD_STATEMENTS.contains(number) || isTooWide(failure)) {
@@ -60,6 +60,14 @@ final class MysqlErrors {
 
     static boolean isDenied(SQLException failure) {
         return DENIED.contains(failure.getErrorCode());
+    }
+
+    /** MySQL's limits on a search's stack and time. MariaDB has one number for its limits and for a wrong pattern. */
+    private static boolean gaveUpOnPattern(SQLException failure) {
+        int number = failure.getErrorCode();
+        return number == 3698
+                || number == 3699
+                || (number == 1139 && String.valueOf(failure.getMessage()).contains("limit exceeded"));
     }
 
     /** MariaDB reports too many columns as a table that it cannot create, with InnoDB's number for that. */
@@ -83,6 +91,11 @@ final class MysqlErrors {
             return Optional.of(
                     "Name the columns that the model does not use under the source's `exclude`. To keep "
                             + "them all, read the data as several sources that each exclude some, and build a table from each.");
+        }
+        if (gaveUpOnPattern(failure)) {
+            return Optional.of(
+                    "The server gave up on a pattern. Let each repeat stop by itself, as [^,]*, does and .*, does not."
+                            + " On MySQL, an administrator can also raise `regexp_time_limit` and `regexp_stack_limit`.");
         }
         if (failure.getErrorCode() == TRIGGER_UNDER_BINARY_LOG) {
             return Optional.of(RIGHTS_FOR_TRIGGERS);

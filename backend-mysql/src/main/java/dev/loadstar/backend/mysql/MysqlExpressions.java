@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Expressions in the SQL that MySQL and MariaDB share. Their functions answer a bad value with a warning, which is
  * lost in a query and fatal in an INSERT, so no function is given one: each is checked first.
  */
-final class MysqlExpressions implements MysqlNumbers, MysqlTexts, MysqlDates {
+final class MysqlExpressions implements MysqlNumbers, MysqlTexts, MysqlSearches, MysqlDates {
     static final String OPAQUE = "rand() < 2";
 
     /** MySQL computes a derived table of constants while it plans, unless it expects several rows, as it does of this. */

@@ -1,6 +1,7 @@
 package dev.loadstar.backend.mysql;
 
 import dev.loadstar.internal.expression.Expression.Call;
+import dev.loadstar.internal.expression.pattern.Spelling;
 import dev.loadstar.internal.expression.render.CaseExceptions;
 import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.internal.expression.render.RendererBase;
@@ -8,16 +9,27 @@ import dev.loadstar.type.Type;
 
 /** Text. Patterns keep to what MariaDB's PCRE and MySQL's ICU read alike. */
 interface MysqlTexts extends PatternCasts {
-    /** The server's TRIM takes its characters as one string, not as a set. */
     @Override
     default String trim(String text, String characters) {
+        return strip(text, characters, "both", "concat('^', {0}, '|', {0}, '\\z')");
+    }
+
+    @Override
+    default String trimEnd(String text, String characters, boolean left) {
+        return left
+                ? strip(text, characters, "leading", "concat('^', {0})")
+                : strip(text, characters, "trailing", "concat({0}, '\\z')");
+    }
+
+    /** The server's TRIM takes its characters as one string, not as a set. So several become a run in a pattern. */
+    private String strip(String text, String characters, String ends, String pattern) {
         if (characters.matches("'[^']'")) {
-            return fill("trim(both {1} from {0})", text, characters);
+            return fill("trim({2} {1} from {0})", text, characters, ends);
         }
         String run = fill("concat('[\\Q', replace({0}, '\\', '\\E\\\\\\Q'), '\\E]+')", characters);
         return fill(
-                "case when {1} = '' then {0} else regexp_replace({0}, concat('^', {2}, '|', {2}, '\\z'), '') end",
-                text, characters, run);
+                "case when {1} = '' then {0} else regexp_replace({0}, {2}, '') end",
+                text, characters, fill(pattern, run));
     }
 
     /** Where it finds nothing to replace, MariaDB overlooks a replacement that is NULL. */
@@ -62,17 +74,48 @@ interface MysqlTexts extends PatternCasts {
     /** A text with a letter that the server maps wrongly is taken apart, and mapped a character at a time. */
     @Override
     default String changeCase(String text, boolean upper) {
-        CaseExceptions letters = CaseExceptions.of(upper, unsettled());
-        String function = upper ? "upper" : "lower";
-        String letter = fill("substr({0}, _place, 1)", text);
-        String mapped = fill(
-                "coalesce(nullif(substr('{1}', instr('{0}', {2}), 1), ''), {3})",
-                letters.from(), letters.to(), letter, byServer(function, letter));
         return fill(
-                "case when length({0}) > char_length({0}) and {0} regexp '[{1}]' then (select group_concat({2}"
-                        + " order by _place separator '') from json_table(concat('[0', repeat(',0', char_length({0}) - 1),"
-                        + " ']'), '$[*]' columns (_place for ordinality)) as _letters) else {3} end",
-                text, letters.ranges(), mapped, byServer(function, text));
+                "case when length({0}) > char_length({0}) and {0} regexp '[{1}]' then {2} else {3} end",
+                text,
+                CaseExceptions.of(upper, unsettled()).ranges(),
+                eachLetter(text, letterInCase(text, upper)),
+                byServer(upper ? "upper" : "lower", text));
+    }
+
+    /** In ASCII text, which is quicker, each word's first letter gets a mark that is not ASCII, and is replaced with it. */
+    @Override
+    default String capitalize(String text) {
+        String ascii = fill(
+                "regexp_replace({0}, '(?<![0-9a-z])([a-z])', concat('§', {1}))",
+                byServer("lower", text), MysqlSearches.group(1, ""));
+        for (char letter = 'a'; letter <= 'z'; letter++) {
+            ascii = fill("replace({0}, '§{1}', '{2}')", ascii, letter, Character.toUpperCase(letter));
+        }
+        String letter = fill(
+                "if(substr({0}, _place - 1, 1) regexp {1}, {2}, {3})",
+                text,
+                text(Spelling.USUAL.write(BETWEEN_WORDS.others())),
+                letterInCase(text, false),
+                letterInCase(text, true));
+        return fill(
+                "case when length({0}) > char_length({0}) then {1} else {2} end",
+                text, eachLetter(text, letter), ascii);
+    }
+
+    /** Joins what is made of each {@code _place} in a text that is not empty. */
+    private String eachLetter(String text, String letter) {
+        return fill(
+                "(select group_concat({1} order by _place separator '') from json_table(concat('[0', repeat(',0', char_length({0}) - 1),"
+                        + " ']'), '$[*]' columns (_place for ordinality)) as _letters)",
+                text, letter);
+    }
+
+    private String letterInCase(String text, boolean upper) {
+        CaseExceptions letters = CaseExceptions.of(upper, unsettled());
+        String letter = fill("substr({0}, _place, 1)", text);
+        return fill(
+                "coalesce(nullif(substr('{1}', instr('{0}', {2}), 1), ''), {3})",
+                letters.from(), letters.to(), letter, byServer(upper ? "upper" : "lower", letter));
     }
 
     /**

@@ -33,6 +33,9 @@ final class PostgresDialect extends BaseDialect {
                     Template.STDDEV,
                     "cast(stddev_samp(cast(cast({number} as text) as numeric)){over} as double precision)")
             .with(Template.COLLATED, "({text} collate \"C\")")
+            .with(Template.FINDS, "({text} ~ {pattern})")
+            .with(Template.MD5, "(md5({text}) collate \"C\")")
+            .with(Template.SHA256, "(encode(sha256(convert_to({text}, 'UTF8')), 'hex') collate \"C\")")
             .with(Template.TRIM, "btrim({text}, {characters})")
             .with(Template.STRPOS, "cast(strpos({text}, {part}) as {type})")
             .with(Template.SCIENTIFIC, "to_char({number}, '9.{nines}EEEE')")

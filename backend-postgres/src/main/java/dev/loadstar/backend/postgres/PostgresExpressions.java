@@ -3,6 +3,8 @@ package dev.loadstar.backend.postgres;
 import dev.loadstar.internal.expression.DatePart;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
+import dev.loadstar.internal.expression.pattern.Search;
+import dev.loadstar.internal.expression.pattern.Spelling;
 import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.internal.expression.render.Renderer;
 import dev.loadstar.internal.sql.Template;
@@ -120,6 +122,42 @@ final class PostgresExpressions implements Renderer, PatternCasts {
                     text, text(table.others()), table.from(), table.to()));
         }
         return sql.append(" end").toString();
+    }
+
+    @Override
+    public String capitalize(String text) {
+        String runs =
+                spelling().write(BETWEEN_WORDS.others()) + "+|" + spelling().write(BETWEEN_WORDS) + "+";
+        return fill(
+                Template.COLLATED,
+                fill(
+                        "case when length({0}) = octet_length({0}) then initcap({0} collate \"C\") else (select string_agg({2} || {3}, '' order by _place)"
+                                + " from regexp_matches({0}, {1}, 'g') with ordinality as _words (_word, _place)) end",
+                        text,
+                        text(runs),
+                        changeCase("left(_word[1], 1)", true),
+                        changeCase("substr(_word[1], 2)", false)));
+    }
+
+    @Override
+    public Spelling spelling() {
+        return new Spelling("\\Z", ".", Spelling.EDGE_BY_LOOKING, "\\u00");
+    }
+
+    /** The array holds the one group that the pattern has, or else the whole match. */
+    @Override
+    public String firstMatch(String text, Search search) {
+        return fill("array_to_string(regexp_match({0}, {1}), '')", text, pattern(search.byLongestMatch()));
+    }
+
+    @Override
+    public String replaceMatches(String text, Search search) {
+        return Renderer.super.replaceMatches(text, search.byLongestMatch());
+    }
+
+    @Override
+    public String reference(int group) {
+        return group == 0 ? "\\&" : Renderer.super.reference(group);
     }
 
     @Override

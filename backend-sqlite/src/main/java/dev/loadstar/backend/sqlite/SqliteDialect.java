@@ -29,6 +29,13 @@ final class SqliteDialect extends BaseDialect {
             .with(Template.SHARE_REMAINDER, inJavaOnOverflow("%", "loadstar_share_remainder"))
             .with(Template.STDDEV, "loadstar_stddev({number})")
             .with(Template.ORDERED_JOIN, "cross join")
+            .with(Template.MD5, "loadstar_digest({text}, 'MD5')")
+            .with(Template.SHA256, "loadstar_digest({text}, 'SHA-256')")
+            .with(Template.POWER, "pow({base}, {exponent})")
+            .with(Template.RIGHT, "substr({text}, - {length}, {length})")
+            .with(
+                    Template.PAD_RIGHT,
+                    "substr({text} || replace(hex(zeroblob({length})), '00', {padding}), 1, {length})")
             .with(Template.FIELD, "loadstar_field({text}, {delimiter}, {n})")
             .with(
                     Template.PAD,

@@ -1,5 +1,6 @@
 package dev.loadstar.backend.sqlite;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Doubles;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
@@ -11,6 +12,7 @@ import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -136,6 +138,21 @@ final class SqliteExpressions implements SqliteNumbers, SqliteDates {
         return fill(
                 "case when length({0}) < octet_length({0}) then loadstar_{1}({0}) else {1}({0}) end",
                 text, upper ? "upper" : "lower");
+    }
+
+    @Override
+    public String capitalize(String text) {
+        return fill("loadstar_initcap({0})", text);
+    }
+
+    /** SQLite has no patterns, so the function gets the arguments as they were written. */
+    @Override
+    public String search(Call call, String text) {
+        List<String> written =
+                Lists.map(call.arguments().subList(1, call.arguments().size()), this::sql);
+        return fill(
+                "loadstar_{0}({1}, {2})",
+                call.operator().name().toLowerCase(Locale.ROOT), text, String.join(", ", written));
     }
 
     @Override

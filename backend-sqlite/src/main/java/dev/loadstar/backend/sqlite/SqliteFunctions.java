@@ -4,16 +4,22 @@ import dev.loadstar.internal.base.value.Doubles;
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression.Cast;
+import dev.loadstar.internal.expression.pattern.Search;
 import dev.loadstar.internal.expression.render.CastRenderer;
+import dev.loadstar.internal.expression.render.TextRenderer;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
@@ -52,6 +58,9 @@ final class SqliteFunctions {
                         .orElse(null));
         add(connection, "loadstar_lower", 1, values -> map((String) values.get(0), Character::toLowerCase));
         add(connection, "loadstar_upper", 1, values -> map((String) values.get(0), Character::toUpperCase));
+        add(connection, "loadstar_initcap", 1, values -> capitalize((String) values.get(0)));
+        add(connection, "loadstar_digest", 2, values -> digest((String) values.get(0), (String) values.get(1)));
+        registerSearches(connection);
         add(
                 connection,
                 "loadstar_field",
@@ -104,6 +113,36 @@ final class SqliteFunctions {
         SqliteAggregates.register(connection);
     }
 
+    private static void registerSearches(Connection connection) throws SQLException {
+        Map<List<Object>, Finder> finders = new HashMap<>();
+        add(
+                connection,
+                "loadstar_regexp_like",
+                2,
+                values -> finders.computeIfAbsent(
+                                        values.subList(1, 2),
+                                        written -> new Finder(Search.test((String) written.get(0))))
+                                .finds((String) values.get(0))
+                        ? 1L
+                        : 0L);
+        add(
+                connection,
+                "loadstar_regexp_extract",
+                3,
+                values -> finders.computeIfAbsent(
+                                values.subList(1, 3),
+                                written -> new Finder(Search.extract((String) written.get(0), (Long) written.get(1))))
+                        .first((String) values.get(0)));
+        add(
+                connection,
+                "loadstar_regexp_replace",
+                3,
+                values -> finders.computeIfAbsent(
+                                values.subList(1, 3),
+                                written -> new Finder(Search.replace((String) written.get(0), (String) written.get(1))))
+                        .replace((String) values.get(0)));
+    }
+
     private static void add(Connection connection, String name, int arguments, Body body) throws SQLException {
         Function.create(connection, name, new Scalar(body), arguments, Function.FLAG_DETERMINISTIC);
     }
@@ -117,6 +156,25 @@ final class SqliteFunctions {
         StringBuilder mapped = new StringBuilder(text.length());
         text.codePoints().map(mapping).forEach(mapped::appendCodePoint);
         return mapped.toString();
+    }
+
+    private static String capitalize(String text) {
+        StringBuilder mapped = new StringBuilder(text.length());
+        boolean inWord = false;
+        for (int point : text.codePoints().toArray()) {
+            mapped.appendCodePoint(inWord ? Character.toLowerCase(point) : Character.toUpperCase(point));
+            inWord = !TextRenderer.BETWEEN_WORDS.contains(point);
+        }
+        return mapped.toString();
+    }
+
+    private static String digest(String text, String algorithm) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance(algorithm).digest(text.getBytes(StandardCharsets.UTF_8)));
+        } catch (NoSuchAlgorithmException absent) {
+            throw new Refusal("this Java has no " + algorithm);
+        }
     }
 
     private static String field(String text, String delimiter, long n) {

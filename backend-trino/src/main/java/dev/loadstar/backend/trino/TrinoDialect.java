@@ -38,6 +38,9 @@ final class TrinoDialect extends BaseDialect {
             .with(Template.MATCHES, "regexp_like({text}, '\\A(?:{pattern})\\z')")
             // The parser would look ahead through trim(...), which has a grammar of its own.
             .with(Template.TRIM, "ltrim(rtrim({text}, {characters}), {characters})")
+            .with(Template.RIGHT, "substr({text}, greatest(length({text}) - {length}, 0) + 1)")
+            .with(Template.MD5, "lower(to_hex(md5(to_utf8({text}))))")
+            .with(Template.SHA256, "lower(to_hex(sha256(to_utf8({text}))))")
             .with(Template.STRPOS, "cast(strpos({text}, {part}) as {type})")
             .with(
                     Template.FIELD,

@@ -6,6 +6,7 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.expression.pattern.Search;
 import dev.loadstar.internal.expression.render.CaseExceptions;
 import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.internal.expression.render.Renderer;
@@ -198,6 +199,24 @@ final class TrinoExpressions implements Renderer, PatternCasts, TrinoDates {
                 "case when regexp_like({0}, '[{2}]') then translate(regexp_replace({0}, '([^{2}]+)', _run -> {1}(_run[1])),"
                         + " '{3}', '{4}') else {1}({0}) end",
                 text, upper ? "upper" : "lower", letters.ranges(), letters.from(), letters.to());
+    }
+
+    @Override
+    public String capitalize(String text) {
+        String word = spelling().write(BETWEEN_WORDS.others());
+        return fill(
+                "regexp_replace({0}, {1}, _word -> {2} || {3})",
+                text,
+                text("(" + word + ")(" + word + "*)"),
+                changeCase("_word[1]", true),
+                changeCase("_word[2]", false));
+    }
+
+    /** A digit is escaped too, or it would lengthen the number of a group before it. */
+    @Override
+    public String replaceMatches(String text, Search search) {
+        String replacement = search.result(plain -> plain.replaceAll("[\\\\$0-9]", "\\\\$0"), group -> "$" + group);
+        return fill("regexp_replace({0}, {1}, {2})", text, pattern(search), text(replacement));
     }
 
     /** Trino finds an empty text between all characters. */

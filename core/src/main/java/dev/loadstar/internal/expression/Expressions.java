@@ -1,24 +1,27 @@
 package dev.loadstar.internal.expression;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Expression.Dated;
 import dev.loadstar.internal.expression.Expression.Literal;
 import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.expression.pattern.Search;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Questions about typed expressions, and ways to make one from another. */
 public final class Expressions {
-    /** The greatest length that {@code lpad} pads to. */
+    /** The greatest length that {@code lpad} and {@code rpad} pad to. */
     public static final int LONGEST_PADDING = 100_000;
 
     private Expressions() {}
@@ -130,11 +133,14 @@ public final class Expressions {
         if (operator == Operator.NEGATE || operator == Operator.ABS) {
             return type.equals(Type.INTEGER);
         }
-        if (operator == Operator.QUOTIENT || operator == Operator.LPAD) {
+        if (operator == Operator.QUOTIENT || operator == Operator.LPAD || operator == Operator.RPAD) {
             return !(arguments.get(1) instanceof Literal literal && literal.value() instanceof Long second)
-                    || (operator == Operator.LPAD ? second > LONGEST_PADDING : second == -1);
+                    || (operator == Operator.QUOTIENT ? second == -1 : second > LONGEST_PADDING);
         }
-        return EnumSet.of(Operator.MAKE_DATE, Operator.MAKE_TIME, Operator.FAIL).contains(operator);
+        // An engine that backtracks may give up on a pattern.
+        return EnumSet.range(Operator.REGEXP_LIKE, Operator.REGEXP_REPLACE).contains(operator)
+                || EnumSet.of(Operator.POWER, Operator.EXP, Operator.MAKE_DATE, Operator.MAKE_TIME, Operator.FAIL)
+                        .contains(operator);
     }
 
     /** Whether a double is so far from overflow and underflow that one operation on two such cannot reach either. */
@@ -143,6 +149,19 @@ public final class Expressions {
             return !(literal.value() instanceof Double value) || value == 0 || Math.abs(Math.getExponent(value)) < 500;
         }
         return number instanceof Cast cast && cast.operand().type().isNumber();
+    }
+
+    /** What a call of one of the operators with a pattern looks for. */
+    public static Search search(Call call) {
+        List<Object> written = Lists.map(
+                call.arguments().subList(1, call.arguments().size()),
+                argument -> Objects.requireNonNull(((Literal) argument).value()));
+        String pattern = (String) written.get(0);
+        return switch (call.operator()) {
+            case REGEXP_EXTRACT -> Search.extract(pattern, (Long) written.get(1));
+            case REGEXP_REPLACE -> Search.replace(pattern, (String) written.get(1));
+            default -> Search.test(pattern);
+        };
     }
 
     /** A strict cast, which must be one that the language has. */

@@ -18,6 +18,13 @@ public enum Operator {
     ROUND,
     FLOOR,
     CEIL,
+    /** Of any number, as an integer. */
+    SIGN,
+    /** Of doubles, and NULL where there is no real result. Likewise the next three. */
+    POWER,
+    SQRT,
+    LN,
+    EXP,
     /** Two values of one type, two exact numbers, or an integer and a double. Likewise the next five. */
     EQUAL,
     NOT_EQUAL,
@@ -43,14 +50,28 @@ public enum Operator {
     CONCATENATE,
     LOWER,
     UPPER,
-    /** A text and the characters to strip. */
+    INITCAP,
+    /** A text and the characters to strip. Likewise the next two. */
     TRIM,
+    LTRIM,
+    RTRIM,
     LENGTH,
     SUBSTR,
     REPLACE,
     STRPOS,
     SPLIT_PART,
     LPAD,
+    RPAD,
+    /** A text, and how many of its last characters. */
+    RIGHT,
+    MD5,
+    SHA256,
+    /** A text and a literal pattern. */
+    REGEXP_LIKE,
+    /** The same, and a literal number of a group. */
+    REGEXP_EXTRACT,
+    /** The same, and a literal replacement. */
+    REGEXP_REPLACE,
     /** A text with an offset, and a literal zone: the local timestamp there, or NULL for any other text. */
     READ_INSTANT,
     /** A timestamp, and the end of the repeated hour that it is in. The value is the first; sorting uses both. */

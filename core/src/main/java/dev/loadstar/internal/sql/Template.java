@@ -17,6 +17,10 @@ public enum Template {
     LENGTH("text type", "cast(length({text}) as {type})"),
     STRPOS("text part type", "cast(instr({text}, {part}) as {type})"),
 
+    SIGN("number type", "cast(sign({number}) as {type})"),
+    MD5("text", "md5({text})"),
+    SHA256("text", "sha256({text})"),
+
     SHARE("a b c type", "cast(div(cast({a} as numeric) * {b}, {c}) as {type})"),
     SHARE_REMAINDER("a b c type", "cast((cast({a} as decimal(38,0)) * {b}) % {c} as {type})"),
 
@@ -37,8 +41,15 @@ public enum Template {
     /** A computed text, made to compare and sort by code point. */
     COLLATED("text", "{text}"),
     TRIM("text characters", "trim({text}, {characters})"),
+    /** The characters of a text at its end, by a number that is not negative. */
+    RIGHT("text length", "right({text}, {length})"),
     /** Pads or cuts to a length that is not negative, with a padding that is not empty. */
     PAD("text length padding", "lpad({text}, {length}, {padding})"),
+    PAD_RIGHT("text length padding", "rpad({text}, {length}, {padding})"),
+    /** Whether a regular expression, which is given as a text, matches anywhere. */
+    FINDS("text pattern", "regexp_like({text}, {pattern})"),
+    /** A result that is real, of a base and an exponent that are doubles. */
+    POWER("base exponent", "power({base}, {exponent})"),
     /** The nth field, from the end if n is negative. Here n is not 0 and the delimiter is not empty. */
     FIELD("text delimiter n", "split_part({text}, {delimiter}, {n})"),
     /** Whether the whole text matches a regular expression, which comes without quotes and holds none. */

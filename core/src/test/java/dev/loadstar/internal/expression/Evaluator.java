@@ -7,9 +7,14 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Expression.Dated;
+import dev.loadstar.internal.expression.render.NumberRenderer;
+import dev.loadstar.internal.expression.render.TextRenderer;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -21,12 +26,16 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -147,6 +156,11 @@ final class Evaluator {
             case ROUND -> Doubles.nearest(round(a, ((Long) b).intValue()));
             case FLOOR -> in(type, exact(a).setScale(0, RoundingMode.FLOOR));
             case CEIL -> in(type, exact(a).setScale(0, RoundingMode.CEILING));
+            case SIGN -> (long) exact(a).signum();
+            case POWER -> power((Double) a, (Double) b);
+            case SQRT -> (Double) a < 0 ? null : Math.sqrt((Double) a);
+            case LN -> (Double) a <= 0 ? null : StrictMath.log((Double) a);
+            case EXP -> kept(StrictMath.exp((Double) a), 1, 1);
             case EQUAL -> compare(a, b) == 0;
             case NOT_EQUAL -> compare(a, b) != 0;
             case LESS -> compare(a, b) < 0;
@@ -173,7 +187,32 @@ final class Evaluator {
             case LOWER -> join(text.codePoints().map(Character::toLowerCase));
             case UPPER -> join(text.codePoints().map(Character::toUpperCase));
             case LENGTH -> text.codePoints().count();
-            case TRIM -> trim(text, count == 1 ? " " : (String) b);
+            case TRIM -> trim(text, (String) b, "^#|#\\z");
+            case LTRIM -> trim(text, (String) b, "^#");
+            case RTRIM -> trim(text, (String) b, "#\\z");
+            case INITCAP -> {
+                int[] points = text.codePoints().toArray();
+                yield join(IntStream.range(0, points.length)
+                        .map(i -> i == 0 || TextRenderer.BETWEEN_WORDS.contains(points[i - 1])
+                                ? Character.toUpperCase(points[i])
+                                : Character.toLowerCase(points[i])));
+            }
+            case RIGHT ->
+                join(text.codePoints().skip(Math.max(0, text.codePoints().count() - Math.max(0, (Long) b))));
+            case MD5 -> digest("MD5", text);
+            case SHA256 -> digest("SHA-256", text);
+            case REGEXP_LIKE -> matcher((String) b, text).find();
+            case REGEXP_EXTRACT -> {
+                Matcher match = matcher((String) b, text);
+                yield match.find() ? Objects.requireNonNullElse(match.group(small(c)), "") : null;
+            }
+            case REGEXP_REPLACE ->
+                matcher((String) b, text).replaceAll(match -> Matcher.quoteReplacement(expand((String) c, match)));
+            case RPAD -> {
+                require((Long) b <= Expressions.LONGEST_PADDING);
+                int length = (int) Math.max(0, (Long) b);
+                yield join((text + ((String) c).repeat(length)).codePoints().limit(length));
+            }
             case LIKE -> text.matches(regex((String) b, count == 2 ? "" : (String) c));
             case SUBSTR ->
                 join(text.codePoints()
@@ -198,9 +237,47 @@ final class Evaluator {
         };
     }
 
-    private static String trim(String text, String characters) {
+    /** Java's own reading of the pattern, but for its end, which may precede a newline, and its word edge, which knows all letters. */
+    private static Matcher matcher(String pattern, String text) {
+        Map<String, String> changed = Map.of("$", "\\z", "\\b", "(?:(?<=\\w)(?!\\w)|(?<!\\w)(?=\\w))");
+        String inJava = Pattern.compile("\\\\.|\\[(?:\\\\.|[^]])*]|\\$")
+                .matcher(pattern)
+                .replaceAll(token -> Matcher.quoteReplacement(changed.getOrDefault(token.group(), token.group())));
+        return Pattern.compile(inJava, Pattern.UNIX_LINES | Pattern.UNICODE_CASE)
+                .matcher(text);
+    }
+
+    private static String expand(String replacement, MatchResult match) {
+        return Pattern.compile("[\\\\$]([0-9])|\\\\(.)")
+                .matcher(replacement)
+                .replaceAll(sign -> Matcher.quoteReplacement(
+                        sign.group(1) == null
+                                ? sign.group(2)
+                                : Objects.requireNonNullElse(match.group(Integer.parseInt(sign.group(1))), "")));
+    }
+
+    private static String digest(String algorithm, String text) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance(algorithm).digest(text.getBytes(StandardCharsets.UTF_8)));
+        } catch (NoSuchAlgorithmException absent) {
+            throw new AssertionError(absent);
+        }
+    }
+
+    private static Object power(double base, double exponent) {
+        double result = exponent >= 1 && exponent <= NumberRenderer.MOST_FACTORS && exponent == Math.rint(exponent)
+                ? DoubleStream.generate(() -> base)
+                        .limit((long) exponent)
+                        .reduce(1, (product, factor) -> product * factor)
+                : StrictMath.pow(base, exponent);
+        return Double.isNaN(result) || (base == 0 && exponent < 0) ? null : kept(result, base, 1);
+    }
+
+    /** Takes a pattern in which # is a run of the characters. */
+    private static String trim(String text, String characters, String ends) {
         String any = characters.codePoints().mapToObj("\\x{%x}"::formatted).collect(Collectors.joining("", "[", "]+"));
-        return characters.isEmpty() ? text : text.replaceAll("^" + any + "|" + any + "\\z", "");
+        return characters.isEmpty() ? text : text.replaceAll(ends.replace("#", any), "");
     }
 
     private static String regex(String like, String escape) {

@@ -3,6 +3,7 @@ package dev.loadstar.internal.expression;
 import static dev.loadstar.internal.expression.Meanings.COLUMNS;
 import static dev.loadstar.internal.expression.Meanings.ROW;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.base.value.Values;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What expressions mean, which is the same on every engine. Each backend's module has a subclass. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -62,8 +64,60 @@ public abstract class ExpressionContract {
 
     @Test
     void randomExpressionsMatchTheReference() throws SQLException {
-        assertThat(new RandomExpressions(Integer.getInteger("expressions.count", randomCount())).differences(engine))
+        assertThat(RandomExpressions.ofAllKinds(Integer.getInteger("expressions.count", randomCount()))
+                        .differences(engine))
                 .isEmpty();
+    }
+
+    @Test
+    void randomPatternsMatchAsInJava() throws SQLException {
+        assertThat(RandomExpressions.ofPatterns(Integer.getInteger("patterns.count", randomCount() / 2))
+                        .differences(engine))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
+        regexp_like(x, '^(?:a|b)+,c$'); true
+        regexp_extract(x, '^(?:a|b)*,(.)', 1); 'c'
+        regexp_extract(x, '(.*),(.*)', 2); 'c'
+        length(regexp_replace(x, 'b', '')); 5002
+        """)
+    void aPatternRunsOverALongText(String text, String expected) throws SQLException {
+        assertThat(outcome(Meanings.type(text, load("text", "ab".repeat(5000) + ",c"))))
+                .isEqualTo(expected);
+    }
+
+    /** The first alternative takes millions of steps to fail, and only the second matches. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
+        regexp_like(x, '^(?:a|aa?)+$|!'); true
+        regexp_extract(x, '^(?:a|aa?)+$|!'); '!'
+        regexp_extract(x, '^(?:a|aa?)+$|(!)', 1); '!'
+        right(regexp_replace(x, '^(?:a|aa?)+$|!', '?'), 2); 'a?'
+        """)
+    void heavyBacktrackingIsRightOrFails(String text, String expected) throws SQLException {
+        assertThat(outcome(Meanings.type(text, load("text", "a".repeat(18) + "!"))))
+                .isIn(expected, "fails");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ln(x)", "exp(x)", "power(x, 0.37)", "power(x, -3)", "power(1.07, x)", "power(x, x)"})
+    void powersAndLogarithmsDifferAtMostInTheLastDigit(String text) throws SQLException {
+        List<Column> columns = load("double", "-120 -2.5 -1 0 1e-9 0.1 1 1.005 2 10 99.995 140 null");
+        Expression expression = Meanings.type(text, columns);
+        List<Object> inputs = engine.select(Meanings.type("x", columns), "order by id");
+        List<Object> actual = engine.select(expression, "order by id");
+        for (int i = 0; i < inputs.size(); i++) {
+            if (new Evaluator(Collections.singletonMap("x", inputs.get(i))).value(expression)
+                    instanceof Double expected) {
+                assertThat((Double) actual.get(i))
+                        .as("of %s", inputs.get(i))
+                        .isCloseTo(expected, within(2 * Math.ulp(expected)));
+            } else {
+                assertThat(actual.get(i)).as("of %s", inputs.get(i)).isNull();
+            }
+        }
     }
 
     @Test
@@ -119,6 +173,8 @@ public abstract class ExpressionContract {
             date_add('day', 1, #); day; 60; 2024-03-31
             lower(upper(#)); word; 31; 'école'
             nullif(least(#, 9), 0); seven; 31; 7
+            regexp_extract(right(#, 9), '(.+)', 1); word; 20; 'École'
+            power(sqrt(#), 2); seven + 2; 20; 9
             case when seven > 0 then # else highest + 1 end; seven; 60; 7
             (seven + 1 > 0 and #); true; 60; true
             """)
@@ -148,7 +204,7 @@ public abstract class ExpressionContract {
         }
         List<Column> columns = List.of(new Column("s", Type.TEXT));
         engine.load(columns, rows);
-        for (String function : List.of("lower", "upper")) {
+        for (String function : List.of("lower", "upper", "initcap")) {
             Expression expression = Meanings.type(function + "(s)", columns);
             List<Object> expected = rows.stream()
                     .map(row -> new Evaluator(Map.of("s", row.get(0))).value(expression))

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Random rows of awkward values, and random well-typed expressions over them. */
@@ -69,17 +70,19 @@ final class Generator {
     private static final Map<Character, String> FORMS = Map.of(
             'I',
                     "#I + #I;#I - #I;#I * #I;#I % #I;div(#I, #I);- #I;abs(#I);#k(#N as integer);#k(#S as integer);cast(#B as integer)"
-                            + ";length(#S);strpos(#S, #S);extract(#f from #W);extract(#h from #C);date_diff('#u', #W, #W)"
+                            + ";sign(#N);length(#S);strpos(#S, #S);extract(#f from #W);extract(#h from #C);date_diff('#u', #W, #W)"
                             + ";date_diff('#h', #C, #C);date_diff('microsecond', #T, #T);date_diff('millisecond', #W, #W)",
             'M',
                     "#M + #E;#E - #M;#M * #E;- #M;abs(#M);round(#M, #p);floor(#M);ceil(#M);#k(#N as #m);#k(#N as #m);#k(#S as #m);coalesce(#M, #I)",
             'R',
-                    "#R + #N;#N - #R;#R * #N;#N / #N;- #R;abs(#R);round(#R, #p);floor(#R);ceil(#R);cast(#N as double);#k(#S as double)",
+                    "#R + #N;#N - #R;#R * #N;#N / #N;- #R;abs(#R);round(#R, #p);floor(#R);ceil(#R);cast(#N as double);#k(#S as double);sqrt(#N);power(#N, 2);power(#N, 3)",
             'S',
                     "#S || #S;concat(#S, #E, #W);lower(#S);upper(#S);trim(#S);substr(#S, #I);substr(#S, #I, #I);replace(#S, #S, #S)"
-                            + ";split_part(#S, #S, #I);split_part(#S, ',', #p);split_part(#S, 'a', 3);lpad(#S, j, #S);lpad(#S, 5);cast(#E as text);cast(#W as text);cast(#C as text);cast(#B as text)",
+                            + ";split_part(#S, #S, #I);split_part(#S, ',', #p);split_part(#S, 'a', 3);lpad(#S, j, #S);lpad(#S, 5);cast(#E as text);cast(#W as text);cast(#C as text);cast(#B as text)"
+                            + ";initcap(#S);left(#S, j);right(#S, j);right(#S, 2147483648);ltrim(#S);rtrim(#S);ltrim(#S, #S);rtrim(#S, #S);rpad(#S, j, #S);md5(#S);sha256(#S)"
+                            + ";regexp_extract(#S, '([0-9]+)[.e]', 1);regexp_extract(#S, '[^a]*');regexp_replace(#S, '(a|,)(.)', '\\2\\1')",
             'B',
-                    "#N #o #N;#N #o #N;#S #o #S;#W #o #W;#C #o #C;#B #o #B;#B and #B;#B or #B;not #B;#S like #S;#N is null"
+                    "#N #o #N;#N #o #N;#S #o #S;#W #o #W;#C #o #C;#B #o #B;#B and #B;#B or #B;not #B;#S like #S;regexp_like(#S, '^a|[0-9]$');#N is null"
                             + ";#N in (1, 2.5, 0.1, 3, 12, 0, -1, 2);#S in ('a', #S, null);#N between #N and #N;#k(#S as boolean);cast(#I as boolean)",
             'D',
                     "cast(#T as date);#k(#S as date);date_add('#d', #I, #D);date_trunc('#d', #D);make_date(#I, #I, #I);make_date(2023, j, 29)",
@@ -132,9 +135,10 @@ final class Generator {
         return "("
                 + HOLE.matcher(form).replaceAll(hole -> {
                     char letter = hole.group(1).charAt(0);
-                    return WORDS.containsKey(letter)
-                            ? pick(WORDS.get(letter), ";")
-                            : expression(letter, depth - 1 - random.nextInt(3) / 2);
+                    return Matcher.quoteReplacement(
+                            WORDS.containsKey(letter)
+                                    ? pick(WORDS.get(letter), ";")
+                                    : expression(letter, depth - 1 - random.nextInt(3) / 2));
                 })
                 + ")";
     }

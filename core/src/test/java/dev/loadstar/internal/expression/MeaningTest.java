@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** The parser, the typer and the reference evaluator, with no engine. {@link ExpressionContract} holds each engine to the same. */
 class MeaningTest {
-    private static final List<Trial> TRIALS = new RandomExpressions(1500).trials(true);
+    private static final List<Trial> TRIALS = RandomExpressions.ofAllKinds(1500).trials(true);
 
     @Test
     void eachLineOfTheTableHolds() throws IOException {

@@ -12,23 +12,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Random expressions over awkward rows, with what the reference evaluator makes of them, failures included. */
 final class RandomExpressions {
-    private final Generator generator = new Generator(Long.getLong("expressions.seed", 1));
-    private final List<List<Object>> rows =
-            Stream.generate(generator::row).limit(80).toList();
+    private static final long SEED = Long.getLong("expressions.seed", 1);
+
+    private final List<List<Object>> rows;
     private final Map<String, Expression> expressions = new LinkedHashMap<>();
 
-    RandomExpressions(int count) {
+    static RandomExpressions ofAllKinds(int count) {
+        Generator generator = new Generator(SEED);
+        return new RandomExpressions(
+                count, generator::row, generator::expression, "a decimal has at most 38|is not a date");
+    }
+
+    static RandomExpressions ofPatterns(int count) {
+        PatternGenerator generator = new PatternGenerator(SEED);
+        return new RandomExpressions(count, generator::row, generator::expression, PatternGenerator.REFUSALS);
+    }
+
+    private RandomExpressions(int count, Supplier<List<Object>> row, Supplier<String> expression, String refusals) {
+        rows = Stream.generate(row).limit(80).toList();
         while (expressions.size() < count) {
-            String text = generator.expression();
+            String text = expression.get();
             try {
                 expressions.put(text, Meanings.type(text, Generator.COLUMNS));
             } catch (ExpressionMistake mistake) {
-                assertThat(mistake).as(text).hasMessageMatching(".*(a decimal has at most 38|is not a date).*");
+                assertThat(mistake).as(text).hasMessageMatching(".*(" + refusals + ").*");
             }
         }
     }

@@ -55,6 +55,8 @@ class TyperTest {
             b is not true; b is distinct from true
             CASE i WHEN 1 THEN 2 END; case when i = 1 then 2 else null end
             d > '2024-01-31'; d > date '2024-01-31'
+            left(s, i); substr(s, 1, i)
+            regexp_extract(s, 'a'); regexp_extract(s, 'a', 0)
             """)
     void readsAsSqlDoes(String text, String spelledOut) {
         assertThat(type(text)).isEqualTo(type(spelledOut));
@@ -107,6 +109,34 @@ class TyperTest {
             d = '31/01/2024'; 4; '31/01/2024' is not a date. Write one like '2024-01-31'
             lowr(s); 0; Did you mean 'lower'?
             year(d); 0; Write extract(year from t)
+            log(x); 0; loadstar has no function 'log'. Write ln(x)
+            sin(x); 0; loadstar has no function 'sin'. Compute it with the engine's own function
+            datediff(day, d, d2); 0; Write date_diff('day', earlier, later)
+            listagg(s, ','); 0; Write string_agg(x, ', ')
+            now(); 0; nothing reads the clock
+            1 + row_number(); 4; It needs `over (...)` after it, in a transform's `select`
+            regexp(s); 0; Write regexp_like(s, 'pattern')
+            sqrt(s); 5; 'sqrt' needs a number
+            left(s, -2); 8; Write left(s, length(s) - 2)
+            regexp_like(s, s2); 15; A pattern must be written as a text
+            regexp_like(s, 'ab(?=c)'); 15; At character 3 of the pattern, there is no lookahead
+            regexp_like(s, '(a)\\1'); 15; cannot refer to its own groups
+            regexp_like(s, 'a(?i)b'); 15; at the very start
+            regexp_like(s, '[[:alpha:]]'); 15; Write a-zA-Z
+            regexp_like(s, '[z-a]'); 15; a range must go from one character up to another
+            regexp_like(s, '😀[a'); 15; At character 2 of the pattern, this [ is never closed
+            regexp_like(s, '*.csv'); 15; this * repeats nothing
+            regexp_like(s, 'a++'); 15; no possessive repeats
+            regexp_like(s, 'a{256}'); 15; between 1 and 255
+            regexp_like(s, '(a*)*'); 15; what is repeated can be empty
+            regexp_like(s, '(a{200}){200}'); 15; This pattern is too large
+            regexp_like(s, '(((((((((((((((((a)))))))))))))))))'); 15; nested more than 16 deep
+            regexp_extract(s, '.{0,255}a'); 18; in too many ways
+            regexp_extract(s, '(a)', 2); 25; The pattern has no group 2
+            regexp_extract(s, '(a)+', 1); 26; Put the repeat inside the group
+            regexp_replace(s, ' *', ''); 18; write + for *
+            regexp_replace(s, 'a', 'b\\n'); 23; At character 2 of the replacement
+            regexp_replace(s, 'a', s2); 23; The replacement must be written as a text
             date_add('days', 1, d); 9; Did you mean 'day'?
             extract(year from c); 18; A time has no 'year'
             substr(s); 0; Write substr(text, start, length)
@@ -176,6 +206,25 @@ class TyperTest {
                 typed++;
             } catch (ExpressionMistake mistake) {
                 assertThat(mistake.offset()).as(text).isBetween(0, text.length());
+            }
+        }
+        assertThat(typed).isGreaterThan(1000);
+    }
+
+    @Test
+    void anyTextIsAPatternOrAMistake() {
+        String[] signs = "( ) ( ) [ ] ^ $ | * + ? { } 2 , - \\ \\ a b d p x : . (?: (?i) 😀".split(" ", -1);
+        Random random = new Random(1);
+        int typed = 0;
+        for (int i = 0; i < 20_000; i++) {
+            String pattern = random.ints(random.nextInt(8), 0, signs.length)
+                    .mapToObj(index -> signs[index])
+                    .collect(Collectors.joining());
+            try {
+                type("regexp_extract(s, '" + pattern + "')");
+                typed++;
+            } catch (ExpressionMistake mistake) {
+                assertThat(mistake).as(pattern).hasMessageStartingWith("At character ");
             }
         }
         assertThat(typed).isGreaterThan(1000);

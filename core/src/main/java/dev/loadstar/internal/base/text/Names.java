@@ -4,6 +4,7 @@ import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -29,7 +30,8 @@ public final class Names {
     private static final Pattern WORD_START =
             Pattern.compile("(?<=[\\p{Ll}\\p{N}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}(?!s(?!\\p{Ll}))\\p{Ll})");
     private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
-    private static final int MOST_LISTED = 20;
+    private static final int READ_AT_A_GLANCE = 20;
+    private static final int MOST_LISTED = 100;
     private static final String GZIP = ".gz";
 
     private Names() {}
@@ -81,9 +83,35 @@ public final class Names {
         if (meant.isPresent()) {
             return "Did you mean '" + meant.get() + "'?";
         }
-        String listed = valid.stream().limit(MOST_LISTED).collect(Collectors.joining(", "));
-        String rest = valid.size() > MOST_LISTED ? ", ... (the nearest is '" + nearest(wrong, valid) + "')." : ".";
-        return "Choose from: " + listed + rest;
+        if (valid.size() <= READ_AT_A_GLANCE) {
+            return "Choose from: " + String.join(", ", valid) + ".";
+        }
+        // A long list starts with the names that may fit, and is cut only after them.
+        Set<String> listed =
+                valid.stream().filter(name -> isAkin(wrong, name)).collect(Collectors.toCollection(LinkedHashSet::new));
+        if (valid.size() > MOST_LISTED) {
+            listed.add(nearest(wrong, valid));
+        }
+        int most = Math.max(MOST_LISTED, listed.size());
+        listed.addAll(valid);
+        return "Choose from: " + firstOf(List.copyOf(listed), most) + ".";
+    }
+
+    /** Whether a word of one name is in the other, or is misspelt there. */
+    private static boolean isAkin(String wrong, String name) {
+        List<String> theirs = words(name);
+        return words(wrong).stream()
+                        .anyMatch(word -> loose(name).contains(word)
+                                || meant(word, theirs).isPresent())
+                || theirs.stream().anyMatch(loose(wrong)::contains);
+    }
+
+    /** Without those so short that they are found everywhere. */
+    private static List<String> words(String name) {
+        List<String> words = List.of(snakeCase(name).split("_", -1));
+        return words.stream()
+                .filter(word -> word.length() > 2 || (words.size() == 1 && word.length() == 2))
+                .toList();
     }
 
     /** The valid name that a wrong one is a typo of, if any is that close. */

@@ -4,6 +4,7 @@ import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -14,6 +15,9 @@ public interface NumberRenderer extends RendererBase {
 
     /** The greatest power of ten that a double holds exactly. */
     int EXACT_POWER = 22;
+
+    /** Up to this exponent, a whole power that is written as one is a product, whose last digit is the same everywhere. */
+    int MOST_FACTORS = 8;
 
     default String roundAsWritten(String number, int places) {
         return fill(Template.ROUND_AS_WRITTEN, number, places);
@@ -66,6 +70,20 @@ public interface NumberRenderer extends RendererBase {
 
     default String remainder(Call call, String dividend, String divisor) {
         return fill("({0} % {1})", dividend, nonZero(call, divisor));
+    }
+
+    default String power(Call call, String base, String exponent) {
+        double written =
+                RendererBase.constant(call.arguments().get(1), Double.class).orElse(0.0);
+        String result = written >= 1 && written <= MOST_FACTORS && written == Math.rint(written)
+                ? "(" + String.join(" * ", Collections.nCopies((int) written, base)) + ")"
+                : fill(
+                        Template.POWER,
+                        fill(
+                                "case when {0} > 0 or ({0} = 0 and {1} >= 0) or ({0} < 0 and {1} = floor({1})) then {0} end",
+                                base, exponent),
+                        exponent);
+        return share(List.of(result), Type.DOUBLE, shared -> checkedDouble(call, shared.get(0), List.of(base)));
     }
 
     /** A call's divisor, or NULL in place of zero. */

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * Walks an expression and writes its SQL. An operator that needs no logic is the {@link Template} of its name. A dialect
  * gives its {@link #templates}, and overrides a method only where a template will not do. It holds no state.
  */
-public interface Renderer extends AggregateRenderer {
+public interface Renderer extends AggregateRenderer, SearchRenderer {
     /** Below every engine's limit on a function's arguments. */
     int MOST_ARGUMENTS = 50;
 
@@ -114,6 +114,10 @@ public interface Renderer extends AggregateRenderer {
                                 .intValue());
             case FLOOR -> whole("floor", first, type);
             case CEIL -> whole("ceil", first, type);
+            case POWER -> power(call, first, last);
+            case SQRT -> fill("sqrt(case when {0} >= 0 then {0} end)", first);
+            case LN -> fill("ln(case when {0} > 0 then {0} end)", first);
+            case EXP -> checkedDouble(call, fill("exp({0})", first), List.of("1"));
             case EQUAL -> comparison(call, "=", first, last);
             case NOT_EQUAL -> comparison(call, "<>", first, last);
             case LESS -> comparison(call, "<", first, last);
@@ -134,13 +138,18 @@ public interface Renderer extends AggregateRenderer {
             case CONCATENATE -> inPairs(arguments, (left, right) -> fill("({0} || {1})", left, right));
             case LOWER -> changeCase(first, false);
             case UPPER -> changeCase(first, true);
+            case INITCAP -> capitalize(first);
             case TRIM -> trim(first, last);
+            case LTRIM -> trimEnd(first, last, true);
+            case RTRIM -> trimEnd(first, last, false);
+            case RIGHT -> right(call, first, last);
+            case REGEXP_LIKE, REGEXP_EXTRACT, REGEXP_REPLACE -> search(call, first);
 
             case SUBSTR -> substring(call, arguments);
             case REPLACE -> replace(call, first, arguments.get(1), last);
 
             case SPLIT_PART -> splitPart(call, first, arguments.get(1), last);
-            case LPAD -> padLeft(call, first, arguments.get(1), last);
+            case LPAD, RPAD -> pad(call, first, arguments.get(1), last);
             case READ_INSTANT ->
                 instant(
                         trim(first, "' '"),

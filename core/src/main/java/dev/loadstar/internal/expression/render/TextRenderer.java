@@ -3,6 +3,8 @@ package dev.loadstar.internal.expression.render;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.expression.pattern.CodePoints;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.type.Type;
 import java.util.List;
@@ -13,8 +15,16 @@ public interface TextRenderer extends RendererBase {
     /** Beyond the length of any text, and within every engine's 32-bit arguments. */
     long FAR = 1_000_000_000;
 
+    /** What parts words: all of Latin-1 but its letters and digits, and the blocks of punctuation, symbols and emoji. */
+    CodePoints BETWEEN_WORDS = CodePoints.ranges(
+            "\0/:@[`{©«´¶¹»¿××÷÷\u2000\u206f\u20a0\u20cf\u2190\u245f\u2500\u2bff\u3000\u3004\u3008\u3020"
+                    + Character.toString(0x1F000) + Character.toString(0x1FAFF));
+
     /** Maps each character to one character, as {@link Character#toUpperCase(int)} and its opposite do. */
     String changeCase(String text, boolean upper);
+
+    /** Each word's first character in upper case, and its others in lower case. */
+    String capitalize(String text);
 
     default String field(String text, String delimiter, String n) {
         return fill(Template.FIELD, text, delimiter, n);
@@ -58,6 +68,14 @@ public interface TextRenderer extends RendererBase {
         return fill(Template.TRIM, text, characters);
     }
 
+    default String trimEnd(String text, String characters, boolean left) {
+        return fill("{0}({1}, {2})", left ? "ltrim" : "rtrim", text, characters);
+    }
+
+    default String right(Call call, String text, String length) {
+        return fill(Template.RIGHT, text, clamp(call.arguments().get(1), length, 0, FAR));
+    }
+
     default String replace(Call call, String text, String old, String replacement) {
         return fill("replace({0}, {1}, {2})", text, old, replacement);
     }
@@ -87,13 +105,15 @@ public interface TextRenderer extends RendererBase {
                 text(""));
     }
 
-    default String padLeft(Call call, String text, String written, String padding) {
+    default String pad(Call call, String text, String written, String padding) {
+        boolean left = call.operator() == Operator.LPAD;
+        Template template = left ? Template.PAD : Template.PAD_RIGHT;
         String length = clamp(call.arguments().get(1), written, 0, Expressions.LONGEST_PADDING);
         String padded = isFilled(call.arguments().get(2))
-                ? fill(Template.PAD, text, length, padding)
+                ? fill(template, text, length, padding)
                 : fill(
                         "case when {2} = '' then substr({0}, 1, {1}) else {3} end",
-                        text, length, padding, fill(Template.PAD, text, length, padding));
+                        text, length, padding, fill(template, text, length, padding));
         if (!Expressions.canFail(call)) {
             return padded;
         }
@@ -101,7 +121,9 @@ public interface TextRenderer extends RendererBase {
                 "case when {0} > {1} then {2} else {3} end",
                 written,
                 Expressions.LONGEST_PADDING,
-                fail("lpad pads to at most " + Expressions.LONGEST_PADDING + " characters", Type.TEXT),
+                fail(
+                        (left ? "lpad" : "rpad") + " pads to at most " + Expressions.LONGEST_PADDING + " characters",
+                        Type.TEXT),
                 padded);
     }
 

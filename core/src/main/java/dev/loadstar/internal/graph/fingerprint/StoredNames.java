@@ -36,6 +36,11 @@ public final class StoredNames {
             case ROUND -> "ROUND";
             case FLOOR -> "FLOOR";
             case CEIL -> "CEIL";
+            case SIGN -> "SIGN";
+            case POWER -> "POWER";
+            case SQRT -> "SQRT";
+            case LN -> "LN";
+            case EXP -> "EXP";
             case EQUAL -> "EQUAL";
             case NOT_EQUAL -> "NOT_EQUAL";
             case LESS -> "LESS";
@@ -64,6 +69,16 @@ public final class StoredNames {
             case STRPOS -> "STRPOS";
             case SPLIT_PART -> "SPLIT_PART";
             case LPAD -> "LPAD";
+            case RPAD -> "RPAD";
+            case RIGHT -> "RIGHT";
+            case LTRIM -> "LTRIM";
+            case RTRIM -> "RTRIM";
+            case INITCAP -> "INITCAP";
+            case MD5 -> "MD5";
+            case SHA256 -> "SHA256";
+            case REGEXP_LIKE -> "REGEXP_LIKE";
+            case REGEXP_EXTRACT -> "REGEXP_EXTRACT";
+            case REGEXP_REPLACE -> "REGEXP_REPLACE";
             case READ_INSTANT -> "READ_INSTANT";
             case INSTANT -> "INSTANT";
             case INSTANT_KEY -> "INSTANT_KEY";

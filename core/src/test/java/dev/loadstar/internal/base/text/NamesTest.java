@@ -2,6 +2,7 @@ package dev.loadstar.internal.base.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadstar.internal.base.Lists;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,5 +29,15 @@ class NamesTest {
     void suggestsOnlyWhatIsClose() {
         assertThat(Names.suggest("amonut", List.of("amount", "email"))).isEqualTo("Did you mean 'amount'?");
         assertThat(Names.suggest("price", List.of("amount", "email"))).isEqualTo("Choose from: amount, email.");
+    }
+
+    @Test
+    void aLongListStartsWithWhatMayFit() {
+        for (int size : List.of(29, 500)) {
+            List<String> names = Lists.concat(Lists.generate(size, i -> "column_" + i), List.of("total_amount"));
+            assertThat(Names.suggest("amount", names)).startsWith("Choose from: total_amount, column_0, ");
+            assertThat(Names.suggest("net_amonut", names)).startsWith("Choose from: total_amount, ");
+            assertThat(Names.suggest("revenue", names)).endsWith(size == 29 ? ", total_amount." : " and 401 more.");
+        }
     }
 }
