@@ -26,7 +26,8 @@ interface MysqlTexts extends PatternCasts {
         if (characters.matches("'[^']'")) {
             return fill("trim({2} {1} from {0})", text, characters, ends);
         }
-        String run = fill("concat('[\\Q', replace({0}, '\\', '\\E\\\\\\Q'), '\\E]+')", characters);
+        // The server compiles a constant pattern even where no row reaches it, so the class is never empty.
+        String run = fill("concat('[\\Q', replace(if({0} = '', ' ', {0}), '\\', '\\E\\\\\\Q'), '\\E]+')", characters);
         return fill(
                 "case when {1} = '' then {0} else regexp_replace({0}, {2}, '') end",
                 text, characters, fill(pattern, run));

@@ -131,7 +131,7 @@ class TyperTest {
             regexp_like(s, '(a*)*'); 15; what is repeated can be empty
             regexp_like(s, '(a{200}){200}'); 15; This pattern is too large
             regexp_like(s, '(((((((((((((((((a)))))))))))))))))'); 15; nested more than 16 deep
-            regexp_extract(s, '.{0,255}a'); 18; in too many ways
+            regexp_extract(s, '.{1,200},'); 18; in too many ways
             regexp_extract(s, '(a)', 2); 25; The pattern has no group 2
             regexp_extract(s, '(a)+', 1); 26; Put the repeat inside the group
             regexp_replace(s, ' *', ''); 18; write + for *

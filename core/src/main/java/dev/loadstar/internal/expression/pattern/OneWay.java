@@ -24,7 +24,7 @@ final class OneWay {
     private OneWay() {}
 
     static Part of(Part pattern) {
-        return new OneWay().rewrite(pattern, Part.NOTHING);
+        return new OneWay().rewrite(pattern, Sequence.EMPTY);
     }
 
     /** Takes all that follows the part, to the end of the pattern. */
@@ -100,7 +100,7 @@ final class OneWay {
 
     private static Part fewer(Repeat repeat, int done) {
         int most = repeat.most() == Repeat.ENDLESS ? Repeat.ENDLESS : repeat.most() - done;
-        return most == 0 ? Part.NOTHING : new Repeat(repeat.body(), 0, most, repeat.lazy());
+        return most == 0 ? Sequence.EMPTY : new Repeat(repeat.body(), 0, most, repeat.lazy());
     }
 
     /** Whether the later of two ways can match as much as the earlier one, at a place where that matches too. */

@@ -5,7 +5,6 @@ import java.util.List;
 
 /** A pattern, or a part of one. */
 public sealed interface Part {
-    Part NOTHING = new Sequence(List.of());
 
     /** One character of a set. */
     record One(CodePoints set) implements Part {}
@@ -30,7 +29,9 @@ public sealed interface Part {
     }
 
     /** Parts in turn. */
-    record Sequence(List<Part> parts) implements Part {}
+    record Sequence(List<Part> parts) implements Part {
+        static final Part EMPTY = new Sequence(List.of());
+    }
 
     /** The first option with which the rest of the pattern matches. */
     record Choice(List<Part> options) implements Part {}
@@ -86,8 +87,10 @@ public sealed interface Part {
         long inside = children().stream().mapToLong(Part::size).sum();
         if (this instanceof Repeat repeat) {
             long copies = repeat.most() == Repeat.ENDLESS ? Math.max(1, repeat.least()) : repeat.most();
-            // A set is stored once.
-            return repeat.body() instanceof One ? inside + copies - 1 : Math.min(inside * copies, Integer.MAX_VALUE);
+            // A further copy of a large set costs far less than the first.
+            return repeat.body() instanceof One
+                    ? inside + (copies - 1) * (1 + inside / 48)
+                    : Math.min(inside * copies, Integer.MAX_VALUE);
         }
         return this instanceof Anchor
                 ? 1

@@ -114,7 +114,7 @@ final class PatternParser {
                     start,
                     "what is repeated can be empty, where engines stop differently. Make it take a character, as in (a|b)* for (a*|b)*.");
         }
-        return least == 1 ? body : new Choice(lazy ? List.of(Part.NOTHING, body) : List.of(body, Part.NOTHING));
+        return least == 1 ? body : new Choice(lazy ? List.of(Sequence.EMPTY, body) : List.of(body, Sequence.EMPTY));
     }
 
     private Part atom(int depth) {
