@@ -4,8 +4,10 @@ import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.internal.sql.Templates;
+import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.support.BaseDialect;
 import dev.loadstar.type.Type;
+import java.util.Optional;
 
 /** DuckDB's SQL. */
 final class DuckDbDialect extends BaseDialect {
@@ -31,8 +33,21 @@ final class DuckDbDialect extends BaseDialect {
             .with(Template.TIME_AT, "(time '00:00:00' + to_microseconds({micros}))")
             .with(Template.JSON_STRING, "cast(to_json({text}) as varchar)");
 
+    private final boolean smallNumbers;
+
     DuckDbDialect() {
-        super(LEXER, new DuckDbExpressions());
+        this(false);
+    }
+
+    private DuckDbDialect(boolean smallNumbers) {
+        super(LEXER, new DuckDbExpressions(smallNumbers));
+        this.smallNumbers = smallNumbers;
+    }
+
+    /** Decimals of 128 bits take twice the time of those of 64, whose overflow DuckDB reports. */
+    @Override
+    public Optional<Dialect> forSmallNumbers() {
+        return smallNumbers ? Optional.empty() : Optional.of(new DuckDbDialect(true));
     }
 
     @Override

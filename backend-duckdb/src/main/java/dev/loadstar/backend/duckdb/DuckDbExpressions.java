@@ -15,8 +15,12 @@ import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.type.Type;
 import java.util.List;
 
-/** Expressions in DuckDB's SQL. */
-final class DuckDbExpressions implements Renderer, PatternCasts {
+/**
+ * Expressions in DuckDB's SQL.
+ *
+ * @param smallNumbers whether decimals keep the width that DuckDB gives them, and fail beyond it
+ */
+record DuckDbExpressions(boolean smallNumbers) implements Renderer, PatternCasts {
     /** The widest decimal that DuckDB computes in 64 bits, and does not widen by itself. */
     private static final int NARROW_DIGITS = 18;
 
@@ -52,6 +56,9 @@ final class DuckDbExpressions implements Renderer, PatternCasts {
     @Override
     public String decimalArithmetic(Call call, String symbol, String left, String right) {
         Type type = call.type();
+        if (smallNumbers && type.precision() > NARROW_DIGITS) {
+            return fill("({0} {1} {2})", left, symbol, right);
+        }
         if (!symbol.equals("*")) {
             return cast(fill("{0} {1} {2}", cast(left, type), symbol, cast(right, type)), type);
         }

@@ -10,7 +10,6 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Mart;
-import dev.loadstar.internal.metric.CompiledQuestion;
 import dev.loadstar.internal.metric.Coverage;
 import dev.loadstar.internal.metric.Metrics;
 import dev.loadstar.internal.metric.SavedQueries;
@@ -19,7 +18,6 @@ import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.query.Select;
-import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.State;
@@ -30,7 +28,6 @@ import dev.loadstar.spi.backend.Refusals;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.sql.Table;
 import dev.loadstar.state.RunHistory;
-import dev.loadstar.type.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -122,13 +119,7 @@ public final class OpenWarehouse extends Answers {
 
     @Override
     public Answer to(Question question) {
-        CompiledQuestion compiled = metrics.compile(question);
-        return new PreparedAnswer(
-                session,
-                compiled.sql(session.backend().dialect()).toString(),
-                Optional.of(compiled.headings()),
-                Optional.of(Lists.map(compiled.headings(), heading -> new Column(heading.name(), heading.type()))),
-                compiled.warnings());
+        return PreparedAnswer.of(session, metrics.compile(question));
     }
 
     public Answer to(SavedQuery query) {
@@ -139,25 +130,17 @@ public final class OpenWarehouse extends Answers {
             SavedSelect saved = select(query);
             Select rows =
                     query.materialize() && saved.readsStaging() ? saved.fromMart(published(query)) : saved.select();
-            return new PreparedAnswer(
-                    session,
-                    SqlWriter.write(rows, session.backend().dialect()).toString(),
-                    Optional.empty(),
-                    Optional.of(saved.columns()),
-                    List.of());
+            return PreparedAnswer.of(session, rows, saved.columns());
         }
         Optional<Word> sql = query.sql()
                 .flatMap(written -> written.of().apply(session.backend().name()));
         if (sql.isEmpty()) {
             model.mistakes().failIfAny();
         }
-        return new PreparedAnswer(
+        return PreparedAnswer.of(
                 session,
                 SingleQuery.of(
-                        sql.orElseThrow().text(), session.backend().dialect().lexer()),
-                Optional.empty(),
-                Optional.empty(),
-                List.of());
+                        sql.orElseThrow().text(), session.backend().dialect().lexer()));
     }
 
     /** A saved query's {@code select}, typed over the warehouse's tables. */
@@ -181,12 +164,8 @@ public final class OpenWarehouse extends Answers {
 
     /** The periods of a calendar or clock role that a question's conditions let through, with or without rows. */
     public Answer periods(Coverage coverage, String role) {
-        return new PreparedAnswer(
-                session,
-                coverage.admitted(role, session.backend().dialect()).toString(),
-                Optional.empty(),
-                Optional.empty(),
-                List.of());
+        return PreparedAnswer.of(
+                session, coverage.admitted(role, session.backend().dialect()).toString());
     }
 
     @Override

@@ -82,7 +82,7 @@ final class UnitLoad {
                 boolean careMayHelp = mode == ReadMode.FAST
                         && source.source().isPresent()
                         && !(e instanceof LoadstarException failure && failure.fault() == Fault.ENVIRONMENT);
-                if (!careMayHelp && !(e instanceof Conventions.Misread)) {
+                if (!careMayHelp && !(e instanceof Conventions.Misread || e instanceof TransformLoad.NeedsCare)) {
                     throw e;
                 }
                 session.rollback();
@@ -94,7 +94,7 @@ final class UnitLoad {
     /** Reads a unit into a table as one batch, and lists its bad rows in the rejects. */
     Count rows(String table, Unit unit, long batch, Optional<WatermarkBound> since, ReadMode mode) {
         if (staging.transform().isPresent()) {
-            return new Count(new TransformLoad(session, staging).into(table, batch), 0);
+            return new Count(new TransformLoad(session, staging).into(table, batch, mode), 0);
         }
         List<Mapping> mappings = conventions.mappingOf(unit);
         if (relation.isPresent()) {
@@ -134,7 +134,7 @@ final class UnitLoad {
     private void loadQuietly(
             String table, Unit unit, List<Mapping> mappings, long batch, Function<Source, Read> opening) {
         if (staging.transform().isPresent()) {
-            new TransformLoad(session, staging).into(table, batch);
+            new TransformLoad(session, staging).into(table, batch, ReadMode.CAREFUL);
         } else if (relation.isPresent()) {
             queryLoad(mappings, Optional.empty()).into(table, batch);
         } else {

@@ -44,6 +44,14 @@ public interface Dialect extends TemplatedSql {
     /** Renders an aggregate over the frame of a named window. */
     Sql render(Expression.Aggregate aggregate, String window);
 
+    /**
+     * A quicker spelling of the same expressions, which gives the same values, or else fails as on a bad value where numbers
+     * grow large. A query that can be run again tries it first.
+     */
+    default Optional<Dialect> forSmallNumbers() {
+        return Optional.empty();
+    }
+
     /** What need not be rewritten for this engine. */
     default Set<Construct> constructs() {
         return EnumSet.allOf(Construct.class);

@@ -48,14 +48,37 @@ public final class SqlWriter {
                 .filter(this::isNamed)
                 .map(this::definition)
                 .toList();
-        List<Expression> used = Lists.concat(
-                List.copyOf(select.columns().values()), select.order().values());
-        Block rows = input(select.rows(), Set.of(), used);
+        Order order = isOneRow(select.rows()) ? Order.NONE : select.order();
+        List<Expression> used = Lists.concat(List.copyOf(select.columns().values()), order.values());
+        Optional<Rel.Limit> last =
+                lastLimit(select.rows()).filter(limit -> limit.order().equals(order));
+        Block rows = input(last.isPresent() ? withoutLastLimit(select.rows()) : select.rows(), Set.of(), used);
         List<Sql> columns = Lists.map(
                 select.columns().entrySet(),
                 column -> Sql.of("{} as {}", render(rows, column.getValue()), Sql.name(column.getKey())));
-        Sql query = Sql.of("{}{}", rows.select(columns), orderBy(rows, select.order()));
+        Sql limit =
+                last.map(only -> Sql.of("\nlimit {}", Sql.number(only.count()))).orElse(Sql.EMPTY);
+        Sql query = Sql.join("", List.of(rows.select(columns), orderBy(rows, order), limit));
         return with.isEmpty() ? query : Sql.of("with {}\n{}", Sql.join(",\n", with), query);
+    }
+
+    private static boolean isOneRow(Rel rel) {
+        return rel instanceof Rel.Compute || rel instanceof Rel.Filter
+                ? isOneRow(Rels.inputs(rel).get(0))
+                : rel instanceof Rel.Group group && group.keys().isEmpty();
+    }
+
+    /** A limit can end the whole query, unless what is computed after it could fail on the rows that it leaves out. */
+    private static Optional<Rel.Limit> lastLimit(Rel rel) {
+        if (rel instanceof Rel.Compute compute
+                && compute.values().values().stream().noneMatch(Expressions::canFailWithin)) {
+            return lastLimit(compute.input());
+        }
+        return rel instanceof Rel.Limit limit ? Optional.of(limit) : Optional.empty();
+    }
+
+    private static Rel withoutLastLimit(Rel rel) {
+        return rel instanceof Rel.Limit limit ? limit.input() : Rels.mapInputs(rel, SqlWriter::withoutLastLimit);
     }
 
     /** Rows that are used only once are written where they are used. */

@@ -21,7 +21,9 @@ import dev.loadstar.internal.query.Rels;
 import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.SortKey;
 import dev.loadstar.internal.query.write.SqlWriter;
+import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.SqlFailure;
+import dev.loadstar.spi.source.ReadMode;
 import dev.loadstar.sql.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,14 +36,25 @@ public record TransformLoad(Session session, Staging staging) {
     private static final int MOST_CASTS = 20;
     private static final int MOST_SHOWN = 3;
 
+    /** The quick statement failed on a value, and a careful one may not. */
+    public static final class NeedsCare extends RuntimeException {
+        NeedsCare(StatementFailure cause) {
+            super(cause);
+        }
+    }
+
     /** Takes its own table, or one of the same shape. Returns the number of rows. */
-    public long into(String table, long batch) {
+    public long into(String table, long batch, ReadMode mode) {
+        Dialect dialect = session.backend().dialect();
+        Optional<Dialect> quicker = dialect.forSmallNumbers().filter(any -> mode == ReadMode.FAST);
         Transform transform = staging.transform().orElseThrow();
         Table target = new Table(table, Table.Kind.STAGING, staging.table().columns(), List.of(), List.of(), List.of());
         try {
-            return session.execute(
-                    transform.insert(target, batch, session.backend().dialect()));
+            return session.execute(transform.insert(target, batch, quicker.orElse(dialect)));
         } catch (StatementFailure e) {
+            if (quicker.isPresent() && e.kind() == SqlFailure.VALUE) {
+                throw new NeedsCare(e);
+            }
             String detail = e.kind() == SqlFailure.VALUE ? badValues(transform.select()) : "";
             throw e.fault()
                     .failure(
