@@ -4,6 +4,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.model.Missing;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A role with {@code missing: infer}, and the node that has it. */
 public record Inference(Node node, Lookup role) {
@@ -26,18 +27,19 @@ public record Inference(Node node, Lookup role) {
         return target(role).equals(target(lookup));
     }
 
-    /** The roles that decide which members it infers: those that reject rows, and those that make its groups. */
+    /** The roles that decide which members it infers: those that reject rows, make its groups, or give it columns. */
     public List<Lookup> needs() {
-        return Lists.filter(
-                node.lookups(),
+        List<Lookup> all = node.lookups();
+        List<Lookup> deciding = Lists.filter(
+                all,
                 other -> groupsBy(other)
                         || (other.missing() == Missing.REJECT && other.followsGrouping() == role.followsGrouping()));
+        return Lookup.withEarlier(all, Lists.concat(deciding, role.earlier(all)));
     }
 
-    /** Whether it has the groups to infer from, once these dimensions are loaded. */
+    /** Whether it has the keys and the groups to infer from, once these dimensions are loaded. */
     boolean canRunAfter(Set<String> loaded) {
-        return node.lookups().stream()
-                .filter(this::groupsBy)
+        return Stream.concat(node.lookups().stream().filter(this::groupsBy), role.earlier(node.lookups()).stream())
                 .map(Inference::target)
                 .allMatch(loaded::contains);
     }

@@ -28,11 +28,11 @@ public record Join(
         return relationOf(name);
     }
 
-    /** A column as a message names it: with its join's name, if it has one. */
+    /** A column as a message names it: with the name of its join or role, if it has one. */
     public static String label(Expression.Reference column) {
         return column.relation().startsWith(relationOf(""))
                 ? column.relation().substring(relationOf("").length()) + "." + column.column()
-                : column.column();
+                : Lookup.roleOf(column).map(role -> role + ".").orElse("") + column.column();
     }
 
     /** Whether it gives each row the same partner, whatever becomes of a row that has none. */

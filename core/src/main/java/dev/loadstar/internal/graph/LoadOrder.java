@@ -2,6 +2,7 @@ package dev.loadstar.internal.graph;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sql.Table;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -44,7 +45,25 @@ public final class LoadOrder {
 
     /** The inferences that no order brings in time, since their groups are made by a dimension that waits for them. */
     public static Set<Inference> circular(Star star) {
-        return new LoadOrder(star).tooLate;
+        Set<Inference> tooLate = new LoadOrder(star).tooLate;
+        tooLate.stream()
+                .filter(inference -> !inference.role().followsGrouping())
+                .findFirst()
+                .ifPresent(LoadOrder::refuseThroughRole);
+        return tooLate;
+    }
+
+    /** The other way to such a circle: the keys to infer come from a dimension that waits for their members. */
+    private static void refuseThroughRole(Inference circular) {
+        Lookup role = circular.role();
+        String target = Inference.target(role);
+        throw Fault.MODEL.failure(
+                role.by().get(0).place() + ": the role " + Values.show(role.role()) + " infers members of " + target
+                        + " through "
+                        + String.join(
+                                " and ", Lists.map(role.earlier(circular.node().lookups()), Inference::target))
+                        + ", which cannot be loaded before those members are there."
+                        + " Give this role another `missing`, or give `missing: infer` to the dimensions' roles that look them up.");
     }
 
     /**

@@ -7,6 +7,7 @@ import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Join;
+import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.Staging;
@@ -107,8 +108,10 @@ public record DefinitionFingerprints(State state) {
                             meanings.put(column.name(), Fingerprint.of(Definitions.expression(column.value()))));
             dimension
                     .lookups()
-                    .forEach(lookup ->
-                            meanings.put(lookup.keyColumn(), Fingerprint.of(Definitions.lookups(List.of(lookup)))));
+                    .forEach(lookup -> meanings.put(
+                            lookup.keyColumn(),
+                            Fingerprint.of(
+                                    Definitions.lookups(Lookup.withEarlier(dimension.lookups(), List.of(lookup))))));
             meanings.keySet().retainAll(history.tracked());
             if (dimension.tracking().marksDeletes()) {
                 meanings.put(Tracking.IS_DELETED.name(), "");

@@ -9,6 +9,7 @@ import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.plan.dimension.DimensionSql;
 import dev.loadstar.internal.plan.dimension.KeptKeys;
+import dev.loadstar.internal.plan.dimension.LentColumns;
 import dev.loadstar.internal.plan.dimension.NearMisses;
 import dev.loadstar.internal.plan.history.FailedVersions;
 import dev.loadstar.internal.plan.history.HistoryChange;
@@ -51,7 +52,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
         }
         boolean readerIsBehind = !scopes.state()
                 .publishedOf(node.tableName())
-                .map(Published::stamp)
+                .map(own -> own.stamp().of(LentColumns.usedBy(reader, node.tableName())))
                 .equals(Optional.ofNullable(reader.seen().get(node.tableName())));
         return readerIsBehind || scopes.mayChange(node) || (node.tracking().infers() && scopes.anyPending())
                 ? Delta.MEMBERS
@@ -152,8 +153,9 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
                 plan.scoped(
                         node,
                         List.of(Lookups.recordDimensionState(node.lookups())),
-                        scope -> steps.apply(scope)
-                                .load(history, request.now(), rekeyed && request.allowLoss(), ofDropped)));
+                        scope -> new LentColumns(plan.sql(), node)
+                                .watchedThrough(steps.apply(scope)
+                                        .load(history, request.now(), rekeyed && request.allowLoss(), ofDropped))));
         plan.loads.add(PlanBuilder.loading(node, referrers.keptValidThrough(load), whole.suspects()));
     }
 

@@ -42,7 +42,9 @@ record InferencePlanner(PlanBuilder plan, LoadOrder.Turn turn) {
         // A dimension that itself waits for these members cannot yet tell which rows it will reject.
         List<Lookup> roles = Lists.filter(
                 node.lookups(),
-                role -> turn.loaded().contains(Inference.target(role))
+                role -> turn.loaded()
+                                .containsAll(
+                                        Lists.map(Lookup.withEarlier(node.lookups(), List.of(role)), Inference::target))
                         && own.stream()
                                 .anyMatch(inference -> inference.role().equals(role)
                                         || inference.needs().contains(role)));

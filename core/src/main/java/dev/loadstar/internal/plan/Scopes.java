@@ -133,13 +133,14 @@ final class Scopes {
                                         Edge.Kind.INFERS, role.dimension().tableName())));
     }
 
-    /** Keys never move, so a dimension's load reaches a table only through its orphans, or through versions and members that go. */
+    /** Keys never move, so a dimension's load reaches a table only through its orphans, versions, members that go, and columns that roles use. */
     private boolean isReachedByMembers(Node node) {
         Optional<Published> before = state.publishedOf(node.tableName()).filter(any -> !isWhole(node));
         return before.isPresent()
                 && node.lookups().stream()
                         .filter(role -> before.get().orphans() > 0
                                 || role.at().isPresent()
+                                || !role.lent().isEmpty()
                                 || KeptKeys.mayExist(role.dimension(), state.published()))
                         .map(role ->
                                 new Edge(Edge.Kind.LOOKS_UP, role.dimension().tableName()))

@@ -12,6 +12,7 @@ import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.plan.dimension.KeptKeys;
+import dev.loadstar.internal.plan.dimension.LentColumns;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.State;
@@ -122,8 +123,12 @@ public final class Selection {
         boolean hasOrphans = state.publishedOf(referrer.name())
                 .filter(published -> published.orphans() > 0)
                 .isPresent();
+        boolean usesColumns = state.publishedOf(referrer.name())
+                .filter(published -> !LentColumns.usedBy(published, name).isEmpty())
+                .isPresent();
         return rebuild
                 || redefined
+                || usesColumns
                 || state.existing(name).isEmpty()
                 || dimension.tracking().history().isPresent()
                 || KeptKeys.mayExist(dimension, state.published())

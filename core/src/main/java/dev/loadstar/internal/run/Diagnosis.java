@@ -17,6 +17,26 @@ record Diagnosis(Session session, FallibleExpressions suspects, List<StagedBatch
     record Finding(String text, List<Breach.Part> broken) {}
 
     Optional<Finding> explain() {
+        return tryEach().or(this::nameUntried);
+    }
+
+    private Optional<Finding> nameUntried() {
+        List<String> named =
+                suspects.untried().stream().map(Diagnosis::named).distinct().toList();
+        return named.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Finding(
+                        suspects.table() + ": a value cannot be computed, probably in " + String.join(" or ", named)
+                                + ".\n" + cause
+                                + "\nMend the data or the expression, or compute it as a column of the earlier role's dimension, where a failure names its row.",
+                        List.of()));
+    }
+
+    private static String named(Formula formula) {
+        return "'" + formula.name() + "' (" + formula.written() + ", at " + formula.place() + ")";
+    }
+
+    private Optional<Finding> tryEach() {
         // Only work tables are committed here; they have to outlast the attempts that fail.
         suspects.inputs().forEach(session::execute);
         session.commit();
@@ -53,9 +73,8 @@ record Diagnosis(Session session, FallibleExpressions suspects, List<StagedBatch
                         suspect,
                         FallibleExpressions.position(ordinal, from),
                         FallibleExpressions.position(ordinal, to)));
-        Formula formula = suspect.formula();
-        return suspects.table() + ": '" + formula.name() + "' (" + formula.written() + ", at " + formula.place()
-                + ") cannot be computed. The first row that it fails for:"
+        return suspects.table() + ": " + named(suspect.formula())
+                + " cannot be computed. The first row that it fails for:"
                 + ExampleTable.fetch(session, suspect.inputsAt(FallibleExpressions.position(ordinal, row)))
                         .text()
                 + "\n" + cause + "\nMend the data or the expression: try_cast gives NULL where a cast fails"

@@ -17,6 +17,7 @@ import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.type.Type;
@@ -36,6 +37,7 @@ class StepRunner {
     final MartRunner marts;
     private final Publication publication;
     private final State state;
+    private final long runNumber;
     private final Journal journal;
     private final UnfinishedScripts unfinished;
     private final Map<String, TableCounts> counts = new LinkedHashMap<>();
@@ -45,6 +47,7 @@ class StepRunner {
         this.publication = publication;
         session = publisher.session();
         state = publisher.planning().state();
+        runNumber = publisher.log().run();
         journal = publisher.journal();
         unfinished = publisher.unfinished();
         marts = new MartRunner(session, publication);
@@ -113,9 +116,19 @@ class StepRunner {
             table.addSize(row, size.roles(), ofAdded.isPresent());
         } else if (count instanceof Count.Inferred inferred) {
             countsOf(inferred.dimension()).addInferred(session.execute(inferred.insert()), inferred.newKeys());
+        } else if (count instanceof Count.Revisions revisions) {
+            List<String> columns = revisions.columns();
+            table.watchOnly(columns);
+            revisions
+                    .query()
+                    .ifPresent(query ->
+                            table.revise(columns, numbers(query, columns.size()).get(0), runNumber));
         } else {
-            table.agreeWith(((Count.DimensionState) count)
-                    .dimensions().stream().map(this::countsOf).toList());
+            Map<String, Published.LookupState> seen = new LinkedHashMap<>();
+            ((Count.DimensionState) count)
+                    .dimensions()
+                    .forEach((name, used) -> seen.put(name, countsOf(name).watch(used, runNumber)));
+            table.agreeWith(seen);
         }
     }
 

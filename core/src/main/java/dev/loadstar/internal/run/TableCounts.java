@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** One table's counts while a build runs. They start from its published state. */
 final class TableCounts {
@@ -26,6 +27,7 @@ final class TableCounts {
     private long highestKey;
     private long shifts;
     private long orphans;
+    private final Map<String, Long> revisions = new TreeMap<>();
     private final Map<String, Long> unknown = new LinkedHashMap<>();
     private final Map<String, Published.LookupState> seen = new LinkedHashMap<>();
     private Published.LoadCounts intake = Published.LoadCounts.NONE;
@@ -47,6 +49,7 @@ final class TableCounts {
             rows = before.rows();
             highestKey = before.highestKey();
             shifts = before.stamp().shifts();
+            revisions.putAll(before.stamp().revisions());
             seen.putAll(before.seen());
             orphans = before.orphans();
             unknown.putAll(before.unknown());
@@ -123,16 +126,36 @@ final class TableCounts {
         }
     }
 
-    void agreeWith(List<TableCounts> dimensions) {
-        seen.clear();
-        dimensions.forEach(dimension -> seen.put(dimension.table().name(), dimension.stamp()));
+    /** Its state for a table whose roles use some of its columns. Its loads watch those from now on. */
+    Published.LookupState watch(List<String> columns, long run) {
+        columns.forEach(column -> revisions.putIfAbsent(column, run));
+        return stamp().of(columns);
     }
 
-    /** Whether one of its dimensions has since shifted a version, or gained a member that an orphan may be waiting for. */
+    void watchOnly(List<String> columns) {
+        revisions.keySet().retainAll(columns);
+    }
+
+    /** Adds the result of a {@link Count.Revisions}. */
+    void revise(List<String> columns, Row changed, long run) {
+        for (int i = 0; i < columns.size(); i++) {
+            if (changed.number(i) > 0) {
+                revisions.put(columns.get(i), run);
+            }
+        }
+    }
+
+    void agreeWith(Map<String, Published.LookupState> dimensions) {
+        seen.clear();
+        seen.putAll(dimensions);
+    }
+
+    /** Whether one of its dimensions has since shifted a version, changed a column that a role uses, or gained a member that an orphan may be waiting for. */
     boolean isBehind(TableCounts dimension) {
         Published.LookupState last = seen.get(dimension.table().name());
         return last == null
                 || last.shifts() != dimension.shifts
+                || !dimension.revisions.entrySet().containsAll(last.revisions().entrySet())
                 || (orphans > 0 && last.highestKey() != dimension.highestKey);
     }
 
@@ -176,7 +199,7 @@ final class TableCounts {
     }
 
     Published.LookupState stamp() {
-        return new Published.LookupState(highestKey, shifts);
+        return new Published.LookupState(highestKey, shifts, new TreeMap<>(revisions));
     }
 
     Published published() {

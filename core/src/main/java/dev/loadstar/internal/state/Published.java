@@ -1,10 +1,12 @@
 package dev.loadstar.internal.state;
 
 import java.time.LocalDateTime;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * A table as the last good build left it. It commits with the star.
@@ -43,9 +45,17 @@ public record Published(
      *
      * @param highestKey the last surrogate key that was given out
      * @param shifts how many builds have changed the time that a version is in force, or removed a member or brought one back
+     * @param revisions for each column that roles are looked up through, the last run in which a row's value may have changed
      */
-    public record LookupState(long highestKey, long shifts) {
-        public static final LookupState NONE = new LookupState(0, 0);
+    public record LookupState(long highestKey, long shifts, Map<String, Long> revisions) {
+        public static final LookupState NONE = new LookupState(0, 0, Map.of());
+
+        /** As a table sees it whose roles use only these columns. */
+        public LookupState of(Collection<String> columns) {
+            Map<String, Long> used = new TreeMap<>(revisions);
+            used.keySet().retainAll(columns);
+            return new LookupState(highestKey, shifts, used);
+        }
     }
 
     /** The rows that its last load read, and those of them that it dropped: by rule, and rejected. */

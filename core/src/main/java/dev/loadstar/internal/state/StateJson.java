@@ -133,11 +133,17 @@ public final class StateJson {
     }
 
     private static Object stampObject(Published.LookupState stamp) {
-        return Json.object("highest_key", stamp.highestKey(), "shifts", stamp.shifts());
+        return stamp.revisions().isEmpty()
+                ? Json.object("highest_key", stamp.highestKey(), "shifts", stamp.shifts())
+                : Json.object(
+                        "highest_key", stamp.highestKey(), "shifts", stamp.shifts(), "revisions", stamp.revisions());
     }
 
     private static Published.LookupState stamp(Tree stamp) {
-        return new Published.LookupState(stamp.number("highest_key"), stamp.number("shifts"));
+        return new Published.LookupState(
+                stamp.number("highest_key"),
+                stamp.number("shifts"),
+                stamp.find("revisions").map(runs -> runs.map(Tree::asNumber)).orElse(Map.of()));
     }
 
     public static String write(Provenance source) {

@@ -70,7 +70,7 @@ public final class Fixtures {
         Map<String, Published> published = new HashMap<>();
         Map<String, Published.LookupState> stamps = new HashMap<>();
         star.all(Dimension.class)
-                .forEach(dimension -> stamps.put(dimension.tableName(), new Published.LookupState(ROWS, 0)));
+                .forEach(dimension -> stamps.put(dimension.tableName(), new Published.LookupState(ROWS, 0, Map.of())));
         for (Plan.Outcome outcome : Planner.plan(
                         star, staged, request(new DefaultDialect(), DefaultDialect.CAPABILITIES, 1))
                 .tables()) {

@@ -75,7 +75,7 @@ final class RandomFeeds {
                 from: visits
                 at: happened
                 rules: {paid: amount > 0}
-                dimensions: {$traffic, date: happened}
+                dimensions: {$traffic, date: happened, $gift}
                 columns: {visits: count(*), total: sum(amount)}
               order:
                 grain: one row per order
@@ -83,7 +83,7 @@ final class RandomFeeds {
                 key: id
                 at: happened
                 rules: {paid: amount > 0}
-                dimensions: {$order}
+                dimensions: {$order, $maker}
                 columns: [id, amount]
             """;
 
@@ -121,7 +121,20 @@ final class RandomFeeds {
         for (String fact : List.of("sale", "visit", "traffic", "order")) {
             text = text.replace("$" + fact, role("customer", customers, fact) + ", " + role("product", products, fact));
         }
-        this.model = text;
+        this.model = text.replace(
+                        "$gift",
+                        through(
+                                "gift",
+                                "product",
+                                "case when customer.note = 'a' then 'p1' when customer.tier = 'tin' then 'p7' else product end",
+                                products))
+                .replace(
+                        "$maker",
+                        through(
+                                "maker",
+                                "customer",
+                                "case when product.label = 'tea' then 'c1' when product.label <> 'oil' then 'c5' end",
+                                customers));
     }
 
     boolean filtersProducts() {
@@ -197,6 +210,12 @@ final class RandomFeeds {
     private String role(String dimension, Inference inference, String fact) {
         boolean infers = inference == Inference.ALL || (inference == Inference.VISITS && fact.equals("visit"));
         return "%1$s: {by: %1$s, missing: %2$s}".formatted(dimension, infers ? "infer" : pick("unknown", "reject"));
+    }
+
+    /** A role that is looked up by the columns of an earlier one. */
+    private String through(String role, String dimension, String by, Inference inference) {
+        return "%s: {dimension: %s, by: \"%s\", missing: %s}"
+                .formatted(role, dimension, by, inference == Inference.ALL ? "infer" : pick("unknown", "reject"));
     }
 
     @SafeVarargs

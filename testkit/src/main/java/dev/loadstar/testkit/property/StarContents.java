@@ -3,6 +3,7 @@ package dev.loadstar.testkit.property;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.Loadstar;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.query.QueryResult;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +20,8 @@ import java.util.TreeMap;
  */
 record StarContents(Map<String, List<String>> rows, Map<String, String> members) {
     private static final List<String> DIMENSIONS = List.of("customer", "product");
+    private static final Map<String, String> DIMENSION_OF_ROLE =
+            new TreeMap<>(Map.of("customer", "customer", "maker", "customer", "product", "product", "gift", "product"));
     private static final List<String> FACTS = List.of("sale", "visit", "traffic", "order");
 
     static StarContents of(Loadstar loadstar) {
@@ -43,10 +46,10 @@ record StarContents(Map<String, List<String>> rows, Map<String, String> members)
         for (String fact : FACTS) {
             List<String> lines = new ArrayList<>();
             for (Map<String, String> row : read(loadstar, "fact_" + fact)) {
-                for (String dimension : DIMENSIONS) {
-                    String key = dimension + "_key=" + row.remove(dimension + "_key");
+                for (String role : Lists.filter(DIMENSION_OF_ROLE.keySet(), name -> row.containsKey(name + "_key"))) {
+                    String key = DIMENSION_OF_ROLE.get(role) + "_key=" + row.remove(role + "_key");
                     assertThat(described).as("the members of fact_%s", fact).containsKey(key);
-                    row.put(dimension, String.valueOf(described.get(key)));
+                    row.put(role, String.valueOf(described.get(key)));
                 }
                 lines.add(row.toString());
             }

@@ -150,7 +150,12 @@ public final class Definitions {
                         + key(lookup.dimension())
                         + formulas(lookup.formulas())
                         + StoredNames.of(lookup.missing())
-                        + lookup.dimension().tracking().infers())
+                        + lookup.dimension().tracking().infers()
+                        // A calendar's columns change only with its definition. Other dimensions record their changes.
+                        + (lookup.dimension() instanceof Dimension.Calendar
+                                        && !lookup.lent().isEmpty()
+                                ? dimension(lookup.dimension(), Set.of())
+                                : ""))
                 .collect(Collectors.joining(";"));
     }
 

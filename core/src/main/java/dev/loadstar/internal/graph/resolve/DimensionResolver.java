@@ -78,7 +78,8 @@ final class DimensionResolver {
                     .flatMap(parts -> listed(listed, parts));
         }
         Sourced sourced = (Sourced) model.members();
-        InputResolver input = new InputResolver(sourced.input(), model.columns(), false, sources, mistakes);
+        InputResolver input =
+                new InputResolver(sourced.input(), model.columns(), sourced.roles(), false, sources, mistakes);
         Optional<List<Lookup>> lookups = lookups(sourced.roles(), input.formulas(), input.unkeyed());
         if (key.isEmpty() || !input.isComplete() || lookups.isEmpty()) {
             checks(Formula.columns(input.columns()), lookups.orElse(List.of()));

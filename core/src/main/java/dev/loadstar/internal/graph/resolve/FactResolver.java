@@ -46,7 +46,7 @@ final class FactResolver {
             Function<Word, Optional<SourceScope>> sources, Function<Word, Optional<Dimension>> dimensions) {
         model.roles().forEach(role -> names.claim(role.name().text() + "_key", role.name()));
         model.columns().forEach(column -> names.claim(column.name().text(), column.name()));
-        InputResolver input = new InputResolver(model.input(), model.columns(), true, sources, mistakes);
+        InputResolver input = new InputResolver(model.input(), model.columns(), model.roles(), true, sources, mistakes);
         List<Lookup> lookups = new LookupResolver(
                         input.formulas(), input.unkeyed(), true, model.at(), dimensions, mistakes)
                 .resolve(model.roles());
@@ -64,12 +64,11 @@ final class FactResolver {
         List<Formula> columns = instants.columns();
         Optional<Grouping> grouping = Optional.empty();
         if (grouped) {
-            Grouping groups = Grouping.of(Stream.concat(
-                            Stream.concat(columns.stream(), instants.passes()),
-                            lookups.stream().filter(Lookup::aggregates).flatMap(lookup -> lookup.formulas().stream()))
-                    .toList());
+            GroupedRoles roles = new GroupedRoles(lookups, mistakes);
+            Grouping groups =
+                    Grouping.of(Lists.concat(columns, instants.passes().toList(), roles.needs()));
             columns = Lists.map(columns, column -> column.with(groups.over(column.value())));
-            lookups = Lists.map(lookups, lookup -> lookup.aggregates() ? lookup.over(groups) : lookup);
+            lookups = roles.over(groups);
             Stream.concat(
                             columns.stream(),
                             lookups.stream()
@@ -91,7 +90,8 @@ final class FactResolver {
 
     private void requireGrouped(Formula formula) {
         Expressions.references(formula.value()).stream()
-                .filter(column -> !column.relation().equals(Grouping.RELATION))
+                .filter(column -> !column.relation().equals(Grouping.RELATION)
+                        && Lookup.roleOf(column).isEmpty())
                 .findFirst()
                 .ifPresent(
                         column -> mistakes.add(
@@ -145,6 +145,7 @@ final class FactResolver {
                             .filter(role -> role.role().equals(part))
                             .findFirst()
                             .orElseThrow();
+                    requireOfRow(lookup);
                     lookup.by().forEach(by -> natural.addAll(lookup.dimension().junk() ? neverNull(by) : List.of(by)));
                     stored.add(lookup.keyColumn());
                     // Different orphans are all parked on the one unknown member.
@@ -153,6 +154,17 @@ final class FactResolver {
             }
             return new Key(natural, storedIsUnique ? stored : List.of());
         });
+    }
+
+    private void requireOfRow(Lookup part) {
+        List<String> through = Lists.flatMap(part.by(), by -> Lookup.rolesIn(by.value()));
+        model.key().stream()
+                .filter(name -> name.text().equals(part.role()) && !through.isEmpty())
+                .forEach(name -> mistakes.add(
+                        name,
+                        "repeats are found before any role is looked up, so `key` cannot hold '" + part.role()
+                                + "', which uses the role '" + through.get(0)
+                                + "'. Name the roles and columns that it is found by instead."));
     }
 
     /** NULL is a value in a junk dimension, so as part of a key it becomes two values that are never NULL. */

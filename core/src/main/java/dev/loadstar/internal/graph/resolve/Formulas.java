@@ -16,6 +16,7 @@ import dev.loadstar.model.Word;
 import dev.loadstar.type.Type;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Types the model's expressions in one scope. A mistake is recorded, and gives an empty result. */
 final class Formulas {
@@ -37,6 +38,11 @@ final class Formulas {
                     throw new AlreadyReported();
                 },
                 mistakes);
+    }
+
+    /** The same in a scope that adds to this one. */
+    Formulas within(UnaryOperator<Scope> wider) {
+        return new Formulas(wider.apply(scope), mistakes);
     }
 
     /** A name on its own, which may be a keyword or hold spaces. */

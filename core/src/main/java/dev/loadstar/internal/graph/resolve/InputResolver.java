@@ -9,6 +9,7 @@ import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.InputModel;
 import dev.loadstar.internal.model.JoinModel;
 import dev.loadstar.internal.model.Mistakes;
+import dev.loadstar.internal.model.RoleModel;
 import dev.loadstar.model.Word;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ final class InputResolver {
     InputResolver(
             InputModel model,
             List<Definition> definitions,
+            List<RoleModel> roles,
             boolean mayGroup,
             Function<Word, Optional<SourceScope>> sources,
             Mistakes mistakes) {
@@ -49,7 +51,7 @@ final class InputResolver {
             }
             joined.put(join.name().text(), sources.apply(join.from()));
         }
-        scope = source.map(known -> new InputScope(known, joined, model.lets(), definitions, mistakes));
+        scope = source.map(known -> new InputScope(known, joined, model.lets(), definitions, roles, mistakes));
         formulas = scope.map(InputScope::formulas).orElseGet(() -> Formulas.syntaxOnly(mistakes));
         JoinResolver joining = new JoinResolver(formulas, mistakes);
         model.joins()

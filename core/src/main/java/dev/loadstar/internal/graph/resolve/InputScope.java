@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph.resolve;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
@@ -10,6 +11,7 @@ import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.Mistakes;
+import dev.loadstar.internal.model.RoleModel;
 import dev.loadstar.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
@@ -32,6 +34,7 @@ final class InputScope implements Scope {
     private final Map<String, Optional<SourceScope>> joins;
     private final Map<String, Definition> lets = new LinkedHashMap<>();
     private final Set<String> ownColumns;
+    private final List<String> roles;
     private final Map<String, Optional<Formula>> typed = new HashMap<>();
     private final Deque<String> typing = new ArrayDeque<>();
     private final Formulas formulas;
@@ -41,7 +44,9 @@ final class InputScope implements Scope {
             Map<String, Optional<SourceScope>> joins,
             List<Definition> lets,
             List<Definition> columns,
+            List<RoleModel> roles,
             Mistakes mistakes) {
+        this.roles = Lists.map(roles, role -> role.name().text());
         this.joins = joins;
         this.source = source;
         lets.forEach(let -> this.lets.put(let.name().text(), let));
@@ -59,6 +64,11 @@ final class InputScope implements Scope {
 
     boolean has(String name) {
         return lets.containsKey(name) || source.has(name);
+    }
+
+    /** Whether a name is that of the {@code from} source or of a join. */
+    boolean hasSource(String name) {
+        return name.equals(source.name()) || joins.containsKey(name);
     }
 
     @Override
@@ -107,6 +117,12 @@ final class InputScope implements Scope {
             return source.resolve(name);
         }
         Optional<SourceScope> joined = joins.get(qualifier);
+        if (joined == null && roles.contains(qualifier)) {
+            throw new ExpressionMistake(
+                    name.offset(),
+                    "'" + qualifier
+                            + "' is a role, and only a later role's own `by` and `at` can use its columns. To have them here, `join` its source.");
+        }
         if (joined == null) {
             List<String> valid = Stream.concat(Stream.of(source.name()), joins.keySet().stream())
                     .toList();

@@ -20,6 +20,7 @@ import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,10 +41,31 @@ record LookupResolver(
         Function<Word, Optional<Dimension>> dimensions,
         Mistakes mistakes) {
     List<Lookup> resolve(List<RoleModel> roles) {
-        return roles.stream().flatMap(role -> resolve(role).stream()).toList();
+        List<String> names = Lists.map(roles, role -> role.name().text());
+        Map<String, Optional<Lookup>> resolved = new LinkedHashMap<>();
+        for (RoleModel role : roles) {
+            String name = role.name().text();
+            Formulas own = pipeline.isEmpty()
+                    ? formulas
+                    : formulas.within(rows -> new RoleScope(rows, name, names, Map.copyOf(resolved)));
+            resolved.put(name, resolve(role, own));
+        }
+        List<Lookup> lookups =
+                resolved.values().stream().flatMap(Optional::stream).toList();
+        return Lists.map(lookups, lookup -> lookup.lending(usedOf(lookup, lookups)));
     }
 
-    private Optional<Lookup> resolve(RoleModel role) {
+    private static List<String> usedOf(Lookup lender, List<Lookup> lookups) {
+        return lookups.stream()
+                .flatMap(lookup -> lookup.formulas().stream())
+                .flatMap(part -> Expressions.references(part.value()).stream())
+                .filter(column -> column.relation().equals(Lookup.relationOf(lender.role())))
+                .map(Expression.Reference::column)
+                .distinct()
+                .toList();
+    }
+
+    private Optional<Lookup> resolve(RoleModel role, Formulas own) {
         Optional<Dimension> dimension = dimensions.apply(role.dimension());
         boolean isClock = dimension.filter(Dimension.Clock.class::isInstance).isPresent();
         List<Column> key = isClock
@@ -51,7 +73,7 @@ record LookupResolver(
                 : dimension.map(Dimension::naturalKey).orElse(List.of());
         List<Formula> by = new ArrayList<>();
         for (int i = 0; i < role.by().size(); i++) {
-            formulas.any(
+            own.any(
                             role.name().text(),
                             role.by().get(i),
                             i < key.size() ? key.get(i).type() : Type.TEXT)
@@ -64,7 +86,7 @@ record LookupResolver(
         String keyNames = key.stream().map(Column::name).collect(Collectors.joining(", "));
         if (by.isEmpty()) {
             if (dimension.get() instanceof Dimension.Minted minted && sharesInput(minted, pipeline.get())) {
-                return lookup(role, minted, minted.key());
+                return lookup(role, minted, minted.key(), own);
             }
             mistakes.add(
                     role.name(),
@@ -81,8 +103,8 @@ record LookupResolver(
             return Optional.empty();
         }
         return isClock
-                ? ticks(by.get(0), dimension.get()).flatMap(parts -> lookup(role, dimension.get(), parts))
-                : lookup(role, dimension.get(), by);
+                ? ticks(by.get(0), dimension.get()).flatMap(parts -> lookup(role, dimension.get(), parts, own))
+                : lookup(role, dimension.get(), by, own);
     }
 
     /** Whether the dimension's key means the same over this table's rows. */
@@ -122,7 +144,7 @@ record LookupResolver(
                         Snippet.compile("extract(" + part.name() + " from t)", Map.of("t", moment.value())))));
     }
 
-    private Optional<Lookup> lookup(RoleModel role, Dimension dimension, List<Formula> written) {
+    private Optional<Lookup> lookup(RoleModel role, Dimension dimension, List<Formula> written, Formulas own) {
         List<Formula> by = written.stream()
                 .map(part -> dimension instanceof Dimension.Calendar
                                 && part.value().type().equals(Type.TIMESTAMP)
@@ -130,7 +152,7 @@ record LookupResolver(
                         : part)
                 .map(part -> dimension instanceof Dimension.Minted minted
                                 && minted.key().stream().map(Formula::value).anyMatch(Instants::isMemberKey)
-                        ? part.map(formulas.instants()::asMemberKey)
+                        ? part.map(own.instants()::asMemberKey)
                         : part)
                 .toList();
         List<Expression> probes = new ArrayList<>();
@@ -156,17 +178,19 @@ record LookupResolver(
         boolean versioned = dimension.tracking().history().isPresent();
         if (!versioned) {
             role.at()
-                    .ifPresent(own -> mistakes.add(
-                            own,
+                    .ifPresent(text -> mistakes.add(
+                            text,
                             "`at` picks a version, and " + dimension.tableName() + " has no `history`. Remove it."));
         }
-        Optional<Formula> moment = versioned ? moment(role, dimension) : Optional.empty();
+        Optional<Formula> moment =
+                versioned ? moment(role, dimension, role.at().isPresent() ? own : formulas) : Optional.empty();
         return probes.size() < by.size() || versioned != moment.isPresent()
                 ? Optional.empty()
-                : Optional.of(new Lookup(role.name().text(), dimension, by, probes, moment, role.missing()));
+                : Optional.of(new Lookup(
+                        role.name().text(), dimension, by, probes, moment, role.missing(), List.of(), false));
     }
 
-    private Optional<Formula> moment(RoleModel role, Dimension dimension) {
+    private Optional<Formula> moment(RoleModel role, Dimension dimension, Formulas own) {
         String table = dimension.tableName();
         Optional<Word> written = role.at().or(() -> at);
         if (!ofFact) {
@@ -182,7 +206,7 @@ record LookupResolver(
                     table
                             + " has `history`, so the fact needs `at`: the date or timestamp at which a row finds its version. `at: null` takes the current one.");
         }
-        return written.flatMap(text -> formulas.any("at", text, Type.TIMESTAMP))
+        return written.flatMap(text -> own.any("at", text, Type.TIMESTAMP))
                 .filter(moment -> {
                     if (!moment.value().type().hasDate()) {
                         mistakes.add(
@@ -192,7 +216,7 @@ record LookupResolver(
                     }
                     return moment.value().type().hasDate();
                 })
-                .map(moment -> moment.map(formulas.instants()::ordered))
+                .map(moment -> moment.map(own.instants()::ordered))
                 .map(moment -> Tracking.History.moment(moment, true));
     }
 }

@@ -9,6 +9,7 @@ import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.Tracking;
@@ -134,11 +135,16 @@ public record HistoryChange(
     List<String> joinedColumns() {
         Map<String, List<Formula>> formulas = new LinkedHashMap<>();
         dimension.columns().forEach(column -> formulas.put(column.name(), List.of(column)));
-        dimension.lookups().forEach(role -> formulas.put(role.keyColumn(), role.formulas()));
+        dimension
+                .lookups()
+                .forEach(role -> formulas.put(
+                        role.keyColumn(),
+                        Lists.flatMap(Lookup.withEarlier(dimension.lookups(), List.of(role)), Lookup::formulas)));
         formulas.values()
                 .removeIf(parts -> parts.stream()
                         .flatMap(formula -> Expressions.references(formula.value()).stream())
-                        .allMatch(used -> used.relation().equals(Input.RELATION)));
+                        .allMatch(used -> used.relation().equals(Input.RELATION)
+                                || Lookup.roleOf(used).isPresent()));
         return Lists.filter(
                 formulas.keySet(), name -> followsJoins && before.containsKey(name) && now.containsKey(name));
     }

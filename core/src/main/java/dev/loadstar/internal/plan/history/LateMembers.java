@@ -16,6 +16,7 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.sql.Table;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ public record LateMembers(HistorySql history) {
     /** The natural keys that each row looks up, and its batch. */
     Map<String, Sql> columns() {
         Map<String, Sql> columns = new LinkedHashMap<>();
-        for (Lookup role : roles()) {
+        for (Lookup role : Lookup.withEarlier(history.dimension().lookups(), roles())) {
             for (int i = 0; i < role.by().size(); i++) {
                 columns.put(
                         keyNames(role).get(i),
@@ -42,11 +43,24 @@ public record LateMembers(HistorySql history) {
         return columns;
     }
 
+    /** A role goes before those that it is looked up through, while their keys still show that they waited. */
     List<Step> steps() {
-        return Lists.map(roles(), role -> {
-            Sql isLate = history.change().hasNewInput() ? Sql.of("{} and {}", moves(role), waited(role)) : moves(role);
-            return new Corrections(history).correct(role.keyColumn(), isLate);
-        });
+        List<Lookup> all = history.dimension().lookups();
+        return roles().stream()
+                .sorted(Comparator.comparingInt(role -> -role.earlier(all).size()))
+                .map(role -> new Corrections(history).correct(role.keyColumn(), isLateThroughAny(role)))
+                .toList();
+    }
+
+    private Sql isLateThroughAny(Lookup role) {
+        List<Lookup> chain = Lookup.withEarlier(history.dimension().lookups(), List.of(role));
+        return chain.size() == 1
+                ? isLate(role)
+                : Sql.of("({})", Clauses.any(Clauses.each("({})", Lists.map(chain, this::isLate))));
+    }
+
+    private Sql isLate(Lookup role) {
+        return history.change().hasNewInput() ? Sql.of("{} and {}", moves(role), waited(role)) : moves(role);
     }
 
     /** Whether row m was waiting for its member: an earlier load read its batch, or its key is among the awaited ones. */

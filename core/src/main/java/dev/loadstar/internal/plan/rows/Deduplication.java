@@ -9,6 +9,7 @@ import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.plan.dimension.RepeatedHour;
 import dev.loadstar.internal.plan.step.Clauses;
@@ -84,7 +85,10 @@ public final class Deduplication {
                         .anyMatch(part -> Instants.detached(part.value()).equals(expression))) {
             return;
         }
-        if (expression instanceof Reference column && Offsets.isColumn(column.column())) {
+        if (!Lookup.rolesIn(expression).isEmpty()) {
+            // Nor have the lookups. Rows that agree in what an earlier role is found by agree in its columns.
+            Expressions.children(expression).forEach(child -> collectCompared(child, parts));
+        } else if (expression instanceof Reference column && Offsets.isColumn(column.column())) {
             // A time agrees with itself whether or not its offset is written.
             parts.add(Instants.passOf(column));
         } else if (expression instanceof Expression.Cast cast

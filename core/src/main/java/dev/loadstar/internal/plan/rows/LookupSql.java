@@ -3,9 +3,14 @@ package dev.loadstar.internal.plan.rows;
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.time.Instants;
+import dev.loadstar.internal.graph.CalendarColumns;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Grouping;
+import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Lookup;
+import dev.loadstar.internal.model.Missing;
 import dev.loadstar.internal.plan.dimension.CalendarSteps;
 import dev.loadstar.internal.plan.dimension.DimensionSql;
 import dev.loadstar.internal.plan.dimension.KeptKeys;
@@ -20,6 +25,7 @@ import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,9 +33,15 @@ import java.util.Optional;
  * One role's join from a table's rows to a dimension. The natural key is unique, so it cannot multiply a row. The methods
  * that take {@code joins} and a {@code condition} work on the rows that meet it, once those are joined to them.
  */
-record LookupSql(SqlContext context, String table, Candidates rows, Lookup lookup, String alias) {
+record LookupSql(SqlContext context, String table, Candidates rows, Lookup lookup, int number) {
+    private String alias() {
+        return lookup.lent().isEmpty() ? "d" + number : Lookup.relationOf(lookup.role());
+    }
+
+    /** It never finds the unknown member, so a later role sees NULL, and not that member's text. */
     Sql join() {
         DimensionSql dimension = new DimensionSql(context, lookup.dimension());
+        String alias = alias();
         List<Sql> probes = probes();
         List<Sql> conditions = new ArrayList<>(List.of(dimension.isMember(alias, probes)));
         Sql byInstant = Sql.EMPTY;
@@ -39,7 +51,7 @@ record LookupSql(SqlContext context, String table, Candidates rows, Lookup looku
             RepeatedHour hour = new RepeatedHour(context, lookup.dimension());
             Optional<Expression> repeatEnd = Instants.attached(at);
             if (repeatEnd.isPresent() && hour.applies()) {
-                String exact = alias + "_exact";
+                String exact = "d" + number + "_exact";
                 byInstant = hour.join(exact, dimension.isMember(exact, probes), guard(at), guard(repeatEnd.get()));
                 moment = Sql.of("coalesce({}, {})", Sql.column(exact, Table.VALID_FROM.name()), moment);
             }
@@ -130,6 +142,22 @@ record LookupSql(SqlContext context, String table, Candidates rows, Lookup looku
         return lookup.dimension() instanceof Dimension.Calendar calendar && calendar.grows();
     }
 
+    boolean addsMembers() {
+        return growsCalendar() || lookup.missing() == Missing.INFER;
+    }
+
+    boolean lendsHolidays() {
+        return lookup.dimension() instanceof Dimension.Calendar
+                && !Collections.disjoint(lookup.lent(), List.of(CalendarColumns.IS_HOLIDAY, CalendarColumns.HOLIDAY));
+    }
+
+    /** Holidays are otherwise marked after the facts, which is too late for a role that uses them. */
+    List<Step> markHolidays() {
+        return lendsHolidays()
+                ? new CalendarSteps(context, (Dimension.Calendar) lookup.dimension()).markHolidays()
+                : List.of();
+    }
+
     /** Makes a calendar without bounds cover the role's dates. */
     List<Step> growCalendar(Sql joins, Sql condition) {
         return lookup.dimension() instanceof Dimension.Calendar calendar && calendar.grows()
@@ -139,7 +167,7 @@ record LookupSql(SqlContext context, String table, Candidates rows, Lookup looku
     }
 
     private List<Sql> by() {
-        return rows.filters().guard(lookup.by());
+        return Lists.map(lookup.by(), part -> guard(part.value()));
     }
 
     private List<Sql> probes() {
@@ -147,10 +175,16 @@ record LookupSql(SqlContext context, String table, Candidates rows, Lookup looku
     }
 
     private Sql guard(Expression value) {
-        return rows.filters().guard(value);
+        Sql guarded = rows.filters().guard(value);
+        if (Lookup.rolesIn(value).isEmpty() || !Expressions.canFailWithin(value)) {
+            return guarded;
+        }
+        // Unless it also takes something of the row, an engine may compute it for members that no row has.
+        Sql ofRow = lookup.followsGrouping() ? Sql.column(Grouping.RELATION, "_copies") : context.render(Input.ROW);
+        return Sql.of("(case when {} is not null then {} end)", ofRow, guarded);
     }
 
     private Sql memberKey() {
-        return Sql.column(alias, lookup.dimension().keyColumn());
+        return Sql.column(alias(), lookup.dimension().keyColumn());
     }
 }

@@ -14,22 +14,26 @@ import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A table's roles. Orphans are left out of its query, and looked for only if the row equation shows rows missing. */
 public final class Lookups {
     private final SqlContext context;
     private final RejectSql rejects;
     private final Candidates rows;
+    private final List<Lookup> lookups;
     private final List<LookupSql> roles;
 
     public Lookups(SqlContext context, String table, Candidates rows, List<Lookup> lookups) {
         this.context = context;
         this.rows = rows;
+        this.lookups = lookups;
         rejects = new RejectSql(context, table);
-        roles = Lists.generate(lookups.size(), i -> new LookupSql(context, table, rows, lookups.get(i), "d" + (i + 1)));
+        roles = Lists.generate(lookups.size(), i -> new LookupSql(context, table, rows, lookups.get(i), i + 1));
     }
 
     public static List<Formula> formulas(List<Lookup> lookups) {
@@ -50,16 +54,51 @@ public final class Lookups {
 
     /** Grows calendars and infers members, though not for a row that another role rejects. */
     public List<Step> provideMembers() {
-        Sql joins = joins(rejectingEarly());
-        Sql kept = keptBy(rejectingEarly());
-        return Lists.concat(
-                Lists.flatMap(roles, role -> role.growCalendar(joins, kept)),
-                Lists.flatMap(with(Missing.INFER), role -> role.infer(joins, kept)));
+        List<Step> steps = new ArrayList<>(Lists.flatMap(roles, this::refuseFailingCasts));
+        // The roles that others use go first, and a role can reject only once those that it uses have had their turn.
+        List<LookupSql> waiting = Lists.concat(
+                        Lists.filter(roles, role -> !role.lookup().lent().isEmpty()),
+                        Lists.filter(roles, LookupSql::growsCalendar),
+                        with(Missing.INFER))
+                .stream()
+                .filter(role -> role.addsMembers() || role.lendsHolidays())
+                .distinct()
+                .collect(Collectors.toCollection(ArrayList::new));
+        while (!waiting.isEmpty()) {
+            List<LookupSql> rejecting =
+                    Lists.filter(rejectingEarly(), other -> Collections.disjoint(earlier(other), waiting));
+            LookupSql role = waiting.remove(0);
+            Sql joins = joins(Lists.concat(rejecting, earlier(role)));
+            steps.addAll(
+                    role.lookup().missing() == Missing.INFER
+                            ? role.infer(joins, keptBy(rejecting))
+                            : role.growCalendar(joins, keptBy(rejecting)));
+            steps.addAll(role.markHolidays());
+        }
+        return steps;
+    }
+
+    private List<Step> refuseFailingCasts(LookupSql role) {
+        Sql joined = Clauses.fromWhere(
+                Clauses.concat(rows.from(), joins(earlier(role))),
+                rows.filters().passed());
+        return new FailingCasts(
+                        context, role.table(), role.lookup(), role.lookup().earlier(lookups), joined)
+                .refuse();
     }
 
     /** Notes the dimensions as they are now, so that a later build can tell whether they have changed. */
     public static Step recordDimensionState(List<Lookup> lookups) {
-        return new Count.DimensionState(minted(lookups));
+        Map<String, List<String>> used = new LinkedHashMap<>();
+        minted(lookups)
+                .forEach(dimension -> used.put(
+                        dimension,
+                        Lists.flatMap(
+                                Lists.filter(
+                                        lookups,
+                                        role -> role.dimension().tableName().equals(dimension)),
+                                Lookup::lent)));
+        return new Count.DimensionState(used);
     }
 
     /** The names of the dimensions among them whose keys are minted. */
@@ -133,14 +172,28 @@ public final class Lookups {
                 .orElse(refusal);
     }
 
-    /** The rows to check for orphans. A role that adds members skips those that another role rejects, as it added none for them. */
+    /**
+     * The rows to check for orphans: not those that a role rejects which this one uses. A role that adds members skips
+     * those that any other rejects, as it added none for them.
+     */
     private Sql lookedUpBy(LookupSql role) {
-        boolean provided = role.growsCalendar() || role.lookup().missing() == Missing.INFER;
-        return keptBy(provided ? rejectingEarly() : List.of());
+        return keptBy(Lists.filter(
+                with(Missing.REJECT),
+                other -> earlier(role).contains(other) || (role.addsMembers() && !other.growsCalendar())));
     }
 
-    private static Sql joins(List<LookupSql> some) {
-        return Sql.join("", Lists.map(some, LookupSql::join));
+    /** The joins of some roles, and of those that they use. */
+    private Sql joins(List<LookupSql> some) {
+        return Sql.join(
+                "", Lists.map(among(Lookup.withEarlier(lookups, Lists.map(some, LookupSql::lookup))), LookupSql::join));
+    }
+
+    private List<LookupSql> earlier(LookupSql role) {
+        return among(role.lookup().earlier(lookups));
+    }
+
+    private List<LookupSql> among(List<Lookup> some) {
+        return Lists.filter(roles, role -> some.contains(role.lookup()));
     }
 
     /** Whether a row stays, and is an orphan in none of some roles. */
@@ -160,7 +213,7 @@ public final class Lookups {
         return Lists.filter(roles, role -> role.lookup().missing() != Missing.UNKNOWN);
     }
 
-    /** The rejecting roles that can tell their orphans before any calendar has grown. */
+    /** The rejecting roles that can tell their orphans without growing a calendar. */
     private List<LookupSql> rejectingEarly() {
         return Lists.filter(with(Missing.REJECT), role -> !role.growsCalendar());
     }

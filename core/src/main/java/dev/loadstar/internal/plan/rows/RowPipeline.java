@@ -10,6 +10,7 @@ import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Join;
+import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.model.JoinModel.Unmatched;
@@ -62,6 +63,7 @@ public final class RowPipeline implements Candidates {
     private final RowFilters filters;
     private final List<Suspect> early = new ArrayList<>();
     private final List<Suspect> late = new ArrayList<>();
+    private final List<Formula> throughRoles;
 
     /** The outputs are computed only for the rows that stay. */
     public RowPipeline(SqlContext context, String table, Pipeline pipeline, InputRows rows, List<Formula> outputs) {
@@ -111,7 +113,9 @@ public final class RowPipeline implements Candidates {
             passed = passed.then(rule);
         }
         filters = repeats.isPresent() ? passed.then(new Removal.NullKey(), hasNullKey()) : passed;
-        suspect(late, outputs, filters, withWinners());
+        throughRoles =
+                Lists.filter(outputs, output -> !Lookup.rolesIn(output.value()).isEmpty());
+        suspect(late, Lists.filter(outputs, output -> !throughRoles.contains(output)), filters, withWinners());
     }
 
     /**
@@ -289,7 +293,14 @@ public final class RowPipeline implements Candidates {
         }
         List<SqlStatement> inputs = statements(prepareInputs());
         return Optional.of(new FallibleExpressions(
-                table, staging.name(), pipeline.rules(), inputs, early, statements(prepareRepeats()), late));
+                table,
+                staging.name(),
+                pipeline.rules(),
+                inputs,
+                early,
+                statements(prepareRepeats()),
+                late,
+                Lists.filter(throughRoles, output -> Expressions.canFailWithin(output.value()))));
     }
 
     private static List<SqlStatement> statements(List<Step> steps) {

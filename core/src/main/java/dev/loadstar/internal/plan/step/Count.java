@@ -3,6 +3,7 @@ package dev.loadstar.internal.plan.step;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A step that feeds the counts of its task's table, from which come the ledger and the table's published state. */
@@ -62,8 +63,16 @@ public sealed interface Count extends Step {
         }
     }
 
-    /** Records that the table's keys agree with these dimensions as they are now. */
-    record DimensionState(List<String> dimensions) implements Count {
+    /** The query gives, for each of some columns of a dimension, the rows in which its load changed it. No other is watched. */
+    record Revisions(List<String> columns, Optional<Sql> query) implements Count {
+        @Override
+        public List<String> text() {
+            return query.map(StepText::of).orElse(List.of());
+        }
+    }
+
+    /** Records that the table's keys agree with these dimensions as they are now, each with the columns that its roles use. */
+    record DimensionState(Map<String, List<String>> dimensions) implements Count {
         @Override
         public List<String> text() {
             return List.of();

@@ -15,6 +15,7 @@ import java.util.List;
  * @param early those that are computed while rows are joined and repeats are found
  * @param setup the statements that find the repeats
  * @param late those that are computed after that
+ * @param untried those that use a role's columns, which a rollback takes back
  */
 public record FallibleExpressions(
         String table,
@@ -23,7 +24,8 @@ public record FallibleExpressions(
         List<SqlStatement> inputs,
         List<Suspect> early,
         List<SqlStatement> setup,
-        List<Suspect> late) {
+        List<Suspect> late,
+        List<Formula> untried) {
     /**
      * One expression, and the rows that it is computed for.
      *

@@ -125,6 +125,41 @@ class ModelMistakesTest {
         assertThat(mistakes(yaml)).startsWith("The model has 1 mistake.").contains(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
+            dimensions: {b: a.boss, a: email}                   | comes after 'b', which can use only the roles above it. Move 'a' up
+            dimensions: {a: a.boss}                             | cannot be looked up by its own columns
+            dimensions: {a: email, b: a.bos}                    | dim_a has no column 'bos'. Did you mean 'boss'?
+            dimensions: {a: email, b: a.a_key}                  | which loadstar adds to dim_a. Use one of: email, boss
+            dimensions: {a: email, b: a.b.email}                | one step at a time
+            dimensions: {a: emial, b: a.boss}                   | Did you mean 'email'?
+            dimensions: {a: email} / columns: {boss: a.boss}    | 'a' is a role, and only a later role's
+            dimensions: {a: email, b: a.boss} / key: b          | `key` cannot hold 'b', which uses the role 'a'
+            dimensions: {a: min(email), b: max(a.boss)}         | Take that column out of the aggregate
+            dimensions: {a: min(email), b: "concat(a.boss, email)"} | with the column 'email'
+            dimensions: {a: email, b: a.boss} / join: {a: {from: sales, by: email = a.email}} | Here 'a' means the source
+            """)
+    void namesOneMistakeOfARoleThroughARoleOnce(String lines, String expected) {
+        String yaml = fact(lines) + """
+                dimensions:
+                  a: {from: sales, key: email, columns: {email: email, boss: upper(email)}}
+                  b: {from: sales, key: email, columns: email}
+                """;
+        assertThat(mistakes(yaml)).startsWith("The model has 1 mistake.").contains(expected);
+    }
+
+    @Test
+    void refusesToInferThroughADimensionThatWaitsForThoseMembers() {
+        String yaml = fact("dimensions: {a: email, b: {by: a.email, missing: infer}}") + """
+                dimensions:
+                  a: {from: sales, key: email, columns: email, dimensions: {b: email}}
+                  b: {from: sales, key: email, columns: email}
+                """;
+        assertThat(mistakes(yaml)).contains("loadstar.yaml:8:", "the role 'b' infers members of dim_b through dim_a");
+        assertThat(mistakes(yaml.replace("{b: email}", "{b: {by: email, missing: infer}}")))
+                .startsWith("no mistake");
+    }
+
     @Test
     void aBrokenColumnHidesNoMistakeInTheChecks() {
         assertThat(mistakes(fact("columns: {a: email, b: nope} / checks: {c: zzz = 1, d: a > 1, e: b > 1}")))
