@@ -7,8 +7,6 @@ import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.internal.graph.CalendarColumns;
 import dev.loadstar.internal.graph.Dimension;
-import dev.loadstar.internal.graph.Grouping;
-import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.model.Missing;
 import dev.loadstar.internal.plan.dimension.CalendarSteps;
@@ -32,28 +30,41 @@ import java.util.Optional;
 /**
  * One role's join from a table's rows to a dimension. The natural key is unique, so it cannot multiply a row. The methods
  * that take {@code joins} and a {@code condition} work on the rows that meet it, once those are joined to them.
+ *
+ * @param above the roles that are joined before it
  */
-record LookupSql(SqlContext context, String table, Candidates rows, Lookup lookup, int number) {
+record LookupSql(SqlContext context, String table, Candidates rows, Lookup lookup, List<LookupSql> above) {
     private String alias() {
-        return lookup.lent().isEmpty() ? "d" + number : Lookup.relationOf(lookup.role());
+        return lookup.lent().isEmpty() ? "d" + number() : Lookup.relationOf(lookup.role());
     }
 
     /** It never finds the unknown member, so a later role sees NULL, and not that member's text. */
     Sql join() {
         DimensionSql dimension = new DimensionSql(context, lookup.dimension());
+        Sql byInstant = repeatEnd()
+                .map(end -> new RepeatedHour(context, lookup.dimension())
+                        .join(
+                                exact(),
+                                dimension.isMember(exact(), probes()),
+                                guard(lookup.at().orElseThrow().value()),
+                                guard(end)))
+                .orElse(Sql.EMPTY);
+        Sql join = dimension
+                .sql("\nleft join {dimension} {alias} on {matches}")
+                .with("alias", Sql.name(alias()))
+                .with("matches", matches());
+        return Clauses.concat(byInstant, join);
+    }
+
+    private Sql matches() {
         String alias = alias();
         List<Sql> probes = probes();
-        List<Sql> conditions = new ArrayList<>(List.of(dimension.isMember(alias, probes)));
-        Sql byInstant = Sql.EMPTY;
+        List<Sql> conditions =
+                new ArrayList<>(List.of(new DimensionSql(context, lookup.dimension()).isMember(alias, probes)));
         if (lookup.at().isPresent()) {
-            Expression at = lookup.at().get().value();
-            Sql moment = guard(RepeatedHour.localTime(at));
-            RepeatedHour hour = new RepeatedHour(context, lookup.dimension());
-            Optional<Expression> repeatEnd = Instants.attached(at);
-            if (repeatEnd.isPresent() && hour.applies()) {
-                String exact = "d" + number + "_exact";
-                byInstant = hour.join(exact, dimension.isMember(exact, probes), guard(at), guard(repeatEnd.get()));
-                moment = Sql.of("coalesce({}, {})", Sql.column(exact, Table.VALID_FROM.name()), moment);
+            Sql moment = guard(RepeatedHour.localTime(lookup.at().get().value()));
+            if (repeatEnd().isPresent()) {
+                moment = Sql.of("coalesce({}, {})", Sql.column(exact(), Table.VALID_FROM.name()), moment);
             }
             conditions.add(Sql.of("{start} <= {moment} and {moment} < {end}")
                     .with("start", Sql.column(alias, Table.VALID_FROM.name()))
@@ -66,11 +77,22 @@ record LookupSql(SqlContext context, String table, Candidates rows, Lookup looku
                 conditions.add(Sql.of("({} is null) = ({} is null)", probes.get(i), by().get(i)));
             }
         }
-        Sql join = dimension
-                .sql("\nleft join {dimension} {alias} on {conditions}")
-                .with("alias", Sql.name(alias))
-                .with("conditions", Clauses.all(conditions));
-        return Clauses.concat(byInstant, join);
+        return Clauses.all(conditions);
+    }
+
+    /** That of the row's moment, where both it and the versions can be in a repeated hour. */
+    private Optional<Expression> repeatEnd() {
+        return lookup.at()
+                .flatMap(at -> Instants.attached(at.value()))
+                .filter(any -> new RepeatedHour(context, lookup.dimension()).applies());
+    }
+
+    private String exact() {
+        return "d" + number() + "_exact";
+    }
+
+    private int number() {
+        return above.size() + 1;
     }
 
     Sql key() {
@@ -176,12 +198,13 @@ record LookupSql(SqlContext context, String table, Candidates rows, Lookup looku
 
     private Sql guard(Expression value) {
         Sql guarded = rows.filters().guard(value);
-        if (Lookup.rolesIn(value).isEmpty() || !Expressions.canFailWithin(value)) {
-            return guarded;
-        }
-        // Unless it also takes something of the row, an engine may compute it for members that no row has.
-        Sql ofRow = lookup.followsGrouping() ? Sql.column(Grouping.RELATION, "_copies") : context.render(Input.ROW);
-        return Sql.of("(case when {} is not null then {} end)", ofRow, guarded);
+        List<String> used = Expressions.canFailWithin(value) ? Lookup.rolesIn(value) : List.of();
+        // An engine may compute a filter for a member before it has found that the row is not that member's.
+        List<Sql> joined = above.stream()
+                .filter(role -> used.contains(role.lookup().role()))
+                .map(role -> Sql.of("({} is null or {})", role.memberKey(), role.matches()))
+                .toList();
+        return joined.isEmpty() ? guarded : Sql.of("(case when {} then {} end)", Clauses.all(joined), guarded);
     }
 
     private Sql memberKey() {

@@ -26,14 +26,14 @@ public final class Lookups {
     private final RejectSql rejects;
     private final Candidates rows;
     private final List<Lookup> lookups;
-    private final List<LookupSql> roles;
+    private final List<LookupSql> roles = new ArrayList<>();
 
     public Lookups(SqlContext context, String table, Candidates rows, List<Lookup> lookups) {
         this.context = context;
         this.rows = rows;
         this.lookups = lookups;
         rejects = new RejectSql(context, table);
-        roles = Lists.generate(lookups.size(), i -> new LookupSql(context, table, rows, lookups.get(i), i + 1));
+        lookups.forEach(lookup -> roles.add(new LookupSql(context, table, rows, lookup, List.copyOf(roles))));
     }
 
     public static List<Formula> formulas(List<Lookup> lookups) {
