@@ -2,9 +2,11 @@ package dev.loadstar.backend.duckdb;
 
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.DatePart;
+import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.internal.expression.pattern.Spelling;
 import dev.loadstar.internal.expression.render.CaseExceptions;
 import dev.loadstar.internal.expression.render.PatternCasts;
@@ -13,7 +15,9 @@ import dev.loadstar.internal.expression.render.RendererBase;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.type.Type;
+import java.math.BigDecimal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Expressions in DuckDB's SQL.
@@ -32,6 +36,30 @@ record DuckDbExpressions(boolean smallNumbers) implements Renderer, PatternCasts
     @Override
     public String typeName(Type type) {
         return type.equals(Type.INTEGER) ? "bigint" : type.toString();
+    }
+
+    @Override
+    public String literal(@Nullable Object value, Type type) {
+        boolean narrows = smallNumbers
+                && type.precision() > NARROW_DIGITS
+                && value instanceof BigDecimal number
+                && Math.max(number.precision(), number.scale()) <= NARROW_DIGITS;
+        return Renderer.super.literal(value, narrows ? Type.decimal(NARROW_DIGITS, type.scale()) : type);
+    }
+
+    /** A table's scan tests its own form of this sooner. */
+    @Override
+    public String sql(Expression expression) {
+        if (expression instanceof Call not
+                && not.operator() == Operator.NOT
+                && not.arguments().get(0) instanceof Call like
+                && like.operator() == Operator.LIKE
+                && like.arguments().size() == 2) {
+            return fill(
+                    "({0} not like {1})",
+                    sql(like.arguments().get(0)), sql(like.arguments().get(1)));
+        }
+        return Renderer.super.sql(expression);
     }
 
     /** A long IN list becomes a join too, and so does {@code list_contains}. */
@@ -56,7 +84,7 @@ record DuckDbExpressions(boolean smallNumbers) implements Renderer, PatternCasts
     @Override
     public String decimalArithmetic(Call call, String symbol, String left, String right) {
         Type type = call.type();
-        if (smallNumbers && type.precision() > NARROW_DIGITS) {
+        if (smallNumbers) {
             return fill("({0} {1} {2})", left, symbol, right);
         }
         if (!symbol.equals("*")) {
@@ -85,9 +113,11 @@ record DuckDbExpressions(boolean smallNumbers) implements Renderer, PatternCasts
         if (from.precision() <= Casts.PORTABLE_DIGITS) {
             return quick;
         }
-        return fill(
-                "case when abs({0}) < {1} then {0} else {2} end",
-                quick, real(quickLimit(from.scale())), cast(cast(number, Type.TEXT), Type.DOUBLE));
+        String byText = cast(cast(number, Type.TEXT), Type.DOUBLE);
+        // The widest are sums, which are so few that planning a choice would cost more than it saves.
+        return smallNumbers && from.precision() == Type.MAX_PRECISION
+                ? byText
+                : fill("case when abs({0}) < {1} then {0} else {2} end", quick, real(quickLimit(from.scale())), byText);
     }
 
     @Override

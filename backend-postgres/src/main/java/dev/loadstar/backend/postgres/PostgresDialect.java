@@ -1,6 +1,7 @@
 package dev.loadstar.backend.postgres;
 
 import dev.loadstar.internal.base.text.Fingerprint;
+import dev.loadstar.internal.sql.Construct;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
@@ -15,8 +16,10 @@ import dev.loadstar.type.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** PostgreSQL's SQL. Facts are partitioned by run, for {@link PartitionPublication}. */
@@ -50,6 +53,12 @@ final class PostgresDialect extends BaseDialect {
 
     PostgresDialect() {
         super(LEXER, new PostgresExpressions());
+    }
+
+    /** It expects one row of a filtered anti join, and then reads the next table again for each. */
+    @Override
+    public Set<Construct> constructs() {
+        return EnumSet.complementOf(EnumSet.of(Construct.FILTERED_SEMI_JOIN));
     }
 
     @Override

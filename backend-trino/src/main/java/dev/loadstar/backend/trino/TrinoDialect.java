@@ -78,7 +78,7 @@ final class TrinoDialect extends BaseDialect {
 
     @Override
     public Set<Construct> constructs() {
-        return EnumSet.complementOf(EnumSet.of(Construct.SEMI_JOIN));
+        return EnumSet.complementOf(EnumSet.of(Construct.SEMI_JOIN, Construct.FILTERED_SEMI_JOIN));
     }
 
     @Override

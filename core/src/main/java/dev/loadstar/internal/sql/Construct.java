@@ -6,6 +6,8 @@ public enum Construct {
     JOIN_PLANNING,
     /** Turns a correlated {@code exists} into a join. */
     SEMI_JOIN,
+    /** Plans that well where it has other conditions beside equal values, too. */
+    FILTERED_SEMI_JOIN,
     /** A full join on equal values. */
     FULL_JOIN,
     /** A window's {@code min} and {@code max}, without reading a partition again for each of its rows. */

@@ -81,14 +81,15 @@ record Decorrelation(Parts parts, Set<Construct> constructs) {
         Correlated right = Correlated.of(partners, Rels.outer(partners));
         Reference count = parts.column("partners", Type.INTEGER);
         if (Rels.outer(right.rows()).isEmpty() && hasKey(right.conditions(), right.rows())) {
-            if (constructs.contains(Construct.SEMI_JOIN)) {
-                return new Rel.Join(join.kind(), of(join.left()), of(right.rows()), right.conditions());
-            }
             Set<Reference> columns = Rels.columns(right.rows());
             List<JoinKey> keys = right.conditions().stream()
                     .flatMap(condition -> JoinKey.of(condition, columns).stream())
                     .toList();
-            if (keys.size() == right.conditions().size()) {
+            boolean onlyKeys = keys.size() == right.conditions().size();
+            if (constructs.contains(onlyKeys ? Construct.SEMI_JOIN : Construct.FILTERED_SEMI_JOIN)) {
+                return new Rel.Join(join.kind(), of(join.left()), of(right.rows()), right.conditions());
+            }
+            if (onlyKeys) {
                 Map<Reference, JoinKey> named =
                         Maps.by(keys, key -> parts.column("key", key.right().type()));
                 Rel distinct = new Rel.Group(
