@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Times TPC-H's queries as `select`s, and on DuckDB and PostgreSQL also as the engine's own SQL over the same tables. The data
@@ -31,7 +32,7 @@ public class Tpch {
         String backend = arguments[1];
         double scale = Double.parseDouble(arguments[2]);
         List<Integer> numbers = arguments.length > 3
-                ? List.of(arguments).subList(3, arguments.length).stream().map(Integer::valueOf).toList()
+                ? Stream.of(arguments).skip(3).map(Integer::valueOf).toList()
                 : IntStream.rangeClosed(1, 22).boxed().toList();
         writeProject(folder, scale);
         boolean embedded = backend.equals("sqlite") || backend.equals("duckdb");
@@ -62,7 +63,7 @@ public class Tpch {
     private static final class Timing {
         private final Answer answer;
         private double millis = Double.POSITIVE_INFINITY;
-        private boolean gaveUp;
+        private String failure = "";
         private List<List<Object>> rows = List.of();
 
         Timing(Answer answer) {
@@ -70,7 +71,7 @@ public class Tpch {
         }
 
         void run() {
-            if (gaveUp) {
+            if (!failure.isEmpty()) {
                 return;
             }
             QueryResult result = QueryResult.empty();
@@ -80,18 +81,16 @@ public class Tpch {
                 millis = Math.min(millis, (System.nanoTime() - start) / 1e6);
                 rows = result.rows();
             } catch (LoadstarException e) {
-                if (System.nanoTime() - start < PATIENCE.toNanos()) {
-                    throw e;
-                }
-                gaveUp = true;
+                failure = System.nanoTime() - start < PATIENCE.toNanos() ? e.getMessage() : "> " + PATIENCE.toMillis();
             }
         }
 
         String against(Timing own) {
-            if (gaveUp || own.gaveUp) {
+            if (!failure.isEmpty() || !own.failure.isEmpty()) {
                 return "  %10s".formatted(own);
             }
-            if (rows.size() != own.rows.size() || !IntStream.range(0, rows.size()).allMatch(i -> agree(rows.get(i), own.rows.get(i)))) {
+            if (rows.size() != own.rows.size()
+                    || !IntStream.range(0, rows.size()).allMatch(i -> agree(rows.get(i), own.rows.get(i)))) {
                 throw new IllegalStateException("the two answers differ:\n" + answer.sql());
             }
             return "  %10s  %5.2f".formatted(own, millis / own.millis);
@@ -99,7 +98,7 @@ public class Tpch {
 
         @Override
         public String toString() {
-            return gaveUp ? "> " + PATIENCE.toMillis() : "%.1f".formatted(millis);
+            return failure.isEmpty() ? "%.1f".formatted(millis) : failure;
         }
     }
 
@@ -133,7 +132,8 @@ public class Tpch {
         for (int number = 1; number <= 22; number++) {
             String query = query(number);
             model.append("  q" + number + ":\n    select: |\n" + query.indent(6));
-            model.append("  own" + number + ":\n    sql: |\n" + query.replaceAll("\\b(" + tables + ")\\b", "stg_$1").indent(6));
+            String own = query.replaceAll("\\b(" + tables + ")\\b", "stg_$1");
+            model.append("  own" + number + ":\n    sql: |\n" + own.indent(6));
         }
         Files.writeString(folder.resolve("loadstar.yaml"), model);
     }
