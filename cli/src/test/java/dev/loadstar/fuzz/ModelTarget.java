@@ -45,7 +45,7 @@ public final class ModelTarget {
                     .forEach(source -> fields.put(source.name().text(), Map.of("data.csv", fields(source))));
             ExpressionTarget.BACKENDS.forEach(backend -> model.readCheckQueries(backend::name));
             ExpressionTarget.BACKENDS.forEach(backend -> new QueryResolver(model, backend::name).checkSql());
-            Resolver resolver = new Resolver(model, fields, source -> List.of());
+            Resolver resolver = new Resolver(model, fields, source -> List.of(), model.sourceNames());
             QueryResolver queries = new QueryResolver(model, () -> "sqlite");
 
             queries.checkMetrics(resolver.resolved());

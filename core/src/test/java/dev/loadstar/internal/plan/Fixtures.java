@@ -46,7 +46,8 @@ public final class Fixtures {
                                 .map(name -> Field.of(name, Type.TEXT))
                                 .toList())));
         Model model = new ModelReader(Map.of(), Map.of(), List.of()).parse(yaml);
-        return new QueryResolver(model, () -> "any").addMarts(new Resolver(model, fields, source -> List.of()).star());
+        return new QueryResolver(model, () -> "any")
+                .addMarts(new Resolver(model, fields, source -> List.of(), model.sourceNames()).star());
     }
 
     /** The state once each of these sources has staged one more file. */

@@ -35,7 +35,8 @@ class ModelMistakesTest {
                 .map(name -> Field.of(name, Type.TEXT))
                 .toList();
         Model model = read(yaml);
-        Resolver resolver = new Resolver(model, Map.of("sales", Map.of("sales.csv", fields)), source -> List.of());
+        Resolver resolver = new Resolver(
+                model, Map.of("sales", Map.of("sales.csv", fields)), source -> List.of(), model.sourceNames());
         QueryResolver queries = new QueryResolver(model, () -> "default");
         queries.checkMetrics(resolver.resolved());
         return queries.addMarts(resolver.star());
