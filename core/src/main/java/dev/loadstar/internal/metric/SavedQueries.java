@@ -120,12 +120,25 @@ public final class SavedQueries {
             return star.get(name.dotted()).get();
         }
         String source = TableRows.source(name, model.sourceNames())
-                .orElseThrow(() -> TableRows.unknown(
+                .orElseThrow(() -> unknown(
                         name, Lists.concat(List.copyOf(others), List.copyOf(star.keySet()), model.sourceNames())));
         boolean hasSnapshots = model.sources().stream()
                 .anyMatch(one ->
                         one.name().text().equals(source) && one.incremental().kind() == Incremental.Kind.SNAPSHOTS);
         return rows.staged(name, table(TableNames.staging(source), name), hasSnapshots, Set::of);
+    }
+
+    private ExpressionMistake unknown(Name name, List<String> valid) {
+        return model.queries().stream()
+                .filter(query -> query.name().text().equals(name.dotted())
+                        || TableNames.mart(query.name().text()).equals(name.dotted()))
+                .findFirst()
+                .map(query -> new ExpressionMistake(
+                        name.offset(),
+                        "A saved query is read through its mart. "
+                                + (query.materialize() ? "Write " : "Give it `materialize: true`, and write ")
+                                + TableNames.mart(query.name().text()) + "."))
+                .orElseGet(() -> TableRows.unknown(name, valid));
     }
 
     private Table table(String table, Name name) {

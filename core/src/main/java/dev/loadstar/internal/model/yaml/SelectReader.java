@@ -1,5 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.model.SelectText;
 import dev.loadstar.internal.sql.SqlLexer;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -26,15 +28,27 @@ import java.util.stream.Collectors;
 /** Reads a {@code select}, or the {@code file} that holds one, and keeps track of where each of its characters stands. */
 final class SelectReader {
     private static final Pattern LINE_COMMENT = Pattern.compile("--[^\\n]*");
+    private static final Pattern ESCAPE =
+            Pattern.compile("\\\\(?:[xu]((?<=x)\\p{XDigit}{2}|\\p{XDigit}{4})|([\"/\\\\])|.)");
     private static final Pattern BLOCK_HEADER = Pattern.compile("(?:[&!]\\S*+\\s++)*+[|>]");
 
     private final Path project;
     private final List<String> modelLines;
+    private final List<String> unescapedLines;
     private final StringBuilder fileTexts = new StringBuilder();
 
     SelectReader(Path project, String model) {
         this.project = project;
         modelLines = model.lines().toList();
+        unescapedLines = Lists.map(modelLines, line -> ESCAPE.matcher(line).replaceAll(SelectReader::unescaped));
+    }
+
+    /** What an escape between double quotes stands for, in as many columns. */
+    private static String unescaped(MatchResult escape) {
+        String meant = escape.group(1) == null
+                ? Objects.requireNonNullElse(escape.group(2), " ")
+                : Character.toString(Integer.parseInt(escape.group(1), 16));
+        return Matcher.quoteReplacement(meant + " ".repeat(escape.group().length() - 1));
     }
 
     /** All that the files have held so far. */
@@ -59,7 +73,9 @@ final class SelectReader {
                 .matcher(first)
                 .region(Math.min(start.column() - 1, first.length()), first.length())
                 .lookingAt();
-        List<Place> places = places(written.text(), modelLines, block ? new Place(start.line() + 1, 1) : start);
+        boolean escapes = first.startsWith("\"", start.column() - 1);
+        List<Place> places = places(
+                written.text(), escapes ? unescapedLines : modelLines, block ? new Place(start.line() + 1, 1) : start);
         String blanked = withoutComments(written.text());
         for (Matcher comment = LINE_COMMENT.matcher(written.text()); comment.find(); ) {
             Place from = places.get(comment.start());
@@ -122,7 +138,11 @@ final class SelectReader {
             return places.get(Math.min(from.getValue() + offset - from.getKey(), places.size() - 1));
         };
         return item.variables()
-                .fill(new Word(blanked, item.node().place(), false), true, resumed)
+                .fill(
+                        new Word(blanked, item.node().place(), false),
+                        true,
+                        resumed,
+                        (message, offset) -> item.mistakes().add(file, places.get(offset), message))
                 .map(word -> new SelectText(written.strip(), word.text(), file, placeOf));
     }
 

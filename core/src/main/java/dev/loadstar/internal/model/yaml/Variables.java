@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -69,11 +71,12 @@ final class Variables {
      * @param expression whether a variable between single quotes is part of a text literal, and must stay inside it
      */
     Optional<Word> fill(Word word, boolean expression) {
-        return fill(word, expression, new TreeMap<>());
+        return fill(
+                word, expression, new TreeMap<>(), (message, offset) -> mistakes.add(word.placeOf(offset), message));
     }
 
-    /** The same, noting by each offset at which the result goes on after a variable where the word does. */
-    Optional<Word> fill(Word word, boolean expression, Map<Integer, Integer> resumed) {
+    /** The same, noting by each offset at which the result goes on after a variable where the word does. A mistake comes with its offset. */
+    Optional<Word> fill(Word word, boolean expression, Map<Integer, Integer> resumed, ObjIntConsumer<String> mistake) {
         if (!word.text().contains("${")) {
             return Optional.of(word);
         }
@@ -85,7 +88,7 @@ final class Variables {
             String before = word.text().substring(end, use.start());
             inLiteral ^= before.chars().filter(character -> character == '\'').count() % 2 == 1;
             Optional<String> value = use.group(1).isEmpty()
-                    ? valueOf(new Word(use.group(2), word.placeOf(use.start()), false))
+                    ? valueOf(use.group(2), message -> mistake.accept(message, use.start()))
                     : Optional.of(use.group().substring(1));
             if (value.isEmpty()) {
                 return Optional.empty();
@@ -103,12 +106,11 @@ final class Variables {
         return Optional.of(result);
     }
 
-    private Optional<String> valueOf(Word use) {
-        String name = use.text();
+    private Optional<String> valueOf(String name, Consumer<String> mistake) {
         if (name.startsWith(ENVIRONMENT)) {
             String value = environment.get(name.substring(ENVIRONMENT.length()));
             if (value == null) {
-                mistakes.add(use, "the environment variable " + name.substring(ENVIRONMENT.length()) + " is not set.");
+                mistake.accept("the environment variable " + name.substring(ENVIRONMENT.length()) + " is not set.");
             }
             return Optional.ofNullable(value);
         }
@@ -117,10 +119,8 @@ final class Variables {
         }
         Word value = declared.get(name);
         if (value == null) {
-            mistakes.add(
-                    use,
-                    "unknown variable " + Values.show(name) + ". " + Names.suggest(name, declared.keySet())
-                            + " Declare it under `vars`, or give --var " + name + "=VALUE.");
+            mistake.accept("unknown variable " + Values.show(name) + ". " + Names.suggest(name, declared.keySet())
+                    + " Declare it under `vars`, or give --var " + name + "=VALUE.");
             return Optional.empty();
         }
         Optional<String> known = resolved.get(name);
@@ -129,7 +129,7 @@ final class Variables {
         }
         if (resolving.contains(name) || resolving.size() >= DEEPEST) {
             String problem = resolving.contains(name) ? "form a cycle" : "nest more than " + DEEPEST + " deep";
-            mistakes.add(use, "variables " + problem + ": " + String.join(" -> ", resolving) + " -> " + name + ".");
+            mistake.accept("variables " + problem + ": " + String.join(" -> ", resolving) + " -> " + name + ".");
             return Optional.empty();
         }
         resolving.add(name);
