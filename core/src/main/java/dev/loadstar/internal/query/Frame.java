@@ -23,6 +23,11 @@ public record Frame(boolean countsRows, Optional<BigDecimal> start, Optional<Big
         return start.isEmpty() && end.isEmpty();
     }
 
+    /** Whether it goes from the start of the partition to the current row. */
+    public boolean isRunning() {
+        return start.isEmpty() && end.equals(CURRENT);
+    }
+
     public boolean measuresKey() {
         return !countsRows
                 && Stream.of(start, end).flatMap(Optional::stream).anyMatch(distance -> distance.signum() != 0);

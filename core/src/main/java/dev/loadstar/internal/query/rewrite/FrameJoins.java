@@ -5,19 +5,27 @@ import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.internal.expression.Snippet;
+import dev.loadstar.internal.query.Frame;
 import dev.loadstar.internal.query.Logic;
+import dev.loadstar.internal.query.Over;
 import dev.loadstar.internal.query.Parts;
 import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.SortKey;
+import dev.loadstar.internal.query.WindowCall;
 import dev.loadstar.type.Type;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** The windows that need other rows' values in a way that no plain window gives. Each joins the rows to themselves by position. */
 final class FrameJoins {
+    private static final int BLOCK = 128;
+
     private final Parts parts;
     private final Layers layers;
 
@@ -106,6 +114,35 @@ final class FrameJoins {
             return lookUp(rows, frame, pairs, named, Map.of(result, aggregate));
         });
         return result;
+    }
+
+    /**
+     * A running {@code min} or {@code max} for an engine that reads each row's frame again. Rows are put in blocks, so that a row
+     * reads only its own block, and looks up the result of those before.
+     */
+    Expression runningExtreme(Positions positions, Aggregate extreme) {
+        Over over = positions.over();
+        Over ordered = over.frame().countsRows() ? over.thenBy(positions.ties()) : over;
+        Expression block = Snippet.compile("div(last, " + BLOCK + ")", Map.of("last", positions.end(Logic.number(1))));
+        List<Expression> keys = Lists.concat(over.partition(), List.of(block));
+        Reference within = layers.add(WindowCall.of(extreme, new Over(keys, ordered.order(), over.frame())));
+        Reference before = parts.column("before", extreme.type());
+        joins.add((rows, all) -> {
+            Map<Reference, Expression> named = Maps.by(keys, key -> parts.column("block", key.type()));
+            List<Expression> columns = List.copyOf(named.keySet());
+            Reference ofBlock = parts.column("value", extreme.type());
+            Layers blocks = new Layers(parts, new Rel.Group(all, named, Map.of(ofBlock, extreme)));
+            Over earlier = new Over(
+                    columns.subList(0, columns.size() - 1),
+                    List.of(SortKey.ascending(columns.get(columns.size() - 1))),
+                    new Frame(true, Optional.empty(), Optional.of(BigDecimal.ONE.negate())));
+            Reference soFar = blocks.add(WindowCall.of(Aggregate.extreme(extreme.kind(), ofBlock), earlier));
+            return lookUp(rows, keys, blocks.rows(), columns, Map.of(before, Aggregate.extreme(extreme.kind(), soFar)));
+        });
+        return new Expression.Call(
+                extreme.kind() == Aggregate.Kind.MIN ? Operator.LEAST : Operator.GREATEST,
+                List.of(within, before),
+                extreme.type());
     }
 
     /** Gives each row the aggregates of those others whose keys have its wanted values. */

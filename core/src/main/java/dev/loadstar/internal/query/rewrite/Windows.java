@@ -67,7 +67,8 @@ final class Windows {
             case AGGREGATE ->
                 switch (((Aggregate) call.arguments().get(0)).kind()) {
                     case COUNT, SUM, AVG -> true;
-                    case MIN, MAX -> !frame.isWhole() || constructs.contains(Construct.WINDOW_EXTREMES);
+                    case MIN, MAX ->
+                        constructs.contains(Construct.WINDOW_EXTREMES) || !(frame.isWhole() || frame.isRunning());
                     case STDDEV -> constructs.contains(Construct.WINDOW_STDDEV);
                     default -> false;
                 };
@@ -111,7 +112,7 @@ final class Windows {
                 || (!call.skipsNulls() && frame.holdsCurrentRow() && (last ? frame.end() : frame.start()).isEmpty())) {
             return layers.first(value, over.partition(), order);
         }
-        if (last && frame.start().isEmpty() && frame.end().equals(Frame.CURRENT)) {
+        if (last && frame.isRunning()) {
             // The rows that have counted equally many values so far all want the last of them.
             return layers.first(value, Lists.concat(over.partition(), List.of(positions.end(counted))), order);
         }
@@ -127,10 +128,12 @@ final class Windows {
         Over over = positions.over();
         Expression value = aggregate.arguments().get(0);
         if (aggregate.kind() == Aggregate.Kind.MIN || aggregate.kind() == Aggregate.Kind.MAX) {
-            return layers.first(
-                    value,
-                    over.partition(),
-                    List.of(new SortKey(value, aggregate.kind() == Aggregate.Kind.MAX, false)));
+            return over.frame().isRunning()
+                    ? joins.runningExtreme(positions, aggregate)
+                    : layers.first(
+                            value,
+                            over.partition(),
+                            List.of(new SortKey(value, aggregate.kind() == Aggregate.Kind.MAX, false)));
         }
         if (aggregate.kind() == Aggregate.Kind.COUNT_DISTINCT
                 && over.frame().start().isEmpty()) {
