@@ -18,7 +18,7 @@
     <div><dt>Last build</dt><dd>Run ${last.number()} <span class="badge ${site.tone(last)}">${builds.outcome(last)}</span></dd></div>
     <div><dt>Started</dt><dd>${Display.moment(last.started())}</dd></div>
     <div><dt>Took</dt><dd>${last.seconds().map(Display::seconds).orElse("–")}</dd></div>
-    <div><dt>Read from the sources</dt><dd>${Counts.of(last.read(), "row")}</dd></div>
+    <div><dt>${site.of(Entity.Kind.TRANSFORM).isEmpty() ? "Read from the sources" : "Read by sources and transforms"}</dt><dd>${Counts.of(last.read(), "row")}</dd></div>
   </dl>
   @if(!last.succeeded())
   <p class="remark">It has published nothing${builds.lastGood().map(run -> ", so the star is as run " + run.number() + " left it").orElse("")}.

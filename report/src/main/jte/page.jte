@@ -46,13 +46,7 @@
     @template.stars(site = site)
   </section>
   <section data-page="flow" hidden>
-    <header class="heading">
-      <h1 tabindex="-1">Flow</h1>
-      <p>From the sources to the answers. Point at a box, or tab to it, to see what feeds it and what it feeds.</p>
-    </header>
-    <div class="card">
-      @template.diagram(diagram = Diagram.flow(site), kind = "flow")
-    </div>
+    @template.flow(site = site)
   </section>
   <section data-page="tables" hidden>
     @template.tables(site = site)

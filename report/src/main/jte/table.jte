@@ -1,5 +1,6 @@
 @import dev.loadstar.tools.chart.Labels
 @import dev.loadstar.tools.catalog.Entity
+@import dev.loadstar.tools.catalog.ColumnFlow.Point
 @param Site site
 @param Entity entity
 !{boolean unbuilt = site.standing().isUnbuilt(entity.table());}
@@ -12,7 +13,7 @@
 <div class="stack">
 @template.cautions(cautions = site.standing().cautions(entity))
 <dl class="card facts">
-  <div><dt>${entity.kind() == Entity.Kind.SOURCE ? "Origin" : "Grain"}</dt><dd class="sentence">${entity.summary()}</dd></div>
+  <div><dt>${entity.kind().isStaged() ? "Origin" : "Grain"}</dt><dd class="sentence">${entity.summary()}</dd></div>
   <div><dt>Size</dt><dd>${entity.size()}</dd></div>
   @if(site.standing().builtBy(entity.table()).isPresent())
   <div><dt>As of</dt><dd class="sentence">${Display.run(site.standing().builtBy(entity.table()).get())}</dd></div>
@@ -26,10 +27,11 @@
   <div class="empty"><strong>Not built yet</strong><p>Its columns are known after the next <code>loadstar build</code>.</p></div>
   @else
   <table class="listing">
-    <thead><tr><th>Name</th><th>Type</th><th>Definition${mark}</th></tr></thead>
+    <thead><tr><th>Name</th><th>Type</th><th>Definition${mark}</th><th><span class="unseen">Flow</span></th></tr></thead>
     <tbody>
     @for(Entity.Field column : entity.columns())
-      <tr>
+      !{Point point = new Point(entity.table(), column.name());}
+      <tr id="tables/${point.id()}" tabindex="-1">
         <th scope="row">${column.name()} @for(String tag : column.tags())<span class="badge accent">${tag}</span> @endfor</th>
         <td class="muted type">${column.type()}</td>
         <td>
@@ -44,13 +46,21 @@
           @endif
           @endfor
           <p class="muted">${column.description().orElse("")}</p>
+          @template.lineage(flow = site.flow(), column = point, showsUses = entity.kind().isStaged())
         </td>
+        <td class="number">@if(site.flow().isLinked(point))<a class="action" href="#flow/${point.id()}" aria-label="Follow ${column.name()}">Follow</a>@endif</td>
       </tr>
     @endfor
     </tbody>
   </table>
   @endif
 </article>
+@if(entity.select().isPresent())
+<article class="card">
+  <header><h2>Select${mark}</h2></header>
+  <pre>${entity.select().get()}</pre>
+</article>
+@endif
 @template.clauses(title = "Joins and named values" + mark, purpose = "What the columns, the rules and the lookups may use.", clauses = entity.steps())
 @template.clauses(title = "Rules" + mark, purpose = "A row that breaks one is left out, and counted.", clauses = entity.rules())
 @template.clauses(title = "Checks" + (site.standing().hasUnrunChecks(entity.table()) ? " in the edited model" : ""), purpose = "A build that breaks one publishes nothing, unless it only warns.", clauses = entity.checks(), failing = site.standing().failingIn(entity.table()))

@@ -56,3 +56,20 @@ queries:
     chart: line
   written_ranking:
     sql: select d.year_month, sum(s.units) as sold from fact_sale s join dim_date d using (date_key) group by 1 order by 2 desc
+  selected:
+    select: |
+      with months as (
+        select d.year_month as period, sum(s.units) as sold, max(s.units) as most
+        from fact_sale s join dim_date d using (date_key) where d.year >= 2023 group by 1)
+      select sold, period, most from months order by period desc
+    chart: line
+  selected_filter:
+    select: select date_year_month, count(*) as sales from sale_flat where date_month <> 2 group by 1
+    chart: line
+  selected_having:
+    select: select billed, sum(units) as sold from fact_sale group by 1 having sum(units) > 1
+    chart: line
+  selected_ranking:
+    select: select date_year_month, sum(units) as sold from sale_flat group by 1 order by sum(units) desc
+  selected_numbers:
+    select: select units, count(*) as sales from fact_sale where units < 4 group by 1

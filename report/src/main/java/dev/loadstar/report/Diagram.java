@@ -1,10 +1,12 @@
 package dev.loadstar.report;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.tools.catalog.ColumnFlow;
 import dev.loadstar.tools.catalog.Entity;
 import dev.loadstar.tools.catalog.Entity.Kind;
 import dev.loadstar.tools.catalog.ModelSummary.Query;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -77,25 +79,51 @@ record Diagram(List<Lane> lanes) {
     /** From the sources to the answers. Dimensions and facts share a lane, so that no line runs behind one of them. */
     static Diagram flow(Site site) {
         List<Box> star = boxes(Stream.concat(site.of(Kind.FACT).stream(), site.of(Kind.DIMENSION).stream()));
-        List<Box> derived = boxes(
-                site.of(Kind.SOURCE).stream().filter(source -> !source.inputs().isEmpty()));
-        List<Box> sources = boxes(
-                site.of(Kind.SOURCE).stream().filter(source -> source.inputs().isEmpty()));
         List<Box> answers = new ArrayList<>(boxes(site.of(Kind.MART).stream()));
         for (Query query : site.model().queries()) {
             String name = query.name();
             if (!query.materialize()) {
-                answers.add(
-                        new Box("query:" + name, name, "query", "#dashboard/" + name, List.of(), site.inputs(query)));
+                answers.add(new Box(
+                        ColumnFlow.QUERY + name, name, "query", "#dashboard/" + name, List.of(), site.inputs(query)));
             }
         }
-        return new Diagram(Stream.of(
-                        new Lane("Sources", alignedWith(sources, star)),
-                        new Lane("Sources in SQL", alignedWith(derived, star)),
-                        new Lane("Facts and dimensions", star),
-                        new Lane("Marts and queries", alignedWith(answers, star)))
-                .filter(lane -> !lane.boxes().isEmpty())
-                .toList());
+        List<Lane> lanes = new ArrayList<>(List.of(
+                new Lane("Facts and dimensions", star), new Lane("Marts and queries", alignedWith(answers, star))));
+        List<List<Entity>> steps =
+                steps(Lists.filter(site.entities(), entity -> entity.kind().isStaged()));
+        List<Box> readers = new ArrayList<>(star);
+        for (int step = steps.size() - 1; step >= 0; step--) {
+            List<Box> boxes = alignedWith(boxes(steps.get(step).stream()), readers);
+            lanes.add(0, new Lane(title(steps.get(step), step), boxes));
+            readers.addAll(0, boxes);
+        }
+        return new Diagram(Lists.filter(lanes, lane -> !lane.boxes().isEmpty()));
+    }
+
+    /** The staged tables, each a step after all that it reads. Those that an edit has made a cycle of share the last. */
+    private static List<List<Entity>> steps(List<Entity> staged) {
+        List<List<Entity>> steps = new ArrayList<>();
+        List<Entity> waiting = new ArrayList<>(staged);
+        while (!waiting.isEmpty()) {
+            List<String> tables = Lists.map(waiting, Entity::table);
+            List<Entity> ready = Lists.filter(
+                    waiting,
+                    entity -> Collections.disjoint(entity.inputs(), tables)
+                            && (!steps.isEmpty() || entity.kind() == Kind.SOURCE));
+            List<Entity> step = ready.isEmpty() && !steps.isEmpty() ? List.copyOf(waiting) : ready;
+            steps.add(step);
+            waiting.removeAll(step);
+        }
+        return steps;
+    }
+
+    private static String title(List<Entity> staged, int step) {
+        if (step == 0) {
+            return "Sources";
+        }
+        String kinds =
+                staged.stream().anyMatch(entity -> entity.kind() == Kind.TRANSFORM) ? "Transforms" : "Sources in SQL";
+        return step == 1 ? kinds : kinds + ", step " + step;
     }
 
     private static List<Box> boxes(Stream<Entity> entities) {

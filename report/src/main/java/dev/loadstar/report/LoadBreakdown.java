@@ -17,6 +17,10 @@ record LoadBreakdown(Entity entity, RunHistory.Load load, List<Part> parts) {
     static LoadBreakdown of(Entity entity, RunHistory.Load load) {
         Ledger.Entry entry = load.entry();
         List<Part> parts = new ArrayList<>();
+        if (entity.kind() == Entity.Kind.TRANSFORM) {
+            // Its rows are new ones, and no share of those that it read.
+            return new LoadBreakdown(entity, load, List.of(new Part("transform", "made", entry.rows())));
+        }
         if (entry instanceof Ledger.Loaded loaded) {
             parts.add(new Part("loaded", "loaded", loaded.loaded()));
             parts.add(new Part("merged", "merged", loaded.merged()));

@@ -4,11 +4,13 @@ import dev.loadstar.answer.Answers;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.state.RunHistory.Run;
 import dev.loadstar.tools.catalog.Catalog;
+import dev.loadstar.tools.catalog.ColumnFlow;
 import dev.loadstar.tools.catalog.Entity;
 import dev.loadstar.tools.catalog.ModelSummary;
 import dev.loadstar.tools.catalog.ModelSummary.Query;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * All that the templates show.
@@ -23,7 +25,8 @@ record Site(
         List<Entity> entities,
         Map<String, List<String>> reads,
         Builds builds,
-        Standing standing) {
+        Standing standing,
+        ColumnFlow flow) {
     private static final int MOST_RUNS = 60;
 
     static Site read(Answers answers, Page.Mode mode) {
@@ -35,7 +38,16 @@ record Site(
         Map<String, List<String>> reads = catalog.queryInputs();
         List<Entity> entities = catalog.entities();
         Standing standing = new Standing(builds, entities, catalog.drift());
-        return new Site(model, answers.backend(), mode == Page.Mode.LIVE, cards, entities, reads, builds, standing);
+        return new Site(
+                model,
+                answers.backend(),
+                mode == Page.Mode.LIVE,
+                cards,
+                entities,
+                reads,
+                builds,
+                standing,
+                catalog.columnFlow());
     }
 
     boolean hasChecksThatWarn() {
@@ -48,12 +60,23 @@ record Site(
         return builds.tone(run, hasChecksThatWarn());
     }
 
+    /** A select over staging shows what is staged now, unless it has a mart, which then answers for it. */
     List<String> badges(Card card) {
-        return standing.badges(inputs(card.query()));
+        Query query = card.query();
+        List<String> tables = inputs(query);
+        List<String> staged =
+                Lists.map(Lists.filter(named(tables), table -> table.kind().isStaged()), Entity::table);
+        if (query.isSelect() && query.materialize() && !staged.isEmpty()) {
+            Stream<String> mart = of(Entity.Kind.MART).stream()
+                    .filter(table -> table.name().equals(query.name()))
+                    .map(Entity::table);
+            return standing.badges(Lists.concat(tables, mart.toList()), List.of());
+        }
+        return standing.badges(tables, staged);
     }
 
     List<String> badges(Entity entity) {
-        return standing.badges(List.of(entity.table()));
+        return standing.badges(List.of(entity.table()), List.of());
     }
 
     List<String> inputs(Query query) {

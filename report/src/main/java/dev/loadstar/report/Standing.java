@@ -133,7 +133,7 @@ public final class Standing {
         RunHistory history = builds.history();
         Entity entity = entities.get(table);
         if (entity != null && entity.kind() == Entity.Kind.MART) {
-            return entity.inputs().stream()
+            return behindMarts(entity).stream()
                     .filter(input ->
                             history.built().containsKey(input) && entity.rows().isPresent())
                     .flatMap(input -> builtBy(input).stream())
@@ -148,10 +148,22 @@ public final class Standing {
         return loaded.or(() -> built).map(history.earlier()::get);
     }
 
+    /** A mart's inputs, and those of the marts among them. */
+    private List<String> behindMarts(Entity mart) {
+        List<String> reached = new ArrayList<>(mart.inputs());
+        for (int i = 0; i < reached.size(); i++) {
+            Entity input = entities.get(reached.get(i));
+            if (input != null && input.kind() == Entity.Kind.MART) {
+                reached.addAll(Lists.filter(input.inputs(), table -> !reached.contains(table)));
+            }
+        }
+        return reached;
+    }
+
     /** The run that the oldest table of the star is from, if the last one left that table out. */
     Optional<Run> oldest() {
         return entities.values().stream()
-                .filter(entity -> entity.kind() != Entity.Kind.SOURCE)
+                .filter(entity -> !entity.kind().isStaged())
                 .flatMap(entity -> builtBy(entity.table()).stream())
                 .min(Comparator.comparingLong(Run::number))
                 .filter(run -> run.number() < builds.lastGood().map(Run::number).orElse(0L));
@@ -166,12 +178,19 @@ public final class Standing {
         return has(table, Cause.CHECKS_EDITED) || isUnbuilt(table);
     }
 
-    /** A few words for whatever is made from these tables. */
-    List<String> badges(Collection<String> tables) {
+    /**
+     * A few words for whatever is made from these tables.
+     *
+     * @param live those of them that are read as they are staged now, and so may be ahead of the star
+     */
+    List<String> badges(Collection<String> tables, List<String> live) {
+        List<String> ahead = Lists.filter(live, table -> has(table, Cause.PENDING));
         return Stream.of(
+                        Optional.of("Staged, not published").filter(any -> !ahead.isEmpty()),
                         Optional.of("Stale")
                                 .filter(any -> tables.stream()
-                                        .anyMatch(table -> staleness(table).isPresent())),
+                                        .anyMatch(table -> !ahead.contains(table)
+                                                && staleness(table).isPresent())),
                         Optional.of("Changed, not built")
                                 .filter(any -> tables.stream()
                                         .anyMatch(table -> has(table, Cause.EDITED) || has(table, Cause.UNRESOLVED))),

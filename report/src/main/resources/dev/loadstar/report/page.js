@@ -20,7 +20,7 @@
   const route = () => {
     const address = location.hash.slice(1).split('?')[0];
     const named = (name) => pages.find((page) => page.dataset.page === name);
-    const page = named(address) ?? named(address.split('/')[0]) ?? pages[0];
+    const page = named(address.split('/', 2).join('/')) ?? named(address.split('/')[0]) ?? pages[0];
     if (page !== current) {
       pages.forEach((other) => (other.hidden = other !== page));
       fill(page);
@@ -32,7 +32,7 @@
       scrollTo(0, 0);
       current = page;
     }
-    if (address.startsWith('dashboard/')) document.getElementById(address)?.focus();
+    if (address.includes('/')) document.getElementById(address)?.focus();
   };
   addEventListener('hashchange', route);
   route();

@@ -4,9 +4,11 @@ import dev.loadstar.Loadstar;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SelectText;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.project.Project;
 import dev.loadstar.model.Place;
+import dev.loadstar.model.Word;
 import dev.loadstar.spi.backend.Embedded;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.Origin;
@@ -19,6 +21,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Where a project's files are, for the commands that write files of their own. */
 public final class ProjectFiles {
@@ -46,7 +49,23 @@ public final class ProjectFiles {
                 .filter(source -> reads(source, folder, real))
                 .findFirst()
                 .map(source ->
-                        "input of the source " + Values.show(source.name().text()));
+                        "input of the source " + Values.show(source.name().text()))
+                .or(() -> Stream.concat(
+                                model.sources().stream()
+                                        .map(source -> selectIn(real, source.name(), source.select(), model, folder)),
+                                model.queries().stream()
+                                        .map(query -> selectIn(real, query.name(), query.select(), model, folder)))
+                        .flatMap(Optional::stream)
+                        .findFirst());
+    }
+
+    /** A select that lacks a variable could not be read, but its entry still names its file. */
+    private static Optional<String> selectIn(
+            Path file, Word name, Optional<SelectText> select, Model model, Path folder) {
+        return select.map(SelectText::file)
+                .or(() -> model.wording().option(name, "file"))
+                .filter(path -> file.equals(real(folder.resolve(path))))
+                .map(path -> "the select of " + Values.show(name.text()));
     }
 
     /** Gives the work a folder for a project that is thrown away afterwards. */

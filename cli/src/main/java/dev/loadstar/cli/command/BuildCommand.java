@@ -1,8 +1,10 @@
 package dev.loadstar.cli.command;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.LedgerText;
 import dev.loadstar.ledger.Ledger;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -25,12 +27,17 @@ final class BuildCommand extends LedgerAction {
     BuildFlags flags = new BuildFlags();
 
     @Override
-    Ledger work(Console console) {
-        return shared.open(project, console).build(flags.options());
+    Loadstar open(Console console) {
+        return shared.open(project, console);
     }
 
     @Override
-    void printText(Ledger ledger, Console console) {
-        LedgerText.print(ledger, console.results());
+    Ledger work(Loadstar loadstar) {
+        return loadstar.build(flags.options());
+    }
+
+    @Override
+    void printText(Ledger ledger, Set<String> transforms, Console console) {
+        LedgerText.print(ledger, transforms, console.results());
     }
 }

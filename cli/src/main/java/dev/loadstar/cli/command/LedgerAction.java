@@ -1,11 +1,14 @@
 package dev.loadstar.cli.command;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.LedgerJson;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Ledger;
+import dev.loadstar.tools.Transforms;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Option;
 
 /** A command whose result is a ledger. Under {@code --json} it prints exactly one object, however it ends. */
@@ -15,18 +18,23 @@ abstract class LedgerAction extends Action {
 
     private final long started = System.nanoTime();
 
-    abstract Ledger work(Console console);
+    abstract Loadstar open(Console console);
 
-    abstract void printText(Ledger ledger, Console console);
+    abstract Ledger work(Loadstar loadstar);
+
+    abstract void printText(Ledger ledger, Set<String> transforms, Console console);
 
     @Override
     public final void run(Console console) {
-        Ledger ledger = work(console);
+        Loadstar loadstar = open(console);
+        // Read first, since the model may be edited while the work runs.
+        Set<String> transforms = json ? Set.of() : Transforms.tablesOf(loadstar);
+        Ledger ledger = work(loadstar);
         ledger.warnings().forEach(console.messages()::warned);
         if (json) {
             console.results().json(LedgerJson.done(ledger));
         } else {
-            printText(ledger, console);
+            printText(ledger, transforms, console);
         }
     }
 

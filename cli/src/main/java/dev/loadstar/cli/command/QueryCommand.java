@@ -6,6 +6,7 @@ import dev.loadstar.answer.Answers;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.QueriesText;
 import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.metric.Heading;
 import dev.loadstar.model.Place;
 import dev.loadstar.model.Question;
 import dev.loadstar.tools.catalog.Catalog;
@@ -104,7 +105,9 @@ final class QueryCommand extends Action {
             if (showSql) {
                 console.results().data(answer.sql() + "\n");
             } else {
-                output.deliver(project, console, answer.headings().orElse(List.of()), sink -> {
+                List<Heading> headings =
+                        answer.headings().orElseGet(() -> new Catalog(answers).selected(name.orElseThrow()));
+                output.deliver(project, console, headings, sink -> {
                     answer.stream(sink, mostRows.orElse(Long.MAX_VALUE), Optional.empty());
                     answers.requireSameTables();
                 });
@@ -144,9 +147,11 @@ final class QueryCommand extends Action {
             return answers.to(mostRows.map(question::withLimit).orElse(question));
         }
         if (reshapes()) {
-            throw Failures.mistake(Values.show(saved.get().name())
-                    + " is written in SQL, so only --limit can refine it. Edit it in the model, or use"
-                    + " `loadstar sql`.");
+            throw Failures.mistake(
+                    Values.show(saved.get().name())
+                            + (saved.get().isSelect()
+                                    ? " is a select, so only --limit can refine it. Edit the select, or ask with --metrics and no name."
+                                    : " is written in SQL, so only --limit can refine it. Edit it in the model, or use `loadstar sql`."));
         }
         return answers.to(saved.get().name());
     }

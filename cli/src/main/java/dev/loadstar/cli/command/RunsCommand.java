@@ -1,5 +1,6 @@
 package dev.loadstar.cli.command;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.RunsJson;
 import dev.loadstar.cli.output.RunsText;
@@ -7,6 +8,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.model.Place;
 import dev.loadstar.state.PastRuns;
+import dev.loadstar.tools.Transforms;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +44,14 @@ final class RunsCommand extends ProjectAction {
         if (limit < 1) {
             throw Failures.mistake("--limit takes a number from 1 up, but was given " + limit + ".");
         }
-        PastRuns runs = open(console).runs();
+        Loadstar loadstar = open(console);
+        PastRuns runs = loadstar.runs();
         if (id == null) {
             list(runs.latest(limit), console);
         } else if (json) {
             console.results().json(RunsJson.of(runs.get(Long.parseLong(id))));
         } else {
-            RunsText.print(runs.get(Long.parseLong(id)), console.results());
+            RunsText.print(runs.get(Long.parseLong(id)), Transforms.tablesOf(loadstar), console.results());
         }
     }
 

@@ -1,10 +1,12 @@
 package dev.loadstar.cli.command;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.LedgerText;
 import dev.loadstar.ledger.Ledger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -26,12 +28,17 @@ final class StageCommand extends LedgerAction {
     StagingFlags flags = new StagingFlags();
 
     @Override
-    Ledger work(Console console) {
-        return shared.open(project, console).stage(sources, flags.options());
+    Loadstar open(Console console) {
+        return shared.open(project, console);
     }
 
     @Override
-    void printText(Ledger ledger, Console console) {
-        LedgerText.printStaging(ledger, console.results());
+    Ledger work(Loadstar loadstar) {
+        return loadstar.stage(sources, flags.options());
+    }
+
+    @Override
+    void printText(Ledger ledger, Set<String> transforms, Console console) {
+        LedgerText.printStaging(ledger, transforms, console.results());
     }
 }

@@ -7,6 +7,7 @@ import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.ledger.Ledger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** The ledger for a person: a line per table that reads as the row equation, then where the other rows went. */
@@ -16,12 +17,12 @@ public final class LedgerText {
 
     private LedgerText() {}
 
-    public static void print(Ledger ledger, Results results) {
-        printTables(ledger.tables(), results);
+    public static void print(Ledger ledger, Set<String> transforms, Results results) {
+        printTables(ledger.tables(), transforms, results);
         close(ledger, results, "Built ");
     }
 
-    static void printTables(List<Ledger.Entry> tables, Results results) {
+    static void printTables(List<Ledger.Entry> tables, Set<String> transforms, Results results) {
         boolean merges =
                 tables.stream().anyMatch(entry -> entry instanceof Ledger.Loaded loaded && loaded.merged() > 0);
         List<String> header =
@@ -32,17 +33,17 @@ public final class LedgerText {
         Grid grid = new Grid(results, header);
         tables.forEach(entry -> grid.add(row(entry).subList(0, header.size())));
         grid.flush();
-        printNotes(tables, results);
+        printNotes(tables, transforms, results);
     }
 
     /** For a run that only staged. */
-    public static void printStaging(Ledger ledger, Results results) {
+    public static void printStaging(Ledger ledger, Set<String> transforms, Results results) {
         Grid grid = new Grid(results, List.of("table", "rows", "read", "rejected"));
         ledger.tables().stream()
                 .map(LedgerText::row)
                 .forEach(row -> grid.add(List.of(row.get(0), row.get(1), row.get(2), row.get(REJECTED))));
         grid.flush();
-        printNotes(ledger.tables(), results);
+        printNotes(ledger.tables(), transforms, results);
         close(ledger, results, "Staged into ");
     }
 
@@ -51,9 +52,10 @@ public final class LedgerText {
         results.success(done + Secrets.mask(ledger.warehouse()) + " in " + Amounts.seconds(ledger.took()) + ".");
     }
 
-    private static void printNotes(List<Ledger.Entry> tables, Results results) {
-        List<String> notes =
-                tables.stream().flatMap(entry -> notes(entry).stream()).toList();
+    private static void printNotes(List<Ledger.Entry> tables, Set<String> transforms, Results results) {
+        List<String> notes = tables.stream()
+                .flatMap(entry -> notes(entry, transforms.contains(entry.table())).stream())
+                .toList();
         if (!notes.isEmpty()) {
             results.line("");
             notes.forEach(results::line);
@@ -83,13 +85,16 @@ public final class LedgerText {
         return new Cell(Amounts.count(count), true, count == 0 ? Ink.FAINT : ink);
     }
 
-    private static List<String> notes(Ledger.Entry entry) {
+    private static List<String> notes(Ledger.Entry entry, boolean isTransform) {
         List<String> notes = new ArrayList<>();
         BiConsumer<Long, String> note = (rows, what) -> {
             if (rows > 0) {
                 notes.add(entry.table() + ": " + Counts.of(rows, "row") + " " + what);
             }
         };
+        if (isTransform) {
+            note.accept(entry.read(), "read by its select, which made " + Amounts.count(entry.rows()));
+        }
         note.accept(entry.rejected(), "rejected; see the table loadstar_rejects");
         if (entry instanceof Ledger.Loaded loaded) {
             loaded.filtered().forEach((rule, rows) -> note.accept(rows, "filtered by the rule " + rule));

@@ -50,7 +50,7 @@ public final class QueriesText {
         return query.question()
                 .map(question ->
                         list(question.metrics()) + (question.by().isEmpty() ? "" : " by " + list(question.by())))
-                .orElse("in SQL");
+                .orElse(query.isSelect() ? "a select" : "in SQL");
     }
 
     private static String list(List<Word> words) {

@@ -10,6 +10,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The run history for a person. */
@@ -46,7 +47,7 @@ public final class RunsText {
         grid.flush();
     }
 
-    public static void print(PastRuns.Detail detail, Results results) {
+    public static void print(PastRuns.Detail detail, Set<String> transforms, Results results) {
         print(List.of(detail.run()), run -> detail.failing(), results);
         if (!detail.steps().isEmpty()) {
             results.line("");
@@ -58,7 +59,7 @@ public final class RunsText {
         }
         if (!detail.tables().isEmpty()) {
             results.line("");
-            LedgerText.printTables(detail.tables(), results);
+            LedgerText.printTables(detail.tables(), transforms, results);
         }
         detail.error().ifPresent(error -> results.line("\n" + Printable.lines(Secrets.mask(error))));
     }

@@ -1,6 +1,7 @@
 package dev.loadstar.internal.stage;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.engine.Session;
@@ -59,6 +60,9 @@ final class ExcludedColumns {
     private final Set<String> looseNames;
     private final Map<String, InputModel> inputs = new HashMap<>();
 
+    /** By query, the columns that it gives now. None are known of a transform that this run does not stage. */
+    private final Map<String, List<String>> given = new HashMap<>();
+
     /** Whether the model used one of them when the source was last staged, so that a key may be made of it. */
     private final boolean wasUsed;
 
@@ -71,7 +75,7 @@ final class ExcludedColumns {
                     Set.copyOf(Lists.map(scanner.of(staging).model().excluded(), Word::text));
             Set<String> before = cleared.getOrDefault(staging.name(), Set.of());
             if (!before.containsAll(excluded)) {
-                new ExcludedColumns(session, state, scanner, staging, excluded).clear(logs);
+                new ExcludedColumns(session, state, scanner, sources, staging, excluded).clear(logs);
             }
             if (!before.equals(excluded)) {
                 logs.save(staging.name(), excluded);
@@ -81,10 +85,22 @@ final class ExcludedColumns {
     }
 
     private ExcludedColumns(
-            Session session, State state, SourceScanner scanner, Staging staging, Set<String> excluded) {
+            Session session,
+            State state,
+            SourceScanner scanner,
+            List<Staging> sources,
+            Staging staging,
+            Set<String> excluded) {
         this.state = state;
         this.staging = staging;
         model = scanner.model();
+        model.sources()
+                .forEach(source -> given.put(
+                        source.name().text(),
+                        Lists.map(source.columns(), column -> column.name().text())));
+        sources.stream()
+                .filter(source -> source.transform().isPresent())
+                .forEach(transform -> given.put(transform.name(), Lists.map(transform.columns(), Column::name)));
         reached = scanner.withReaders(staging.name());
         leaving = Optional.ofNullable(state.shapes().get(staging.table().name())).stream()
                 .flatMap(old -> Staging.dataColumns(old).stream())
@@ -155,12 +171,8 @@ final class ExcludedColumns {
         }
         if (reached.contains(from.get())) {
             // A query may have passed the column on under another name, which it can no longer give.
-            Set<String> given = model.sources().stream()
-                    .filter(query -> query.name().text().equals(from.get()))
-                    .flatMap(query -> query.columns().stream())
-                    .map(column -> Names.loose(column.name().text()))
-                    .collect(Collectors.toSet());
-            return Optional.of(column -> !given.contains(Names.loose(column)));
+            Set<String> kept = Set.copyOf(Lists.map(Maps.get(given, from.get()), Names::loose));
+            return Optional.of(column -> !kept.contains(Names.loose(column)));
         }
         // A row's entry holds no joined column, but the entry of a group or a parked key may.
         return input.filter(rows -> rows.joins().stream()

@@ -286,12 +286,38 @@ class BrowserTest {
                 written: line 2023-12..2024-04 1 9 0 0 20 | 1 4 _ _ 20
                 written_filter: line 2023-12..2024-04 1 3 _ _ 1
                 written_ranking: list 2024-04..2023-12 20 9 7 1
+                selected: line 2023-12..2024-04 1 9 0 0 20 | 1 4 _ _ 20
+                selected_filter: line 2023-12..2024-04 1 3 _ _ 1
+                selected_having: line 2024-01..2024-04 9 _ _ 20
+                selected_ranking: list 2024-04..2023-12 20 9 7 1
+                selected_numbers: list 1..3 1 1 1
                 """;
         try (Tab tab = report(periods, folder)) {
             assertThat(tab.page.locator("[data-query]").all().stream()
                             .map(card -> card.getAttribute("data-query") + ": " + drawn(card) + "\n")
                             .collect(Collectors.joining()))
                     .isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aColumnIsFollowedThroughTheFlow(@TempDir Path folder) throws IOException {
+        try (Tab tab = report(Club.in(folder).reader(), folder)) {
+            tab.control(AriaRole.LINK, "Flow").click();
+            tab.page.locator(".flow [data-box=stg_spending]").click();
+            tab.control(AriaRole.LINK, "stg_payments.amount").click();
+            assertThat(tab.page.locator("[id='tables/stg_payments/amount']")).isFocused();
+            tab.control(AriaRole.LINK, "Follow amount").click();
+            Locator passed = tab.page.locator(".flow .traced .followed");
+            assertThat(passed).hasText(new String[] {"amount", "total", "paid", "revenue", "most"});
+            assertThat(tab.page.locator(".flow path.traced")).hasCount(4);
+
+            tab.control(AriaRole.COMBOBOX, "Follow a column").selectOption("stg_webshop/town");
+            assertThat(passed).hasText(new String[] {"town", "city", "city", "person_city", "city"});
+            tab.page.goBack();
+            assertThat(passed.first()).hasText("amount");
+            tab.control(AriaRole.COMBOBOX, "Follow a column").selectOption("");
+            assertThat(passed).hasCount(0);
         }
     }
 

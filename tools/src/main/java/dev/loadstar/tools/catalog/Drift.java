@@ -4,13 +4,10 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Mart;
-import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.fingerprint.CheckTerms;
-import dev.loadstar.internal.graph.resolve.Resolver;
 import dev.loadstar.internal.metric.QueryResolver;
-import dev.loadstar.internal.metric.SavedQueries;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.plan.DefinitionFingerprints;
@@ -19,12 +16,13 @@ import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
-import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.backend.Backend;
-import dev.loadstar.spi.source.Field;
 import dev.loadstar.sql.Table;
+import dev.loadstar.tools.Transforms;
+import dev.loadstar.tools.lineage.StagedModel;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,9 +50,11 @@ public final class Drift {
     private final StateStore store;
     private final Model model;
     private final State state;
+    private final StagedModel staged;
     private final Map<String, Set<Cause>> causes = new LinkedHashMap<>();
 
-    private Drift(OpenWarehouse warehouse) {
+    private Drift(OpenWarehouse warehouse, StagedModel staged) {
+        this.staged = staged;
         backend = warehouse.session().backend();
         store = new StateStore(warehouse.session());
         model = warehouse.model();
@@ -62,8 +62,8 @@ public final class Drift {
     }
 
     /** By table; one that is as the next build would leave it, given no new input, is left out. */
-    static Map<String, Set<Cause>> of(OpenWarehouse warehouse) {
-        Drift drift = new Drift(warehouse);
+    static Map<String, Set<Cause>> of(OpenWarehouse warehouse, StagedModel staged) {
+        Drift drift = new Drift(warehouse, staged);
         warehouse.model().mistakes().tentatively(() -> {
             drift.compareTables();
             drift.compareMarts();
@@ -72,11 +72,15 @@ public final class Drift {
     }
 
     private void compareTables() {
-        Star star = new Resolver(model, stagedFields(), source -> List.of(), model.sourceNames()).resolved();
+        Star star = staged.star();
         DefinitionFingerprints fingerprints = new DefinitionFingerprints(state);
         star.withoutMarts().forEach(node -> compare(node.table(), fingerprints.basisOf(node)));
         Map<String, Table.Kind> kinds = TableNames.in(model);
-        Map<String, CheckTerms> terms = CheckTerms.of(star, model, backend.name());
+        Map<String, CheckTerms> terms = new HashMap<>(CheckTerms.of(star, model, backend.name()));
+        // The tables after such a transform are resolved over its columns as they were staged.
+        model.sources().stream()
+                .filter(source -> Transforms.isUnreadable(source, model))
+                .forEach(source -> terms.remove(TableNames.staging(source.name().text())));
         store.latestVerdicts(state.relations()).tables().forEach((table, verdict) -> {
             CheckTerms now = terms.get(table);
             if (now != null && isBuilt(table) && !now.fingerprint().equals(verdict.terms())) {
@@ -94,28 +98,6 @@ public final class Drift {
         state.shapes().keySet().stream()
                 .filter(table -> isBuilt(table) && !modelled.contains(table))
                 .forEach(table -> add(table, Cause.REMOVED));
-    }
-
-    /** By source and unit. No schema is recorded for a query, but its batches tell as much. */
-    private Map<String, Map<String, List<Field>>> stagedFields() {
-        Map<String, StagedSchema> schemas = store.stagedSchemas(state.relations());
-
-        Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
-        model.sourceNames().forEach(name -> {
-            Map<String, List<Field>> units = new LinkedHashMap<>();
-            state.batchesOf(name).forEach(batch -> units.put(batch.unit().name(), batch.fields()));
-            Optional.ofNullable(schemas.get(name))
-                    .map(StagedSchema::fields)
-                    .or(() -> Optional.of(units).filter(any -> !units.isEmpty()))
-                    .or(() -> state.existing(TableNames.staging(name))
-                            .map(table -> Map.of(
-                                    Resolver.NO_UNIT,
-                                    Lists.map(
-                                            Staging.dataColumns(table),
-                                            column -> Field.of(column.name(), column.type())))))
-                    .ifPresent(found -> fields.put(name, found));
-        });
-        return fields;
     }
 
     private boolean isBuilt(String table) {
@@ -169,10 +151,7 @@ public final class Drift {
 
         try {
             Optional<Mart> mart = new QueryResolver(model, backend::name)
-                    .mart(
-                            query,
-                            new SavedQueries(model, state.shapes().values(), model.mistakes(), true),
-                            List.copyOf(state.shapes().values()));
+                    .mart(query, staged.queries(), List.copyOf(state.shapes().values()));
             return mart.isEmpty()
                     ? Optional.of(Cause.UNRESOLVED)
                     : mart.map(wanted -> MartPlanner.definition(wanted, backend.dialect()))

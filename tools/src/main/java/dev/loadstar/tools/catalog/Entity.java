@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param rows empty if it is not built
  * @param inputs the tables that its rows are made from
  * @param steps the joins and the named values that lead to its columns
+ * @param select a transform's or a mart's
  */
 public record Entity(
         String table,
@@ -25,17 +26,23 @@ public record Entity(
         List<Field> columns,
         List<Clause> steps,
         List<Clause> rules,
-        List<Clause> checks) {
+        List<Clause> checks,
+        Optional<String> select) {
     public enum Kind {
         FACT("Fact"),
         DIMENSION("Dimension"),
         MART("Mart"),
+        TRANSFORM("Transform"),
         SOURCE("Source");
 
         public final String label;
 
         Kind(String label) {
             this.label = label;
+        }
+
+        public boolean isStaged() {
+            return this == TRANSFORM || this == SOURCE;
         }
     }
 
@@ -61,6 +68,11 @@ public record Entity(
      * @param words what it asks for, before the code
      */
     public record Clause(String name, String words, String code, Optional<String> tag, Optional<String> description) {}
+
+    Entity with(Optional<String> text) {
+        return new Entity(
+                table, name, kind, summary, description, rows, inputs, roles, columns, steps, rules, checks, text);
+    }
 
     public String address() {
         return "#tables/" + table;

@@ -44,11 +44,12 @@ public record ModelSummary(
     /**
      * One of the model's {@code queries}.
      *
-     * @param question empty for one that is written in SQL
+     * @param question empty for one that is written in {@code select} or in {@code sql}
      */
     public record Query(
             String name,
             Optional<Question> question,
+            boolean isSelect,
             Optional<Chart> chart,
             boolean materialize,
             Optional<String> description) {
@@ -56,6 +57,7 @@ public record ModelSummary(
             return new Query(
                     query.name().text(),
                     query.question(),
+                    query.select().isPresent(),
                     query.chart().map(chart -> Chart.valueOf(chart.name())),
                     query.materialize(),
                     query.description());

@@ -3,7 +3,10 @@ package dev.loadstar.tools.catalog;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.text.Secrets;
+import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.graph.TableRows;
 import dev.loadstar.internal.metric.CompiledQuestion;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.Definition;
@@ -15,27 +18,34 @@ import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.QueryModel;
 import dev.loadstar.internal.model.RoleModel;
 import dev.loadstar.internal.model.SavedQuery;
+import dev.loadstar.internal.model.SelectText;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.Wording;
 import dev.loadstar.internal.project.OpenWarehouse;
+import dev.loadstar.internal.query.parse.QueryParser;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.metric.Heading;
+import dev.loadstar.model.Place;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.sql.Table;
+import dev.loadstar.tools.Transforms;
 import dev.loadstar.tools.catalog.Entity.Field;
 import dev.loadstar.tools.catalog.Entity.Kind;
+import dev.loadstar.tools.lineage.StagedModel;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,12 +56,14 @@ final class TableDescriber {
             new InputModel(Optional.empty(), List.of(), List.of(), Optional.empty(), List.of());
 
     private final OpenWarehouse warehouse;
+    private final StagedModel staged;
     private final State state;
     private final Map<String, Derived> derived;
     private final Wording wording;
     private final Clauses clauses;
 
-    TableDescriber(OpenWarehouse warehouse) {
+    TableDescriber(OpenWarehouse warehouse, StagedModel staged) {
+        this.staged = staged;
         this.warehouse = warehouse;
         state = warehouse.state();
         derived = warehouse.derived();
@@ -65,14 +77,15 @@ final class TableDescriber {
                         model.facts().stream().map(this::fact),
                         model.dimensions().stream().map(this::dimension),
                         model.queries().stream().filter(SavedQuery::materialize).map(this::mart),
-                        model.sources().stream().map(this::source))
+                        model.sources().stream()
+                                .map(source -> Transforms.isOne(source, model) ? transform(source) : source(source)))
                 .flatMap(entities -> entities)
                 .toList();
     }
 
     /** The tables that a saved query reads; none if it cannot be answered. */
     List<String> inputs(SavedQuery query) {
-        return compiled(query).map(question -> List.copyOf(question.tables())).orElseGet(() -> named(query.sql()));
+        return staged.typed(query).map(Mart.Typed::reads).orElseGet(() -> named(query.sql()));
     }
 
     private Optional<CompiledQuestion> compiled(SavedQuery query) {
@@ -139,15 +152,22 @@ final class TableDescriber {
         Optional<Derived> built = Optional.ofNullable(derived.get(table))
                 .filter(mart -> state.relations().contains(table));
         List<Heading> headings = compiled(query).map(CompiledQuestion::headings).orElse(List.of());
+        Map<String, String> types = new HashMap<>();
+        staged.typed(query)
+                .ifPresent(mart -> mart.table()
+                        .columns()
+                        .forEach(
+                                column -> types.put(column.name(), column.type().toString())));
         List<Field> columns = built.stream()
                 .flatMap(mart -> mart.columns().stream())
+                .filter(name -> query.select().isEmpty() || !name.equals(Table.ROW.name()))
                 .map(name -> {
                     Optional<Heading> heading = headings.stream()
                             .filter(candidate -> candidate.column().equals(name))
                             .findFirst();
                     return new Field(
                             name,
-                            heading.map(known -> known.type().toString()).orElse(""),
+                            types.getOrDefault(name, ""),
                             List.of(),
                             heading.map(Heading::name).orElse(""),
                             Optional.empty(),
@@ -166,7 +186,36 @@ final class TableDescriber {
                 columns,
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                query.select().map(select -> Secrets.mask(select.written())));
+    }
+
+    /** Without a variable that it uses, a select in the model can still be shown, and tells which tables it reads. */
+    private Entity transform(SourceModel transform) {
+        Optional<String> written =
+                transform.select().map(SelectText::written).or(() -> wording.option(transform.name(), "select"));
+        Model model = warehouse.model();
+        Function<String, List<String>> reads = text -> QueryParser.tablesIn(text).stream()
+                .flatMap(table -> TableRows.source(table, model.sourceNames()).stream())
+                .map(TableNames::staging)
+                .distinct()
+                .toList();
+        List<String> inputs = transform
+                .select()
+                .or(() -> written.map(text -> new SelectText(
+                        text, text, Place.FILE_NAME, offset -> transform.name().place())))
+                .flatMap(select -> select.read(model.mistakes().copy(), reads))
+                .orElse(List.of());
+        String origin = wording.option(transform.name(), "file")
+                .map(file -> "the select in " + fileName(file))
+                .orElse("a select in the model");
+        Parts parts = new Parts(NO_INPUT, transform.key(), List.of(), List.of(), List.of(), transform.checks());
+        return entity(TableNames::staging, transform.name(), Kind.TRANSFORM, origin, inputs, parts)
+                .with(written.map(text -> Secrets.mask(text.strip())));
+    }
+
+    private static String fileName(String path) {
+        return path.replaceFirst("(?s).*[/\\\\]", "");
     }
 
     private Entity source(SourceModel source) {
@@ -199,7 +248,7 @@ final class TableDescriber {
             return "from a download";
         }
         return wording.option(source.name(), "path")
-                .map(path -> path.replaceFirst("(?s).*[/\\\\]", ""))
+                .map(TableDescriber::fileName)
                 .map(file -> file.contains(".") ? "from " + file : "from files")
                 .orElse(
                         origin instanceof Origin.Database || origin instanceof Origin.Documents
@@ -250,7 +299,8 @@ final class TableDescriber {
                         .toList(),
                 clauses.steps(parts.input()),
                 clauses.rules(parts.input().rules()),
-                clauses.checks(parts.checks()));
+                clauses.checks(parts.checks()),
+                Optional.empty());
     }
 
     private Field field(Table table, Column column, Parts parts) {

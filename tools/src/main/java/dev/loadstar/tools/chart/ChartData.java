@@ -9,15 +9,18 @@ import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.model.Question;
 import dev.loadstar.query.QueryResult;
+import dev.loadstar.sql.Table;
 import dev.loadstar.tools.chart.QueryHints.Zero;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +51,12 @@ public final class ChartData {
             return fields(answers, query.question().get(), chart, mostRows, timeout);
         }
         Answer answer = warehouse.to(query);
-        return fields(
-                answer, SqlHints.of(answer.sql(), warehouse.state().shapes().values()), chart, mostRows, timeout);
+        Collection<Table> tables = warehouse.state().shapes().values();
+        if (query.select().isPresent()) {
+            SelectHints hints = new SelectHints(warehouse.select(query).select(), tables);
+            return fields(answer, hints::columns, hints, chart, mostRows, timeout);
+        }
+        return fields(answer, ShownColumn::guess, SqlHints.of(answer.sql(), tables), chart, mostRows, timeout);
     }
 
     /** The same for any question. */
@@ -58,7 +65,14 @@ public final class ChartData {
         OpenWarehouse warehouse = OpenWarehouse.of(answers);
         QueryHints hints =
                 new QuestionHints(warehouse, question, warehouse.metrics().coverage(question));
-        return fields(answers.to(question), hints, chart, mostRows, timeout);
+        Answer answer = answers.to(question);
+        return fields(
+                answer,
+                result -> Lists.map(answer.headings().orElseThrow(), ShownColumn::of),
+                hints,
+                chart,
+                mostRows,
+                timeout);
     }
 
     /** The same for rows that no query gave. */
@@ -68,12 +82,15 @@ public final class ChartData {
     }
 
     private static Map<String, Object> fields(
-            Answer answer, QueryHints hints, Optional<Chart> chart, long mostRows, Duration timeout) {
+            Answer answer,
+            Function<QueryResult, List<ShownColumn>> shown,
+            QueryHints hints,
+            Optional<Chart> chart,
+            long mostRows,
+            Duration timeout) {
         QueryResult result = QueryResult.empty();
         boolean truncated = answer.stream(result.filler(), mostRows, Optional.of(timeout));
-        List<ShownColumn> columns = answer.headings()
-                .map(headings -> Lists.map(headings, ShownColumn::of))
-                .orElseGet(() -> ShownColumn.guess(result));
+        List<ShownColumn> columns = shown.apply(result);
         Map<String, Object> fields = fields(columns, result.rows(), hints, chart, truncated);
         fields.put("warnings", answer.warnings());
         return fields;

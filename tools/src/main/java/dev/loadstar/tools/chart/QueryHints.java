@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the query behind an answer tells a chart, beyond the rows. */
-sealed interface QueryHints permits QuestionHints, SqlHints {
+sealed interface QueryHints permits QuestionHints, SelectHints, SqlHints {
     /** Where a metric that has no value is drawn as zero. */
     enum Zero {
         NEVER,

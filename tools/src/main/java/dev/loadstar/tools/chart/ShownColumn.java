@@ -53,7 +53,7 @@ public record ShownColumn(
                     .filter(Objects::nonNull)
                     .toList();
             boolean number = values.stream().allMatch(Number.class::isInstance);
-            metric &= number && !isPeriod(name) && !IDENTIFIER.matcher(name).matches();
+            metric &= number && !isLabel(name);
             // An engine without a type for dates gives them as text.
             boolean dated = !values.isEmpty()
                     && values.stream()
@@ -64,6 +64,11 @@ public record ShownColumn(
                     new ShownColumn(name, metric, number, dated || isPeriod(name), Optional.empty(), Optional.empty()));
         }
         return columns;
+    }
+
+    /** Whether a number of this name is a period or an identifier, and no amount. */
+    static boolean isLabel(String name) {
+        return isPeriod(name) || IDENTIFIER.matcher(name).matches();
     }
 
     private static boolean isPeriod(String name) {

@@ -38,12 +38,7 @@ record SqlHints(List<String> words, Set<String> timeColumns) implements QueryHin
             + "(?: [*/,](?: [0-9.]+)+| \\)| : :| \\([0-9 ,]+\\)| \\w+)*+");
 
     static SqlHints of(String sql, Collection<Table> tables) {
-        Set<String> calendars = tables.stream()
-                .filter(table -> table.kind() == Table.Kind.DIMENSION
-                        && (table.columnNames().contains("iso_week")
-                                || table.naturalKey().contains("hour")))
-                .map(Table::name)
-                .collect(Collectors.toSet());
+        Set<String> calendars = calendars(tables);
         return new SqlHints(
                 Lists.map(
                         SqlLexer.PORTABLE.read(sql).tokens(),
@@ -59,6 +54,16 @@ record SqlHints(List<String> words, Set<String> timeColumns) implements QueryHin
                                                 || column.type().equals(Type.TIME))
                                         .map(column -> column.name())))
                         .collect(Collectors.toSet()));
+    }
+
+    /** The names of the calendars and the clocks. */
+    static Set<String> calendars(Collection<Table> tables) {
+        return tables.stream()
+                .filter(table -> table.kind() == Table.Kind.DIMENSION
+                        && (table.columnNames().contains("iso_week")
+                                || table.naturalKey().contains("hour")))
+                .map(Table::name)
+                .collect(Collectors.toSet());
     }
 
     @Override

@@ -12,9 +12,13 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A fingerprint of a table's rows that depends on their values alone, and not on their order or their storage. */
 final class Checksum {
+    /** The hash of a row without values. */
+    static final long START = 1;
+
     private Checksum() {}
 
     static String of(Session session, Table table) {
@@ -38,18 +42,24 @@ final class Checksum {
 
     /** Rows are summed, so each one's bits are mixed well enough that two changes do not cancel out. */
     static long hash(Row row) {
-        long hash = 1;
+        long hash = START;
         for (Object value : row.values()) {
-            hash = mix(hash + (value == null ? 0 : 1));
-            if (value instanceof Long number) {
-                hash = mix(hash ^ number);
-            } else if (value instanceof Double number) {
-                hash = mix(hash ^ Double.doubleToLongBits(number + 0.0));
-            } else if (value != null) {
-                String text = value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
-                for (int i = 0; i < text.length(); i++) {
-                    hash = mix(hash ^ text.charAt(i));
-                }
+            hash = extend(hash, value);
+        }
+        return hash;
+    }
+
+    /** The hash of a row with one more value. */
+    static long extend(long before, @Nullable Object value) {
+        long hash = mix(before + (value == null ? 0 : 1));
+        if (value instanceof Long number) {
+            hash = mix(hash ^ number);
+        } else if (value instanceof Double number) {
+            hash = mix(hash ^ Double.doubleToLongBits(number + 0.0));
+        } else if (value != null) {
+            String text = value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+            for (int i = 0; i < text.length(); i++) {
+                hash = mix(hash ^ text.charAt(i));
             }
         }
         return hash;

@@ -4,22 +4,25 @@ import dev.loadstar.compare.Comparison;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
-import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Staging;
-import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.internal.project.Project;
 import dev.loadstar.internal.project.Settings;
+import dev.loadstar.internal.query.Lineage;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.sql.Table;
+import dev.loadstar.tools.lineage.Lineages;
+import dev.loadstar.tools.lineage.StagedModel;
 import dev.loadstar.type.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,7 +33,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** Builds a model in a scratch warehouse on each of several backends, and compares every table and saved query. */
 public final class Comparer {
@@ -38,6 +40,10 @@ public final class Comparer {
     record Contender(Backend backend, Warehouse warehouse) {
         Session read() {
             return Session.open(backend, warehouse, Warehouse.Access.READ);
+        }
+
+        OpenWarehouse open(Model model) {
+            return OpenWarehouse.open(model, backend, warehouse);
         }
     }
 
@@ -47,8 +53,6 @@ public final class Comparer {
         requireComparable(backends, project.settings());
         Model model = project.modelToBuild();
         Progress progress = project.progress();
-        Supplier<Star> star =
-                () -> on(backends.get(0), project, Progress.SILENT).resolve(model);
         // A wrong address of any backend is reported before the first one builds.
         Map<Project, Warehouse> hosts = new LinkedHashMap<>();
         for (String backend : backends) {
@@ -69,7 +73,7 @@ public final class Comparer {
                                 ledger.backend() + ": checksums",
                                 () -> builds.add(measure(scratch, ledger, TableNames.in(model))));
                 differences.addAll(differences(
-                        built.get(0), builds.get(0), scratch, builds.get(builds.size() - 1), star, tolerated));
+                        model, built.get(0), builds.get(0), scratch, builds.get(builds.size() - 1), tolerated));
             });
             differences.forEach(difference -> tolerated.remove(difference.table()));
             List<Comparison.Query> queries = model.queries().isEmpty()
@@ -124,11 +128,11 @@ public final class Comparer {
 
     /** Adds the tables that were compared with a tolerance to {@code tolerated}. */
     private static List<Comparison.Difference> differences(
+            Model model,
             Contender first,
             Comparison.Build expected,
             Contender other,
             Comparison.Build found,
-            Supplier<Star> star,
             Set<String> tolerated) {
         List<String> tables = Lists.filter(
                 expected.checksums().keySet(),
@@ -137,23 +141,25 @@ public final class Comparer {
         if (tables.isEmpty()) {
             return List.of();
         }
-        List<Fact> facts = star.get().all(Fact.class);
-        try (Session left = first.read();
+        try (OpenWarehouse warehouse = first.open(model);
                 Session right = other.read()) {
-            State state = new StateStore(left).read();
+            Session left = warehouse.session();
+            Lineages lineages = new Lineages(new StagedModel(warehouse), model.queries());
             List<Comparison.Difference> differences = new ArrayList<>();
             for (String table : tables) {
-                Optional<Fact> inexact = facts.stream()
-                        .filter(fact -> fact.table().name().equals(table)
-                                && !fact.inexactColumns().isEmpty())
-                        .findFirst();
-                if (inexact.isPresent()) {
-                    tolerated.add(table);
-                    differences.addAll(new InexactSums(inexact.get(), left, right).find());
-                } else {
-                    List<Column> columns =
-                            Staging.dataColumns(state.existing(table).orElseThrow());
+                List<Column> columns =
+                        Staging.dataColumns(warehouse.state().existing(table).orElseThrow());
+                Map<Column, Lineage> inexact =
+                        Maps.of(columns, column -> lineages.of(table).getOrDefault(column.name(), Lineage.NONE));
+                inexact.entrySet()
+                        .removeIf(column ->
+                                !InexactColumns.mayDiffer(column.getKey().type(), column.getValue()));
+                if (inexact.isEmpty()) {
                     differences.addAll(new RowDifferences(table, columns, left, right).find());
+                } else {
+                    tolerated.add(table);
+                    List<Column> exact = Lists.filter(columns, column -> !inexact.containsKey(column));
+                    differences.addAll(new InexactColumns(table, exact, inexact, left, right).find());
                 }
             }
             return differences;

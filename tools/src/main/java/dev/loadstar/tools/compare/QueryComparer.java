@@ -5,30 +5,42 @@ import dev.loadstar.compare.Comparison;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.engine.ReadOnlyQuery;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.project.OpenWarehouse;
+import dev.loadstar.internal.query.Lineage;
+import dev.loadstar.internal.query.Order;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.SortKey;
+import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.ledger.Progress;
-import dev.loadstar.metric.Heading;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.sql.Table;
 import dev.loadstar.tools.compare.Comparer.Contender;
+import dev.loadstar.tools.lineage.Lineages;
+import dev.loadstar.tools.lineage.StagedModel;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Times the saved queries in warehouses that are built, and compares each backend's rows with the first one's. */
 record QueryComparer(Model model, List<Contender> built, Path folder, Progress progress) {
@@ -41,7 +53,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
         for (Contender contender : built) {
             String backend = contender.backend().name();
             new Journal(backend, contender.warehouse().description(), progress).step(backend + ": queries", () -> {
-                try (OpenWarehouse answers = OpenWarehouse.open(model, contender.backend(), contender.warehouse())) {
+                try (OpenWarehouse answers = contender.open(model)) {
                     runs.forEach((query, done) -> run(answers, contender, query).ifPresent(done::add));
                 }
             });
@@ -51,7 +63,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
             String name = query.name().text();
             List<Comparison.Difference> found = done.stream()
                     .skip(1)
-                    .flatMap(other -> differences("query " + name, done.get(0), other).stream())
+                    .flatMap(other -> differences(query, done.get(0), other).stream())
                     .toList();
             differences.addAll(found);
             Map<String, Duration> times = new LinkedHashMap<>();
@@ -76,7 +88,7 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
         } catch (LoadstarException e) {
             String message =
                     backend + " cannot answer the query " + query.name().text() + ". " + e.getMessage();
-            if (query.question().isPresent() || e.fault() == Fault.ENVIRONMENT) {
+            if (query.sql().isEmpty() || e.fault() == Fault.ENVIRONMENT) {
                 throw e.fault().failure(message, e);
             }
             progress.warned(message);
@@ -84,27 +96,85 @@ record QueryComparer(Model model, List<Contender> built, Path folder, Progress p
         }
     }
 
-    private List<Comparison.Difference> differences(String subject, Run first, Run other) {
+    private List<Comparison.Difference> differences(SavedQuery query, Run first, Run other) {
+        String subject = "query " + query.name().text();
         if (first.rows()
                 .differencesFrom(other.rows(), subject, SpooledAnswer.Tolerance.NONE)
                 .isEmpty()) {
             return List.of();
         }
-        Optional<List<Heading>> headings = first.answer().headings();
-        boolean exact =
-                headings.filter(all -> all.stream().noneMatch(Heading::inexact)).isPresent();
-        double term = exact ? 0 : largestTerm(first);
-        SpooledAnswer.Tolerance tolerance =
-                column -> headings.map(all -> all.get(column).inexact()).orElse(true)
-                        ? OptionalDouble.of(term)
-                        : OptionalDouble.empty();
-        List<Comparison.Difference> inOrder = first.rows().differencesFrom(other.rows(), subject, tolerance);
-        if (inOrder.isEmpty() || exact) {
+        double term = largestTerm(first);
+        if (query.sql().isEmpty()) {
+            return typedDifferences(query, subject, term, first, other);
+        }
+        SpooledAnswer.Tolerance tolerance = column -> OptionalDouble.of(term);
+        // SQL need not have an order.
+        return first.rows().differencesFrom(other.rows(), subject, tolerance).isEmpty()
+                ? List.of()
+                : sorted(first).differencesFrom(sorted(other), subject, tolerance);
+    }
+
+    /** For a question or a select, of which it is known which columns are inexact. */
+    private List<Comparison.Difference> typedDifferences(
+            SavedQuery query, String subject, double term, Run first, Run other) {
+        Select select;
+        List<OptionalDouble> allowed = new ArrayList<>();
+        boolean mayReorder;
+        try (OpenWarehouse warehouse = first.contender().open(model)) {
+            StagedModel staged = new StagedModel(warehouse);
+            Lineages lineages = new Lineages(staged, model.queries());
+            select = staged.select(query).orElseThrow();
+            lineages.of(select).forEach((name, lineage) -> {
+                boolean inexact = query.question().isPresent()
+                        ? lineage.inexact()
+                        : InexactColumns.mayDiffer(
+                                Maps.get(select.columns(), name).type(), lineage);
+                allowed.add(
+                        inexact
+                                ? OptionalDouble.of(
+                                        Math.max(term, InexactColumns.largestTerm(lineage, warehouse.session())))
+                                : OptionalDouble.empty());
+            });
+            List<Expression> keys = select.order().values();
+            mayReorder = lineages
+                    .of(new Select(
+                            select.shared(), select.rows(), Maps.by(keys, key -> "k" + keys.indexOf(key)), Order.NONE))
+                    .values()
+                    .stream()
+                    .anyMatch(Lineage::inexact);
+        }
+        List<Comparison.Difference> inOrder = first.rows().differencesFrom(other.rows(), subject, allowed::get);
+        if (inOrder.isEmpty() || !mayReorder) {
             return inOrder;
         }
-        // SQL need not have an order, and sums that differ only by rounding may sort either way.
-        List<Comparison.Difference> sorted = sorted(first).differencesFrom(sorted(other), subject, tolerance);
-        return sorted.isEmpty() || headings.isEmpty() ? sorted : inOrder;
+        // Sums that differ only by rounding may sort either way, so the exact columns order the rows first.
+        List<Expression> values = List.copyOf(select.columns().values());
+        List<SortKey> order = IntStream.range(0, values.size())
+                .boxed()
+                .sorted(Comparator.comparing(column -> allowed.get(column).isPresent()))
+                .map(values::get)
+                .filter(value -> !Expressions.references(value).isEmpty())
+                .map(SortKey::ascending)
+                .toList();
+        Select sorted = new Select(select.shared(), select.rows(), select.columns(), new Order(order, List.of()));
+        return answer(first, sorted)
+                        .differencesFrom(answer(other, sorted), subject, allowed::get)
+                        .isEmpty()
+                ? List.of()
+                : inOrder;
+    }
+
+    private SpooledAnswer answer(Run run, Select select) {
+        Backend backend = run.contender().backend();
+        try (Session session = run.contender().read()) {
+            return SpooledAnswer.write(folder, backend.name(), sink -> {
+                sink.columns(run.rows().columns());
+                session.stream(
+                        SqlWriter.write(select, backend.dialect()),
+                        Lists.map(select.columns().values(), Expression::type),
+                        row -> sink.row(row.values()));
+            });
+        }
     }
 
     private SpooledAnswer sorted(Run run) {

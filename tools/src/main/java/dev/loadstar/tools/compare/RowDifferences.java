@@ -24,8 +24,26 @@ record RowDifferences(String table, List<Column> columns, Session left, Session 
 
     List<Comparison.Difference> find() {
         long[] sums = new long[1 << BUCKET_BITS];
-        scan(left, row -> sums[bucket(row)] += Checksum.hash(row));
-        scan(right, row -> sums[bucket(row)] -= Checksum.hash(row));
+        // The same for all rows as far as each column. The first of these, for no column, counts them.
+        long[] prefixes = new long[columns.size() + 1];
+        BiConsumer<Row, Long> sum = (row, sign) -> {
+            sums[bucket(row)] += sign * Checksum.hash(row);
+            long hash = Checksum.START;
+            for (int i = 0; i < columns.size(); i++) {
+                hash = Checksum.extend(hash, row.values().get(i));
+                prefixes[i + 1] += sign * hash;
+            }
+            prefixes[0] += sign;
+        };
+        scan(left, row -> sum.accept(row, 1L));
+        scan(right, row -> sum.accept(row, -1L));
+        String remark = IntStream.range(0, prefixes.length)
+                .filter(i -> prefixes[i] != 0)
+                .mapToObj(i -> i == 0
+                        ? "; the numbers of rows differ"
+                        : remark(columns.get(i - 1).name()))
+                .findFirst()
+                .orElse("");
         Set<Integer> differing = IntStream.range(0, sums.length)
                 .filter(bucket -> sums[bucket] != 0)
                 .limit(2L * MOST)
@@ -45,7 +63,10 @@ record RowDifferences(String table, List<Column> columns, Session left, Session 
                 .filter(row -> row.getValue() != 0)
                 .limit(2L * MOST)
                 .map(row -> new Comparison.Difference(
-                        table, row.getValue() > 0 ? first : second, row.getValue() > 0 ? second : first, row.getKey()))
+                        table,
+                        row.getValue() > 0 ? first : second,
+                        row.getValue() > 0 ? second : first,
+                        row.getKey() + remark))
                 .toList();
     }
 
@@ -55,6 +76,11 @@ record RowDifferences(String table, List<Column> columns, Session left, Session 
 
     private static int bucket(Row row) {
         return (int) (Checksum.hash(row) >>> (Long.SIZE - BUCKET_BITS));
+    }
+
+    /** What follows a row, to name the first column in which the backends differ. */
+    static String remark(String column) {
+        return "; differs first in " + column;
     }
 
     static String describe(List<Column> columns, Row row) {

@@ -79,10 +79,16 @@ record SpooledAnswer(Path file, String backend, List<String> columns, long size)
             for (long place = 1; place <= Math.max(size, other.size) && differences.size() < MOST; place++) {
                 List<String> one = cells(ours.readLine());
                 List<String> two = cells(theirs.readLine());
-                if (one.size() != two.size()
-                        || !IntStream.range(0, one.size()).allMatch(i -> agree(one.get(i), two.get(i), i, tolerance))) {
-                    difference(subject, place, one, other).ifPresent(differences::add);
-                    other.difference(subject, place, two, this).ifPresent(differences::add);
+                Optional<String> remark = one.size() != two.size()
+                        ? Optional.of("")
+                        : IntStream.range(0, one.size())
+                                .filter(i -> !agree(one.get(i), two.get(i), i, tolerance))
+                                .mapToObj(i -> RowDifferences.remark(columns.get(i)))
+                                .findFirst();
+                if (remark.isPresent()) {
+                    String ending = " (row " + place + ")" + remark.get();
+                    difference(subject, ending, one, other).ifPresent(differences::add);
+                    other.difference(subject, ending, two, this).ifPresent(differences::add);
                 }
             }
         } catch (IOException e) {
@@ -109,10 +115,10 @@ record SpooledAnswer(Path file, String backend, List<String> columns, long size)
     }
 
     private Optional<Comparison.Difference> difference(
-            String subject, long place, List<String> cells, SpooledAnswer other) {
+            String subject, String ending, List<String> cells, SpooledAnswer other) {
         String row = IntStream.range(0, cells.size())
                 .mapToObj(i -> columns.get(i) + "=" + shown(cells.get(i)))
-                .collect(Collectors.joining(", ", "", " (row " + place + ")"));
+                .collect(Collectors.joining(", ", "", ending));
         return cells.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Comparison.Difference(subject, backend, other.backend, row));

@@ -5,8 +5,10 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.text.Resources;
 import dev.loadstar.internal.model.Cron;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.project.Project;
 import dev.loadstar.run.Workflow;
+import dev.loadstar.tools.Transforms;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -35,6 +37,13 @@ public record AirflowDag(
     public String text() {
         Workflow workflow = loadstar.workflow();
         Model model = Project.of(loadstar).readModelWithoutSources();
+        for (SourceModel source : model.sources()) {
+            // Its task could not be put after those of its inputs.
+            if (Transforms.isUnreadable(source, model)) {
+                throw Fault.MODEL.failure(
+                        "The select of '" + source.name().text() + "' cannot be read. `loadstar validate` tells why.");
+            }
+        }
         List<String> options = new ArrayList<>(List.of("--backend=" + workflow.backend()));
         schema.ifPresent(name -> options.add("--schema=" + name));
         List<String> constants = List.of(

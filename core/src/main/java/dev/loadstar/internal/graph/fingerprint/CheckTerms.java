@@ -6,6 +6,7 @@ import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.SourceModel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +19,7 @@ public record CheckTerms(List<Check> checks, String fingerprint) {
     /** By table. */
     public static Map<String, CheckTerms> of(Star star, Model model, String backend) {
         Map<String, String> written = new LinkedHashMap<>();
-        model.sources()
-                .forEach(source ->
-                        written.put(source.name().text(), model.wording().entry(source.name())));
+        model.sources().forEach(source -> written.put(source.name().text(), entry(source, model)));
         Map<String, CheckTerms> tables = new LinkedHashMap<>();
         for (Node node : star.withoutMarts()) {
             String text = node instanceof Staging source
@@ -29,5 +28,13 @@ public record CheckTerms(List<Check> checks, String fingerprint) {
             tables.put(node.tableName(), new CheckTerms(node.checks(), Fingerprint.of(text)));
         }
         return tables;
+    }
+
+    /** A transform's select counts by its words, which may stand in a file of their own. */
+    private static String entry(SourceModel source, Model model) {
+        String entry = model.wording().entry(source.name());
+        return source.select()
+                .map(select -> entry.replace(select.written(), "") + select.meaning())
+                .orElse(entry);
     }
 }

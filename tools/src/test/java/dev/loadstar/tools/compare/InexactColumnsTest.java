@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class InexactSumsTest {
+class InexactColumnsTest {
     @ParameterizedTest
     @CsvSource({
         "1000, 1000.0000009, 0, true",
@@ -21,15 +21,17 @@ class InexactSumsTest {
         ", 0, 1e16, false"
     })
     void sumsAgreeWithinABillionth(@Nullable Double one, @Nullable Double other, double term, boolean agree) {
-        assertThat(InexactSums.agree(
-                        new Row(Arrays.asList("a", one)), new Row(Arrays.asList("a", other)), new double[] {term}))
+        assertThat(InexactColumns.firstDifference(
+                                new Row(Arrays.asList("a", one)), new Row(Arrays.asList("a", other)), new double[] {term
+                                })
+                        .isEmpty())
                 .isEqualTo(agree);
     }
 
     @Test
     void otherDoublesMustBeEqual() {
-        assertThat(InexactSums.agree(
+        assertThat(InexactColumns.firstDifference(
                         new Row(List.of(1.0, 5.0)), new Row(List.of(Math.nextUp(1.0), 5.0)), new double[] {1}))
-                .isFalse();
+                .hasValue(0);
     }
 }
