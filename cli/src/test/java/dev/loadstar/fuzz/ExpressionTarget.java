@@ -42,9 +42,7 @@ public final class ExpressionTarget {
         try {
             expression = Typer.type(Parser.parse(text), ExpressionTarget::column);
         } catch (ExpressionMistake e) {
-            if (e.offset() < 0 || e.offset() > text.length()) {
-                throw new AssertionError("the mistake is placed outside the text, at " + e.offset(), e);
-            }
+            requireInside(e, text);
             return false;
         }
         // As in a plan, aggregates are computed in one query and what is made of them in the next.
@@ -59,6 +57,12 @@ public final class ExpressionTarget {
             backend.dialect().render(outer);
         }
         return true;
+    }
+
+    static void requireInside(ExpressionMistake mistake, String text) {
+        if (mistake.offset() < 0 || mistake.offset() > text.length()) {
+            throw new AssertionError("the mistake is placed outside the text, at " + mistake.offset(), mistake);
+        }
     }
 
     private static Expression column(Name name) {

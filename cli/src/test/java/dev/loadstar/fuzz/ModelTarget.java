@@ -9,10 +9,14 @@ import dev.loadstar.internal.metric.QueryResolver;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.yaml.ModelReader;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.write.SqlWriter;
+import dev.loadstar.internal.stage.relation.SourceQuery;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.type.Type;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** Any text is a model whose saved questions compile for every backend, or is refused with a line and a column. */
+/** Any text is a model whose transforms and saved queries compile for every backend, or is refused with a line and a column. */
 public final class ModelTarget {
     private static final Pattern LOCATED = Pattern.compile("(?m)^loadstar\\.yaml:[1-9]\\d*:[1-9]\\d*: ");
     private static final Map<String, Set<String>> COLUMNS = Seeds.columns();
@@ -45,11 +49,25 @@ public final class ModelTarget {
                     .forEach(source -> fields.put(source.name().text(), Map.of("data.csv", fields(source))));
             ExpressionTarget.BACKENDS.forEach(backend -> model.readCheckQueries(backend::name));
             ExpressionTarget.BACKENDS.forEach(backend -> new QueryResolver(model, backend::name).checkSql());
-            Resolver resolver = new Resolver(model, fields, source -> List.of(), model.sourceNames());
+            Map<String, SourceQuery> reading = new HashMap<>();
+            model.sources().stream()
+                    .filter(source -> source.select().isPresent())
+                    .forEach(source -> SourceQuery.of(source, model, () -> "sqlite", column -> true)
+                            .ifPresent(query -> reading.put(source.name().text(), query)));
+            Resolver resolver = new Resolver(
+                    model,
+                    fields,
+                    source -> List.of(),
+                    SourceQuery.order(model.sourceNames(), reading, model.mistakes()));
             QueryResolver queries = new QueryResolver(model, () -> "sqlite");
 
             queries.checkMetrics(resolver.resolved());
+            List<Select> selects = new ArrayList<>(queries.checkSelects(resolver.resolved()));
             Star star = queries.addMarts(resolver.star());
+            star.sources()
+                    .forEach(source -> source.transform().ifPresent(transform -> selects.add(transform.select())));
+            selects.forEach(
+                    select -> ExpressionTarget.BACKENDS.forEach(backend -> SqlWriter.write(select, backend.dialect())));
             Metrics metrics = new Metrics(model, star.tables());
             model.queries().stream()
                     .flatMap(query -> query.question().stream())

@@ -2,6 +2,7 @@ package dev.loadstar.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Gives the fuzz targets their seeds, and the saved inputs. {@code scripts/fuzz} looks for more. */
@@ -19,8 +20,25 @@ class ReplayTest {
     }
 
     @Test
+    void selectsGoAllTheWayByThemselvesAndInModels() {
+        assertThat(Seeds.selects()).isNotEmpty().allMatch(SelectTarget::accepts);
+        assertThat(Seeds.transforms()).allMatch(ModelTarget::accepts);
+    }
+
+    @Test
+    void aSelectThatLacksAWordIsAcceptedOrRefusedAtAPlace() {
+        assertThat(Seeds.selects())
+                .allSatisfy(select -> Pattern.compile("\\w+|\\S")
+                        .matcher(select)
+                        .results()
+                        .forEach(word -> SelectTarget.accepts(
+                                select.substring(0, word.start()) + select.substring(word.end()))));
+    }
+
+    @Test
     void savedInputsAreAcceptedOrRefusedAtAPlace() {
         assertThat(Seeds.read(FINDINGS, ".model")).isNotEmpty().allSatisfy(ModelTarget::accepts);
         assertThat(Seeds.read(FINDINGS, ".expression")).isNotEmpty().allSatisfy(ExpressionTarget::accepts);
+        assertThat(Seeds.read(FINDINGS, ".select")).isNotEmpty().allSatisfy(SelectTarget::accepts);
     }
 }

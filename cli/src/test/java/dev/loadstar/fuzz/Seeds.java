@@ -12,9 +12,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What the fuzzers start from: the examples, the cases and the table of meanings. Runs in the folder of cli. */
+/** What the fuzzers start from: the examples, the cases, the table of meanings and a list of selects. Runs in the folder of cli. */
 public final class Seeds {
     private static final Pattern MODEL = Pattern.compile("(?ms)^== file loadstar\\.yaml\\n(.*?)(?=^== |\\z)");
     private static final Pattern HEADER = Pattern.compile("(?m)^== file (?:\\S*/)?(\\w+)\\.csv\\n([a-z0-9_,]+)$");
@@ -23,7 +24,11 @@ public final class Seeds {
 
     /** Takes a target's name, and the folder to write its seeds to. */
     public static void main(String[] arguments) throws IOException {
-        List<String> seeds = arguments[0].equals("model") ? models() : expressions();
+        List<String> seeds = switch (arguments[0]) {
+            case "model" -> models();
+            case "select" -> selects();
+            default -> expressions();
+        };
         for (int i = 0; i < seeds.size(); i++) {
             Files.writeString(Path.of(arguments[1], "seed-" + i), seeds.get(i));
         }
@@ -32,7 +37,34 @@ public final class Seeds {
     static List<String> models() {
         List<String> models = new ArrayList<>(read("../examples", "loadstar.yaml"));
         cases().forEach(text -> MODEL.matcher(text).results().forEach(model -> models.add(model.group(1))));
+        models.addAll(transforms());
         return models;
+    }
+
+    static List<String> selects() {
+        return read("src/test/resources/dev/loadstar/fuzz", "selects.txt").stream()
+                .flatMap(String::lines)
+                .toList();
+    }
+
+    /** For each select, a model that has it as a transform and as a saved query. */
+    static List<String> transforms() {
+        String columns = SelectTarget.COLUMNS.stream()
+                .map(column -> column.name() + ": '" + column.type() + "'")
+                .collect(Collectors.joining(", "));
+        return selects().stream().map(select -> """
+                        name: seed
+                        sources:
+                          t: {path: t.csv, columns: {%s}}
+                        transforms:
+                          made: {select: "%s"}
+                          counted: {select: select count(*) as n from made, key: n}
+                        facts:
+                          total: {grain: one row, from: counted, columns: [n]}
+                        queries:
+                          saved: {select: "%2$s", materialize: true}
+                          totals: {select: select n from fact_total}
+                        """.formatted(columns, select)).toList();
     }
 
     static List<String> expressions() {

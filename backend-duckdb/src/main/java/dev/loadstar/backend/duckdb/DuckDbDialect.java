@@ -1,5 +1,6 @@
 package dev.loadstar.backend.duckdb;
 
+import dev.loadstar.internal.sql.Construct;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
 import dev.loadstar.internal.sql.Template;
@@ -7,7 +8,9 @@ import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.support.BaseDialect;
 import dev.loadstar.type.Type;
+import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
 
 /** DuckDB's SQL. */
 final class DuckDbDialect extends BaseDialect {
@@ -29,6 +32,8 @@ final class DuckDbDialect extends BaseDialect {
                     Template.FIELD,
                     "case when {text} is not null then coalesce(list_extract(string_split({text}, {delimiter}), {n}), '') end")
             .with(Template.FINDS, "regexp_matches({text}, {pattern})")
+            // A bare literal is refused as an order.
+            .with(Template.STRING_AGG, "string_agg({text}, {separator} order by cast({text} as varchar))")
             .with(Template.MICROS, "epoch_us({moment})")
             .with(Template.TIME_AT, "(time '00:00:00' + to_microseconds({micros}))")
             .with(Template.JSON_STRING, "cast(to_json({text}) as varchar)");
@@ -48,6 +53,11 @@ final class DuckDbDialect extends BaseDialect {
     @Override
     public Optional<Dialect> forSmallNumbers() {
         return smallNumbers ? Optional.empty() : Optional.of(new DuckDbDialect(true));
+    }
+
+    @Override
+    public Set<Construct> constructs() {
+        return EnumSet.complementOf(EnumSet.of(Construct.FAILING_WINDOW_KEYS));
     }
 
     @Override

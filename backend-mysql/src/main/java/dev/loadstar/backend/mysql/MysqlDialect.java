@@ -107,7 +107,21 @@ final class MysqlDialect extends BaseDialect {
 
     @Override
     public Set<Construct> constructs() {
-        return Set.of();
+        return Set.of(Construct.FAILING_WINDOW_KEYS);
+    }
+
+    /**
+     * MariaDB sorts only once for two windows if the keys of a third begin both of theirs, even where the two differ. So each
+     * begins with a key of its own, in which all rows agree.
+     */
+    @Override
+    public Sql partitionBy(List<Sql> keys) {
+        return keys.isEmpty()
+                ? Sql.raw(MysqlSession.onMariaDb("partition by " + MysqlExpressions.OPAQUE))
+                : Sql.of(
+                        "partition by {} {}",
+                        Sql.raw(MysqlSession.onMariaDb(MysqlExpressions.OPAQUE + ",")),
+                        Sql.list(keys));
     }
 
     /** The two servers spell VALUES differently. */

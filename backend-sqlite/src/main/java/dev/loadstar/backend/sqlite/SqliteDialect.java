@@ -58,7 +58,11 @@ final class SqliteDialect extends BaseDialect {
 
     @Override
     public Set<Construct> constructs() {
-        return EnumSet.of(Construct.WINDOW_EXTREMES);
+        return EnumSet.of(
+                Construct.WIDE_SORTS,
+                Construct.FAILING_WINDOW_KEYS,
+                Construct.WINDOWS_ON_EXPRESSIONS,
+                Construct.WINDOW_EXTREMES);
     }
 
     @Override

@@ -72,11 +72,15 @@ public class Parser {
 
     protected final <T> T nested(Supplier<T> part) {
         if (depth++ > Limits.DEPTH) {
-            throw Limits.tooDeep(peek().offset());
+            throw tooDeep(peek().offset(), Limits.DEPTH);
         }
         T syntax = part.get();
         depth--;
         return syntax;
+    }
+
+    protected ExpressionMistake tooDeep(int offset, int levels) {
+        return Limits.tooDeep(offset);
     }
 
     private Syntax chain(String operator, Supplier<Syntax> operand) {

@@ -23,7 +23,7 @@ public record Over(List<Expression> partition, List<SortKey> order, Frame frame)
         return new Over(partition, Lists.concat(order, Lists.map(ties, SortKey::ascending)), frame);
     }
 
-    Over map(UnaryOperator<Expression> change) {
+    public Over map(UnaryOperator<Expression> change) {
         return new Over(Lists.map(partition, change), SortKey.map(order, change), frame);
     }
 }

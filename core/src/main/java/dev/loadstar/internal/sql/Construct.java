@@ -10,6 +10,12 @@ public enum Construct {
     FILTERED_SEMI_JOIN,
     /** A full join on equal values. */
     FULL_JOIN,
+    /** Sorts by any number of texts. */
+    WIDE_SORTS,
+    /** Takes an expression that can fail as a window's key. */
+    FAILING_WINDOW_KEYS,
+    /** Gives the right values for several windows of one query whose keys are expressions. */
+    WINDOWS_ON_EXPRESSIONS,
     /** A window's {@code min} and {@code max}, without reading a partition again for each of its rows. */
     WINDOW_EXTREMES,
     /** The same for {@code stddev}. */

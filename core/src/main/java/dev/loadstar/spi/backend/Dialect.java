@@ -57,6 +57,11 @@ public interface Dialect extends TemplatedSql {
         return EnumSet.allOf(Construct.class);
     }
 
+    /** A window's first clause, which may be empty. */
+    default Sql partitionBy(List<Sql> keys) {
+        return keys.isEmpty() ? Sql.EMPTY : Sql.of("partition by {}", Sql.list(keys));
+    }
+
     /** A query that gives one or more rows of literals. */
     default Sql rows(List<String> columns, List<List<Sql>> rows) {
         List<Sql> tuples = Lists.map(rows, row -> Sql.of("({})", Sql.list(row)));

@@ -1,7 +1,9 @@
 package dev.loadstar.internal.expression;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.SqlFailure;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.support.Statements;
@@ -18,8 +20,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** A scratch warehouse with one table, {@code t}, over which expressions are computed. A subclass says how its engine differs. */
+/** A scratch warehouse with a table, {@code t}, over which expressions are computed. A subclass says how its engine differs. */
 public class ExpressionEngine implements AutoCloseable {
     private static final int ROWS_PER_INSERT = 1024;
 
@@ -53,38 +56,47 @@ public class ExpressionEngine implements AutoCloseable {
             return;
         }
         loaded = List.of();
-        StringBuilder definition = new StringBuilder("id " + backend.dialect().columnType(Type.INTEGER));
-        for (Column column : columns) {
-            definition
-                    .append(", ")
-                    .append(Sql.name(column.name()))
-                    .append(' ')
-                    .append(backend.dialect().columnType(column.type()));
-        }
-        execute("drop table if exists t", "create table t (" + definition + ")");
-        connection.setAutoCommit(false);
-        for (int first = 0; first < rows.size(); first += ROWS_PER_INSERT) {
-            insert(columns, rows.subList(first, Math.min(rows.size(), first + ROWS_PER_INSERT)), first);
-        }
-        connection.commit();
-        connection.setAutoCommit(true);
+
+        create(
+                "t",
+                Lists.concat(List.of(new Column("id", Type.INTEGER)), columns),
+                Lists.generate(
+                        rows.size(),
+                        id -> Stream.concat(Stream.of((long) id), rows.get(id).stream())
+                                .toList()));
         loaded = List.of(columns, rows);
     }
 
-    private void insert(List<Column> columns, List<List<Object>> rows, long firstId) throws SQLException {
-        String marks = "(?" + ", ?".repeat(columns.size()) + ")";
-        try (PreparedStatement insert =
-                connection.prepareStatement("insert into t values " + marks + (", " + marks).repeat(rows.size() - 1))) {
+    /** Makes or replaces a table. */
+    public void create(String table, List<Column> columns, List<List<Object>> rows) throws SQLException {
+        String definition = columns.stream()
+                .map(column -> Sql.name(column.name()) + " " + dialect().columnType(column.type()))
+                .collect(Collectors.joining(", "));
+        execute("drop table if exists " + Sql.name(table), "create table " + Sql.name(table) + " (" + definition + ")");
+        connection.setAutoCommit(false);
+        for (int first = 0; first < rows.size(); first += ROWS_PER_INSERT) {
+            insert(table, columns, rows.subList(first, Math.min(rows.size(), first + ROWS_PER_INSERT)));
+        }
+        connection.commit();
+        connection.setAutoCommit(true);
+    }
+
+    private void insert(String table, List<Column> columns, List<List<Object>> rows) throws SQLException {
+        String marks = "(?" + ", ?".repeat(columns.size() - 1) + ")";
+        try (PreparedStatement insert = connection.prepareStatement(
+                "insert into " + Sql.name(table) + " values " + marks + (", " + marks).repeat(rows.size() - 1))) {
             int parameter = 1;
-            long id = firstId;
             for (List<Object> row : rows) {
-                insert.setLong(parameter++, id++);
                 for (int i = 0; i < columns.size(); i++) {
                     backend.codec(columns.get(i).type()).bind(insert, parameter++, row.get(i));
                 }
             }
             insert.executeUpdate();
         }
+    }
+
+    public Dialect dialect() {
+        return backend.dialect();
     }
 
     /** How many expressions are worth computing in one query: several where a query costs much by itself. */
@@ -133,19 +145,27 @@ public class ExpressionEngine implements AutoCloseable {
         return query(query, type);
     }
 
-    protected final void execute(String... statements) throws SQLException {
+    public final void execute(String... statements) throws SQLException {
         Statements.execute(connection, statements);
     }
 
     protected final List<Object> query(String sql, Type type) throws SQLException {
-        List<Object> values = new ArrayList<>();
+        return rows(sql, List.of(type)).stream().map(row -> row.get(0)).toList();
+    }
+
+    public final List<List<Object>> rows(String sql, List<Type> types) throws SQLException {
+        List<List<Object>> all = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             while (rows.next()) {
-                values.add(backend.codec(type).read(rows, 1));
+                List<Object> row = new ArrayList<>();
+                for (Type type : types) {
+                    row.add(backend.codec(type).read(rows, row.size() + 1));
+                }
+                all.add(row);
             }
         }
-        return values;
+        return all;
     }
 
     boolean blamesAValue(SQLException failure) {

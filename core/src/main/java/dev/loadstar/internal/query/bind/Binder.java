@@ -34,9 +34,6 @@ public final class Binder {
     /** In a tree that is written out. */
     private static final int MOST_NODES = 5000;
 
-    /** With its bookkeeping, a table of so many still fits every engine. */
-    private static final int MOST_COLUMNS = 1590;
-
     /**
      * A query, and what only its text can tell.
      *
@@ -101,10 +98,7 @@ public final class Binder {
     /** A query inside a select that has these names. */
     Bound subquery(QuerySyntax syntax, Namespace outer) {
         Bound query = query(syntax, outer);
-        if (query.outputs().size() > MOST_COLUMNS) {
-            throw new ExpressionMistake(
-                    syntax.offset(), "This query has more than " + MOST_COLUMNS + " columns. Select fewer.");
-        }
+
         if (Rels.nodes(query.rows()).count() > MOST_NODES) {
             throw Parts.tooLarge(syntax.offset(), "has more than " + MOST_NODES + " steps");
         }

@@ -27,6 +27,9 @@ import java.util.function.UnaryOperator;
 
 /** Binds one {@code select}: types all of its clauses, and then applies them in SQL's order. */
 final class BlockBinder {
+    /** With its bookkeeping, a result of so many can still be selected on every engine. */
+    private static final int MOST_COLUMNS = 1590;
+
     private record Item(String name, boolean isNamed, Expression value, int offset) {}
 
     private final QuerySyntax.Block block;
@@ -48,7 +51,13 @@ final class BlockBinder {
     }
 
     Bound bind(List<QuerySyntax.Sort> sorts, OptionalLong limit, long skipped) {
-        block.items().forEach(this::list);
+        for (QuerySyntax.Item item : block.items()) {
+            list(item);
+            if (items.size() > MOST_COLUMNS) {
+                throw new ExpressionMistake(
+                        block.offset(), "This query has more than " + MOST_COLUMNS + " columns. Select fewer.");
+            }
+        }
         Optional<WhereBinder> where = block.where()
                 .map(condition -> names.aside(() -> new WhereBinder(context, scope, condition, Clause.WHERE)));
         block.groupBy().forEach(key -> keys.add(names.aside(() -> key(key))));
@@ -66,7 +75,11 @@ final class BlockBinder {
         rows.filter(having);
         List<Expression> values = rows.ready(Lists.concat(result, qualify));
         rows.filter(qualify);
-        List<Expression> shown = values.subList(0, items.size());
+        List<Expression> shown = Lists.generate(
+                items.size(),
+                i -> block.distinct()
+                        ? values.get(i)
+                        : rows.telling(items.get(i).name(), values.get(i)));
         List<SortKey> sorted = Lists.generate(order.size(), i -> order.get(i).of(values.get(items.size() + i)));
         BlockRows kept = block.distinct() ? distinct(shown, sorted, sorts) : rows;
         Order whole = kept.order(sorted);

@@ -62,6 +62,17 @@ final class BlockRows {
         ties = inputs;
     }
 
+    /** Rows that are the same in the input can differ in a value that has a window. Such a one gets a column, and breaks ties next. */
+    Expression telling(String hint, Expression value) {
+        if (context.reads(value).stream()
+                .noneMatch(column -> context.pending().get(column) instanceof Pending.OfWindow)) {
+            return value;
+        }
+        Reference column = column(hint, value);
+        ties = Lists.concat(ties, List.of(column));
+        return column;
+    }
+
     /** Keeps the rows that meet conditions, which may not use the results of subqueries before those are added. */
     void filter(List<Expression> conditions) {
         List<Expression> ready = ready(conditions);
@@ -226,9 +237,6 @@ final class BlockRows {
             rows = new Rel.Window(rows, calls, clocks.ties(ties));
             columns.addAll(calls.keySet());
             compute(after);
-            // Rows that were the same may now differ.
-            ties = Lists.concat(
-                    ties, Lists.filter(wanted.keySet(), column -> wanted.get(column) instanceof Pending.OfWindow));
         }
     }
 

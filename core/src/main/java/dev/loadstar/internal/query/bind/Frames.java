@@ -7,6 +7,7 @@ import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Literal;
 import dev.loadstar.internal.expression.ExpressionMistake;
+import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Operator;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.expression.Syntax;
@@ -44,6 +45,15 @@ record Frames(Context context, ClauseScope scope) {
     private record End(Optional<BigDecimal> distance, List<Expression> when) {
         static List<End> always(Optional<BigDecimal> distance) {
             return List.of(new End(distance, List.of()));
+        }
+
+        /** Two ends that measure the same months cannot have different lengths in one row. */
+        boolean excludes(End other) {
+            return !when.equals(other.when) && measured().equals(other.measured());
+        }
+
+        private List<Expression> measured() {
+            return Lists.map(when, condition -> Expressions.children(condition).get(0));
         }
     }
 
@@ -87,7 +97,7 @@ record Frames(Context context, ClauseScope scope) {
         List<Expression> arms = new ArrayList<>();
         List<End> lasts = ends.apply(extent.end());
         for (End start : ends.apply(extent.start())) {
-            for (End end : lasts) {
+            for (End end : Lists.filter(lasts, last -> !start.excludes(last))) {
                 boolean backwards = (extent.start().isUnbounded()
                                 && extent.start().side() > 0)
                         || (extent.end().isUnbounded() && extent.end().side() < 0)
@@ -134,9 +144,9 @@ record Frames(Context context, ClauseScope scope) {
                     new Pending.Later(
                             key.value(),
                             moment -> micros(moment, ofClock, call.over().partition())));
-            return choose(
+            return measured(
                     call,
-                    byNumber(call.over(), micros),
+                    micros,
                     extent,
                     bound -> end(bound, distance -> lengths(interval(distance, type), bound.side(), key)));
         }
@@ -146,14 +156,29 @@ record Frames(Context context, ClauseScope scope) {
                         .mapToInt(distance -> number(distance).scale())
                         .reduce(type.scale(), Math::max);
         Expression number = type.equals(Type.DOUBLE) ? key.value() : Logic.units(key.value(), places);
-        return choose(
+        return measured(
                 call,
-                byNumber(call.over(), number),
+                number,
                 extent,
                 bound -> end(
                         bound,
                         distance ->
                                 End.always(signed(number(distance).movePointRight(places), bound.side(), distance))));
+    }
+
+    /** No distance leads away from NULL, so the frame of a row with that key has the row's peers, wherever its ends lie. */
+    private Expression measured(
+            WindowCall call,
+            Expression number,
+            WindowSyntax.Extent extent,
+            Function<WindowSyntax.Bound, List<End>> ends) {
+        Over over = byNumber(call.over(), number);
+        Expression value = choose(call, over, extent, ends);
+        if (extent.start().side() <= 0 && extent.end().side() >= 0) {
+            return value;
+        }
+        Expression ofPeers = choose(call, over, extent, bound -> end(bound, distance -> End.always(Frame.CURRENT)));
+        return Logic.choice(Logic.isNull(call.over().order().get(0).value()), ofPeers, value);
     }
 
     /** The same window, ordered by a number that ascends and is never NULL. */

@@ -106,7 +106,8 @@ record WindowTyper(Context context, ClauseScope scope, Map<String, WindowSyntax>
                     defined == null
                             ? "There is no window " + Values.show(name.name())
                                     + ". Define it with `window name as (...)` before 'order by'."
-                            : "The window " + Values.show(name.name()) + " builds on itself.");
+                            : "The window " + Values.show(name.name())
+                                    + " builds on itself, or on too many others. Write it out.");
         }
         WindowSyntax base = writtenOut(defined, Math.min(mostSteps, 50) - 1);
         if (!window.partition().isEmpty()

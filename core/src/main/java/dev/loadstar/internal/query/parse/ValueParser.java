@@ -5,6 +5,7 @@ import dev.loadstar.internal.expression.Name;
 import dev.loadstar.internal.expression.Parser;
 import dev.loadstar.internal.expression.Syntax;
 import dev.loadstar.internal.expression.Token;
+import dev.loadstar.internal.query.Parts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,9 @@ abstract class ValueParser extends Parser {
     /** These are never a column's name, where the others may be: {@code left} and {@code offset}, say. */
     private static final Set<String> CLAUSES = Set.of("from", "having", "join", "select", "union", "where");
 
+    /** More in a row are too deep whatever they hold, so there is no need to look past them. */
+    private static final int MOST_BRACKETS = 100;
+
     /** Whether the call being read had {@code ignore nulls} inside its brackets. */
     private boolean skipsNulls;
 
@@ -31,6 +35,11 @@ abstract class ValueParser extends Parser {
     }
 
     abstract QuerySyntax query();
+
+    @Override
+    protected ExpressionMistake tooDeep(int offset, int levels) {
+        return Parts.tooLarge(offset, "is nested more than " + levels + " levels deep");
+    }
 
     final boolean startsQuery(int tokensOn) {
         Token token = ahead(tokensOn);
@@ -49,7 +58,7 @@ abstract class ValueParser extends Parser {
     /** Whether the next bracket holds a query, which may itself begin with a bracket. */
     final boolean opensQuery() {
         int open = 0;
-        while (ahead(open).is("(")) {
+        while (open < MOST_BRACKETS && ahead(open).is("(")) {
             open++;
         }
         if (open == 0 || !startsQuery(open)) {
@@ -129,7 +138,8 @@ abstract class ValueParser extends Parser {
                     "There is no 'within group'. Write percentile(x, 0.9) or string_agg(x, ', '), which go in the order of x.");
         }
         Syntax.Invocation filtered = filtered(call);
-        skips |= ignoresNulls();
+        // Before a closing bracket, the words belong to a call around this one.
+        skips |= !ahead(2).is(")") && ignoresNulls();
         if (!skips && !peek().is("over")) {
             return filtered;
         }

@@ -16,7 +16,8 @@ import java.util.Set;
  * backend refuses the same queries, and before any engine does.
  */
 public record Extent(long reads, int depth) {
-    private static final int MOST_READS = 1000;
+    /** One engine takes 1,000 items in all the FROM clauses of a query, and some of its expressions need one. */
+    private static final int MOST_READS = 900;
 
     /** One engine nests 63 queries, and names 64. */
     private static final int DEEPEST = 50;
@@ -27,9 +28,13 @@ public record Extent(long reads, int depth) {
     public static void check(Select written) {
         Select select = Rewriter.rewrite(written, Set.of());
         Map<String, Extent> shared = new HashMap<>();
-        select.shared().forEach((name, rows) -> shared.put(name, of(rows, shared)));
+        Map<String, List<Rel.Shared>> uses = select.uses();
+        select.shared().forEach((name, rows) -> {
+            Extent own = of(rows, shared);
+            shared.put(name, Maps.get(uses, name).size() > 1 ? new Extent(own.reads + 1, own.depth) : own);
+        });
         of(select.rows(), shared);
-        if (select.uses().values().stream().filter(uses -> uses.size() > 1).count() > MOST_SHARED) {
+        if (uses.values().stream().filter(all -> all.size() > 1).count() > MOST_SHARED) {
             throw Parts.tooLarge(0, "has more than " + MOST_SHARED + " parts that are each read several times");
         }
     }
@@ -38,17 +43,23 @@ public record Extent(long reads, int depth) {
         if (rel instanceof Rel.Shared use) {
             return Maps.get(shared, use.name());
         }
-        long reads = rel instanceof Rel.Scan ? 1 : 0;
-        int depth = 0;
         List<Rel> inputs = Rels.inputs(rel);
+        long reads = inputs.isEmpty() || nests(rel, inputs.size() - 1) ? 1 : 0;
+        int depth = 0;
         for (int i = 0; i < inputs.size(); i++) {
             Extent input = of(inputs.get(i), shared);
-            reads += Math.max(1, input.reads);
+            reads += input.reads;
             depth = Math.max(depth, input.depth + (nests(rel, i) ? 1 : 0));
+        }
+        if (rel instanceof Rel.Window window && window.calls().size() > 1) {
+            // Their keys may be computed in a query of their own.
+            depth++;
         }
         if (reads > MOST_READS) {
             throw Parts.tooLarge(
-                    0, "reads more than " + MOST_READS + " tables once its parts are written out at each use");
+                    0,
+                    "reads more than " + MOST_READS
+                            + " tables and subqueries once its parts are written out at each use");
         }
         if (depth > DEEPEST) {
             throw Parts.tooLarge(

@@ -12,10 +12,8 @@ import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.Rels;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -88,22 +86,27 @@ final class JoinOrder {
         Rel rows = tables.remove(0);
         Set<Reference> joined = columns.remove(0);
         while (!tables.isEmpty()) {
-            List<List<Expression>> links = Lists.map(columns, candidate -> links(conditions, joined, candidate));
-            int next = IntStream.range(0, tables.size())
-                    .boxed()
-                    .min(Comparator.comparingInt(i -> links.get(i).isEmpty()
-                            ? 2
-                            : links.get(i).stream()
-                                            .anyMatch(link -> JoinKey.of(link, columns.get(i))
-                                                    .isPresent())
-                                    ? 0
-                                    : 1))
-                    .orElseThrow();
-            conditions.removeAll(links.get(next));
+            int next = next(columns, joined, conditions);
+            List<Expression> links = links(conditions, joined, columns.get(next));
+            conditions.removeAll(links);
             joined.addAll(columns.remove(next));
-            rows = new Rel.Join(Rel.Join.Kind.INNER, rows, tables.remove(next), links.get(next));
+            rows = new Rel.Join(Rel.Join.Kind.INNER, rows, tables.remove(next), links);
         }
         return Rel.filter(rows, conditions);
+    }
+
+    /** The first table that has a key to those that are joined, or else any condition with them, or else the first. */
+    private static int next(List<Set<Reference>> tables, Set<Reference> joined, List<Expression> conditions) {
+        int linked = -1;
+        for (int i = 0; i < tables.size(); i++) {
+            Set<Reference> columns = tables.get(i);
+            List<Expression> links = links(conditions, joined, columns);
+            if (links.stream().anyMatch(link -> JoinKey.of(link, columns).isPresent())) {
+                return i;
+            }
+            linked = linked < 0 && !links.isEmpty() ? i : linked;
+        }
+        return Math.max(0, linked);
     }
 
     private static void flatten(Rel rel, List<Rel> tables, List<Expression> conditions) {

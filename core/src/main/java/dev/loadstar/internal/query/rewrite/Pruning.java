@@ -85,6 +85,14 @@ public final class Pruning {
                 && Rels.own(node).isEmpty()) {
             return prune(Rels.inputs(node).get(0), needed);
         }
+        if (node instanceof Rel.Union union) {
+            return new Rel.Union(
+                    union.columns(),
+                    Lists.map(
+                            union.branches(),
+                            branch -> new Rel.Union.Branch(
+                                    prune(branch.rows(), Rels.used(branch.values())), branch.values())));
+        }
         Set<Reference> ofInputs = with(Rels.hidesInputs(node) ? Set.of() : needed, Rels.expressions(node));
         return Rels.mapInputs(node, input -> prune(input, ofInputs));
     }

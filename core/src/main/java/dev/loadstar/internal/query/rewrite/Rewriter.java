@@ -30,7 +30,12 @@ public final class Rewriter {
                 rel -> upwards(
                         rel,
                         node -> node instanceof Rel.Group group ? OrderedAggregates.of(group, rewriter.parts) : node));
-        return rewriter.each(Pruning.of(plain), JoinOrder::of);
+        Select joined = rewriter.each(Pruning.of(plain), JoinOrder::of);
+        return constructs.contains(Construct.WIDE_SORTS)
+                ? joined
+                : WideSorts.of(
+                        rewriter.each(joined, rel -> upwards(rel, node -> WideSorts.of(node, rewriter.parts))),
+                        rewriter.parts);
     }
 
     private Select each(Select select, UnaryOperator<Rel> pass) {

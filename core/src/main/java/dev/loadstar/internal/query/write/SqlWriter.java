@@ -227,10 +227,12 @@ public final class SqlWriter {
     }
 
     private Block window(Rel.Window window, Set<Reference> needed) {
-        Block rows = input(window.input(), needed, Rels.expressions(window));
+        WindowKeys ready = new WindowKeys(input(window.input(), needed, Rels.expressions(window)), window.calls())
+                .readyFor(dialect.constructs(), nesting, needed);
+        Block rows = ready.rows();
         WindowWriter windows = new WindowWriter(dialect);
         Map<Reference, Sql> values = nesting.carried(rows, needed);
-        window.calls().forEach((column, call) -> values.put(column, windows.write(call.map(rows::resolve))));
+        ready.calls().forEach((column, call) -> values.put(column, windows.write(call.map(rows::resolve))));
         return nesting.from(Sql.of("{}{}", rows.select(Nesting.listed(values)), windows.clause()), values.keySet(), 1);
     }
 

@@ -67,8 +67,9 @@ final class WindowWriter {
                 .distinct()
                 .toList();
         List<Sql> clauses = new ArrayList<>();
-        if (!partition.isEmpty()) {
-            clauses.add(Sql.of("partition by {}", Sql.list(Lists.map(partition, dialect::render))));
+        Sql first = dialect.partitionBy(Lists.map(partition, dialect::render));
+        if (!first.toString().isEmpty()) {
+            clauses.add(first);
         }
         if (call.function() != WindowCall.Function.AGGREGATE || !frame.isWhole()) {
             List<Sql> order = frame.measuresKey()
