@@ -166,10 +166,9 @@ select cast(10 as bigint);
   where not ("s"."amount" < cast('1000.00' as decimal(8,2)));
 
 -- first build: load fact_basket
-... 3 #3b280511
-    count(*) as "_g2",
-    cast(sum("s"."amount") as decimal(38,2)) as "_g3",
-... 8 #ca530f8e
+... 7 #6d00e2bf
+  from (select "q"."order_id" as "_g1", count(*) as "_g2", cast(sum("q"."amount") as decimal(38,2)) as "_g3", max("q"."_batch") as "_batch", count(*) as "_copies"
+... 7 #4ac5c1aa
   select "g"."_g1" as "order_id",
     "g"."_g2" as "lines",
     "g"."_g3" as "total",
@@ -202,9 +201,9 @@ select cast(10 as bigint);
 
 -- first build: load mart_by_city
 create table "mart_by_city" ("customer_city" varchar, "revenue" decimal(38,2));
-... 3 #3bf41232
+... 3 #5d5cd2c6
   from (select "customer"."city" as "_b1", cast(sum("_fact"."amount") as decimal(38,2)) as "_m1"
-... 3 #162fa5b2
+... 3 #7972442c
 
 -- new files: delete old facts
 ... 1 #e9397571
@@ -223,7 +222,7 @@ select cast(20 as bigint);
 ... 3 #aa4c4881
 
 -- new files: load fact_basket
-... 25 #c8add9f2
+... 27 #59730d48
 
 -- new files: check dim_customer
 ... 5 #60798e26
@@ -238,4 +237,4 @@ select cast(20 as bigint);
 ... 14 #b05589f0
 
 -- new files: load mart_by_city
-... 7 #138fbc30
+... 7 #f36a3c96

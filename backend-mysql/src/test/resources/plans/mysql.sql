@@ -321,10 +321,10 @@ analyze table "loadstar_work_6_unfound";
 -- first build: load fact_basket
 ... 1 #6f0708e0
 create table "loadstar_work_7_groups" engine = InnoDB as
-... 1 #f6b1b5d4
-    count(*) as "_g2",
-    case when not (sum("s"."amount") between -999999999999999999999999999999999999.99 and 999999999999999999999999999999999999.99) then cast(9223372036854775807 + length('loadstar: a sum is out of the range of decimal(38,2)') as decimal(38,2)) else cast(sum("s"."amount") as decimal(38,2)) end as "_g3",
-... 5 #4c413cef
+... 5 #7d24a4c2
+  from (select "q"."order_id" as "_g1", count(*) as "_g2", case when not (sum("q"."amount") between -999999999999999999999999999999999999.99 and 999999999999999999999999999999999999.99) then cast(9223372036854775807 + length('loadstar: a sum is out of the range of decimal(38,2)') as decimal(38,2)) e ... #04b3eb11
+... 3 #196efa1a
+  group by 1 /*M! order by null */) "q_2";
 analyze table "loadstar_work_7_groups";
 ... 3 #197c10a9
   select "g"."_g1" as "order_id",
@@ -363,10 +363,10 @@ analyze table "loadstar_work_7_groups";
 create table "mart_by_city" ("customer_city" mediumtext character
 ... 1 #b5c59102
     "revenue" decimal(38,2)) engine = InnoDB row_format = dynamic;
-... 3 #3bf41232
+... 3 #5d5cd2c6
   from (select "customer"."city" as "_b1", case when not (sum("_fact"."amount") between -999999999999999999999999999999999999.99 and 999999999999999999999999999999999999.99) then cast(9223372036854775807 + length('loadstar: a sum is out of the range of decimal(38,2)') as decimal(38,2)) else cast(sum ... #7fbce98a
-... 2 #6755c50a
-  group by "customer"."city") "g" order by "g"."_b1" is null, "g"."_b1";
+... 2 #c5a73ec0
+  group by 1 /*M! order by null */) "q" order by "q"."_b1" is null, "q"."_b1";
 
 -- new files: delete old facts
 ... 1 #e9397571
@@ -396,7 +396,7 @@ analyze table "loadstar_work_6_input";
 ... 3 #aa4c4881
 
 -- new files: load fact_basket
-... 26 #91f12fca
+... 28 #9d65732e
 
 -- new files: check dim_customer
 ... 5 #60798e26
@@ -411,4 +411,4 @@ analyze table "loadstar_work_6_input";
 ... 14 #b05589f0
 
 -- new files: load mart_by_city
-... 7 #61b5d5f0
+... 7 #5b5d97e0

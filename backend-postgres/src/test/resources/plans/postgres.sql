@@ -221,10 +221,9 @@ analyze "loadstar_work_6_unfound";
   where not ("s"."amount" < cast('1000.00' as decimal(8,2)));
 
 -- first build: load fact_basket
-... 3 #3b280511
-    count(*) as "_g2",
-    cast(sum("s"."amount") as decimal(38,2)) as "_g3",
-... 5 #4c413cef
+... 7 #6d00e2bf
+  from (select "q"."order_id" as "_g1", count(*) as "_g2", cast(sum("q"."amount") as decimal(38,2)) as "_g3", max("q"."_batch") as "_batch", count(*) as "_copies"
+... 4 #608f500b
 analyze "loadstar_work_7_groups";
 ... 3 #197c10a9
   select "g"."_g1" as "order_id",
@@ -243,9 +242,9 @@ analyze "loadstar_work_7_groups";
 
 -- first build: load mart_by_city
 create table "mart_by_city" ("customer_city" text collate "C", "revenue" decimal(38,2));
-... 3 #3bf41232
+... 3 #5d5cd2c6
   from (select "customer"."city" as "_b1", cast(sum("_fact"."amount") as decimal(38,2)) as "_m1"
-... 3 #162fa5b2
+... 3 #7972442c
 
 -- new files: delete old facts
 ... 1 #e9397571
@@ -274,7 +273,7 @@ analyze "loadstar_work_6_input";
 ... 3 #aa4c4881
 
 -- new files: load fact_basket
-... 26 #14fec412
+... 28 #ef87a1e8
 
 -- new files: check dim_customer
 ... 19 #e10b9092
@@ -283,4 +282,4 @@ analyze "loadstar_work_6_input";
 ... 4 #ada3278e
 
 -- new files: load mart_by_city
-... 7 #138fbc30
+... 7 #f36a3c96

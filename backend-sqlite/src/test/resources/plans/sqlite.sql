@@ -184,10 +184,9 @@ select cast(10 as integer);
   where not ("s"."amount" < 1000.0);
 
 -- first build: load fact_basket
-... 3 #20195c46
-    count(*) as "_g2",
-    case when null is not null then loadstar_total(coalesce(sum(cast(round("s"."amount" * 100.0) as integer)), 0), 2, null, 'decimal(38,2)') when abs(sum(cast(round("s"."amount" * 100.0) as integer))) >= 1e15 then loadstar_total(sum(cast(round("s"."amount" * 100.0) as integer)), 2, '0', 'decimal(38, ... #747347fb
-... 8 #ca530f8e
+... 7 #09617ab4
+  from (select "q"."order_id" as "_g1", count(*) as "_g2", case when null is not null then loadstar_total(coalesce(sum(cast(round("q"."amount" * 100.0) as integer)), 0), 2, null, 'decimal(38,2)') when abs(sum(cast(round("q"."amount" * 100.0) as integer))) >= 1e15 then loadstar_total(sum(cast(round(" ... #aae44df1
+... 7 #4ac5c1aa
   select "g"."_g1" as "order_id",
     "g"."_g2" as "lines",
     "g"."_g3" as "total",
@@ -204,9 +203,9 @@ select cast(10 as integer);
 
 -- first build: load mart_by_city
 create table "mart_by_city" ("customer_city" TEXT, "revenue" REAL) strict;
-... 3 #3bf41232
+... 3 #5d5cd2c6
   from (select "customer"."city" as "_b1", case when null is not null then loadstar_total(coalesce(sum(cast(round("_fact"."amount" * 100.0) as integer)), 0), 2, null, 'decimal(38,2)') when abs(sum(cast(round("_fact"."amount" * 100.0) as integer))) >= 1e15 then loadstar_total(sum(cast(round("_fact"." ... #f33214f6
-... 3 #162fa5b2
+... 3 #7972442c
 
 -- new files: delete old facts
 ... 1 #e9397571
@@ -225,7 +224,7 @@ select cast(20 as integer);
 ... 3 #c9ee5f67
 
 -- new files: load fact_basket
-... 25 #f3db0ba8
+... 27 #a44bbf20
 
 -- new files: check dim_customer
 ... 19 #882438dd
@@ -234,4 +233,4 @@ select cast(20 as integer);
 ... 4 #ada3278e
 
 -- new files: load mart_by_city
-... 7 #cddcca46
+... 7 #7ee84b54

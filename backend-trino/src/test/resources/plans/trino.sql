@@ -210,10 +210,9 @@ create table "loadstar_work_6_unfound" as
 -- first build: load fact_basket
 ... 1 #88d0ebf3
 create table "loadstar_work_7_groups" as
-... 1 #f6b1b5d4
-    count(*) as "_g2",
-    cast(sum("s"."amount") as decimal(38,2)) as "_g3",
-... 8 #ca530f8e
+... 5 #7d24a4c2
+  from (select "q"."order_id" as "_g1", count(*) as "_g2", cast(sum("q"."amount") as decimal(38,2)) as "_g3", max("q"."_batch") as "_batch", count(*) as "_copies"
+... 7 #4ac5c1aa
   select "g"."_g1" as "order_id",
     "g"."_g2" as "lines",
     "g"."_g3" as "total",
@@ -246,9 +245,9 @@ create table "loadstar_work_7_groups" as
 
 -- first build: load mart_by_city
 create table "mart_by_city" ("customer_city" varchar, "revenue" decimal(38,2));
-... 3 #3bf41232
+... 3 #5d5cd2c6
   from (select "customer"."city" as "_b1", cast(sum("_fact"."amount") as decimal(38,2)) as "_m1"
-... 3 #162fa5b2
+... 3 #7972442c
 
 -- new files: delete old facts
 ... 1 #e9397571
@@ -272,7 +271,7 @@ create table "loadstar_work_6_input" as
 ... 3 #aa4c4881
 
 -- new files: load fact_basket
-... 25 #aa911081
+... 27 #d9377a97
 
 -- new files: check dim_customer
 ... 5 #60798e26
@@ -287,4 +286,4 @@ create table "loadstar_work_6_input" as
 ... 14 #b05589f0
 
 -- new files: load mart_by_city
-... 7 #138fbc30
+... 7 #f36a3c96

@@ -497,14 +497,16 @@ select count(*)
 -- first build: load fact_basket
 select 10;
 create temporary table "loadstar_work_7_groups" as
-  select "s"."order_id" as "_g1",
-    count() as "_g2",
-    sum("s"."amount") as "_g3",
-    max("s"."_batch") as "_batch",
-    count(*) as "_copies"
+  select "q_2"."_g1" as "_g1",
+    "q_2"."_g2" as "_g2",
+    "q_2"."_g3" as "_g3",
+    "q_2"."_batch" as "_batch",
+    "q_2"."_copies" as "_copies"
+  from (select "q"."order_id" as "_g1", count() as "_g2", sum("q"."amount") as "_g3", max("q"."_batch") as "_batch", count() as "_copies"
+  from (select "s"."order_id" as "order_id", "s"."amount" as "amount", "s"."_batch" as "_batch"
   from "stg_lines" "s"
-  where 1 = 1
-  group by 1;
+  where 1 = 1) "q"
+  group by 1) "q_2";
 select count(*), sum(t._copies)
   from "loadstar_work_7_groups" t;
 insert into "fact_basket" ("order_id", "lines", "total", "_batch", "_run")
@@ -541,11 +543,11 @@ select count(*), max("s"."date_key"), count(case when 1 = 0 then 1 end)
 create table "mart_by_city" ("customer_city" text, "revenue" decimal(38,2));
 delete from "mart_by_city";
 insert into "mart_by_city"
-  select "g"."_b1" as "customer_city", "g"."_m1" as "revenue"
+  select "q"."_b1" as "customer_city", "q"."_m1" as "revenue"
   from (select "customer"."city" as "_b1", sum("_fact"."amount") as "_m1"
   from "fact_sale" "_fact"
-  left join "dim_customer" "customer" on "customer"."customer_key" = "_fact"."customer_key"
-  group by "customer"."city") "g" order by "g"."_b1" nulls last;
+  left join "dim_customer" "customer" on "_fact"."customer_key" = "customer"."customer_key"
+  group by 1) "q" order by "q"."_b1" nulls last;
 
 -- new files: delete old facts
 delete from "fact_basket";
@@ -629,7 +631,7 @@ select count(*)
   where not less("s"."amount", 1000.00);
 
 -- new files: load fact_basket
-... 13 #2cba9bd3
+... 15 #1f2b720b
   select "g"."_g1" as "order_id", "g"."_g2" as "lines", "g"."_g3" as "total", "g"."_batch" as "_batch", 2 as "_run"
 ... 7 #747ee355
 
@@ -643,4 +645,4 @@ select count(*), max("s"."date_key"), count(case when 1 = 0 then 1 end)
   where "t"."date_key" <> -1) "s";
 
 -- new files: load mart_by_city
-... 7 #91a9ba01
+... 7 #59d6ea0f

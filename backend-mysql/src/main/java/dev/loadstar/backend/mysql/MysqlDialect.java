@@ -38,6 +38,8 @@ final class MysqlDialect extends BaseDialect {
             // The server computes the value twice. Spelled out, the renderer can count that.
             .with(Template.NULLIF, "case when {value} = {unwanted} then null else {value} end")
             .with(Template.DISTINCT, "(not ({left} <=> {right}))")
+            // Otherwise MariaDB sorts the groups, for which many texts are too wide.
+            .with(Template.GROUP_BY, "group by {keys} " + MysqlSession.onMariaDb("order by null"))
             .with(Template.LENGTH, "cast(char_length({text}) as {type})")
             .with(Template.MATCHES, "({text} regexp '^(?:{pattern})\\z')")
             .with(Template.MD5, toText("md5({text})"))

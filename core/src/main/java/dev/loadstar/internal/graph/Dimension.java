@@ -2,6 +2,7 @@ package dev.loadstar.internal.graph;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.model.Holidays;
 import dev.loadstar.internal.model.Missing;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;

@@ -90,6 +90,7 @@ public enum Template {
     COMPUTED_ONCE("name select", "{name} as materialized ({select})"),
     DETACHED("select", "{select}"),
     UNSPLIT_FILTER("condition", "{condition}"),
+    GROUP_BY("keys", "group by {keys}"),
     ASCENDING("value", "{value} nulls last"),
     DESCENDING("value", "{value} desc nulls last"),
     DELETE("table condition", "delete from {table} where {condition}"),

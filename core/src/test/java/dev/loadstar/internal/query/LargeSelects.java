@@ -21,7 +21,7 @@ final class LargeSelects {
             case "values of subqueries" -> wrapped("select max(i) from t", "select (#) + 1", size);
             case "chained with" -> chain("select i + 1 as i, j from w@ where j > 0", size);
             case "chained groups" -> chain("select max(i) + 1 as i, j from w@ group by j", size);
-            case "chained windows" -> chain("select max(i) over (order by j) + 1 as i, j from w@", size);
+            case "chained windows" -> chain("select i + rank() over (order by j) as i, j from w@", size);
             case "doubling with" -> chain("select a.i + b.i as i, a.j from w@ a join w@ b on a.j = b.j", size);
             case "doubling columns" -> chain("select i + i as i, j from w@", size);
             case "correlated doubling with" ->

@@ -23,11 +23,11 @@ class QueryLimitsTest {
             chained with; 5000; more than 200 queries under 'with'
             chained groups; 199; more than 50 groups, windows and joined subqueries
             chained windows; 199; more than 50 groups, windows and joined subqueries
-            doubling with; 199; more than 900 tables and subqueries
+            doubling with; 199; joins more than 100 tables and subqueries
             correlated doubling with; 199; more than 5000 steps
             shared with; 61; more than 60 parts that are each read several times
             joins; 5000; more than 500 tables
-            joins; 499; more than 900 tables and subqueries
+            joins; 100; joins more than 100 tables and subqueries
             full joins; 499; more than 900 tables and subqueries
             unions; 5000; more than 500 tables
             selects; 5000; more than 1000 selects
@@ -35,7 +35,7 @@ class QueryLimitsTest {
             values; 50000; is longer than 500000 characters
             computed values; 2000; more than 900 tables and subqueries
             computed values; 20000; more than 5000 steps
-            subqueries; 200; more than 900 tables and subqueries
+            subqueries; 200; joins more than 100 tables and subqueries
             correlated in; 30; more than 900 tables and subqueries
             correlated not in; 5; more than 900 tables and subqueries
             correlated not in; 30; more than 5000 steps

@@ -61,12 +61,12 @@ public abstract class SelectContract {
             derived tables; 60; 62
             chained with; 40; 42
             chained groups; 48; 50
-            chained windows; 48; 50
-            doubling with; 7; 256
+            chained windows; 48; 98
+            doubling with; 6; 128
             doubling columns; 40; 2199023255552
             shared with; 60; 62
-            joins; 70; 3
-            left joins; 70; 3
+            joins; 99; 3
+            left joins; 99; 3
             full joins; 6; 3
             unions; 300; 91200
             values; 5000; 12502500

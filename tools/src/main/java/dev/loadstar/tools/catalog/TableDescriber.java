@@ -6,7 +6,7 @@ import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.text.Secrets;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.TableNames;
-import dev.loadstar.internal.graph.TableRows;
+import dev.loadstar.internal.graph.resolve.TableRows;
 import dev.loadstar.internal.metric.CompiledQuestion;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.Definition;

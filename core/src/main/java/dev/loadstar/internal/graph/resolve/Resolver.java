@@ -10,7 +10,6 @@ import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.TableNames;
-import dev.loadstar.internal.graph.TableRows;
 import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.FactModel;

@@ -17,7 +17,6 @@ import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.TableNames;
-import dev.loadstar.internal.graph.TableRows;
 import dev.loadstar.internal.graph.Transform;
 import dev.loadstar.internal.graph.Watermark;
 import dev.loadstar.internal.graph.fingerprint.Definitions;

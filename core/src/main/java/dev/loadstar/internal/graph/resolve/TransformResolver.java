@@ -5,7 +5,6 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.ExpressionMistake;
 import dev.loadstar.internal.expression.Name;
 import dev.loadstar.internal.graph.TableNames;
-import dev.loadstar.internal.graph.TableRows;
 import dev.loadstar.internal.model.SelectText;
 import dev.loadstar.internal.query.Parts;
 import dev.loadstar.internal.query.bind.Binder;

@@ -15,7 +15,7 @@ import java.util.Set;
  * How large a tree is for the engine that needs the most rewriting, with its shared rows written out at each use. So every
  * backend refuses the same queries, and before any engine does.
  */
-public record Extent(long reads, int depth) {
+public record Extent(long reads, int depth, int joined) {
     /** One engine takes 1,000 items in all the FROM clauses of a query, and some of its expressions need one. */
     private static final int MOST_READS = 900;
 
@@ -24,6 +24,9 @@ public record Extent(long reads, int depth) {
 
     private static final int MOST_SHARED = 60;
 
+    /** With twice as many, one engine's planner can bring its server down. */
+    private static final int MOST_JOINED = 100;
+
     /** Throws an {@link ExpressionMistake} for a query that is too large. */
     public static void check(Select written) {
         Select select = Rewriter.rewrite(written, Set.of());
@@ -31,7 +34,7 @@ public record Extent(long reads, int depth) {
         Map<String, List<Rel.Shared>> uses = select.uses();
         select.shared().forEach((name, rows) -> {
             Extent own = of(rows, shared);
-            shared.put(name, Maps.get(uses, name).size() > 1 ? new Extent(own.reads + 1, own.depth) : own);
+            shared.put(name, Maps.get(uses, name).size() > 1 ? new Extent(own.reads + 1, own.depth, own.joined) : own);
         });
         of(select.rows(), shared);
         if (uses.values().stream().filter(all -> all.size() > 1).count() > MOST_SHARED) {
@@ -46,9 +49,11 @@ public record Extent(long reads, int depth) {
         List<Rel> inputs = Rels.inputs(rel);
         long reads = inputs.isEmpty() || nests(rel, inputs.size() - 1) ? 1 : 0;
         int depth = 0;
+        int joined = 0;
         for (int i = 0; i < inputs.size(); i++) {
             Extent input = of(inputs.get(i), shared);
             reads += input.reads;
+            joined += input.joined;
             depth = Math.max(depth, input.depth + (nests(rel, i) ? 1 : 0));
         }
         if (rel instanceof Rel.Window window && window.calls().size() > 1) {
@@ -65,7 +70,12 @@ public record Extent(long reads, int depth) {
             throw Parts.tooLarge(
                     0, "has more than " + DEEPEST + " groups, windows and joined subqueries on top of one another");
         }
-        return new Extent(reads, depth);
+        if (!(rel instanceof Rel.Join || rel instanceof Rel.Filter || rel instanceof Rel.Compute)) {
+            joined = 1;
+        } else if (joined > MOST_JOINED) {
+            throw Parts.tooLarge(0, "joins more than " + MOST_JOINED + " tables and subqueries to one another");
+        }
+        return new Extent(reads, depth, joined);
     }
 
     private static boolean nests(Rel rel, int input) {

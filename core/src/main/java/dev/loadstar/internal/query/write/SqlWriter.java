@@ -11,6 +11,7 @@ import dev.loadstar.internal.query.Rels;
 import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.rewrite.Rewriter;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.sql.Template;
 import dev.loadstar.spi.backend.Dialect;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -222,7 +223,11 @@ public final class SqlWriter {
                 Maps.<Reference, Expression>concat(group.keys(), group.aggregates()), value -> render(rows, value));
         Sql groupBy = group.keys().isEmpty()
                 ? Sql.EMPTY
-                : Sql.of("\ngroup by {}", Sql.list(Lists.generate(group.keys().size(), i -> Sql.number(i + 1))));
+                : Sql.of(
+                        "\n{}",
+                        dialect.fill(
+                                Template.GROUP_BY,
+                                Sql.list(Lists.generate(group.keys().size(), i -> Sql.number(i + 1)))));
         return nesting.from(Sql.of("{}{}", rows.select(Nesting.listed(values)), groupBy), values.keySet(), 1);
     }
 

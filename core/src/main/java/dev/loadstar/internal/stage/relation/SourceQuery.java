@@ -5,7 +5,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.TableNames;
-import dev.loadstar.internal.graph.TableRows;
+import dev.loadstar.internal.graph.resolve.TableRows;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;

@@ -1,11 +1,10 @@
-package dev.loadstar.internal.graph;
+package dev.loadstar.internal.model;
 
 import de.focus_shift.jollyday.core.Holiday;
 import de.focus_shift.jollyday.core.HolidayManager;
 import de.focus_shift.jollyday.core.HolidayType;
 import de.focus_shift.jollyday.core.ManagerParameters;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.model.Word;
 import java.time.LocalDate;
 import java.time.Year;

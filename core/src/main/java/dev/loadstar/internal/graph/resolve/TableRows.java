@@ -1,4 +1,4 @@
-package dev.loadstar.internal.graph;
+package dev.loadstar.internal.graph.resolve;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.Maps;
@@ -9,6 +9,10 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.ExpressionMistake;
 import dev.loadstar.internal.expression.Name;
+import dev.loadstar.internal.graph.FlatView;
+import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.query.Logic;
 import dev.loadstar.internal.query.Parts;
 import dev.loadstar.internal.query.Rel;
