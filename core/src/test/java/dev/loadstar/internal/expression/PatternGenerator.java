@@ -14,7 +14,7 @@ final class PatternGenerator {
     private static final List<String> CHARACTERS = List.of(
             "a", "a", "a", "a", "b", "b", "b", "c", "A", "1", " ", ".", "-", "\n", "\r\n", "é", "É", "😀", "\\", "٣");
     private static final List<String> ATOMS = List.of(
-            ("a;a;a;b;b;ab;c;.;.;[ab];[^a];[a-c1];[^\\s.];[\\W1];[é-😀];\\d;\\D;\\w;\\W;\\s;\\S;\\.;\\\\;\\n;-;é;😀; ")
+            "a;a;a;b;b;ab;c;.;.;[ab];[^a];[a-c1];[^\\s.];[\\W1];[é-😀];\\d;\\D;\\w;\\W;\\s;\\S;\\.;\\\\;\\n;-;é;😀; "
                     .split(";", -1));
     private static final List<String> REPEATS = List.of("*", "*", "+", "+", "?", "?", "{2}", "{1,2}", "{0,3}", "{2,}");
     private static final List<String> REPLACEMENTS = List.of("", "-", "<\\0>", "<\\#>", "\\#1\\\\", "\\$$#é😀&");

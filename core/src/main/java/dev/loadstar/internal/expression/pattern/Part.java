@@ -82,7 +82,7 @@ public sealed interface Part {
     /** A measure of what an engine compiles it to, which has a copy of a body for each counted repeat. */
     default long size() {
         if (this instanceof One one) {
-            return 1 + one.set().edges().size() / 12;
+            return 1L + one.set().edges().size() / 12;
         }
         long inside = children().stream().mapToLong(Part::size).sum();
         if (this instanceof Repeat repeat) {

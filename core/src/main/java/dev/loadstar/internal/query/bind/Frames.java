@@ -253,7 +253,7 @@ record Frames(Context context, ClauseScope scope) {
         DatePart unit = interval.unit();
         // This also refuses more months than the calendar has.
         Optional<BigDecimal> fixed = signed(
-                BigDecimal.valueOf(count * Math.max(unit.seconds(), unit.months() * 31 * DatePart.DAY.seconds()))
+                BigDecimal.valueOf(count * Math.max(unit.seconds(), unit.months() * 31L * DatePart.DAY.seconds()))
                         .movePointRight(6),
                 side,
                 interval);

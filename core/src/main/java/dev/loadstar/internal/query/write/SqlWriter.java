@@ -64,7 +64,7 @@ public final class SqlWriter {
     }
 
     private static boolean isOneRow(Rel rel) {
-        return rel instanceof Rel.Compute || rel instanceof Rel.Filter
+        return (rel instanceof Rel.Compute || rel instanceof Rel.Filter)
                 ? isOneRow(Rels.inputs(rel).get(0))
                 : rel instanceof Rel.Group group && group.keys().isEmpty();
     }

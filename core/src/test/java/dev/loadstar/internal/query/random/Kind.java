@@ -26,7 +26,9 @@ enum Kind {
     /** Any double, such as an average. These are never added up. */
     QUOTIENT(Type.DOUBLE, "0.1", "1", "1.5");
 
+    @SuppressWarnings("ImmutableEnumChecker") // A record of values.
     private final Type type;
+
     private final String samples;
 
     Kind(Type type, String... samples) {

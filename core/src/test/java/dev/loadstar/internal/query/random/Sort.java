@@ -11,7 +11,7 @@ record Sort(Term key, boolean descending, boolean nullsFirst) {
     }
 
     static Comparator<Row> by(List<Sort> sorts) {
-        Comparator<Row> order = (one, other) -> 0;
+        Comparator<Row> order = Comparator.comparingInt(any -> 0);
         for (Sort sort : sorts) {
             order = order.thenComparing(sort.key::of, sort::compare);
         }
