@@ -20,7 +20,7 @@ public sealed interface Mart extends Node {
     }
 
     /** The rows of a question or of a {@code select}. */
-    record Typed(Table table, Select query, List<String> reads) implements Mart {
+    record Typed(Table table, Select query, List<String> reads, boolean isQuestion) implements Mart {
         @Override
         public Sql select(Dialect dialect) {
             return SqlWriter.write(query, dialect);

@@ -192,7 +192,8 @@ public final class SavedQueries {
                     return new Mart.Typed(
                             Table.mart(names.table(), new SavedSelect(stored, saved.reads()).columns()),
                             stored,
-                            saved.reads());
+                            saved.reads(),
+                            false);
                 }));
     }
 
@@ -204,6 +205,7 @@ public final class SavedQueries {
             names.claim(heading.column(), origins.get(columns.size()));
             columns.add(new Column(heading.column(), heading.type()));
         }
-        return new Mart.Typed(Table.mart(names.table(), columns), compiled.select(), List.copyOf(compiled.tables()));
+        return new Mart.Typed(
+                Table.mart(names.table(), columns), compiled.select(), List.copyOf(compiled.tables()), true);
     }
 }

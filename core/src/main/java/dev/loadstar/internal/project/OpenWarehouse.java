@@ -10,6 +10,7 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.metric.Coverage;
 import dev.loadstar.internal.metric.Metrics;
 import dev.loadstar.internal.metric.SavedQueries;
@@ -17,7 +18,7 @@ import dev.loadstar.internal.metric.SavedSelect;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.plan.derived.MartPlanner;
 import dev.loadstar.internal.sql.SingleQuery;
 import dev.loadstar.internal.state.Derived;
 import dev.loadstar.internal.state.State;
@@ -127,10 +128,7 @@ public final class OpenWarehouse extends Answers {
             return to(query.question().get());
         }
         if (query.select().isPresent()) {
-            SavedSelect saved = select(query);
-            Select rows =
-                    query.materialize() && saved.readsStaging() ? saved.fromMart(published(query)) : saved.select();
-            return PreparedAnswer.of(session, rows, saved.columns());
+            return toSelect(query);
         }
         Optional<Word> sql = query.sql()
                 .flatMap(written -> written.of().apply(session.backend().name()));
@@ -150,16 +148,46 @@ public final class OpenWarehouse extends Answers {
     }
 
     /** Staging changes before a build is known to succeed, so a mart that is made from it answers for its query. */
-    private Table published(SavedQuery query) {
-        Mart.Typed mart = new SavedQueries(model, tables, model.mistakes().copy(), true)
+    private Answer toSelect(SavedQuery query) {
+        SavedSelect saved = select(query);
+        if (!query.materialize() || !saved.readsStaging()) {
+            model.queries().stream()
+                    .filter(other ->
+                            saved.reads().contains(TableNames.mart(other.name().text())))
+                    .forEach(other -> published(martOf(other)));
+            return PreparedAnswer.of(session, saved.select(), saved.columns(), List.of());
+        }
+
+        Mart.Typed mart = martOf(query);
+        boolean isCurrent = published(mart)
+                .definition()
+                .equals(MartPlanner.definition(mart, session.backend().dialect()));
+        return PreparedAnswer.of(
+                session,
+                saved.fromMart(mart.table()),
+                saved.columns(),
+                isCurrent
+                        ? List.of()
+                        : List.of("These rows are from " + mart.tableName()
+                                + ", whose query has changed since it was built. Run `loadstar build`."));
+    }
+
+    private Mart.Typed martOf(SavedQuery query) {
+        return new SavedQueries(model, tables, model.mistakes().copy(), true)
                 .mart(query)
                 .orElseThrow();
+    }
+
+    /** Refuses a mart that was built with other columns or types, as its values would be misread. */
+    private Derived published(Mart.Typed mart) {
         Derived built = derived().get(mart.tableName());
-        if (built == null || !built.columns().equals(mart.table().columnNames())) {
+        if (built == null
+                || !built.shape()
+                        .equals(MartPlanner.shape(mart, session.backend().dialect()))) {
             throw Fault.MODEL.failure(
                     mart.tableName() + " is not in the warehouse yet, as the model now has it. Run `loadstar build`.");
         }
-        return mart.table();
+        return built;
     }
 
     /** The periods of a calendar or clock role that a question's conditions let through, with or without rows. */

@@ -68,13 +68,13 @@ final class PreparedAnswer extends Answer {
     }
 
     /** Of a select that is in a full order, and so has computed every row before it gives one. */
-    static Answer of(Session session, Select select, List<Column> columns) {
+    static Answer of(Session session, Select select, List<Column> columns, List<String> warnings) {
         Dialect dialect = session.backend().dialect();
         String sql = SqlWriter.write(select, dialect).toString();
         Optional<String> quicker = dialect.forSmallNumbers()
                 .map(small -> SqlWriter.write(select, small).toString())
                 .filter(other -> !other.equals(sql));
-        return new PreparedAnswer(session, sql, quicker, Optional.empty(), Optional.of(columns), List.of());
+        return new PreparedAnswer(session, sql, quicker, Optional.empty(), Optional.of(columns), warnings);
     }
 
     @Override

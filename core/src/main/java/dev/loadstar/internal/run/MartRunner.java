@@ -8,6 +8,7 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.engine.store.UsersObjects;
 import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.plan.derived.MartPlanner;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -73,7 +74,7 @@ final class MartRunner {
                 .map(typed -> blank(
                         step,
                         typed.table().columnNames(),
-                        step.create().orElseThrow().toString()))
+                        MartPlanner.shape(typed, session.backend().dialect())))
                 .orElseGet(() -> probe(step, empty));
         if (!before.map(Derived::shape).equals(Optional.of(wanted.shape()))) {
             SqlStatement create = step.create().orElse(SqlStatement.createTable(step.mart(), empty));
@@ -117,12 +118,12 @@ final class MartRunner {
                     names.add(columns.getColumnLabel(i));
                     types.add(List.of(columns.getColumnTypeName(i), columns.getPrecision(i), columns.getScale(i)));
                 }
-                return blank(step, names, Json.write(List.of(names, types)));
+                return blank(step, names, Fingerprint.of(Json.write(List.of(names, types))));
             }
         });
     }
 
     private static Derived blank(Write.Refresh step, List<String> columns, String shape) {
-        return new Derived(step.mart(), Derived.Kind.TABLE, "", Fingerprint.of(shape), columns, 0);
+        return new Derived(step.mart(), Derived.Kind.TABLE, "", shape, columns, 0);
     }
 }

@@ -337,7 +337,7 @@ public final class Definitions {
         return optional(columns.map(Definitions::columns));
     }
 
-    private static String columns(List<Column> columns) {
+    public static String columns(List<Column> columns) {
         return list(columns.stream().map(Definitions::column));
     }
 

@@ -5,6 +5,7 @@ import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Star;
+import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.plan.schema.TableDefinition;
 import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.Migrate;
@@ -103,8 +104,19 @@ public record MartPlanner(Star whole, Star selected, Request request, Inventory 
 
     /** The fingerprint of what decides a mart's rows and columns. */
     public static String definition(Mart mart, Dialect dialect) {
-        return Fingerprint.of(mart.select(dialect) + "\n"
-                + create(mart, dialect).map(SqlStatement::toString).orElse(""));
+        return Fingerprint.of(
+                mart.select(dialect) + "\n" + (mart instanceof Mart.Typed typed ? columns(typed, dialect) : ""));
+    }
+
+    /** The fingerprint of its columns' names and types. */
+    public static String shape(Mart.Typed mart, Dialect dialect) {
+        return Fingerprint.of(columns(mart, dialect));
+    }
+
+    /** An engine may store two types alike, so a select's own types are added. A question's stored fingerprints lack them. */
+    private static String columns(Mart.Typed mart, Dialect dialect) {
+        return create(mart, dialect).orElseThrow()
+                + (mart.isQuestion() ? "" : Definitions.columns(mart.table().columns()));
     }
 
     private static Optional<SqlStatement> create(Mart mart, Dialect dialect) {
