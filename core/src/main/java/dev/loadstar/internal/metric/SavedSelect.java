@@ -7,11 +7,9 @@ import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.query.Order;
-import dev.loadstar.internal.query.Over;
 import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.SortKey;
-import dev.loadstar.internal.query.WindowCall;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.util.Iterator;
@@ -43,20 +41,9 @@ public record SavedSelect(Select select, List<String> reads) {
     Select stored() {
         Map<String, Expression> columns = new LinkedHashMap<>();
         select.columns().forEach((name, value) -> columns.put(name.toLowerCase(Locale.ROOT), value));
-        if (!keepsOrder()) {
-            return new Select(select.shared(), select.rows(), columns, Order.NONE);
-        }
-        Reference row = Input.reference(Table.ROW);
-        columns.put(row.column(), row);
-        WindowCall number = WindowCall.of(
-                WindowCall.Function.ROW_NUMBER,
-                Over.ordered(List.of(), select.order().keys()));
-        return new Select(
-                select.shared(),
-                new Rel.Window(
-                        select.rows(), Map.of(row, number), select.order().ties()),
-                columns,
-                Order.NONE);
+        return keepsOrder()
+                ? select.with(columns).numbered(Input.reference(Table.ROW))
+                : new Select(select.shared(), select.rows(), columns, Order.NONE);
     }
 
     private boolean keepsOrder() {

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.query;
 
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.expression.Expression;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,21 @@ import java.util.stream.Stream;
 public record Select(Map<String, Rel> shared, Rel rows, Map<String, Expression> columns, Order order) {
     public static Select of(Rel rows, Map<String, Expression> columns) {
         return new Select(Map.of(), rows, columns, Order.NONE);
+    }
+
+    /** With one more column, which counts the rows in its order, from 1. The result has no order of its own. */
+    public Select numbered(Expression.Reference row) {
+        WindowCall number = WindowCall.of(WindowCall.Function.ROW_NUMBER, Over.ordered(List.of(), order.keys()));
+        return new Select(
+                shared,
+                new Rel.Window(rows, Map.of(row, number), order.ties()),
+                Maps.concat(columns, Map.of(row.column(), row)),
+                Order.NONE);
+    }
+
+    /** The same rows in the same order, with other columns. */
+    public Select with(Map<String, Expression> others) {
+        return new Select(shared, rows, others, order);
     }
 
     /** Every node, each shared one once. */

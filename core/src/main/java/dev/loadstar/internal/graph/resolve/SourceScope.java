@@ -25,7 +25,6 @@ import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.SourceModel.Declared;
 import dev.loadstar.internal.query.Parts;
-import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.bind.Binder;
 import dev.loadstar.internal.query.bind.NamedRows;
 import dev.loadstar.model.Word;
@@ -126,10 +125,8 @@ final class SourceScope implements Scope {
                             query.offsets()
                                     .getOrDefault(slot.spelling(), new Expression.Literal(null, hidden.type()))));
         }
-        Select select = query.select();
         return new Transform(
-                new Select(select.shared(), select.rows(), values, select.order()),
-                model.select().orElseThrow().where());
+                query.select().with(values), model.select().orElseThrow().where());
     }
 
     /** Its rows, for a transform that reads them. An exact name means what it does in an expression. */
