@@ -11,7 +11,7 @@ import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.yaml.ModelReader;
 import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.write.SqlWriter;
-import dev.loadstar.internal.stage.relation.SourceQuery;
+import dev.loadstar.internal.stage.relation.SourceQueries;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.type.Type;
@@ -49,16 +49,8 @@ public final class ModelTarget {
                     .forEach(source -> fields.put(source.name().text(), Map.of("data.csv", fields(source))));
             ExpressionTarget.BACKENDS.forEach(backend -> model.readCheckQueries(backend::name));
             ExpressionTarget.BACKENDS.forEach(backend -> new QueryResolver(model, backend::name).checkSql());
-            Map<String, SourceQuery> reading = new HashMap<>();
-            model.sources().stream()
-                    .filter(source -> source.select().isPresent())
-                    .forEach(source -> SourceQuery.of(source, model, () -> "sqlite", column -> true)
-                            .ifPresent(query -> reading.put(source.name().text(), query)));
-            Resolver resolver = new Resolver(
-                    model,
-                    fields,
-                    source -> List.of(),
-                    SourceQuery.order(model.sourceNames(), reading, model.mistakes()));
+            SourceQueries reading = SourceQueries.read(model, () -> "sqlite", column -> true);
+            Resolver resolver = new Resolver(model, fields, reading::inputsOf, reading.order());
             QueryResolver queries = new QueryResolver(model, () -> "sqlite");
 
             queries.checkMetrics(resolver.resolved());

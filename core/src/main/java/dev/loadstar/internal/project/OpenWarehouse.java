@@ -141,10 +141,15 @@ public final class OpenWarehouse extends Answers {
                         sql.orElseThrow().text(), session.backend().dialect().lexer()));
     }
 
+    /** The model's saved queries over the tables as they are built. */
+    public SavedQueries savedQueries(Mistakes found) {
+        return new SavedQueries(model, tables, found, true);
+    }
+
     /** A saved query's {@code select}, typed over the warehouse's tables. */
     public SavedSelect select(SavedQuery query) {
         Mistakes found = model.mistakes().copy();
-        return new SavedQueries(model, tables, found, true).select(query).orElseThrow(found::failure);
+        return savedQueries(found).select(query).orElseThrow(found::failure);
     }
 
     /** Staging changes before a build is known to succeed, so a mart that is made from it answers for its query. */
@@ -173,9 +178,7 @@ public final class OpenWarehouse extends Answers {
     }
 
     private Mart.Typed martOf(SavedQuery query) {
-        return new SavedQueries(model, tables, model.mistakes().copy(), true)
-                .mart(query)
-                .orElseThrow();
+        return savedQueries(model.mistakes().copy()).mart(query).orElseThrow();
     }
 
     /** Refuses a mart that was built with other columns or types, as its values would be misread. */

@@ -12,17 +12,14 @@ import dev.loadstar.internal.metric.SavedQueries;
 import dev.loadstar.internal.metric.SavedSelect;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.internal.query.Select;
-import dev.loadstar.internal.stage.relation.SourceQuery;
+import dev.loadstar.internal.stage.relation.SourceQueries;
 import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.source.Field;
-import dev.loadstar.sql.Table;
 import dev.loadstar.tools.Transforms;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,13 +32,10 @@ public final class StagedModel {
 
     public StagedModel(OpenWarehouse warehouse) {
         Model model = warehouse.model();
-        State state = warehouse.state();
         List<Star> resolved = new ArrayList<>();
         model.mistakes().tentatively(() -> resolved.add(resolve(warehouse)));
         star = resolved.get(0);
-        List<Table> built = Lists.filter(
-                state.shapes().values(), table -> state.existing(table.name()).isPresent());
-        queries = new SavedQueries(model, built, model.mistakes().copy(), true);
+        queries = warehouse.savedQueries(model.mistakes().copy());
     }
 
     /** The tables that could be resolved, without the marts. */
@@ -71,19 +65,8 @@ public final class StagedModel {
 
     private static Star resolve(OpenWarehouse warehouse) {
         Model model = warehouse.model();
-        Map<String, SourceQuery> computed = new HashMap<>();
-        for (SourceModel source : model.sources()) {
-            SourceQuery.of(source, model, warehouse::backend, column -> true)
-                    .ifPresent(query -> computed.put(source.name().text(), query));
-        }
-        return new Resolver(
-                        model,
-                        fields(warehouse),
-                        source -> computed.containsKey(source)
-                                ? List.copyOf(computed.get(source).inputs().keySet())
-                                : List.of(),
-                        SourceQuery.order(model.sourceNames(), computed, model.mistakes()))
-                .resolved();
+        SourceQueries computed = SourceQueries.read(model, warehouse::backend, column -> true);
+        return new Resolver(model, fields(warehouse), computed::inputsOf, computed.order()).resolved();
     }
 
     /** By source and unit. No schema is recorded for a query, but its batches tell as much, or else its table. */

@@ -3,10 +3,8 @@ package dev.loadstar.internal.stage.relation;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.Maps;
-import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.resolve.TableRows;
-import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.query.parse.QueryParser;
@@ -21,10 +19,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -38,12 +34,8 @@ import java.util.stream.Collectors;
 public record SourceQuery(String text, Map<String, Word> inputs, boolean isVolatile) {
     private static final String STAGED = TableNames.staging("");
 
-    /**
-     * Empty for a source that has no query, or after a mistake.
-     *
-     * @param isColumn whether some source may have a column of this name, which may look like a staged table's
-     */
-    public static Optional<SourceQuery> of(
+    /** Empty for a source that has no query, or after a mistake. */
+    static Optional<SourceQuery> of(
             SourceModel source, Model model, Supplier<String> backend, Predicate<String> isColumn) {
         return source.select()
                 .flatMap(select -> select.read(model.mistakes(), QueryParser::tablesIn)
@@ -116,19 +108,5 @@ public record SourceQuery(String text, Map<String, Word> inputs, boolean isVolat
         return index < 0 || index >= tokens.size()
                 ? ""
                 : tokens.get(index).text().replaceAll("[\"`]", "").toLowerCase(Locale.ROOT);
-    }
-
-    /** The sources, each after those that it reads and otherwise as given. A cycle is a mistake. */
-    public static List<String> order(List<String> sources, Map<String, SourceQuery> queries, Mistakes mistakes) {
-        Function<String, Map<String, Word>> inputs =
-                source -> queries.containsKey(source) ? queries.get(source).inputs() : Map.of();
-        return LoadOrder.afterInputs(
-                sources,
-                source -> inputs.apply(source).keySet(),
-                cycle -> mistakes.add(
-                        Objects.requireNonNull(
-                                inputs.apply(cycle.get(cycle.size() - 2)).get(cycle.get(0))),
-                        "sources form a cycle: " + String.join(" -> ", cycle)
-                                + ". A query cannot read its own result."));
     }
 }

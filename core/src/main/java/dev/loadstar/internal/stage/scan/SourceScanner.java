@@ -15,6 +15,7 @@ import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.stage.relation.QueryRelation;
 import dev.loadstar.internal.stage.relation.Relation;
+import dev.loadstar.internal.stage.relation.SourceQueries;
 import dev.loadstar.internal.stage.relation.SourceQuery;
 import dev.loadstar.internal.stage.relation.TableFinder;
 import dev.loadstar.internal.state.StagedSchema;
@@ -29,7 +30,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -39,7 +39,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -56,9 +55,7 @@ public final class SourceScanner implements AutoCloseable {
     private final Supplier<String> backend;
     private final Optional<TableFinder> finder;
 
-    private final Map<String, SourceQuery> queries = new LinkedHashMap<>();
-
-    private List<String> order = List.of();
+    private SourceQueries queries = SourceQueries.NONE;
     private List<String> metricWarnings = List.of();
     private final UnitScanner units;
     private final Map<String, ScannedSource> sources = new LinkedHashMap<>();
@@ -117,16 +114,14 @@ public final class SourceScanner implements AutoCloseable {
 
     /** Opens these sources alone, and resolves as much of the model as they allow. What a transform reads is taken as it was staged. */
     public List<Staging> resolveOnly(List<String> names, Map<String, StagedSchema> stored, Consumer<String> warnings) {
-        readQueries(column -> true);
+        SourceQueries known = SourceQueries.read(model, backend, column -> true);
         Set<String> wanted = new HashSet<>(names);
         Map<String, SourceModel> byName =
                 Maps.by(model.sources(), source -> source.name().text());
-        for (int i = order.size() - 1; i >= 0; i--) {
-            String name = order.get(i);
-            if (wanted.contains(name)
-                    && queries.containsKey(name)
-                    && Maps.get(byName, name).select().isPresent()) {
-                wanted.addAll(queries.get(name).inputs().keySet());
+        for (int i = known.order().size() - 1; i >= 0; i--) {
+            String name = known.order().get(i);
+            if (wanted.contains(name) && Maps.get(byName, name).select().isPresent()) {
+                wanted.addAll(known.inputsOf(name));
             }
         }
         takeAsStaged(Lists.filter(wanted, name -> !names.contains(name)), stored);
@@ -164,17 +159,12 @@ public final class SourceScanner implements AutoCloseable {
         }
         Map<String, Map<String, List<Field>>> fields = new LinkedHashMap<>();
         sources.forEach((name, source) -> fields.put(name, source.fields()));
-        readQueries(wanted.size() == model.sources().size() ? columnNames()::contains : column -> true);
+        queries = SourceQueries.read(
+                model, backend, wanted.size() == model.sources().size() ? columnNames()::contains : column -> true);
         model.readCheckQueries(backend);
         QueryResolver questions = new QueryResolver(model, backend);
         questions.checkSql();
-        Resolver resolver = new Resolver(
-                model,
-                fields,
-                source -> queries.containsKey(source)
-                        ? List.copyOf(queries.get(source).inputs().keySet())
-                        : List.of(),
-                order);
+        Resolver resolver = new Resolver(model, fields, queries::inputsOf, queries.order());
         // Without a source's columns its tables are unknown, which is no mistake of a metric.
         if (fields.size() == model.sources().size() || !model.mistakes().isEmpty()) {
             metricWarnings = questions.checkMetrics(resolver.resolved());
@@ -255,16 +245,11 @@ public final class SourceScanner implements AutoCloseable {
 
     /** A source, and the queries that read it, however indirectly. */
     public Set<String> withReaders(String source) {
-        Set<String> reached = new HashSet<>(Set.of(source));
-        order.stream()
-                .filter(name -> queries.containsKey(name)
-                        && !Collections.disjoint(queries.get(name).inputs().keySet(), reached))
-                .forEachOrdered(reached::add);
-        return reached;
+        return queries.withReaders(source);
     }
 
     public Optional<SourceQuery> queryOf(Staging staging) {
-        return Optional.ofNullable(queries.get(staging.name()));
+        return queries.of(staging.name());
     }
 
     /** What the warehouse reads by itself for a source, if it does. */
@@ -281,13 +266,13 @@ public final class SourceScanner implements AutoCloseable {
 
     /** The sources' names, each after those that it reads. */
     public List<String> order() {
-        return order;
+        return queries.order();
     }
 
     /** Some of the sources in that order. */
     public List<Staging> inOrder(List<Staging> stagings) {
         return stagings.stream()
-                .sorted(Comparator.comparingInt(source -> order.indexOf(source.name())))
+                .sorted(Comparator.comparingInt(source -> order().indexOf(source.name())))
                 .toList();
     }
 
@@ -311,14 +296,6 @@ public final class SourceScanner implements AutoCloseable {
         } catch (InvalidPathException e) {
             return false;
         }
-    }
-
-    private void readQueries(Predicate<String> isColumn) {
-        for (SourceModel source : model.sources()) {
-            String name = source.name().text();
-            SourceQuery.of(source, model, backend, isColumn).ifPresent(query -> queries.put(name, query));
-        }
-        order = SourceQuery.order(model.sourceNames(), queries, model.mistakes());
     }
 
     private Set<String> columnNames() {
