@@ -117,6 +117,14 @@ class TransformCommandsTest {
     }
 
     @Test
+    void aTransformIsNotStagedOverAnInputThatHasOtherColumnsByNow() throws IOException {
+        project.run("build").succeeded();
+        project.edit("totals.sql", "count(*) as parcels", "count(*) > 1 as parcels");
+        project.run("stage", "doubled").failed(2, "reads 'totals', which was staged with other columns");
+        project.run("stage", "doubled", "totals").succeeded();
+    }
+
+    @Test
     void aSavedSelectIsListedShownAndExportedWithItsTypes() throws IOException, SQLException {
         project.run("build").succeeded();
         assertThat(project.run("query").succeeded().out()).containsPattern("ranked +a select");

@@ -3,11 +3,13 @@ package dev.loadstar.internal.graph;
 import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.query.Logic;
+import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
 import java.util.Map;
 
 /**
@@ -17,6 +19,14 @@ import java.util.Map;
  * @param where the place of its text, for messages
  */
 public record Transform(Select select, String where) {
+    /** Whether an input, as it is staged, has the columns that the select was typed over. */
+    public boolean canRead(Table input) {
+        return select.nodes()
+                .filter(node -> node instanceof Rel.Scan scan && scan.table().equals(input.name()))
+                .flatMap(node -> ((Rel.Scan) node).columns().stream())
+                .allMatch(column -> input.columns().contains(new Column(column.column(), column.type())));
+    }
+
     /** Fills its table with one batch. */
     public SqlStatement insert(Table table, long batch, Dialect dialect) {
         Select numbered = select.numbered(Input.reference(Table.ROW));

@@ -2,6 +2,7 @@ package dev.loadstar.internal.run;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.RunLog;
 import dev.loadstar.internal.engine.store.Schemas;
@@ -13,8 +14,10 @@ import dev.loadstar.internal.stage.scan.SourceScanner;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.run.BuildOptions;
+import dev.loadstar.sql.Table;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Optional;
 
 /** A build as far as the staging of some sources. It opens no other source, and leaves the star alone. */
 public record StagingRun(Build build, List<String> sources) {
@@ -49,11 +52,15 @@ public record StagingRun(Build build, List<String> sources) {
     }
 
     private void requireInputs(Staging source, State state) {
-        for (String input : source.inputs()) {
-            if (!sources.contains(input)
-                    && state.existing(TableNames.staging(input)).isEmpty()) {
-                throw Fault.MODEL.failure(source.subject() + " reads '" + input
-                        + "', which has not been staged in this warehouse. Stage that first, or name both.");
+        for (String input : Lists.filter(source.inputs(), name -> !sources.contains(name))) {
+            Optional<Table> staged = state.existing(TableNames.staging(input));
+            if (staged.isEmpty()
+                    || !source.transform()
+                            .map(transform -> transform.canRead(staged.get()))
+                            .orElse(true)) {
+                throw Fault.MODEL.failure(source.subject() + " reads '" + input + "', which "
+                        + (staged.isEmpty() ? "has not been staged in this warehouse" : "was staged with other columns")
+                        + ". Stage that first, or name both.");
             }
         }
     }
