@@ -125,6 +125,18 @@ class TransformCommandsTest {
     }
 
     @Test
+    void aRoleThroughARoleHasALineage() throws IOException {
+        project.edit(
+                "loadstar.yaml",
+                "from: doubled, columns:",
+                "from: doubled, dimensions: {seller: {dimension: shop, by: shop}, twin: {dimension: shop, by: seller.shop}}, columns:");
+        project.run("build").succeeded();
+        Path page = folder.resolve("depot.html");
+        project.run("report", "--output", page.toString()).succeeded();
+        assertThat(Files.readString(page)).contains("data-column=\"twin_key\" data-from=\"dim_shop/shop\"");
+    }
+
+    @Test
     void aSavedSelectIsListedShownAndExportedWithItsTypes() throws IOException, SQLException {
         project.run("build").succeeded();
         assertThat(project.run("query").succeeded().out()).containsPattern("ranked +a select");

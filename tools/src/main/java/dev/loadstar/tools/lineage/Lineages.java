@@ -8,6 +8,7 @@ import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Grouping;
 import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Pipeline;
@@ -116,14 +117,25 @@ public final class Lineages {
             Grouping groups = node.grouping().orElseThrow();
             return of(node, List.of(groups.values().get(groups.columns().indexOf(column))));
         }
-        Map<String, Input> inputs =
-                new HashMap<>(Map.of(Input.RELATION, node.pipeline().input()));
-        node.pipeline().joins().forEach(join -> inputs.put(join.relation(), join.source()));
-        if (!(inputs.get(column.relation()) instanceof Staging source)) {
-            return Lineage.NONE;
+        return tableOf(node, column.relation())
+                .map(table -> new TableColumn(table, column.column()))
+                .map(read -> Lineage.reading(read, made(read)))
+                .orElse(Lineage.NONE);
+    }
+
+    /** The source or the earlier role's dimension that a node's expressions know by this name. Empty for rows in the model. */
+    private static Optional<String> tableOf(PipelineNode node, String relation) {
+        Map<String, String> tables = new HashMap<>();
+        if (node.pipeline().input() instanceof Staging source) {
+            tables.put(Input.RELATION, source.tableName());
         }
-        TableColumn read = new TableColumn(source.tableName(), column.column());
-        return Lineage.reading(read, made(read));
+        node.pipeline()
+                .joins()
+                .forEach(join -> tables.put(join.relation(), join.source().tableName()));
+        node.lookups()
+                .forEach(role -> tables.put(
+                        Lookup.relationOf(role.role()), role.dimension().tableName()));
+        return Optional.ofNullable(tables.get(relation));
     }
 
     private Lineage made(TableColumn column) {
