@@ -80,8 +80,8 @@ class TransformCommandsTest {
                 .failed(
                         1,
                         "disagree on stg_odd, stg_both, query top.",
-                        "stg_odd: sqlite has a row that duckdb lacks: n=1, x=1.0; differs first in x",
-                        "stg_both: sqlite has a row that duckdb lacks: n=1, m=1.0; differs first in m",
+                        "stg_odd: sqlite has a row that duckdb lacks: n=1, x=1; differs first in x",
+                        "stg_both: sqlite has a row that duckdb lacks: n=1, m=1; differs first in m",
                         "(row 1); differs first in m");
     }
 
@@ -142,7 +142,7 @@ class TransformCommandsTest {
         assertThat(project.run("query").succeeded().out()).containsPattern("ranked +a select");
         assertThat(project.run("query", "ranked", "--show-sql").succeeded().out())
                 .contains("stg_raw");
-        assertThat(project.answer("ranked", "--limit", "1")).containsExactly("a,1.0,12.50");
+        assertThat(project.answer("ranked", "--limit", "1")).containsExactly("a,1,12.50");
         project.run("query", "ranked", "--by", "shop").failed(2, "'ranked' is a select, so only --limit");
 
         Path file = folder.resolve("none.parquet");
@@ -177,7 +177,7 @@ class TransformCommandsTest {
             transforms:
               calls: {select: "select shop, phone as contact from raw"}
             dimensions:
-              shop: {key: code, rows: [{code: z}]}
+              shop: {key: code, columns: [code], rows: [[z]]}
             facts:
               call: {grain: one row per call, from: calls, dimensions: {shop: {by: shop, missing: reject}}}
             """);
