@@ -17,18 +17,18 @@ public final class Transforms {
     public static Set<String> tablesOf(Loadstar loadstar) {
         Model model = Project.of(loadstar).readModelWithoutSources();
         return model.sources().stream()
-                .filter(source -> isOne(source, model))
+                .filter(source -> isTransform(source, model))
                 .map(source -> TableNames.staging(source.name().text()))
                 .collect(Collectors.toSet());
     }
 
-    public static boolean isOne(SourceModel source, Model model) {
+    public static boolean isTransform(SourceModel source, Model model) {
         return Stream.of("select", "file")
                 .anyMatch(key -> model.wording().option(source.name(), key).isPresent());
     }
 
-    /** Whether it is one whose file or variables are missing. */
+    /** Whether it is a transform whose file or variables are missing. */
     public static boolean isUnreadable(SourceModel source, Model model) {
-        return source.select().isEmpty() && isOne(source, model);
+        return source.select().isEmpty() && isTransform(source, model);
     }
 }

@@ -78,7 +78,8 @@ final class TableDescriber {
                         model.dimensions().stream().map(this::dimension),
                         model.queries().stream().filter(SavedQuery::materialize).map(this::mart),
                         model.sources().stream()
-                                .map(source -> Transforms.isOne(source, model) ? transform(source) : source(source)))
+                                .map(source ->
+                                        Transforms.isTransform(source, model) ? transform(source) : source(source)))
                 .flatMap(entities -> entities)
                 .toList();
     }

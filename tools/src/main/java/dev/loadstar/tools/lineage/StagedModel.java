@@ -82,7 +82,8 @@ public final class StagedModel {
             state.batchesOf(name).forEach(batch -> units.put(batch.unit().name(), batch.fields()));
             Optional.ofNullable(schemas.get(name))
                     .map(StagedSchema::fields)
-                    .or(() -> Optional.of(units).filter(any -> !units.isEmpty() && !Transforms.isOne(source, model)))
+                    .or(() -> Optional.of(units)
+                            .filter(any -> !units.isEmpty() && !Transforms.isTransform(source, model)))
                     .or(() -> state.existing(TableNames.staging(name))
                             .map(table -> Map.of(
                                     Resolver.NO_UNIT,

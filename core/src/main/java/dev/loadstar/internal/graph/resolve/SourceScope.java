@@ -58,7 +58,7 @@ final class SourceScope implements Scope {
             SourceModel model,
             Map<String, List<Field>> fields,
             List<String> inputs,
-            Optional<Binder.Result> select,
+            Optional<Binder.Result> bound,
             ZoneId timezone,
             Mistakes mistakes) {
         this.model = model;
@@ -109,7 +109,7 @@ final class SourceScope implements Scope {
                 key,
                 model.mayShrink(),
                 inputs,
-                select.map(query -> transform(query, staged)),
+                bound.map(query -> transform(query, staged)),
                 new CheckResolver(table.name(), formulas, true, CheckResolver.Roles.NONE, mistakes)
                         .resolve(model.checks()));
     }
@@ -327,7 +327,8 @@ final class SourceScope implements Scope {
                 Stream.concat(columnNames().stream(), others.stream()).toList();
         return new ExpressionMistake(
                 offset,
-                "source '" + name() + "' has no column " + Values.show(name) + ". " + Names.suggest(name, valid));
+                (model.select().isPresent() ? "transform '" : "source '") + name() + "' has no column "
+                        + Values.show(name) + ". " + Names.suggest(name, valid));
     }
 
     /** A file that lacks a column that the model uses would quietly give NULLs. Call this after all tables are resolved. */
