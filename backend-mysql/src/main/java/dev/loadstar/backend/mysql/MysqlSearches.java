@@ -3,7 +3,7 @@ package dev.loadstar.backend.mysql;
 import static dev.loadstar.backend.mysql.MysqlSession.onMariaDb;
 import static dev.loadstar.backend.mysql.MysqlSession.onMysql;
 
-import dev.loadstar.internal.expression.pattern.Search;
+import dev.loadstar.internal.expression.pattern.RegexSearch;
 import dev.loadstar.internal.expression.render.SearchRenderer;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ interface MysqlSearches extends SearchRenderer {
 
     /** Neither server extracts a group, so the whole text is replaced by it. */
     @Override
-    default String firstMatch(String text, Search search) {
+    default String firstMatch(String text, RegexSearch search) {
         if (search.groups().get(0) == 0) {
             return fill(
                     "case when {0} then regexp_substr({1}, {2}) end",
@@ -39,7 +39,7 @@ interface MysqlSearches extends SearchRenderer {
 
     /** The proof removes each match with what precedes it, and then the rest. */
     @Override
-    default String replaceMatches(String text, Search search) {
+    default String replaceMatches(String text, RegexSearch search) {
         List<String> pieces = new ArrayList<>();
         for (int i = 0; i < search.texts().size(); i++) {
             String plain = search.texts().get(i);

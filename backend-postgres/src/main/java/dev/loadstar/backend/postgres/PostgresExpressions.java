@@ -3,7 +3,7 @@ package dev.loadstar.backend.postgres;
 import dev.loadstar.internal.expression.DatePart;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
-import dev.loadstar.internal.expression.pattern.Search;
+import dev.loadstar.internal.expression.pattern.RegexSearch;
 import dev.loadstar.internal.expression.pattern.Spelling;
 import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.internal.expression.render.Renderer;
@@ -146,12 +146,12 @@ final class PostgresExpressions implements Renderer, PatternCasts {
 
     /** The array holds the one group that the pattern has, or else the whole match. */
     @Override
-    public String firstMatch(String text, Search search) {
+    public String firstMatch(String text, RegexSearch search) {
         return fill("array_to_string(regexp_match({0}, {1}), '')", text, pattern(search.byLongestMatch()));
     }
 
     @Override
-    public String replaceMatches(String text, Search search) {
+    public String replaceMatches(String text, RegexSearch search) {
         return Renderer.super.replaceMatches(text, search.byLongestMatch());
     }
 

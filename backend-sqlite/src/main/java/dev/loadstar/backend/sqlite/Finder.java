@@ -9,7 +9,7 @@ import dev.loadstar.internal.expression.pattern.Part.Group;
 import dev.loadstar.internal.expression.pattern.Part.One;
 import dev.loadstar.internal.expression.pattern.Part.Repeat;
 import dev.loadstar.internal.expression.pattern.Part.Sequence;
-import dev.loadstar.internal.expression.pattern.Search;
+import dev.loadstar.internal.expression.pattern.RegexSearch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 final class Finder {
     private static final int SLOTS = 20;
 
-    private final Search search;
+    private final RegexSearch search;
     private final Step start;
     private int forks;
 
-    Finder(Search search) {
+    Finder(RegexSearch search) {
         this.search = search;
         this.start = compile(new Group(0, search.pattern()), new Done());
     }

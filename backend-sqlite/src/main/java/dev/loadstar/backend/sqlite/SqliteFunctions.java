@@ -4,7 +4,7 @@ import dev.loadstar.internal.base.value.Doubles;
 import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression.Cast;
-import dev.loadstar.internal.expression.pattern.Search;
+import dev.loadstar.internal.expression.pattern.RegexSearch;
 import dev.loadstar.internal.expression.render.CastRenderer;
 import dev.loadstar.internal.expression.render.TextRenderer;
 import dev.loadstar.type.Type;
@@ -121,7 +121,7 @@ final class SqliteFunctions {
                 2,
                 values -> finders.computeIfAbsent(
                                         values.subList(1, 2),
-                                        written -> new Finder(Search.test((String) written.get(0))))
+                                        written -> new Finder(RegexSearch.test((String) written.get(0))))
                                 .finds((String) values.get(0))
                         ? 1L
                         : 0L);
@@ -131,7 +131,8 @@ final class SqliteFunctions {
                 3,
                 values -> finders.computeIfAbsent(
                                 values.subList(1, 3),
-                                written -> new Finder(Search.extract((String) written.get(0), (Long) written.get(1))))
+                                written ->
+                                        new Finder(RegexSearch.extract((String) written.get(0), (Long) written.get(1))))
                         .first((String) values.get(0)));
         add(
                 connection,
@@ -139,7 +140,8 @@ final class SqliteFunctions {
                 3,
                 values -> finders.computeIfAbsent(
                                 values.subList(1, 3),
-                                written -> new Finder(Search.replace((String) written.get(0), (String) written.get(1))))
+                                written -> new Finder(
+                                        RegexSearch.replace((String) written.get(0), (String) written.get(1))))
                         .replace((String) values.get(0)));
     }
 

@@ -6,7 +6,7 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Operator;
-import dev.loadstar.internal.expression.pattern.Search;
+import dev.loadstar.internal.expression.pattern.RegexSearch;
 import dev.loadstar.internal.expression.render.CaseExceptions;
 import dev.loadstar.internal.expression.render.PatternCasts;
 import dev.loadstar.internal.expression.render.Renderer;
@@ -214,7 +214,7 @@ final class TrinoExpressions implements Renderer, PatternCasts, TrinoDates {
 
     /** A digit is escaped too, or it would lengthen the number of a group before it. */
     @Override
-    public String replaceMatches(String text, Search search) {
+    public String replaceMatches(String text, RegexSearch search) {
         String replacement = search.result(plain -> plain.replaceAll("[\\\\$0-9]", "\\\\$0"), group -> "$" + group);
         return fill("regexp_replace({0}, {1}, {2})", text, pattern(search), text(replacement));
     }

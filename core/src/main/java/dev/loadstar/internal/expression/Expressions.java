@@ -7,7 +7,7 @@ import dev.loadstar.internal.expression.Expression.Cast;
 import dev.loadstar.internal.expression.Expression.Dated;
 import dev.loadstar.internal.expression.Expression.Literal;
 import dev.loadstar.internal.expression.Expression.Reference;
-import dev.loadstar.internal.expression.pattern.Search;
+import dev.loadstar.internal.expression.pattern.RegexSearch;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -152,15 +152,15 @@ public final class Expressions {
     }
 
     /** What a call of one of the operators with a pattern looks for. */
-    public static Search search(Call call) {
+    public static RegexSearch search(Call call) {
         List<Object> written = Lists.map(
                 call.arguments().subList(1, call.arguments().size()),
                 argument -> Objects.requireNonNull(((Literal) argument).value()));
         String pattern = (String) written.get(0);
         return switch (call.operator()) {
-            case REGEXP_EXTRACT -> Search.extract(pattern, (Long) written.get(1));
-            case REGEXP_REPLACE -> Search.replace(pattern, (String) written.get(1));
-            default -> Search.test(pattern);
+            case REGEXP_EXTRACT -> RegexSearch.extract(pattern, (Long) written.get(1));
+            case REGEXP_REPLACE -> RegexSearch.replace(pattern, (String) written.get(1));
+            default -> RegexSearch.test(pattern);
         };
     }
 

@@ -2,7 +2,7 @@ package dev.loadstar.internal.expression.render;
 
 import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expressions;
-import dev.loadstar.internal.expression.pattern.Search;
+import dev.loadstar.internal.expression.pattern.RegexSearch;
 import dev.loadstar.internal.expression.pattern.Spelling;
 import dev.loadstar.internal.sql.Template;
 
@@ -13,12 +13,12 @@ public interface SearchRenderer extends RendererBase {
     }
 
     /** A search's pattern as a text. */
-    default String pattern(Search search) {
+    default String pattern(RegexSearch search) {
         return text(spelling().write(search.pattern()));
     }
 
     default String search(Call call, String text) {
-        Search search = Expressions.search(call);
+        RegexSearch search = Expressions.search(call);
         return switch (call.operator()) {
             case REGEXP_EXTRACT -> firstMatch(text, search);
             case REGEXP_REPLACE -> replaceMatches(text, search);
@@ -31,7 +31,7 @@ public interface SearchRenderer extends RendererBase {
     }
 
     /** NULL without a match, and empty for a group that took no part in it. */
-    default String firstMatch(String text, Search search) {
+    default String firstMatch(String text, RegexSearch search) {
         return fill(
                 "case when {0} then coalesce(regexp_extract({1}, {2}, {3}), {4}) end",
                 finds(text, pattern(search)),
@@ -41,7 +41,7 @@ public interface SearchRenderer extends RendererBase {
                 text(""));
     }
 
-    default String replaceMatches(String text, Search search) {
+    default String replaceMatches(String text, RegexSearch search) {
         String replacement = search.result(plain -> plain.replace("\\", "\\\\"), this::reference);
         return fill("regexp_replace({0}, {1}, {2}, 'g')", text, pattern(search), text(replacement));
     }

@@ -18,17 +18,17 @@ import java.util.function.UnaryOperator;
  * @param groups those that the result is made of, in turn; 0 is the whole match
  * @param texts what stands before, between and after them
  */
-public record Search(Part pattern, List<Integer> groups, List<String> texts) {
+public record RegexSearch(Part pattern, List<Integer> groups, List<String> texts) {
     /** Only whether there is a match. */
-    public static Search test(String pattern) {
-        return new Search(PatternParser.parse(pattern).keeping(List.of()), List.of(), List.of(""));
+    public static RegexSearch test(String pattern) {
+        return new RegexSearch(PatternParser.parse(pattern).keeping(List.of()), List.of(), List.of(""));
     }
 
-    public static Search extract(String pattern, long group) {
+    public static RegexSearch extract(String pattern, long group) {
         return of(PatternParser.parse(pattern), List.of(group), List.of("", ""));
     }
 
-    public static Search replace(String pattern, String replacement) {
+    public static RegexSearch replace(String pattern, String replacement) {
         Part parsed = PatternParser.parse(pattern);
         if (parsed.canBeEmpty()) {
             throw PatternMistake.inPattern("This pattern can match an empty text, which engines replace differently."
@@ -57,7 +57,7 @@ public record Search(Part pattern, List<Integer> groups, List<String> texts) {
         return of(parsed, groups, texts);
     }
 
-    private static Search of(Part pattern, List<Long> groups, List<String> texts) {
+    private static RegexSearch of(Part pattern, List<Long> groups, List<String> texts) {
         Map<Long, Boolean> repeats = new HashMap<>(Map.of(0L, false));
         findGroups(pattern, false, repeats);
         for (long group : groups) {
@@ -77,7 +77,7 @@ public record Search(Part pattern, List<Integer> groups, List<String> texts) {
                 .distinct()
                 .sorted()
                 .toList();
-        Search search = new Search(
+        RegexSearch search = new RegexSearch(
                 pattern.keeping(kept), Lists.map(groups, group -> kept.indexOf(group.intValue()) + 1), texts);
         // A model is valid on every backend or on none, so what is too large in this form is refused here.
         OneWay.of(search.pattern());
@@ -94,8 +94,8 @@ public record Search(Part pattern, List<Integer> groups, List<String> texts) {
     }
 
     /** The same search for an engine that takes the longest match. It needs lookaheads. */
-    public Search byLongestMatch() {
-        return new Search(OneWay.of(pattern), groups, texts);
+    public RegexSearch byLongestMatch() {
+        return new RegexSearch(OneWay.of(pattern), groups, texts);
     }
 
     /** The result, from what each text and each group stands for. */
