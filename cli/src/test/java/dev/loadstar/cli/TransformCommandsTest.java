@@ -186,7 +186,7 @@ class TransformCommandsTest {
         assertThat(project.rows(first)).singleElement().asString().contains("555-0100");
         project.edit("loadstar.yaml", ", phone as contact", "");
         project.edit("loadstar.yaml", "path: raw.csv", "path: raw.csv, exclude: [phone]");
-        project.run("build").succeeded();
+        project.run("stage", "raw", "calls").succeeded();
         assertThat(project.rows(first))
                 .singleElement()
                 .asString()
