@@ -18,6 +18,7 @@ import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class Selection {
     private final State state;
     private final boolean rebuild;
     private final Set<String> chosen = new HashSet<>();
+    private final Set<String> copies = new HashSet<>();
 
     private Selection(Star star, State state, boolean rebuild) {
         this.star = star;
@@ -104,6 +106,8 @@ public final class Selection {
         node.needs().forEach(this::choose);
         if (node instanceof Mart.Native) {
             star.withoutMarts().forEach(any -> choose(any.tableName()));
+        } else if (node instanceof Staging source && losesAColumn(source)) {
+            chooseCopiesOf(source);
         } else if (node instanceof Dimension dimension) {
             // The stored tables count, and not the model's: one that no longer has the role still holds its keys.
             state.shapes().values().stream()
@@ -111,6 +115,25 @@ public final class Selection {
                                     .anyMatch(key -> key.table().equals(node.tableName()))
                             && wouldBeWrong(other, dimension))
                     .forEach(other -> choose(other.name()));
+        }
+    }
+
+    private boolean losesAColumn(Staging source) {
+        return state.stagingOf(source.name())
+                .filter(old ->
+                        !source.table().columnNames().containsAll(Lists.map(Staging.dataColumns(old), Column::name)))
+                .isPresent();
+    }
+
+    /** A query can take a column without naming it, and so would keep the values of one that is now excluded. */
+    private void chooseCopiesOf(Node table) {
+        for (Node reader : star.nodes()) {
+            if ((reader instanceof Staging || reader instanceof Mart)
+                    && reader.needs().contains(table.tableName())
+                    && copies.add(reader.tableName())) {
+                choose(reader.tableName());
+                chooseCopiesOf(reader);
+            }
         }
     }
 
