@@ -27,7 +27,7 @@ record SqliteCodec(Type type) implements Codec {
 
     static String tooLong(BigDecimal decimal) {
         return "SQLite keeps 15 significant digits of a decimal, and " + decimal.toPlainString()
-                + " has more; round it, make it a double, or use another backend";
+                + " has more; use fewer places, in the factors if it is a product, or a double, or another backend";
     }
 
     @Override

@@ -9,7 +9,9 @@ import java.util.regex.Pattern;
 
 /** An engine's error, sorted by its cause. */
 public final class StatementFailure extends LoadstarException {
-    private static final Pattern OWN_ERROR = Pattern.compile("loadstar: (.*?)(?:'\\){1,2}'|[)\"])?$");
+    /** Without the quotes or the bracket that an engine closes it with. */
+    private static final Pattern OWN_ERROR =
+            Pattern.compile("loadstar: (.*?)(?:'\\){1,2}'|(?<!\\([\\d,]{1,5})\\)|\")?$");
 
     private static final Pattern NO_ROOM =
             Pattern.compile("(?i)no space left|file too large|quota exceeded|disk is full|disk I/O error");

@@ -102,7 +102,7 @@ final class Functions {
         if (OF_WINDOWS.contains(name)) {
             return new ExpressionMistake(
                     offset,
-                    shown + " is a window function. It needs `over (...)` after it, in a transform's `select`.");
+                    shown + " is a window function. It needs `over (...)` after it, which only a `select` can have.");
         }
         return new ExpressionMistake(
                 offset,

@@ -83,6 +83,8 @@ final class Lexer {
         return switch (character) {
             case ':' -> "To change a type, write cast(x as type).";
             case ';' -> "Write one statement, with nothing after it.";
+            case '{' -> "There are no templates. Name a table as it is, and write a variable as ${name}.";
+            case '~' -> "To match a pattern, write regexp_like(x, 'pattern').";
             case '=' -> "Compare with a single '='.";
             case '&', '|', '!' -> "Write conditions with 'and', 'or' and 'not'.";
             default -> "Put text in single quotes, and a column with such a name in double quotes.";

@@ -46,7 +46,16 @@ public record SelectText(String written, String text, String file, IntFunction<P
 
     /** The same for any layout of the same words. */
     public String meaning() {
-        return String.join(" ", Lists.map(new SqlLexer().read(text).tokens(), SqlText.Token::text));
+        return words(text);
+    }
+
+    /** The same for any layout, and for any values of its variables. */
+    public String wording() {
+        return words(written);
+    }
+
+    private static String words(String query) {
+        return String.join(" ", Lists.map(new SqlLexer().read(query).tokens(), SqlText.Token::text));
     }
 
     /** Tests whether it may use a column of some name. */

@@ -12,6 +12,7 @@ import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Tracking;
+import dev.loadstar.internal.graph.Transform;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
 import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
 import dev.loadstar.internal.plan.history.HistoryChange;
@@ -96,7 +97,23 @@ public record DefinitionFingerprints(State state) {
                         .history()
                         .flatMap(Tracking.History::dated)
                         .map(moment -> ExpressionJson.write(moment.value())),
-                dimension.tracking().isDated() && (followed || (!joined.isEmpty() && outlivesJoins)));
+                dimension.tracking().isDated() && (followed || (!joined.isEmpty() && outlivesJoins)),
+                upstream(dimension));
+    }
+
+    private Optional<Published.Upstream> upstream(Dimension.Minted dimension) {
+        Transform.Derivation derivation =
+                Transform.Derivation.of(dimension.pipeline().sources());
+        return dimension
+                .tracking()
+                .history()
+                .filter(any -> !derivation.wordings().isEmpty())
+                .map(any -> new Published.Upstream(
+                        derivation.wordings(),
+                        derivation.sources().stream()
+                                .flatMap(source -> state.batchesOf(source).stream())
+                                .map(StagedBatch::id)
+                                .collect(Collectors.toSet())));
     }
 
     private static Map<String, String> tracked(Dimension.Minted dimension) {

@@ -149,7 +149,12 @@ public final class OpenWarehouse extends Answers {
     /** A saved query's {@code select}, typed over the warehouse's tables. */
     public SavedSelect select(SavedQuery query) {
         Mistakes found = model.mistakes().copy();
-        return savedQueries(found).select(query).orElseThrow(found::failure);
+        return savedQueries(found)
+                .select(query)
+                .orElseThrow(
+                        () -> Fault.MODEL.failure(
+                                found.failure().getMessage()
+                                        + "\n\nThe query was read against the tables as they are built. If their model has changed since, run `loadstar build`."));
     }
 
     /** Staging changes before a build is known to succeed, so a mart that is made from it answers for its query. */

@@ -108,6 +108,16 @@ public record Published(
      * @param rules the expression of each
      * @param latest under history, the expression that dated the rows
      * @param followsJoins whether its history may hold joined values that its sources no longer give
+     * @param upstream for a history that reads transforms
      */
-    public record HistoryRules(List<String> rules, Optional<String> latest, boolean followsJoins) {}
+    public record HistoryRules(
+            List<String> rules, Optional<String> latest, boolean followsJoins, Optional<Upstream> upstream) {}
+
+    /**
+     * What a table's input was made from, so that an edit of a transform can be told from a change of its sources.
+     *
+     * @param wordings the fingerprints of the transforms' queries
+     * @param batches those of the sources behind them
+     */
+    public record Upstream(Set<String> wordings, Set<Long> batches) {}
 }

@@ -119,12 +119,31 @@ public final class StateJson {
 
     private static Object termsObject(Published.HistoryRules terms) {
         return Json.object(
-                "rules", terms.rules(), "latest", terms.latest().orElse(null), "follows_joins", terms.followsJoins());
+                "rules",
+                terms.rules(),
+                "latest",
+                terms.latest().orElse(null),
+                "follows_joins",
+                terms.followsJoins(),
+                "upstream",
+                terms.upstream()
+                        .map(upstream -> Json.object(
+                                "wordings",
+                                List.copyOf(new TreeSet<>(upstream.wordings())),
+                                "batches",
+                                List.copyOf(new TreeSet<>(upstream.batches()))))
+                        .orElse(null));
     }
 
     private static Published.HistoryRules terms(Tree terms) {
         return new Published.HistoryRules(
-                terms.texts("rules"), terms.find("latest").map(Tree::asText), terms.flag("follows_joins"));
+                terms.texts("rules"),
+                terms.find("latest").map(Tree::asText),
+                terms.flag("follows_joins"),
+                terms.find("upstream")
+                        .map(upstream -> new Published.Upstream(
+                                Set.copyOf(upstream.texts("wordings")),
+                                Set.copyOf(upstream.list("batches", Tree::asNumber)))));
     }
 
     private static Published.LoadCounts intake(Tree intake) {

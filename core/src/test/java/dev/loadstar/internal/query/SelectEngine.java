@@ -48,7 +48,7 @@ public final class SelectEngine {
                 List.of(),
                 List.of());
         engine.create(table.name(), table.columns(), List.of());
-        engine.execute(new Transform(select, "")
+        engine.execute(new Transform(select, "", Transform.Derivation.of(List.of()))
                 .insert(table, 1, engine.dialect())
                 .sql()
                 .toString());

@@ -10,6 +10,7 @@ import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.graph.Transform;
 import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.FactModel;
@@ -107,8 +108,14 @@ public final class Resolver {
                 new TransformResolver(model.sourceNames(), name -> Maps.get(sources, name), timezone);
         return source.select().get().read(mistakes, transforms::bind).map(query -> {
             use(query.select());
+            List<Staging> read = inputs.stream()
+                    .flatMap(name -> Maps.get(sources, name).stream())
+                    .map(SourceScope::staging)
+                    .toList();
+            SourceScope.BoundTransform bound = new SourceScope.BoundTransform(
+                    query, Transform.Derivation.of(read).through(source.select().get()));
             return new SourceScope(
-                    source, TransformResolver.fields(query), inputs, Optional.of(query), timezone, mistakes);
+                    source, TransformResolver.fields(query), inputs, Optional.of(bound), timezone, mistakes);
         });
     }
 

@@ -54,11 +54,13 @@ final class SourceScope implements Scope {
     private final SourceColumns layout;
     private final Staging staging;
 
+    record BoundTransform(Binder.Result query, Transform.Derivation derivation) {}
+
     SourceScope(
             SourceModel model,
             Map<String, List<Field>> fields,
             List<String> inputs,
-            Optional<Binder.Result> bound,
+            Optional<BoundTransform> bound,
             ZoneId timezone,
             Mistakes mistakes) {
         this.model = model;
@@ -109,13 +111,14 @@ final class SourceScope implements Scope {
                 key,
                 model.mayShrink(),
                 inputs,
-                bound.map(query -> transform(query, staged)),
+                bound.map(typed -> transform(typed, staged)),
                 new CheckResolver(table.name(), formulas, true, CheckResolver.Roles.NONE, mistakes)
                         .resolve(model.checks()));
     }
 
     /** A transform's query, with its columns under their staged names. */
-    private Transform transform(Binder.Result query, List<Slot> staged) {
+    private Transform transform(BoundTransform bound, List<Slot> staged) {
+        Binder.Result query = bound.query();
         Map<String, Expression> values = new LinkedHashMap<>();
         for (Slot slot : staged) {
             values.put(slot.name, Maps.get(query.select().columns(), slot.spelling()));
@@ -126,7 +129,7 @@ final class SourceScope implements Scope {
                                     .getOrDefault(slot.spelling(), new Expression.Literal(null, hidden.type()))));
         }
         return new Transform(
-                query.select().with(values), model.select().orElseThrow().where());
+                query.select().with(values), model.select().orElseThrow().where(), bound.derivation());
     }
 
     /** Its rows, for a transform that reads them. An exact name means what it does in an expression. */

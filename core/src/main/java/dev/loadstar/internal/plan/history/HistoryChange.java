@@ -47,7 +47,8 @@ public record HistoryChange(
         Optional<Long> addedAfter,
         RuleChange ruleChange,
         boolean followsJoins,
-        boolean keepsPast) {
+        boolean keepsPast,
+        TransformEdit transformEdit) {
     /** Compares what was published with {@code basis}, which the dimension would be made from now. */
     public static HistoryChange of(Dimension.Minted dimension, Basis basis, Star star, State state) {
         Optional<Published> published = published(dimension, state);
@@ -62,18 +63,21 @@ public record HistoryChange(
                     Optional.empty(),
                     RuleChange.NONE,
                     false,
-                    false);
+                    false,
+                    TransformEdit.NONE);
         }
         Basis old = published.get().basis();
         Table stored = state.existing(dimension.tableName()).orElseThrow();
         Map<String, String> renames = star.renames().getOrDefault(stored.name(), Map.of());
-        boolean hasNewInput = !old.batches().equals(basis.batches());
+        TransformEdit transformEdit = TransformEdit.of(dimension, old, basis, state);
+        boolean onlyEdited = transformEdit == TransformEdit.ALONE;
+        boolean hasNewInput = !onlyEdited && !old.batches().equals(basis.batches());
         Map<String, String> before = new LinkedHashMap<>(old.tracked());
         List<ColumnEdit> edits = new ArrayList<>();
         basis.tracked().forEach((column, meaning) -> {
             String former = stored.columnNames().contains(column) ? column : renames.getOrDefault(column, column);
             Optional.ofNullable(before.remove(former)).ifPresent(was -> before.put(column, was));
-            if (!column.equals(Tracking.IS_DELETED.name()) && !meaning.equals(before.get(column))) {
+            if (!column.equals(Tracking.IS_DELETED.name()) && (onlyEdited || !meaning.equals(before.get(column)))) {
                 boolean added = !stored.columnNames().contains(former)
                         || !target(stored, former).equals(target(dimension.table(), column));
                 Optional<Expression> earlier = dimension.columns().stream()
@@ -108,7 +112,8 @@ public record HistoryChange(
                 addedAfter,
                 RuleChange.of(dimension, published.get(), basis),
                 followsJoins,
-                keepsPast);
+                keepsPast,
+                transformEdit);
     }
 
     /** The dimension that a role's column points at. */
@@ -152,6 +157,11 @@ public record HistoryChange(
     /** Whether the rows in staging are enough to work out their versions again. */
     boolean isRepeatable() {
         return isRecomputed(dimension) && !followsJoins;
+    }
+
+    /** The columns that were tracked and still are. */
+    List<String> compared() {
+        return Lists.filter(now.keySet(), before::containsKey);
     }
 
     /** The columns that were tracked and no longer are. */

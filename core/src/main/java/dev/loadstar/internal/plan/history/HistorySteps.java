@@ -55,6 +55,7 @@ public final class HistorySteps {
         Observations observations = new Observations(history);
         return Lists.concat(
                 new Corrections(history).steps(),
+                history.change().transformEdit().warnings(history),
                 context.createWork(observed, observations.observed()),
                 new JoinedChanges(history).cleanUp(),
                 context.createWork(affected, observations.affected(observed), dimension.naturalKey()),

@@ -37,7 +37,7 @@ record Subqueries(Binder binder, Namespace names) {
         add(new Rel.Group(query.rows(), Map.of(), aggregates));
         return Logic.unless(
                 Snippet.compile("n > 1", Map.of("n", rows)),
-                "a subquery that stands for one value gives several rows",
+                "a subquery that stands for one value gives several rows; aggregate them, or end it with order by and limit 1",
                 only);
     }
 

@@ -54,9 +54,14 @@ public final class QueryParser extends ValueParser {
     }
 
     private QuerySyntax whole() {
+        if (!startsQuery(0) && (ahead(1).is(".") || ahead(1).is("/"))) {
+            throw expected("'select'", " To read the query from a file, write `file` in place of `select`.");
+        }
         QuerySyntax query = query();
         if (peek().kind() != Token.Kind.END) {
-            throw expected("the next clause, or the end of the query", peek().is("fetch") ? " Write 'limit n'." : "");
+            throw expected(
+                    "the next clause, or the end of the query",
+                    peek().is("fetch") ? " Write 'limit n'." : " Is a comma or an operator missing?");
         }
         return query;
     }
@@ -80,6 +85,9 @@ public final class QueryParser extends ValueParser {
                     peek().offset(), "There is no 'with recursive'. Write such a query in the engine's own `sql`.");
         }
         requireAtMost(++named, MOST_NAMED, "queries under 'with'");
+        if (peek().is("select")) {
+            throw expected("the name of a query", " Remove the comma after the last one.");
+        }
         Alias alias = new Alias(name("a query"), columnNames());
         expect("as");
         QuerySyntax query = bracketedQuery();
@@ -125,6 +133,7 @@ public final class QueryParser extends ValueParser {
                     operator.offset(),
                     "Only 'union' takes 'all'. To count equal rows apart, number them on both sides with row_number().");
         }
+        refuse("by name", "List the columns in the same order on both sides.");
     }
 
     private QuerySyntax intersection() {
@@ -151,7 +160,11 @@ public final class QueryParser extends ValueParser {
                     }),
                     offset);
         }
-        expect("select");
+        if (!accept("select")) {
+            throw expected(
+                    "'select'",
+                    isName(peek()) && ahead(1).is("as") ? " Put a comma between the queries under 'with'." : "");
+        }
         boolean distinct = !accept("all") && accept("distinct");
         if (distinct && peek().is("on")) {
             throw new ExpressionMistake(
@@ -161,6 +174,7 @@ public final class QueryParser extends ValueParser {
         List<Item> items = commas(this::item);
         Optional<From> from = accept("from") ? Optional.of(from()) : Optional.empty();
         Optional<Syntax> where = condition("where");
+        refuse("group by all", "List the values to group by, or their positions.");
         List<Syntax> groupBy = clause("group", this::expression);
         Optional<Syntax> having = condition("having");
         Map<String, WindowSyntax> windows = windows();
@@ -197,21 +211,30 @@ public final class QueryParser extends ValueParser {
     private Item item() {
         int offset = peek().offset();
         if (accept("*")) {
-            return new QuerySyntax.Star(Optional.empty(), offset);
+            return star(Optional.empty(), offset);
         }
         if (ahead(1).is(".") && ahead(2).is("*")) {
             String table = name("a table").name();
             take();
             take();
-            return new QuerySyntax.Star(Optional.of(table), offset);
+            return star(Optional.of(table), offset);
         }
         Syntax value = expression();
+        refuse("at time zone", "Timestamps are in the model's `timezone`.");
         boolean announced = accept("as");
         boolean hasName = announced ? peek().kind() == Token.Kind.WORD || isName(peek()) : isName(peek());
         if (announced && !hasName) {
             throw expected("the column's name", " Put a name in double quotes, not single ones.");
         }
         return new QuerySyntax.Value(value, hasName ? Optional.of(nameOf(take())) : Optional.empty(), offset);
+    }
+
+    private Item star(Optional<String> table, int offset) {
+        Stream.of("exclude", "replace", "rename").forEach(word -> refuse(word, "List the columns in place of the *."));
+        if (!startsQuery(2)) {
+            refuse("except (", "List the columns in place of the *.");
+        }
+        return new QuerySyntax.Star(table, offset);
     }
 
     private From from() {

@@ -5,12 +5,14 @@ import dev.loadstar.internal.expression.Name;
 import dev.loadstar.internal.expression.Parser;
 import dev.loadstar.internal.expression.Syntax;
 import dev.loadstar.internal.expression.Token;
+import dev.loadstar.internal.expression.foreign.ForeignFunctions;
 import dev.loadstar.internal.query.Parts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a query's expressions have beyond the model's: subqueries and windows. */
@@ -35,6 +37,15 @@ abstract class ValueParser extends Parser {
     }
 
     abstract QuerySyntax query();
+
+    /** Names a phrase of other SQL dialects, if it comes next. */
+    final void refuse(String phrase, String advice) {
+        String[] words = phrase.split(" ", -1);
+        if (IntStream.range(0, words.length).allMatch(i -> ahead(i).is(words[i]))) {
+            throw new ExpressionMistake(
+                    peek().offset(), "There is no '" + phrase.replace(" (", "") + "' here. " + advice);
+        }
+    }
 
     @Override
     protected ExpressionMistake tooDeep(int offset, int levels) {
@@ -98,12 +109,15 @@ abstract class ValueParser extends Parser {
                     "There is no " + token.shown()
                             + " before a subquery. Write 'in' or 'exists', or compare with the subquery's min or max.");
         }
+        refuse("position (", "Write strpos(text, part).");
+        Stream.of("current_date", "current_time", "current_timestamp")
+                .forEach(clock -> refuse(clock, ForeignFunctions.advice(clock).orElseThrow()));
         if (CLAUSES.stream().anyMatch(token::is)) {
             throw expected(
                     "a value",
                     token.is("select")
                             ? " Put a subquery in brackets of its own."
-                            : " Put a column of that name in double quotes.");
+                            : " Remove the comma or the operator before it, or put a column of that name in double quotes.");
         }
         return super.primary();
     }

@@ -43,7 +43,7 @@ final class Allocation {
         Expression place = layers.rowNumber(partition, Lists.concat(List.of(SortKey.descending(claim)), over.order()));
         return Logic.unless(
                 differs,
-                "the total of 'allocate' differs between the rows of one partition",
+                "the total of allocate differs between the rows of one partition; partition by all that the total belongs to",
                 Snippet.compile(
                         "share + case when place > abs(units) then 0 when units < 0 then -1 else 1 end",
                         Map.of("share", share, "place", place, "units", left)));

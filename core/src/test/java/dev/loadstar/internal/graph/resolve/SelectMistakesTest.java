@@ -44,6 +44,17 @@ class SelectMistakesTest {
             select: select ${long} as x, ${one} as y, @cty from s             ; Did you mean 'city'?
             select: |~  select id,~    @${nope} as x from s                   ; unknown variable 'nope'
             select: >~  select id @-- the key~  from s                        ; Begin the query with `select: |`
+            select: select id, @from s                                        ; Remove the comma
+            select: with a as (select 1), @select 2                           ; Remove the comma after the last one
+            select: with a as (select 1) @b as (select 2) select 3            ; Put a comma between
+            select: select id from @{{ ref('s') }}                            ; There are no templates
+            select: select @current_date as day                               ; nothing reads the clock
+            select: select city from s @group by all                          ; List the values to group by
+            select: select * @exclude (id) from s                             ; List the columns
+            select: select s.* @except (id) from s                            ; List the columns
+            select: select 1 as n union all @by name select 2 as n            ; in the same order
+            select: select @position('a' in city) from s                      ; Write strpos
+            select: @s.sql                                                    ; write `file`
             select: select id from @t2                                        ; There is no table 't2'
             select: select id from @s.versions                                ; Only a source with a watermark
             select: select @city, count(*) as n from s                        ; Add it to 'group by'
