@@ -154,7 +154,7 @@ public final class OpenWarehouse extends Answers {
                 .orElseThrow(
                         () -> Fault.MODEL.failure(
                                 found.failure().getMessage()
-                                        + "\n\nThe query was read against the tables as they are built. If their model has changed since, run `loadstar build`."));
+                                        + "\n\nThe query was read against the tables as they are built. If the model has changed since, run `loadstar build`."));
     }
 
     /** Staging changes before a build is known to succeed, so a mart that is made from it answers for its query. */
