@@ -45,6 +45,12 @@ interface TrinoDates extends DateRenderer {
     @Override
     default String shift(DatePart unit, String count, String moment, Type type) {
         long most = unit.months() > 0 ? 240_000 / unit.months() : 7_320_000 * DatePart.DAY.seconds() / unit.seconds();
-        return fill("date_add('{0}', greatest(least({1}, {3}), -{3}), {2})", unit, count, moment, most);
+        String bounded = fill("greatest(least({0}, {1}), -{1})", count, most);
+        if (most <= Integer.MAX_VALUE) {
+            return fill("date_add('{0}', {1}, {2})", unit, bounded, moment);
+        }
+        // Trino takes a count of 32 bits, which is only 68 years of seconds.
+        long perDay = DatePart.DAY.seconds() / unit.seconds();
+        return fill("date_add('{0}', {1} % {3}, date_add('day', {1} / {3}, {2}))", unit, bounded, moment, perDay);
     }
 }
