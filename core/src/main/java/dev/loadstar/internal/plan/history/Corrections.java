@@ -2,9 +2,12 @@ package dev.loadstar.internal.plan.history;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +37,8 @@ public record Corrections(HistorySql history) {
         List<Step> edits = new ArrayList<>();
         history.change()
                 .edits()
-                .forEach(edit -> isOnlyEdited(edit).ifPresent(members -> edits.add(correct(edit.column(), members))));
+                .forEach(edit ->
+                        isOnlyEdited(edit).ifPresent(members -> edits.addAll(correct(edit.column(), members))));
         return Lists.concat(
                 new Withdrawals(history).steps(),
                 edits,
@@ -43,15 +47,24 @@ public record Corrections(HistorySql history) {
                 keepWhatPrecededHistory());
     }
 
-    /** Gives each current version d the value of its member's newest row m, where they meet a condition. */
-    Step correct(String column, Sql condition) {
-        Sql isDue = history.sql("{d_is_m} and d.is_current and {condition}").with("condition", condition);
-        return history.context()
-                .update(
-                        history.dimension().tableName(),
-                        Clauses.byName("m", List.of(column)),
-                        history.sql("{newest} m"),
-                        isDue);
+    /**
+     * Gives each current version d the value of its member's newest row m, where they meet a condition. That is tested
+     * beforehand, as not every engine takes a subquery on d in an update.
+     */
+    List<Step> correct(String column, Sql condition) {
+        SqlContext context = history.context();
+        String due = context.workTable("corrected");
+        Sql values = history.sql("""
+                select {d_surrogate} as _version, {value} from {dimension} d join {newest} m on {d_is_m}
+                where d.is_current and {condition}""").with("value", Sql.column("m", column)).with("condition", condition);
+        Step update = context.update(
+                history.dimension().tableName(),
+                Clauses.byName("m", List.of(column)),
+                Clauses.table(due, "m"),
+                history.sql("{d_surrogate} = m._version"));
+        return Lists.concat(
+                context.createWork(due, values, List.of(new Column("_version", Type.INTEGER))),
+                List.of(update, context.dropWork(due)));
     }
 
     /** Whether the source still has the value that d holds. Empty if there is no telling. */

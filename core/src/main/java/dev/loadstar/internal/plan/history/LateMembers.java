@@ -48,7 +48,7 @@ public record LateMembers(HistorySql history) {
         List<Lookup> all = history.dimension().lookups();
         return roles().stream()
                 .sorted(Comparator.comparingInt(role -> -role.earlier(all).size()))
-                .map(role -> new Corrections(history).correct(role.keyColumn(), isLateThroughAny(role)))
+                .flatMap(role -> new Corrections(history).correct(role.keyColumn(), isLateThroughAny(role)).stream())
                 .toList();
     }
 

@@ -4,6 +4,9 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.query.Rel;
+import dev.loadstar.internal.query.Rels;
+import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.spi.backend.Dialect;
@@ -21,8 +24,13 @@ final class Nesting {
     private final Dialect dialect;
     private final Set<String> aliases = new HashSet<>();
 
-    Nesting(Dialect dialect) {
+    /** In an ORDER BY, one engine takes an alias for the result's column of that name. So none has the name of a sorted result's column. */
+    Nesting(Dialect dialect, Select select) {
         this.dialect = dialect;
+        select.columns().keySet().forEach(column -> aliases.add(plain(column)));
+        select.nodes()
+                .filter(Rel.Limit.class::isInstance)
+                .forEach(limit -> aliases.addAll(names(Rels.columns(limit)).values()));
     }
 
     String alias(String hint) {

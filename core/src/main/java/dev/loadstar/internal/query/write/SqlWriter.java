@@ -35,7 +35,7 @@ public final class SqlWriter {
     private SqlWriter(Select select, Dialect dialect) {
         this.select = select;
         this.dialect = dialect;
-        nesting = new Nesting(dialect);
+        nesting = new Nesting(dialect, select);
         joins = new JoinWriter(dialect, nesting);
         uses = select.uses();
     }
