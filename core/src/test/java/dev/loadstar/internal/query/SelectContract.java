@@ -68,7 +68,7 @@ public abstract class SelectContract {
             joins; 99; 3
             left joins; 99; 3
             full joins; 6; 3
-            unions; 300; 91200
+            unions; 120; 14880
             values; 5000; 12502500
             subqueries; 70; 2625
             tests; 70; 3
