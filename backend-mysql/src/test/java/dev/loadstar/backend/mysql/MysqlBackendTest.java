@@ -12,7 +12,9 @@ import dev.loadstar.testkit.InterruptedSwitch;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.Workbench;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -67,11 +69,14 @@ class MysqlBackendTest extends BackendContract {
                         Optional.of(Sql.of("item_key in (select c.k + 0 from {} c)", Sql.table("changed"))));
                 publication.commit();
             }
-            assertThat(Long.valueOf(workbench
-                            .texts(
-                                    "select cast(sum(variable_value) as signed) from information_schema.session_status where variable_name like 'handler_read%'")
-                            .get(0)))
-                    .isLessThan(20_000);
+            long reads = 0;
+            try (Statement statement = workbench.connection().createStatement();
+                    ResultSet status = statement.executeQuery("show session status like 'Handler_read%'")) {
+                while (status.next()) {
+                    reads += status.getLong(2);
+                }
+            }
+            assertThat(reads).isBetween(500L, 20_000L);
             assertThat(workbench.texts("select count(*) from fact_sale")).containsExactly("500");
         }
     }
