@@ -114,7 +114,7 @@ class TyperTest {
             datediff(day, d, d2); 0; Write date_diff('day', earlier, later)
             listagg(s, ','); 0; Write string_agg(x, ', ')
             now(); 0; nothing reads the clock
-            1 + row_number(); 4; It needs `over (...)` after it, in a transform's `select`
+            1 + row_number(); 4; It needs `over (...)` after it, which only a `select` can have
             regexp(s); 0; Write regexp_like(s, 'pattern')
             sqrt(s); 5; 'sqrt' needs a number
             left(s, -2); 8; Write left(s, length(s) - 2)
