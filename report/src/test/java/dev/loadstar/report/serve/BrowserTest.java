@@ -308,7 +308,7 @@ class BrowserTest {
             tab.control(AriaRole.LINK, "stg_payments.amount").click();
             assertThat(tab.page.locator("[id='tables/stg_payments/amount']")).isFocused();
             tab.control(AriaRole.LINK, "Follow amount").click();
-            Locator passed = tab.page.locator(".flow .traced .followed");
+            Locator passed = tab.page.locator(".flow .traced .followed:not(:empty)");
             assertThat(passed).hasText(new String[] {"amount", "total", "paid", "revenue", "most"});
             assertThat(tab.page.locator(".flow path.traced")).hasCount(4);
 
