@@ -87,7 +87,7 @@ public final class ForeignFunctions {
             sin cos tan cot asin acos atan atan2 sinh cosh tanh corr covar_pop covar_samp regr_slope gcd lcm factorial bit_and bit_or bit_xor \
             ascii unicode reverse hex unhex to_hex to_base64 soundex levenshtein unaccent octet_length regexp_instr \
             json_extract json_extract_path_text json_extract_scalar json_value parse_json unnest flatten generate_series: \
-            Compute it with the engine's own function, in a source's or a transform's `sql`.
+            Compute it with the engine's own function, in a `sql` source.
             """;
 
     private ForeignFunctions() {}
