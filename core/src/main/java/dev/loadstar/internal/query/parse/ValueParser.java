@@ -26,6 +26,9 @@ abstract class ValueParser extends Parser {
     /** These are never a column's name, where the others may be: {@code left} and {@code offset}, say. */
     private static final Set<String> CLAUSES = Set.of("from", "having", "join", "select", "union", "where");
 
+    /** Other dialects call these without brackets. */
+    private static final Set<String> CLOCKS = Set.of("current_date", "current_time", "current_timestamp");
+
     /** More in a row are too deep whatever they hold, so there is no need to look past them. */
     private static final int MOST_BRACKETS = 100;
 
@@ -110,8 +113,9 @@ abstract class ValueParser extends Parser {
                             + " before a subquery. Write 'in' or 'exists', or compare with the subquery's min or max.");
         }
         refuse("position (", "Write strpos(text, part).");
-        Stream.of("current_date", "current_time", "current_timestamp")
-                .forEach(clock -> refuse(clock, ForeignFunctions.advice(clock).orElseThrow()));
+        if (CLOCKS.stream().anyMatch(token::is)) {
+            refuse(token.lowerCase(), ForeignFunctions.advice(token.lowerCase()).orElseThrow());
+        }
         if (CLAUSES.stream().anyMatch(token::is)) {
             throw expected(
                     "a value",
