@@ -150,14 +150,10 @@ public final class Standing {
 
     /** A mart's inputs, and those of the marts among them. */
     private List<String> behindMarts(Entity mart) {
-        List<String> reached = new ArrayList<>(mart.inputs());
-        for (int i = 0; i < reached.size(); i++) {
-            Entity input = entities.get(reached.get(i));
-            if (input != null && input.kind() == Entity.Kind.MART) {
-                reached.addAll(Lists.filter(input.inputs(), table -> !reached.contains(table)));
-            }
-        }
-        return reached;
+        return Lists.reach(mart.inputs(), table -> {
+            Entity input = entities.get(table);
+            return input != null && input.kind() == Entity.Kind.MART ? input.inputs() : List.of();
+        });
     }
 
     /** The run that the oldest table of the star is from, if the last one left that table out. */

@@ -2,7 +2,9 @@ package dev.loadstar.internal.base;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -37,5 +39,15 @@ public final class Lists {
             all.addAll(list);
         }
         return all;
+    }
+
+    /** Some items and all that they lead to, the nearest first. What is met again is not added. */
+    public static <T> List<T> reach(List<T> starts, Function<T, List<T>> next) {
+        List<T> reached = new ArrayList<>(starts);
+        Set<T> seen = new HashSet<>(reached);
+        for (int i = 0; i < reached.size(); i++) {
+            next.apply(reached.get(i)).stream().filter(seen::add).forEachOrdered(reached::add);
+        }
+        return reached;
     }
 }

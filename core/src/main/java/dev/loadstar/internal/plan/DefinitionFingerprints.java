@@ -20,6 +20,7 @@ import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.State;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,12 +109,7 @@ public record DefinitionFingerprints(State state) {
                 .tracking()
                 .history()
                 .filter(any -> !derivation.wordings().isEmpty())
-                .map(any -> new Published.Upstream(
-                        derivation.wordings(),
-                        derivation.sources().stream()
-                                .flatMap(source -> state.batchesOf(source).stream())
-                                .map(StagedBatch::id)
-                                .collect(Collectors.toSet())));
+                .map(any -> new Published.Upstream(derivation.wordings(), batchesOf(derivation.sources())));
     }
 
     private static Map<String, String> tracked(Dimension.Minted dimension) {
@@ -155,8 +151,12 @@ public record DefinitionFingerprints(State state) {
     }
 
     Set<Long> batches(List<Staging> sources) {
+        return batchesOf(Lists.map(sources, Staging::name));
+    }
+
+    private Set<Long> batchesOf(Collection<String> sources) {
         return sources.stream()
-                .flatMap(source -> state.batchesOf(source.name()).stream())
+                .flatMap(source -> state.batchesOf(source).stream())
                 .map(StagedBatch::id)
                 .collect(Collectors.toSet());
     }

@@ -97,4 +97,14 @@ public final class Logic {
     public static boolean isCondition(int place, List<Expression> arguments) {
         return place % 2 == 0 && place < arguments.size() - 1;
     }
+
+    /** Whether a condition can fail, and cannot be what joins two tables. It then has to wait for the conditions beside it. */
+    public static boolean canFailOnOneTable(Expression condition) {
+        return Expressions.canFailWithin(condition)
+                && Expressions.references(condition).stream()
+                                .map(Expression.Reference::relation)
+                                .distinct()
+                                .count()
+                        < 2;
+    }
 }

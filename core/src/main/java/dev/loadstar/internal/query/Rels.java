@@ -172,6 +172,13 @@ public final class Rels {
         return used;
     }
 
+    /** The same beside some other columns. */
+    public static Set<Reference> usedWith(Set<Reference> columns, Collection<? extends Expression> expressions) {
+        Set<Reference> all = used(expressions);
+        all.addAll(columns);
+        return all;
+    }
+
     /** Puts values in the place of some columns. */
     public static Expression substitute(Expression expression, Map<Reference, ? extends Expression> values) {
         return Expressions.replace(

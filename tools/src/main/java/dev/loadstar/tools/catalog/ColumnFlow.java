@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,11 +129,7 @@ public final class ColumnFlow {
     }
 
     private static List<Point> reach(Point start, Function<Point, List<Point>> next) {
-        List<Point> reached = new ArrayList<>(List.of(start));
-        Set<Point> seen = new HashSet<>(reached);
-        for (int i = 0; i < reached.size(); i++) {
-            reached.addAll(Lists.filter(next.apply(reached.get(i)), seen::add));
-        }
+        List<Point> reached = Lists.reach(List.of(start), next);
         return reached.subList(1, reached.size());
     }
 }

@@ -255,12 +255,9 @@ final class SelectHints implements QueryHints {
 
     /** The columns behind a value that are not computed from their own row: those of tables, aggregates, windows and unions. */
     private List<Reference> leaves(Expression value) {
-        List<Reference> reached = new ArrayList<>(Expressions.references(value));
-        Set<Reference> seen = new HashSet<>(reached);
-        for (int i = 0; i < reached.size(); i++) {
-            reached.addAll(Lists.filter(
-                    Expressions.references(definitions.getOrDefault(reached.get(i), reached.get(i))), seen::add));
-        }
+        List<Reference> reached = Lists.reach(
+                Expressions.references(value),
+                column -> Expressions.references(definitions.getOrDefault(column, column)));
         return Lists.filter(reached, column -> !definitions.containsKey(column));
     }
 }

@@ -2,7 +2,6 @@ package dev.loadstar.internal.query.bind;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
-import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Syntax;
 import dev.loadstar.internal.query.Logic;
@@ -68,11 +67,8 @@ final class WhereBinder {
         }
     }
 
-    /** One that can fail waits for the others, unless it may be what joins two tables. */
     private boolean mustWait(Expression condition) {
-        List<Reference> columns = Expressions.references(condition);
-        return columns.stream().anyMatch(context.pending()::containsKey)
-                || (Expressions.canFailWithin(condition)
-                        && columns.stream().map(Reference::relation).distinct().count() < 2);
+        return Expressions.references(condition).stream().anyMatch(context.pending()::containsKey)
+                || Logic.canFailOnOneTable(condition);
     }
 }

@@ -6,6 +6,7 @@ import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Operator;
+import dev.loadstar.internal.query.Logic;
 import dev.loadstar.internal.query.Rel;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,13 +46,7 @@ record Correlated(Rel rows, List<Expression> conditions) {
     private static List<Expression> staying(List<Expression> conditions, Set<Reference> outer, List<Expression> taken) {
         Predicate<Expression> correlated = condition -> !Collections.disjoint(Expressions.references(condition), outer);
         boolean anyGoes = !taken.isEmpty() || conditions.stream().anyMatch(correlated);
-        Predicate<Expression> goes = correlated.or(condition -> anyGoes
-                && Expressions.canFailWithin(condition)
-                && Expressions.references(condition).stream()
-                                .map(Reference::relation)
-                                .distinct()
-                                .count()
-                        < 2);
+        Predicate<Expression> goes = correlated.or(condition -> anyGoes && Logic.canFailOnOneTable(condition));
         taken.addAll(Lists.filter(conditions, goes));
         return Lists.filter(conditions, goes.negate());
     }

@@ -12,7 +12,6 @@ import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.SortKey;
 import dev.loadstar.internal.query.WindowCall;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,7 +51,7 @@ public final class Pruning {
     private Select prune(Select select) {
         Set<Reference> shown = Rels.used(select.columns().values());
         Order order = order(select.order(), select.rows(), shown);
-        Rel rows = prune(select.rows(), with(shown, order.values()));
+        Rel rows = prune(select.rows(), Rels.usedWith(shown, order.values()));
         List<String> names = new ArrayList<>(select.shared().keySet());
         Collections.reverse(names);
         Map<String, Rel> pruned = new HashMap<>();
@@ -76,8 +75,9 @@ public final class Pruning {
                     .filter(group -> !Collections.disjoint(Rels.own(group), needed))
                     .map(group -> (Rel.Group) prune(group, needed))
                     .toList();
-            Rel input =
-                    prune(apply.input(), with(needed, Lists.flatMap(wanted, group -> List.copyOf(Rels.outer(group)))));
+            Rel input = prune(
+                    apply.input(),
+                    Rels.usedWith(needed, Lists.flatMap(wanted, group -> List.copyOf(Rels.outer(group)))));
             return wanted.isEmpty() ? input : new Rel.Apply(input, wanted);
         }
         Rel node = narrowed(rel, needed);
@@ -93,7 +93,7 @@ public final class Pruning {
                             branch -> new Rel.Union.Branch(
                                     prune(branch.rows(), Rels.used(branch.values())), branch.values())));
         }
-        Set<Reference> ofInputs = with(Rels.hidesInputs(node) ? Set.of() : needed, Rels.expressions(node));
+        Set<Reference> ofInputs = Rels.usedWith(Rels.hidesInputs(node) ? Set.of() : needed, Rels.expressions(node));
         return Rels.mapInputs(node, input -> prune(input, ofInputs));
     }
 
@@ -101,9 +101,9 @@ public final class Pruning {
         if (join.kind() == Rel.Join.Kind.LOOKUP && Collections.disjoint(Rels.columns(join.right()), needed)) {
             return prune(join.left(), needed);
         }
-        Set<Reference> ofSides = with(needed, join.on());
+        Set<Reference> ofSides = Rels.usedWith(needed, join.on());
         Rel right = prune(join.right(), ofSides);
-        Rel left = prune(join.left(), join.kind().onlyTests() ? with(ofSides, Rels.outer(right)) : ofSides);
+        Rel left = prune(join.left(), join.kind().onlyTests() ? Rels.usedWith(ofSides, Rels.outer(right)) : ofSides);
         return new Rel.Join(join.kind(), left, right, join.on());
     }
 
@@ -144,7 +144,7 @@ public final class Pruning {
         }
         if (rel instanceof Rel.Window window) {
             Map<Reference, WindowCall> calls = Maps.filterKeys(window.calls(), needed::contains);
-            Set<Reference> seen = with(needed, Lists.flatMap(calls.values(), WindowCall::expressions));
+            Set<Reference> seen = Rels.usedWith(needed, Lists.flatMap(calls.values(), WindowCall::expressions));
             return new Rel.Window(
                     window.input(),
                     calls,
@@ -177,11 +177,5 @@ public final class Pruning {
             }
         }
         return ties.subList(0, kept);
-    }
-
-    private static Set<Reference> with(Set<Reference> columns, Collection<? extends Expression> more) {
-        Set<Reference> all = Rels.used(more);
-        all.addAll(columns);
-        return all;
     }
 }

@@ -101,15 +101,9 @@ public final class SqlWriter {
 
     /** Rows that have some columns, and over which some expressions can be written. */
     private Block input(Rel rel, Set<Reference> needed, Collection<? extends Expression> expressions) {
-        Set<Reference> all = with(needed, expressions);
+        Set<Reference> all = Rels.usedWith(needed, expressions);
         Block rows = block(rel, all);
         return rows.swells(expressions) ? nesting.fence(rows, all) : rows;
-    }
-
-    private static Set<Reference> with(Set<Reference> columns, Collection<? extends Expression> expressions) {
-        Set<Reference> all = Rels.used(expressions);
-        all.addAll(columns);
-        return all;
     }
 
     private Block block(Rel rel, Set<Reference> needed) {
@@ -124,7 +118,7 @@ public final class SqlWriter {
                     join,
                     input(join.left(), needed, join.on()),
                     input(join.right(), needed, join.on()),
-                    with(needed, join.on()));
+                    Rels.usedWith(needed, join.on()));
         }
         if (rel instanceof Rel.Union union) {
             return union(union);
@@ -183,7 +177,9 @@ public final class SqlWriter {
             return safe;
         }
         return where(
-                safe.canGuard(Lists.map(failing, safe::resolve)) ? safe : nesting.fence(safe, with(needed, failing)),
+                safe.canGuard(Lists.map(failing, safe::resolve))
+                        ? safe
+                        : nesting.fence(safe, Rels.usedWith(needed, failing)),
                 failing);
     }
 

@@ -27,8 +27,7 @@ record WindowKeys(Block rows, Map<Reference, WindowCall> calls) {
             return this;
         }
         Block computed = rows.adding(Maps.by(columns.keySet(), key -> Maps.get(columns, key)));
-        Set<Reference> all = Rels.used(Lists.flatMap(plain.values(), WindowCall::expressions));
-        all.addAll(needed);
+        Set<Reference> all = Rels.usedWith(needed, Lists.flatMap(plain.values(), WindowCall::expressions));
         return new WindowKeys(fences ? nesting.fence(computed, all) : nesting.nest(computed, all), plain);
     }
 
