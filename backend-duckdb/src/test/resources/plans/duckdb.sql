@@ -205,33 +205,21 @@ create table "mart_by_city" ("customer_city" varchar, "revenue" decimal(38,2));
   from (select "customer"."city" as "_b1", cast(sum("_fact"."amount") as decimal(38,2)) as "_m1"
 ... 3 #7972442c
 
--- new files: delete old facts
-... 1 #e9397571
-
 -- new files: load dim_customer
-... 177 #52c5d808
+... 198 #958c4394
 
 -- new files: load fact_sale
-... 47 #817e4997
-select cast(20 as bigint);
-... 146 #fdf135de
+... 177 #89bedff5
     cast(2 as bigint) as "_run"
-... 361 #e96416f6
+... 69 #857dd9a5
 
 -- new files: check fact_sale
 ... 3 #aa4c4881
 
 -- new files: load fact_basket
-... 27 #59730d48
+... 35 #92d73409
 
 -- new files: check dim_customer
-... 5 #60798e26
-  where "s"."customer_key" in (select "n"."customer_key"
-  from "dim_customer" n
-  where "n"."customer_key" > 10)
-... 5 #f1bd13a6
-  where "s"."id" in (select "n"."id"
-... 21 #dc0a255e
 
 -- new files: check dim_date
 ... 14 #b05589f0

@@ -368,44 +368,56 @@ create table "mart_by_city" ("customer_city" mediumtext character
 ... 2 #c5a73ec0
   group by 1 /*M! order by null */) "q" order by "q"."_b1" is null, "q"."_b1";
 
--- new files: delete old facts
-... 1 #e9397571
-
 -- new files: load dim_customer
 create table "loadstar_work_4_input" engine = InnoDB as
-... 4 #4c1ac96b
-  where (cast(unhex(sha2("s"."id", 256)) as binary(32))) in (select cast(unhex(sha2("s"."id", 256)) as binary(32))
-... 9 #95c38d05
+... 4 #ea15dab4
 analyze table "loadstar_work_4_input";
-... 129 #0d0b25ca
+... 55 #5c785a68
+create table "loadstar_work_4_rejected_others" engine = InnoDB as
+... 1 #c8686270
+  from (select r.*, row_number() over (partition by cast(unhex(sha2("r"."values", 256)) as binary(32)) order by r.run desc) as _place
+... 1 #5bc2cc7b
+  where r."table" = 'dim_customer' and run < 2 and cast(unhex(sha2("values", 256)) as binary(32)) in (select cast(unhex(sha2("f"."values", 256)) as binary(32))
+  from "loadstar_work_4_rejected" f) and (cast(unhex(sha2("file", 256)) as binary(32)) in (select cast(unhex(sha2("f"."file", 256)) as binary(32))
+  from "loadstar_work_4_rejected" f) or cast(unhex(sha2("file", 256)) as binary(32)) not in (select cast(unhex(sha2("b"."unit", 256)) as binary(32))
+... 2 #9359fdb2
+  join (select cast(unhex(sha2("f"."values", 256)) as binary(32)) as _entry, count(*) as _copies
+... 1 #9bdcd92c
+  group by 1) n on n._entry = cast(unhex(sha2("r"."values", 256)) as binary(32))
+... 1 #b3dd0c4e
+analyze table "loadstar_work_4_rejected_others";
+... 3 #b239a1f2
+  where "table" = 'dim_customer' and run < 2 and cast(unhex(sha2("values", 256)) as binary(32)) in (select cast(unhex(sha2("f"."values", 256)) as binary(32))
+... 89 #4517a7c7
     coalesce(v._old, 10 + cast(sum(case when v._old is null then 1 else 0 end) over (order by "v"."id", v._from rows unbounded preceding) as signed)) as _key
 ... 67 #6925d6e8
 
 -- new files: load fact_sale
-... 50 #25b1e7fd
-select cast(20 as signed);
-... 161 #141c5e9c
-    cast(2 as signed) as "_run"
-... 113 #46baf001
 create table "loadstar_work_6_input" engine = InnoDB as
-... 14 #9911c141
+... 4 #782da8b6
 analyze table "loadstar_work_6_input";
-... 297 #9ce4703a
+... 184 #dcb4f4b2
+create table "loadstar_work_6_added" engine = InnoDB as
+... 5 #f0a6bbe8
+    cast(2 as signed) as "_run"
+... 6 #78e2c548
+analyze table "loadstar_work_6_added";
+... 86 #720a420c
 
 -- new files: check fact_sale
 ... 3 #aa4c4881
 
 -- new files: load fact_basket
-... 28 #9d65732e
+create table "loadstar_work_7_input" engine = InnoDB as
+... 4 #3f398fb7
+analyze table "loadstar_work_7_input";
+... 16 #fd2cb05e
+create table "loadstar_work_7_added" engine = InnoDB as
+... 7 #6a92c622
+analyze table "loadstar_work_7_added";
+... 7 #d5da38c9
 
 -- new files: check dim_customer
-... 5 #60798e26
-  where "s"."customer_key" in (select "n"."customer_key"
-  from "dim_customer" n
-  where "n"."customer_key" > 10)
-... 5 #f1bd13a6
-  where "s"."id" in (select "n"."id"
-... 41 #2de78f16
 
 -- new files: check dim_date
 ... 14 #b05589f0

@@ -210,9 +210,7 @@ analyze "loadstar_work_6_unfound";
     (cast('' as text) collate "C"))
 ... 3 #f5ee67e6
   from "fact_sale" "s"),
-    0,
-    count(case when 1 = 0 then 1 end),
-... 3 #e5ceacdd
+... 5 #346ad91e
   where ((1 = 0) or (("s"."customer_key" = -1) or ("s"."date_key" = -1)));
 ... 3 #6aa19fb2
 
@@ -246,37 +244,45 @@ create table "mart_by_city" ("customer_city" text collate "C", "revenue" decimal
   from (select "customer"."city" as "_b1", cast(sum("_fact"."amount") as decimal(38,2)) as "_m1"
 ... 3 #7972442c
 
--- new files: delete old facts
-... 1 #e9397571
-
 -- new files: load dim_customer
-... 15 #6f1ba5e0
+... 5 #cde574b3
 analyze "loadstar_work_4_input";
-... 43 #cd7a9cc9
+... 46 #509c9772
+  where r."table" = (cast('dim_customer' as text) collate "C") and run < 2 and "values" in (select "f"."values"
+... 3 #270447fc
+  where b.source = (cast('customers' as text) collate "C")))) r
+... 4 #4f285e50
+analyze "loadstar_work_4_rejected_others";
+... 3 #b239a1f2
+  where "table" = (cast('dim_customer' as text) collate "C") and run < 2 and "values" in (select "f"."values"
+... 3 #270447fc
+  where b.source = (cast('customers' as text) collate "C"))) limit 1) counted;
+... 5 #250d44b2
+  where b.source = (cast('customers' as text) collate "C")));
+... 5 #a234b8d5
   select 2,
 ... 133 #cc651b85
 
 -- new files: load fact_sale
-... 50 #6085622d
-select cast(20 as bigint);
-... 148 #e4639af4
-    cast(2 as bigint) as "_run"
-... 99 #93c638d0
+... 5 #f64bc9f3
 analyze "loadstar_work_6_input";
-... 246 #18eb3135
-    count(case when "s"."_run" = 2 and 1 = 0 then 1 end),
-... 3 #e5ceacdd
-  where (("s"."_run" = 2 and 1 = 0) or (("s"."customer_key" = -1) or ("s"."date_key" = -1)));
-... 4 #a240debc
+... 177 #1b3626f9
+    cast(2 as bigint) as "_run"
+... 6 #460fb29d
+analyze "loadstar_work_6_added";
+... 64 #e3c1ef92
 
 -- new files: check fact_sale
 ... 3 #aa4c4881
 
 -- new files: load fact_basket
-... 28 #ef87a1e8
+... 5 #0a7ef493
+analyze "loadstar_work_7_input";
+... 24 #13dda1d3
+analyze "loadstar_work_7_added";
+... 7 #d5da38c9
 
 -- new files: check dim_customer
-... 19 #e10b9092
 
 -- new files: check dim_date
 ... 4 #ada3278e

@@ -207,27 +207,31 @@ create table "mart_by_city" ("customer_city" TEXT, "revenue" REAL) strict;
   from (select "customer"."city" as "_b1", case when null is not null then loadstar_total(coalesce(sum(cast(round("_fact"."amount" * 100.0) as integer)), 0), 2, null, 'decimal(38,2)') when abs(sum(cast(round("_fact"."amount" * 100.0) as integer))) >= 1e15 then loadstar_total(sum(cast(round("_fact"." ... #f33214f6
 ... 3 #7972442c
 
--- new files: delete old facts
-... 1 #e9397571
-
 -- new files: load dim_customer
-... 171 #46d68e7c
+... 192 #470b72f0
 
 -- new files: load fact_sale
-... 47 #0c148557
-select cast(20 as integer);
-... 146 #9c795e67
-    cast(2 as integer) as "_run"
-... 351 #a64fef9a
+... 172 #4bad05e2
+  select cast(coalesce("d1"."customer_key", -1) as INTEGER) as "customer_key",
+    cast(coalesce("d2"."date_key", -1) as INTEGER) as "date_key",
+    cast("s"."id" as INTEGER) as "id",
+    cast("s"."amount" as REAL) as "amount",
+    cast("s"."_batch" as INTEGER) as "_batch",
+    cast(cast(2 as integer) as INTEGER) as "_run"
+... 69 #d6affccb
 
 -- new files: check fact_sale
 ... 3 #c9ee5f67
 
 -- new files: load fact_basket
-... 27 #a44bbf20
+... 21 #7a6debab
+  select cast("g"."_g1" as INTEGER) as "order_id",
+    cast("g"."_g2" as INTEGER) as "lines",
+    cast("g"."_g3" as REAL) as "total",
+    cast("g"."_batch" as INTEGER) as "_batch",
+... 10 #0eed01d2
 
 -- new files: check dim_customer
-... 19 #882438dd
 
 -- new files: check dim_date
 ... 4 #ada3278e

@@ -249,38 +249,42 @@ create table "mart_by_city" ("customer_city" varchar, "revenue" decimal(38,2));
   from (select "customer"."city" as "_b1", cast(sum("_fact"."amount") as decimal(38,2)) as "_m1"
 ... 3 #7972442c
 
--- new files: delete old facts
-... 1 #e9397571
-
 -- new files: load dim_customer
 create table "loadstar_work_4_input" as
-... 53 #fd00752c
+... 42 #31124f12
+create table "loadstar_work_4_rejected_others" as
+... 3 #c5af098d
+  where r."table" = varchar 'dim_customer' and run < 2 and "values" in (select "f"."values"
+... 3 #270447fc
+  where b.source = varchar 'customers'))) r
+... 7 #4b11a6f8
+  where "table" = varchar 'dim_customer' and run < 2 and "values" in (select "f"."values"
+... 3 #270447fc
+  where b.source = varchar 'customers')) limit 1) counted;
+... 5 #8f2c7084
+  where b.source = varchar 'customers'));
+... 5 #a234b8d5
   select 2, varchar 'dim_customer', varchar 'null_key', "f"."file", "f"."detail", "f"."row", "f"."values"
 ... 118 #df3c976d
 
 -- new files: load fact_sale
-... 47 #be7e6651
-select cast(20 as bigint);
-... 146 #e7b1c8e3
-    cast(2 as bigint) as "_run"
-... 90 #4aeaca07
 create table "loadstar_work_6_input" as
-... 270 #8ef87635
+... 170 #9d333fc1
+create table "loadstar_work_6_added" as
+... 5 #f0a6bbe8
+    cast(2 as bigint) as "_run"
+... 69 #f775f78a
 
 -- new files: check fact_sale
 ... 3 #aa4c4881
 
 -- new files: load fact_basket
-... 27 #d9377a97
+create table "loadstar_work_7_input" as
+... 19 #955dc8f0
+create table "loadstar_work_7_added" as
+... 14 #d1cbedf4
 
 -- new files: check dim_customer
-... 5 #60798e26
-  where "s"."customer_key" in (select "n"."customer_key"
-  from "dim_customer" n
-  where "n"."customer_key" > 10)
-... 5 #f1bd13a6
-  where "s"."id" in (select "n"."id"
-... 21 #7f957f1e
 
 -- new files: check dim_date
 ... 14 #b05589f0

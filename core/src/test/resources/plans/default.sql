@@ -549,32 +549,51 @@ insert into "mart_by_city"
   left join "dim_customer" "customer" on "_fact"."customer_key" = "customer"."customer_key"
   group by 1) "q" order by "q"."_b1" nulls last;
 
--- new files: delete old facts
-delete from "fact_basket";
-
 -- new files: load dim_customer
 create temporary table "loadstar_work_4_input" as
   select *
   from (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * 1099511627776 + t._row as _position
-  from "stg_customers" t
-  left join "loadstar_batches" b on b.batch = t._batch) "s"
-  where ("s"."id") in (select "s"."id"
-  from (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * 1099511627776 + t._row as _position
-  from "stg_customers" t
-  left join "loadstar_batches" b on b.batch = t._batch) "s"
-  where ("s"."_batch" >= 4 and "s"."_batch" in (4)) and not ("s"."id" is null))
-  union all select *
-  from (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * 1099511627776 + t._row as _position
-  from "stg_customers" t
-  left join "loadstar_batches" b on b.batch = t._batch) "s"
-  where ("s"."_batch" >= 4 and "s"."_batch" in (4)) and ("s"."id" is null);
+  from "loadstar_work_4_reached" t
+  left join "loadstar_batches" b on b.batch = t._batch) "s";
 create temporary table "loadstar_work_4_repeated" as
   select "t"."_k1" as "_k1", "t"."_k2" as "_k2", count(*) as _copies
   from (select "s"."id" as "_k1", case(is_null(strict_timestamp("s"."changed")), 0001-01-01 00:00:00, greater(strict_timestamp("s"."changed"), 9999-12-30 23:59:59.999999), 9999-12-30 23:59:59.999999, strict_timestamp("s"."changed")) as "_k2"
   from "loadstar_work_4_input" "s"
 ... 14 #232ea97e
   from "loadstar_work_4_input" "s";
-... 20 #ed8a85db
+... 19 #1a05b3d8
+create temporary table "loadstar_work_4_rejected_others" as
+  select "run", "table", "reason", "file", "detail", "row", "values"
+  from (select r.*, row_number() over (partition by "r"."values" order by r.run desc) as _place
+  from "loadstar_rejects" r
+  where r."table" = 'dim_customer' and run < 2 and "values" in (select "f"."values"
+  from "loadstar_work_4_rejected" f) and ("file" in (select "f"."file"
+  from "loadstar_work_4_rejected" f) or "file" not in (select "b"."unit"
+  from "loadstar_batches" b
+  where b.source = 'customers'))) r
+  join (select "f"."values" as _entry, count(*) as _copies
+  from "loadstar_work_4_rejected" f
+  group by 1) n on n._entry = "r"."values"
+  where r._place > n._copies;
+select count(*)
+  from (select 1 as n
+  from "loadstar_rejects"
+  where "table" = 'dim_customer' and run < 2 and "values" in (select "f"."values"
+  from "loadstar_work_4_rejected" f) and ("file" in (select "f"."file"
+  from "loadstar_work_4_rejected" f) or "file" not in (select "b"."unit"
+  from "loadstar_batches" b
+  where b.source = 'customers')) limit 1) counted;
+delete from "loadstar_rejects"
+  where "table" = 'dim_customer' and run < 2 and "values" in (select "f"."values"
+  from "loadstar_work_4_rejected" f) and ("file" in (select "f"."file"
+  from "loadstar_work_4_rejected" f) or "file" not in (select "b"."unit"
+  from "loadstar_batches" b
+  where b.source = 'customers'));
+insert into "loadstar_rejects" ("run", "table", "reason", "file", "detail", "row", "values")
+  select *
+  from "loadstar_work_4_rejected_others";
+drop table "loadstar_work_4_rejected_others";
+insert into "loadstar_rejects" ("run", "table", "reason", "file", "detail", "row", "values")
   select 2, 'dim_customer', 'null_key', "f"."file", "f"."detail", "f"."row", "f"."values"
 ... 57 #a321b640
     coalesce(v._old, 10 + cast(sum(case when v._old is null then 1 else 0 end) over (order by "v"."id", v._from rows unbounded preceding) as bigint)) as _key
@@ -584,42 +603,36 @@ drop table "loadstar_work_4_repeated";
 drop table "loadstar_work_4_versions";
 
 -- new files: load fact_sale
-delete from "fact_sale";
-... 46 #7cb2dd93
-select 20;
-... 122 #ba181f75
-  select (select case when max("d"."customer_key") > 10 then max("d"."customer_key") else 10 end
-... 23 #f1dd2132
-    2 as "_run"
-... 77 #383d72ee
-delete from "fact_sale"
-  where ("id") in (select "s"."id"
-  from (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * 1099511627776 + t._row as _position
-  from "stg_lines" t
-  left join "loadstar_batches" b on b.batch = t._batch) "s"
-  where ("s"."_batch" >= 5 and "s"."_batch" in (5)) and not ("s"."id" is null));
 create temporary table "loadstar_work_6_input" as
-... 8 #9178380d
-  where ("s"."_batch" >= 5 and "s"."_batch" in (5)) and not ("s"."id" is null))
-  union all select *
+  select *
   from (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * 1099511627776 + t._row as _position
-  from "stg_lines" t
-  left join "loadstar_batches" b on b.batch = t._batch) "s"
-  where ("s"."_batch" >= 5 and "s"."_batch" in (5)) and ("s"."id" is null);
-... 26 #f080fd5f
+  from "loadstar_work_6_reached" t
+... 7 #6f02142d
+  from "loadstar_work_6_partners1" t
+... 11 #8cc00a1a
   from "loadstar_work_6_input" "s"
 ... 16 #0348b9bf
   from "loadstar_work_6_input" "s";
-... 192 #45910c5f
-  from "fact_sale" "s"), 0, count(case when "s"."_run" = 2 and ("s"."customer_key" not in (select "d"."customer_key"
-  from "dim_customer" d) or "s"."date_key" not in (select "d"."date_key"
-  from "dim_date" d)) then 1 end),
+... 114 #ac329ca5
+  select (select case when max("d"."customer_key") > 10 then max("d"."customer_key") else 10 end
+... 15 #405c9894
+create temporary table "loadstar_work_6_added" as
+  select coalesce("d1"."customer_key", -1) as "customer_key",
+    coalesce("d2"."date_key", -1) as "date_key",
+    "s"."id" as "id",
+    "s"."amount" as "amount",
+    "s"."_batch" as "_batch",
+    2 as "_run"
+... 7 #b4a8e34f
+  select "customer_key", "date_key", "id", "amount", "_batch", "_run"
+  from "loadstar_work_6_added";
+... 48 #c4b5d68c
+select count(*),
+    0,
+    count(case when 1 = 0 then 1 end),
     count(case when "s"."customer_key" = -1 then 1 end),
     count(case when "s"."date_key" = -1 then 1 end)
-  from "fact_sale" "s"
-  where (("s"."_run" = 2 and ("s"."customer_key" not in (select "d"."customer_key"
-  from "dim_customer" d) or "s"."date_key" not in (select "d"."date_key"
-  from "dim_date" d))) or (("s"."customer_key" = -1) or ("s"."date_key" = -1)));
+  from "loadstar_work_6_added" "s";
 drop table "loadstar_work_6_input";
 drop table "loadstar_work_6_join1";
 drop table "loadstar_work_6_repeated";
@@ -631,12 +644,32 @@ select count(*)
   where not less("s"."amount", 1000.00);
 
 -- new files: load fact_basket
-... 15 #1f2b720b
+create temporary table "loadstar_work_7_input" as
+  select *
+  from (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * 1099511627776 + t._row as _position
+  from "loadstar_work_7_reached" t
+  left join "loadstar_batches" b on b.batch = t._batch) "s";
+select count(*)
+  from "loadstar_work_7_input" "s";
+... 8 #cdf0440b
+  from "loadstar_work_7_input" "s"
+  where 1 = 1) "q"
+  group by 1) "q_2";
+select count(*), sum(t._copies)
+  from "loadstar_work_7_groups" t;
+create temporary table "loadstar_work_7_added" as
   select "g"."_g1" as "order_id", "g"."_g2" as "lines", "g"."_g3" as "total", "g"."_batch" as "_batch", 2 as "_run"
-... 7 #747ee355
+  from "loadstar_work_7_groups" "g"
+  where 1 = 1;
+insert into "fact_basket" ("order_id", "lines", "total", "_batch", "_run")
+  select "order_id", "lines", "total", "_batch", "_run"
+  from "loadstar_work_7_added";
+select count(*), 0, count(case when 1 = 0 then 1 end)
+  from "loadstar_work_7_added" "s";
+drop table "loadstar_work_7_input";
+drop table "loadstar_work_7_groups";
 
 -- new files: check dim_customer
-... 17 #38118b60
 
 -- new files: check dim_date
 select count(*), max("s"."date_key"), count(case when 1 = 0 then 1 end)

@@ -23,7 +23,7 @@ public record Table(
     /** In staging and facts: the batch that a row came in. */
     public static final Column BATCH = new Column("_batch", Type.INTEGER);
 
-    /** In staging: the row's place in its file, from 1, the header not counted. */
+    /** In staging, and in a fact that stores no key: the row's place in its file, from 1, the header not counted. */
     public static final Column ROW = new Column("_row", Type.INTEGER);
 
     /** In facts: the run that loaded the row. */

@@ -1,5 +1,6 @@
 package dev.loadstar.shadow;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import java.util.List;
 import java.util.Optional;
@@ -28,17 +29,27 @@ public sealed interface Change {
     /**
      * A table that keeps most of its rows.
      *
-     * @param removed the condition of those that go; no table that it reads has a shadow
+     * @param removed a row that meets one of these goes. They read live tables that have no shadow, and shadows of their own
      * @param added the shadow that holds the new ones
      */
-    record Amended(String name, Optional<String> removed, Optional<String> added) implements Change {
+    record Amended(String name, List<String> removed, Optional<String> added) implements Change {
         /** The query for its rows as they will be. Takes the live table's name as SQL. */
         public String rows(String live) {
-            return "select * from " + live
-                    + removed.map(met -> " where not coalesce(" + met + ", false)")
-                            .orElse("")
+            return kept(live)
                     + added.map(table -> " union all select * from " + Sql.quote(table))
                             .orElse("");
+        }
+
+        /** The query for the live rows that stay. */
+        String kept(String live) {
+            return "select * from " + live + (removed.isEmpty() ? "" : " where not " + isRemoved());
+        }
+
+        /** Whether a live row goes. It is never NULL. */
+        public String isRemoved() {
+            return removed.isEmpty()
+                    ? "false"
+                    : "coalesce(" + Sql.balanced("or", Lists.map(removed, Sql::raw)) + ", false)";
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.loadstar.shadow;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import java.util.List;
 import java.util.Optional;
@@ -41,17 +42,16 @@ sealed interface Shadow {
 
         @Override
         public Change.Amended toChange(String name, boolean replaces) {
-            return new Change.Amended(
-                    name,
-                    removed.isEmpty()
-                            ? Optional.empty()
-                            : Optional.of(Sql.balanced("or", removed).toString()),
-                    added);
+            return new Change.Amended(name, Lists.map(removed, Sql::toString), added);
         }
 
         /** The query for its rows. */
         String over(String live) {
             return toChange(live, false).rows(Sql.quote(live));
+        }
+
+        Partial without(Sql condition) {
+            return new Partial(Lists.concat(removed, List.of(Sql.of("({})", condition))), added);
         }
 
         boolean reads(String table) {

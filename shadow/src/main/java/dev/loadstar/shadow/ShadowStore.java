@@ -52,6 +52,10 @@ final class ShadowStore {
         return shadow;
     }
 
+    void add(String shadow, String rows) throws SQLException {
+        Statements.execute(connection, "insert into " + Sql.quote(shadow) + " " + rows);
+    }
+
     String newViewName(String standsFor) {
         return name(ShadowEngine.VIEW_PREFIX, standsFor);
     }

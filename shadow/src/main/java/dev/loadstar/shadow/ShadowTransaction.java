@@ -1,6 +1,7 @@
 package dev.loadstar.shadow;
 
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -15,7 +16,6 @@ import dev.loadstar.sql.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,11 +82,12 @@ public final class ShadowTransaction implements Transaction {
         String table = statement.target();
         switch (statement.verb()) {
             case INSERT -> {
-                boolean readsItself = Collections.frequency(statement.sql().tables(), table) > 1;
-                return write(statement, readsItself ? shadows.whole(table) : shadows.added(table));
+                String shadow = shadows.added(table);
+                // The table as it is written to comes first. Anywhere else it is read, with all of its rows.
+                return write(statement, shadows.render(statement.sql().withTarget(shadow), Map.of()));
             }
             case UPDATE, DELETE -> {
-                return shadows.isKnownEmpty(table) ? 0 : write(statement, shadows.whole(table));
+                return shadows.isKnownEmpty(table) ? 0 : write(statement, onShadow(statement, shadows.whole(table)));
             }
             case CREATE_TABLE, CREATE_WORK_TABLE -> {
                 String shadow = shadows.reserve(table);
@@ -110,8 +111,8 @@ public final class ShadowTransaction implements Transaction {
         return 0;
     }
 
-    private long write(SqlStatement statement, String shadow) throws SQLException {
-        long rows = run(statement, shadow);
+    private long write(SqlStatement statement, String text) throws SQLException {
+        long rows = run(text);
         if (rows > 0) {
             shadows.wrote(statement.target(), statement.verb() == Verb.DELETE);
         }
@@ -136,11 +137,37 @@ public final class ShadowTransaction implements Transaction {
 
     @Override
     public void delete(String table, Optional<Sql> condition) throws SQLException {
-        if (!shadows.deferDelete(table, condition)) {
-            execute(condition
-                    .map(met -> engine.dialect().delete(table, met))
-                    .orElse(SqlStatement.delete(table, condition)));
+        if (condition.isEmpty()) {
+            if (!shadows.empty(table)) {
+                execute(SqlStatement.delete(table, condition));
+            }
+            return;
         }
+        SqlStatement delete = engine.dialect().delete(table, condition.get());
+        if (!shadows.setAside(table, condition.get(), false)) {
+            execute(delete);
+        } else if (shadows.addedSoFar(table).isPresent()) {
+            run(delete, shadows.added(table));
+        }
+    }
+
+    /** The rows move to the shadow that has the added ones, and are changed there. */
+    @Override
+    public long update(SqlStatement update, Sql condition) throws SQLException {
+        return shadows.setAside(update.target(), condition, true)
+                ? run(update, shadows.added(update.target()))
+                : execute(update);
+    }
+
+    @Override
+    public void index(SqlStatement create) throws SQLException {
+        String table = create.target();
+        run(create, shadows.isWhole(table) ? shadows.whole(table) : table);
+    }
+
+    @Override
+    public List<Sql> pieces(String table) throws SQLException {
+        return Lists.map(shadows.pieces(table), Sql::name);
     }
 
     @Override

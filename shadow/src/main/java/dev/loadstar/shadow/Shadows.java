@@ -1,6 +1,7 @@
 package dev.loadstar.shadow;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlText;
@@ -118,6 +119,7 @@ final class Shadows {
     /** The real name of a table that holds all of the rows, and may be changed in any way. */
     String whole(String table) throws SQLException {
         if (current.get(table) instanceof Shadow.Whole whole) {
+            settleReadersOf(whole.table());
             return whole.table();
         }
         settleReadersOf(table);
@@ -137,6 +139,7 @@ final class Shadows {
     /** The real name of a table to which new rows can be added. */
     String added(String table) throws SQLException {
         if (current.get(table) instanceof Shadow.Whole whole) {
+            settleReadersOf(whole.table());
             return whole.table();
         }
         settleReadersOf(table);
@@ -146,28 +149,66 @@ final class Shadows {
         return shadow;
     }
 
-    /** Leaves a delete to the switch, which spares copying the table, if its condition will mean the same then. */
-    boolean deferDelete(String table, Optional<Sql> condition) throws SQLException {
+    /** Real names that have its rows between them, none of which unites others. */
+    List<String> pieces(String table) throws SQLException {
+        if (!(current.get(table) instanceof Shadow.Partial partial)) {
+            return List.of(read(table));
+        }
+        String kept = partial.removed().isEmpty()
+                ? table
+                : store.view(table, partial.toChange(table, false).kept(Sql.quote(table)));
+        return Lists.concat(List.of(kept), partial.added().stream().toList());
+    }
+
+    /** Gives a table a shadow without rows, unless it has a whole one. */
+    boolean empty(String table) throws SQLException {
         if (isWhole(table)) {
             return false;
         }
-        Shadow.Partial partial = partial(table);
+        partial(table);
         settleReadersOf(table);
-        if (condition.isEmpty()) {
-            current.put(table, new Shadow.Whole(store.copy(table, Optional.empty()), Shadow.Origin.COPIED));
-        } else if (partial.added().isEmpty()
-                && condition.get().tables().stream().noneMatch(read -> covers(read) || read.equals(table))) {
-            List<Sql> removed = Stream.concat(partial.removed().stream(), Stream.of(Sql.of("({})", condition.get())))
-                    .toList();
-            current.put(table, new Shadow.Partial(removed, Optional.empty()));
-        } else {
+        current.put(table, new Shadow.Whole(store.copy(table, Optional.empty()), Shadow.Origin.COPIED));
+        wrote(table, true);
+        empty.add(table);
+        return true;
+    }
+
+    /**
+     * Leaves it to the switch to remove the live rows that meet a condition, which spares copying the table. That takes a
+     * condition that will mean the same then. It may read work tables, whose shadows are kept for it.
+     *
+     * @param keepsCopy whether those rows are first copied to the shadow that has the added ones
+     * @return whether it was done
+     */
+    boolean setAside(String table, Sql condition, boolean keepsCopy) throws SQLException {
+        Map<String, String> work = new HashMap<>();
+        for (String read : condition.tables()) {
+            if (read.startsWith(Transaction.WORK) && current.get(read) instanceof Shadow.Whole whole) {
+                work.put(read, whole.table());
+            } else if (covers(read) || read.equals(table)) {
+                return false;
+            }
+        }
+        if (isWhole(table)) {
             return false;
         }
-        wrote(table, true);
-        if (condition.isEmpty()) {
-            empty.add(table);
+        Sql lasting = condition.renaming(work);
+        settleReadersOf(table);
+        if (keepsCopy) {
+            String shadow = added(table);
+            store.add(
+                    shadow,
+                    "select * from (" + partial(table).toChange(table, false).kept(Sql.quote(table)) + ") t where "
+                            + lasting);
         }
+        current.put(table, partial(table).without(lasting));
+        wrote(table, !keepsCopy);
         return true;
+    }
+
+    /** The real name of the table that has the rows which were added to a live one, if there is one. */
+    Optional<String> addedSoFar(String table) {
+        return partial(table).added();
     }
 
     private Shadow.Partial partial(String table) {
@@ -184,6 +225,12 @@ final class Shadows {
                 whole(reader);
             }
         }
+    }
+
+    /** Whether a deferred delete reads a shadow. */
+    private boolean isAwaited(String shadow) {
+        return current.values().stream()
+                .anyMatch(other -> other instanceof Shadow.Partial partial && partial.reads(shadow));
     }
 
     void wrote(String table, boolean deleted) {
@@ -229,7 +276,7 @@ final class Shadows {
     void drop(Change change) throws SQLException {
         String name = change.name();
         settleReadersOf(name);
-        if (current.remove(name) instanceof Shadow.Whole whole) {
+        if (current.remove(name) instanceof Shadow.Whole whole && !isAwaited(whole.table())) {
             store.drop(whole.table());
         }
         empty.remove(name);

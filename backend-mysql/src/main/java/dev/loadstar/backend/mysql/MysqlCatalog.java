@@ -199,4 +199,13 @@ record MysqlCatalog(Connection connection, String database) implements EngineCat
     public Optional<String> fileReader(String query) throws SQLException {
         return FileReaders.in(connection, query);
     }
+
+    @Override
+    public boolean hasIndex(String table, String index) throws SQLException {
+        return Statements.any(
+                connection,
+                "select 1 from information_schema.statistics where table_schema = database() and table_name = ? and index_name = ?",
+                table,
+                index);
+    }
 }

@@ -48,6 +48,7 @@ final class MysqlDialect extends BaseDialect {
             .with(Template.INTEGER_DIVISION, "({dividend} div {divisor})")
             .with(Template.SHARE, "((cast({a} as decimal(38,0)) * {b}) div {c})")
             .with(Template.ORDERED_JOIN, "straight_join")
+            .with(Template.PROBE, "{keys} k straight_join {table} t on {condition}")
             .with(Template.IS_INFINITE, "false")
             // The cast drops the result's fixed number of places, by which the server would compare and write it.
             .with(Template.TOWARD_ZERO, "cast(truncate({number}, 0) as double)")
@@ -155,15 +156,17 @@ final class MysqlDialect extends BaseDialect {
     }
 
     /** MariaDB hashes no character of a long text that has no index, so a join would compare every pair of rows. */
-    private static Sql index(List<Column> key) {
-        List<Column> parts = key.subList(0, Math.min(key.size(), MOST_KEY_PARTS));
+    private Sql index(List<Column> key) {
+        return Sql.of("index loadstar_key ({})", Sql.list(indexParts(key)));
+    }
+
+    @Override
+    public List<Sql> indexParts(List<Column> columns) {
+        List<Column> parts = columns.subList(0, Math.min(columns.size(), MOST_KEY_PARTS));
         int prefix = Math.min(LONGEST_PREFIX, LONGEST_KEY / parts.size() / 4);
-        return Sql.of(
-                "index loadstar_key ({})",
-                Sql.list(Lists.map(
-                        parts,
-                        part -> Sql.of(
-                                part.type().equals(Type.TEXT) ? "{}(" + prefix + ")" : "{}", Sql.name(part.name())))));
+        return Lists.map(
+                parts,
+                part -> Sql.of(part.type().equals(Type.TEXT) ? "{}(" + prefix + ")" : "{}", Sql.name(part.name())));
     }
 
     /** A temporary table cannot be read twice in one of MySQL's queries. A text's type is stated, since a prefix must fit it. */
@@ -186,10 +189,8 @@ final class MysqlDialect extends BaseDialect {
     }
 
     @Override
-    public Optional<SqlStatement> indexBatches(String table, boolean isNew) {
-        return Optional.of(SqlStatement.index(Sql.of(
-                        "create index loadstar_batches on {} ({})", Sql.table(table), Sql.name(Table.BATCH.name()))))
-                .filter(index -> isNew);
+    public boolean findsRowsByIndex() {
+        return true;
     }
 
     /** A date may be zero, which means none, or partly zero, which only its text shows. A TIMESTAMP is an instant. */

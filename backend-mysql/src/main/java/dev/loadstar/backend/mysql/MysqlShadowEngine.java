@@ -67,9 +67,14 @@ record MysqlShadowEngine(Connection connection, String database, boolean needsKe
         return new MysqlCatalog(connection, database);
     }
 
-    /** What follows a rename must not fail on a user's unique index or trigger. */
+    /** What follows a rename must not fail on a user's unique index or trigger. And to a trigger, a member that changes is updated. */
     @Override
     public boolean canAmend(Change.Amended amendment, Changes among) throws SQLException {
+        if (among.is(Table.Kind.DIMENSION, amendment)
+                && !amendment.removed().isEmpty()
+                && new MysqlTriggers(catalog(), among).areOn(amendment.name())) {
+            return false;
+        }
         return !renames(among) || !(among.isOfStar(amendment) || catalog().isGuarded(amendment.name()));
     }
 
@@ -109,7 +114,7 @@ record MysqlShadowEngine(Connection connection, String database, boolean needsKe
         }
         for (Change.Amended table : changes.of(Change.Amended.class)) {
             table.removed()
-                    .ifPresent(condition -> rows.add(new MysqlDialect()
+                    .forEach(condition -> rows.add(new MysqlDialect()
                             .delete(table.name(), Sql.raw(condition))
                             .toString()));
             table.added().ifPresent(shadow -> rows.add(add(table.name(), shadow)));

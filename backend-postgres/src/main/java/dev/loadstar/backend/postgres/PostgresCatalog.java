@@ -33,6 +33,14 @@ record PostgresCatalog(Connection connection) implements EngineCatalog {
             join pg_class named on named.oid = i.indexrelid
             where not c.dropped and named.relname !~ '^loadstar_key_'""";
 
+    /** loadstar's indexes for finding rows. One on a text would stop a change of that column's type. */
+    private static final String FINDERS = COLUMNS + """
+        select distinct cast(cast(named.oid as regclass) as text)
+        from changing c
+        join pg_depend d on d.refobjid = c.attrelid and d.refobjsubid = c.attnum and d.classid = cast('pg_class' as regclass)
+        join pg_class named on named.oid = d.objid
+        where not c.dropped and named.relname ~ '^loadstar_key_by_'""";
+
     private static final String REACHED = COLUMNS + """
             , reads as (
                 select r.ev_class as reader, v.relkind, d.refobjid, d.refobjsubid
@@ -100,12 +108,24 @@ record PostgresCatalog(Connection connection) implements EngineCatalog {
     }
 
     @Override
+    public boolean hasIndex(String table, String index) throws SQLException {
+        return Statements.any(
+                connection,
+                "select 1 from pg_index where indexrelid = to_regclass(?) and indrelid = to_regclass(?)",
+                Sql.quote(index),
+                Sql.quote(table));
+    }
+
+    @Override
     public List<Dependent> dependents(List<Reshaping> tables) throws SQLException {
         String[] columns = arrays(tables, Reshaping::columns);
         List<Dependent> found = new ArrayList<>();
         for (List<String> index : Statements.rows(connection, INDEXES, columns)) {
             found.add(new Dependent(
                     "index " + index.get(0), List.of("drop index " + index.get(0)), List.of(index.get(1))));
+        }
+        for (String index : Statements.texts(connection, FINDERS, columns)) {
+            found.add(new Dependent("index " + index, List.of("drop index " + index), List.of()));
         }
         for (String view : Statements.texts(connection, VIEWS, columns)) {
             found.add(new Dependent(

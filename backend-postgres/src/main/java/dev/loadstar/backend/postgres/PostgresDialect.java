@@ -1,11 +1,9 @@
 package dev.loadstar.backend.postgres;
 
-import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.sql.Construct;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlLexer;
 import dev.loadstar.internal.sql.SqlLexer.Rule;
-import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.Template;
 import dev.loadstar.internal.sql.Templates;
 import dev.loadstar.spi.backend.DeclaredColumn;
@@ -18,7 +16,6 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -49,6 +46,9 @@ final class PostgresDialect extends BaseDialect {
             .with(Template.FIFTEEN_DIGITS, "cast(cast({number} as numeric) as text)")
             // An unlogged table is in no publication, so no subscriber is asked for it.
             .with(Template.CREATE_TRANSIENT, "create unlogged table")
+            .with(Template.PROBE, "{keys} k cross join lateral (select * from {table} t where {condition} offset 0) t")
+            // An entry has room for 2,700 bytes: four such parts, of four bytes for each character.
+            .with(Template.INDEXED_TEXT, "left({text}, 150)")
             .with(Template.ANALYZE, "analyze {table}");
 
     PostgresDialect() {
@@ -82,17 +82,9 @@ final class PostgresDialect extends BaseDialect {
                 : table.primaryKey();
     }
 
-    /** Batches lie one after another, so a summary of each range of pages will do, and costs a load next to nothing. */
     @Override
-    public Optional<SqlStatement> indexBatches(String table, boolean isNew) {
-        return Optional.of(SqlStatement.index(Sql.of(
-                        "create index if not exists {name} on {table} using brin ({batch}) with (autosummarize = on)")
-                .with(
-                        "name",
-                        Sql.name("loadstar_key_"
-                                + Fingerprint.of("batches " + table).substring(0, 16)))
-                .with("table", Sql.table(table))
-                .with("batch", Table.BATCH)));
+    public boolean findsRowsByIndex() {
+        return true;
     }
 
     /** The driver calls money a double, and its text has a currency's sign. */

@@ -29,6 +29,11 @@ record SqliteCatalog(Connection connection) implements EngineCatalog {
     }
 
     @Override
+    public boolean hasIndex(String table, String index) throws SQLException {
+        return Statements.any(connection, "select 1 from pragma_index_list(?) where name = ?", table, index);
+    }
+
+    @Override
     public List<Dependent> dependents(List<Reshaping> tables) throws SQLException {
         List<Dependent> found = new ArrayList<>();
         for (List<String> row : Statements.rows(connection, OBJECTS)) {

@@ -29,6 +29,7 @@ final class SqliteDialect extends BaseDialect {
             .with(Template.SHARE_REMAINDER, inJavaOnOverflow("%", "loadstar_share_remainder"))
             .with(Template.STDDEV, "loadstar_stddev({number})")
             .with(Template.ORDERED_JOIN, "cross join")
+            .with(Template.PROBE, "{keys} k cross join {table} t on {condition}")
             .with(Template.MD5, "loadstar_digest({text}, 'MD5')")
             .with(Template.SHA256, "loadstar_digest({text}, 'SHA-256')")
             .with(Template.POWER, "pow({base}, {exponent})")
@@ -68,6 +69,11 @@ final class SqliteDialect extends BaseDialect {
     @Override
     public String columnType(Type type) {
         return super.columnType(type).toUpperCase(Locale.ROOT);
+    }
+
+    @Override
+    public boolean findsRowsByIndex() {
+        return true;
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.loadstar.shadow.ShadowEngine;
 import dev.loadstar.shadow.UserObjectCopier;
 import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.PublishedTables;
-import dev.loadstar.spi.support.Statements;
 import dev.loadstar.sql.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -29,10 +28,10 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
                 + rows.map(query -> " as " + query).orElse(" (like " + Sql.quote(table) + ")"));
     }
 
-    /** A delete and an insert would be two commits. */
+    /** A delete and an insert are two commits, between which a reader would find a fact or a mart lacking rows. */
     @Override
     public boolean canAmend(Change.Amended amendment, Changes among) {
-        return amendment.removed().isEmpty();
+        return amendment.removed().isEmpty() || !among.isOfStar(amendment) || among.is(Table.Kind.DIMENSION, amendment);
     }
 
     @Override
@@ -84,6 +83,15 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
                 moves.addAll(layouts.refill(
                         change.name(), keepingMembers(refilled, changes.star().table(change.name()))));
                 afterFacts.addAll(0, of(change, changes, layouts));
+            } else if (change instanceof Change.Amended amended
+                    && !amended.removed().isEmpty()) {
+                Amendment members = new Amendment(catalog.connection(), amended);
+                String key = changes.star().table(change.name()).primaryKey().get(0);
+                requireRoom(amended, layouts);
+                moves.addAll(members.merging(key));
+                if (changes.shrunk().contains(change.name())) {
+                    afterFacts.add(0, members.removingOthers(key));
+                }
             } else {
                 moves.addAll(of(change, changes, layouts));
             }
@@ -159,18 +167,11 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
     }
 
     private List<Move> of(Change change, Changes changes, Layouts layouts) throws SQLException {
-        String table = Sql.quote(change.name());
         if (change instanceof Change.Amended amended) {
             if (changes.isOfStar(change)) {
-                layouts.requireRoom(
-                        change.name(),
-                        "select * from " + Sql.quote(amended.added().orElseThrow()));
+                requireRoom(amended, layouts);
             }
-            String rows = Statements.text(catalog.connection(), "select count(*) from " + table);
-            return List.of(Move.once(
-                    "insert into " + table + " select * from "
-                            + Sql.quote(amended.added().orElseThrow()),
-                    "select 1 from " + table + " having count(*) = " + rows));
+            return new Amendment(catalog.connection(), amended).moves();
         }
         String shadow = ((Change.Whole) change).shadow();
         if (change instanceof Change.Created) {
@@ -187,6 +188,13 @@ record TrinoShadowEngine(TrinoCatalog catalog, Lease lease) implements ShadowEng
         return change instanceof Change.Reshaped reshaped
                 ? layouts.reshape(reshaped)
                 : layouts.refill(change.name(), rows);
+    }
+
+    private static void requireRoom(Change.Amended change, Layouts layouts) throws SQLException {
+        if (change.added().isPresent()) {
+            layouts.requireRoom(
+                    change.name(), "select * from " + Sql.quote(change.added().get()));
+        }
     }
 
     private List<Move> swap(String table, String shadow) {

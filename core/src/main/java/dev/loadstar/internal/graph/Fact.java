@@ -1,5 +1,7 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.List;
@@ -15,6 +17,17 @@ public record Fact(
         List<Formula> columns,
         List<Check> checks)
         implements PipelineNode {
+    /** The columns that hold some values of an input row as they are, if it has them all. */
+    public static Optional<List<Formula>> storing(List<Formula> columns, List<Formula> values) {
+        List<Formula> found = Lists.flatMap(
+                values,
+                value -> columns.stream()
+                        .filter(column -> column.value().equals(Instants.detached(value.value())))
+                        .limit(1)
+                        .toList());
+        return !values.isEmpty() && found.size() == values.size() ? Optional.of(found) : Optional.empty();
+    }
+
     /** The double columns whose last digits may differ between backends. */
     public List<String> inexactColumns() {
         return columns.stream()

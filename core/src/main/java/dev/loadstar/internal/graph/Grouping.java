@@ -66,6 +66,17 @@ public record Grouping(List<Formula> by, List<Formula> aggregates) {
                 part -> values.contains(part) ? Optional.of(columns.get(values.indexOf(part))) : Optional.empty());
     }
 
+    /** The reverse of {@link #over}. */
+    public Expression ofRows(Expression expression) {
+        List<Formula> values = values();
+        List<Reference> columns = columns();
+        return Expressions.replaceColumns(
+                expression,
+                column -> columns.contains(column)
+                        ? values.get(columns.indexOf(column)).value()
+                        : column);
+    }
+
     /** Whether an expression over groups takes in a sum of doubles, whose last digits depend on the order of the rows. */
     boolean isInexact(Expression expression) {
         List<Formula> values = values();

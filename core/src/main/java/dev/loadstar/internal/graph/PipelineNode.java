@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.model.Missing;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,8 @@ import java.util.Optional;
 public sealed interface PipelineNode extends Node permits Dimension.Minted, Fact {
     Pipeline pipeline();
 
+    List<Formula> columns();
+
     /** What its rows are folded by, if they are. */
     default Optional<Grouping> grouping() {
         return Optional.empty();
@@ -17,6 +20,18 @@ public sealed interface PipelineNode extends Node permits Dimension.Minted, Fact
     /** Whether a watermarked source gives it all reads of a key, and not only the last. */
     default boolean readsEveryVersion() {
         return false;
+    }
+
+    /** All that is computed for a row of its input. */
+    default List<Formula> rowFormulas() {
+        Pipeline rows = pipeline();
+        return Lists.concat(
+                Lists.flatMap(rows.joins(), join -> Lists.concat(join.by(), join.keys())),
+                rows.key(),
+                rows.latest().stream().toList(),
+                rows.rules(),
+                Lists.flatMap(Lists.filter(lookups(), role -> !role.followsGrouping()), Lookup::formulas),
+                grouping().map(Grouping::inputs).orElse(columns()));
     }
 
     @Override

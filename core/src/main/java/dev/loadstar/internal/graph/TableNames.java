@@ -1,5 +1,6 @@
 package dev.loadstar.internal.graph;
 
+import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.FactModel;
 import dev.loadstar.internal.model.Model;
@@ -85,6 +86,20 @@ public final class TableNames {
         return Stream.of(Table.Kind.values())
                 .filter(kind -> name.startsWith(of(kind, "")))
                 .findFirst();
+    }
+
+    /** The table that keeps the rows which have left a staging table, until its readers have caught up. */
+    public static String removedRows(String staging) {
+        return OWN + "gone_" + shortened(staging);
+    }
+
+    /** What the names begin with of the tables that index computed values of a staging table. */
+    public static String valueIndexes(String staging) {
+        return OWN + "by_" + shortened(staging) + "_";
+    }
+
+    private static String shortened(String table) {
+        return Fingerprint.of(table).substring(0, 16);
     }
 
     public static boolean isControl(String name) {

@@ -11,11 +11,11 @@ import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.resolve.NameRules;
 import dev.loadstar.internal.graph.resolve.TableRows;
 import dev.loadstar.internal.model.FactModel;
-import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.model.SelectText;
+import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.Rels;
 import dev.loadstar.internal.query.Select;
@@ -122,10 +122,11 @@ public final class SavedQueries {
         String source = TableRows.source(name, model.sourceNames())
                 .orElseThrow(() -> unknown(
                         name, Lists.concat(List.copyOf(others), List.copyOf(star.keySet()), model.sourceNames())));
-        boolean hasSnapshots = model.sources().stream()
-                .anyMatch(one ->
-                        one.name().text().equals(source) && one.incremental().kind() == Incremental.Kind.SNAPSHOTS);
-        return rows.staged(name, table(TableNames.staging(source), name), hasSnapshots, Set::of);
+        SourceModel written = model.sources().stream()
+                .filter(one -> one.name().text().equals(source))
+                .findFirst()
+                .orElseThrow();
+        return rows.staged(name, table(TableNames.staging(source), name), written, Set::of);
     }
 
     private ExpressionMistake unknown(Name name, List<String> valid) {

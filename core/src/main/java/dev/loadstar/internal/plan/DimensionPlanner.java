@@ -2,9 +2,11 @@ package dev.loadstar.internal.plan;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Edge;
 import dev.loadstar.internal.graph.IncrementalMode;
+import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.plan.dimension.DimensionSql;
@@ -19,10 +21,8 @@ import dev.loadstar.internal.plan.history.MemberRemoval;
 import dev.loadstar.internal.plan.history.Observations;
 import dev.loadstar.internal.plan.history.Redating;
 import dev.loadstar.internal.plan.load.MemberSteps;
-import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.scope.Delta;
-import dev.loadstar.internal.plan.scope.LoadScope;
-import dev.loadstar.internal.plan.scope.Reach;
+import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
@@ -48,7 +48,7 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
     @Override
     public Delta delta(Scopes scopes, Published reader, Edge edge) {
         if (scopes.lacksRows(node)) {
-            return Delta.EVERYTHING;
+            return new Delta.Everything("lacks its members");
         }
         boolean readerIsBehind = !scopes.state()
                 .publishedOf(node.tableName())
@@ -57,13 +57,6 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
         return readerIsBehind || scopes.mayChange(node) || (node.tracking().infers() && scopes.anyPending())
                 ? Delta.MEMBERS
                 : Delta.NOTHING;
-    }
-
-    @Override
-    public LoadScope scope(Delta.Batches input, SqlContext sql) {
-        return new Reach(sql, (Staging) node.pipeline().input(), node.pipeline(), input)
-                .of(node)
-                .orElse(LoadScope.ALL);
     }
 
     /** A release that recorded no rules kept the members whose rows it dropped. After loads in parts, no count tells whether it did. */
@@ -130,9 +123,12 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
         Optional<Published> published = HistoryChange.published(node, plan.state);
         HistoryChange history =
                 HistoryChange.of(node, new DefinitionFingerprints(plan.state).of(node), plan.star, plan.state);
-        Function<LoadScope, MemberSteps> steps = scope ->
-                new MemberSteps(plan.sql(), node, plan.input(node, scope).with(history.earlierReferences()));
-        MemberSteps whole = steps.apply(LoadScope.ALL);
+        SqlContext sql = plan.sql();
+        // Of a key's rows, the last in source order wins.
+        List<Expression.Reference> alsoRead =
+                Lists.concat(history.earlierReferences(), node.junk() ? List.of() : List.of(Input.ROW));
+        Function<InputRows, MemberSteps> steps = input -> new MemberSteps(sql, node, input.with(alsoRead));
+        MemberSteps whole = steps.apply(plan.input(node));
         plan.state.existing(node.tableName()).ifPresent(stored -> refuseLoss(plan, history, stored, whole, rekeyed));
         if (hasHistory() && !request.rebuild() && Redating.isDue(published, request)) {
             plan.loads.add(PlanBuilder.task(
@@ -150,11 +146,9 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
                 plan.scopes.isReshaped(node) ? whole.fillTrackingColumns() : List.of(),
                 plan.scopes.needsRepair(node) ? whole.removeDropped(ofDropped) : List.of(),
                 removeFailedVersions(plan, history, whole, removal),
-                plan.scoped(
-                        node,
-                        List.of(Lookups.recordDimensionState(node.lookups())),
-                        scope -> new LentColumns(plan.sql(), node)
-                                .watchedThrough(steps.apply(scope)
+                new MemberLoad(plan, sql, node)
+                        .steps(input -> new LentColumns(sql, node)
+                                .watchedThrough(steps.apply(input)
                                         .load(history, request.now(), rekeyed && request.allowLoss(), ofDropped))));
         plan.loads.add(PlanBuilder.loading(node, referrers.keptValidThrough(load), whole.suspects()));
     }
@@ -165,17 +159,16 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
         boolean changed = plan.scopes.mayChange(node) || inferredInto;
         List<Step> checks = plan.declaredChecks(node, basis, changed);
         if (changed && (hasHistory() || inferredInto)) {
+            List<Step> whole = Lists.concat(
+                    hasHistory() ? List.of(HistorySteps.deleteClosed(node.table())) : List.of(),
+                    new DimensionSql(plan.sql(), node)
+                            .measure(
+                                    plan.scopes.isReshaped(node)
+                                            ? 0
+                                            : plan.sql().highestKey(node)),
+                    new NearMisses(plan.sql(), node).warnOfInferred());
             plan.finishing.add(PlanBuilder.checking(
-                    node,
-                    Lists.concat(
-                            hasHistory() ? List.of(HistorySteps.deleteClosed(node.table())) : List.of(),
-                            new DimensionSql(plan.sql(), node)
-                                    .measure(
-                                            plan.scopes.isReshaped(node)
-                                                    ? 0
-                                                    : plan.sql().highestKey(node)),
-                            new NearMisses(plan.sql(), node).warnOfInferred(),
-                            checks)));
+                    node, Lists.concat(new MemberLoad(plan, plan.sql(), node).end(whole), checks)));
         } else {
             plan.loads.add(PlanBuilder.checking(node, checks));
         }

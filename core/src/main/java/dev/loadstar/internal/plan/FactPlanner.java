@@ -1,15 +1,16 @@
 package dev.loadstar.internal.plan;
 
-import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.plan.load.FactSteps;
+import dev.loadstar.internal.plan.reach.FactPart;
+import dev.loadstar.internal.plan.reach.ManyVersions;
 import dev.loadstar.internal.plan.rows.Lookups;
-import dev.loadstar.internal.plan.scope.Delta;
-import dev.loadstar.internal.plan.scope.LoadScope;
-import dev.loadstar.internal.plan.scope.Reach;
+import dev.loadstar.internal.plan.step.Loading;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.plan.step.Write;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.Published.Basis;
 import java.util.List;
 import java.util.Optional;
@@ -22,39 +23,54 @@ record FactPlanner(Fact node) implements NodePlanner {
     }
 
     @Override
-    public LoadScope scope(Delta.Batches input, SqlContext sql) {
-        return new Reach(sql, node.source(), node.pipeline(), input).of(node).orElse(LoadScope.ALL);
-    }
-
-    @Override
     public void plan(PlanBuilder plan) {
         if (plan.scopes.isWhole(node) && !plan.schema.creates(node.tableName())) {
             plan.oldFacts.add(new Write.Delete(node.table(), Optional.empty()));
         }
         boolean changed = plan.scopes.mayChange(node);
         if (changed) {
-            List<Step> load = plan.scoped(
-                    node,
-                    List.of(Lookups.recordDimensionState(node.lookups())),
-                    scope ->
-                            Lists.concat(delete(plan, scope), steps(plan, scope).load(scope)));
-            plan.loads.add(
-                    PlanBuilder.loading(node, load, steps(plan, LoadScope.ALL).suspects()));
+            FactSteps whole = new FactSteps(plan.sql(), node, plan.input(node));
+            plan.loads.add(PlanBuilder.loading(
+                    node, List.of(plan.scopes.isWhole(node) ? whole(plan, whole) : part(plan)), whole.suspects()));
         }
         Basis basis = basis(plan.fingerprints);
         plan.loads.add(PlanBuilder.checking(node, plan.declaredChecks(node, basis, changed)));
         plan.finish(node, basis);
     }
 
-    /** A fact that is known to be loaded whole was emptied before the migration. */
-    private List<Step> delete(PlanBuilder plan, LoadScope scope) {
-        if (scope instanceof LoadScope.Part part) {
-            return part.stale().isPresent() ? List.of(new Write.Delete(node.table(), part.stale())) : List.of();
-        }
-        return plan.scopes.isWhole(node) ? List.of() : List.of(new Write.Delete(node.table(), Optional.empty()));
+    /** The fact was emptied before the migration. */
+    private Step whole(PlanBuilder plan, FactSteps steps) {
+        SqlContext sql = plan.sql();
+        return new Step.Later(PartLoad.words(plan, node), steps::load, loading -> loadWhole(plan, sql, loading));
     }
 
-    private FactSteps steps(PlanBuilder plan, LoadScope scope) {
-        return new FactSteps(plan.sql(), node, plan.input(node, scope));
+    private void loadWhole(PlanBuilder plan, SqlContext sql, Loading loading) {
+        loading.run(new FactSteps(ManyVersions.forLookups(loading, sql, node), node, plan.input(node)).load());
+    }
+
+    private Step part(PlanBuilder plan) {
+        SqlContext sql = plan.sql();
+        PartLoad load = new PartLoad(plan, sql, node);
+        String added = sql.workTable("added");
+        return new Step.Later(
+                PartLoad.words(plan, node),
+                () -> new FactSteps(sql, node, load.preview())
+                        .load(added, new TableChange(List.of(Sql.table(added)), List.of(), 0, Optional.empty())),
+                loading -> load.run(
+                        loading,
+                        () -> {
+                            loading.record(node.tableName(), Optional.of(TableChange.NONE));
+                            loading.run(List.of(Lookups.recordDimensionState(node.lookups())));
+                        },
+                        reach -> {
+                            FactPart part = FactPart.of(node, reach);
+                            return () ->
+                                    part.load(loading, ManyVersions.forLookups(loading, sql, node), plan.input(node));
+                        },
+                        () -> {
+                            loading.record(node.tableName(), Optional.empty());
+                            loading.run(List.of(Write.deleteAll(node.table())));
+                            loadWhole(plan, sql, loading);
+                        }));
     }
 }

@@ -24,7 +24,7 @@ record GeneratedPlanner(Dimension node) implements NodePlanner {
     /** Its keys are computed too, so new members change no lookup. */
     @Override
     public Delta delta(Scopes scopes, Published reader, Edge edge) {
-        return scopes.lacksRows(node) ? Delta.EVERYTHING : Delta.NOTHING;
+        return scopes.lacksRows(node) ? new Delta.Everything("lacks its members") : Delta.NOTHING;
     }
 
     @Override
@@ -36,13 +36,16 @@ record GeneratedPlanner(Dimension node) implements NodePlanner {
         if (node instanceof Dimension.Calendar calendar) {
             CalendarSteps steps = new CalendarSteps(plan.sql(), calendar);
             plan.loads.add(PlanBuilder.loading(
-                    node, referrers.keptValidThrough(changed ? steps.create() : List.of()), Optional.empty()));
+                    node,
+                    referrers.keptValidThrough(changed ? explained(plan, steps.create()) : List.of()),
+                    Optional.empty()));
             changed |= calendar.grows() && referrers.mayChange();
             finishing.addAll(changed ? steps.markHolidays() : List.of());
         } else if (changed) {
             plan.loads.add(PlanBuilder.loading(
                     node,
-                    referrers.keptValidThrough(new ClockSteps(plan.sql(), (Dimension.Clock) node).create()),
+                    referrers.keptValidThrough(
+                            explained(plan, new ClockSteps(plan.sql(), (Dimension.Clock) node).create())),
                     Optional.empty()));
         }
         finishing.addAll(changed ? new DimensionSql(plan.sql(), node).measure() : List.of());
@@ -50,5 +53,9 @@ record GeneratedPlanner(Dimension node) implements NodePlanner {
         plan.finishing.add(
                 PlanBuilder.checking(node, Lists.concat(finishing, plan.declaredChecks(node, basis, changed))));
         plan.finish(node, basis);
+    }
+
+    private List<Step> explained(PlanBuilder plan, List<Step> load) {
+        return Lists.concat(Lists.map(PartLoad.words(plan, node), Step::note), load);
     }
 }

@@ -1,17 +1,20 @@
 package dev.loadstar.internal.plan;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Grouping;
 import dev.loadstar.internal.graph.Inference;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.PipelineNode;
+import dev.loadstar.internal.plan.reach.FactPart;
 import dev.loadstar.internal.plan.rows.Groups;
 import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.rows.RowPipeline;
-import dev.loadstar.internal.plan.scope.LoadScope;
+import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Search;
+import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,34 +54,55 @@ record InferencePlanner(PlanBuilder plan, LoadOrder.Turn turn) {
         return Optional.of(PlanBuilder.task(
                 "infer from the rows of ",
                 node,
-                plan.scoped(node, List.of(), scope -> steps(node, roles, scope)),
-                rows(node, roles, LoadScope.ALL).suspects()));
+                plan.scopes.isWhole(node)
+                        ? steps(plan.sql(), node, roles, plan.input(node))
+                        : List.of(inPart(node, roles)),
+                rows(plan.sql(), node, roles, plan.input(node)).suspects()));
+    }
+
+    private Step inPart(PipelineNode node, List<Lookup> roles) {
+        SqlContext sql = plan.sql();
+        PartLoad load = new PartLoad(plan, sql, node);
+        return new Step.Later(
+                List.of(),
+                () -> steps(sql, node, roles, load.preview()),
+                loading -> load.run(
+                        loading,
+                        () -> {},
+                        reach -> {
+                            InputRows.Part part = node instanceof Fact fact
+                                    ? FactPart.of(fact, reach).input()
+                                    : reach.asPart();
+                            return () -> loading.run(
+                                    steps(sql, node, roles, plan.input(node).only(part)));
+                        },
+                        () -> loading.run(steps(sql, node, roles, plan.input(node)))));
     }
 
     /** Nothing is counted here, and no claim judged: the load does that. */
-    private List<Step> steps(PipelineNode node, List<Lookup> roles, LoadScope scope) {
+    private List<Step> steps(SqlContext sql, PipelineNode node, List<Lookup> roles, InputRows input) {
         String table = node.tableName();
-        RowPipeline rows = rows(node, roles, scope);
-        Lookups ofRows = new Lookups(plan.sql(), table, rows, ofRows(roles));
+        RowPipeline rows = rows(sql, node, roles, input);
+        Lookups ofRows = new Lookups(sql, table, rows, ofRows(roles));
         List<Step> steps = new ArrayList<>();
         rows.prepare().forEach(step -> steps.add(step instanceof Search find ? find.unclaimed() : step));
         steps.addAll(ofRows.provideMembers());
         grouping(node, roles).ifPresent(grouping -> {
-            Groups groups = new Groups(plan.sql(), table, grouping);
+            Groups groups = new Groups(sql, table, grouping);
             steps.addAll(groups.prepare(ofRows));
-            steps.addAll(new Lookups(plan.sql(), table, groups, Lists.filter(roles, Lookup::followsGrouping))
-                    .provideMembers());
+            steps.addAll(
+                    new Lookups(sql, table, groups, Lists.filter(roles, Lookup::followsGrouping)).provideMembers());
             steps.add(groups.cleanUp());
         });
         return Lists.concat(steps, rows.cleanUp());
     }
 
-    private RowPipeline rows(PipelineNode node, List<Lookup> roles, LoadScope scope) {
+    private RowPipeline rows(SqlContext sql, PipelineNode node, List<Lookup> roles, InputRows input) {
         return new RowPipeline(
-                plan.sql(),
+                sql,
                 node.tableName(),
                 node.pipeline(),
-                plan.input(node, scope),
+                input,
                 Lists.concat(
                         Lookups.formulas(ofRows(roles)),
                         grouping(node, roles).map(Grouping::inputs).orElse(List.of())));

@@ -6,8 +6,6 @@ import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.plan.scope.Delta;
-import dev.loadstar.internal.plan.scope.LoadScope;
-import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.Published.Basis;
 
@@ -32,12 +30,7 @@ interface NodePlanner {
 
     /** What its load hands to a reader, along one of the reader's edges. */
     default Delta delta(Scopes scopes, Published reader, Edge edge) {
-        return scopes.mayChange(node()) ? Delta.EVERYTHING : Delta.NOTHING;
-    }
-
-    /** The part of its table that some batches of its input reach. */
-    default LoadScope scope(Delta.Batches input, SqlContext sql) {
-        return LoadScope.ALL;
+        return scopes.mayChange(node()) ? new Delta.Everything("may change") : Delta.NOTHING;
     }
 
     /** Whether an earlier release may have left rows in its table that have to go, although nothing has changed. */

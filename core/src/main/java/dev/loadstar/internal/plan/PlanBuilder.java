@@ -6,21 +6,20 @@ import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.PipelineNode;
 import dev.loadstar.internal.graph.Star;
-import dev.loadstar.internal.plan.check.CheckSteps;
 import dev.loadstar.internal.plan.check.DeclaredChecks;
-import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.schema.MigrationSteps;
 import dev.loadstar.internal.plan.schema.SchemaDiff;
 import dev.loadstar.internal.plan.scope.InputRows;
-import dev.loadstar.internal.plan.scope.LoadScope;
-import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
+import dev.loadstar.internal.plan.step.Loading;
 import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
+import dev.loadstar.internal.plan.step.Sizes;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.state.Published.Basis;
 import dev.loadstar.internal.state.State;
@@ -73,23 +72,10 @@ final class PlanBuilder {
         return sql.numbered(outcomes.size() + 1);
     }
 
-    InputRows input(PipelineNode node, LoadScope scope) {
-        return InputRows.of(
-                scope,
-                node.readsEveryVersion(),
-                fingerprints.size(node.pipeline().input()));
-    }
-
-    /** The steps for a node's scope. Where that depends on what its dimensions' loads bring, the plan holds both ways. */
-    List<Step> scoped(Node node, List<Step> ifSkipped, Function<LoadScope, List<Step>> load) {
-        LoadScope scope = scopes.of(node);
-        List<Step> planned = scope.equals(LoadScope.SKIP) ? ifSkipped : load.apply(scope);
-        return scopes.followsMembers(node)
-                ? List.of(new Step.When(
-                        new Condition.MembersChanged(Lookups.minted(node.lookups())),
-                        load.apply(LoadScope.ALL),
-                        planned))
-                : planned;
+    /** All of a node's input. */
+    InputRows input(PipelineNode node) {
+        return InputRows.whole(
+                node.readsEveryVersion(), fingerprints.size(node.pipeline().input()));
     }
 
     /** A dimension is emptied before those that it points at, which were planned earlier. */
@@ -104,8 +90,15 @@ final class PlanBuilder {
         boolean passedBefore = state.publishedOf(node.tableName())
                 .filter(published -> published.basis().checks().equals(basis.checks()))
                 .isPresent();
-        return new DeclaredChecks(request, sql(), node.table(), new CheckSteps(sql(), node.table()).members())
-                .steps(node.checks(), rowsChanged || !passedBefore);
+        boolean inPart = passedBefore
+                && !scopes.isWhole(node)
+                && !Sizes.isSmall(
+                        state.publishedOf(node.tableName()).orElseThrow().rows());
+        Function<Loading, Optional<TableChange>> change = loading -> rowsChanged
+                ? loading.changeOf(node.tableName()).filter(rows -> !rows.isWhole())
+                : Optional.of(TableChange.NONE);
+        return new DeclaredChecks(request, sql(), node)
+                .steps(rowsChanged || !passedBefore, inPart ? Optional.of(change) : Optional.empty());
     }
 
     /** Ends a node's planning with what the build will record of it. */

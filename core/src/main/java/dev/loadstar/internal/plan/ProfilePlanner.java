@@ -6,7 +6,6 @@ import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.load.FactSteps;
 import dev.loadstar.internal.plan.rows.RejectSql;
 import dev.loadstar.internal.plan.scope.InputRows;
-import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Plan.Task;
 import dev.loadstar.internal.plan.step.Request;
@@ -41,8 +40,7 @@ public final class ProfilePlanner {
             FactSteps steps = new FactSteps(
                     request.sqlContext(state).numbered(build.tables().size() + i + 1),
                     facts.get(i),
-                    InputRows.of(
-                            LoadScope.ALL,
+                    InputRows.whole(
                             false,
                             new DefinitionFingerprints(state).size(facts.get(i).source())));
             tasks.add(PlanBuilder.task("check ", facts.get(i), steps.claims(), steps.suspects()));

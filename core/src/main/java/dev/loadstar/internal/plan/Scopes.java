@@ -1,7 +1,14 @@
 package dev.loadstar.internal.plan;
 
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.graph.Edge;
+import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.Node;
+import dev.loadstar.internal.graph.PipelineNode;
+import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.model.Missing;
 import dev.loadstar.internal.plan.dimension.KeptKeys;
@@ -11,8 +18,10 @@ import dev.loadstar.internal.plan.scope.Delta;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
+import dev.loadstar.internal.query.Rels;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
+import dev.loadstar.sql.Table;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -56,16 +65,16 @@ final class Scopes {
 
     LoadScope of(Node node) {
         if (!scopes.containsKey(node.tableName())) {
-            scopes.put(node.tableName(), scope(planner(node.tableName())));
+            scopes.put(node.tableName(), scope(node));
         }
         return Objects.requireNonNull(scopes.get(node.tableName()));
     }
 
     boolean isWhole(Node node) {
-        return of(node).equals(LoadScope.ALL);
+        return of(node) instanceof LoadScope.All;
     }
 
-    /** Whether it has to be loaded whole if its dimensions turn out to have changed, once they are loaded. */
+    /** Whether the loads of its dimensions may reach it, which is known only once they are done. */
     boolean followsMembers(Node node) {
         return followingMembers.contains(node.tableName());
     }
@@ -97,31 +106,68 @@ final class Scopes {
         return request.altered().contains(node.tableName()) || schema.creates(node.tableName());
     }
 
-    private LoadScope scope(NodePlanner planner) {
-        Node node = planner.node();
-        String definition = planner.basis(new DefinitionFingerprints(state)).definition();
-        Optional<Published> before = state.publishedOf(node.tableName())
-                .filter(old -> old.basis().definition().equals(definition));
-        if (before.isEmpty()
-                || request.rebuild()
-                || isReshaped(node)
-                || lacksRows(node)
-                || Redating.isDue(before, request)) {
-            return LoadScope.ALL;
+    /** Why it has to start over, whatever its inputs have done, if it has to. */
+    Optional<String> restart(Node node) {
+        Optional<Published> before = state.publishedOf(node.tableName());
+        String definition = planner(node.tableName())
+                .basis(new DefinitionFingerprints(state))
+                .definition();
+        if (before.isEmpty() || schema.creates(node.tableName())) {
+            return Optional.of(before.isEmpty() ? "it is new" : "it was dropped");
         }
-        LoadScope scope = LoadScope.SKIP;
+        if (request.rebuild()) {
+            return Optional.of("--rebuild asks for that");
+        }
+        if (!before.get().basis().definition().equals(definition) || isReshaped(node)) {
+            return Optional.of(isReshaped(node) ? "its columns change" : "its definition has changed");
+        }
+        if (lacksRows(node)) {
+            return Optional.of("its rows were changed by hand");
+        }
+        return Redating.isDue(before, request) ? Optional.of("its history is dated in the future") : Optional.empty();
+    }
+
+    private LoadScope scope(Node node) {
+        Optional<String> restart = restart(node);
+        if (restart.isPresent()) {
+            return new LoadScope.All(restart.get());
+        }
+        Published before = state.publishedOf(node.tableName()).orElseThrow();
+        Map<String, Delta.Batches> changes = new LinkedHashMap<>();
         for (Edge edge : node.edges()) {
-            Delta delta = planner(edge.table()).delta(this, before.get(), edge);
-            if (delta instanceof Delta.Batches batches
-                    && edge.kind() == Edge.Kind.READS
-                    && scope.equals(LoadScope.SKIP)
-                    && !infersForItsOwnOrphans(node)) {
-                scope = planner.scope(batches, sql);
-            } else if (delta instanceof Delta.Batches || delta instanceof Delta.Everything) {
-                return LoadScope.ALL;
+            Delta delta = planner(edge.table()).delta(this, before, edge);
+            if (delta instanceof Delta.Everything everything) {
+                return new LoadScope.All(edge.table() + " " + everything.cause());
+            }
+            if (delta instanceof Delta.Batches batches) {
+                changes.put(edge.table(), batches);
             }
         }
-        return scope;
+        return changes.isEmpty()
+                ? LoadScope.SKIP
+                : obstacle((PipelineNode) node)
+                        .<LoadScope>map(LoadScope.All::new)
+                        .orElse(new LoadScope.Part(changes));
+    }
+
+    /** What keeps any change from being confined to some of its rows. */
+    static Optional<String> obstacle(PipelineNode node) {
+        if (!(node.pipeline().input() instanceof Staging source)) {
+            return Optional.of("its rows are listed in the model");
+        }
+        Map<String, Staging> sources = Maps.concat(
+                Map.of(Input.RELATION, source),
+                Maps.mapValues(Maps.<String, Join>by(node.pipeline().joins(), Join::relation), Join::source));
+        boolean readsPlace = Rels.used(Lists.map(node.rowFormulas(), Formula::value)).stream()
+                .anyMatch(column -> column.column().equals(Table.ROW.name())
+                        && sources.containsKey(column.relation())
+                        && Maps.get(sources, column.relation()).transform().isPresent());
+        if (readsPlace) {
+            return Optional.of("it reads the _row of a transform, which one new row can change for all");
+        }
+        return infersForItsOwnOrphans(node)
+                ? Optional.of("one of its roles infers members that another may be waiting for")
+                : Optional.empty();
     }
 
     /** If one role infers a member that another role of the same table waits for, new rows can change old ones. */

@@ -9,7 +9,6 @@ import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Durations;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.ReadOnlyQuery;
-import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.graph.Check;
@@ -27,7 +26,6 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -49,8 +47,8 @@ record CheckJudge(Session session, Table table, Check check) {
     }
 
     /** Fails the build or warns, unless the check holds. */
-    void judge(Assert.ModelCheck step, Published.LoadCounts intake, Journal journal) {
-        find(step, intake).ifPresent(finding -> {
+    void judge(Assert.ModelCheck step, Published counts, Journal journal) {
+        find(step, counts).ifPresent(finding -> {
             String message = check.subject(table.name()) + " fails: " + finding.text();
             if (!check.warns()) {
                 throw new Breach(
@@ -63,14 +61,14 @@ record CheckJudge(Session session, Table table, Check check) {
         });
     }
 
-    private Optional<Finding> find(Assert.ModelCheck step, Published.LoadCounts intake) {
+    private Optional<Finding> find(Assert.ModelCheck step, Published counts) {
         if (check.form() instanceof Check.MaxDropped limit) {
-            return dropped(intake, limit.percent());
+            return dropped(counts.intake(), limit.percent());
+        }
+        if (check.form() instanceof Check.MaxUnknown limit) {
+            return unknown(counts, limit);
         }
         Sql query = step.query().orElseThrow();
-        if (check.form() instanceof Check.MaxUnknown limit) {
-            return unknown(query, limit);
-        }
         if (check.form() instanceof Check.NoGaps days) {
             Gaps gaps = new Gaps();
             session.stream(query, List.of(Type.INTEGER), row -> gaps.add(day(row.number(0))));
@@ -104,16 +102,14 @@ record CheckJudge(Session session, Table table, Check check) {
                         .toList()));
     }
 
-    private Optional<Finding> unknown(Sql query, Check.MaxUnknown limit) {
-        List<String> roles = limit.roles();
-        Row counts = session.query(query, Collections.nCopies(roles.size() + 1, Type.INTEGER))
-                .get(0);
+    private static Optional<Finding> unknown(Published counts, Check.MaxUnknown limit) {
         List<String> shares = new ArrayList<>();
         List<Breach.Part> failing = new ArrayList<>();
-        for (int i = 0; i < roles.size(); i++) {
-            if (exceeds(counts.number(i + 1), counts.number(0), limit.percent())) {
-                shares.add("'" + roles.get(i) + "' in " + share(counts.number(i + 1), counts.number(0)));
-                failing.add(new Breach.Part(Breach.Kind.ROLE, roles.get(i)));
+        for (String role : limit.roles()) {
+            long unknown = counts.unknown().getOrDefault(role, 0L);
+            if (exceeds(unknown, counts.rows(), limit.percent())) {
+                shares.add("'" + role + "' in " + share(unknown, counts.rows()));
+                failing.add(new Breach.Part(Breach.Kind.ROLE, role));
             }
         }
         String text = "the member is unknown for " + String.join(", for ", shares) + ", and `max_unknown` allows "

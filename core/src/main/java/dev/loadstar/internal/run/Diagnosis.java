@@ -4,8 +4,10 @@ import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.FallibleExpressions.Suspect;
+import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.spi.backend.SqlFailure;
 import java.util.List;
@@ -68,7 +70,11 @@ record Diagnosis(Session session, FallibleExpressions suspects, List<StagedBatch
                         fails(suspect, FallibleExpressions.position(from, 0), FallibleExpressions.position(to + 1, 0)));
         StagedBatch batch = batches.get((int) ordinal - 1);
         long row = first(
-                batch.rows() + batch.rejected(),
+                // A transform's batch may have lost rows, so their number is no bound.
+                session.number(Sql.of(
+                        "select max(t._row) from {} t where t._batch = {}",
+                        Sql.table(TableNames.staging(suspects.source())),
+                        Sql.number(batch.id()))),
                 (from, to) -> fails(
                         suspect,
                         FallibleExpressions.position(ordinal, from),

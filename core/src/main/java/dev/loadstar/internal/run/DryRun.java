@@ -15,9 +15,11 @@ import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.StepText;
 import dev.loadstar.internal.plan.step.Write;
+import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.stage.StagingForecast;
 import dev.loadstar.internal.stage.relation.TableFinder;
 import dev.loadstar.internal.stage.scan.SourceScanner;
+import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.run.Preview;
@@ -81,10 +83,18 @@ public record DryRun(Build build) {
         if (source.transform().isEmpty()) {
             return Lists.map(units, unit -> StepText.comment("reads " + unit));
         }
-        long batch = forecast.state().batchesOf(source.name()).get(0).id();
-        return StepText.of(List.of(Step.run(source.transform()
+        List<StagedBatch> batches = forecast.state().batchesOf(source.name());
+        String words = batches.size() > 1
+                ? "redoes only the rows that the changes of " + String.join(", ", source.needs())
+                        + " reach, or else all of them, as follows; it passes on only the rows that differ"
+                : "redoes all of its rows, since it is new or was edited";
+        SqlStatement insert = source.transform()
                 .get()
-                .insert(source.table(), batch, build.backend().dialect()))));
+                .insert(
+                        source.table(),
+                        batches.get(batches.size() - 1).id(),
+                        build.backend().dialect());
+        return StepText.of(List.of(Step.note(words), Step.run(insert)));
     }
 
     private Preview describe(Star star, StagingForecast forecast, Plan plan) {

@@ -8,7 +8,12 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.engine.store.UsersObjects;
 import dev.loadstar.internal.graph.Mart;
+import dev.loadstar.internal.plan.delta.StoredTable;
+import dev.loadstar.internal.plan.delta.TooWide;
+import dev.loadstar.internal.plan.derived.MartPart;
 import dev.loadstar.internal.plan.derived.MartPlanner;
+import dev.loadstar.internal.plan.step.Loading;
+import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -27,18 +32,26 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Fills marts inside a publication, once the star's tables are final. */
 final class MartRunner {
     private final Session session;
     private final Publication publication;
+    private final Planning planning;
 
     /** The marts whose tables this build has already made or checked. */
     private final Map<String, Derived> shaped = new HashMap<>();
 
     private final Map<String, Long> loaded = new HashMap<>();
 
-    MartRunner(Session session, Publication publication) {
+    /** The marts that this build has filled, with their sizes. Those that it revised also have their changes. */
+    private final Map<String, Long> sizes = new HashMap<>();
+
+    private final Map<String, StoredTable> revised = new HashMap<>();
+
+    MartRunner(Session session, Publication publication, Planning planning) {
+        this.planning = planning;
         this.session = session;
         this.publication = publication;
     }
@@ -51,7 +64,61 @@ final class MartRunner {
         return loaded.containsKey(mart);
     }
 
-    void refresh(Write.Refresh step) {
+    /** Takes what gives a table of the star with its change, if that is known. */
+    void refresh(Write.Refresh step, Loading loading, Function<String, Optional<StoredTable>> tables) {
+        if (step.surely() || step.typed().isEmpty() || !revise(step, loading, tables)) {
+            refill(step);
+        }
+    }
+
+    private boolean revise(Write.Refresh step, Loading loading, Function<String, Optional<StoredTable>> tables) {
+        Mart.Typed mart = step.typed().orElseThrow();
+        Derived before = step.before().orElseThrow();
+        Optional<MartPart> part = TooWide.unless(() -> MartPart.of(
+                loading.workspace(),
+                mart,
+                before.rows(),
+                table -> (refreshed(table)
+                                ? Optional.ofNullable(revised.get(table))
+                                : tables.apply(table).or(() -> unchanged(table)))
+                        .orElseThrow(TooWide::new)));
+        part.ifPresent(rows -> {
+            TableChange emptied = rows.stale().delete(loading);
+            long added = rows.fresh()
+                    .map(fresh -> session.call(connection -> publication.append(mart.table(), rows.select(fresh))))
+                    .orElse(0L);
+            long size = before.rows() - rows.stale().size() + added;
+            revised.put(
+                    step.mart(),
+                    new StoredTable(
+                            mart.table(),
+                            size,
+                            new TableChange(
+                                    rows.fresh().map(Sql::table).stream().toList(),
+                                    emptied.removed(),
+                                    added,
+                                    Optional.empty())));
+            finish(before.withRows(step.definition(), size), added);
+        });
+        return part.isPresent();
+    }
+
+    /** Another mart, as the last build left it. */
+    private Optional<StoredTable> unchanged(String name) {
+        return planning.whole().all(Mart.Typed.class).stream()
+                .filter(mart -> mart.tableName().equals(name))
+                .findFirst()
+                .map(mart -> StoredTable.unchanged(
+                        mart.table(), planning.inventory().sizes().getOrDefault(name, 0L)));
+    }
+
+    private void finish(Derived mart, long added) {
+        new StateStore(session).save(mart);
+        loaded.put(mart.name(), added);
+        sizes.put(mart.name(), mart.rows());
+    }
+
+    private void refill(Write.Refresh step) {
         Derived mart = makeTable(step);
         // The engine alone knows the types of a query in its own SQL, and a publication needs only the names.
         List<Column> named = Lists.map(mart.columns(), name -> new Column(name, Type.TEXT));
@@ -59,8 +126,7 @@ final class MartRunner {
         session.run(connection -> publication.delete(table, Optional.empty()));
         long rows = session.call(connection -> publication.append(table, select(step)));
         session.backend().dialect().analyze(mart.name()).ifPresent(session::execute);
-        new StateStore(session).save(mart.withRows(step.definition(), rows));
-        loaded.put(mart.name(), rows);
+        finish(mart.withRows(step.definition(), rows), rows);
     }
 
     /** Gives a mart its table. One that has the right columns stays, with all that users have put on it. */
@@ -92,14 +158,14 @@ final class MartRunner {
     }
 
     /** The ledger's entries for those of the model's marts that are there. */
-    List<Ledger.Entry> entries(Planning planning) {
+    List<Ledger.Entry> entries() {
         Map<String, Long> sizesBefore = planning.inventory().sizes();
         return planning.star().marts().stream()
                 .map(Mart::tableName)
                 .filter(name -> loaded.containsKey(name) || sizesBefore.containsKey(name))
                 .<Ledger.Entry>map(name -> {
                     long work = loaded.getOrDefault(name, 0L);
-                    long rows = loaded.getOrDefault(name, sizesBefore.getOrDefault(name, 0L));
+                    long rows = sizes.getOrDefault(name, sizesBefore.getOrDefault(name, 0L));
                     return new Ledger.Loaded(name, rows, work, work, Map.of(), 0, 0, 0, Map.of());
                 })
                 .toList();

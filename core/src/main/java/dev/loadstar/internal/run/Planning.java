@@ -1,5 +1,6 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.engine.RowCount;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.ProjectScripts;
 import dev.loadstar.internal.engine.store.StateStore;
@@ -8,7 +9,6 @@ import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.Planner;
 import dev.loadstar.internal.plan.derived.DerivedPlanner;
 import dev.loadstar.internal.plan.derived.Inventory;
-import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Request;
@@ -41,9 +41,16 @@ record Planning(Star whole, Star star, State state, Request request, Inventory i
         Request request = build.request(
                 run,
                 selected.asOf(),
-                session.map(open -> altered(open, selected.star(), state)).orElse(Set.of()));
+                session.map(open -> altered(
+                                open, selected.star(), state, build.options().refresh()))
+                        .orElse(Set.of()));
         return new Planning(
-                selected.whole(), selected.star(), state, request, inventory(session, stored, scripts), scripts);
+                selected.whole(),
+                selected.star(),
+                state,
+                request,
+                inventory(session, stored, scripts, build.options().refresh()),
+                scripts);
     }
 
     Plan plan() {
@@ -52,19 +59,20 @@ record Planning(Star whole, Star star, State state, Request request, Inventory i
     }
 
     /** The tables that no longer have the rows that were published, such as one that was emptied by hand. */
-    private static Set<String> altered(Session session, Star star, State state) {
+    private static Set<String> altered(Session session, Star star, State state, boolean thorough) {
         Set<String> altered = new HashSet<>();
         for (Table table : star.starTables()) {
             long unknownMember = table.kind() == Table.Kind.DIMENSION ? 1 : 0;
             state.existing(table.name())
                     .flatMap(shape -> state.publishedOf(table.name()))
-                    .filter(published -> size(session, table.name()) != published.rows() + unknownMember)
+                    .filter(published -> !hasSize(session, table.name(), published.rows() + unknownMember, thorough))
                     .ifPresent(published -> altered.add(table.name()));
         }
         return altered;
     }
 
-    private static Inventory inventory(Optional<Session> session, State state, Migrate.Scripts scripts) {
+    private static Inventory inventory(
+            Optional<Session> session, State state, Migrate.Scripts scripts, boolean thorough) {
         Map<String, Derived> recorded = session.map(open -> new StateStore(open).derived(state.relations()))
                 .orElse(Map.of());
         return new Inventory(
@@ -73,7 +81,7 @@ record Planning(Star whole, Star star, State state, Request request, Inventory i
                 recorded.values().stream()
                         .filter(mart -> mart.kind() == Derived.Kind.TABLE
                                 && state.relations().contains(mart.name())
-                                && size(session.orElseThrow(), mart.name()) != mart.rows())
+                                && !hasSize(session.orElseThrow(), mart.name(), mart.rows(), thorough))
                         .map(Derived::name)
                         .collect(Collectors.toSet()),
                 view -> session.flatMap(open -> open.call(connection ->
@@ -86,7 +94,7 @@ record Planning(Star whole, Star star, State state, Request request, Inventory i
                         .collect(Collectors.toSet()));
     }
 
-    private static long size(Session session, String table) {
-        return session.number(Clauses.countRows(table));
+    private static boolean hasSize(Session session, String table, long rows, boolean thorough) {
+        return new RowCount(session, table).agreesWith(rows, thorough);
     }
 }

@@ -16,6 +16,7 @@ import dev.loadstar.internal.graph.fingerprint.CheckTerms;
 import dev.loadstar.internal.plan.derived.Inventory;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.Plan;
+import dev.loadstar.internal.stage.RemovedRows;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.internal.state.Verdicts;
@@ -53,8 +54,9 @@ record Publisher(
                 try (Publication publication = session.transaction().publish(log.run(), tablesOf(plan))) {
                     StepRunner runner = runners.apply(publication);
                     plan.tasks().forEach(task -> journal.step(task.name(), () -> runner.run(task)));
+                    runner.end();
                     record(plan, planning.state(), runner.counts());
-                    runner.marts.entries(planning).forEach(journal::add);
+                    runner.marts.entries().forEach(journal::add);
                     new StateStore(session).save(log.run(), verdicts(terms, earlier));
                     log.finish(journal.ledger(), Optional.empty());
                     journal.step("publish", () -> session.run(open -> publication.commit()));
@@ -105,6 +107,7 @@ record Publisher(
             store.forget(table.name());
             if (table.kind() == Table.Kind.STAGING) {
                 new SourceStore(session, TableNames.inModel(table)).forget();
+                new RemovedRows(session, table, state.relations()).drop();
             }
         }
         for (TableCounts counts : tables) {
@@ -116,6 +119,8 @@ record Publisher(
             }
             if (table.kind() != Table.Kind.STAGING) {
                 journal.add(counts.entry());
+            } else {
+                new RemovedRows(session, table, state.relations()).clear();
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.UsersObjects;
 import dev.loadstar.internal.plan.step.Assert;
@@ -35,7 +36,7 @@ final class RefusalPreview {
 
     void run(Plan.Task task) {
         List<Sql> work = new ArrayList<>();
-        for (Step step : task.steps()) {
+        for (Step step : Lists.flatMap(task.steps(), RefusalPreview::shown)) {
             if (step instanceof Step.Run run && run.statement().verb() == SqlStatement.Verb.CREATE_WORK_TABLE) {
                 String table = run.statement().target();
                 run.statement().query().filter(this::isSettled).ifPresent(query -> {
@@ -53,6 +54,10 @@ final class RefusalPreview {
                 UsersObjects.onModel(session, change.tables()).refuseObstacles(change.derived());
             }
         }
+    }
+
+    private static List<Step> shown(Step step) {
+        return step instanceof Step.Later later ? later.preview().get() : List.of(step);
     }
 
     private boolean isSettled(Sql query) {

@@ -2,27 +2,36 @@ package dev.loadstar.internal.run;
 
 import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Journal;
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.SessionWorkspace;
 import dev.loadstar.internal.engine.StatementFailure;
 import dev.loadstar.internal.engine.store.Schemas;
 import dev.loadstar.internal.engine.store.UnfinishedScripts;
 import dev.loadstar.internal.engine.store.UsersObjects;
+import dev.loadstar.internal.plan.delta.StoredTable;
 import dev.loadstar.internal.plan.step.Assert;
 import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.Count;
+import dev.loadstar.internal.plan.step.Loading;
 import dev.loadstar.internal.plan.step.Migrate;
 import dev.loadstar.internal.plan.step.Plan;
 import dev.loadstar.internal.plan.step.Search;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.TableChange;
+import dev.loadstar.internal.plan.step.Workspace;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
 import dev.loadstar.spi.backend.Publication;
+import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +39,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Runs a plan's steps inside a publication, and keeps each table's counts. */
 class StepRunner {
@@ -42,6 +52,11 @@ class StepRunner {
     private final UnfinishedScripts unfinished;
     private final Map<String, TableCounts> counts = new LinkedHashMap<>();
     private final Set<String> askedOnce = new HashSet<>();
+    private final SessionWorkspace workspace;
+    private final Map<String, TableChange> changes = new HashMap<>();
+
+    /** By table, the work table that the steps at hand use in its place. */
+    private Map<String, String> standIns = Map.of();
 
     StepRunner(Publisher publisher, Publication publication, Plan plan) {
         this.publication = publication;
@@ -50,7 +65,8 @@ class StepRunner {
         runNumber = publisher.log().run();
         journal = publisher.journal();
         unfinished = publisher.unfinished();
-        marts = new MartRunner(session, publication);
+        marts = new MartRunner(session, publication, publisher.planning());
+        workspace = new SessionWorkspace(session);
         plan.tables().forEach(outcome -> counts.put(outcome.table().name(), new TableCounts(outcome)));
     }
 
@@ -66,11 +82,16 @@ class StepRunner {
         }
     }
 
+    /** Drops the work tables that outlived their tasks. */
+    void end() {
+        workspace.end();
+    }
+
     private void run(Step step, Plan.Task task) {
         if (step instanceof Step.Run run) {
-            session.execute(run.statement());
+            session.execute(run.statement().renaming(standIns));
         } else if (step instanceof Write write) {
-            write(write);
+            write(write, task);
         } else if (step instanceof Count count) {
             count(count, task);
         } else if (step instanceof Assert assertion) {
@@ -83,21 +104,32 @@ class StepRunner {
                 before = memberChanges();
                 repeat.tasks().forEach(this::run);
             } while (memberChanges() > before);
+        } else if (step instanceof Step.Later later) {
+            later.work().accept(new TaskLoading(task));
         } else {
             migrate((Migrate) step);
         }
     }
 
-    private void write(Write write) {
+    private void write(Write write, Plan.Task task) {
         if (write instanceof Write.Delete delete) {
-            session.run(connection -> publication.delete(delete.table(), delete.condition()));
+            String standIn = standIns.get(delete.table().name());
+            Optional<Sql> condition = delete.condition().map(met -> met.renaming(standIns));
+            session.run(connection -> {
+                if (standIn == null) {
+                    publication.delete(delete.table(), condition);
+                } else {
+                    session.transaction().delete(standIn, condition);
+                }
+            });
         } else if (write instanceof Write.Forget forget) {
             session.run(connection -> session.transaction().delete(forget.table(), Optional.of(forget.condition())));
         } else if (write instanceof Write.Append append) {
             countsOf(append.table().name())
-                    .addAppended(session.call(connection -> publication.append(append.table(), append.select())));
+                    .addAppended(session.call(connection ->
+                            publication.append(append.table(), append.select().renaming(standIns))));
         } else {
-            marts.refresh((Write.Refresh) write);
+            marts.refresh((Write.Refresh) write, new TaskLoading(task), this::stored);
         }
     }
 
@@ -110,12 +142,17 @@ class StepRunner {
             numbers(removed.query(), 2)
                     .forEach(row -> table.addRemoved(removed.removals().get((int) row.number(0) - 1), row.number(1)));
         } else if (count instanceof Count.Size size) {
-            Optional<Sql> ofAdded = size.ofAdded().filter(any -> publication.marksRun(table.table()));
-            Row row = numbers(ofAdded.orElse(size.query()), size.roles().size() + 3)
-                    .get(0);
-            table.addSize(row, size.roles(), ofAdded.isPresent());
+            Function<Sql, Row> row =
+                    query -> numbers(query, size.roles().size() + 3).get(0);
+            table.addSize(
+                    row.apply(size.query()), size.roles(), size.replaced().map(queries -> Lists.map(queries, row)));
         } else if (count instanceof Count.Inferred inferred) {
-            countsOf(inferred.dimension()).addInferred(session.execute(inferred.insert()), inferred.newKeys());
+            long members = session.execute(inferred.insert().renaming(standIns));
+            countsOf(inferred.dimension()).addInferred(members, inferred.newKeys());
+            if (members > 0 && !inferred.newKeys()) {
+                // Nothing tells which of the old keys have come back.
+                changes.remove(inferred.dimension());
+            }
         } else if (count instanceof Count.Revisions revisions) {
             List<String> columns = revisions.columns();
             table.watchOnly(columns);
@@ -134,10 +171,12 @@ class StepRunner {
 
     void test(Assert assertion, Plan.Task task) {
         if (assertion instanceof Search search) {
-            new Searcher(session).run(search).ifPresent(message -> warn(search, task, message));
+            new Searcher(session, query -> query.renaming(standIns))
+                    .run(search)
+                    .ifPresent(message -> warn(search, task, message));
         } else if (assertion instanceof Assert.ModelCheck check) {
             new CheckJudge(session, check.table(), check.check())
-                    .judge(check, countsOf(check.table().name()).intake(), journal);
+                    .judge(check, countsOf(check.table().name()).published(), journal);
         } else if (assertion instanceof Assert.NoAddedColumns columns) {
             new AddedColumns(session, columns.stored()).refuseLoss();
         } else {
@@ -157,13 +196,11 @@ class StepRunner {
 
     boolean holds(Condition condition, Plan.Task task) {
         if (condition instanceof Condition.Any any) {
-            return session.number(any.count()) > 0;
+            return session.number(any.count().renaming(standIns)) > 0;
         } else if (condition instanceof Condition.Removed removed) {
             return countsOf(task).hasRemoved(removed.removal());
         } else if (condition instanceof Condition.Unknown unknown) {
             return countsOf(task).hasUnknown(unknown.role());
-        } else if (condition instanceof Condition.MembersChanged changed) {
-            return changed.dimensions().stream().map(this::countsOf).anyMatch(countsOf(task)::isBehind);
         } else if (condition instanceof Condition.InputsChanged inputs) {
             return inputs.tables()
                     .map(tables -> tables.stream().anyMatch(table -> hasChanged(table) || marts.refreshed(table)))
@@ -208,6 +245,22 @@ class StepRunner {
                         .isEmpty();
     }
 
+    /** A table of the star with what this build has changed in it, if that is known. */
+    private Optional<StoredTable> stored(String table) {
+        Optional<TableChange> change = Optional.ofNullable(changes.get(table))
+                .or(() -> hasChanged(table) ? Optional.empty() : Optional.of(TableChange.NONE));
+        Optional<Table> shape =
+                Optional.ofNullable(counts.get(table)).map(TableCounts::table).or(() -> state.existing(table));
+        return shape.filter(own -> own.kind() != Table.Kind.STAGING)
+                .flatMap(own -> change.map(rows -> new StoredTable(
+                        own,
+                        (counts.containsKey(table)
+                                        ? countsOf(table).published()
+                                        : state.publishedOf(table).orElseThrow())
+                                .rows(),
+                        rows)));
+    }
+
     private long memberChanges() {
         return counts.values().stream()
                 .map(TableCounts::stamp)
@@ -216,7 +269,7 @@ class StepRunner {
     }
 
     private List<Row> numbers(Sql query, int columns) {
-        return session.query(query, Collections.nCopies(columns, Type.INTEGER));
+        return session.query(query.renaming(standIns), Collections.nCopies(columns, Type.INTEGER));
     }
 
     private TableCounts countsOf(Plan.Task task) {
@@ -225,5 +278,52 @@ class StepRunner {
 
     private TableCounts countsOf(String table) {
         return Objects.requireNonNull(counts.get(table));
+    }
+
+    /** This runner, for the steps of one task. */
+    private final class TaskLoading implements Loading {
+        private final Plan.Task task;
+
+        TaskLoading(Plan.Task task) {
+            this.task = task;
+        }
+
+        @Override
+        public Workspace workspace() {
+            return workspace;
+        }
+
+        @Override
+        public void run(Map<String, String> tables, List<Step> steps) {
+            Map<String, String> outer = standIns;
+            standIns = Maps.concat(outer, tables);
+            steps.forEach(step -> StepRunner.this.run(step, task));
+            standIns = outer;
+        }
+
+        @Override
+        public Published state(String table) {
+            return countsOf(table).published();
+        }
+
+        @Override
+        public void tally(String table, String name, Optional<Long> number) {
+            countsOf(table).tally(name, number);
+        }
+
+        @Override
+        public Optional<TableChange> changeOf(String table) {
+            return Optional.ofNullable(changes.get(table));
+        }
+
+        @Override
+        public void record(String table, Optional<TableChange> change) {
+            change.ifPresentOrElse(rows -> changes.put(table, rows), () -> changes.remove(table));
+        }
+
+        @Override
+        public boolean marksRun(Table fact) {
+            return publication.marksRun(fact);
+        }
     }
 }

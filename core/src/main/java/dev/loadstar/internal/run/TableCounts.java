@@ -15,8 +15,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntToLongFunction;
 
 /** One table's counts while a build runs. They start from its published state. */
 final class TableCounts {
@@ -30,10 +32,12 @@ final class TableCounts {
     private final Map<String, Long> revisions = new TreeMap<>();
     private final Map<String, Long> unknown = new LinkedHashMap<>();
     private final Map<String, Published.LookupState> seen = new LinkedHashMap<>();
+    private final Map<String, Long> tallies = new TreeMap<>();
     private Published.LoadCounts intake = Published.LoadCounts.NONE;
 
     // This build's load.
     private long read;
+    private long readAgainOf;
     private long loaded;
     private long duplicates;
     private long rejected;
@@ -54,6 +58,7 @@ final class TableCounts {
             orphans = before.orphans();
             unknown.putAll(before.unknown());
             intake = before.intake();
+            tallies.putAll(before.tallies());
         });
     }
 
@@ -65,6 +70,7 @@ final class TableCounts {
                 orphans = 0;
             }
             case READ_PART -> read = count;
+            case READ_AGAIN_OF -> readAgainOf = count;
             case REJECTED -> rejected += count;
             case REJECTED_ORPHANS -> {
                 rejected += count;
@@ -109,21 +115,30 @@ final class TableCounts {
         shifts += newKeys ? 0 : Long.signum(members);
     }
 
-    /** Adds the result of a {@link Count.Size}, which is of the whole table or only of the rows that were added. */
-    void addSize(Row size, List<String> roles, boolean ofAdded) {
+    /** Adds the result of a {@link Count.Size}, with the same for the rows that were removed if it is of those added. */
+    void addSize(Row size, List<String> roles, Optional<List<Row>> removed) {
         if (size.number(2) > 0) {
             throw Fault.DATA.failure(table().name() + ": a key has no member in " + Counts.of(size.number(2), "row")
                     + ". A dimension was changed outside loadstar. Build with --rebuild.");
         }
-        if (!ofAdded) {
-            rows = 0;
-            unknown.clear();
-        }
-        rows += size.number(0);
+        Optional<Published> before = outcome.before().filter(any -> removed.isPresent());
+        IntToLongFunction change = column -> size.number(column)
+                - removed.orElse(List.of()).stream()
+                        .mapToLong(row -> row.number(column))
+                        .sum();
+        rows = before.map(Published::rows).orElse(0L) + change.applyAsLong(0);
         highestKey = Math.max(highestKey, size.number(1));
+        unknown.clear();
         for (int i = 0; i < roles.size(); i++) {
-            unknown.merge(roles.get(i), size.number(i + 3), Long::sum);
+            unknown.put(
+                    roles.get(i),
+                    before.map(Published::unknown).orElse(Map.of()).getOrDefault(roles.get(i), 0L)
+                            + change.applyAsLong(i + 3));
         }
+    }
+
+    void tally(String name, Optional<Long> number) {
+        number.ifPresentOrElse(value -> tallies.put(name, value), () -> tallies.remove(name));
     }
 
     /** Its state for a table whose roles use some of its columns. Its loads watch those from now on. */
@@ -150,15 +165,6 @@ final class TableCounts {
         seen.putAll(dimensions);
     }
 
-    /** Whether one of its dimensions has since shifted a version, changed a column that a role uses, or gained a member that an orphan may be waiting for. */
-    boolean isBehind(TableCounts dimension) {
-        Published.LookupState last = seen.get(dimension.table().name());
-        return last == null
-                || last.shifts() != dimension.shifts
-                || !dimension.revisions.entrySet().containsAll(last.revisions().entrySet())
-                || (orphans > 0 && last.highestKey() != dimension.highestKey);
-    }
-
     /** Ends a load: fails unless every row that was read has been counted. */
     void requireBalance() {
         if (unaccounted() != 0) {
@@ -166,7 +172,7 @@ final class TableCounts {
                     table().name() + ": the rows do not add up: " + Json.write(entry().counts())
                             + ".\nIf its staging table was changed outside loadstar, build with --refresh, which reads again what differs.");
         }
-        intake = new Published.LoadCounts(read, new LinkedHashMap<>(filtered), rejected);
+        intake = new Published.LoadCounts(Math.max(read, readAgainOf), new LinkedHashMap<>(filtered), rejected);
     }
 
     /** The rows that were read, and that no count has yet. */
@@ -194,16 +200,12 @@ final class TableCounts {
         return outcome.table();
     }
 
-    Published.LoadCounts intake() {
-        return intake;
-    }
-
     Published.LookupState stamp() {
         return new Published.LookupState(highestKey, shifts, new TreeMap<>(revisions));
     }
 
     Published published() {
-        return new Published(outcome.basis(), rows, stamp(), orphans, unknown, seen, intake);
+        return new Published(outcome.basis(), rows, stamp(), orphans, unknown, seen, intake, tallies);
     }
 
     Ledger.Loaded entry() {

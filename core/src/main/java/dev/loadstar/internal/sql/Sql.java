@@ -6,6 +6,7 @@ import dev.loadstar.type.Column;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -203,5 +204,21 @@ public final class Sql {
     @Override
     public String toString() {
         return render(Sql::quote);
+    }
+
+    /** The same with some tables in the place of others. */
+    public Sql renaming(Map<String, String> tables) {
+        return new Sql(Lists.map(
+                parts,
+                part -> part.kind() == Kind.TABLE
+                        ? new Part(tables.getOrDefault(part.text(), part.text()), Kind.TABLE)
+                        : part));
+    }
+
+    /** The same with another table in the place of the first that it names, and there alone. */
+    public Sql withTarget(String table) {
+        List<Part> changed = new ArrayList<>(parts);
+        changed.set(parts.indexOf(new Part(tables().get(0), Kind.TABLE)), new Part(table, Kind.TABLE));
+        return new Sql(changed);
     }
 }

@@ -1,6 +1,7 @@
 package dev.loadstar.internal.sql;
 
 import dev.loadstar.sql.Table;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -85,6 +86,15 @@ public record SqlStatement(Verb verb, String target, Sql sql, Optional<Sql> quer
 
     public static SqlStatement dropView(String view) {
         return of(Verb.DROP_VIEW, Sql.of("drop view {}", Sql.table(view)));
+    }
+
+    /** The same with some tables in the place of others. */
+    public SqlStatement renaming(Map<String, String> tables) {
+        return new SqlStatement(
+                verb,
+                tables.getOrDefault(target, target),
+                sql.renaming(tables),
+                query.map(select -> select.renaming(tables)));
     }
 
     /** The statement's text, with each table under its own name. */

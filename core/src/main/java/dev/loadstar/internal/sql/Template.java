@@ -98,6 +98,10 @@ public enum Template {
     UPDATE(
             "table source condition assignments qualified",
             "update {table} as d set {assignments}\nfrom {source}\nwhere {condition}"),
+    /** Joins a few keys k to the rows t that a table's index finds for them, without leaving the way to the planner. */
+    PROBE("keys table condition", "{keys} k join {table} t on {condition}"),
+    /** What an index holds of a text, if it cannot hold every text whole. */
+    INDEXED_TEXT("text", "{text}"),
     CREATE_WORK_TABLE("table", "create temporary table {table}"),
     CREATE_WORK_VIEW("view", "create temporary view {view}"),
     CREATE_TRANSIENT("", "create table"),

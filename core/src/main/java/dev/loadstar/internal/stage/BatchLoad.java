@@ -82,7 +82,8 @@ final class BatchLoad {
         return refuseRepeats(fill(ReadMode.FAST));
     }
 
-    StagingTask.Result run(ShrinkGuard guard, Session session) {
+    /** Takes whether some reader gains from comparing all of the old rows with the new, should none stay. */
+    StagingTask.Result run(ShrinkGuard guard, Session session, boolean isCompared) {
         guard.checkUnits();
         LostRows lost = guard.comparison(session);
         warnOfOutdated();
@@ -92,26 +93,44 @@ final class BatchLoad {
             }
             units.conventions().begin(units(true), units(false), mode);
             lost.remember();
-            if (startsOver()) {
-                task.table().recreate();
-            } else {
+            if (!startsOver()) {
+                keepLeaving();
                 if (task.edits().strays()) {
                     task.table().keepOnly(task.stored());
                 }
                 task.table().reshape(changes.stale());
                 task.table().renumber(changes.moved());
+            } else if (isCompared && isAsStaged() && !task.stored().isEmpty()) {
+                task.table().replace();
+            } else {
+                task.table().recreate();
             }
             return fill(mode);
         });
         if (task.mode() != IncrementalMode.WHOLE || result.batches().size() > 1) {
             units.conventions().save(result.batches());
         }
-        if (task.mode() != IncrementalMode.WHOLE) {
-            task.table().indexBatches(startsOver());
-        }
+
         task.table().analyze(result.read(), result.rows());
         guard.checkRows(result, lost.count(result));
         return refuseRepeats(result);
+    }
+
+    private boolean isAsStaged() {
+        return task.table().isCurrent() && !task.edits().isAny();
+    }
+
+    /** A batch that gets another id leaves too, as its readers see it. */
+    private void keepLeaving() {
+        List<Long> leaving = Lists.concat(
+                Lists.map(changes.stale(), StagedBatch::id),
+                List.copyOf(changes.moved().keySet()));
+        if (task.edits().isAny()) {
+            task.table().removedRows().drop();
+        } else if (!leaving.isEmpty() && task.table().isCurrent()) {
+            task.table().indexBatches(StagedBatch.totalRows(task.stored()));
+            task.table().removedRows().keep(StagedTable.isIn(leaving));
+        }
     }
 
     private Entry rereadIfMisread(Entry entry) {

@@ -3,6 +3,7 @@ package dev.loadstar.internal.stage;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Row;
+import dev.loadstar.internal.engine.RowCount;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.TableNames;
@@ -32,9 +33,6 @@ import java.util.TreeSet;
  */
 record ManualEdits(
         Map<Long, Long> found, boolean strays, Map<Long, Long> unlisted, List<String> dropped, boolean differs) {
-    /** Up to here, counting is quick enough for every build. */
-    private static final long MOST_ROWS_TO_COUNT = 1_000_000;
-
     private static final String COPY = "loadstar_copy";
 
     /** Unless {@code thorough}, a large table is only asked whether it has any row; a whole load counts the rest. */
@@ -42,7 +40,7 @@ record ManualEdits(
         List<StagedBatch> stored = state.batchesOf(source);
         String name = TableNames.staging(source);
         Map<Long, Long> found = new HashMap<>();
-        Sql table = Sql.table(name);
+
         StagedSource before = state.sourceOf(source);
         List<String> dropped =
                 state.existing(name).map(shape -> dropped(session, shape)).orElse(List.of());
@@ -54,11 +52,7 @@ record ManualEdits(
             stored.forEach(batch -> found.put(batch.id(), 0L));
             return new ManualEdits(found, false, Map.of(), dropped, false);
         }
-        long rows = StagedBatch.totalRows(stored);
-        boolean intact = (thorough || rows <= MOST_ROWS_TO_COUNT)
-                ? session.number(Sql.of("select count(*) from {}", table)) == rows
-                : !session.query(Sql.of("select 1 from {} limit 1", table), List.of(Type.INTEGER))
-                        .isEmpty();
+        boolean intact = new RowCount(session, name).agreesWith(StagedBatch.totalRows(stored), thorough);
         if (intact && dropped.isEmpty()) {
             return new ManualEdits(found, false, Map.of(), dropped, false);
         }

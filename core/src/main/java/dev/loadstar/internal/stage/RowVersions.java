@@ -5,15 +5,25 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.SessionWorkspace;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.plan.delta.Inputs;
+import dev.loadstar.internal.plan.delta.Keys;
+import dev.loadstar.internal.plan.delta.Narrowing;
+import dev.loadstar.internal.plan.delta.StoredTable;
+import dev.loadstar.internal.plan.delta.WorkTables;
+import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.query.Logic;
+import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.stage.scan.ReadFingerprint;
 import dev.loadstar.spi.backend.Dialect;
+import dev.loadstar.spi.backend.Update;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
@@ -21,11 +31,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * The SQL that merges a read into the row versions that a watermarked source has staged. A version is current while its
- * {@code _until} is NULL. The staging table is only ever scanned, with each of its rows looked up in a smaller table.
+ * {@code _until} is NULL. The rows that were read are looked up in the staging table, which only following deletes has to scan.
  */
 final class RowVersions {
     /** The rows at or after the mark. */
@@ -42,8 +51,13 @@ final class RowVersions {
     private final String table;
     private final List<Column> key;
     private final List<String> keyNames;
+    private final SessionWorkspace work;
+    private final StoredTable stored;
 
-    RowVersions(Session session, Staging staging) {
+    /** Takes the number of rows that are staged. */
+    RowVersions(Session session, Staging staging, long size) {
+        work = new SessionWorkspace(session);
+        stored = StoredTable.unchanged(staging.table(), size);
         this.session = session;
         this.staging = staging;
         dialect = session.backend().dialect();
@@ -149,23 +163,62 @@ final class RowVersions {
 
     /** Ends the current version of each key that the source no longer has, and returns their number. */
     long retire(long batch) {
-        return end(Sql.number(batch), isGone());
-    }
-
-    /** Ends the current version of each key in the read, whose rows are of these batches. */
-    void supersede(Set<Long> batches) {
-        Sql batchOfRow = Sql.of("(select {read}._batch from {read} where {sameKey})")
-                .with("read", Sql.table(READ))
-                .with("sameKey", sameKey(READ, table));
-        end(batches.size() == 1 ? Sql.number(batches.iterator().next()) : batchOfRow, has(READ, table));
-    }
-
-    private long end(Sql batch, Sql condition) {
-        Sql update = Sql.of("update {table} set _until = {batch} where _until is null and {condition}")
+        return end(Sql.of("select _batch, _row, {batch} as _until from {table} where _until is null and {is_gone}")
+                .with("batch", dialect.asInteger(Sql.number(batch)))
                 .with("table", staging.table())
-                .with("batch", batch)
-                .with("condition", condition);
-        return session.execute(SqlStatement.update(update));
+                .with("is_gone", isGone()));
+    }
+
+    /**
+     * Removes from the read the rows that equal their key's current version, and ends the current version of each other key.
+     * Returns the rows that are left of each batch.
+     */
+    Map<Long, Long> supersede() {
+        String current = currentVersions();
+        dropUnchanged(current);
+        Map<Long, Long> changed = rowsByBatch(READ);
+        if (!changed.isEmpty()) {
+            end(Sql.of(
+                            "select {current}._batch, {current}._row, max({read}._batch) as _until from {current} join {read} on {same} group by 1, 2")
+                    .with("current", Sql.table(current))
+                    .with("read", Sql.table(READ))
+                    .with("same", sameKey(READ, current)));
+        }
+        work.end();
+        return changed;
+    }
+
+    /** A work table of those of the keys in the read. */
+    private String currentVersions() {
+        WorkTables tables = new WorkTables(work);
+        Rel.Scan scan = stored.scan(Input.RELATION);
+        Keys keys = Keys.of(tables, WorkTables.given(Sql.table(READ), WorkTables.named(staging.key())), staging.key());
+        Rel rows = keys.isEmpty()
+                ? scan
+                : Narrowing.now(Inputs.of(tables, List.of(stored), 0)).rows(scan, keys);
+        Expression isCurrent = keys.isEmpty()
+                ? new Expression.Literal(false, Type.BOOLEAN)
+                : Logic.isNull(Input.reference(Table.UNTIL));
+        return tables.create(
+                tables.select(new Rel.Filter(rows, List.of(isCurrent)), WorkTables.named(scan.columns())), key);
+    }
+
+    /** Takes a query for the identities of some rows, each with the batch that ends it. Returns their number. */
+    private long end(Sql rows) {
+        WorkTables tables = new WorkTables(work);
+        String ended = tables.create(rows, StoredTable.ROW_ID);
+        long count = countAll(ended);
+        if (count > 0) {
+            stored.index(work, StoredTable.ROW_ID);
+            work.update(
+                    dialect.update(new Update(
+                            table,
+                            Clauses.byName("e", List.of(Table.UNTIL.name())),
+                            Clauses.table(ended, "e"),
+                            Clauses.equal("d", "e", Lists.map(StoredTable.ROW_ID, Column::name)))),
+                    Sql.of("(_batch, _row) in (select e._batch, e._row from {} e)", Sql.table(ended)));
+        }
+        return count;
     }
 
     /** The keys that were current once a batch was staged: all, or only those that the source no longer has. */
@@ -179,15 +232,14 @@ final class RowVersions {
         return countAll(KEYS);
     }
 
-    /** Removes from the read the rows that equal their key's current version. */
-    void dropUnchanged() {
-        List<Sql> same = new ArrayList<>(List.of(sameKey(READ, table)));
+    private void dropUnchanged(String current) {
+        List<Sql> same = new ArrayList<>(List.of(sameKey(READ, current)));
         for (Column column : Lists.filter(staging.values(), column -> !key.contains(column))) {
-            same.add(Sql.of("({})", dialect.sameOrBothNull(column(READ, column), column(table, column))));
+            same.add(Sql.of("({})", dialect.sameOrBothNull(column(READ, column), column(current, column))));
         }
-        Sql unchanged = Sql.of("select {identity} from {table} where _until is null and {isInRead}")
+        Sql unchanged = Sql.of("select {identity} from {current} where {isInRead}")
                 .with("identity", Sql.names(Lists.map(identity(), Column::name)))
-                .with("table", staging.table())
+                .with("current", Sql.table(current))
                 .with("isInRead", exists(READ, Sql.balanced("and", same)));
         session.execute(dialect.createWorkTable(MATCHED, unchanged, key));
         index(MATCHED);

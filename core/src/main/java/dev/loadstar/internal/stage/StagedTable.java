@@ -2,10 +2,13 @@ package dev.loadstar.internal.stage;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Session;
+import dev.loadstar.internal.engine.SessionWorkspace;
 import dev.loadstar.internal.engine.store.UsersObjects;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.graph.Input;
-import dev.loadstar.internal.plan.schema.TableDefinition;
+import dev.loadstar.internal.plan.delta.StoredTable;
+import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.stage.scan.ReadFingerprint;
@@ -46,6 +49,21 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
     }
 
     void recreate() {
+        if (before.isPresent()) {
+            removedRows().drop();
+        }
+        startOver();
+    }
+
+    /** The same, keeping its rows as {@link RemovedRows}. It must have its present shape. */
+    void replace() {
+        RemovedRows removed = removedRows();
+        removed.keep(Clauses.ALWAYS);
+        removed.dropValueIndexes();
+        startOver();
+    }
+
+    private void startOver() {
         Dialect dialect = session.backend().dialect();
         before.ifPresentOrElse(
                 old -> usersObjects(old).keepThrough(TableDefinition.startOver(old, table, dialect)),
@@ -73,6 +91,9 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
     void reshape(List<StagedBatch> stale) {
         Dialect dialect = session.backend().dialect();
         Table old = before.orElseThrow();
+        if (!isCurrent()) {
+            removedRows().drop();
+        }
         Sql isStale = stale.isEmpty() ? Sql.raw("1 = 0") : isIn(Lists.map(stale, StagedBatch::id));
         boolean onlyGrows = table.columns().containsAll(old.columns());
         boolean retyped = old.columns().stream()
@@ -140,7 +161,7 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
                 .with("table", table)
                 .with("cases", Sql.join(" ", cases))
                 .with("moved", isIn(ids.keySet()));
-        session.execute(SqlStatement.update(update));
+        session.run(open -> session.transaction().update(SqlStatement.update(update), isIn(ids.keySet())));
     }
 
     static Sql isIn(Collection<Long> ids) {
@@ -164,13 +185,18 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
         session.execute(TableDefinition.createTransient(table, session.backend().dialect()));
     }
 
-    void indexBatches(boolean isNew) {
-        session.backend().dialect().indexBatches(table.name(), isNew).ifPresent(session::execute);
+    /** Lets the engine find some batches without reading the others. Takes the table's size. */
+    void indexBatches(long rows) {
+        StoredTable.unchanged(table, rows).index(new SessionWorkspace(session), StoredTable.ROW_ID);
     }
 
-    /** A server only samples rows. An embedded engine reads them all, so it is asked only once a tenth of them are new. */
+    RemovedRows removedRows() {
+        return new RemovedRows(session, table, session.relations());
+    }
+
+    /** Statistics take time, so they are renewed only once a tenth of the rows are new. A server's own upkeep does the rest. */
     void analyze(long added, long rows) {
-        if (session.backend().capabilities().server() || added * 10 >= rows || !isCurrent()) {
+        if (added * 10 >= rows || !isCurrent()) {
             session.backend().dialect().analyze(table.name()).ifPresent(session::execute);
         }
     }

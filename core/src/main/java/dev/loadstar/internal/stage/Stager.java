@@ -6,7 +6,11 @@ import dev.loadstar.internal.engine.store.SourceStore;
 import dev.loadstar.internal.engine.store.StateStore;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.model.DimensionModel;
+import dev.loadstar.internal.model.FactModel;
 import dev.loadstar.internal.model.Incremental;
+import dev.loadstar.internal.model.InputModel;
+import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.stage.scan.Retention;
 import dev.loadstar.internal.stage.scan.ScannedSource;
 import dev.loadstar.internal.stage.scan.SourceScanner;
@@ -25,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Brings staging up to date, each source in a transaction of its own. A unit that has not changed is not read. */
 public final class Stager {
@@ -84,6 +89,10 @@ public final class Stager {
             keep(staging);
             return;
         }
+        if (staging.transform().isPresent()) {
+            stageTransform(tasks.of(staging));
+            return;
+        }
         StagingTask task = withEditedValues(withUnchangedTable(tasks.of(staging)));
         String step = Ledger.stepOf(staging.table().name());
         ShrinkGuard guard = new ShrinkGuard(task, state);
@@ -105,9 +114,44 @@ public final class Stager {
         } else {
             journal.step(step, () -> {
                 requireInputsIntact(staging);
-                finish(task, guard, load.run(guard, session));
+                finish(task, guard, load.run(guard, session, isCompared(staging)));
             });
         }
+    }
+
+    private void stageTransform(StagingTask task) {
+        Staging staging = task.staging();
+        TransformStaging transform = new TransformStaging(
+                session, task, scanner.queryOf(staging).orElseThrow(), new StateStore(session).read());
+        ShrinkGuard guard = new ShrinkGuard(task, state);
+        boolean differs = scanner.refreshes() && transform.isIdle() && transform.differs();
+        if (transform.isIdle() && !differs) {
+            finish(task, guard, transform.keep());
+            return;
+        }
+        journal.step(Ledger.stepOf(staging.tableName()), () -> {
+            StagingTask.Result result =
+                    transform.run(units(task), scanner.refreshes(), () -> requireInputsIntact(staging));
+            guard.checkRows(result, Map.of());
+            finish(task, guard, result);
+        });
+        if (differs) {
+            warnOfEdits(staging.table(), true);
+        }
+    }
+
+    /** Whether a table joins it or a query reads it. Those gain from knowing the rows that differ, even if it is all read anew. */
+    private boolean isCompared(Staging staging) {
+        Model model = scanner.model();
+        Stream<InputModel> inputs = Stream.concat(
+                model.facts().stream().map(FactModel::input),
+                model.dimensions().stream()
+                        .flatMap(dimension -> dimension.members() instanceof DimensionModel.Sourced sourced
+                                ? Stream.of(sourced.input())
+                                : Stream.empty()));
+        return inputs.flatMap(input -> input.joins().stream())
+                        .anyMatch(join -> join.from().text().equals(staging.name()))
+                || scanner.withReaders(staging.name()).size() > 1;
     }
 
     /** For a source that this build takes as it was staged. */
@@ -182,23 +226,15 @@ public final class Stager {
         }
         session.commit();
         if (task.edits().isAny() && !task.stored().isEmpty()) {
-            journal.warn(table.name()
-                    + (task.edits().differs() ? " differed from its source." : " had been dropped or changed by hand.")
-                    + " What its source still has was read again.");
+            warnOfEdits(table, task.edits().differs());
         }
         tasks.usedBatch(result.source().highestBatch());
-        staged.put(name, new Ledger.Staged(table.name(), result.rows(), rowsRead(task, result), result.rejected()));
+        staged.put(name, new Ledger.Staged(table.name(), result.rows(), result.read(), result.rejected()));
     }
 
-    /** A transform that was worked out again has read all rows of its inputs. */
-    private long rowsRead(StagingTask task, StagingTask.Result result) {
-        if (task.staging().transform().isEmpty() || result.batches().equals(task.stored())) {
-            return result.read();
-        }
-        return task.staging().inputs().stream()
-                .mapToLong(input -> staged.containsKey(input)
-                        ? staged.get(input).rows()
-                        : StagedBatch.totalRows(state.batchesOf(input)))
-                .sum();
+    private void warnOfEdits(Table table, boolean onlyValues) {
+        journal.warn(
+                table.name() + (onlyValues ? " differed from its source." : " had been dropped or changed by hand.")
+                        + " What its source still has was read again.");
     }
 }

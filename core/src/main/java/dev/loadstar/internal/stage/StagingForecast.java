@@ -25,6 +25,7 @@ import java.util.Set;
 public final class StagingForecast {
     private final SourceScanner scanner;
     private final State state;
+    private final Optional<Session> session;
 
     private final Optional<StagingTasks> tasks;
     private final Map<String, List<StagedBatch>> batches;
@@ -41,6 +42,7 @@ public final class StagingForecast {
             Optional<Session> session) {
         this.scanner = scanner;
         this.state = state;
+        this.session = session;
 
         tasks = session.map(open -> new StagingTasks(open, state, scanner, options));
         batches = new HashMap<>(state.batches());
@@ -73,13 +75,22 @@ public final class StagingForecast {
             ScannedSource source =
                     scanner.queryOf(staging).isPresent() ? scanner.of(staging).withContent("") : scanner.of(staging);
             source.units().forEach(unit -> after.add(read(staging, unit, Optional.empty())));
+        } else if (staging.transform().isPresent()) {
+            TransformStaging transform = new TransformStaging(
+                    session.orElseThrow(), task.get(), scanner.queryOf(staging).orElseThrow(), state);
+            boolean idle = transform.isIdle() && !readsNewRows(staging);
+            if (idle || transform.isRevisable()) {
+                after.addAll(task.get().stored());
+            }
+            if (!idle) {
+                after.add(read(staging, task.get().source().units().get(0), Optional.empty()));
+            }
         } else if (staging.mode() == IncrementalMode.WATERMARK) {
             // Only a read tells whether there are rows past the mark.
             after.addAll(task.get().stored());
             task.get().source().units().forEach(unit -> after.add(read(staging, unit, Optional.empty())));
         } else {
-            boolean outdated =
-                    staging.inputs().stream().anyMatch(input -> reads.containsKey(TableNames.staging(input)));
+            boolean outdated = readsNewRows(staging);
             for (BatchPlan.Entry entry : new BatchPlan(task.get()).entries()) {
                 after.add(entry.staged()
                         .filter(batch -> !outdated || !entry.isPresent())
@@ -95,6 +106,10 @@ public final class StagingForecast {
                     new ShrinkGuard(next, state).checkUnits();
                     next.table().refuseObstacles();
                 });
+    }
+
+    private boolean readsNewRows(Staging staging) {
+        return staging.inputs().stream().anyMatch(input -> reads.containsKey(TableNames.staging(input)));
     }
 
     private StagedBatch read(Staging staging, Unit unit, Optional<LocalDate> day) {

@@ -53,7 +53,7 @@ final class WatermarkLoad {
         staging = task.staging();
         source = task.source();
         watermark = staging.watermark().orElseThrow();
-        versions = new RowVersions(session, staging);
+        versions = new RowVersions(session, staging, StagedBatch.totalRows(task.stored()));
         marks = new WatermarkValues(session, watermark);
         edits = task.edits();
         reading = Fingerprint.of(Definitions.watermark(staging, source.reader(), source.allMappings()));
@@ -165,11 +165,7 @@ final class WatermarkLoad {
             }
             versions.drop(RowVersions.KEYS);
         }
-        versions.dropUnchanged();
-        Map<Long, Long> changed = versions.rowsByBatch(RowVersions.READ);
-        if (!changed.isEmpty()) {
-            versions.supersede(changed.keySet());
-        }
+        Map<Long, Long> changed = versions.supersede();
         if (retired > 0) {
             changed.putIfAbsent(first, 0L);
         }
@@ -209,6 +205,9 @@ final class WatermarkLoad {
                 ids.put(batch.id(), task.newBatch(source.units().size() + ids.size()));
             }
             batches.add(batch.as(ids.getOrDefault(batch.id(), batch.id()), edits.rowsOf(batch)));
+        }
+        if (!ids.isEmpty()) {
+            task.table().removedRows().drop();
         }
         task.table().renumber(ids);
         return batches;

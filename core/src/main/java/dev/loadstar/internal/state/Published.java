@@ -1,5 +1,6 @@
 package dev.loadstar.internal.state;
 
+import dev.loadstar.internal.base.Maps;
 import java.time.LocalDateTime;
 import java.util.Collection;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.TreeMap;
  * @param orphans how many keys are parked or rows rejected for want of a member, and would move if one arrived
  * @param unknown by role, the rows on the unknown member
  * @param seen its dimensions as they were when it was last looked up in them
+ * @param tallies numbers that are kept up to date from what changes, so that no build has to count them anew
  */
 public record Published(
         Basis basis,
@@ -23,7 +25,26 @@ public record Published(
         long orphans,
         Map<String, Long> unknown,
         Map<String, LookupState> seen,
-        LoadCounts intake) {
+        LoadCounts intake,
+        Map<String, Long> tallies) {
+
+    /**
+     * Whether one of its dimensions has since shifted a version, changed a column that a role uses, or gained a member that
+     * an orphan may be waiting for.
+     */
+    public boolean isBehind(String dimension, LookupState now) {
+        return hasMissedMoves(dimension, now)
+                || (orphans > 0 && Maps.get(seen, dimension).highestKey() != now.highestKey());
+    }
+
+    /** The same, leaving new keys aside. */
+    public boolean hasMissedMoves(String dimension, LookupState now) {
+        LookupState last = seen.get(dimension);
+        return last == null
+                || last.shifts() != now.shifts()
+                || !now.revisions().entrySet().containsAll(last.revisions().entrySet());
+    }
+
     /** Whether only the build's time or terms differ; those are recorded even when nothing is loaded. */
     public boolean hasRowsOf(Published earlier) {
         return equals(new Published(
@@ -33,7 +54,8 @@ public record Published(
                 earlier.orphans,
                 earlier.unknown,
                 earlier.seen,
-                earlier.intake));
+                earlier.intake,
+                tallies));
     }
 
     public long highestKey() {

@@ -89,7 +89,9 @@ public final class StateJson {
                 "unknown",
                 table.unknown(),
                 "intake",
-                Json.object("read", intake.read(), "filtered", intake.filtered(), "rejected", intake.rejected())));
+                Json.object("read", intake.read(), "filtered", intake.filtered(), "rejected", intake.rejected()),
+                "tallies",
+                table.tallies().isEmpty() ? null : table.tallies()));
     }
 
     public static Published published(String json) {
@@ -114,7 +116,10 @@ public final class StateJson {
                 table.number("orphans"),
                 table.get("unknown").map(Tree::asNumber),
                 table.get("seen").map(StateJson::stamp),
-                table.find("intake").map(StateJson::intake).orElse(Published.LoadCounts.NONE));
+                table.find("intake").map(StateJson::intake).orElse(Published.LoadCounts.NONE),
+                table.find("tallies")
+                        .map(tallies -> tallies.map(Tree::asNumber))
+                        .orElse(Map.of()));
     }
 
     private static Object termsObject(Published.HistoryRules terms) {

@@ -89,13 +89,18 @@ public interface Dialect extends TemplatedSql {
         return SqlStatement.createAs(Verb.CREATE_WORK_TABLE, fill(Template.CREATE_WORK_TABLE, Sql.table(name)), select);
     }
 
-    /**
-     * Lets the engine find a batch in a staging table that accumulates, if it would otherwise read all of the table.
-     *
-     * @param isNew whether the table was made anew just now, and so has no such index
-     */
-    default Optional<SqlStatement> indexBatches(String table, boolean isNew) {
-        return Optional.empty();
+    /** Whether it needs an index to find a few rows in a large table, as a row store does. */
+    default boolean findsRowsByIndex() {
+        return false;
+    }
+
+    /** The parts of such an index. */
+    default List<Sql> indexParts(List<Column> columns) {
+        return Lists.map(
+                columns,
+                column -> column.type().equals(Type.TEXT)
+                        ? fill(Template.INDEXED_TEXT, Sql.name(column.name()))
+                        : Sql.name(column.name()));
     }
 
     /** A column of a user's table, counted from 1 in a result that has no rows. The session's time zone is taken to be UTC. */

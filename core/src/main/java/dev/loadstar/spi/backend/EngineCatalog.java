@@ -29,4 +29,9 @@ public interface EngineCatalog {
     default Optional<String> fileReader(String query) throws SQLException {
         return Optional.empty();
     }
+
+    /** Whether a table has an index of this name. Only an engine that {@linkplain Dialect#findsRowsByIndex needs them} is asked. */
+    default boolean hasIndex(String table, String index) throws SQLException {
+        return false;
+    }
 }

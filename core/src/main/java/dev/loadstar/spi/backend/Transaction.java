@@ -3,6 +3,7 @@ package dev.loadstar.spi.backend;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -30,6 +31,21 @@ public interface Transaction extends AutoCloseable {
 
     /** Deletes the rows that meet a condition, or all of them. */
     void delete(String table, Optional<Sql> condition) throws SQLException;
+
+    /** Runs an UPDATE that changes only rows which meet a condition, and returns their number. */
+    default long update(SqlStatement update, Sql condition) throws SQLException {
+        return execute(update);
+    }
+
+    /** Runs a CREATE INDEX. It changes no row, so it may take effect before the commit. */
+    default void index(SqlStatement create) throws SQLException {
+        execute(create);
+    }
+
+    /** Tables or views that have a table's rows between them, and through each of which the engine can use its indexes. */
+    default List<Sql> pieces(String table) throws SQLException {
+        return List.of(Sql.table(table));
+    }
 
     /** The name under which a loader can add rows to a table. */
     String addTo(String table) throws SQLException;

@@ -86,7 +86,8 @@ public final class Fixtures {
                             0,
                             Map.of(),
                             stamps,
-                            Published.LoadCounts.NONE));
+                            Published.LoadCounts.NONE,
+                            Map.of()));
         }
         return new State(shapes, published, staged.batches(), shapes.keySet());
     }

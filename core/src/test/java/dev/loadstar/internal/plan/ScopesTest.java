@@ -48,7 +48,7 @@ class ScopesTest {
         return star.withoutMarts().stream()
                 .filter(scopes::mayChange)
                 .map(node -> node.tableName() + " " + scopes.of(node).getClass().getSimpleName()
-                        + (scopes.followsMembers(node) ? ", or all if members change" : ""))
+                        + (scopes.followsMembers(node) ? ", and what members reach" : ""))
                 .toList();
     }
 
@@ -58,20 +58,21 @@ class ScopesTest {
     }
 
     @Test
-    void aNewFileReachesPartOfAFactUnlessItIsGrouped() {
+    void aNewFileReachesPartOfEachFact() {
         assertThat(scopes(MODEL, Fixtures.staged(BUILT, "sales")))
-                .containsExactly("fact_sale Part", "fact_priced Part", "fact_total All");
+                .containsExactly("fact_sale Part", "fact_priced Part", "fact_total Part");
     }
 
     @Test
-    void aChangeOnTheJoinedSideReachesEverything() {
-        assertThat(scopes(MODEL, Fixtures.staged(BUILT, "prices"))).containsExactly("dim_item Part", "fact_priced All");
+    void aChangeOnTheJoinedSideReachesAPart() {
+        assertThat(scopes(MODEL, Fixtures.staged(BUILT, "prices")))
+                .containsExactly("dim_item Part", "fact_priced Part");
     }
 
     @Test
     void aFactWaitsToSeeWhetherVersionsShift() {
         assertThat(scopes(MODEL, Fixtures.staged(BUILT, "shops")))
-                .containsExactly("dim_shop All", "fact_sale Skip, or all if members change");
+                .containsExactly("dim_shop All", "fact_sale Skip, and what members reach");
     }
 
     @Test

@@ -77,7 +77,10 @@ final class FactResolver {
                     .forEach(this::requireGrouped);
             grouping = Optional.of(groups);
         }
-        Table table = table(lookups, columns, key.get().stored());
+        // What is stored must tell which rows of the input a row came from, so that it can be redone alone.
+        boolean needsRow =
+                !grouped && Fact.storing(columns, key.get().natural()).isEmpty();
+        Table table = table(lookups, columns, key.get().stored(), needsRow);
         return Optional.of(new Fact(
                 table,
                 input.staging().orElseThrow(),
@@ -182,9 +185,11 @@ final class FactResolver {
                         part.name() + " is null", Snippet.compile("v is null", names), part.written(), part.place()));
     }
 
-    private Table table(List<Lookup> lookups, List<Formula> formulas, List<String> primaryKey) {
+    private Table table(List<Lookup> lookups, List<Formula> formulas, List<String> primaryKey, boolean hasRow) {
         List<Column> columns = Lists.concat(
-                Lists.map(lookups, Lookup::column), Formula.columns(formulas), List.of(Table.BATCH, Table.RUN));
+                Lists.map(lookups, Lookup::column),
+                Formula.columns(formulas),
+                hasRow ? List.of(Table.BATCH, Table.ROW, Table.RUN) : List.of(Table.BATCH, Table.RUN));
         return new Table(
                 names.table(), Table.Kind.FACT, columns, primaryKey, List.of(), Lists.map(lookups, Lookup::reference));
     }

@@ -80,12 +80,14 @@ final class SourceScope implements Scope {
         }
         List<Slot> staged = Lists.filter(layout.slots(), slot -> slot.obstacle().isEmpty());
         List<Column> columns = Lists.map(staged, Slot::column);
+        Optional<Transform> transform = bound.map(typed -> transform(typed, staged));
         Table table = new Table(
                 TableNames.staging(name()),
                 Table.Kind.STAGING,
                 Stream.of(
                                 columns,
                                 Offsets.columnsOf(columns, timezone),
+                                transform.map(Transform::orderColumns).orElse(List.of()),
                                 mode() == IncrementalMode.WATERMARK
                                         ? List.of(Table.BATCH, Table.ROW, Table.UNTIL)
                                         : List.of(Table.BATCH, Table.ROW))
@@ -111,7 +113,7 @@ final class SourceScope implements Scope {
                 key,
                 model.mayShrink(),
                 inputs,
-                bound.map(typed -> transform(typed, staged)),
+                transform,
                 new CheckResolver(table.name(), formulas, true, CheckResolver.Roles.NONE, mistakes)
                         .resolve(model.checks()));
     }
@@ -128,7 +130,7 @@ final class SourceScope implements Scope {
                             query.offsets()
                                     .getOrDefault(slot.spelling(), new Expression.Literal(null, hidden.type()))));
         }
-        return new Transform(
+        return Transform.of(
                 query.select().with(values), model.select().orElseThrow().where(), bound.derivation());
     }
 
@@ -139,7 +141,7 @@ final class SourceScope implements Scope {
                 .staged(
                         name,
                         staging.table(),
-                        mode() == IncrementalMode.SNAPSHOTS,
+                        model,
                         column -> Stream.concat(Stream.of(column), Maps.get(slots, column).spellings.stream())
                                 .filter(spelling -> layout.matching(spelling).size() == 1
                                         ? layout.matching(spelling).get(0).name.equals(column)

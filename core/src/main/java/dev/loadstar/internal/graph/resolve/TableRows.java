@@ -13,6 +13,9 @@ import dev.loadstar.internal.graph.FlatView;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.graph.Transform;
+import dev.loadstar.internal.model.Incremental;
+import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.query.Logic;
 import dev.loadstar.internal.query.Parts;
 import dev.loadstar.internal.query.Rel;
@@ -53,7 +56,7 @@ public record TableRows(Parts parts) {
      *
      * @param spellings by column, the names that the source has for it
      */
-    public NamedRows staged(Name name, Table table, boolean hasSnapshots, Function<String, Set<String>> spellings) {
+    public NamedRows staged(Name name, Table table, SourceModel source, Function<String, Set<String>> spellings) {
         boolean hasVersions = table.columns().contains(Table.UNTIL);
         if (name.qualifier().isPresent() && !(hasVersions && name.name().equals(VERSIONS))) {
             throw new ExpressionMistake(
@@ -78,8 +81,12 @@ public record TableRows(Parts parts) {
                 batches,
                 List.of(Logic.equal(column(scan, Table.BATCH.name()), column(batches, "batch"))));
         Reference row = column(scan, Table.ROW.name());
+        if (source.select().isPresent()) {
+            row = parts.like(row);
+            rows = Transform.numbered(table, rows, scan.columns().get(0).relation(), row);
+        }
         Map<Reference, Expression> located = new LinkedHashMap<>();
-        if (hasSnapshots) {
+        if (source.incremental().kind() == Incremental.Kind.SNAPSHOTS) {
             located.put(beside(row, Input.AS_OF), column(batches, "as_of"));
         }
         located.put(beside(row, Input.FILE), column(batches, "unit"));

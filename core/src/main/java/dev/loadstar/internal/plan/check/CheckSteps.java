@@ -1,12 +1,8 @@
 package dev.loadstar.internal.plan.check;
 
-import dev.loadstar.internal.base.Breach;
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
-import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.internal.graph.Dimension;
-import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.plan.step.Clauses;
@@ -17,10 +13,8 @@ import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.ledger.Verdict;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -90,57 +84,5 @@ public record CheckSteps(SqlContext context, Table table) {
                 KeyCounts.repeated(Clauses.columns(Input.RELATION, key), rows).query();
         return new Offenders(Clauses.countOf(repeated), Examples.first(repeated, Lists.map(key, table::column)))
                 .fail(table.name() + ": the key " + key + " repeats for", "value", CHANGED_OUTSIDE);
-    }
-
-    /** A source's claim that its key is never NULL and never repeats. */
-    public List<Step> claimedKey(Staging source) {
-        // The key of a watermarked source is verified in each read, since staging depends on it.
-        if (source.key().isEmpty() || source.mode() == IncrementalMode.WATERMARK) {
-            return List.of();
-        }
-        List<Expression> parts = new ArrayList<>(source.key());
-        source.keyOffsets().forEach(offset -> parts.add(Instants.passOf(Input.reference(offset))));
-        if (source.mode() == IncrementalMode.SNAPSHOTS) {
-            parts.add(Input.AS_OF);
-        }
-        List<Sql> key = Lists.map(parts, context::render);
-
-        Sql rows = InputSql.located(source);
-        List<Reference> shown = shown(source.key());
-        Offenders nulls = Offenders.rows(
-                Clauses.fromWhere(rows, Clauses.anyNull(key)),
-                InputSql.values(shown),
-                InputSql.columns(shown),
-                InputSql.POSITION);
-        KeyCounts repeated = KeyCounts.repeated(key, rows);
-        Sql firstRepeats = Sql.of("""
-                select {shown} from {rows} where ({own_key}) in (select {repeated_key} from ({repeated}) r)
-                order by {key}, {position} limit {most}""")
-                .with("shown", InputSql.select(shown))
-                .with("rows", rows)
-                .with("own_key", context.inListOperand(key, parts))
-                .with("repeated_key", context.inListOperand(repeated.key("r"), parts))
-                .with("repeated", repeated.query())
-                .with("key", key)
-                .with("position", InputSql.POSITION)
-                .with("most", 2L * Examples.MOST);
-        Offenders repeats = new Offenders(
-                Sql.of("select sum(r._copies) from ({}) r", repeated.query()),
-                Examples.of(firstRepeats, InputSql.columns(shown)));
-        return List.of(
-                claim(source, nulls, " is never NULL", " is NULL in"),
-                claim(source, repeats, " never repeats", " repeats in"));
-    }
-
-    private Step claim(Staging source, Offenders offenders, String claimed, String found) {
-        List<String> columns = Lists.map(source.key(), Reference::column);
-        String key = "the key (" + String.join(", ", columns) + ")";
-        String advice = source.transform().isPresent()
-                ? "Mend the data or the `select`, or correct or remove its `key`."
-                : "Mend the data, or correct or remove the source's `key`.";
-        return offenders
-                .fail(source.subject() + ": " + key + found, "row", advice)
-                .guarding(Breach.Kind.KEY, columns)
-                .testing(table.name(), Verdict.Kind.KEY, key + claimed);
     }
 }

@@ -14,9 +14,11 @@ import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.Loading;
 import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.Rels;
 import dev.loadstar.internal.query.Select;
@@ -27,15 +29,72 @@ import dev.loadstar.type.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** The search for what breaks a check's condition. */
 record ConditionCheck(SqlContext context, Table table, Check check, Formula condition) {
-    Step over(Sql from) {
+    /**
+     * @param seen gives the FROM item for all of the table's rows, or for some
+     * @param change a way to the rows that have changed since the check last ran, if it is to look at those alone
+     */
+    Step step(Function<Optional<Sql>, Sql> seen, Optional<Function<Loading, Optional<TableChange>>> change) {
         List<Aggregate> aggregates = Expressions.aggregates(condition.value());
-        return aggregates.isEmpty() ? ofRows(from) : ofTotals(aggregates, from);
+        Sql all = seen.apply(Optional.empty());
+        if (!aggregates.isEmpty()) {
+            return ofTotals(aggregates, all);
+        }
+        Step whole = report(failing(all), " for", "row");
+        return change.isEmpty() && !check.warns()
+                ? whole
+                : new Step.Later(List.of(), () -> List.of(whole), loading -> {
+                    Optional<TableChange> changed = change.flatMap(rows -> rows.apply(loading));
+                    Function<List<Sql>, Optional<Offenders>> among = rows -> rows.isEmpty()
+                            ? Optional.empty()
+                            : Optional.of(failing(seen.apply(Optional.of(TableChange.united(table, rows)))));
+                    if (check.warns()) {
+                        warn(loading, failing(all), changed, among);
+                    } else {
+                        loading.run(changed.map(rows ->
+                                        among.apply(rows.added()).map(found -> report(found, " for", "row")).stream()
+                                                .toList())
+                                .orElse(List.of(whole)));
+                    }
+                });
     }
 
-    private Step ofRows(Sql from) {
+    /** The rows that fail are counted once, and then kept count of. The examples are from the rows that were looked at. */
+    private void warn(
+            Loading loading,
+            Offenders all,
+            Optional<TableChange> change,
+            Function<List<Sql>, Optional<Offenders>> among) {
+        String tally = "failing " + check.name();
+        ToLongFunction<Optional<Offenders>> count = rows ->
+                rows.map(found -> loading.workspace().number(found.count())).orElse(0L);
+        Optional<Long> before =
+                Optional.ofNullable(loading.state(table.name()).tallies().get(tally));
+        long failing;
+        Examples examples = all.examples();
+        if (change.isPresent() && before.isPresent()) {
+            Optional<Offenders> added = among.apply(change.get().added());
+            failing = before.get()
+                    + count.applyAsLong(added)
+                    - count.applyAsLong(among.apply(change.get().removed()));
+            examples = added.map(Offenders::examples)
+                    .orElse(Examples.of(
+                            Sql.of("select 1 from (select 1 as n) t where {}", Clauses.NEVER), examples.columns()));
+        } else {
+            failing = count.applyAsLong(Optional.of(all));
+        }
+        loading.tally(table.name(), tally, Optional.of(failing));
+        if (failing > 0) {
+            loading.run(List.of(
+                    report(new Offenders(Sql.of("select {}", Sql.number(failing)), examples), " for", "row")));
+        }
+    }
+
+    private Offenders failing(Sql from) {
         CheckSteps checks = new CheckSteps(context, table);
         List<Reference> shown = checks.shown(Expressions.references(condition.value()));
         Sql holds = context.render(condition.value());
@@ -48,8 +107,7 @@ record ConditionCheck(SqlContext context, Table table, Check check, Formula cond
         }
         Sql failing = Sql.of("from {} where not {}", from, holds);
         List<Sql> values = InputSql.values(shown);
-        return report(
-                Offenders.rows(failing, values, InputSql.columns(shown), context.ascending(values)), " for", "row");
+        return Offenders.rows(failing, values, InputSql.columns(shown), context.ascending(values));
     }
 
     private Step ofTotals(List<Aggregate> aggregates, Sql from) {

@@ -1,39 +1,69 @@
 package dev.loadstar.internal.plan.check;
 
-import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Node;
+import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.step.Assert;
+import dev.loadstar.internal.plan.step.InputSql;
+import dev.loadstar.internal.plan.step.Loading;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.sql.Sql;
-import dev.loadstar.sql.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
-/**
- * The steps of the checks that the model gives one table.
- *
- * @param from the rows that they see
- */
-public record DeclaredChecks(Request request, SqlContext context, Table table, Sql from) {
-    /** All but the queries. A warning is repeated by every build; a check that passed is not rerun on the same rows. */
-    public List<Step> steps(List<Check> checks, boolean changed) {
-        return checks.stream()
+/** The steps of the checks that the model gives one table. */
+public record DeclaredChecks(Request request, SqlContext context, Node node) {
+    /**
+     * All but the queries. A warning is repeated by every build; a check that passed is not rerun on the same rows.
+     *
+     * @param change a way to the rows that have changed since these checks last ran, for a table that is too large to read
+     */
+    public List<Step> steps(boolean changed, Optional<Function<Loading, Optional<TableChange>>> change) {
+        return node.checks().stream()
                 .filter(check -> !(check.form() instanceof Check.Query))
                 .filter(check -> changed || check.warns() || check.expires())
                 .map(check -> check.form() instanceof Check.Condition condition
-                        ? new ConditionCheck(context, table, check, condition.formula()).over(from)
-                        : new Assert.ModelCheck(table, check, query(check.form()), request.now()))
+                        ? new ConditionCheck(context, node.table(), check, condition.formula()).step(this::seen, change)
+                        : judged(check, change.isPresent()))
                 .toList();
+    }
+
+    /** What the checks see of all of the table's rows, or of some. */
+    private Sql seen(Optional<Sql> some) {
+        if (node instanceof Staging source) {
+            return InputSql.located(
+                    some.orElse(Sql.table(source.tableName())),
+                    source.mode() == IncrementalMode.WATERMARK,
+                    Input.RELATION);
+        }
+        return some.map(rows -> Sql.of("{} {}", rows, InputSql.ALIAS))
+                .orElse(new CheckSteps(context, node.table()).members());
+    }
+
+    private Step judged(Check check, boolean isLarge) {
+        Step whole = new Assert.ModelCheck(node.table(), check, query(check.form()), request.now());
+        return !isLarge || !context.dialect().findsRowsByIndex()
+                ? whole
+                : new Step.Later(
+                        List.of(),
+                        () -> List.of(whole),
+                        loading -> loading.run(List.of(new IndexedChecks(loading.workspace(), node)
+                                .query(check.form())
+                                .<Step>map(query ->
+                                        new Assert.ModelCheck(node.table(), check, Optional.of(query), request.now()))
+                                .orElse(whole))));
     }
 
     /** The checks that are queries. They may read any table, so they come after all loads, in every build. */
@@ -52,11 +82,7 @@ public record DeclaredChecks(Request request, SqlContext context, Table table, S
 
     private Optional<Sql> query(Check.Form form) {
         Sql unknown = Sql.number(Dimension.UNKNOWN);
-        if (form instanceof Check.MaxUnknown limit) {
-            List<Sql> counts =
-                    Lists.map(limit.roles(), role -> Sql.of("count(case when {} = {} then 1 end)", key(role), unknown));
-            return Optional.of(Sql.of("select count(*), {} from {}", Sql.list(counts), from));
-        }
+        Sql from = seen(Optional.empty());
         if (form instanceof Check.NoGaps gaps) {
             return Optional.of(Sql.of("select distinct {key} from {rows} where {key} <> {unknown} order by 1")
                     .with("key", key(gaps.role()))

@@ -4,16 +4,18 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Lookup;
-import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Count;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** One query gives a table's size, its unknowns and, where the engine does not, the proof that every key has a member. */
 public record TableSize(SqlContext context, Table table, List<Lookup> lookups) {
@@ -26,18 +28,23 @@ public record TableSize(SqlContext context, Table table, List<Lookup> lookups) {
         return new Count.Size(query, roles(), Optional.empty());
     }
 
-    public Step ofFact(LoadScope scope) {
-        Sql rows = InputSql.plain(table.name());
-        Sql isNew = Sql.of("{} = {}", Sql.column(Input.RELATION, Table.RUN.name()), Sql.number(context.run()));
-        Sql stray = scope instanceof LoadScope.Part ? Sql.of("{} and {}", isNew, lacksMember()) : lacksMember();
+    public Step ofFact() {
         // Few of a fact's rows count for anything but its size, and an engine has a quick way to that alone.
-        Sql ofAll = Sql.of("select (select count(*) from {rows}), 0, {counts} from {rows} where {counted}")
-                .with("rows", rows)
-                .with("counts", counts(stray))
-                .with("counted", Clauses.any(Clauses.each("({})", counted(stray))));
-        Sql ofAdded = Sql.of("select count(*), 0, {} {}", counts(stray), Clauses.fromWhere(rows, isNew));
-        boolean onlyAdds = scope instanceof LoadScope.Part part && part.stale().isEmpty();
-        return new Count.Size(ofAll, roles(), onlyAdds ? Optional.of(ofAdded) : Optional.empty());
+        Sql query = Sql.of("select (select count(*) from {rows}), 0, {counts} from {rows} where {counted}")
+                .with("rows", InputSql.plain(table.name()))
+                .with("counts", counts(lacksMember()))
+                .with("counted", Clauses.any(Clauses.each("({})", counted(lacksMember()))));
+        return new Count.Size(query, roles(), Optional.empty());
+    }
+
+    /** From what this build has changed. The keys of those rows were looked up just now, and need no proof. */
+    public Step after(TableChange change) {
+        Function<Sql, Sql> size = rows ->
+                Sql.of("select count(*), 0, {} from {}", counts(Clauses.NEVER), Sql.of("{} {}", rows, InputSql.ALIAS));
+        Sql added = change.added().isEmpty()
+                ? Sql.of("select {}", Sql.list(Collections.nCopies(lookups.size() + 3, Sql.number(0))))
+                : size.apply(TableChange.united(table, change.added()));
+        return new Count.Size(added, roles(), Optional.of(Lists.map(change.removed(), size)));
     }
 
     private Sql lacksMember() {

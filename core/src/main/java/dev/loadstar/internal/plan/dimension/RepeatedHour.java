@@ -111,19 +111,22 @@ public record RepeatedHour(SqlContext context, Dimension dimension) {
     }
 
     /**
-     * A join that finds, as {@code valid_from} of an alias, the version in force at an instant. It has only the members
-     * with a version that began in a second pass, since their stored starts do not tell.
+     * A join that finds, as {@code valid_from} of an alias, the version in force at an instant. It has only the versions
+     * that began in a second pass, and the one before each, since the stored starts tell of all others.
      */
     public Sql join(String alias, Sql isMember, Sql local, Sql repeatEnd) {
         Sql order = Sql.of("coalesce({}, {})", repeatEnd, local);
         return sql("""
 
-                left join (
-                  select v.*, lead(v._order) {in_order} as _next_order, lead(v._local) {in_order} as _next_local
-                  from (select {key}, d.valid_from, coalesce(f._order, d.valid_from) as _order, coalesce(f._local, d.valid_from) as _local
+                left join (select * from (
+                  select v.*, lead(v._order) {in_order} as _next_order, lead(v._local) {in_order} as _next_local,
+                         lead(v._is_second) {in_order} as _next_is_second
+                  from (select {key}, d.valid_from, coalesce(f._order, d.valid_from) as _order, coalesce(f._local, d.valid_from) as _local,
+                               case when f.version is null then 0 else 1 end as _is_second
                         from (select distinct {key} from ({second_pass}) f join {dimension} d on {d_surrogate} = f.version) a
                         join {dimension} d on {d_is_a} and d.valid_from < d.valid_to
                         left join ({second_pass}) f on f.version = {d_surrogate} and d.valid_from > {beginning}) v
+                  ) v where v._is_second = 1 or v._next_is_second = 1
                 ) {alias} on {is_member} and {has_begun} and not coalesce({next_has_begun}, {false})""")
                 .with("in_order", Sql.of("over (partition by {} order by v.valid_from)", key("v")))
                 .with("d_is_a", Clauses.equal("d", "a", dimension.table().naturalKey()))

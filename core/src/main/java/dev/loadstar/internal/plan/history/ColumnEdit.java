@@ -3,6 +3,7 @@ package dev.loadstar.internal.plan.history;
 import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Leniency;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.fingerprint.Definitions;
@@ -32,7 +33,7 @@ record ColumnEdit(String column, boolean added, Optional<Expression> earlier) {
 
     /** An older release stored only a fingerprint, which is enough where the edit wraps the expression in another. */
     private static Optional<Expression> recognised(Expression edited, String fingerprint) {
-        return Lenient.parts(edited)
+        return Leniency.parts(edited)
                 .filter(part -> Fingerprint.of(Definitions.expression(part)).equals(fingerprint))
                 .findFirst();
     }

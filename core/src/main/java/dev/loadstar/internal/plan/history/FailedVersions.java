@@ -3,12 +3,12 @@ package dev.loadstar.internal.plan.history;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.Leniency;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.graph.fingerprint.ExpressionJson;
 import dev.loadstar.internal.plan.dimension.DimensionSql;
-import dev.loadstar.internal.plan.rows.Lenient;
 import dev.loadstar.internal.plan.rows.RowPipeline;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Offenders;
@@ -74,7 +74,7 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
         Sql passedBefore = Clauses.all(Lists.map(change.ruleChange().earlierRules(), context::render));
         Sql failsUnseen = Clauses.any(change.ruleChange().editedRules().stream()
                 .filter(rule -> overVersion(rule).isEmpty())
-                .map(rule -> Lenient.of(rule.value())
+                .map(rule -> Leniency.of(rule.value())
                         .map(lenient -> fails(lenient, context.bool(false)))
                         .orElse(Clauses.ALWAYS))
                 .toList());
@@ -142,7 +142,7 @@ public record FailedVersions(SqlContext context, HistoryChange change, Table sto
                                 && ExpressionJson.write(part).equals(formulas.get(column.name())))
                         .<Expression>map(column -> new Expression.Reference("d", column.name(), part.type()))
                         .findFirst());
-        return Lenient.of(rewritten)
+        return Leniency.of(rewritten)
                 .filter(any -> Expressions.references(rewritten).stream()
                         .allMatch(used -> used.relation().equals("d")));
     }

@@ -1,9 +1,15 @@
 package dev.loadstar.internal.plan.history;
 
+import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.plan.delta.Keys;
+import dev.loadstar.internal.plan.delta.StaleRows;
+import dev.loadstar.internal.plan.delta.StoredTable;
+import dev.loadstar.internal.plan.delta.WorkTables;
 import dev.loadstar.internal.plan.dimension.KeptKeys;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Count;
+import dev.loadstar.internal.plan.step.Loading;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.Write;
@@ -13,9 +19,10 @@ import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
- * Takes rows out of a dimension. Lookups may then find other keys, so the tables that point at it are loaded whole in the same build.
+ * Takes rows out of a dimension. The rows that pointed at them are looked up again in the same build.
  *
  * @param referrers the dimensions that point at it, and the facts that do and still have rows
  */
@@ -30,7 +37,7 @@ public record MemberRemoval(SqlContext context, Dimension.Minted dimension, List
         List<Step> steps = new ArrayList<>(List.of(kept.keep(removed)));
         for (Table referrer : referrers) {
             if (referrer.kind().isReloaded()) {
-                steps.add(Write.deleteAll(referrer));
+                steps.add(Step.later(loading -> deleteRowsOf(referrer, keys, loading)));
             } else {
                 referrer.references().stream()
                         .filter(role -> role.table().equals(table.name()))
@@ -43,5 +50,20 @@ public record MemberRemoval(SqlContext context, Dimension.Minted dimension, List
         steps.add(Write.delete(table, Sql.of("{} in ({})", Sql.name(dimension.keyColumn()), keys)));
         steps.add(Count.Counter.SHIFTED.of(Clauses.countOf(keys)));
         return Step.ifAny(Clauses.countOf(keys), steps);
+    }
+
+    private void deleteRowsOf(Table fact, Sql removed, Loading loading) {
+        WorkTables tables = new WorkTables(loading.workspace());
+        Reference key = tables.column("key", Type.INTEGER);
+        Keys keys = Keys.of(
+                tables,
+                WorkTables.given(Sql.of("({})", removed), Map.of(KEY.get(0).name(), key)),
+                List.of(key));
+        StoredTable stored =
+                StoredTable.unchanged(fact, loading.state(fact.name()).rows());
+        fact.references().stream()
+                .filter(role -> role.table().equals(dimension.tableName()))
+                .forEach(role ->
+                        StaleRows.with(stored, keys, List.of(role.column())).delete(loading));
     }
 }

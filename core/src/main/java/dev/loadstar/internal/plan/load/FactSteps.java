@@ -12,11 +12,11 @@ import dev.loadstar.internal.plan.rows.Groups;
 import dev.loadstar.internal.plan.rows.Lookups;
 import dev.loadstar.internal.plan.rows.RowPipeline;
 import dev.loadstar.internal.plan.scope.InputRows;
-import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.FallibleExpressions;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
@@ -55,18 +55,47 @@ public final class FactSteps {
         return rows.suspects();
     }
 
-    public List<Step> load(LoadScope scope) {
-        List<Lookups> all = groups.isPresent() ? List.of(ofRows, last) : List.of(ofRows);
+    /** Loads it whole, into an empty table. */
+    public List<Step> load() {
         return Lists.concat(
                 prepareRows(),
-                List.of(new Write.Append(table, select())),
+                List.of(new Write.Append(table, Clauses.select(columns(), last.loaded()))),
                 last.accountForOrphans(),
                 new CheckSteps(context, table).uniqueKeys(0),
-                List.of(new TableSize(context, table, fact.lookups()).ofFact(scope)),
-                Lists.flatMap(all, lookups -> lookups.park(false)),
-                Lists.flatMap(all, Lookups::warnOfOrphans),
+                List.of(new TableSize(context, table, fact.lookups()).ofFact()),
+                finish());
+    }
+
+    /**
+     * Adds a part of it, by way of a work table that stays for whatever follows the change. All rows that share a key
+     * with one of those are in the part, so no key can repeat.
+     *
+     * @param change what the table has gone through once this is done
+     */
+    public List<Step> load(String added, TableChange change) {
+        Map<String, Sql> columns = columns();
+        columns.replaceAll((name, value) ->
+                context.dialect().workColumn(value, table.column(name).type()));
+        return Lists.concat(
+                prepareRows(),
+                context.createWork(added, Clauses.select(columns, last.loaded())),
+                List.of(new Write.Append(
+                        table, Sql.of("select {} from {}", Sql.names(table.columnNames()), Sql.table(added)))),
+                last.accountForOrphans(),
+                List.of(new TableSize(context, table, fact.lookups()).after(change)),
+                finish());
+    }
+
+    private List<Step> finish() {
+        return Lists.concat(
+                Lists.flatMap(all(), lookups -> lookups.park(false)),
+                Lists.flatMap(all(), Lookups::warnOfOrphans),
                 List.of(Lookups.recordDimensionState(fact.lookups())),
                 cleanUp());
+    }
+
+    private List<Lookups> all() {
+        return groups.isPresent() ? List.of(ofRows, last) : List.of(ofRows);
     }
 
     /** Tests the fact's key, joins and lookups, and loads nothing. */
@@ -87,17 +116,23 @@ public final class FactSteps {
                         .orElse(List.of()));
     }
 
-    private Sql select() {
+    private Map<String, Sql> columns() {
         String relation = groups.isPresent() ? Grouping.RELATION : Input.RELATION;
         Map<String, Sql> columns = Clauses.byName(relation, Lists.map(fact.lookups(), Lookup::keyColumn));
         columns.putAll(last.keys());
         fact.columns().forEach(column -> columns.put(column.name(), context.render(column.value())));
         columns.put(Table.BATCH.name(), Sql.column(relation, Table.BATCH.name()));
+        if (table.columns().contains(Table.ROW)) {
+            columns.put(Table.ROW.name(), context.render(Input.ROW));
+        }
         columns.put(Table.RUN.name(), context.literal(context.run(), Type.INTEGER));
-        return Clauses.select(columns, last.loaded());
+        return columns;
     }
 
     private List<Step> cleanUp() {
-        return Lists.concat(rows.cleanUp(), groups.map(Groups::cleanUp).stream().toList());
+        return Lists.concat(
+                rows.cleanUp(),
+                Lists.flatMap(all(), Lookups::cleanUp),
+                groups.map(Groups::cleanUp).stream().toList());
     }
 }

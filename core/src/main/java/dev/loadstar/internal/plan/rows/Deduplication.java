@@ -49,6 +49,7 @@ public final class Deduplication {
     private final String repeated;
     private final String versions;
     private final Sql precedence;
+    private final boolean byRow;
 
     /**
      * Ranks the rows of {@code input}, which has its positions and joins.
@@ -56,9 +57,17 @@ public final class Deduplication {
      * @param joined what a row must pass in those joins
      * @param used the formulas in which two rows of one key can disagree
      * @param precedence ranks rows where there is no {@code latest}
+     * @param byRow whether source order is that of {@code _row}, and not of the position
      */
     Deduplication(
-            SqlContext context, Pipeline pipeline, Sql input, RowFilters joined, List<Formula> used, Sql precedence) {
+            SqlContext context,
+            Pipeline pipeline,
+            Sql input,
+            RowFilters joined,
+            List<Formula> used,
+            Sql precedence,
+            boolean byRow) {
+        this.byRow = byRow;
         this.precedence = precedence;
         this.joined = joined;
         this.context = context;
@@ -136,15 +145,18 @@ public final class Deduplication {
         });
         return Sql.of("""
                 select g.*,
-                  row_number() over (partition by {key} order by {newest_first}, g._position desc) as _rank,
+                  row_number() over (partition by {key} order by {newest_first}, g.{last} desc) as _rank,
                   rank() over (partition by {key} order by {newest_first}) as _tier
-                from (select {version}, count(*) as _copies, max(t._position) as _position
-                      from (select {computed}, {position} from {input} join {repeated} r on {repeats} where {passed}) t
+                from (select {version}, count(*) as _copies, max(t._position) as _position{last_row}
+                      from (select {computed}, {position}{row} from {input} join {repeated} r on {repeats} where {passed}) t
                       group by {version}) g""")
                 .with("key", Clauses.columns("g", keys))
                 .with(
                         "newest_first",
                         Lists.map(order, value -> context.dialect().sorted(value, true)))
+                .with("last", Sql.raw(byRow ? "_row" : "_position"))
+                .with("last_row", Clauses.onlyIf(byRow, ", max(t._row) as _row"))
+                .with("row", Clauses.onlyIf(byRow, ", s._row"))
                 .with("version", Clauses.columns("t", names))
                 .with("computed", Clauses.aliased(computed, names))
                 .with("position", InputSql.POSITION)

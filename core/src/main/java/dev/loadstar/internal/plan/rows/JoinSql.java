@@ -14,12 +14,16 @@ import dev.loadstar.internal.plan.step.KeyCounts;
 import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.query.Rels;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.ledger.Verdict;
+import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -28,8 +32,16 @@ import java.util.stream.IntStream;
  *
  * @param before the filters that a row has passed when it comes to this join
  * @param used the joined side's columns that the table needs
+ * @param partners the rows of the joined side that a part of the input needs
  */
-record JoinSql(SqlContext context, String table, Join join, int number, RowFilters before, List<Reference> used) {
+record JoinSql(
+        SqlContext context,
+        String table,
+        Join join,
+        int number,
+        RowFilters before,
+        List<Reference> used,
+        Optional<Sql> partners) {
     private static final String FOUND = "_found";
 
     List<Step> prepare() {
@@ -38,12 +50,24 @@ record JoinSql(SqlContext context, String table, Join join, int number, RowFilte
                 InputSql.values(used),
                 List.of(Sql.column(join.relation(), "_position")));
         List<String> names = Lists.concat(keyNames(), Lists.map(used, Reference::column), List.of(FOUND));
-        Sql rows = Clauses.fromWhere(InputSql.located(join.source(), join.relation(), false), reachable());
+        Sql rows = Clauses.fromWhere(located(), reachable());
         Sql select = Sql.of("select {} {}", Clauses.aliased(values, names), rows);
         return Lists.concat(
-                List.of(requireIntact()),
+                partners.isEmpty() ? List.of(requireIntact()) : List.of(),
                 context.createWork(side(), select, Clauses.keyColumns(Lists.map(join.keys(), Formula::column))),
                 List.of(refuseFanOut(), Step.when(Condition.Flag.PROFILING, List.of(keepOnePartner()))));
+    }
+
+    private Sql located() {
+        String alias = join.relation();
+        Sql located = partners.map(rows -> InputSql.located(rows, false, alias))
+                .orElse(InputSql.located(join.source(), alias, false));
+        boolean reordered = InputSql.isOutOfOrder(join.source(), context)
+                && Rels.usedWith(Set.copyOf(used), join.keyValues())
+                        .contains(new Reference(alias, Table.ROW.name(), Type.INTEGER));
+        return reordered
+                ? Sql.of("({}) {}", InputSql.inOrder(join.source(), located, alias, context), Sql.name(alias))
+                : located;
     }
 
     /** A profile goes on after a repeated key, and judges the later claims by one partner for each. */

@@ -40,20 +40,66 @@ record LookupSql(SqlContext context, String table, Candidates rows, Lookup looku
 
     /** It never finds the unknown member, so a later role sees NULL, and not that member's text. */
     Sql join() {
-        DimensionSql dimension = new DimensionSql(context, lookup.dimension());
-        Sql byInstant = repeatEnd()
+        Sql join = Sql.of("\nleft join {dimension} {alias} on {matches}")
+                .with(
+                        "dimension",
+                        Sql.table(lookup.dimension().tableName())
+                                .renaming(context.shortcuts().excerpts()))
+                .with("alias", Sql.name(alias()))
+                .with("matches", matches());
+        return Clauses.concat(
+                byInstant(),
+                starts().map(table -> table.join(started(), probes(), moment())).orElse(Sql.EMPTY),
+                join);
+    }
+
+    private Sql byInstant() {
+        return repeatEnd()
                 .map(end -> new RepeatedHour(context, lookup.dimension())
                         .join(
                                 exact(),
-                                dimension.isMember(exact(), probes()),
+                                new DimensionSql(context, lookup.dimension()).isMember(exact(), probes()),
                                 guard(lookup.at().orElseThrow().value()),
                                 guard(end)))
                 .orElse(Sql.EMPTY);
-        Sql join = dimension
-                .sql("\nleft join {dimension} {alias} on {matches}")
-                .with("alias", Sql.name(alias()))
-                .with("matches", matches());
-        return Clauses.concat(byInstant, join);
+    }
+
+    /** Makes what {@link #join} needs. Takes the joins of the roles that it is looked up through. */
+    List<Step> prepare(Sql joins) {
+        return starts().map(table -> table.prepare(
+                        probes(),
+                        moment(),
+                        rowsWhere(
+                                Clauses.concat(joins, byInstant()),
+                                rows.filters().passed())))
+                .orElse(List.of());
+    }
+
+    List<Step> cleanUp() {
+        return starts().map(table -> context.dropWork(table.name())).stream().toList();
+    }
+
+    /** They are worked out before any member is added, so not for a role that may be looked up through such a member. */
+    private Optional<VersionStarts> starts() {
+        boolean pays =
+                context.shortcuts().manyVersions().contains(lookup.dimension().tableName())
+                        && above.stream()
+                                .noneMatch(role -> !role.lookup().lent().isEmpty()
+                                        && !lookup.through().isEmpty()
+                                        && (role.addsMembers() || role.lendsHolidays()));
+        String name = context.workTable((lookup.followsGrouping() ? "group_starts" : "starts") + number());
+        return pays ? Optional.of(new VersionStarts(context, lookup.dimension(), name)) : Optional.empty();
+    }
+
+    private Sql moment() {
+        Sql local = guard(RepeatedHour.localTime(lookup.at().orElseThrow().value()));
+        return repeatEnd().isPresent()
+                ? Sql.of("coalesce({}, {})", Sql.column(exact(), Table.VALID_FROM.name()), local)
+                : local;
+    }
+
+    private String started() {
+        return "d" + number() + "_started";
     }
 
     private Sql matches() {
@@ -62,14 +108,12 @@ record LookupSql(SqlContext context, String table, Candidates rows, Lookup looku
         List<Sql> conditions =
                 new ArrayList<>(List.of(new DimensionSql(context, lookup.dimension()).isMember(alias, probes)));
         if (lookup.at().isPresent()) {
-            Sql moment = guard(RepeatedHour.localTime(lookup.at().get().value()));
-            if (repeatEnd().isPresent()) {
-                moment = Sql.of("coalesce({}, {})", Sql.column(exact(), Table.VALID_FROM.name()), moment);
-            }
+            starts().ifPresent(table -> conditions.add(
+                    Sql.of("{} = {}", Sql.column(alias, Table.VALID_FROM.name()), table.start(started()))));
             conditions.add(Sql.of("{start} <= {moment} and {moment} < {end}")
                     .with("start", Sql.column(alias, Table.VALID_FROM.name()))
                     .with("end", Sql.column(alias, Table.VALID_TO.name()))
-                    .with("moment", moment));
+                    .with("moment", moment()));
         }
         for (int i = 0; lookup.dimension().junk() && i < probes.size(); i++) {
             // A value that has no equal in the key's type is not the member whose value is NULL.

@@ -54,7 +54,8 @@ public final class Lookups {
 
     /** Grows calendars and infers members, though not for a row that another role rejects. */
     public List<Step> provideMembers() {
-        List<Step> steps = new ArrayList<>(Lists.flatMap(roles, this::refuseFailingCasts));
+        List<Step> steps = new ArrayList<>(Lists.flatMap(
+                roles, role -> Lists.concat(refuseFailingCasts(role), role.prepare(joins(earlier(role))))));
         // The roles that others use go first, and a role can reject only once those that it uses have had their turn.
         List<LookupSql> waiting = Lists.concat(
                         Lists.filter(roles, role -> !role.lookup().lent().isEmpty()),
@@ -76,6 +77,11 @@ public final class Lookups {
             steps.addAll(role.markHolidays());
         }
         return steps;
+    }
+
+    /** Drops what {@link #provideMembers} has made. */
+    public List<Step> cleanUp() {
+        return Lists.flatMap(roles, LookupSql::cleanUp);
     }
 
     private List<Step> refuseFailingCasts(LookupSql role) {

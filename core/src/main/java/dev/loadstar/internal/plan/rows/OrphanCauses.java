@@ -4,7 +4,6 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.plan.dimension.NearMisses;
 import dev.loadstar.internal.plan.scope.InputRows;
-import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
 import dev.loadstar.internal.plan.step.KeyCounts;
@@ -78,7 +77,7 @@ record OrphanCauses(SqlContext context, String table, String role, Dimension.Min
 
     /** Applies the dimension's rules to its source again, and keeps the orphans whose rows all fail one. */
     private List<Step> findRules(Map<String, Sql> key) {
-        InputRows input = InputRows.of(LoadScope.ALL, dimension.readsEveryVersion(), 0);
+        InputRows input = InputRows.whole(dimension.readsEveryVersion(), 0);
         RowPipeline rows = new RowPipeline(
                 context.aside(), dimension.tableName(), dimension.pipeline(), input, dimension.columns());
         List<Type> types = Lists.map(dimension.naturalKey(), Column::type);

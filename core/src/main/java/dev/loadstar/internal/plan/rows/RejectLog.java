@@ -68,7 +68,7 @@ record RejectLog(SqlContext context, String table, String reason) {
                 || (!pipeline.key().isEmpty() && !reason.equals(NULL_KEY))) {
             return List.of(forget(sameValues()));
         }
-        if (!input.replaces()) {
+        if (!input.part().get().replaces()) {
             // No load has met these rows before.
             return List.of();
         }

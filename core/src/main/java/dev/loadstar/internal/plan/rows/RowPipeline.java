@@ -5,6 +5,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.expression.Leniency;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.IncrementalMode;
@@ -77,9 +78,10 @@ public final class RowPipeline implements Candidates {
         List<Formula> all = Lists.concat(Lists.flatMap(pipeline.joins(), Join::by), ranking, pipeline.rules(), outputs);
         List<Reference> read = Lists.flatMap(all, formula -> Expressions.references(formula.value()));
         used = Lists.concat(read, rows.alsoRead()).stream().distinct().toList();
+        boolean reordered = used.contains(Input.ROW) && InputSql.isOutOfOrder(pipeline.input(), context);
         copied = pipeline.input() instanceof Input.Listed listed
                 ? Optional.of(InputSql.listed(listed, context))
-                : rows.part();
+                : copy((Staging) pipeline.input(), reordered);
         input = copied.isEmpty() && pipeline.input() instanceof Staging staging
                 ? InputSql.located(staging, Input.RELATION, rows.everyVersion())
                 : InputSql.plain(context.workTable("input"));
@@ -89,7 +91,8 @@ public final class RowPipeline implements Candidates {
             suspect(early, join.by(), passed, joined(input));
             List<Reference> needed =
                     Lists.filter(used, column -> column.relation().equals(join.relation()));
-            JoinSql sql = new JoinSql(context, table, join, joins.size() + 1, passed, needed);
+            Optional<Sql> partners = rows.part().map(part -> part.partners().get(joins.size()));
+            JoinSql sql = new JoinSql(context, table, join, joins.size() + 1, passed, needed, partners);
             joins.add(sql);
             if (join.missing() != Unmatched.KEEP) {
                 passed = passed.then(new Removal.Unmatched(join.name()), sql.isUnmatched());
@@ -102,9 +105,10 @@ public final class RowPipeline implements Candidates {
         List<Formula> compared = Lists.concat(outputs, pipeline.rules());
         repeats = pipeline.key().isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Deduplication(context, pipeline, located, afterJoins, compared, precedence()));
+                : Optional.of(
+                        new Deduplication(context, pipeline, located, afterJoins, compared, precedence(), reordered));
         if (repeats.isPresent()) {
-            passed = passed.then(new Removal.Duplicate(), repeats.get().isLoser());
+            passed = passed.then(new Removal.Duplicate(), isDuplicate(repeats.get()));
         }
         afterRepeats = passed;
 
@@ -118,13 +122,27 @@ public final class RowPipeline implements Candidates {
         suspect(late, Lists.filter(outputs, output -> !throughRoles.contains(output)), filters, withWinners());
     }
 
+    private Optional<Sql> copy(Staging source, boolean reordered) {
+        Optional<Sql> part = rows.part().map(some -> InputSql.located(some.rows(), false, Input.RELATION));
+        return reordered
+                ? Optional.of(InputSql.inOrder(source, part.orElse(InputSql.located(source)), Input.RELATION, context))
+                : part.map(located -> Sql.of("select * from {}", located));
+    }
+
+    /** A bystander that wins its key belongs to a group that stays as it is. */
+    private Sql isDuplicate(Deduplication found) {
+        return rows.part().filter(InputRows.Part::hasBystanders).isPresent()
+                ? Sql.of("({} or {} = 1)", found.isLoser(), Sql.column(Input.RELATION, InputRows.BYSTANDER))
+                : found.isLoser();
+    }
+
     /**
      * How two rows of one key rank where there is no {@code latest}. A history that is worked out from staging may have
      * two deliveries for one moment, and one that fails a rule must not displace an earlier one that passes.
      */
     private Sql precedence() {
         List<Sql> rules = pipeline.rules().stream()
-                .flatMap(rule -> Lenient.of(rule.value()).stream())
+                .flatMap(rule -> Leniency.of(rule.value()).stream())
                 .map(context::render)
                 .toList();
         return rows.everyVersion() && mode != IncrementalMode.WHOLE && !rules.isEmpty()
@@ -138,7 +156,7 @@ public final class RowPipeline implements Candidates {
 
     /** A row without a key is often no row at all, such as a note below a table, so a rule's cast does not fail on it. */
     private Formula lenientForNullKeys(Formula rule) {
-        Expression lenient = Lenient.of(rule.value()).orElse(new Expression.Literal(true, Type.BOOLEAN));
+        Expression lenient = Leniency.of(rule.value()).orElse(new Expression.Literal(true, Type.BOOLEAN));
         Expression value = rule.value();
         if (!lenient.equals(value)) {
             for (Formula part : pipeline.key()) {
@@ -213,7 +231,7 @@ public final class RowPipeline implements Candidates {
      * @param disagreement the search for repeats that differ
      */
     public List<Step> begin(boolean rejectsNullKeys, Function<Deduplication, Step> disagreement) {
-        List<Step> steps = Lists.concat(prepare(), List.of(countRead()), filters.count(from()));
+        List<Step> steps = Lists.concat(prepare(), countRead(), filters.count(from()));
         for (JoinSql join : joins) {
             List<Step> refuse = List.of(join.refuseUnmatched(located));
             List<Step> reject = reject("unmatched", context.text(join.noPartner()), Sql.EMPTY, join.removes());
@@ -231,12 +249,14 @@ public final class RowPipeline implements Candidates {
     }
 
     /** Where the batches tell how many rows there are, the row equation also proves that staging has them all. */
-    private Step countRead() {
+    private List<Step> countRead() {
         boolean known = isWhole() && (rows.everyVersion() || mode != IncrementalMode.WATERMARK);
-        Sql count = known
-                ? Sql.of("select {}", context.literal(rows.size(), Type.INTEGER))
-                : Sql.of("select count(*) from {}", input);
-        return (isWhole() ? Count.Counter.READ_WHOLE : Count.Counter.READ_PART).of(count);
+        Sql size = Sql.of("select {}", context.literal(rows.size(), Type.INTEGER));
+        Step read = (isWhole() ? Count.Counter.READ_WHOLE : Count.Counter.READ_PART)
+                .of(known ? size : Sql.of("select count(*) from {}", input));
+        return rows.part().filter(part -> !part.hasNew()).isPresent()
+                ? List.of(read, Count.Counter.READ_AGAIN_OF.of(size))
+                : List.of(read);
     }
 
     public boolean isWhole() {

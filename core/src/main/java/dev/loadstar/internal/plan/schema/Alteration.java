@@ -5,6 +5,7 @@ import dev.loadstar.internal.expression.Casts;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
+import dev.loadstar.internal.plan.step.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;

@@ -13,6 +13,7 @@ import dev.loadstar.internal.plan.step.Offenders;
 import dev.loadstar.internal.plan.step.Request;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
+import dev.loadstar.internal.plan.step.TableDefinition;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;

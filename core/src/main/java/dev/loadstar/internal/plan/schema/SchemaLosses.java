@@ -6,6 +6,7 @@ import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Tracking;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
+import dev.loadstar.internal.plan.step.TableDefinition;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;

@@ -8,24 +8,35 @@ import java.util.Optional;
 /**
  * The rows that enter a table's pipeline.
  *
- * @param part the query that gives them, if they are not the whole input
+ * @param part empty if they are the whole input
  * @param everyVersion whether a watermarked source gives all of its reads, and not each key's last
  * @param size the rows that the input holds, in every version
  * @param alsoRead columns that are read besides those of the table's formulas
- * @param replaces whether rows that earlier loads read may come again, in a part of a table without a key
  */
-public record InputRows(
-        Optional<Sql> part, boolean everyVersion, long size, List<Reference> alsoRead, boolean replaces) {
-    public static InputRows of(LoadScope scope, boolean everyVersion, long size) {
-        return new InputRows(
-                scope instanceof LoadScope.Part part ? Optional.of(part.input()) : Optional.empty(),
-                everyVersion,
-                size,
-                List.of(),
-                !(scope instanceof LoadScope.Part some) || some.stale().isPresent());
+public record InputRows(Optional<Part> part, boolean everyVersion, long size, List<Reference> alsoRead) {
+    /** In a part that has bystanders: 1 for each of them, and 0 for the other rows. */
+    public static final String BYSTANDER = "_bystander";
+
+    /**
+     * The rows that a change reaches.
+     *
+     * @param rows a table, or a query in brackets, with the input's columns
+     * @param partners the same for each join, with all partners of those rows
+     * @param hasNew whether some are read for the first time
+     * @param replaces whether some were read before, or take the place of rows that were
+     * @param hasBystanders whether some are there only to compete with the others for their keys
+     */
+    public record Part(Sql rows, List<Sql> partners, boolean hasNew, boolean replaces, boolean hasBystanders) {}
+
+    public static InputRows whole(boolean everyVersion, long size) {
+        return new InputRows(Optional.empty(), everyVersion, size, List.of());
+    }
+
+    public InputRows only(Part some) {
+        return new InputRows(Optional.of(some), everyVersion, size, alsoRead);
     }
 
     public InputRows with(List<Reference> columns) {
-        return new InputRows(part, everyVersion, size, columns, replaces);
+        return new InputRows(part, everyVersion, size, columns);
     }
 }

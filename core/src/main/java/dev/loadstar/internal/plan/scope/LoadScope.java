@@ -1,22 +1,16 @@
 package dev.loadstar.internal.plan.scope;
 
-import dev.loadstar.internal.sql.Sql;
-import java.util.Optional;
+import java.util.Map;
 
-/** How much of a table a build loads. One scope decides both what is deleted and what is read. */
+/** How much of a table a build loads, as far as that is known before its dimensions are loaded. */
 public sealed interface LoadScope {
     LoadScope SKIP = new Skip();
-    LoadScope ALL = new All();
 
     record Skip() implements LoadScope {}
 
-    record All() implements LoadScope {}
+    /** Takes the reason in words. */
+    record All(String because) implements LoadScope {}
 
-    /**
-     * What some batches reach.
-     *
-     * @param input the staged rows to load, with their files and positions
-     * @param stale the rows of a fact that they replace
-     */
-    record Part(Sql input, Optional<Sql> stale) implements LoadScope {}
+    /** What the changes of some staging tables reach. Takes them by the tables' names. */
+    record Part(Map<String, Delta.Batches> changes) implements LoadScope {}
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 /** Shapes of SQL that several steps share. */
 public final class Clauses {
     public static final Sql ALWAYS = Sql.raw("1 = 1");
+    public static final Sql NEVER = Sql.raw("1 = 0");
     private static final Sql DIGITS =
             Sql.raw("(select 0 as n" + String.join("", Lists.generate(9, i -> " union all select " + (i + 1))) + ")");
 
@@ -40,7 +41,7 @@ public final class Clauses {
     }
 
     public static Sql any(List<Sql> conditions) {
-        return conditions.isEmpty() ? Sql.raw("1 = 0") : Sql.balanced("or", conditions);
+        return conditions.isEmpty() ? NEVER : Sql.balanced("or", conditions);
     }
 
     /** 1 where a condition holds, and otherwise 0. */

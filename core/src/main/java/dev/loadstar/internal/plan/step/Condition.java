@@ -33,14 +33,6 @@ public sealed interface Condition {
         }
     }
 
-    /** One of these dimensions would now answer a lookup of the table differently than at its last load. */
-    record MembersChanged(List<String> dimensions) implements Condition {
-        @Override
-        public String text() {
-            return "members changed";
-        }
-    }
-
     /**
      * This build has changed what a mart reads.
      *

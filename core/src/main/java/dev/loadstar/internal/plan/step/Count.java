@@ -13,6 +13,8 @@ public sealed interface Count extends Step {
         /** The rows that a load of the whole input reads. The orphans of earlier loads no longer count. */
         READ_WHOLE,
         READ_PART,
+        /** The size of the whole input, where a part has no new row. What it drops is then judged as a share of that. */
+        READ_AGAIN_OF,
         REJECTED,
         REJECTED_ORPHANS,
         PARKED_KEYS,
@@ -46,12 +48,12 @@ public sealed interface Count extends Step {
     /**
      * The query gives the table's rows, its highest key, the rows whose key has no member, and each role's unknowns.
      *
-     * @param ofAdded a quicker query, where the load has only added rows: it sees those alone, by their {@code _run}
+     * @param replaced if the query sees only the rows that this build has added: the same for those that it has removed
      */
-    record Size(Sql query, List<String> roles, Optional<Sql> ofAdded) implements Count {
+    record Size(Sql query, List<String> roles, Optional<List<Sql>> replaced) implements Count {
         @Override
         public List<String> text() {
-            return StepText.of(ofAdded.orElse(query));
+            return StepText.of(query);
         }
     }
 

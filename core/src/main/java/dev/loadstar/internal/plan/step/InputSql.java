@@ -1,12 +1,17 @@
 package dev.loadstar.internal.plan.step;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.graph.Transform;
+import dev.loadstar.internal.query.Rel;
+import dev.loadstar.internal.query.Select;
+import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.model.Place;
@@ -14,7 +19,9 @@ import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +44,48 @@ public final class InputSql {
         return located(staging, Input.RELATION, false);
     }
 
-    /** The join is an outer one so that the engine scans staging, and looks up the batches. */
     public static Sql located(Staging staging, String alias, boolean everyVersion) {
-        boolean onlyLast = staging.mode() == IncrementalMode.WATERMARK && !everyVersion;
+        return located(
+                Sql.table(staging.tableName()), staging.mode() == IncrementalMode.WATERMARK && !everyVersion, alias);
+    }
+
+    /**
+     * Takes a table, or a query in brackets, with staged rows. The join is an outer one so that the engine scans those, and
+     * looks up the batches.
+     */
+    public static Sql located(Sql rows, boolean onlyLast, String alias) {
         return Sql.of("""
-                (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * {rows_per_unit} + t._row as _position
-                 from {staging} t left join {batches} b on b.batch = t._batch{where}) {alias}""")
+      (select t.*, b.unit as _file, b.as_of as _as_of, b.ordinal * {rows_per_unit} + t._row as _position
+       from {rows} t left join {batches} b on b.batch = t._batch{where}) {alias}""")
                 .with("rows_per_unit", ROWS_PER_UNIT)
-                .with("staging", staging.table())
+                .with("rows", rows)
                 .with("batches", ControlTable.BATCHES.table())
                 .with("where", Clauses.onlyIf(onlyLast, " where t._until is null"))
                 .with("alias", Sql.name(alias));
+    }
+
+    /** Whether the stored {@code _row} of an input does not follow its order, as in a transform that was revised. */
+    public static boolean isOutOfOrder(Input input, SqlContext context) {
+        return input instanceof Staging source
+                && source.transform().isPresent()
+                && context.inBatches().contains(source.name());
+    }
+
+    /** A query for some located rows of such a transform, in which {@code _row} does. */
+    public static Sql inOrder(Staging transform, Sql located, String alias, SqlContext context) {
+        Map<String, Reference> columns = Maps.by(
+                Lists.map(
+                        Lists.concat(
+                                transform.table().columns(),
+                                List.of(
+                                        new Column(Input.FILE.column(), Type.TEXT),
+                                        new Column("_position", Type.INTEGER))),
+                        column -> new Reference(alias, column.name(), column.type())),
+                Reference::column);
+        Rel rows = new Rel.Given(Sql.of("from {}", located), Maps.of(columns.values(), context::render));
+        columns.put(Table.ROW.name(), new Reference("_ordered", Table.ROW.name(), Type.INTEGER));
+        Rel numbered = Transform.numbered(transform.table(), rows, alias, Maps.get(columns, Table.ROW.name()));
+        return SqlWriter.write(Select.of(numbered, new LinkedHashMap<>(columns)), context.dialect());
     }
 
     /** Whether a located row is in its source as that is now, and not only in what staging has kept of it. */

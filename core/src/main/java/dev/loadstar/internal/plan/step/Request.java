@@ -33,7 +33,17 @@ public record Request(
         Set<String> altered) {
     public SqlContext sqlContext(State state) {
         Set<String> reread = Set.copyOf(Lists.filter(state.sources().keySet(), source -> isReread(state, source)));
-        return new SqlContext(dialect, capabilities, run, 0, rebuild ? Map.of() : state.published(), reread);
+        Set<String> inBatches = Set.copyOf(Lists.filter(
+                state.batches().keySet(), source -> state.batchesOf(source).size() > 1));
+        return new SqlContext(
+                dialect,
+                capabilities,
+                run,
+                0,
+                rebuild ? Map.of() : state.published(),
+                reread,
+                inBatches,
+                SqlContext.Shortcuts.NONE);
     }
 
     /** Whether a source was staged again since it was published, from the very same content. */

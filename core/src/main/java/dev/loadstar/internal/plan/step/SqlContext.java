@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number the table's place in the plan, which keeps its work tables apart from the others'
  * @param reread the sources that were staged again since they were published, from the very same content
+ * @param inBatches the sources that have several batches
  */
 public record SqlContext(
         Dialect dialect,
@@ -34,7 +35,19 @@ public record SqlContext(
         long run,
         int number,
         Map<String, Published> published,
-        Set<String> reread) {
+        Set<String> reread,
+        Set<String> inBatches,
+        Shortcuts shortcuts) {
+    /**
+     * What makes a fact's lookups quicker, as found once its dimensions are loaded.
+     *
+     * @param manyVersions the dimensions in which a member has so many versions that trying each would be slow
+     * @param excerpts by dimension, a work table that has all of it that is looked up
+     */
+    public record Shortcuts(Set<String> manyVersions, Map<String, String> excerpts) {
+        public static final Shortcuts NONE = new Shortcuts(Set.of(), Map.of());
+    }
+
     /** More than any plan has tables. */
     private static final int ASIDE = 1_000_000;
 
@@ -93,7 +106,11 @@ public record SqlContext(
     }
 
     public SqlContext numbered(int other) {
-        return new SqlContext(dialect, capabilities, run, other, published, reread);
+        return new SqlContext(dialect, capabilities, run, other, published, reread, inBatches, shortcuts);
+    }
+
+    public SqlContext with(Shortcuts found) {
+        return new SqlContext(dialect, capabilities, run, number, published, reread, inBatches, found);
     }
 
     public String workTable(String purpose) {

@@ -63,7 +63,7 @@ public sealed interface Write extends Step {
         @Override
         public List<String> text() {
             SqlStatement table = create.orElse(SqlStatement.createTable(mart, Sql.of("{} limit 0", select)));
-            List<String> lines = new ArrayList<>();
+            List<String> lines = new ArrayList<>(List.of(StepText.comment(words())));
             if (before.isEmpty()) {
                 lines.addAll(StepText.of(table));
             } else if (surely || create.isEmpty()) {
@@ -74,6 +74,17 @@ public sealed interface Write extends Step {
                     SqlStatement.delete(mart, Optional.empty()),
                     SqlStatement.insert(Sql.of("insert into {}\n{}", Sql.table(mart), select))));
             return lines;
+        }
+
+        private String words() {
+            if (surely) {
+                return "redoes all of its rows, since "
+                        + (before.isEmpty() ? "it is new" : "it or a table that it reads was edited or made anew");
+            }
+            return typed.isEmpty()
+                    ? "redoes all of its rows, since its query is the engine's own"
+                    : "redoes only the rows that the changes of "
+                            + String.join(", ", typed.get().reads()) + " reach, or else all of them, as follows";
         }
     }
 }

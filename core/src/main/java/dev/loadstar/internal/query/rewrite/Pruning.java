@@ -12,6 +12,7 @@ import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.SortKey;
 import dev.loadstar.internal.query.WindowCall;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,8 +33,13 @@ public final class Pruning {
         this.keepsTies = keepsTies;
     }
 
-    static Select of(Select select) {
+    public static Select of(Select select) {
         return new Pruning(true).prune(select);
+    }
+
+    /** A tree that shares no rows, with only what some values need. */
+    public static Rel keeping(Rel rel, Collection<? extends Expression> values) {
+        return new Pruning(true).prune(rel, Rels.used(values));
     }
 
     /** By table, the columns whose values a query takes or tests, and not those that only break its ties. */

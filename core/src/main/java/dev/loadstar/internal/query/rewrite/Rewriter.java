@@ -5,18 +5,29 @@ import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.Rels;
 import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.sql.Construct;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The passes that make a tree ready to be written. After them it has no subquery, and nothing that its engine lacks. */
 public final class Rewriter {
-    private final Parts parts = new Parts("r");
+    private final Parts parts;
 
-    private Rewriter() {}
+    private Rewriter(String prefix) {
+        parts = new Parts(prefix);
+    }
+
+    /** The same query without subqueries, and with each condition at its join. It can still be {@linkplain #rewrite rewritten} for any engine. */
+    public static Select flatten(Select select) {
+        Rewriter rewriter = new Rewriter("f");
+        Select flat = rewriter.each(
+                Pruning.of(select), new Decorrelation(rewriter.parts, EnumSet.allOf(Construct.class))::of);
+        return rewriter.each(Pruning.of(flat), JoinOrder::of);
+    }
 
     public static Select rewrite(Select select, Set<Construct> constructs) {
-        Rewriter rewriter = new Rewriter();
+        Rewriter rewriter = new Rewriter("r");
         Select flat = rewriter.each(Pruning.of(select), new Decorrelation(rewriter.parts, constructs)::of);
         Select windowed = rewriter.each(
                 flat,

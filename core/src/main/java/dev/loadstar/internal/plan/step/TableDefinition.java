@@ -1,4 +1,4 @@
-package dev.loadstar.internal.plan.schema;
+package dev.loadstar.internal.plan.step;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Fingerprint;
@@ -19,12 +19,12 @@ public final class TableDefinition {
     private TableDefinition() {}
 
     /** Creates one of the star's tables. */
-    static List<SqlStatement> createWithKeys(Table table, Dialect dialect, boolean declaresKeys) {
+    public static List<SqlStatement> createWithKeys(Table table, Dialect dialect, boolean declaresKeys) {
         return Lists.concat(
                 List.of(create(table, dialect, declaresKeys)), declaresKeys ? factKey(table, dialect) : List.of());
     }
 
-    static List<SqlStatement> factKey(Table table, Dialect dialect) {
+    public static List<SqlStatement> factKey(Table table, Dialect dialect) {
         if (!table.kind().isReloaded() || table.primaryKey().isEmpty()) {
             return List.of();
         }
@@ -34,18 +34,18 @@ public final class TableDefinition {
                 .with("key", Sql.names(dialect.primaryKey(table)))));
     }
 
-    static Optional<Sql> naturalKey(Table table) {
+    public static Optional<Sql> naturalKey(Table table) {
         return table.naturalKey().isEmpty()
                 ? Optional.empty()
                 : Optional.of(Sql.of("constraint {} unique ({})", keyName(table), Sql.names(table.uniqueKey())));
     }
 
     /** A key has a name so that a later migration can replace it. */
-    static Sql keyName(Table table) {
+    public static Sql keyName(Table table) {
         return Sql.name("loadstar_key_" + Fingerprint.of(table.name()).substring(0, 16));
     }
 
-    static Optional<Table.ForeignKey> role(Table table, String column) {
+    public static Optional<Table.ForeignKey> role(Table table, String column) {
         return table.references().stream()
                 .filter(key -> key.column().equals(column))
                 .findFirst();
@@ -79,15 +79,15 @@ public final class TableDefinition {
                 Lists.map(dropped, name -> dropColumn(table, name)));
     }
 
-    static SqlStatement addColumn(Table table, Column column, Dialect dialect) {
+    public static SqlStatement addColumn(Table table, Column column, Dialect dialect) {
         return SqlStatement.alter(table.name(), Sql.of("add column {}", column(column, dialect)));
     }
 
-    static SqlStatement dropColumn(Table table, String column) {
+    public static SqlStatement dropColumn(Table table, String column) {
         return SqlStatement.alter(table.name(), Sql.of("drop column {}", Sql.name(column)));
     }
 
-    static SqlStatement retypeColumn(Table table, Column column, Sql value, Dialect dialect) {
+    public static SqlStatement retypeColumn(Table table, Column column, Sql value, Dialect dialect) {
         return SqlStatement.alter(
                 table.name(),
                 Sql.of("alter column {column} type {type} using {value}")
@@ -96,11 +96,11 @@ public final class TableDefinition {
                         .with("value", value));
     }
 
-    static Sql column(Column column, Dialect dialect) {
+    public static Sql column(Column column, Dialect dialect) {
         return Sql.of("{} {}", Sql.name(column.name()), Sql.raw(dialect.columnType(column.type())));
     }
 
-    static Sql references(Table.ForeignKey role) {
+    public static Sql references(Table.ForeignKey role) {
         return Sql.of("references {} ({})", Sql.table(role.table()), Sql.name(role.key()));
     }
 

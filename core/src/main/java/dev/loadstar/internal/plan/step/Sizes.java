@@ -1,0 +1,29 @@
+package dev.loadstar.internal.plan.step;
+
+/** The sizes from which a table is treated differently. */
+public final class Sizes {
+    private static final long SMALL = 10_000;
+
+    /** Up to here, counting a table's rows costs a build next to nothing. */
+    public static final long MOST_TO_COUNT = 100_000;
+
+    /** Tests lower the limits below by this system property, so that a few rows take the ways of many. */
+    public static final String PROPERTY = "loadstar.smallTable";
+
+    private Sizes() {}
+
+    /** Whether reading all of a table costs less than finding a few of its rows would. */
+    public static boolean isSmall(long rows) {
+        return rows <= Long.getLong(PROPERTY, SMALL);
+    }
+
+    /** Whether looking at each of a member's versions is slower than sorting the moments that are looked up. */
+    public static boolean areManyVersions(long versions) {
+        return !isSmall(versions * 100);
+    }
+
+    /** Whether it is quicker to redo all of a table than so many of its rows. */
+    public static boolean areMost(long rows, long all) {
+        return all > SMALL && rows * 2 > all;
+    }
+}
