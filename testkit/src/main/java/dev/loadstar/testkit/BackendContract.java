@@ -32,7 +32,7 @@ public abstract class BackendContract extends TableSourceContract {
     private final List<Target> projects = new ArrayList<>();
 
     /** One case by itself, for a backend on which all of them take too long to run on every change. */
-    public static void runCase(String name, Target target) {
+    public static void runCase(String name, Target target) throws Exception {
         List<Case> found = Case.find(name);
         assertThat(found).hasSize(1);
         new CaseRunner(target).run(found.get(0));
@@ -52,7 +52,11 @@ public abstract class BackendContract extends TableSourceContract {
 
     @TestFactory
     Stream<DynamicTest> randomDeliveriesMatchOneBuild() {
-        return seeds("deliveries", 1, 4, seed -> new DeliveryProperty(this::newProject, seed).check());
+        return seeds(
+                "deliveries",
+                10,
+                Boolean.getBoolean("exhaustive") && isQuick() ? 10_000 : 60,
+                seed -> new DeliveryProperty(this::newProject, seed).check());
     }
 
     @TestFactory
@@ -70,7 +74,9 @@ public abstract class BackendContract extends TableSourceContract {
 
     private Stream<DynamicTest> seeds(String property, int few, int all, ThrowingConsumer<Long> check) {
         int count = Integer.getInteger(property, isQuick() || Boolean.getBoolean("exhaustive") ? all : few);
-        return LongStream.range(0, count).mapToObj(seed -> test("seed " + seed, () -> check.accept(seed)));
+        return LongStream.range(0, count)
+                .map(n -> n + Long.getLong("seed", 0))
+                .mapToObj(seed -> test("seed " + seed, () -> check.accept(seed)));
     }
 
     private DynamicTest test(String name, Executable body) {

@@ -44,8 +44,14 @@ final class CaseRunner {
         this.target = target;
     }
 
-    void run(Case story) {
-        for (Block block : story.blocks()) {
+    /** A case that starts with {@code as large} is run with {@link LargeTables}. */
+    void run(Case story) throws Exception {
+        List<Block> blocks = story.blocks();
+        if (blocks.get(0).verb().equals("as")) {
+            LargeTables.pretend(() -> run(new Case(story.name(), blocks.subList(1, blocks.size()))));
+            return;
+        }
+        for (Block block : blocks) {
             // The rest of the case is SQL that not every backend has; the block's lines say why.
             if (block.verb().equals("skip") || block.verb().equals("only")) {
                 boolean named = List.of(block.argument().split(","))

@@ -37,7 +37,7 @@ class TrinoSwitchTest {
     }
 
     @Test
-    void buildsAStarWithHistory() {
+    void buildsAStarWithHistory() throws Exception {
         BackendContract.runCase("backend/short-tour", target());
     }
 

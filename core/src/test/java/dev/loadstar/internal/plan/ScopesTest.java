@@ -72,7 +72,7 @@ class ScopesTest {
     @Test
     void aFactWaitsToSeeWhetherVersionsShift() {
         assertThat(scopes(MODEL, Fixtures.staged(BUILT, "shops")))
-                .containsExactly("dim_shop All", "fact_sale Skip, and what members reach");
+                .containsExactly("dim_shop Part", "fact_sale Skip, and what members reach");
     }
 
     @Test

@@ -3,175 +3,263 @@ package dev.loadstar.testkit.property;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
+import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.ledger.Ledger;
 import dev.loadstar.run.BuildOptions;
+import dev.loadstar.sql.Table;
+import dev.loadstar.testkit.LargeTables;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.property.RandomFeeds.Feed;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.ArrayList;
+import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.assertj.core.api.ListAssert;
 
 /**
- * However the input is cut into files, in whatever order they come, and whatever fails in between, the star holds what
- * one build over all of it would, and a published key stays with its member.
+ * However the input is cut into files, in whatever order they come, and whatever is edited or fails in between, the star
+ * holds what one build over all of it would, and a published key stays with its member.
  */
 public final class DeliveryProperty {
-    private static final int ROUNDS = 6;
+    private static final int ROUNDS = 4;
     private static final String MODEL = "loadstar.yaml";
+    private static final String STOCK = "stock.csv";
+    private static final LocalDate FIRST_DAY = LocalDate.of(2024, 1, 10);
 
     private final Callable<Target> projects;
     private final Target target;
     private final Random random;
+    private final RandomModel model;
     private final RandomFeeds feeds;
+    private final Story story;
 
     /** Every file in its last form, archived ones included. */
     private final Map<String, String> delivered = new TreeMap<>();
 
+    /** Each day's last snapshot. */
+    private final TreeMap<LocalDate, String> snapshots = new TreeMap<>();
+
     private final Set<String> names = new HashSet<>();
     private final Map<String, String> owners = new HashMap<>();
-    private final List<String> forget = new ArrayList<>();
-    private final Story story;
-    private Optional<StarContents> published = Optional.empty();
+    private LocalDate day = FIRST_DAY;
 
     public DeliveryProperty(Callable<Target> projects, long seed) throws Exception {
         this.projects = projects;
-        this.target = projects.call();
-        this.story = new Story(target);
-        this.random = Story.random(seed);
-        this.feeds = new RandomFeeds(random);
+        target = projects.call();
+        story = new Story(target);
+        random = Story.random(seed);
+        model = new RandomModel(random);
+        feeds = new RandomFeeds(random);
     }
 
+    /** Half of the stories take the ways of large tables: indexes, counts that are kept, and sorted lookups. */
     public void check() throws Exception {
+        if (random.nextBoolean()) {
+            story.note("as large");
+            LargeTables.pretend(this::tell);
+        } else {
+            tell();
+        }
+    }
+
+    private void tell() throws Exception {
         try {
-            deliver(MODEL, feeds.model());
+            List<Table> tables = List.of();
             for (int round = 0; round < ROUNDS; round++) {
-                deliverSome(round == 0);
-                if (random.nextInt(5) < 2) {
-                    failAndMend();
+                boolean isLast = round == ROUNDS - 1;
+                if (round == 0 || (!isLast && random.nextInt(6) == 0)) {
+                    if (round > 0) {
+                        model.edit();
+                    }
+                    deliver(MODEL, model.text());
+                    deliverSome();
+                    tables = tables();
+                } else {
+                    deliverSome();
+                    if (random.nextInt(5) == 0) {
+                        interrupt(tables);
+                    }
                 }
-                publish();
+                Ledger ledger = build(target, BuildOptions.DEFAULT);
+                StarContents actual = StarContents.of(target, tables);
+                checkKeys(actual);
+                if (isLast) {
+                    compare(actual, ledger, tables);
+                }
             }
         } catch (AssertionError | RuntimeException e) {
             throw story.explain(e);
         }
     }
 
-    private void deliverSome(boolean first) throws IOException {
-        for (Feed feed : Feed.values()) {
-            List<String> present = delivered.keySet().stream()
-                    .filter(name -> name.startsWith(feed.source() + "/"))
-                    .filter(name -> Files.exists(target.project().resolve(name)))
-                    .toList();
-            if (!first && random.nextInt(3) == 0) {
-                String old = present.get(random.nextInt(present.size()));
-                if (feeds.mayBeRewritten(feed) && random.nextInt(3) > 0) {
+    /** All but the sources, of which a watermarked one keeps what it has read. */
+    private List<Table> tables() {
+        List<String> sources = Lists.map(model.names("sources"), TableNames::staging);
+        List<Table> tables = Lists.filter(
+                target.loadstar().validate(),
+                table -> !sources.contains(table.name()) && table.kind() != Table.Kind.MART);
+        return Lists.concat(
+                tables, Lists.map(model.names("queries"), query -> Table.mart(TableNames.mart(query), List.of())));
+    }
+
+    private void deliverSome() throws IOException {
+        deliverSome(true);
+    }
+
+    /** Takes whether all files have been staged, so that one may be archived. */
+    private void deliverSome(boolean archives) throws IOException {
+        for (Feed feed : present()) {
+            List<String> files = Lists.filter(
+                    delivered.keySet(),
+                    name -> name.startsWith(feed.source() + "/")
+                            && Files.exists(target.project().resolve(name)));
+            if (!files.isEmpty() && random.nextInt(3) == 0) {
+                String old = files.get(random.nextInt(files.size()));
+                if (!feed.givesMembers()
+                        && !(feed == Feed.VISITS && model.infersForOthers())
+                        && random.nextInt(3) > 0) {
                     deliver(old, feeds.file(feed));
-                } else if (present.size() > 1) {
+                } else if (archives && files.size() > 1) {
                     story.remove(old);
                 }
             }
-            // New members can make a fact load whole, which would hide a fault in loading a part of it.
-            boolean members = feed == Feed.CUSTOMERS || feed == Feed.PRODUCTS;
-            if (first || random.nextInt(5) < (members ? 2 : 3)) {
-                for (int left = 1 + random.nextInt(2); left > 0; left--) {
-                    deliver(newName(feed), feeds.file(feed));
-                }
+            for (int left = files.isEmpty() ? 2 : random.nextInt(5) < 3 ? 1 : 0; left > 0; left--) {
+                deliver(newName(feed), feeds.file(feed));
             }
         }
-        if (first || random.nextBoolean()) {
-            deliver("orders.csv", feeds.orders());
+        if (model.has("orders") && (names.add("orders") || random.nextInt(3) > 0)) {
+            for (Map.Entry<String, String> file : feeds.orders(model.orders()).entrySet()) {
+                deliver(file.getKey(), file.getValue());
+            }
         }
-    }
-
-    private void failAndMend() throws IOException {
-        switch (random.nextInt(3)) {
-            case 0 -> {
-                // The check fails after everything is staged, including a file that is then replaced.
-                Feed feed = List.of(Feed.values()).get(random.nextInt(Feed.values().length));
-                String name = newName(feed);
-                story.write(name, feeds.file(feed));
-                story.write(MODEL, feeds.model().replace("amount < 1000", "count(*) < 0"));
-                fail("sane");
-                story.write(MODEL, feeds.model());
-                deliver(name, feeds.file(feed));
-            }
-            case 1 -> {
-                // With NULL keys, no policy for orphans can remove the row before the check sees it.
-                String name = newName(Feed.VISITS);
-                story.write(name, feeds.file(Feed.VISITS, ",,,5000"));
-                fail("sane");
-                if (!correctOrRemove(Feed.VISITS, name)) {
-                    forget.add("visits:" + name);
-                }
-            }
-            default -> {
-                Feed feed = random.nextBoolean() ? Feed.CUSTOMERS : Feed.SALES;
-                String name = newName(feed);
-                story.write(name, feeds.file(feed, feed == Feed.CUSTOMERS ? "c1,tin,a,soon" : "1,9,c1,p1,soon,1"));
-                fail("soon");
-                correctOrRemove(feed, name);
-            }
+        if (model.has("stock")) {
+            // Mostly the next day, but also the same one again, or one that was left out.
+            day = snapshots.isEmpty()
+                    ? day
+                    : random.nextInt(6) == 0
+                            ? snapshots.firstKey().minusDays(1)
+                            : snapshots.lastKey().plusDays(Math.min(1, random.nextInt(4)));
+            snapshots.put(
+                    day,
+                    snapshots.containsKey(day) && random.nextBoolean()
+                            ? snapshots.get(day)
+                            : feeds.stock(snapshots.getOrDefault(day, "")));
+            story.write(STOCK, Maps.get(snapshots, day));
         }
     }
 
-    /** Returns whether the file is still there. */
-    private boolean correctOrRemove(Feed feed, String name) throws IOException {
-        if (random.nextBoolean()) {
-            deliver(name, feeds.file(feed));
-            return true;
-        }
-        story.remove(name);
-        return false;
+    private List<Feed> present() {
+        return Lists.filter(List.of(Feed.values()), feed -> model.has(feed.source()));
     }
 
-    private void fail(String cause) {
-        story.assertBuildFails(cause);
-        published.ifPresent(before -> assertThat(StarContents.of(target.loadstar()))
+    /** A build that stages what is there and does not publish all of it, and then more input. */
+    private void interrupt(List<Table> tables) throws Exception {
+        List<String> facts = model.names("facts");
+        int kind = random.nextInt(3);
+        if (kind == 0 && !model.infersForOthers()) {
+            build(
+                    target,
+                    BuildOptions.DEFAULT.withSelect(List.of(TableNames.fact(facts.get(random.nextInt(facts.size()))))));
+        } else if (kind == 1 && model.has("customers")) {
+            String name = newName(Feed.CUSTOMERS);
+            story.write(name, feeds.file(Feed.CUSTOMERS, "c1,tin,a,soon"));
+            fail("soon", tables);
+            deliver(name, feeds.file(Feed.CUSTOMERS));
+        } else {
+            // A query is checked last, after every load.
+            story.write(MODEL, model.text().replaceFirst("path: ", "checks: {never: {sql: select 1 as n}}, path: "));
+            fail("never", tables);
+            story.write(MODEL, model.text());
+        }
+        if (!model.has("stock")) {
+            deliverSome(false);
+        }
+    }
+
+    private void fail(String cause, List<Table> tables) throws SQLException {
+        List<Table> star = Lists.filter(tables, table -> table.kind() != Table.Kind.STAGING);
+        StarContents before = StarContents.of(target, star);
+        story.assertBuildFails(cause, options(BuildOptions.DEFAULT));
+        assertThat(StarContents.of(target, star))
                 .as("the star after a failed build")
-                .isEqualTo(before));
+                .isEqualTo(before);
     }
 
-    private void publish() throws Exception {
-        story.note("build" + forget.stream().map(file -> " --forget " + file).collect(Collectors.joining()));
-        target.loadstar().build(BuildOptions.DEFAULT.withForget(forget));
-        forget.clear();
+    private BuildOptions options(BuildOptions options) {
+        return options.withAsOf(day.toString());
+    }
 
-        StarContents actual = StarContents.of(target.loadstar());
-        inOneBuild()
-                .rows()
-                .forEach((table, expected) -> assertThat(actual.rows().get(table))
-                        .as("%s, against one build over everything", table)
-                        .containsExactlyInAnyOrderElementsOf(expected));
+    private Ledger build(Target where, BuildOptions options) {
+        story.note("build --as-of " + day
+                + options.select().stream().map(table -> " --select " + table).collect(Collectors.joining()));
+        return where.loadstar().build(options(options));
+    }
+
+    private void checkKeys(StarContents actual) {
         actual.members()
                 .forEach((key, member) -> assertThat(member)
                         .as("the member with %s", key)
                         .isEqualTo(owners.computeIfAbsent(key, unused -> member)));
         // A correction may undo a customer's version, but a product has one key for good, even if it was removed
         // meanwhile.
-        List<String> products = Lists.filter(owners.keySet(), key -> key.startsWith("product"));
+        List<String> products = Lists.filter(owners.keySet(), key -> key.startsWith("dim_product"));
         assertThat(products.stream().map(owners::get)).doesNotHaveDuplicates();
-        if (!feeds.filtersProducts()) {
+        if (!model.filtersProducts()) {
             assertThat(actual.members().keySet()).containsAll(products);
         }
-        published = Optional.of(actual);
     }
 
-    private StarContents inOneBuild() throws Exception {
+    private void compare(StarContents actual, Ledger ledger, List<Table> tables) throws Exception {
         Target fresh = projects.call();
+        Ledger once = inOneBuild(fresh);
+        StarContents.of(fresh, tables).rows().forEach((table, expected) -> {
+            ListAssert<String> rows =
+                    assertThat(Maps.get(actual.rows(), table)).as("%s, against one build over everything", table);
+            // Its members stay when their rows go.
+            if (table.equals("dim_kept")) {
+                rows.containsAll(expected);
+            } else {
+                rows.containsExactlyInAnyOrderElementsOf(expected);
+            }
+            if (table.startsWith("fact_")) {
+                assertThat(List.of("rows", "unknown"))
+                        .allSatisfy(
+                                count -> assertThat(ledger.table(table).counts().get(count))
+                                        .as("%s of %s", count, table)
+                                        .isEqualTo(once.table(table).counts().get(count)));
+            }
+        });
+        assertThat(failedChecks(ledger)).isEqualTo(failedChecks(once));
+    }
+
+    private static List<String> failedChecks(Ledger ledger) {
+        return ledger.warnings().stream()
+                .map(warning -> warning.split("\n", 2)[0])
+                .filter(line -> line.contains("the check"))
+                .sorted()
+                .toList();
+    }
+
+    private Ledger inOneBuild(Target fresh) throws IOException {
         for (Map.Entry<String, String> file : delivered.entrySet()) {
             Files.writeString(fresh.file(file.getKey()), file.getValue());
         }
-        fresh.loadstar().build();
-        return StarContents.of(fresh.loadstar());
+        for (Map.Entry<LocalDate, String> snapshot : snapshots.entrySet()) {
+            day = snapshot.getKey();
+            Files.writeString(fresh.file(STOCK), snapshot.getValue());
+            fresh.loadstar().stage(List.of("stock"), options(BuildOptions.DEFAULT));
+        }
+        return fresh.loadstar().build(options(BuildOptions.DEFAULT));
     }
 
     /** Names are random, so the order of delivery has nothing to do with the source's order. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.run.BuildOptions;
 import dev.loadstar.testkit.Target;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,9 +43,13 @@ final class Story {
 
     /** Builds, and sees that the data is refused with a phrase, which may be empty. */
     void assertBuildFails(String phrase) {
+        assertBuildFails(phrase, BuildOptions.DEFAULT);
+    }
+
+    void assertBuildFails(String phrase, BuildOptions options) {
         note("build => 1");
         assertThatExceptionOfType(LoadstarException.class)
-                .isThrownBy(() -> target.loadstar().build())
+                .isThrownBy(() -> target.loadstar().build(options))
                 .satisfies(
                         failure -> assertThat(failure.fault()).as("%s", failure).isEqualTo(Fault.DATA))
                 .withMessageContaining(phrase);
