@@ -16,6 +16,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -131,6 +132,28 @@ public abstract class BackendContract extends TableSourceContract {
                     .extracting(RunHistory.Run::number)
                     .containsExactly(1L, 2L);
         }
+    }
+
+    /** How much the engine has read so far, in any unit. Empty for a column store, which is meant to scan. */
+    protected OptionalLong readSoFar(Target target) throws Exception {
+        return OptionalLong.empty();
+    }
+
+    @Test
+    void aDayReadsNoMoreOfAnOldWarehouseThanOfAYoungOne() throws Exception {
+        if (backend().dialect().findsRowsByIndex()) {
+            LargeTables.pretend(() -> assertThat(readByADay(1200)).isLessThan(readByADay(300) * 3 / 2));
+        }
+    }
+
+    private long readByADay(int age) throws Exception {
+        Target target = newProject();
+        AgingShop shop = new AgingShop(target, age);
+        // The first such day makes the indexes.
+        shop.addDay();
+        long before = readSoFar(target).orElseThrow();
+        shop.addDay();
+        return readSoFar(target).orElseThrow() - before;
     }
 
     private Target newProject() throws IOException {

@@ -16,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,5 +86,18 @@ class MysqlBackendTest extends BackendContract {
     @ValueSource(booleans = {false, true})
     void anInterruptedSwitchShowsTheOldStarOrTheNew(boolean reshapes) throws SQLException {
         assertThat(new InterruptedSwitch(target(), true, reshapes).check()).containsExactly("3", "30");
+    }
+
+    /** The rows that the server has read, or written to any copy. */
+    @Override
+    protected OptionalLong readSoFar(Target target) throws SQLException {
+        try (Connection connection = target.warehouse().connect(Warehouse.Access.READ)) {
+            return OptionalLong.of(Statements.rows(
+                            connection,
+                            "show global status where variable_name regexp '^Handler_(read|write|tmp_write)'")
+                    .stream()
+                    .mapToLong(counter -> Long.parseLong(counter.get(1)))
+                    .sum());
+        }
     }
 }

@@ -18,7 +18,8 @@ record Statistics(Connection connection) {
 
     /**
      * The star's tables and partitions that this transaction wrote to, and has not analyzed since they last grew. A
-     * dimension is analyzed as it loads, and gets its inferred members after that.
+     * dimension is analyzed as it loads, and gets its inferred members after that. A large one is left alone
+     * unless about a tenth of it has changed.
      */
     private static final String CHANGED = """
             select c.relname, coalesce(fact.relname, ''), x.n_tup_ins + x.n_tup_upd + x.n_tup_del
@@ -26,9 +27,10 @@ record Statistics(Connection connection) {
             left join pg_inherits i on i.inhrelid = c.oid and starts_with(c.relname, 'loadstar_part_')
             left join pg_class fact on fact.oid = i.inhparent
             where x.schemaname = current_schema() and x.n_tup_ins + x.n_tup_upd + x.n_tup_del > 0
+              and (x.n_tup_ins + x.n_tup_upd + x.n_tup_del) * 10 >= c.reltuples - %d
               and c.relname ~ ?
               and (coalesce(pg_stat_get_last_analyze_time(c.oid) < now(), true)
-                or pg_relation_size(c.oid) > c.relpages * cast(current_setting('block_size') as bigint))""";
+                or pg_relation_size(c.oid) > c.relpages * cast(current_setting('block_size') as bigint))""".formatted(SAMPLE);
 
     private static final String ANALYZED =
             "^(" + TableNames.dimension("") + "|" + TableNames.mart("") + "|loadstar_part_|loadstar_observations$)";

@@ -9,6 +9,7 @@ import dev.loadstar.run.BuildOptions;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.backend.Warehouse.Access;
+import dev.loadstar.spi.support.Statements;
 import dev.loadstar.testkit.BackendContract;
 import dev.loadstar.testkit.Target;
 import dev.loadstar.testkit.Workbench;
@@ -18,9 +19,11 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -277,5 +280,22 @@ class PostgresBackendTest extends BackendContract {
 
         Files.writeString(model, text.formatted("d: double"));
         assertThatThrownBy(target.loadstar()::build).hasMessageContaining("not of the type double, such as 'NaN'");
+    }
+
+    /** The rows that the server has read of this schema's tables. A session reports them as it ends. */
+    @Override
+    protected OptionalLong readSoFar(Target target) throws SQLException, InterruptedException {
+        try (Connection connection = target.warehouse().connect(Warehouse.Access.READ)) {
+            String reported =
+                    "select n_tup_ins from pg_stat_user_tables where relid = cast('loadstar_verdicts' as regclass)";
+            while (Statements.number(connection, reported)
+                    < Statements.number(connection, "select count(*) from loadstar_verdicts")) {
+                Thread.sleep(20);
+            }
+            return OptionalLong.of(
+                    Statements.number(
+                            connection,
+                            "select sum(seq_tup_read + coalesce(idx_tup_fetch, 0)) from pg_stat_user_tables where schemaname = current_schema()"));
+        }
     }
 }

@@ -18,6 +18,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -139,5 +141,14 @@ class SqliteBackendTest extends BackendContract {
 
         Files.writeString(model, text.formatted("n: integer"));
         assertThatThrownBy(target.loadstar()::build).hasMessageContaining("not of the type integer, such as 'n/a'");
+    }
+
+    /** The bytes that this process has read. Each build opens the file anew, and so starts with no page of it. */
+    @Override
+    protected OptionalLong readSoFar(Target target) throws IOException {
+        Path counters = Path.of("/proc/self/io");
+        Assumptions.assumeTrue(Files.exists(counters));
+        return OptionalLong.of(
+                Long.parseLong(Files.readAllLines(counters).get(0).replaceAll("\\D", "")));
     }
 }

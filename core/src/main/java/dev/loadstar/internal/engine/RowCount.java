@@ -11,13 +11,13 @@ public record RowCount(Session session, String table) {
     /** Unless {@code thorough}, a large table that the engine would have to read for a count is only asked for any row. */
     public boolean agreesWith(long rows, boolean thorough) {
         if (thorough
-                || rows <= Sizes.MOST_TO_COUNT
+                || Sizes.isQuickToCount(rows)
                 || !session.backend().dialect().findsRowsByIndex()) {
             return session.number(Clauses.countRows(table)) == rows;
         }
         // A dimension that was emptied may have kept its unknown member.
         return session.query(Sql.of("select 1 from {} limit 2", Sql.table(table)), List.of(Type.INTEGER))
                         .size()
-                == 2;
+                == Math.min(rows, 2);
     }
 }

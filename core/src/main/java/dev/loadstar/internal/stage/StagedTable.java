@@ -49,9 +49,7 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
     }
 
     void recreate() {
-        if (before.isPresent()) {
-            removedRows().drop();
-        }
+        removedRows().drop();
         startOver();
     }
 

@@ -9,6 +9,7 @@ import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.plan.step.Workspace;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +25,7 @@ public final class StagedChanges {
             return table;
         }
         table.index(work, StoredTable.ROW_ID);
-        Sql isNew = Sql.of("t._batch > {}", Sql.number(delta.last()));
+        Sql isNew = isAdded(Table.BATCH, delta);
         List<Sql> added = delta.addedRows() == 0 ? List.of() : List.of(rows(staging.name(), isNew));
         TableChange change = new TableChange(added, List.of(), delta.addedRows(), Optional.of(isNew));
         if (delta.removedRows() != 0) {
@@ -51,7 +52,7 @@ public final class StagedChanges {
         table.index(work, List.of(Table.UNTIL));
         Sql last = Sql.number(delta.last());
         // The sum keeps the engine from taking the index on batches, which would find most rows.
-        Sql ended = rows(table.name(), Sql.of("t._until > {} and t._batch + 0 <= {}", last, last));
+        Sql ended = rows(table.name(), Sql.of("{} and t._batch + 0 <= {}", isAdded(Table.UNTIL, delta), last));
         if (work.number(Sql.of("select count(*) from {} t", ended)) == 0) {
             return change;
         }
@@ -63,6 +64,17 @@ public final class StagedChanges {
                         change.removed(), List.of(Sql.of("({})", Clauses.select(open, Sql.of("from {} t", ended))))),
                 change.size(),
                 Optional.of(Sql.of("(t._batch > {} or t._until > {})", last, last)));
+    }
+
+    /** The list makes an engine without statistics expect few rows, and the bound lets a column store skip the others. */
+    private static Sql isAdded(Column batch, Delta.Batches delta) {
+        List<Sql> ids = Lists.map(delta.added(), added -> Sql.number(added.id()));
+        return ids.isEmpty()
+                ? Clauses.NEVER
+                : Sql.of("({batch} > {last} and {batch} in ({ids}))")
+                        .with("batch", Sql.column("t", batch.name()))
+                        .with("last", delta.last())
+                        .with("ids", ids);
     }
 
     private static Sql rows(String table, Sql condition) {

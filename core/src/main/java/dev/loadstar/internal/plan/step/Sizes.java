@@ -4,9 +4,6 @@ package dev.loadstar.internal.plan.step;
 public final class Sizes {
     private static final long SMALL = 10_000;
 
-    /** Up to here, counting a table's rows costs a build next to nothing. */
-    public static final long MOST_TO_COUNT = 100_000;
-
     /** Tests lower the limits below by this system property, so that a few rows take the ways of many. */
     public static final String PROPERTY = "loadstar.smallTable";
 
@@ -15,6 +12,11 @@ public final class Sizes {
     /** Whether reading all of a table costs less than finding a few of its rows would. */
     public static boolean isSmall(long rows) {
         return rows <= Long.getLong(PROPERTY, SMALL);
+    }
+
+    /** Whether counting a table's rows costs a build next to nothing. */
+    public static boolean isQuickToCount(long rows) {
+        return isSmall((rows + 9) / 10);
     }
 
     /** Whether looking at each of a member's versions is slower than sorting the moments that are looked up. */
