@@ -29,11 +29,12 @@ final class MysqlSession {
             net_read_timeout = 3600, net_write_timeout = 3600, wait_timeout = 86400, max_sort_length =\s""" + 4 * (LONGEST_TEXT + 1);
 
     /**
-     * MariaDB joins by hash only from level 3, and ends a recursion at its limit with a mere warning. Its cache of
-     * subqueries costs more than the subqueries of expressions do.
+     * MariaDB joins by hash only from level 3, and up to level 4 it then reads a whole table even where an index would
+     * do. It ends a recursion at its limit with a mere warning. Its cache of subqueries costs more than the subqueries
+     * of expressions do.
      */
     private static final String OF_EACH_SERVER = """
-            /*M! , join_cache_level = 4, join_buffer_space_limit = 1073741824, max_recursive_iterations = 4294967295,
+            /*M! , join_cache_level = 8, join_buffer_space_limit = 1073741824, max_recursive_iterations = 4294967295,
             optimizer_switch = 'subquery_cache=off', default_regex_flags = '' */
             /*!80017 , cte_max_recursion_depth = 4294967295 */""";
 

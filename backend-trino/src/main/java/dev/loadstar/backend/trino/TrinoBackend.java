@@ -1,5 +1,6 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.backend.trino.sql.TrinoDialect;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;

@@ -1,5 +1,6 @@
 package dev.loadstar.backend.trino;
 
+import dev.loadstar.backend.trino.sql.TrinoDialect;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.shadow.Change;
 import dev.loadstar.shadow.Changes;

@@ -19,6 +19,7 @@ import dev.loadstar.internal.plan.dimension.RepeatedHour;
 import dev.loadstar.internal.plan.scope.InputRows;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Loading;
+import dev.loadstar.internal.plan.step.Sizes;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.TableChange;
@@ -85,6 +86,11 @@ public record DimensionPart(Dimension.Minted dimension, Reach reach, Optional<Ke
                 stored,
                 members.orElseGet(() -> Keys.of(tables, List.of(reach.rows().now(reach.key())))));
         String copy = tables.create(Sql.of("select * from {}", Sql.table(was)), dimension.naturalKey());
+        Workspace work = loading.workspace();
+        // The load updates rows by their surrogate key, which some engines can only join row by row.
+        if (Sizes.areTooManyToPair(work.number(Clauses.countRows(copy)))) {
+            work.index(copy, List.of(stored.table().column(dimension.keyColumn())));
+        }
         Map<String, String> standIns = new HashMap<>(Map.of(stored.name(), copy));
         if (dimension.tracking().history().isPresent()) {
             standIns.put(LOG.name(), logOf(surrogates(List.of(was)), stored.size(), context));
@@ -94,7 +100,6 @@ public record DimensionPart(Dimension.Minted dimension, Reach reach, Optional<Ke
                 .with("copy", Sql.table(copy));
         writeBack(loading, shared, Sql.table(was), real);
         if (standIns.containsKey(LOG.name())) {
-            Workspace work = loading.workspace();
             surrogates(List.of(was, copy))
                     .conditions()
                     .forEach(isTouched -> work.delete(

@@ -25,9 +25,9 @@ public final class ManyVersions {
         Set<String> many = fact.lookups().stream()
                 .filter(role -> role.at().isPresent())
                 .map(Lookup::dimension)
-                .filter(dimension -> Sizes.areManyVersions(
+                .filter(dimension -> Sizes.areTooManyToPair(
                                 loading.state(dimension.tableName()).rows())
-                        && Sizes.areManyVersions(most(loading, context, dimension)))
+                        && Sizes.areTooManyToPair(most(loading, context, dimension)))
                 .map(Dimension::tableName)
                 .collect(Collectors.toSet());
         return context.with(new SqlContext.Shortcuts(many, Map.of()));

@@ -19,9 +19,9 @@ public final class Sizes {
         return isSmall((rows + 9) / 10);
     }
 
-    /** Whether looking at each of a member's versions is slower than sorting the moments that are looked up. */
-    public static boolean areManyVersions(long versions) {
-        return !isSmall(versions * 100);
+    /** Whether comparing each of so many rows with each of some others is slower than sorting or indexing them. */
+    public static boolean areTooManyToPair(long rows) {
+        return !isSmall(rows * 100);
     }
 
     /** Whether it is quicker to redo all of a table than so many of its rows. */

@@ -1,4 +1,4 @@
-package dev.loadstar.backend.trino;
+package dev.loadstar.backend.trino.sql;
 
 import dev.loadstar.internal.sql.Construct;
 import dev.loadstar.internal.sql.Sql;
@@ -16,8 +16,8 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /** Trino's SQL, in the types that Iceberg stores. */
-final class TrinoDialect extends BaseDialect {
-    static final SqlLexer LEXER = new SqlLexer();
+public final class TrinoDialect extends BaseDialect {
+    public static final SqlLexer LEXER = new SqlLexer();
 
     static final Templates TEMPLATES = Templates.USUAL
             // A lambda, since a subquery becomes a join and is computed for every row, whatever CASE it is in.
@@ -72,7 +72,7 @@ final class TrinoDialect extends BaseDialect {
             .with(Template.CREATE_WORK_TABLE, "create table {table}")
             .with(Template.CREATE_WORK_VIEW, "create view {view}");
 
-    TrinoDialect() {
+    public TrinoDialect() {
         super(LEXER, new TrinoExpressions());
     }
 

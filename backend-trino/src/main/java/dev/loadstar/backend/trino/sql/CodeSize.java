@@ -1,4 +1,4 @@
-package dev.loadstar.backend.trino;
+package dev.loadstar.backend.trino.sql;
 
 /**
  * Trino compiles an expression into one method, which the JVM limits to 64 KB, but each lambda into a method of its own.

@@ -1,4 +1,4 @@
-package dev.loadstar.backend.trino;
+package dev.loadstar.backend.trino.sql;
 
 import java.util.ArrayDeque;
 import java.util.Deque;

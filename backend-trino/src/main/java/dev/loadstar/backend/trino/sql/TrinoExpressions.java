@@ -1,4 +1,4 @@
-package dev.loadstar.backend.trino;
+package dev.loadstar.backend.trino.sql;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Casts;
