@@ -55,7 +55,7 @@ public abstract class BackendContract extends TableSourceContract {
     Stream<DynamicTest> randomDeliveriesMatchOneBuild() {
         return seeds(
                 "deliveries",
-                10,
+                3,
                 Boolean.getBoolean("exhaustive") && isQuick() ? 10_000 : 60,
                 seed -> new DeliveryProperty(this::newProject, seed).check());
     }

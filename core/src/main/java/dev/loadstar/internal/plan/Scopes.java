@@ -17,7 +17,6 @@ import dev.loadstar.internal.plan.schema.SchemaDiff;
 import dev.loadstar.internal.plan.scope.Delta;
 import dev.loadstar.internal.plan.scope.LoadScope;
 import dev.loadstar.internal.plan.step.Request;
-import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.query.Rels;
 import dev.loadstar.internal.state.Published;
 import dev.loadstar.internal.state.State;
@@ -35,7 +34,7 @@ final class Scopes {
     private final State state;
     private final Request request;
     private final SchemaDiff schema;
-    private final SqlContext sql;
+
     private final Map<String, NodePlanner> planners = new LinkedHashMap<>();
     private final Map<String, LoadScope> scopes = new HashMap<>();
     private final Set<String> followingMembers = new HashSet<>();
@@ -46,7 +45,7 @@ final class Scopes {
         this.request = request;
         this.schema = schema;
         star.withoutMarts().forEach(node -> planners.put(node.tableName(), NodePlanner.of(node)));
-        sql = request.sqlContext(state);
+
         // Staging is up to date before anything is planned.
         star.sources().forEach(source -> scopes.put(source.tableName(), LoadScope.SKIP));
         // Twice, since a table that only catches up with its dimensions may infer members for others.

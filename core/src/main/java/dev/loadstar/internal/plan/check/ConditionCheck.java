@@ -87,7 +87,7 @@ record ConditionCheck(SqlContext context, Table table, Check check, Formula cond
         } else {
             failing = count.applyAsLong(Optional.of(all));
         }
-        loading.tally(table.name(), tally, Optional.of(failing));
+        loading.tally(/* table= */ table.name(), /* name= */ tally, Optional.of(failing));
         if (failing > 0) {
             loading.run(List.of(
                     report(new Offenders(Sql.of("select {}", Sql.number(failing)), examples), " for", "row")));

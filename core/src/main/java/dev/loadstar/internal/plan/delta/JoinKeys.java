@@ -27,7 +27,7 @@ record JoinKeys(List<Expression> left, List<Expression> right, List<Boolean> mat
     }
 
     JoinKeys flipped() {
-        return new JoinKeys(right, left, matchNull);
+        return new JoinKeys(/* left= */ right, /* right= */ left, matchNull);
     }
 
     boolean isEmpty() {

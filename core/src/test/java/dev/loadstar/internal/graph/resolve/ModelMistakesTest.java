@@ -180,7 +180,8 @@ class ModelMistakesTest {
                   first: &first {grain: g, from: sales, columns: [amount]}
                   second: {<<: *first, columns: [email]}
                 """);
-        assertThat(star.all(Fact.class).get(1).table().columnNames()).containsExactly("email", "_batch", "_run");
+        assertThat(star.all(Fact.class).get(1).table().columnNames())
+                .containsExactly("email", "_batch", "_row", "_run");
     }
 
     @Test
