@@ -59,7 +59,9 @@ class ReleasedWarehouseTest {
         // A mart follows its SQL, which this release writes otherwise, and a fact without a key gains _row.
         assertThat(shop.rows("select name from loadstar_steps where run > 2 and read > 0"))
                 .containsExactlyInAnyOrder("load fact_sale", "load mart_cities", "load mart_large");
-        assertThat(shop.rows(OBJECTS)).containsSubsequence(objects).hasSize(objects.size() + 1);
+        assertThat(shop.rows(OBJECTS))
+                .map(line -> line.replace(" \"\"_row\"\" INTEGER,", ""))
+                .isEqualTo(objects);
         assertThat(shop.rows(CITIES)).containsExactly("(unknown),1", "Bonn,2", "Oslo,5.5", "Rome,7.25");
         assertThat(shop.rows(LARGE)).containsExactly("Oslo,5.5", "Rome,7.25");
 
