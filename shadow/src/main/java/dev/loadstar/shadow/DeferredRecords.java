@@ -7,6 +7,7 @@ import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.spi.backend.Records;
 import dev.loadstar.type.Column;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,18 +40,22 @@ final class DeferredRecords implements Records {
     }
 
     @Override
-    public void insert(String table, List<Column> columns, List<@Nullable Object> values) {
-        Pending pending = tables.computeIfAbsent(table, any -> new Pending());
-        pending.columns = columns;
-        pending.added.add(values);
-        pending.remove(columns.get(0), Objects.requireNonNull(values.get(0)));
+    public void insert(String table, List<Column> columns, List<@Nullable Object[]> rows) {
+        for (@Nullable Object[] row : rows) {
+            Pending pending = tables.computeIfAbsent(table, any -> new Pending());
+            pending.columns = columns;
+            pending.added.add(Arrays.asList(row));
+            pending.remove(columns.get(0), Objects.requireNonNull(row[0]));
+        }
     }
 
     @Override
-    public void delete(String table, Column column, Object value) {
-        Pending pending = tables.computeIfAbsent(table, any -> new Pending());
-        pending.remove(column, value);
-        pending.added.removeIf(row -> value.equals(row.get(pending.columns.indexOf(column))));
+    public void delete(String table, Column column, List<Object> values) {
+        for (Object value : values) {
+            Pending pending = tables.computeIfAbsent(table, any -> new Pending());
+            pending.remove(column, value);
+            pending.added.removeIf(row -> value.equals(row.get(pending.columns.indexOf(column))));
+        }
     }
 
     void clear() {

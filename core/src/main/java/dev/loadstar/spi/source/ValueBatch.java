@@ -1,10 +1,12 @@
 package dev.loadstar.spi.source;
 
+import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,27 @@ public record ValueBatch(List<@Nullable Object[]> rows) implements Batch {
     public interface RowSupplier {
         @Nullable
         Object @Nullable [] next();
+    }
+
+    /** Rows that are at hand. */
+    public static Rows rowsOf(List<@Nullable Object[]> rows) {
+        return () -> {
+            Iterator<@Nullable Object[]> each = rows.iterator();
+            return batches(() -> each.hasNext() ? each.next() : null, () -> {});
+        };
+    }
+
+    /** One of a batch's cells as a value that outlasts the batch, and that this class gives back alike. */
+    public static @Nullable Object copyOf(Batch batch, int column, int row, Type type) {
+        if (batch.isNull(column, row)) {
+            return null;
+        }
+        return switch (type.kind()) {
+            case TEXT -> batch.getText(column, row);
+            case DECIMAL -> batch.getDecimal(column, row);
+            case DOUBLE -> batch.getDouble(column, row);
+            case INTEGER, BOOLEAN, DATE, TIME, TIMESTAMP -> batch.getLong(column, row);
+        };
     }
 
     /** The feed's rows in batches, which are kept small where the rows are long. */

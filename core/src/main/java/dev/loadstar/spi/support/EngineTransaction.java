@@ -5,16 +5,20 @@ import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.sql.SqlStatement.Verb;
 import dev.loadstar.spi.backend.Backend;
+import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.backend.Publication;
 import dev.loadstar.spi.backend.PublishedTables;
 import dev.loadstar.spi.backend.Records;
 import dev.loadstar.spi.backend.Transaction;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.spi.source.ValueBatch;
 import dev.loadstar.type.Column;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine's own transaction, in which every table is where its name says. */
 public class EngineTransaction implements Transaction, Records {
+    /** From so many rows on, the bulk path is quicker than a statement for each. */
+    private static final int WORTH_A_LOAD = 4;
+
+    private static final int MOST_PARAMETERS = 500;
+
     private final Backend backend;
     private final Warehouse warehouse;
     private final Connection connection;
@@ -79,24 +88,43 @@ public class EngineTransaction implements Transaction, Records {
     }
 
     @Override
-    public void insert(String table, List<Column> columns, List<@Nullable Object> values) throws SQLException {
+    public void insert(String table, List<Column> columns, List<@Nullable Object[]> rows) throws SQLException {
+        if (rows.size() >= WORTH_A_LOAD) {
+            warehouse
+                    .loader()
+                    .load(connection, new Loader.Load(table, columns, List.of(), ValueBatch.rowsOf(rows), count -> {}));
+            return;
+        }
+        for (@Nullable Object[] row : rows) {
+            insertRow(table, columns, Arrays.asList(row));
+        }
+    }
+
+    private void insertRow(String table, List<Column> columns, List<@Nullable Object> values) throws SQLException {
         Sql names = Sql.names(Lists.map(columns, Column::name));
-        Sql places = Sql.list(Collections.nCopies(columns.size(), Sql.raw("?")));
+
         change(
                 SqlStatement.insert(Sql.of("insert into {table} ({names}) values ({places})")
                         .with("table", Sql.table(table))
                         .with("names", names)
-                        .with("places", places)),
+                        .with("places", places(columns.size()))),
                 columns,
                 values);
     }
 
     @Override
-    public void delete(String table, Column column, Object value) throws SQLException {
-        change(
-                SqlStatement.delete(table, Optional.of(Sql.of("{} = ?", Sql.name(column.name())))),
-                List.of(column),
-                Collections.singletonList(value));
+    public void delete(String table, Column column, List<Object> values) throws SQLException {
+        for (int first = 0; first < values.size(); first += MOST_PARAMETERS) {
+            List<@Nullable Object> some =
+                    new ArrayList<>(values.subList(first, Math.min(values.size(), first + MOST_PARAMETERS)));
+            Sql condition =
+                    Sql.of(some.size() == 1 ? "{} = {}" : "{} in ({})", Sql.name(column.name()), places(some.size()));
+            change(SqlStatement.delete(table, Optional.of(condition)), Collections.nCopies(some.size(), column), some);
+        }
+    }
+
+    private static Sql places(int count) {
+        return Sql.list(Collections.nCopies(count, Sql.raw("?")));
     }
 
     private void change(SqlStatement sql, List<Column> parameters, List<@Nullable Object> values) throws SQLException {

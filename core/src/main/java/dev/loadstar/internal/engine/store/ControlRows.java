@@ -6,7 +6,7 @@ import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.type.Column;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,8 +76,11 @@ record ControlRows(Session session, ControlTable table) {
     }
 
     void insert(@Nullable Object... values) {
-        session.run(
-                open -> session.transaction().records().insert(table.name(), table.columns(), Arrays.asList(values)));
+        insertAll(Collections.singletonList(values));
+    }
+
+    void insertAll(List<@Nullable Object[]> rows) {
+        session.run(open -> session.transaction().records().insert(table.name(), table.columns(), rows));
     }
 
     /** Inserts a row in place of any that has the same first column. */
@@ -87,7 +90,11 @@ record ControlRows(Session session, ControlTable table) {
     }
 
     void delete(String column, Object value) {
-        session.run(open -> session.transaction().records().delete(table.name(), table.column(column), value));
+        deleteAll(column, List.of(value));
+    }
+
+    void deleteAll(String column, List<Object> values) {
+        session.run(open -> session.transaction().records().delete(table.name(), table.column(column), values));
     }
 
     private String key() {

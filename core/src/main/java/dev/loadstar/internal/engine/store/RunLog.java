@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,32 +79,33 @@ public record RunLog(Session session, long run, String model, LocalDateTime star
                 .replace(run, model, status, started, now(), seconds(ledger.took()), message);
         Map<String, Ledger.Entry> entries = new LinkedHashMap<>();
         ledger.tables().forEach(entry -> entries.put(Ledger.stepOf(entry.table()), entry));
-        long step = 0;
+        List<@Nullable Object[]> steps = new ArrayList<>();
         for (Ledger.Timing timing : ledger.steps()) {
-            addStep(++step, timing.step(), timing.took(), entries.remove(timing.step()));
+            steps.add(step(steps.size() + 1L, timing.step(), timing.took(), entries.remove(timing.step())));
         }
         for (Ledger.Entry untouched : entries.values()) {
-            addStep(++step, "keep " + untouched.table(), Duration.ZERO, untouched);
+            steps.add(step(steps.size() + 1L, "keep " + untouched.table(), Duration.ZERO, untouched));
         }
+        new ControlRows(session, ControlTable.STEPS).insertAll(steps);
     }
 
-    private void addStep(long step, String name, Duration took, Ledger.@Nullable Entry entry) {
+    private @Nullable Object[] step(long step, String name, Duration took, Ledger.@Nullable Entry entry) {
         Map<String, Object> counts = entry == null ? Map.of() : entry.counts();
-        new ControlRows(session, ControlTable.STEPS)
-                .insert(
-                        run,
-                        step,
-                        name,
-                        entry == null ? null : entry.table(),
-                        seconds(took),
-                        counts.get("rows"),
-                        counts.get("read"),
-                        counts.get("loaded"),
-                        entry instanceof Ledger.Loaded loaded ? Long.valueOf(loaded.filteredInAll()) : null,
-                        counts.get("duplicates"),
-                        counts.get("rejected"),
-                        counts.get("merged"),
-                        entry == null ? null : Json.write(counts));
+        return new @Nullable Object[] {
+            run,
+            step,
+            name,
+            entry == null ? null : entry.table(),
+            seconds(took),
+            counts.get("rows"),
+            counts.get("read"),
+            counts.get("loaded"),
+            entry instanceof Ledger.Loaded loaded ? Long.valueOf(loaded.filteredInAll()) : null,
+            counts.get("duplicates"),
+            counts.get("rejected"),
+            counts.get("merged"),
+            entry == null ? null : Json.write(counts)
+        };
     }
 
     private static double seconds(Duration duration) {

@@ -20,6 +20,7 @@ import dev.loadstar.internal.state.StagedSchema;
 import dev.loadstar.internal.state.StagedSource;
 import dev.loadstar.internal.state.StateJson;
 import dev.loadstar.spi.source.Convention;
+import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.type.Type;
 import java.time.LocalDateTime;
@@ -29,13 +30,19 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps what is recorded about one source in the open transaction, so that it commits with the staged rows. */
 public record SourceStore(Session session, String source) {
     /** Writes only what differs. */
     public void saveBatches(List<StagedBatch> before, List<StagedBatch> after) {
-        notIn(before, after).forEach(batch -> rows(BATCHES).delete("batch", batch.id()));
-        notIn(after, before).forEach(this::add);
+        rows(BATCHES).deleteAll("batch", Lists.map(notIn(before, after), StagedBatch::id));
+        // Most batches of a source have the same fields, which are written out once.
+        Map<List<Field>, String> fields = new HashMap<>();
+        rows(BATCHES)
+                .insertAll(Lists.map(
+                        notIn(after, before),
+                        batch -> row(batch, fields.computeIfAbsent(batch.fields(), StateJson::writeFields))));
     }
 
     /** Looks them up by id, since hashing a batch would go through all of its fields. */
@@ -44,22 +51,22 @@ public record SourceStore(Session session, String source) {
         return Lists.filter(batches, batch -> !batch.equals(byId.get(batch.id())));
     }
 
-    private void add(StagedBatch batch) {
+    private @Nullable Object[] row(StagedBatch batch, String fields) {
         Unit unit = batch.unit();
-        rows(BATCHES)
-                .insert(
-                        batch.id(),
-                        source,
-                        unit.name(),
-                        unit.stamp(),
-                        unit.content(),
-                        batch.ordinal(),
-                        batch.reader(),
-                        batch.mapping(),
-                        StateJson.writeFields(batch.fields()),
-                        batch.rows(),
-                        batch.rejected(),
-                        batch.asOf().orElse(null));
+        return new @Nullable Object[] {
+            batch.id(),
+            source,
+            unit.name(),
+            unit.stamp(),
+            unit.content(),
+            batch.ordinal(),
+            batch.reader(),
+            batch.mapping(),
+            fields,
+            batch.rows(),
+            batch.rejected(),
+            batch.asOf().orElse(null)
+        };
     }
 
     /** Forgets all but the source's row in {@code loadstar_sources}, which keeps its batch ids from being used again. */
@@ -117,19 +124,19 @@ public record SourceStore(Session session, String source) {
     /** Writes only what differs. */
     public void saveConventions(
             Map<String, Map<String, Convention.Use>> before, Map<String, Map<String, Convention.Use>> after) {
-        before.forEach((content, uses) -> {
-            if (!uses.equals(after.get(content))) {
-                rows(CONVENTIONS).delete("unit", key(content));
-            }
-        });
-        after.forEach((content, uses) -> {
-            if (!uses.equals(before.get(content))) {
-                Map<String, Object> columns = new TreeMap<>();
-                uses.forEach(
-                        (column, use) -> columns.put(column, List.of(StoredNames.of(use.convention()), use.proved())));
-                rows(CONVENTIONS).insert(key(content), source, Json.write(columns));
-            }
-        });
+        rows(CONVENTIONS).deleteAll("unit", Lists.map(differing(before, after), unit -> key(unit.getKey())));
+        rows(CONVENTIONS).insertAll(Lists.map(differing(after, before), unit ->
+                new Object[] {key(unit.getKey()), source, written(unit.getValue())}));
+    }
+
+    private static <T> List<Map.Entry<String, T>> differing(Map<String, T> units, Map<String, T> others) {
+        return Lists.filter(units.entrySet(), unit -> !unit.getValue().equals(others.get(unit.getKey())));
+    }
+
+    private static String written(Map<String, Convention.Use> uses) {
+        Map<String, Object> columns = new TreeMap<>();
+        uses.forEach((column, use) -> columns.put(column, List.of(StoredNames.of(use.convention()), use.proved())));
+        return Json.write(columns);
     }
 
     private String key(String content) {
