@@ -43,6 +43,9 @@ import java.util.stream.IntStream;
 
 /** A source whose units are files. */
 final class FileSource implements Source {
+    /** About where copying a file's rows begins to cost more than a load of their own. */
+    private static final int SMALL_BYTES = 1 << 18;
+
     private final SourceSpec spec;
     private final SourceContext context;
     private final Supplier<List<DataFile>> location;
@@ -76,6 +79,11 @@ final class FileSource implements Source {
     public boolean isCutShort(Unit unit, Unit earlier) {
         FileFormat format = file(unit).format();
         return format != FileFormat.PARQUET && format != FileFormat.XLSX && FileVersions.isCutShort(unit, earlier);
+    }
+
+    @Override
+    public boolean isSmall(Unit unit) {
+        return FileVersions.size(unit) <= SMALL_BYTES;
     }
 
     @Override
@@ -153,14 +161,17 @@ final class FileSource implements Source {
     }
 
     private RawTable table(Unit unit) {
-        DataFile file = file(unit);
+        return tables.computeIfAbsent(unit, unused -> tableOf(file(unit)));
+    }
+
+    private RawTable tableOf(DataFile file) {
         requireReadable(file);
-        return tables.computeIfAbsent(unit, unused -> switch (file.format()) {
+        return switch (file.format()) {
             case CSV, TSV -> new CsvTable(file, spec);
             case PARQUET -> new ParquetTable(file, spec);
             case JSON, JSONL -> new JsonTable(file, spec, files.values());
             case XLSX -> new XlsxTable(file, spec);
-        });
+        };
     }
 
     /** Refuses a saved web page that poses as a data file, and options that the file's format would ignore. */

@@ -98,6 +98,11 @@ final class FileVersions {
         }
     }
 
+    /** In bytes, uncompressed. */
+    static long size(Unit unit) {
+        return Stamp.of(unit).size();
+    }
+
     /** Whether the file begins with the whole of an earlier version. */
     static boolean continues(DataFile file, Unit unit, Unit earlier) {
         Stamp before = Stamp.of(earlier);

@@ -105,7 +105,7 @@ final class BatchLoad {
             } else {
                 task.table().recreate();
             }
-            return fill(mode);
+            return units.gathering(task.staging().tableName(), () -> fill(mode));
         });
         if (task.mode() != IncrementalMode.WHOLE || result.batches().size() > 1) {
             units.conventions().save(result.batches());

@@ -19,6 +19,7 @@ import dev.loadstar.spi.backend.Loader;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Read;
 import dev.loadstar.spi.source.ReadMode;
+import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.spi.source.WatermarkBound;
@@ -31,6 +32,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one source's units into tables of the warehouse. */
 final class UnitLoad {
@@ -49,6 +52,12 @@ final class UnitLoad {
     private final Set<String> warned = new HashSet<>();
 
     private long loaded;
+
+    /** Present within {@link #gathering}. */
+    private @Nullable GatheredRows gathered;
+
+    /** Set once the engine has refused gathered rows, since only a load of each unit shows whose they were. */
+    private boolean loadsSingly;
 
     /** With a relation, the warehouse reads the rows by itself. */
     UnitLoad(
@@ -82,12 +91,38 @@ final class UnitLoad {
                 boolean careMayHelp = mode == ReadMode.FAST
                         && source.source().isPresent()
                         && !(e instanceof LoadstarException failure && failure.fault() == Fault.ENVIRONMENT);
-                if (!careMayHelp && !(e instanceof Conventions.Misread || e instanceof TransformLoad.NeedsCare)) {
+                if (!careMayHelp
+                        && !(e instanceof Conventions.Misread
+                                || e instanceof TransformLoad.NeedsCare
+                                || e instanceof GatheredRows.Refused)) {
                     throw e;
                 }
                 session.rollback();
                 loaded = 0;
             }
+        }
+    }
+
+    /**
+     * Does work that reads units into one table, and lets the small ones share a load. Their rows may be missing from the
+     * table until the work is done. It belongs within {@link #withRetry}.
+     */
+    <T> T gathering(String table, Supplier<T> work) {
+        if (loadsSingly || source.units().size() < 2) {
+            return work.get();
+        }
+        GatheredRows rows = new GatheredRows(session, table);
+        gathered = rows;
+        try {
+            return rows.flushedAfter(work);
+        } catch (GatheredRows.Refused e) {
+            if (e.failure.fault() == Fault.ENVIRONMENT) {
+                throw notStaged(e.unit, e.failure);
+            }
+            loadsSingly = true;
+            throw e;
+        } finally {
+            gathered = null;
         }
     }
 
@@ -165,13 +200,8 @@ final class UnitLoad {
             Function<Source, Read> opening,
             boolean recordsRejects) {
         List<Column> columns = Lists.concat(Lists.map(mappings, Mapping::column), List.of(Table.ROW));
-        List<Loader.Constant> constants = List.of(new Loader.Constant(Table.BATCH, batch));
-        Source origin = source.source().orElseThrow();
-        try (Read read = opening.apply(origin)) {
-            long rows = session.load(table, columns, constants, read.rows(), count -> {
-                journal.progress().advanced(loaded + count, OptionalLong.empty(), Progress.Measure.ROWS);
-                Cancellation.check();
-            });
+        try (Read read = opening.apply(source.source().orElseThrow())) {
+            long rows = take(table, unit, batch, columns, read.rows());
             long rejected = read.rejects()
                     .filter(bad -> recordsRejects)
                     .map(bad -> badRows.list(unit, bad))
@@ -184,11 +214,33 @@ final class UnitLoad {
             loaded += rows;
             return new Count(rows, rejected);
         } catch (StatementFailure | Loader.Refusal e) {
-            throw e.fault()
-                    .failure(
-                            "Source '" + source.name() + "': " + unit.name() + " could not be staged. "
-                                    + e.getMessage(),
-                            e);
+            throw notStaged(unit, e);
         }
+    }
+
+    private long take(String table, Unit unit, long batch, List<Column> columns, Rows rows) {
+        if (gathered != null && source.source().orElseThrow().isSmall(unit)) {
+            long count = gathered.add(unit, batch, columns, rows);
+            advance(count);
+            return count;
+        }
+        if (gathered != null) {
+            // An engine that keeps rows as they come then has them in the order of the units.
+            gathered.flush();
+        }
+        return session.load(table, columns, List.of(new Loader.Constant(Table.BATCH, batch)), rows, this::advance);
+    }
+
+    private void advance(long count) {
+        journal.progress().advanced(loaded + count, OptionalLong.empty(), Progress.Measure.ROWS);
+        Cancellation.check();
+    }
+
+    private LoadstarException notStaged(Unit unit, LoadstarException cause) {
+        return cause.fault()
+                .failure(
+                        "Source '" + source.name() + "': " + unit.name() + " could not be staged. "
+                                + cause.getMessage(),
+                        cause);
     }
 }

@@ -25,6 +25,11 @@ public interface Source extends AutoCloseable {
         return false;
     }
 
+    /** Whether a unit has so few rows that they are better loaded together with those of others. */
+    default boolean isSmall(Unit unit) {
+        return false;
+    }
+
     /** The unit's columns, in its own order and spelling. */
     List<Field> describe(Unit unit);
 

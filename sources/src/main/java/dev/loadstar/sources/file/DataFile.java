@@ -7,9 +7,9 @@ import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -59,9 +59,8 @@ public record DataFile(String name, Path path, FileFormat format) {
 
     /** The content, decompressed. Pass a failure to read it to {@link #unreadable}. */
     public InputStream open() {
-        boolean gzipped = gzipped();
         try {
-            InputStream in = new FilterInputStream(Files.newInputStream(path)) {
+            PushbackInputStream in = new PushbackInputStream(Files.newInputStream(path), GZIP_MAGIC.length) {
                 @Override
                 public int read(byte[] bytes, int offset, int length) throws IOException {
                     Cancellation.check();
@@ -69,8 +68,10 @@ public record DataFile(String name, Path path, FileFormat format) {
                 }
             };
             try {
-                return gzipped ? new GZIPInputStream(in, BUFFER) : in;
-            } catch (IOException e) {
+                byte[] start = in.readNBytes(GZIP_MAGIC.length);
+                in.unread(start);
+                return Arrays.equals(start, GZIP_MAGIC) ? new GZIPInputStream(in, BUFFER) : in;
+            } catch (IOException | RuntimeException e) {
                 in.close();
                 throw e;
             }

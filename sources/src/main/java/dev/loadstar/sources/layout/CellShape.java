@@ -1,6 +1,7 @@
 package dev.loadstar.sources.layout;
 
 import dev.loadstar.sources.table.Padding;
+import dev.loadstar.sources.typing.NumberParser;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -30,12 +31,19 @@ enum CellShape {
 
     static CellShape of(String cell) {
         String text = Padding.strip(cell);
-        return text.length() > LONGEST_VALUE
-                ? WORD
-                : ALL.stream()
-                        .filter(shape -> shape.pattern.matcher(text).matches())
-                        .findFirst()
-                        .orElseThrow();
+        if (text.length() > LONGEST_VALUE) {
+            return WORD;
+        }
+        // Each of a source's files has its sample shaped, so the commonest cells are spared the patterns.
+        if (NumberParser.isPlain(text, '.', 1)) {
+            return NUMBER;
+        }
+        for (CellShape shape : ALL) {
+            if (shape != WORD && shape.pattern.matcher(text).matches()) {
+                return shape;
+            }
+        }
+        return WORD;
     }
 
     static CellShape at(List<String> row, int position) {
