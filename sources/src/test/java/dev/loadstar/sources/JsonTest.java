@@ -3,12 +3,14 @@ package dev.loadstar.sources;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.failure.Fault;
+import dev.loadstar.type.Type;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -177,5 +179,32 @@ class JsonTest {
         assertThat(json("{'data': [" + ("'" + "x".repeat(1 << 20) + "',").repeat(17) + "1]}")
                         .failure(Fault.DATA))
                 .contains("`unnest: data`");
+    }
+
+    @Test
+    void aNumberThatIsLongerThanTheEarlierOnesStillDecidesTheType() throws IOException {
+        Map<String, Type> types = Map.of(
+                "1.5 2.25 3", Type.decimal(15, 4),
+                "1.5 2.00001", Type.DOUBLE,
+                "1.5 123456789012.5", Type.DOUBLE,
+                "1 2.0", Type.decimal(15, 4),
+                "1.5 1.2345678901234567891", Type.TEXT);
+        for (Map.Entry<String, Type> numbers : types.entrySet()) {
+            Files.writeString(project.resolve("n.jsonl"), numbers.getKey().replaceAll("\\S+", "{\"n\": $0}\n"));
+            assertThat(Reading.of(project, "n.jsonl").fields().get(0).type())
+                    .as(numbers.getKey())
+                    .contains(numbers.getValue());
+        }
+    }
+
+    @Test
+    void theLastRowMayShowThatDatesAndNumbersHaveANotation() throws IOException {
+        Files.writeString(project.resolve("n.jsonl"), """
+            {"at": "2024-03-04", "n": 1.5}
+            {"at": "02/03/2024", "n": 2}
+            {"at": "13/03/2024", "n": "2,5"}
+            """);
+        assertThat(Reading.of(project, "n.jsonl").rows("date", "double"))
+                .containsExactly("2024-03-04|1.5|1", "2024-03-02|2.0|2", "2024-03-13|2.5|3");
     }
 }

@@ -1,6 +1,8 @@
 package dev.loadstar.sources.json;
 
 import dev.loadstar.sources.table.TypeInference;
+import dev.loadstar.sources.table.TypedCell;
+import dev.loadstar.sources.typing.PlainMoments;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,11 @@ final class JsonPath {
     final boolean unnested;
     boolean holdsArrays;
 
+    /** Whether all of its values are JSON numbers, and whether all begin as ISO dates do. */
+    boolean onlyNumbers = true;
+
+    boolean onlyIsoDates = true;
+
     /** Whether the model declares it as a column, so that an object is out of place. */
     boolean declared;
 
@@ -30,6 +37,12 @@ final class JsonPath {
         this.name = name;
         this.unnested = unnested;
         tally = new TypeInference(nulls);
+    }
+
+    void note(TypedCell cell) {
+        tally.add(cell);
+        onlyNumbers &= cell.kind() == TypedCell.Kind.NUMBER;
+        onlyIsoDates = onlyIsoDates && PlainMoments.beginsWithYear(cell.text());
     }
 
     /** A key that only holds objects or null is not a column itself, unless it is declared or never has members. */

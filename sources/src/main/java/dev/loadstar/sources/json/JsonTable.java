@@ -18,6 +18,7 @@ import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -132,7 +133,9 @@ public final class JsonTable implements RawTable {
         try (JsonRows rows = new JsonRows(text, fresh, byLine)) {
             for (JsonRows.Row row = rows.next(); row != null; row = rows.next()) {
                 hasRows |= row.problem() == null;
-                row.entries().forEach(entry -> entry.member().tally.add(entry.cell()));
+                for (Flattener.Entry entry : row.entries()) {
+                    entry.member().note(entry.cell());
+                }
             }
             return fresh;
         } catch (IOException e) {
@@ -155,9 +158,15 @@ public final class JsonTable implements RawTable {
     }
 
     @Override
+    public boolean mayNeedNotation(int field, Type type) {
+        return field < columns.size()
+                && !(type.hasDate() ? columns.get(field).onlyIsoDates : columns.get(field).onlyNumbers);
+    }
+
+    @Override
     public Records records(Set<Integer> wanted) {
         try {
-            return new JsonRecords(new JsonRows(text, flattener, byLine), wanted);
+            return new JsonRecords(new JsonRows(text, flattener, byLine).trustingKeys(), wanted);
         } catch (IOException e) {
             throw text.failure(e);
         }
@@ -165,11 +174,11 @@ public final class JsonTable implements RawTable {
 
     private final class JsonRecords extends TypedRecords {
         private final JsonRows rows;
-        private final Set<Integer> wanted;
+        private final BitSet wanted = new BitSet();
 
         JsonRecords(JsonRows rows, Set<Integer> wanted) {
             this.rows = rows;
-            this.wanted = wanted;
+            wanted.forEach(this.wanted::set);
         }
 
         @Override
@@ -189,7 +198,7 @@ public final class JsonTable implements RawTable {
             }
             @Nullable TypedCell[] cells = new TypedCell[fields.size()];
             for (Flattener.Entry entry : row.entries()) {
-                if (wanted.contains(entry.member().position)) {
+                if (entry.member().position >= 0 && wanted.get(entry.member().position)) {
                     if (cells[entry.member().position] != null) {
                         problem = "column " + Values.show(entry.member().name)
                                 + ": it is given twice, once by a key with dots";

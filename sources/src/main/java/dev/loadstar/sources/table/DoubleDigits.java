@@ -8,6 +8,8 @@ public final class DoubleDigits {
     /** The digits that survive a trip from decimal to double and back. */
     public static final MathContext EXACT = new MathContext(15);
 
+    private static final double MILLION = 1e6;
+
     private DoubleDigits() {}
 
     /** Whether it is a whole number below 2^53, such as a long id, all of whose digits are exact. */
@@ -17,11 +19,24 @@ public final class DoubleDigits {
 
     /** The number without its binary noise: 0.1 + 0.2 gives 0.3. */
     public static BigDecimal significant(double number) {
-        return isExactInteger(number) ? BigDecimal.valueOf((long) number) : new BigDecimal(number).round(EXACT);
+        if (isExactInteger(number)) {
+            return BigDecimal.valueOf((long) number);
+        }
+        return isShort(number)
+                ? BigDecimal.valueOf(Math.round(number * MILLION), 6)
+                : new BigDecimal(number).round(EXACT);
+    }
+
+    /** Whether it is the nearest double to a number of at most nine digits before the point and six after it, as most are. */
+    public static boolean isShort(double number) {
+        return Math.abs(number) < 1e9 && (double) Math.round(number * MILLION) / MILLION == number;
     }
 
     /** Whether the nearest double has all of the number's digits. */
     static boolean canHold(BigDecimal number) {
+        if (number.precision() <= EXACT.getPrecision() && Math.abs((long) number.scale()) < 100) {
+            return true;
+        }
         double nearest = number.doubleValue();
         MathContext digits = new MathContext(number.precision());
         return Double.isFinite(nearest)

@@ -2,6 +2,7 @@ package dev.loadstar.sources.table;
 
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
+import dev.loadstar.type.Type;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,11 @@ public interface RawTable {
     /** Whether each cell has its own type, as in JSON. It is read as text unless {@link Records#value} has it. */
     default boolean hasTypedCells() {
         return false;
+    }
+
+    /** False if it is known that no cell of a field needs a notation to be read as that type, which spares a pass. */
+    default boolean mayNeedNotation(int field, Type type) {
+        return true;
     }
 
     /** What separates the cells, if the table is delimited text. It hints at the decimal mark. */

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.table;
 
+import dev.loadstar.sources.typing.NumberParser;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
@@ -7,14 +8,11 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Infers a column's type from its {@link TypedCell}s. */
 public final class TypeInference {
     /** One size for all amounts, so that tomorrow's file seldom changes the shape of a table. */
     private static final Type AMOUNT = Type.decimal(15, 4);
-
-    private static final Pattern SMALL_INTEGER = Pattern.compile("-?\\d{1,11}");
 
     private final Set<TypedCell.Kind> kinds = EnumSet.noneOf(TypedCell.Kind.class);
     private final List<String> nulls;
@@ -31,7 +29,7 @@ public final class TypeInference {
     }
 
     public void add(TypedCell cell) {
-        if (kinds.contains(TypedCell.Kind.TEXT) || nulls.contains(Padding.strip(cell.text()))) {
+        if (kinds.contains(TypedCell.Kind.TEXT) || (!nulls.isEmpty() && nulls.contains(Padding.strip(cell.text())))) {
             return;
         }
         if (cell.kind() == TypedCell.Kind.DOUBLE) {
@@ -48,10 +46,25 @@ public final class TypeInference {
             return;
         }
         kinds.add(cell.kind());
-        if (cell.kind() == TypedCell.Kind.NUMBER
-                && !SMALL_INTEGER.matcher(cell.value()).matches()) {
+        if (cell.kind() == TypedCell.Kind.NUMBER && !changesNothing(cell.value())) {
             cell.number().ifPresentOrElse(number -> add(number, cell.value()), () -> kinds.add(TypedCell.Kind.TEXT));
         }
+    }
+
+    /** Whether a number is a small integer, or as short as one that was seen. Nearly all are, and need not be parsed. */
+    private boolean changesNothing(String number) {
+        if (!NumberParser.isPlain(number, '.', 1)) {
+            return false;
+        }
+        int sign = number.charAt(0) == '-' ? 1 : 0;
+        int point = number.indexOf('.');
+        if (point < 0) {
+            return number.length() - sign <= AMOUNT.wholeDigits();
+        }
+        return !integers
+                && point - sign <= wholeDigits
+                && number.length() - point - 1 <= places
+                && number.length() <= DoubleDigits.EXACT.getPrecision();
     }
 
     private void add(BigDecimal number, String text) {

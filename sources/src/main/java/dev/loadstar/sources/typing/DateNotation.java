@@ -125,8 +125,11 @@ final class DateNotation implements Notation {
 
     @Override
     public String toStandard(String text) throws BadValue {
+        if (PlainMoments.read(text) != null) {
+            return text;
+        }
         Matcher parts = form.pattern.matcher(text);
-        boolean monthFirst = isMonthFirst();
+        boolean monthFirst = form.hasTwoOrders() && isMonthFirst();
         if (!parts.matches()) {
             Matcher iso = Form.ISO.pattern.matcher(text);
             LocalDate standard = iso.matches() ? date(iso, "month", "day") : null;

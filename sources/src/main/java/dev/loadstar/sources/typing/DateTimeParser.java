@@ -100,6 +100,10 @@ final class DateTimeParser {
     }
 
     private Temporal iso(String text) throws BadValue {
+        LocalDateTime plain = PlainMoments.read(text);
+        if (plain != null) {
+            return plain;
+        }
         Matcher parts = match(TIMESTAMP, text);
         LocalDateTime value = LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3))
                 .atTime(clock(parts, 4));

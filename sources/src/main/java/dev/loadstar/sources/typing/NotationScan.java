@@ -125,7 +125,9 @@ public final class NotationScan {
 
     /** Reads the table, once, if any column needs it. */
     void complete() {
-        if (!complete && !notations().isEmpty()) {
+        if (!complete
+                && (dates.keySet().stream().anyMatch(field -> table.mayNeedNotation(field, Type.TIMESTAMP))
+                        || numbers.keySet().stream().anyMatch(field -> table.mayNeedNotation(field, Type.DOUBLE)))) {
             scan(Long.MAX_VALUE);
         }
         complete = true;

@@ -39,7 +39,8 @@ public final class NumberParser {
         requireNumber(text, type);
         BigDecimal number;
         try {
-            number = new BigDecimal(text).stripTrailingZeros();
+            number = new BigDecimal(text);
+            number = number.scale() > type.scale() ? number.stripTrailingZeros() : number;
         } catch (NumberFormatException | ArithmeticException e) {
             throw new BadValue("has an exponent beyond any " + type);
         }
