@@ -33,6 +33,9 @@ final class FileVersions {
 
     private static final String UNSETTLED = " unsettled";
     private static final int BUFFER_BYTES = 1 << 16;
+    /** Spares each of many small files the clearing of a large buffer. */
+    private static final int FIRST_BUFFER_BYTES = 1 << 12;
+
     private static final int MOST_BLANK_BYTES = 16;
 
     /** What a unit's stamp holds. Format 2 has only the attributes. */
@@ -164,15 +167,18 @@ final class FileVersions {
         CRC32C second = new CRC32C();
         long size = 0;
         byte last = '\n';
-        byte[] buffer = new byte[BUFFER_BYTES];
+        byte[] buffer = new byte[FIRST_BUFFER_BYTES];
         int count;
-        while ((count = in.readNBytes(buffer, 0, (int) Math.min(BUFFER_BYTES, limit - size))) > 0) {
+        while ((count = in.readNBytes(buffer, 0, (int) Math.min(buffer.length, limit - size))) > 0) {
             Cancellation.check();
             first.update(buffer, 0, count);
             second.update(buffer, 0, count);
             size += count;
             // In UTF-16 a zero may follow the line end.
             last = buffer[count - 1] == 0 && count > 1 ? buffer[count - 2] : buffer[count - 1];
+            if (count == FIRST_BUFFER_BYTES && size == count) {
+                buffer = new byte[BUFFER_BYTES];
+            }
         }
         String checksum = size + "-" + HexFormat.of().toHexDigits(first.getValue() << 32 | second.getValue());
         return new Stamp(attributes, checksum, last == '\n' || last == '\r');

@@ -28,7 +28,7 @@ final class BlockSplitter implements AutoCloseable {
 
     /** One reader's buffer. Its text always ends in a line break. */
     static final class Block {
-        byte[] bytes = new byte[BLOCK_BYTES + SLACK];
+        byte[] bytes = new byte[0];
         int start;
         int end;
 
@@ -39,14 +39,17 @@ final class BlockSplitter implements AutoCloseable {
     }
 
     private final Delimited text;
+    private final int blockBytes;
     private @Nullable InputStream content;
     private byte[] carriedOver = new byte[0];
     private CompletableFuture<Long> rows = CompletableFuture.completedFuture(0L);
     private int headerLines;
     private boolean ended;
 
-    BlockSplitter(Delimited text) {
+    BlockSplitter(Delimited text, long fileBytes) {
         this.text = text;
+        // For each of thousands of small files, clearing a whole block would take longer than reading it.
+        blockBytes = (int) Math.min(BLOCK_BYTES, fileBytes + 2 * KEPT_BACK);
         headerLines = text.headerLines();
     }
 
@@ -86,7 +89,7 @@ final class BlockSplitter implements AutoCloseable {
             content = text.file().open();
         }
         int length = carriedOver.length;
-        for (int size = Math.max(BLOCK_BYTES, 2 * length); ; size *= 2) {
+        for (int size = Math.max(blockBytes, 2 * length); ; size *= 2) {
             if (size > 2 * LARGEST) {
                 throw new FastPathDeclined();
             }

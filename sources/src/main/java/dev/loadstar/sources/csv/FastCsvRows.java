@@ -77,9 +77,10 @@ record FastCsvRows(Delimited text, Map<Integer, FastColumn> columns, int width, 
 
     @Override
     public List<Batches> partitions(int most) {
-        BlockSplitter blocks = new BlockSplitter(text);
+        long bytes = text.file().path().toFile().length();
+        BlockSplitter blocks = new BlockSplitter(text, bytes);
         return Stream.<Batches>generate(() -> new BlockReader(this, blocks))
-                .limit(Math.min(most, 1 + text.file().path().toFile().length() / BYTES_WORTH_A_THREAD))
+                .limit(Math.min(most, 1 + bytes / BYTES_WORTH_A_THREAD))
                 .toList();
     }
 }

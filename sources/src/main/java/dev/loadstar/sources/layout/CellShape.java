@@ -3,10 +3,7 @@ package dev.loadstar.sources.layout;
 import dev.loadstar.sources.table.Padding;
 import dev.loadstar.sources.typing.NumberParser;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** What a cell looks like, whatever its column's type. It tells rows from other lines, and never parses a value. */
@@ -52,15 +49,23 @@ enum CellShape {
 
     /** The shape of most of a column's filled cells. */
     static CellShape ofColumn(List<List<String>> rows, int position) {
-        Map<CellShape, Long> counts = rows.stream()
-                .map(row -> at(row, position))
-                .filter(shape -> shape != EMPTY)
-                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
-        long filled = counts.values().stream().mapToLong(Long::longValue).sum();
-        return ALL.stream()
-                .filter(shape -> 2 * counts.getOrDefault(shape, 0L) > filled)
-                .findFirst()
-                .orElse(filled == 0 ? EMPTY : WORD);
+        int[] counts = new int[ALL.size()];
+        int filled = 0;
+        for (List<String> row : rows) {
+            CellShape shape = at(row, position);
+            if (shape != EMPTY) {
+                filled++;
+                if (2 * ++counts[ALL.indexOf(shape)] > rows.size()) {
+                    return shape;
+                }
+            }
+        }
+        for (int i = 0; i < counts.length; i++) {
+            if (2 * counts[i] > filled) {
+                return ALL.get(i);
+            }
+        }
+        return filled == 0 ? EMPTY : WORD;
     }
 
     static IntStream filled(List<String> row) {
