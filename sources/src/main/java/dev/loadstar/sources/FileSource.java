@@ -8,6 +8,7 @@ import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.WebPage;
 import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.sources.parquet.ParquetTable;
+import dev.loadstar.sources.table.FastRead;
 import dev.loadstar.sources.table.FastRows;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.sources.table.Records;
@@ -22,7 +23,6 @@ import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Read;
 import dev.loadstar.spi.source.ReadMode;
-import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
@@ -170,8 +170,15 @@ final class FileSource implements Source {
             case CSV, TSV -> new CsvTable(file, spec);
             case PARQUET -> new ParquetTable(file, spec);
             case JSON, JSONL -> new JsonTable(file, spec, files.values());
-            case XLSX -> new XlsxTable(file, spec);
+            case XLSX -> workbook(file);
         };
+    }
+
+    /** Sources are scanned side by side, and the heap may not hold the shared texts of several workbooks. */
+    private RawTable workbook(DataFile file) {
+        synchronized (XlsxTable.class) {
+            return new XlsxTable(file, spec);
+        }
     }
 
     /** Refuses a saved web page that poses as a data file, and options that the file's format would ignore. */
@@ -200,31 +207,5 @@ final class FileSource implements Source {
     public void close() {
         tables.clear();
         scans.clear();
-    }
-
-    /** The fast read fails on any bad row, so it has no rejects. */
-    private record FastRead(FastRows rows, RawTable table, Runnable check) implements Read {
-        @Override
-        public Map<String, Convention.Use> conventions() {
-            return rows.conventions();
-        }
-
-        @Override
-        public List<String> warnings() {
-            return table.warnings();
-        }
-
-        @Override
-        public Optional<Rows> rejects() {
-            return Optional.empty();
-        }
-
-        @Override
-        public void verify() {
-            check.run();
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -2,6 +2,7 @@ package dev.loadstar.spi.source;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The rows of one source, in units that are read whole. Only {@link #units}, {@link #describe(Unit)} and {@link
@@ -41,6 +42,14 @@ public interface Source extends AutoCloseable {
     /** What a read of these columns would give as its {@link Read#conventions}, where that can be known before it. */
     default Map<String, Convention.Use> conventions(Unit unit, List<Mapping> columns) {
         return Map.of();
+    }
+
+    /**
+     * Does the slow part of the next {@link #open(Unit, List, ReadMode)} early, such as a fetch, holding no rows on the heap.
+     * It runs on another thread, while other sources are staged. A failure waits for that {@code open}.
+     */
+    default Optional<Runnable> preparation(Unit unit, List<Mapping> columns) {
+        return Optional.empty();
     }
 
     /** Starts to read a unit as the given columns. */

@@ -1,37 +1,60 @@
 package dev.loadstar.sources.duckdb;
 
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.sources.file.TempFile;
+import dev.loadstar.sources.table.FastRows;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.sources.table.Records;
+import dev.loadstar.sources.typing.NullSpellings;
+import dev.loadstar.sources.typing.NumberParser;
+import dev.loadstar.sources.typing.PlainMoments;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetched rows, kept as text in the embedded DuckDB, which spills to disk. They come back sorted by value, so that row
- * numbers do not depend on the server's plan or collation.
+ * Fetched rows, kept as text in a temporary file. DuckDB gives them back sorted by value, so that row numbers do not
+ * depend on the server's plan or collation. It reads a file several times as fast as its appender takes text.
  */
 public final class SortedRows implements RawTable, AutoCloseable {
+    private static final int USUAL_LINE_BYTES = 2 << 20;
+    private static final int LONGEST_PLAIN_DOUBLE = 40;
+
     private final SourceSpec spec;
     private final List<Mapping> mappings;
     private final List<Field> fields;
-    private final String table = "fetched_" + UUID.randomUUID().toString().replace("-", "");
-    private final Connection connection;
-    private final DuckDBAppender appender;
+    private final TempFile file;
+    private final CsvWriter writer;
+
+    /** A line begins with a cell of its own, so that none is blank or looks like a comment or a byte order mark. */
+    private final @Nullable String[] line;
+
+    /** By column, whether every cell so far is spelled so that a bare cast reads it rightly, or fails. */
+    private final boolean[] plain;
+
+    private final Type[] types;
+
+    private long longestLine = USUAL_LINE_BYTES;
 
     /** Keeps one column for each mapping, as the field at the same place. */
     public SortedRows(SourceSpec spec, List<Mapping> mappings, List<Field> fields) {
@@ -41,19 +64,16 @@ public final class SortedRows implements RawTable, AutoCloseable {
         this.spec = spec;
         this.mappings = mappings;
         this.fields = fields;
-        connection = SharedDuckDb.connect();
-        try {
-            execute("create table " + table + " (" + each(i -> "c" + i + " varchar") + ")");
-            appender = connection.unwrap(DuckDBConnection.class).createAppender(table);
-        } catch (SQLException e) {
-            throw failure(e);
-        }
-    }
-
-    private void execute(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
+        file = TempFile.shared("the rows of " + shown());
+        writer = CsvWriter.builder()
+                .quoteStrategy(QuoteStrategies.EMPTY)
+                .lineDelimiter(LineDelimiter.LF)
+                .build(file.output());
+        line = new String[mappings.size() + 1];
+        line[0] = "r";
+        types = mappings.stream().map(Mapping::cellType).toArray(Type[]::new);
+        plain = new boolean[types.length];
+        Arrays.fill(plain, true);
     }
 
     public List<Mapping> mappings() {
@@ -61,15 +81,37 @@ public final class SortedRows implements RawTable, AutoCloseable {
     }
 
     public void add(@Nullable String[] cells) {
-        try {
-            appender.beginRow();
-            for (String cell : cells) {
-                appender.append(cell);
+        // A character takes at most three bytes, as do a cell's quotes and comma.
+        long characters = line.length;
+        for (int i = 0; i < cells.length; i++) {
+            String cell = cells[i];
+            if (cell != null) {
+                characters += cell.length();
+                plain[i] = plain[i] && isPlain(cell, types[i]);
             }
-            appender.endRow();
-        } catch (SQLException e) {
-            throw failure(e);
         }
+        longestLine = Math.max(longestLine, 3 * characters);
+        System.arraycopy(cells, 0, line, 1, cells.length);
+        try {
+            writer.writeRecord(line);
+        } catch (UncheckedIOException e) {
+            throw file.failure(Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    /** Far cheaper than the patterns by which {@link SqlCasts} would ask the same. */
+    private static boolean isPlain(String cell, Type type) {
+        return switch (type.kind()) {
+            case INTEGER -> NumberParser.isPlain(cell, '.', 0);
+            case DECIMAL ->
+                NumberParser.isPlain(cell, '.', 1)
+                        && (cell.indexOf('.') < 0 || cell.length() - cell.indexOf('.') - 1 <= type.scale());
+            case DOUBLE -> NumberParser.isPlain(cell, '.', 1) && cell.length() <= LONGEST_PLAIN_DOUBLE;
+            case DATE -> cell.indexOf(':') < 0 && PlainMoments.read(cell) != null;
+            case TIMESTAMP -> PlainMoments.read(cell) != null;
+            case BOOLEAN -> cell.equals("true") || cell.equals("false");
+            case TEXT, TIME -> false;
+        };
     }
 
     @Override
@@ -79,16 +121,79 @@ public final class SortedRows implements RawTable, AutoCloseable {
 
     @Override
     public Records records(Set<Integer> wanted) {
-        try {
-            appender.flush();
-        } catch (SQLException e) {
-            throw failure(e);
-        }
         // Ties, such as two values that fail their cast, are broken by the text.
         String order = each(i -> value(i) + " nulls last") + ", " + each(i -> "c" + i + " nulls last");
         return new QueryRecords(
-                new ChunkCursor("source '" + spec.name() + "'", "select * from " + table + " order by " + order),
+                new ChunkCursor(shown(), "select " + each(i -> "c" + i) + " from " + written() + " order by " + order),
                 SortedRows::shortOfRoom);
+    }
+
+    /** Takes columns that are numbered as {@link FetchedRead#renumbered} does. Rows that tie are alike once they are typed. */
+    @Override
+    public Optional<FastRows> fastRows(List<Mapping> columns, ZoneId zone) {
+        SqlCasts casts = new SqlCasts(zone);
+        List<String> values = new ArrayList<>();
+        for (Mapping column : columns) {
+            Optional<String> value = column.field().isEmpty() ? Optional.of("null") : typed(column, casts);
+            if (value.isEmpty()) {
+                return Optional.empty();
+            }
+            values.add("(" + value.get() + ")::"
+                    + SharedDuckDb.typeName(column.column().type()));
+        }
+        String typed = " from (select " + QueryRows.named(values) + " from " + written() + ")";
+        String order = "order by " + String.join(", ", Lists.generate(values.size(), i -> "v" + i + " asc nulls last"));
+        return Optional.of(new QueryRows(
+                shown(),
+                columns,
+                "select *" + typed + " " + order,
+                Optional.of("select *, row_number() over (" + order + ")" + typed),
+                Map.of()));
+    }
+
+    /** Empty where the careful read rounds a value, writes it anew, or has to find out its decimal mark. */
+    private Optional<String> typed(Mapping column, SqlCasts casts) {
+        int field = column.field().orElseThrow();
+        Type from = fields.get(field).type().orElse(Type.TEXT);
+        Type to = column.cellType();
+        boolean isParsed = switch (from.kind()) {
+            case TEXT -> !to.isNumber();
+            case INTEGER, BOOLEAN -> true;
+            case DOUBLE -> to.equals(from);
+            case DECIMAL, DATE, TIME, TIMESTAMP -> !to.equals(Type.TEXT);
+        };
+        if (!isParsed || column.format().isPresent()) {
+            return Optional.empty();
+        }
+        if (column.isOffset()) {
+            // Text with an offset fails the timestamp's own cast, in a zone that changes its clocks.
+            return Optional.of("null");
+        }
+        NullSpellings nulls = new NullSpellings(spec.options().nulls());
+        String cell = "c" + field;
+        // Adding 0 turns -0.0 into 0.0.
+        Optional<String> typed = plain[field]
+                ? Optional.of(to.equals(Type.DOUBLE) ? cell + "::double + 0" : cell)
+                : casts.convert(cell, false, Type.TEXT, to);
+        return typed.map(value -> SqlCasts.unlessNull(cell, value, nulls));
+    }
+
+    /** The rows so far as a table. Threads would have to guess whether a line break is within quotes, so there is one. */
+    private String written() {
+        try {
+            writer.flush();
+        } catch (IOException e) {
+            throw file.failure(e);
+        }
+        return "read_csv(" + SharedDuckDb.path(file.path()) + ", columns = {'r': 'varchar', "
+                + each(i -> "'c" + i + "': 'varchar'")
+                + "}, auto_detect = false, header = false, delim = ',', quote = '\"', escape = '\"', new_line = '\\n',"
+                + " allow_quoted_nulls = false, compression = 'none', hive_partitioning = false, parallel = false,"
+                + " max_line_size = " + longestLine + ", buffer_size = " + 2 * longestLine + ")";
+    }
+
+    private String shown() {
+        return "source '" + spec.name() + "'";
     }
 
     private String value(int column) {
@@ -111,19 +216,7 @@ public final class SortedRows implements RawTable, AutoCloseable {
 
     @Override
     public void close() {
-        try (connection) {
-            appender.close();
-            execute("drop table " + table);
-        } catch (SQLException e) {
-            throw failure(e);
-        }
-    }
-
-    private LoadstarException failure(SQLException cause) {
-        return Fault.ENVIRONMENT.failure(
-                "Cannot keep the rows of source '" + spec.name() + "' in the temporary folder (java.io.tmpdir): "
-                        + cause.getMessage(),
-                cause);
+        file.close();
     }
 
     /** No value can make the sort fail, so it was short of memory or disk. */

@@ -10,25 +10,72 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A temporary file that only its owner can read. On Unix it has no name once it is open, so a killed process leaves none. */
 public final class TempFile implements AutoCloseable {
+    private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
+
     private final String contents;
     private final FileChannel file;
+    private final Path path;
+    private final boolean hasName;
 
     /** {@code contents} names what it holds in a message, such as "rejected rows". */
     public TempFile(String contents) {
+        this(contents, false);
+    }
+
+    private TempFile(String contents, boolean shared) {
         this.contents = contents;
         try {
-            file = FileChannel.open(
-                    Files.createTempFile("loadstar-spool-", null),
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
+            Path created = Files.createTempFile("loadstar-spool-", null).toRealPath();
+            file = shared
+                    ? FileChannel.open(created, StandardOpenOption.READ, StandardOpenOption.WRITE)
+                    : FileChannel.open(
+                            created,
+                            StandardOpenOption.READ,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.DELETE_ON_CLOSE);
+            Optional<Path> descriptor = shared ? descriptorOf(created) : Optional.empty();
+            if (descriptor.isPresent()) {
+                Files.delete(created);
+            }
+            path = descriptor.orElse(created);
+            hasName = shared && descriptor.isEmpty();
         } catch (IOException e) {
             throw failure(e);
         }
+    }
+
+    /** One that native code in this process can open by its {@link #path}. Except on Linux, it keeps its name until it is closed. */
+    public static TempFile shared(String contents) {
+        return new TempFile(contents, true);
+    }
+
+    private static Optional<Path> descriptorOf(Path open) throws IOException {
+        if (!Files.isDirectory(DESCRIPTORS)) {
+            return Optional.empty();
+        }
+        try (Stream<Path> descriptors = Files.list(DESCRIPTORS)) {
+            return descriptors.filter(descriptor -> leadsTo(descriptor, open)).findFirst();
+        }
+    }
+
+    private static boolean leadsTo(Path descriptor, Path open) {
+        try {
+            return Files.readSymbolicLink(descriptor).equals(open);
+        } catch (IOException closedMeanwhile) {
+            return false;
+        }
+    }
+
+    /** Where a {@linkplain #shared shared} one is. */
+    public Path path() {
+        return path;
     }
 
     /** Appends to the file. Closing it closes the file. */
@@ -66,6 +113,9 @@ public final class TempFile implements AutoCloseable {
     public void close() {
         try {
             file.close();
+            if (hasName) {
+                Files.deleteIfExists(path);
+            }
         } catch (IOException e) {
             throw failure(e);
         }

@@ -17,10 +17,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** URLs, each downloaded once into the project's cache. */
 public final class RemoteFiles {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
+
+    /** A lock for each cached file, so that two sources with one URL, which are scanned side by side, download it once. */
+    private static final Map<Path, Object> DOWNLOADS = new ConcurrentHashMap<>();
 
     private final SourceSpec spec;
     private final List<String> urls;
@@ -49,12 +53,14 @@ public final class RemoteFiles {
             addresses.put(new DataFile(address.name(), cache.resolve(address.cacheName()), format), address);
         }
         addresses.forEach((file, address) -> {
-            // A cache that an earlier release filled may hold a page of HTML.
-            if (!Files.exists(file.path())
-                    || (context.refresh() && !refreshed.contains(file.path()))
-                    || WebPage.is(file)) {
-                new Download(address, TIMEOUT, context.progress()).saveAs(file.path());
-                refreshed.add(file.path());
+            synchronized (DOWNLOADS.computeIfAbsent(file.path(), any -> new Object())) {
+                // A cache that an earlier release filled may hold a page of HTML.
+                if (!Files.exists(file.path())
+                        || (context.refresh() && !refreshed.contains(file.path()))
+                        || WebPage.is(file)) {
+                    new Download(address, TIMEOUT, context.progress()).saveAs(file.path());
+                    refreshed.add(file.path());
+                }
             }
         });
         // A name holds a hash in place of the query string, and page 1 has to come before page 2.

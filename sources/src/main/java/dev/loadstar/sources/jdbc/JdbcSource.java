@@ -3,6 +3,8 @@ package dev.loadstar.sources.jdbc;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.duckdb.SortedRows;
+import dev.loadstar.sources.table.FastRead;
+import dev.loadstar.sources.table.FastRows;
 import dev.loadstar.sources.typing.FetchedRead;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
@@ -15,6 +17,8 @@ import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.spi.source.WatermarkBound;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +54,24 @@ public final class JdbcSource implements Source {
         return Lists.map(selection().columns(), SourceColumn::field);
     }
 
+    /** The database may be the warehouse, whose staging tables are to be read after the earlier sources have filled them. */
+    @Override
+    public Optional<Runnable> preparation(Unit unit, List<Mapping> columns) {
+        if (origin.relation().toLowerCase(Locale.ROOT).contains("stg_")) {
+            return Optional.empty();
+        }
+        return Optional.of(() -> {
+            try {
+                fetched(columns, selection());
+            } catch (LoadstarException e) {
+                failure = e;
+            }
+        });
+    }
+
     @Override
     public Read open(Unit unit, List<Mapping> columns, ReadMode mode) {
-        return read(unit, columns, selection());
+        return read(unit, columns, selection(), mode);
     }
 
     @Override
@@ -61,10 +80,23 @@ public final class JdbcSource implements Source {
         return read(
                 unit,
                 columns,
-                filters ? selection().since(since, connector.vendor(), context.timezone()) : selection());
+                filters ? selection().since(since, connector.vendor(), context.timezone()) : selection(),
+                mode);
     }
 
-    private Read read(Unit unit, List<Mapping> columns, SourceSelect from) {
+    private Read read(Unit unit, List<Mapping> columns, SourceSelect from, ReadMode mode) {
+        SortedRows rows = fetched(columns, from);
+        Optional<FastRows> fast = mode == ReadMode.FAST
+                ? rows.fastRows(FetchedRead.renumbered(columns), context.timezone())
+                : Optional.empty();
+        if (fast.isPresent()) {
+            return new FastRead(fast.get(), rows, () -> staged(List.of()));
+        }
+        String shown = "Source '" + spec.name() + "'" + (origin.isQuery() ? "" : " (table " + unit.name() + ")");
+        return new FetchedRead(spec, shown, rows, columns, context.timezone(), this::staged);
+    }
+
+    private SortedRows fetched(List<Mapping> columns, SourceSelect from) {
         if (failure != null) {
             throw failure;
         }
@@ -74,8 +106,7 @@ public final class JdbcSource implements Source {
             fetched = fetch(from, wanted);
             fetchedFrom = from;
         }
-        String shown = "Source '" + spec.name() + "'" + (origin.isQuery() ? "" : " (table " + unit.name() + ")");
-        return new FetchedRead(spec, shown, fetched, columns, context.timezone(), this::staged);
+        return fetched;
     }
 
     /** Frees the fetched rows at once, so that the next source has their memory and disk. */
@@ -108,8 +139,8 @@ public final class JdbcSource implements Source {
                 new RowCopier(spec, context).copy(connection, from, rows);
                 return rows;
             });
-        } catch (LoadstarException e) {
-            failure = e;
+        } catch (RuntimeException e) {
+            failure = e instanceof LoadstarException known ? known : null;
             rows.close();
             throw e;
         }

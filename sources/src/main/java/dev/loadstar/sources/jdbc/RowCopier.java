@@ -77,6 +77,9 @@ record RowCopier(SourceSpec spec, SourceContext context) {
             return Values.format(LocalDateTime.ofInstant(instant, context.timezone()));
         }
         if (value instanceof Double number && Double.isFinite(number)) {
+            if (DoubleDigits.isShort(number)) {
+                return DoubleDigits.significant(number).stripTrailingZeros().toPlainString();
+            }
             boolean exact = target.type().isNumber() && !target.type().equals(Type.DOUBLE);
             return exact && !DoubleDigits.isExactInteger(number)
                     ? DoubleDigits.significant(number).stripTrailingZeros().toString()

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.parquet;
 
+import dev.loadstar.sources.duckdb.SqlCasts;
 import dev.loadstar.sources.typing.NullSpellings;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;

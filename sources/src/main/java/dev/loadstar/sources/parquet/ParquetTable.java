@@ -4,7 +4,9 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.sources.duckdb.ChunkCursor;
 import dev.loadstar.sources.duckdb.QueryRecords;
+import dev.loadstar.sources.duckdb.QueryRows;
 import dev.loadstar.sources.duckdb.SharedDuckDb;
+import dev.loadstar.sources.duckdb.SqlCasts;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.table.FastRows;
 import dev.loadstar.sources.table.RawTable;
@@ -184,10 +186,12 @@ public final class ParquetTable implements RawTable {
             }
         }
         boolean shadowed = fields().stream().anyMatch(field -> field.name().equalsIgnoreCase(ROW_NUMBER));
-        Optional<String> rowNumber = shadowed ? Optional.empty() : Optional.of(ROW_NUMBER + " + 1");
+        String select = "select " + QueryRows.named(values);
+        Optional<String> numbered =
+                shadowed ? Optional.empty() : Optional.of(select + ", " + ROW_NUMBER + " + 1\nfrom " + from);
         return mappings.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new FastParquetRows(file.name(), from, mappings, values, rowNumber, conventions));
+                : Optional.of(new QueryRows(file.name(), mappings, select + "\nfrom " + from, numbered, conventions));
     }
 
     @Override

@@ -34,7 +34,8 @@ public final class FetchedRead extends CarefulRead {
         return Lists.filter(columns, column -> column.field().isPresent());
     }
 
-    private static List<Mapping> renumbered(List<Mapping> columns) {
+    /** The columns, with their fields counted among those that are {@link #present}. */
+    public static List<Mapping> renumbered(List<Mapping> columns) {
         List<Mapping> present = present(columns);
         return Lists.map(columns, column -> column.withField(column.field().map(field -> present.indexOf(column))));
     }

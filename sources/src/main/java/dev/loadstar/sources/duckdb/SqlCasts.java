@@ -1,8 +1,7 @@
-package dev.loadstar.sources.parquet;
+package dev.loadstar.sources.duckdb;
 
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
-import dev.loadstar.sources.duckdb.SharedDuckDb;
 import dev.loadstar.sources.table.DoubleDigits;
 import dev.loadstar.sources.table.Padding;
 import dev.loadstar.sources.typing.CellReader;
@@ -24,7 +23,7 @@ import java.util.function.Function;
  * Casts in DuckDB's SQL, with {@code @} for the value. DuckDB's own round, and accept {@code 0x1F} and {@code
  * infinity}, so each gets a guard that fails the query where the careful read might differ.
  */
-final class SqlCasts {
+public final class SqlCasts {
     private static final String DECLINE = "error('a value needs a closer look')";
 
     private static final String INSTANT = "[1-8]\\d\\d\\d-\\d\\d-\\d\\d[ T]([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d"
@@ -38,12 +37,12 @@ final class SqlCasts {
 
     private final ZoneRules zone;
 
-    SqlCasts(ZoneId zone) {
+    public SqlCasts(ZoneId zone) {
         this.zone = zone.getRules();
     }
 
     /** An expression that is right once cast to {@code to}, if there is one. */
-    Optional<String> convert(String sql, boolean utc, Type from, Type to) {
+    public Optional<String> convert(String sql, boolean utc, Type from, Type to) {
         String value = "(" + (utc ? local(sql) : sql) + ")";
         if (from.equals(Type.TEXT)) {
             return Optional.of(to.equals(Type.TEXT) ? unless("contains(@, chr(0))", "@", value) : parse(value, to));
@@ -64,7 +63,7 @@ final class SqlCasts {
     }
 
     /** {@code value}, or NULL where the text {@code cell} is one of the model's spellings of NULL. */
-    static String unlessNull(String cell, String value, NullSpellings nulls) {
+    public static String unlessNull(String cell, String value, NullSpellings nulls) {
         if (nulls.spellings().isEmpty()) {
             return value;
         }
@@ -74,12 +73,12 @@ final class SqlCasts {
     }
 
     /** A number's text with its decimal comma as a point. */
-    static String withDecimalComma(String cell) {
+    public static String withDecimalComma(String cell) {
         return unless("contains(@, '.') or suffix(rtrim(@), ',')", "replace(@, ',', '.')", cell);
     }
 
     /** {@code value}, unless the point in the text {@code cell} could as well separate thousands. */
-    static String unlessGrouped(String cell, String value) {
+    public static String unlessGrouped(String cell, String value) {
         return "case when " + fill(matches(NumberNotation.POINT_OR_GROUP), cell) + " then " + DECLINE + " else " + value
                 + " end";
     }
@@ -143,7 +142,7 @@ final class SqlCasts {
     }
 
     /** What {@link Offsets} keeps beside a timestamp in UTC. */
-    String offsets(String utc) {
+    public String offsets(String utc) {
         return byPeriod(utc, start -> {
             long first = Offsets.at(start, zone);
             int offset = zone.getOffset(start).getTotalSeconds();

@@ -1,6 +1,5 @@
-package dev.loadstar.sources.parquet;
+package dev.loadstar.sources.duckdb;
 
-import dev.loadstar.sources.duckdb.ChunkCursor;
 import dev.loadstar.spi.source.Batch;
 import dev.loadstar.spi.source.Batches;
 import dev.loadstar.type.Type;
