@@ -63,12 +63,27 @@ public final class Stager {
         read.forEach(staging -> recordMissingFiles(scanner.of(staging)));
         ExcludedColumns.clearLogs(session, state, scanner, read);
         try {
-            scanner.inOrder(sources).forEach(this::stageSource);
+            List<Staging> ordered = scanner.inOrder(sources);
+            for (int i = 0; i < ordered.size(); i++) {
+                prepare(ordered.subList(i + 1, ordered.size()));
+                stageSource(ordered.get(i));
+            }
         } finally {
             sources.stream()
                     .map(source -> staged.get(source.name()))
                     .filter(Objects::nonNull)
                     .forEach(journal::add);
+        }
+    }
+
+    /** What a watermark asks for is known only in its turn, and {@code --refresh} may read a source before its step. */
+    private void prepare(List<Staging> coming) {
+        if (!scanner.refreshes()) {
+            scanner.overlap()
+                    .prepare(scanner.toRead(coming).stream()
+                            .filter(staging -> staging.mode() != IncrementalMode.WATERMARK)
+                            .map(scanner::of)
+                            .toList());
         }
     }
 
@@ -113,6 +128,7 @@ public final class Stager {
             finish(task, guard, load.keep());
         } else {
             journal.step(step, () -> {
+                scanner.overlap().await(staging.name());
                 requireInputsIntact(staging);
                 finish(task, guard, load.run(guard, session, isCompared(staging)));
             });

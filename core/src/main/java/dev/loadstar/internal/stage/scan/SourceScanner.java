@@ -58,6 +58,7 @@ public final class SourceScanner implements AutoCloseable {
     private SourceQueries queries = SourceQueries.NONE;
     private List<String> metricWarnings = List.of();
     private final UnitScanner units;
+    private final Overlap overlap;
     private final Map<String, ScannedSource> sources = new LinkedHashMap<>();
     private final Map<String, ScannedSource> takenAsStaged = new LinkedHashMap<>();
 
@@ -87,6 +88,7 @@ public final class SourceScanner implements AutoCloseable {
         this.context = context;
         this.state = state;
         units = new UnitScanner(context, state, options);
+        overlap = new Overlap(units, context.progress());
         moment = LocalDateTime.now(context.timezone()).truncatedTo(ChronoUnit.MICROS);
     }
 
@@ -144,6 +146,7 @@ public final class SourceScanner implements AutoCloseable {
         if (model.mistakes().isEmpty()) {
             Retention.checkForget(model, state, options);
         }
+        overlap.startScans(Lists.filter(wanted, this::isReadFromOutside));
         List<LoadstarException> failures = new ArrayList<>();
         for (SourceModel source : wanted) {
             try {
@@ -179,6 +182,14 @@ public final class SourceScanner implements AutoCloseable {
         return resolver;
     }
 
+    private boolean isReadFromOutside(SourceModel source) {
+        return !source.isComputed()
+                && source.spec()
+                        .filter(spec -> !takenAsStaged.containsKey(spec.name())
+                                && !(spec.origin() instanceof Origin.InWarehouse))
+                        .isPresent();
+    }
+
     /** Empty after a mistake. */
     private Optional<ScannedSource> scan(SourceModel source, SourceSpec spec) {
         if (takenAsStaged.containsKey(spec.name())) {
@@ -190,7 +201,7 @@ public final class SourceScanner implements AutoCloseable {
                     .flatMap(name -> finder.map(tables -> tables.find(spec.name(), name, model, state)))
                     .map(table -> units.ofTable(source, spec, table));
         }
-        return Optional.of(source.isComputed() ? units.ofQuery(source, spec) : units.ofSource(source, spec));
+        return Optional.of(source.isComputed() ? units.ofQuery(source, spec) : overlap.scanOf(source, spec));
     }
 
     private void complete(Resolver resolver, List<Staging> stagings, Consumer<String> warnings) {
@@ -276,6 +287,10 @@ public final class SourceScanner implements AutoCloseable {
                 .toList();
     }
 
+    public Overlap overlap() {
+        return overlap;
+    }
+
     public Model model() {
         return model;
     }
@@ -310,6 +325,7 @@ public final class SourceScanner implements AutoCloseable {
 
     @Override
     public void close() {
+        overlap.close();
         units.close();
         finder.ifPresent(TableFinder::close);
     }

@@ -13,6 +13,7 @@ import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.stage.relation.TableRelation;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.State;
+import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.Source;
@@ -22,7 +23,6 @@ import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.spi.source.Unit;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,13 +31,14 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Finds the units and columns of one source at a time, and keeps open what it has opened. */
+/** Finds the units and columns of sources, on any thread, and keeps open what it has opened. */
 final class UnitScanner implements AutoCloseable {
     private final SourceContext context;
     private final State state;
     private final StagingOptions options;
-    private final List<Source> opened = new ArrayList<>();
+    private final List<Source> opened = new CopyOnWriteArrayList<>();
 
     UnitScanner(SourceContext context, State state, StagingOptions options) {
         this.context = context;
@@ -78,8 +79,9 @@ final class UnitScanner implements AutoCloseable {
     }
 
     /** For files, URLs and other databases. Only a unit that is new or changed is asked for its columns. */
-    ScannedSource ofSource(SourceModel model, SourceSpec spec) {
-        Source source = open(spec);
+    ScannedSource ofSource(SourceModel model, SourceSpec spec, Progress progress) {
+        Source source =
+                open(spec, new SourceContext(context.project(), context.timezone(), context.refresh(), progress));
         ReaderOptions reading = new ReaderOptions(spec, context.timezone());
         Map<String, StagedBatch> known = new HashMap<>();
         state.batchesOf(spec.name()).forEach(batch -> known.put(batch.name(), batch));
@@ -152,10 +154,10 @@ final class UnitScanner implements AutoCloseable {
         return Lists.map(Staging.dataColumns(staged), column -> Field.of(column.name(), column.type()));
     }
 
-    private Source open(SourceSpec spec) {
+    private Source open(SourceSpec spec, SourceContext own) {
         for (SourceProvider provider :
                 ServiceLoader.load(SourceProvider.class, SourceProvider.class.getClassLoader())) {
-            Optional<Source> source = provider.open(spec, context);
+            Optional<Source> source = provider.open(spec, own);
             if (source.isPresent()) {
                 opened.add(source.get());
                 return source.get();

@@ -1,0 +1,64 @@
+package dev.loadstar.internal.stage.scan;
+
+import dev.loadstar.failure.Cancellation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** Runs a few sources' work at a time on other threads. Closing it stops what is left, and waits for that. */
+final class Background implements AutoCloseable {
+    /** It bounds the memory, and the connections that a server is asked for. */
+    static final int THREADS = 4;
+
+    /** Its own, since the work must also stop when the build fails. */
+    private final Cancellation cancellation = new Cancellation();
+
+    private final List<CompletableFuture<?>> started = new ArrayList<>();
+    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, task -> {
+        Thread thread = new Thread(task, "loadstar-source");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** Starts work, which is heard through {@code progress} only once its result is asked for. */
+    <T> Supplier<T> start(HeldProgress progress, Supplier<T> work) {
+        progress.hold();
+        CompletableFuture<T> result = CompletableFuture.supplyAsync(() -> cancellation.run(work), threads);
+        started.add(result);
+        return () -> {
+            progress.release();
+            return await(result);
+        };
+    }
+
+    private static <T> T await(CompletableFuture<T> result) {
+        if (!result.isDone()) {
+            Cancellation.abandonable(() -> waitFor(result));
+        }
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
+    }
+
+    private static void waitFor(CompletableFuture<?> result) {
+        result.handle((value, failure) -> true).join();
+    }
+
+    @Override
+    public void close() {
+        if (!started.stream().allMatch(CompletableFuture::isDone)) {
+            cancellation.cancel();
+            started.forEach(Background::waitFor);
+        }
+        threads.shutdown();
+    }
+}
