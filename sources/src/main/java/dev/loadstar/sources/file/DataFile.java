@@ -6,7 +6,9 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.SourceSpec;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -28,6 +30,7 @@ import org.apache.commons.io.function.IOFunction;
 public record DataFile(String name, Path path, FileFormat format) {
     private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
     private static final int BUFFER = 1 << 16;
+    private static final int SMALL = 1 << 13;
 
     /** The format that the model gives, or else the one that a file's extension names, a further .gz aside. */
     public static FileFormat formatOf(SourceSpec spec, String name, String fileName) {
@@ -60,7 +63,7 @@ public record DataFile(String name, Path path, FileFormat format) {
     /** The content, decompressed. Pass a failure to read it to {@link #unreadable}. */
     public InputStream open() {
         try {
-            PushbackInputStream in = new PushbackInputStream(Files.newInputStream(path), GZIP_MAGIC.length) {
+            InputStream in = new FilterInputStream(Files.newInputStream(path)) {
                 @Override
                 public int read(byte[] bytes, int offset, int length) throws IOException {
                     Cancellation.check();
@@ -68,9 +71,7 @@ public record DataFile(String name, Path path, FileFormat format) {
                 }
             };
             try {
-                byte[] start = in.readNBytes(GZIP_MAGIC.length);
-                in.unread(start);
-                return Arrays.equals(start, GZIP_MAGIC) ? new GZIPInputStream(in, BUFFER) : in;
+                return decompressed(in);
             } catch (IOException | RuntimeException e) {
                 in.close();
                 throw e;
@@ -78,6 +79,23 @@ public record DataFile(String name, Path path, FileFormat format) {
         } catch (IOException e) {
             throw unreadable(e);
         }
+    }
+
+    /** A small file is taken whole, which spares its readers' many short reads a system call each. */
+    private static InputStream decompressed(InputStream file) throws IOException {
+        byte[] start = new byte[SMALL];
+        int length = file.readNBytes(start, 0, SMALL);
+        InputStream in;
+        if (length < SMALL) {
+            file.close();
+            in = new ByteArrayInputStream(start, 0, length);
+        } else {
+            PushbackInputStream whole = new PushbackInputStream(file, SMALL);
+            whole.unread(start);
+            in = whole;
+        }
+        int magic = GZIP_MAGIC.length;
+        return Arrays.equals(start, 0, magic, GZIP_MAGIC, 0, magic) ? new GZIPInputStream(in, BUFFER) : in;
     }
 
     /** What {@code reader} makes of the decompressed content. */
