@@ -32,12 +32,15 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON objects as a table. Any row may bring a new field, so all are read once to learn the columns. */
 public final class JsonTable implements RawTable {
+    private static final int MANY_ROWS = 100_000;
+
     private final JsonText text;
     private List<Field> fields = new ArrayList<>();
     private final List<JsonPath> columns = new ArrayList<>();
     private Flattener flattener;
     private boolean byLine;
     private boolean hasRows;
+    private long rowCount;
 
     /** The other files of the source are opened only if this one lacks the array to unnest. */
     public JsonTable(DataFile file, SourceSpec spec, Collection<DataFile> all) {
@@ -130,9 +133,11 @@ public final class JsonTable implements RawTable {
 
     private Flattener discover(Predicate<String> unnests) {
         Flattener fresh = new Flattener(text, unnests);
+        rowCount = 0;
         try (JsonRows rows = new JsonRows(text, fresh, byLine)) {
             for (JsonRows.Row row = rows.next(); row != null; row = rows.next()) {
                 hasRows |= row.problem() == null;
+                rowCount++;
                 for (Flattener.Entry entry : row.entries()) {
                     entry.member().note(entry.cell());
                 }
@@ -150,6 +155,11 @@ public final class JsonTable implements RawTable {
     @Override
     public List<Field> fields() {
         return List.copyOf(fields);
+    }
+
+    @Override
+    public boolean isLarge() {
+        return rowCount >= MANY_ROWS;
     }
 
     @Override

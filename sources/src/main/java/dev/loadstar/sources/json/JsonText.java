@@ -13,8 +13,10 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.spi.source.SourceSpec;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** A JSON input as characters, with its size limits and its error messages. */
 record JsonText(JsonInput file, SourceSpec spec) {
     static final int LONGEST_ROW = 1 << 24;
+    private static final int BUFFER_BYTES = 1 << 16;
     private static final int DEEPEST = 200;
     private static final int LINES_SAMPLED = 100;
 
@@ -42,8 +45,15 @@ record JsonText(JsonInput file, SourceSpec spec) {
 
     /** The text after the byte order mark and the skipped lines. */
     Reader open() throws IOException {
-        Reader reader = new BufferedReader(
-                new InputStreamReader(file.content().get(), charset().newDecoder()));
+        // A reader takes 8 KB at a time, and asks after each how much is left: three system calls.
+        InputStream bytes = new BufferedInputStream(file.content().get(), BUFFER_BYTES) {
+            @Override
+            public synchronized int available() {
+                return 0;
+            }
+        };
+        Reader reader =
+                new BufferedReader(new InputStreamReader(bytes, charset().newDecoder()));
         try {
             reader.mark(1);
             if (reader.read() != '\uFEFF') {

@@ -27,6 +27,11 @@ public interface RawTable {
         return true;
     }
 
+    /** Whether it is known to have enough rows to keep two threads of a loader busy. */
+    default boolean isLarge() {
+        return false;
+    }
+
     /** What separates the cells, if the table is delimited text. It hints at the decimal mark. */
     default Optional<String> delimiter() {
         return Optional.empty();

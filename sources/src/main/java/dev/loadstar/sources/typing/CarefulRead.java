@@ -8,6 +8,7 @@ import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.sources.table.Records;
+import dev.loadstar.spi.source.Batches;
 import dev.loadstar.spi.source.Convention;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
@@ -115,12 +116,14 @@ public sealed class CarefulRead implements Read permits FetchedRead {
 
     @Override
     public Rows rows() {
-        return () -> {
-            notationScan.requireUnambiguous(file);
-            Records records =
-                    table.records(bindings.stream().map(BoundColumn::field).collect(Collectors.toSet()));
-            return ValueBatch.batches(() -> nextGoodRow(records), records::close);
-        };
+        return table.isLarge() ? new SharedRows(this::batches) : this::batches;
+    }
+
+    private Batches batches() {
+        notationScan.requireUnambiguous(file);
+        Records records =
+                table.records(bindings.stream().map(BoundColumn::field).collect(Collectors.toSet()));
+        return ValueBatch.batches(() -> nextGoodRow(records), records::close);
     }
 
     @Override
