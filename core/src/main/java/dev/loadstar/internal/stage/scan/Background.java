@@ -3,6 +3,7 @@ package dev.loadstar.internal.stage.scan;
 import dev.loadstar.failure.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -33,6 +34,15 @@ final class Background implements AutoCloseable {
             progress.release();
             return await(result);
         };
+    }
+
+    /** The same for work without a result. Running what this returns waits for it. */
+    Runnable start(HeldProgress progress, Runnable work) {
+        Supplier<Boolean> done = start(progress, () -> {
+            work.run();
+            return true;
+        });
+        return () -> Objects.requireNonNull(done.get());
     }
 
     private static <T> T await(CompletableFuture<T> result) {

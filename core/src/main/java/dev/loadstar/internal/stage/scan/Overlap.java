@@ -20,7 +20,7 @@ public final class Overlap implements AutoCloseable {
     private final Background background = new Background();
     private final Map<String, HeldProgress> listeners = new HashMap<>();
     private final Map<String, Supplier<ScannedSource>> scans = new HashMap<>();
-    private final Map<String, Supplier<Boolean>> preparations = new HashMap<>();
+    private final Map<String, Runnable> preparations = new HashMap<>();
 
     Overlap(UnitScanner units, Progress progress) {
         this.units = units;
@@ -47,12 +47,7 @@ public final class Overlap implements AutoCloseable {
         for (ScannedSource source : coming) {
             Optional<Runnable> work = preparationOf(source);
             if (work.isPresent() && room-- > 0) {
-                preparations.computeIfAbsent(
-                        source.name(),
-                        name -> background.start(listenerOf(name), () -> {
-                            work.get().run();
-                            return true;
-                        }));
+                preparations.computeIfAbsent(source.name(), name -> background.start(listenerOf(name), work.get()));
             }
         }
     }
@@ -67,7 +62,7 @@ public final class Overlap implements AutoCloseable {
 
     /** Must come before a source is read, which one thread at a time may do. */
     public void await(String source) {
-        Optional.ofNullable(preparations.remove(source)).ifPresent(Supplier::get);
+        Optional.ofNullable(preparations.remove(source)).ifPresent(Runnable::run);
     }
 
     private HeldProgress listenerOf(String source) {
