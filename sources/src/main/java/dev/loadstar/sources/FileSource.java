@@ -46,6 +46,8 @@ final class FileSource implements Source {
     /** About where copying a file's rows begins to cost more than a load of their own. */
     private static final int SMALL_BYTES = 1 << 18;
 
+    private static final Object ONE_WORKBOOK = new Object();
+
     private final SourceSpec spec;
     private final SourceContext context;
     private final Supplier<List<DataFile>> location;
@@ -176,7 +178,7 @@ final class FileSource implements Source {
 
     /** Sources are scanned side by side, and the heap may not hold the shared texts of several workbooks. */
     private RawTable workbook(DataFile file) {
-        synchronized (XlsxTable.class) {
+        synchronized (ONE_WORKBOOK) {
             return new XlsxTable(file, spec);
         }
     }
