@@ -8,6 +8,7 @@ import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.WebPage;
 import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.sources.parquet.ParquetTable;
+import dev.loadstar.sources.table.FastRead;
 import dev.loadstar.sources.table.FastRows;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.sources.table.Records;
@@ -22,7 +23,6 @@ import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Read;
 import dev.loadstar.spi.source.ReadMode;
-import dev.loadstar.spi.source.Rows;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
@@ -43,6 +43,11 @@ import java.util.stream.IntStream;
 
 /** A source whose units are files. */
 final class FileSource implements Source {
+    /** About where copying a file's rows begins to cost more than a load of their own. */
+    private static final int SMALL_BYTES = 1 << 18;
+
+    private static final Object ONE_WORKBOOK = new Object();
+
     private final SourceSpec spec;
     private final SourceContext context;
     private final Supplier<List<DataFile>> location;
@@ -76,6 +81,11 @@ final class FileSource implements Source {
     public boolean isCutShort(Unit unit, Unit earlier) {
         FileFormat format = file(unit).format();
         return format != FileFormat.PARQUET && format != FileFormat.XLSX && FileVersions.isCutShort(unit, earlier);
+    }
+
+    @Override
+    public boolean isSmall(Unit unit) {
+        return FileVersions.size(unit) <= SMALL_BYTES;
     }
 
     @Override
@@ -153,14 +163,24 @@ final class FileSource implements Source {
     }
 
     private RawTable table(Unit unit) {
-        DataFile file = file(unit);
+        return tables.computeIfAbsent(unit, unused -> tableOf(file(unit)));
+    }
+
+    private RawTable tableOf(DataFile file) {
         requireReadable(file);
-        return tables.computeIfAbsent(unit, unused -> switch (file.format()) {
+        return switch (file.format()) {
             case CSV, TSV -> new CsvTable(file, spec);
             case PARQUET -> new ParquetTable(file, spec);
             case JSON, JSONL -> new JsonTable(file, spec, files.values());
-            case XLSX -> new XlsxTable(file, spec);
-        });
+            case XLSX -> workbook(file);
+        };
+    }
+
+    /** Sources are scanned side by side, and the heap may not hold the shared texts of several workbooks. */
+    private RawTable workbook(DataFile file) {
+        synchronized (ONE_WORKBOOK) {
+            return new XlsxTable(file, spec);
+        }
     }
 
     /** Refuses a saved web page that poses as a data file, and options that the file's format would ignore. */
@@ -189,31 +209,5 @@ final class FileSource implements Source {
     public void close() {
         tables.clear();
         scans.clear();
-    }
-
-    /** The fast read fails on any bad row, so it has no rejects. */
-    private record FastRead(FastRows rows, RawTable table, Runnable check) implements Read {
-        @Override
-        public Map<String, Convention.Use> conventions() {
-            return rows.conventions();
-        }
-
-        @Override
-        public List<String> warnings() {
-            return table.warnings();
-        }
-
-        @Override
-        public Optional<Rows> rejects() {
-            return Optional.empty();
-        }
-
-        @Override
-        public void verify() {
-            check.run();
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -6,10 +6,12 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.SourceSpec;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -28,6 +30,7 @@ import org.apache.commons.io.function.IOFunction;
 public record DataFile(String name, Path path, FileFormat format) {
     private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
     private static final int BUFFER = 1 << 16;
+    private static final int SMALL = 1 << 13;
 
     /** The format that the model gives, or else the one that a file's extension names, a further .gz aside. */
     public static FileFormat formatOf(SourceSpec spec, String name, String fileName) {
@@ -59,7 +62,6 @@ public record DataFile(String name, Path path, FileFormat format) {
 
     /** The content, decompressed. Pass a failure to read it to {@link #unreadable}. */
     public InputStream open() {
-        boolean gzipped = gzipped();
         try {
             InputStream in = new FilterInputStream(Files.newInputStream(path)) {
                 @Override
@@ -69,14 +71,31 @@ public record DataFile(String name, Path path, FileFormat format) {
                 }
             };
             try {
-                return gzipped ? new GZIPInputStream(in, BUFFER) : in;
-            } catch (IOException e) {
+                return decompressed(in);
+            } catch (IOException | RuntimeException e) {
                 in.close();
                 throw e;
             }
         } catch (IOException e) {
             throw unreadable(e);
         }
+    }
+
+    /** A small file is taken whole, which spares its readers' many short reads a system call each. */
+    private static InputStream decompressed(InputStream file) throws IOException {
+        byte[] start = new byte[SMALL];
+        int length = file.readNBytes(start, 0, SMALL);
+        InputStream in;
+        if (length < SMALL) {
+            file.close();
+            in = new ByteArrayInputStream(start, 0, length);
+        } else {
+            PushbackInputStream whole = new PushbackInputStream(file, SMALL);
+            whole.unread(start);
+            in = whole;
+        }
+        int magic = GZIP_MAGIC.length;
+        return Arrays.equals(start, 0, magic, GZIP_MAGIC, 0, magic) ? new GZIPInputStream(in, BUFFER) : in;
     }
 
     /** What {@code reader} makes of the decompressed content. */

@@ -18,6 +18,7 @@ import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -31,12 +32,15 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON objects as a table. Any row may bring a new field, so all are read once to learn the columns. */
 public final class JsonTable implements RawTable {
+    private static final int MANY_ROWS = 100_000;
+
     private final JsonText text;
     private List<Field> fields = new ArrayList<>();
     private final List<JsonPath> columns = new ArrayList<>();
     private Flattener flattener;
     private boolean byLine;
     private boolean hasRows;
+    private long rowCount;
 
     /** The other files of the source are opened only if this one lacks the array to unnest. */
     public JsonTable(DataFile file, SourceSpec spec, Collection<DataFile> all) {
@@ -129,10 +133,14 @@ public final class JsonTable implements RawTable {
 
     private Flattener discover(Predicate<String> unnests) {
         Flattener fresh = new Flattener(text, unnests);
+        rowCount = 0;
         try (JsonRows rows = new JsonRows(text, fresh, byLine)) {
             for (JsonRows.Row row = rows.next(); row != null; row = rows.next()) {
                 hasRows |= row.problem() == null;
-                row.entries().forEach(entry -> entry.member().tally.add(entry.cell()));
+                rowCount++;
+                for (Flattener.Entry entry : row.entries()) {
+                    entry.member().note(entry.cell());
+                }
             }
             return fresh;
         } catch (IOException e) {
@@ -150,14 +158,25 @@ public final class JsonTable implements RawTable {
     }
 
     @Override
+    public boolean isLarge() {
+        return rowCount >= MANY_ROWS;
+    }
+
+    @Override
     public boolean hasTypedCells() {
         return true;
     }
 
     @Override
+    public boolean mayNeedNotation(int field, Type type) {
+        return field < columns.size()
+                && !(type.hasDate() ? columns.get(field).onlyIsoDates : columns.get(field).onlyNumbers);
+    }
+
+    @Override
     public Records records(Set<Integer> wanted) {
         try {
-            return new JsonRecords(new JsonRows(text, flattener, byLine), wanted);
+            return new JsonRecords(new JsonRows(text, flattener, byLine).trustingKeys(), wanted);
         } catch (IOException e) {
             throw text.failure(e);
         }
@@ -165,11 +184,11 @@ public final class JsonTable implements RawTable {
 
     private final class JsonRecords extends TypedRecords {
         private final JsonRows rows;
-        private final Set<Integer> wanted;
+        private final BitSet wanted = new BitSet();
 
         JsonRecords(JsonRows rows, Set<Integer> wanted) {
             this.rows = rows;
-            this.wanted = wanted;
+            wanted.forEach(this.wanted::set);
         }
 
         @Override
@@ -189,7 +208,7 @@ public final class JsonTable implements RawTable {
             }
             @Nullable TypedCell[] cells = new TypedCell[fields.size()];
             for (Flattener.Entry entry : row.entries()) {
-                if (wanted.contains(entry.member().position)) {
+                if (entry.member().position >= 0 && wanted.get(entry.member().position)) {
                     if (cells[entry.member().position] != null) {
                         problem = "column " + Values.show(entry.member().name)
                                 + ": it is given twice, once by a key with dots";
