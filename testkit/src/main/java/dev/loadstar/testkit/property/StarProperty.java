@@ -109,8 +109,8 @@ public final class StarProperty {
         assertThat(got.loaded() + got.filteredInAll() + got.duplicates() + got.rejected() + got.merged())
                 .as("the row equation of %s", got)
                 .isEqualTo(got.read());
-        if (got.read() == 0 && published.isPresent()) {
-            // The build found nothing to redo in this table.
+        if (got.read() < expected.read() && published.isPresent()) {
+            // The build redid a part of this table, or none.
             assertThat(got.rows()).isEqualTo(expected.rows());
             assertThat(got.unknown()).isEqualTo(expected.unknown());
         } else {
