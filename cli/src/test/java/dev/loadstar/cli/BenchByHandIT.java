@@ -6,9 +6,11 @@ import dev.loadstar.testkit.server.Installed;
 import dev.loadstar.testkit.server.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("exhaustive")
 class BenchByHandIT {
     /** The script fails unless both ways give the same facts. */
     @Test

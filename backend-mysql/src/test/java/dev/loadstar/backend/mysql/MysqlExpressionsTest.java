@@ -22,6 +22,6 @@ class MysqlExpressionsTest extends ExpressionContract {
     /** The server may be emulated. */
     @Override
     protected int randomCount() {
-        return Boolean.getBoolean("exhaustive") ? super.randomCount() : 200;
+        return Boolean.getBoolean("exhaustive") ? super.randomCount() : 50;
     }
 }

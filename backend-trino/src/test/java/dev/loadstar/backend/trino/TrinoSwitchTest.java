@@ -42,6 +42,7 @@ class TrinoSwitchTest {
     }
 
     @Test
+    @Tag("exhaustive")
     void membersStayUntilTheFactsHaveMoved() throws SQLException {
         assertThat(new InterruptedSwitch(target(), false, false).check()).containsExactly("3", "30");
     }

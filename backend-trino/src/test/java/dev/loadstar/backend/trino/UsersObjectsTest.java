@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("servers")
+@Tag("exhaustive")
 class UsersObjectsTest {
     private static final String MODEL = """
             name: shop
