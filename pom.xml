@@ -31,7 +31,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The JUnit tags that Surefire and Failsafe leave out. -->
-    <excludedGroups>servers</excludedGroups>
+    <excludedGroups>servers,exhaustive</excludedGroups>
     <!-- Where tests keep their files and their servers' data. -->
     <tests.tmpdir>${java.io.tmpdir}</tests.tmpdir>
     <exhaustive>false</exhaustive>
