@@ -3,7 +3,6 @@ package dev.loadstar.internal.graph;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.sql.Table;
-import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,15 +25,5 @@ public record Fact(
                         .limit(1)
                         .toList());
         return !values.isEmpty() && found.size() == values.size() ? Optional.of(found) : Optional.empty();
-    }
-
-    /** The double columns whose last digits may differ between backends. */
-    public List<String> inexactColumns() {
-        return columns.stream()
-                .filter(column -> column.value().type().equals(Type.DOUBLE)
-                        && grouping.filter(groups -> groups.isInexact(column.value()))
-                                .isPresent())
-                .map(Formula::name)
-                .toList();
     }
 }

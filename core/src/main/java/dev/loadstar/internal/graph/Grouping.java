@@ -76,13 +76,4 @@ public record Grouping(List<Formula> by, List<Formula> aggregates) {
                         ? values.get(columns.indexOf(column)).value()
                         : column);
     }
-
-    /** Whether an expression over groups takes in a sum of doubles, whose last digits depend on the order of the rows. */
-    boolean isInexact(Expression expression) {
-        List<Formula> values = values();
-        List<Reference> columns = columns();
-        return Expressions.references(expression).stream()
-                .anyMatch(column -> values.get(columns.indexOf(column)).value() instanceof Aggregate aggregate
-                        && aggregate.isInexact());
-    }
 }

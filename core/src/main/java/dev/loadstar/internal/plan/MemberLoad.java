@@ -51,7 +51,7 @@ record MemberLoad(PlanBuilder plan, SqlContext sql, Dimension.Minted node) {
                         loading.run(load.apply(plan.input(node)));
                     });
             if (plan.scopes.needsRepair(node)) {
-                // Its members were counted anew, and some may have gone before that load.
+                // The repair may have removed members too, so the change that the load recorded is not all of it.
                 loading.record(node.tableName(), Optional.empty());
                 loading.run(List.of(new DimensionSql(sql, node).size()));
             }

@@ -62,6 +62,10 @@ final class Scopes {
         return state;
     }
 
+    Request request() {
+        return request;
+    }
+
     LoadScope of(Node node) {
         if (!scopes.containsKey(node.tableName())) {
             scopes.put(node.tableName(), scope(node));

@@ -2,6 +2,7 @@ package dev.loadstar.internal.plan;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Edge;
+import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.plan.check.DeclaredChecks;
@@ -62,6 +63,10 @@ record SourcePlanner(Staging node) implements NodePlanner {
         if (delta.isEmpty()) {
             return Delta.NOTHING;
         }
+        // Old rows may have been edited by hand, and then do not tell what was loaded from them.
+        if (scopes.request().refresh() && (delta.removedRows() > 0 || node.mode() == IncrementalMode.WATERMARK)) {
+            return new Delta.Everything("has rows that --refresh replaces");
+        }
         boolean isMostlyNew = kept.isEmpty() || Sizes.areMost(delta.addedRows(), delta.size());
         return isMostlyNew && edge.kind() == Edge.Kind.READS
                 ? new Delta.Everything(kept.isEmpty() ? "is read anew" : "is mostly new")
@@ -80,10 +85,11 @@ record SourcePlanner(Staging node) implements NodePlanner {
         boolean changed = !before.map(Published::basis).equals(Optional.of(basis));
         Optional<Published> passed = before.filter(
                 old -> old.basis().checks().equals(basis.checks()) && !Sizes.isSmall(plan.fingerprints.size(node)));
-        Optional<Function<Loading, Optional<TableChange>>> change = passed.map(old -> loading -> TooWide.unless(() ->
-                        StagedChanges.of(loading.workspace(), table, since(old, plan.state.batchesOf(node.name())))
-                                .change())
-                .filter(rows -> !Sizes.areMost(rows.size(), plan.fingerprints.size(node))));
+        Optional<Function<Loading, Optional<TableChange>>> change = passed.map(
+                        old -> since(old, plan.state.batchesOf(node.name())))
+                .filter(delta -> !Sizes.areMost(delta.addedRows(), delta.size()))
+                .map(delta -> loading -> TooWide.unless(() ->
+                        StagedChanges.of(loading.workspace(), table, delta).change()));
         SqlContext sql = plan.sql();
         plan.refusals.add(PlanBuilder.checking(
                 node,

@@ -193,6 +193,7 @@ public record Build(
                 asOf,
                 AsOfLimit.inAnyZone(),
                 options.rebuild(),
+                options.refresh(),
                 options.allowLoss(),
                 altered);
     }

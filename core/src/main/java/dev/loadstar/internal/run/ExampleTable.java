@@ -43,7 +43,7 @@ record ExampleTable(List<String> columns, List<List<@Nullable Object>> rows) {
 
     /** The rows as aligned lines, each of which starts with a line break. */
     String text() {
-        return Values.table(columns, rows);
+        return rows.isEmpty() ? "" : Values.table(columns, rows);
     }
 
     private static boolean differs(List<Row> rows, int grouping, int column) {

@@ -94,6 +94,6 @@ public final class Fixtures {
 
     public static Request request(Dialect dialect, Capabilities capabilities, long run) {
         return new Request(
-                "any", dialect, capabilities, run, NOW.plusDays(run), NOW.plusYears(1), false, false, Set.of());
+                "any", dialect, capabilities, run, NOW.plusDays(run), NOW.plusYears(1), false, false, false, Set.of());
     }
 }

@@ -43,6 +43,7 @@ final class RandomModel {
             "select customer, product, happened, amount from orders o where not exists (select 1 from lines l where l.id = o.id and l.amount > o.amount)",
             "select customer, product, happened, (select max(l.amount) from lines l where l.id = o.id) as amount from orders o",
             "with best as (select product, max(amount) as most from visits group by product) select v.customer, v.product, v.happened, v.amount from visits v join best b on b.product = v.product and b.most = v.amount",
+            "select customer, min(product) as product, max(happened) as happened, sum(amount) as amount from visits group by customer, _file",
             "select customer, product, happened, amount from visits except select customer, product, happened, amount from sales",
             "select customer, product, happened, amount from visits order by amount desc, happened limit 4",
             "select customer, product, happened, amount from sales order by version desc, id");
@@ -319,7 +320,7 @@ final class RandomModel {
         source(
                 name,
                 switch (name) {
-                    case "visits" -> files + "columns: {" + typed;
+                    case "visits" -> files + "checks: {low: {check: amount < 5, warn: true}}, columns: {" + typed;
                     case "sales", "notes" -> files + "columns: {id: integer, version: integer, " + typed;
                     case "lines" ->
                         files + "columns: {id: integer, code: text, line: integer, version: integer, amount: integer}";

@@ -26,6 +26,7 @@ import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,7 +77,7 @@ record ConditionCheck(SqlContext context, Table table, Check check, Formula cond
                 Optional.ofNullable(loading.state(table.name()).tallies().get(tally));
         long failing;
         Examples examples = all.examples();
-        if (change.isPresent() && before.isPresent()) {
+        if (change.filter(this::canJudgeRemoved).isPresent() && before.isPresent()) {
             Optional<Offenders> added = among.apply(change.get().added());
             failing = before.get()
                     + count.applyAsLong(added)
@@ -92,6 +93,12 @@ record ConditionCheck(SqlContext context, Table table, Check check, Formula cond
             loading.run(List.of(
                     report(new Offenders(Sql.of("select {}", Sql.number(failing)), examples), " for", "row")));
         }
+    }
+
+    /** A row's file and day come from its batch, which may have gone with it. */
+    private boolean canJudgeRemoved(TableChange change) {
+        return change.removed().isEmpty()
+                || Collections.disjoint(Expressions.references(condition.value()), List.of(Input.FILE, Input.AS_OF));
     }
 
     private Offenders failing(Sql from) {

@@ -51,8 +51,7 @@ public record Inputs(WorkTables tables, Map<String, StoredTable> stored, long la
     Sql everyBatch() {
         Sql present = Sql.of("select t.batch, t.unit, t.as_of from {} t", ControlTable.BATCHES.table());
         List<Sql> gone = stored.values().stream()
-                .filter(table -> table.table().kind() == Table.Kind.STAGING
-                        && !table.table().columns().contains(Table.UNTIL))
+                .filter(table -> table.table().kind() == Table.Kind.STAGING)
                 .flatMap(table -> table.change().removed().stream())
                 .map(rows -> Sql.of("select t._batch, t._file, t._as_of from {} t", rows))
                 .toList();

@@ -39,7 +39,8 @@ final class Scans {
         note(table, table.size());
         Map<String, Reference> columns = WorkTables.named(scan.columns());
         if (scan.table().equals(TableNames.BATCHES)) {
-            return before ? WorkTables.given(inputs.everyBatch(), columns) : scan;
+            // Rows that have gone are joined to it at either time.
+            return WorkTables.given(inputs.everyBatch(), columns);
         }
         if (!before || table.change().isEmpty()) {
             return scan;

@@ -2,12 +2,14 @@ package dev.loadstar.internal.plan.delta;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.plan.scope.Delta;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.plan.step.Workspace;
 import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import java.util.List;
@@ -18,7 +20,7 @@ import java.util.Optional;
 public final class StagedChanges {
     private StagedChanges() {}
 
-    /** A staging table with its change. Gives up if the rows that have gone were not kept. */
+    /** A staging table with its change, whose removed rows have _file and _as_of too. Gives up if the rows that have gone were not kept. */
     public static StoredTable of(Workspace work, Table staging, Delta.Batches delta) {
         StoredTable table = StoredTable.unchanged(staging, delta.size());
         if (delta.isEmpty()) {
@@ -37,7 +39,7 @@ public final class StagedChanges {
                 staging.columns().contains(Table.UNTIL) ? withEnded(work, table, delta, change) : change);
     }
 
-    /** The count tells whether they are all there, and none that had gone before the reader last looked. */
+    /** The kept rows serve only if they are as many as have gone since the reader last looked. */
     private static Sql removed(Workspace work, Table staging, Delta.Batches delta) {
         String kept = TableNames.removedRows(staging.name());
         Sql rows = rows(kept, Sql.of("t._batch <= {}", Sql.number(delta.last())));
@@ -58,10 +60,12 @@ public final class StagedChanges {
         }
         Map<String, Sql> open = Clauses.byName("t", table.table().columnNames());
         open.put(Table.UNTIL.name(), work.dialect().render(new Expression.Literal(null, Table.UNTIL.type())));
+        open.put(Input.FILE.column(), Sql.column("b", "unit"));
+        open.put(Input.AS_OF.column(), Sql.column("b", "as_of"));
+        Sql located = Sql.of("from {} t left join {} b on b.batch = t._batch", ended, ControlTable.BATCHES.table());
         return new TableChange(
                 Lists.concat(change.added(), List.of(ended)),
-                Lists.concat(
-                        change.removed(), List.of(Sql.of("({})", Clauses.select(open, Sql.of("from {} t", ended))))),
+                Lists.concat(change.removed(), List.of(Sql.of("({})", Clauses.select(open, located)))),
                 change.size(),
                 Optional.of(Sql.of("(t._batch > {} or t._until > {})", last, last)));
     }

@@ -134,7 +134,7 @@ public record DimensionPart(Dimension.Minted dimension, Reach reach, Optional<Ke
     }
 
     private String logOf(Keys versions, long size, SqlContext context) {
-        // It was created with an index on the version, as a dimension is on its key.
+        // The log has an index on the version. Posing as a dimension with that key, it gets no second one.
         Table log =
                 new Table(LOG.name(), Table.Kind.DIMENSION, LOG.columns(), List.of("version"), List.of(), List.of());
         Sql rows = versions.isEmpty()

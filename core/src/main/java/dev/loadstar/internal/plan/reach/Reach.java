@@ -86,14 +86,14 @@ public final class Reach {
         for (Lookup role : Lists.filter(
                 node.lookups(),
                 any -> causes.dimensions().contains(any.dimension().tableName()))) {
-            movesOf(role, context, loading).ifPresent(moves::add);
+            findMoves(role, context, loading).ifPresent(moves::add);
         }
         moves.forEach(moved -> moved.addTo(rows, tree, context));
         keys = key().isEmpty() || rows.isEmpty() ? Optional.empty() : Optional.of(keysOfRows());
         keys.ifPresent(rows::add);
     }
 
-    private Optional<MemberMoves> movesOf(Lookup role, SqlContext context, Loading loading) {
+    private Optional<MemberMoves> findMoves(Lookup role, SqlContext context, Loading loading) {
         String dimension = role.dimension().tableName();
         boolean moved =
                 before.hasMissedMoves(dimension, loading.state(dimension).stamp());
@@ -157,9 +157,5 @@ public final class Reach {
 
     Optional<MemberMoves> movesOf(Lookup role) {
         return moves.stream().filter(moved -> moved.role().equals(role)).findFirst();
-    }
-
-    boolean hasMoves() {
-        return !moves.isEmpty();
     }
 }

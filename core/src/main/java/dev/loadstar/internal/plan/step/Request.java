@@ -29,6 +29,7 @@ public record Request(
         LocalDateTime now,
         LocalDateTime latest,
         boolean rebuild,
+        boolean refresh,
         boolean allowLoss,
         Set<String> altered) {
     public SqlContext sqlContext(State state) {

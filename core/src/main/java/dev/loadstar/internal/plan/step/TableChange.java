@@ -10,7 +10,7 @@ import java.util.Optional;
  * How a table differs from what it was. A row that has changed is both removed and added, and so may be one that has not.
  *
  * @param added tables, or queries in brackets, with the table's columns; likewise {@code removed}
- * @param size the number of added rows
+ * @param size about how many rows were added, for judging whether they are most
  * @param isAdded whether a row t of the table is one of those, if that can be told
  */
 public record TableChange(List<Sql> added, List<Sql> removed, long size, Optional<Sql> isAdded, boolean isWhole) {
@@ -37,12 +37,8 @@ public record TableChange(List<Sql> added, List<Sql> removed, long size, Optiona
     /** Some of its parts as one item of a FROM, without an alias. There must be at least one. */
     public static Sql united(Table table, List<Sql> parts) {
         Sql columns = Sql.list(Clauses.columns("t", table.columnNames()));
-        return parts.size() == 1
-                ? parts.get(0)
-                : Sql.of(
-                        "({})",
-                        Sql.join(
-                                "\nunion all ",
-                                Lists.map(parts, part -> Sql.of("select {} from {} t", columns, part))));
+        return Sql.of(
+                "({})",
+                Sql.join("\nunion all ", Lists.map(parts, part -> Sql.of("select {} from {} t", columns, part))));
     }
 }
