@@ -211,13 +211,13 @@ create table "mart_by_city" ("customer_city" varchar, "revenue" decimal(38,2));
 -- new files: load fact_sale
 ... 177 #89bedff5
     cast(2 as bigint) as "_run"
-... 69 #857dd9a5
+... 70 #6184e524
 
 -- new files: check fact_sale
 ... 3 #aa4c4881
 
 -- new files: load fact_basket
-... 35 #92d73409
+... 36 #dd67f05e
 
 -- new files: check dim_customer
 

@@ -402,7 +402,7 @@ create table "loadstar_work_6_added" engine = InnoDB as
     cast(2 as signed) as "_run"
 ... 6 #78e2c548
 analyze table "loadstar_work_6_added";
-... 86 #720a420c
+... 87 #c1351edd
 
 -- new files: check fact_sale
 ... 3 #aa4c4881
@@ -415,7 +415,7 @@ analyze table "loadstar_work_7_input";
 create table "loadstar_work_7_added" engine = InnoDB as
 ... 7 #6a92c622
 analyze table "loadstar_work_7_added";
-... 7 #d5da38c9
+... 8 #0041639e
 
 -- new files: check dim_customer
 

@@ -270,7 +270,7 @@ analyze "loadstar_work_6_input";
     cast(2 as bigint) as "_run"
 ... 6 #460fb29d
 analyze "loadstar_work_6_added";
-... 64 #e3c1ef92
+... 65 #30761697
 
 -- new files: check fact_sale
 ... 3 #aa4c4881
@@ -280,7 +280,7 @@ analyze "loadstar_work_6_added";
 analyze "loadstar_work_7_input";
 ... 24 #13dda1d3
 analyze "loadstar_work_7_added";
-... 7 #d5da38c9
+... 8 #0041639e
 
 -- new files: check dim_customer
 

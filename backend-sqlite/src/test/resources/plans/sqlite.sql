@@ -218,7 +218,7 @@ create table "mart_by_city" ("customer_city" TEXT, "revenue" REAL) strict;
     cast("s"."amount" as REAL) as "amount",
     cast("s"."_batch" as INTEGER) as "_batch",
     cast(cast(2 as integer) as INTEGER) as "_run"
-... 69 #d6affccb
+... 70 #d6f5533e
 
 -- new files: check fact_sale
 ... 3 #c9ee5f67
@@ -229,7 +229,7 @@ create table "mart_by_city" ("customer_city" TEXT, "revenue" REAL) strict;
     cast("g"."_g2" as INTEGER) as "lines",
     cast("g"."_g3" as REAL) as "total",
     cast("g"."_batch" as INTEGER) as "_batch",
-... 10 #0eed01d2
+... 11 #26699235
 
 -- new files: check dim_customer
 

@@ -273,7 +273,7 @@ create table "loadstar_work_6_input" as
 create table "loadstar_work_6_added" as
 ... 5 #f0a6bbe8
     cast(2 as bigint) as "_run"
-... 69 #f775f78a
+... 70 #aacd479f
 
 -- new files: check fact_sale
 ... 3 #aa4c4881
@@ -282,7 +282,7 @@ create table "loadstar_work_6_added" as
 create table "loadstar_work_7_input" as
 ... 19 #955dc8f0
 create table "loadstar_work_7_added" as
-... 14 #d1cbedf4
+... 15 #5320ff53
 
 -- new files: check dim_customer
 

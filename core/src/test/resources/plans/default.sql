@@ -632,7 +632,8 @@ select count(*),
     count(case when 1 = 0 then 1 end),
     count(case when "s"."customer_key" = -1 then 1 end),
     count(case when "s"."date_key" = -1 then 1 end)
-  from "loadstar_work_6_added" "s";
+  from (select "t"."customer_key", "t"."date_key", "t"."id", "t"."amount", "t"."_batch", "t"."_run"
+  from "loadstar_work_6_added" t) "s";
 drop table "loadstar_work_6_input";
 drop table "loadstar_work_6_join1";
 drop table "loadstar_work_6_repeated";
@@ -665,7 +666,8 @@ insert into "fact_basket" ("order_id", "lines", "total", "_batch", "_run")
   select "order_id", "lines", "total", "_batch", "_run"
   from "loadstar_work_7_added";
 select count(*), 0, count(case when 1 = 0 then 1 end)
-  from "loadstar_work_7_added" "s";
+  from (select "t"."order_id", "t"."lines", "t"."total", "t"."_batch", "t"."_run"
+  from "loadstar_work_7_added" t) "s";
 drop table "loadstar_work_7_input";
 drop table "loadstar_work_7_groups";
 

@@ -87,7 +87,7 @@ class TransformCommandsTest {
 
     @Test
     void theLedgerSaysWhatATransformReadAndMade() {
-        String note = "stg_totals: 14 rows read by its select, which made 3";
+        String note = "stg_totals: 14 rows read by its select, which now gives 3";
         assertThat(project.run("build").succeeded().out()).contains(note);
         assertThat(project.run("runs", "1").succeeded().out()).contains(note);
         assertThat(project.run("build").succeeded().out()).doesNotContain("by its select");

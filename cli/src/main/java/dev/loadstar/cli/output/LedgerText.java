@@ -93,7 +93,7 @@ public final class LedgerText {
             }
         };
         if (isTransform) {
-            note.accept(entry.read(), "read by its select, which made " + Amounts.count(entry.rows()));
+            note.accept(entry.read(), "read by its select, which now gives " + Amounts.count(entry.rows()));
         }
         note.accept(entry.rejected(), "rejected; see the table loadstar_rejects");
         if (entry instanceof Ledger.Loaded loaded) {

@@ -34,8 +34,7 @@ record PartLoad(PlanBuilder plan, SqlContext sql, PipelineNode node) {
     InputRows preview() {
         List<Sql> partners =
                 Lists.generate(node.pipeline().joins().size(), i -> Sql.table(sql.workTable("partners" + (i + 1))));
-        return plan.input(node)
-                .only(new InputRows.Part(Sql.table(sql.workTable("reached")), partners, true, true, false));
+        return plan.input(node).only(new InputRows.Part(Sql.table(sql.workTable("reached")), partners, 0, true, false));
     }
 
     /** What {@code loadstar plan} says of a table's load, before its SQL. */
@@ -44,7 +43,7 @@ record PartLoad(PlanBuilder plan, SqlContext sql, PipelineNode node) {
             return List.of("redoes all of its rows, since " + all.because());
         }
         List<String> causes = new ArrayList<>();
-        changes(plan, node).forEach((table, batches) -> causes.add(describe(table, batches)));
+        changes(plan, node).forEach((table, batches) -> causes.add(describe(table, batches, isTransform(node, table))));
         if (plan.scopes.followsMembers(node)) {
             causes.add("the members of " + String.join(" or ", Lookups.minted(node.lookups()))
                     + " that come, go or get other versions");
@@ -58,7 +57,17 @@ record PartLoad(PlanBuilder plan, SqlContext sql, PipelineNode node) {
         return node instanceof Fact fact ? fact.grouping().isPresent() ? "groups" : "rows" : "members";
     }
 
-    private static String describe(String table, Delta.Batches batches) {
+    private static boolean isTransform(Node node, String table) {
+        return node instanceof PipelineNode piped
+                && piped.pipeline().sources().stream()
+                        .anyMatch(source -> source.tableName().equals(table)
+                                && source.transform().isPresent());
+    }
+
+    private static String describe(String table, Delta.Batches batches, boolean isTransform) {
+        if (isTransform) {
+            return table + ": the rows that now differ";
+        }
         List<String> changes = new ArrayList<>();
         if (!batches.added().isEmpty()) {
             changes.add("what is new in "

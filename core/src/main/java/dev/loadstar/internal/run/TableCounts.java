@@ -37,7 +37,8 @@ final class TableCounts {
 
     // This build's load.
     private long read;
-    private long readAgainOf;
+    private long readAgain;
+    private long inputSize;
     private long loaded;
     private long duplicates;
     private long rejected;
@@ -70,7 +71,8 @@ final class TableCounts {
                 orphans = 0;
             }
             case READ_PART -> read = count;
-            case READ_AGAIN_OF -> readAgainOf = count;
+            case READ_AGAIN -> readAgain = count;
+            case INPUT_SIZE -> inputSize = count;
             case REJECTED -> rejected += count;
             case REJECTED_ORPHANS -> {
                 rejected += count;
@@ -172,7 +174,12 @@ final class TableCounts {
                     table().name() + ": the rows do not add up: " + Json.write(entry().counts())
                             + ".\nIf its staging table was changed outside loadstar, build with --refresh, which reads again what differs.");
         }
-        intake = new Published.LoadCounts(Math.max(read, readAgainOf), new LinkedHashMap<>(filtered), rejected);
+        // If the dropped rows may all be old ones, they say nothing of this delivery, and are a share of the whole
+        // input.
+        long dropped =
+                rejected + filtered.values().stream().mapToLong(Long::longValue).sum();
+        intake = new Published.LoadCounts(
+                dropped > readAgain ? read : Math.max(read, inputSize), new LinkedHashMap<>(filtered), rejected);
     }
 
     /** The rows that were read, and that no count has yet. */

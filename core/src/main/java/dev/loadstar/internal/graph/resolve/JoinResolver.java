@@ -50,7 +50,7 @@ final class JoinResolver {
             if (!(part instanceof Call equality) || equality.operator() != Operator.EQUAL) {
                 return mistake(
                         condition,
-                        "a join's condition is one equality, or several with `and`. Put other conditions under `rules`, or use an `sql` source.");
+                        "a join's condition is one equality, or several with `and`. Put other conditions under `rules`, or use a transform.");
             }
             int side = relations(equality.arguments().get(0)).equals(own) ? 0 : 1;
             Expression key = formulas.follow(equality.arguments().get(side));

@@ -53,7 +53,7 @@ public record DimensionPart(Dimension.Minted dimension, Reach reach, Optional<Ke
             return new DimensionPart(dimension, reach, reach.keys(), reach.asPart());
         }
         // A row that has changed may have been the last of its combination to pass the rules, or to be there at all.
-        if (dimension.tracking().marksDeletes() || (reach.rows().replaces() && dimension.removesMembers())) {
+        if (reach.rows().replaces() && dimension.removesMembers()) {
             throw new TooWide();
         }
         Keys combinations = Keys.of(

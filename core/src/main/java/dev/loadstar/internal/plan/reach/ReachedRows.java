@@ -179,6 +179,6 @@ final class ReachedRows {
         Sql rows = table.isEmpty() && !change.added().isEmpty()
                 ? Sql.of("({})", tables.select(rows(), WorkTables.named(tree.columns())))
                 : Sql.table(kept());
-        return new InputRows.Part(rows, partners, change.size() > 0, replaces(), hasBystanders);
+        return new InputRows.Part(rows, partners, old, replaces(), hasBystanders);
     }
 }

@@ -150,7 +150,7 @@ record JoinSql(
         List<Sql> key = Clauses.columns("t", keyNames());
         String headline = table + ": " + subject() + " would multiply rows. Its key repeats in " + staging() + ", in";
         String advice =
-                "A join is many-to-one. Add what tells those rows apart to its condition, make that source the `from`, or reduce it to a row for each key in an `sql` source.";
+                "A join is many-to-one. Add what tells those rows apart to its condition, make that source the `from`, or reduce it to a row for each key in a transform.";
         return KeyCounts.repeated(key, Sql.of("{} t where not ({})", Sql.table(side()), Clauses.anyNull(key)))
                 .offenders(context, Lists.map(join.keys(), Formula::column))
                 .fail(headline, "row", advice)

@@ -254,9 +254,13 @@ public final class RowPipeline implements Candidates {
         Sql size = Sql.of("select {}", context.literal(rows.size(), Type.INTEGER));
         Step read = (isWhole() ? Count.Counter.READ_WHOLE : Count.Counter.READ_PART)
                 .of(known ? size : Sql.of("select count(*) from {}", input));
-        return rows.part().filter(part -> !part.hasNew()).isPresent()
-                ? List.of(read, Count.Counter.READ_AGAIN_OF.of(size))
-                : List.of(read);
+        long old = rows.part().map(InputRows.Part::old).orElse(0L);
+        return old == 0
+                ? List.of(read)
+                : List.of(
+                        read,
+                        Count.Counter.READ_AGAIN.of(Sql.of("select {}", context.literal(old, Type.INTEGER))),
+                        Count.Counter.INPUT_SIZE.of(size));
     }
 
     public boolean isWhole() {

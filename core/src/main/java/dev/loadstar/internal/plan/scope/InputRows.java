@@ -22,11 +22,11 @@ public record InputRows(Optional<Part> part, boolean everyVersion, long size, Li
      *
      * @param rows a table, or a query in brackets, with the input's columns
      * @param partners the same for each join, with all partners of those rows
-     * @param hasNew whether some are read for the first time
+     * @param old how many of them were read before
      * @param replaces whether some were read before, or take the place of rows that were
      * @param hasBystanders whether some are there only to compete with the others for their keys
      */
-    public record Part(Sql rows, List<Sql> partners, boolean hasNew, boolean replaces, boolean hasBystanders) {}
+    public record Part(Sql rows, List<Sql> partners, long old, boolean replaces, boolean hasBystanders) {}
 
     public static InputRows whole(boolean everyVersion, long size) {
         return new InputRows(Optional.empty(), everyVersion, size, List.of());

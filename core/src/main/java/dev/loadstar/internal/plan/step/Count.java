@@ -13,8 +13,9 @@ public sealed interface Count extends Step {
         /** The rows that a load of the whole input reads. The orphans of earlier loads no longer count. */
         READ_WHOLE,
         READ_PART,
-        /** The size of the whole input, where a part has no new row. What it drops is then judged as a share of that. */
-        READ_AGAIN_OF,
+        /** The rows of a part that an earlier load has read too. */
+        READ_AGAIN,
+        INPUT_SIZE,
         REJECTED,
         REJECTED_ORPHANS,
         PARKED_KEYS,
