@@ -117,13 +117,15 @@ create table "loadstar_work_4_affected" ("id" mediumtext character
 ... 4 #c847c67c
 analyze table "loadstar_work_4_affected";
 create table "loadstar_work_4_timeline" ("id" mediumtext character
-... 3 #652ea6bf
+... 1 #b5c59102
+    index loadstar_key ("id"(255), "_version")) engine = InnoDB as
+... 1 #cff461a0
     cast(sum(t._starts) over (partition by "t"."id" order by "t"."_at" rows unbounded preceding) as signed) as _version
   from (select "t"."id" as "id", "t"."city" as "city", "t"."_at" as "_at", "t"."_derived" as "_derived", case when lag(t._at) over (partition by "t"."id" order by "t"."_at") is null or (not (lag("t"."city") over (partition by "t"."id" order by "t"."_at") <=> "t"."city")) then 1 else 0 end as _starts
 ... 10 #9c9737f2
 analyze table "loadstar_work_4_timeline";
 create table "loadstar_work_4_tiles" ("id" mediumtext character
-... 3 #652f8f7d
+... 3 #14a9c962
     coalesce(v._old, 0 + cast(sum(case when v._old is null then 1 else 0 end) over (order by "v"."id", v._from rows unbounded preceding) as signed)) as _key
 ... 1 #9daf301c
   from (select t.*, case when t._version = 1 then cast('0001-01-01 00:00:00' as datetime(6)) else t._start end as _from, coalesce(lead(t._start) over (partition by "t"."id" order by t._version), cast('9999-12-31 00:00:00' as datetime(6))) as _to
@@ -388,7 +390,7 @@ create table "loadstar_work_4_rejected_others" engine = InnoDB as
 analyze table "loadstar_work_4_rejected_others";
 ... 3 #b239a1f2
   where "table" = 'dim_customer' and run < 2 and cast(unhex(sha2("values", 256)) as binary(32)) in (select cast(unhex(sha2("f"."values", 256)) as binary(32))
-... 89 #4517a7c7
+... 89 #85025c27
     coalesce(v._old, 10 + cast(sum(case when v._old is null then 1 else 0 end) over (order by "v"."id", v._from rows unbounded preceding) as signed)) as _key
 ... 67 #6925d6e8
 

@@ -16,6 +16,7 @@ import dev.loadstar.internal.sql.SqlStatement;
 import dev.loadstar.internal.state.ControlTable;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,14 +54,15 @@ public final class HistorySteps {
 
     public List<Step> write() {
         Observations observations = new Observations(history);
+        List<Column> byVersion = Lists.concat(dimension.naturalKey(), List.of(new Column("_version", Type.INTEGER)));
         return Lists.concat(
                 new Corrections(history).steps(),
                 history.change().transformEdit().warnings(history),
                 context.createWork(observed, observations.observed()),
                 new JoinedChanges(history).cleanUp(),
                 context.createWork(affected, observations.affected(observed), dimension.naturalKey()),
-                context.createWork(timeline, timeline(observations), dimension.naturalKey()),
-                context.createWork(versions, versions(), dimension.naturalKey()),
+                context.createWork(timeline, timeline(observations), byVersion),
+                context.createWork(versions, versions(), byVersion),
                 List.of(closeLeftOver(), countMoves()),
                 clearMovingStarts(),
                 update(),
