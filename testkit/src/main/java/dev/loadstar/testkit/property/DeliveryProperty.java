@@ -176,8 +176,10 @@ public final class DeliveryProperty {
             fail("soon", tables);
             deliver(name, feeds.file(Feed.CUSTOMERS));
         } else {
-            // A query is checked last, after every load.
-            story.write(MODEL, model.text().replaceFirst("path: ", "checks: {never: {sql: select 1 as n}}, path: "));
+            // A query is checked last, after every load. The visits have checks of their own.
+            story.write(
+                    MODEL,
+                    model.text().replaceFirst("path: (?!visits)", "checks: {never: {sql: select 1 as n}}, path: "));
             fail("never", tables);
             story.write(MODEL, model.text());
         }
