@@ -40,7 +40,8 @@ public record RemovedRows(Session session, Table staging, Set<String> relations)
                 List.of(),
                 List.of());
         if (!relations.contains(name())) {
-            session.execute(TableDefinition.create(kept, session.backend().dialect(), false));
+            session.execute(
+                    TableDefinition.createDispensable(kept, session.backend().dialect()));
         }
         Sql rows = InputSql.located(
                 Sql.of("(select * from {} t where {})", Sql.table(staging.name()), condition), false, Input.RELATION);

@@ -61,7 +61,7 @@ record ValueIndex(Workspace work, StoredTable staging, List<Expression> values) 
                 last = Math.max(last, work.number(Sql.of("select max(t._batch) from {} t", piece)));
             }
         } else {
-            work.execute(TableDefinition.create(index.table(), work.dialect(), false));
+            work.execute(TableDefinition.createDispensable(index.table(), work.dialect()));
         }
         staging.index(work, StoredTable.ROW_ID);
         Sql rows = Sql.of("select {values}, t._batch, t._row from {staging} t where t._batch > {last}")

@@ -109,6 +109,11 @@ public final class TableDefinition {
         return SqlStatement.of(Verb.CREATE_WORK_TABLE, define(dialect.createTransient(), table, dialect, false));
     }
 
+    /** Creates a table that outlasts the build, but whose rows a crash or a replica may do without. */
+    public static SqlStatement createDispensable(Table table, Dialect dialect) {
+        return SqlStatement.of(Verb.CREATE_TABLE, define(dialect.createTransient(), table, dialect, false));
+    }
+
     public static SqlStatement create(Table table, Dialect dialect, boolean declaresKeys) {
         return SqlStatement.of(Verb.CREATE_TABLE, define(Sql.raw("create table"), table, dialect, declaresKeys));
     }
