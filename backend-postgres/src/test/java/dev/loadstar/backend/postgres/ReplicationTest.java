@@ -122,7 +122,7 @@ class ReplicationTest {
             }
             if (first) {
                 assertThat(Statements.texts(star, "select count(distinct _run) from fact_sale"))
-                        .containsExactly("3");
+                        .containsExactly("4");
                 assertThatThrownBy(loadstar::profile).hasMessageContaining("the publication 'p'");
             }
             Statements.execute(copy, "drop subscription s");
