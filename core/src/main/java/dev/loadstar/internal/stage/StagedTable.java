@@ -8,6 +8,7 @@ import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.plan.delta.StoredTable;
 import dev.loadstar.internal.plan.step.Clauses;
+import dev.loadstar.internal.plan.step.Sizes;
 import dev.loadstar.internal.plan.step.TableDefinition;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.sql.SqlStatement;
@@ -192,9 +193,11 @@ record StagedTable(Session session, Table table, Optional<Table> before) {
         return new RemovedRows(session, table, session.relations());
     }
 
-    /** Statistics take time, so they are renewed only once a tenth of the rows are new. A server's own upkeep does the rest. */
+    /** Statistics take time, so they wait until a tenth of the rows are new, unless the table is small and on a server. */
     void analyze(long added, long rows) {
-        if (added * 10 >= rows || !isCurrent()) {
+        if (added * 10 >= rows
+                || !isCurrent()
+                || (session.backend().capabilities().server() && Sizes.isSmall(rows))) {
             session.backend().dialect().analyze(table.name()).ifPresent(session::execute);
         }
     }
