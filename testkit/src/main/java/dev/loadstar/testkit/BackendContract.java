@@ -30,6 +30,8 @@ import org.junit.jupiter.api.function.ThrowingConsumer;
  * one subclass. docs/servers.md lists the properties that pick cases and seeds.
  */
 public abstract class BackendContract extends TableSourceContract {
+    private static final List<String> SHARING_LONG_STORIES = List.of("duckdb", "postgres", "mysql");
+
     private final List<Target> projects = new ArrayList<>();
 
     /** One case by itself, for a backend on which all of them take too long to run on every change. */
@@ -43,7 +45,19 @@ public abstract class BackendContract extends TableSourceContract {
     Stream<DynamicTest> cases() {
         List<Case> cases = Case.find(System.getProperty("case", ""));
         assertThat(cases).as("the cases that -Dcase names").isNotEmpty();
-        return cases.stream().map(story -> test(story.name(), () -> new CaseRunner(newProject()).run(story)));
+        return cases.stream()
+                .filter(this::runsHere)
+                .map(story -> test(story.name(), () -> new CaseRunner(newProject()).run(story)));
+    }
+
+    /** Each long story falls to one of the slower engines, always the same, unless it is named or the run is exhaustive. */
+    private boolean runsHere(Case story) {
+        int turn = SHARING_LONG_STORIES.indexOf(backend().name());
+        return turn < 0
+                || !story.isLongStory()
+                || Boolean.getBoolean("exhaustive")
+                || System.getProperty("case") != null
+                || Math.floorMod(story.name().hashCode(), SHARING_LONG_STORIES.size()) == turn;
     }
 
     @TestFactory

@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.junit.platform.commons.io.Resource;
 import org.junit.platform.commons.io.ResourceFilter;
 import org.junit.platform.commons.support.ResourceSupport;
@@ -20,6 +21,7 @@ import org.junit.platform.commons.support.ResourceSupport;
 record Case(String name, List<Block> blocks) {
     private static final String ROOT = "cases";
     private static final String SUFFIX = ".case";
+    private static final Set<String> RUNS = Set.of("build", "stage", "plan");
 
     /** A line {@code == verb argument}, and the lines up to the next such. */
     record Block(int line, String verb, String argument, List<String> body) {
@@ -38,6 +40,18 @@ record Case(String name, List<Block> blocks) {
                 .filter(found -> wanted.isEmpty() || ("/" + found.name() + "/").contains("/" + wanted + "/"))
                 .sorted(Comparator.comparing(Case::name))
                 .toList();
+    }
+
+    /**
+     * Whether it is a story of many runs, which tries what core decides more than how an engine spells it. A case in
+     * {@code backend}, or one that names backends, is about the engines.
+     */
+    boolean isLongStory() {
+        List<String> verbs = Lists.map(blocks, Block::verb);
+        return verbs.stream().filter(RUNS::contains).count() > 2
+                && !name.startsWith("backend/")
+                && !verbs.contains("only")
+                && !verbs.contains("skip");
     }
 
     private static Case read(Resource resource) {
