@@ -8,6 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column's type. Its values in Java are {@code String}, {@code Long}, {@code BigDecimal} (at the type's scale),
@@ -111,5 +112,16 @@ public record Type(Kind kind, int precision, int scale) {
         return kind == Kind.DECIMAL
                 ? "decimal(" + precision + "," + scale + ")"
                 : kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Written out because it is asked for every cell, and a record's own is slow until it is compiled. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Type type && kind == type.kind && precision == type.precision && scale == type.scale;
+    }
+
+    @Override
+    public int hashCode() {
+        return (kind.name().hashCode() * 31 + precision) * 31 + scale;
     }
 }

@@ -1,5 +1,6 @@
 package dev.loadstar.backend.sqlite;
 
+import dev.loadstar.internal.base.Futures;
 import dev.loadstar.spi.source.Batch;
 import dev.loadstar.spi.source.Batches;
 import java.sql.SQLException;
@@ -17,11 +18,7 @@ final class ReadAhead implements AutoCloseable {
 
     private final Batches batches;
     private final StoredValues stored;
-    private final ExecutorService reader = Executors.newSingleThreadExecutor(task -> {
-        Thread thread = new Thread(task, "loadstar-reader");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService reader = Executors.newSingleThreadExecutor(Futures.daemons("loadstar-reader"));
     private final Deque<CompletableFuture<@Nullable Object @Nullable []>> coming = new ArrayDeque<>();
     private volatile boolean ended;
 
@@ -37,15 +34,12 @@ final class ReadAhead implements AutoCloseable {
             coming.add(CompletableFuture.supplyAsync(this::read, reader));
         }
         try {
-            return coming.remove().join();
+            return Futures.join(coming.remove());
         } catch (CompletionException e) {
             if (e.getCause() instanceof SQLException refusal) {
                 throw refusal;
             }
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+            throw e;
         }
     }
 

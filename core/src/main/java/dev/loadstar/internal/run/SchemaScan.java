@@ -1,5 +1,6 @@
 package dev.loadstar.internal.run;
 
+import dev.loadstar.internal.base.Futures;
 import dev.loadstar.internal.base.Journal;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.Star;
@@ -9,7 +10,6 @@ import java.time.LocalDateTime;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** A build's one scan of its sources' columns. It can be taken early, and its failure then waits until there is a run to record it in. */
@@ -36,15 +36,7 @@ final class SchemaScan implements AutoCloseable {
         try {
             take(State.EMPTY);
         } finally {
-            await(other);
-        }
-    }
-
-    private static void await(CompletableFuture<Void> other) {
-        try {
-            other.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            Futures.join(other);
         }
     }
 

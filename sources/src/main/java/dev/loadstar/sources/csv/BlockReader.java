@@ -1,6 +1,7 @@
 package dev.loadstar.sources.csv;
 
 import dev.loadstar.sources.layout.StrayQuotes;
+import dev.loadstar.sources.table.FastPathDeclined;
 import dev.loadstar.sources.table.Padding;
 import dev.loadstar.spi.source.Batch;
 import dev.loadstar.spi.source.Batches;

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.csv;
 
+import dev.loadstar.sources.table.FastPathDeclined;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.csv;
 
+import dev.loadstar.sources.table.FastPathDeclined;
 import dev.loadstar.sources.table.Padding;
 import dev.loadstar.sources.typing.BadValue;
 import dev.loadstar.sources.typing.CellReader;

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.csv;
 
+import dev.loadstar.sources.table.FastPathDeclined;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class SortedRows implements RawTable, AutoCloseable {
     private static final int USUAL_LINE_BYTES = 2 << 20;
     private static final int LONGEST_PLAIN_DOUBLE = 40;
+    private static final int LONGEST_ID = 18;
 
     private final SourceSpec spec;
     private final List<Mapping> mappings;
@@ -46,7 +47,7 @@ public final class SortedRows implements RawTable, AutoCloseable {
     private final TempFile file;
     private final CsvWriter writer;
 
-    /** A line begins with a cell of its own, so that none is blank or looks like a comment or a byte order mark. */
+    /** A line begins with its number, so none is blank or looks like a comment or a byte order mark. */
     private final @Nullable String[] line;
 
     /** By column, whether every cell so far is spelled so that a bare cast reads it rightly, or fails. */
@@ -55,6 +56,12 @@ public final class SortedRows implements RawTable, AutoCloseable {
     private final Type[] types;
 
     private long longestLine = USUAL_LINE_BYTES;
+    private boolean hasLineBreaks;
+    private long rows;
+    /** Whether each row so far begins with a greater integer than the last, as a table by its id does, and so needs no sorting. */
+    private boolean ascends;
+
+    private long lastId;
 
     /** Keeps one column for each mapping, as the field at the same place. */
     public SortedRows(SourceSpec spec, List<Mapping> mappings, List<Field> fields) {
@@ -70,10 +77,11 @@ public final class SortedRows implements RawTable, AutoCloseable {
                 .lineDelimiter(LineDelimiter.LF)
                 .build(file.output());
         line = new String[mappings.size() + 1];
-        line[0] = "r";
+
         types = mappings.stream().map(Mapping::cellType).toArray(Type[]::new);
         plain = new boolean[types.length];
         Arrays.fill(plain, true);
+        ascends = types[0].equals(Type.INTEGER) && spec.options().nulls().isEmpty();
     }
 
     public List<Mapping> mappings() {
@@ -88,15 +96,27 @@ public final class SortedRows implements RawTable, AutoCloseable {
             if (cell != null) {
                 characters += cell.length();
                 plain[i] = plain[i] && isPlain(cell, types[i]);
+                hasLineBreaks |= !plain[i] && (cell.indexOf('\n') >= 0 || cell.indexOf('\r') >= 0);
             }
         }
-        longestLine = Math.max(longestLine, 3 * characters);
+        longestLine = Math.max(longestLine, 3 * characters + LONGEST_ID);
+        ascends = ascends && followsLast(cells[0]);
+        line[0] = Long.toString(++rows);
         System.arraycopy(cells, 0, line, 1, cells.length);
         try {
             writer.writeRecord(line);
         } catch (UncheckedIOException e) {
             throw file.failure(Objects.requireNonNull(e.getCause()));
         }
+    }
+
+    private boolean followsLast(@Nullable String cell) {
+        if (cell == null || !plain[0] || cell.length() > LONGEST_ID) {
+            return false;
+        }
+        long before = lastId;
+        lastId = Long.parseLong(cell);
+        return rows == 0 || lastId > before;
     }
 
     /** Far cheaper than the patterns by which {@link SqlCasts} would ask the same. */
@@ -141,7 +161,16 @@ public final class SortedRows implements RawTable, AutoCloseable {
             values.add("(" + value.get() + ")::"
                     + SharedDuckDb.typeName(column.column().type()));
         }
-        String typed = " from (select " + QueryRows.named(values) + " from " + written() + ")";
+        String named = "select " + QueryRows.named(values);
+        if (ascends) {
+            return Optional.of(new QueryRows(
+                    shown(),
+                    columns,
+                    named + " from " + written(),
+                    Optional.of(named + ", r from " + written()),
+                    Map.of()));
+        }
+        String typed = " from (" + named + " from " + written() + ")";
         String order = "order by " + String.join(", ", Lists.generate(values.size(), i -> "v" + i + " asc nulls last"));
         return Optional.of(new QueryRows(
                 shown(),
@@ -178,17 +207,18 @@ public final class SortedRows implements RawTable, AutoCloseable {
         return typed.map(value -> SqlCasts.unlessNull(cell, value, nulls));
     }
 
-    /** The rows so far as a table. Threads would have to guess whether a line break is within quotes, so there is one. */
+    /** The rows so far as a table. Threads would have to guess whether a line break is within quotes, so they share it only if no cell has one. */
     private String written() {
         try {
             writer.flush();
         } catch (IOException e) {
             throw file.failure(e);
         }
-        return "read_csv(" + SharedDuckDb.path(file.path()) + ", columns = {'r': 'varchar', "
+        return "read_csv(" + SharedDuckDb.path(file.path()) + ", columns = {'r': 'bigint', "
                 + each(i -> "'c" + i + "': 'varchar'")
                 + "}, auto_detect = false, header = false, delim = ',', quote = '\"', escape = '\"', new_line = '\\n',"
-                + " allow_quoted_nulls = false, compression = 'none', hive_partitioning = false, parallel = false,"
+                + " allow_quoted_nulls = false, compression = 'none', hive_partitioning = false, parallel = "
+                + !hasLineBreaks + ","
                 + " max_line_size = " + longestLine + ", buffer_size = " + 2 * longestLine + ")";
     }
 

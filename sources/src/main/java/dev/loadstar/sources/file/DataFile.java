@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /**
  * A file of a source.
@@ -63,13 +64,7 @@ public record DataFile(String name, Path path, FileFormat format) {
     /** The content, decompressed. Pass a failure to read it to {@link #unreadable}. */
     public InputStream open() {
         try {
-            InputStream in = new FilterInputStream(Files.newInputStream(path)) {
-                @Override
-                public int read(byte[] bytes, int offset, int length) throws IOException {
-                    Cancellation.check();
-                    return super.read(bytes, offset, length);
-                }
-            };
+            InputStream in = cancellable(Files.newInputStream(path));
             try {
                 return decompressed(in);
             } catch (IOException | RuntimeException e) {
@@ -79,6 +74,35 @@ public record DataFile(String name, Path path, FileFormat format) {
         } catch (IOException e) {
             throw unreadable(e);
         }
+    }
+
+    /** The stored bytes from one position up to another. */
+    public InputStream open(long from, long to) {
+        try {
+            InputStream in = Files.newInputStream(path);
+            try {
+                in.skipNBytes(from);
+                return cancellable(BoundedInputStream.builder()
+                        .setInputStream(in)
+                        .setMaxCount(to - from)
+                        .get());
+            } catch (IOException e) {
+                in.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private static InputStream cancellable(InputStream in) {
+        return new FilterInputStream(in) {
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                Cancellation.check();
+                return super.read(bytes, offset, length);
+            }
+        };
     }
 
     /** A small file is taken whole, which spares its readers' many short reads a system call each. */

@@ -2,6 +2,7 @@ package dev.loadstar.sources.jdbc;
 
 import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
+import dev.loadstar.internal.base.Futures;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
@@ -21,39 +22,79 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a selection's rows out of the database, as text. */
 record RowCopier(SourceSpec spec, SourceContext context) {
     private static final int ROWS_AT_A_TIME = 1_000;
+    private static final int CHARACTERS_AT_A_TIME = 1 << 18;
     private static final int ROWS_PER_REPORT = 10_000;
     private static final int BYTES_SHOWN = 32;
 
     void copy(Connection connection, SourceSelect selection, SortedRows into) throws SQLException {
-        List<Mapping> mappings = into.mappings();
-        List<Integer> wanted = Lists.map(mappings, mapping -> mapping.field().orElseThrow());
+        List<Integer> wanted =
+                Lists.map(into.mappings(), mapping -> mapping.field().orElseThrow());
         List<SourceColumn> columns = Lists.map(wanted, selection.columns()::get);
-        List<Type> types = Lists.map(into.fields(), field -> field.type().orElse(Type.TEXT));
-        NullSpellings nulls = new NullSpellings(spec.options().nulls());
+        // One batch is turned into text while the next is fetched.
+        ExecutorService writer = Executors.newSingleThreadExecutor(Futures.daemons("loadstar-copy"));
+        CompletableFuture<?> written = CompletableFuture.completedFuture(true);
         try (Statement statement = Cancellation.statement(connection)) {
             statement.setFetchSize(ROWS_AT_A_TIME);
             try (ResultSet rows = statement.executeQuery(selection.select(wanted))) {
-                @Nullable String[] cells = new String[columns.size()];
-                for (long count = 1; rows.next(); count++) {
-                    for (int i = 0; i < cells.length; i++) {
-                        Object value = columns.get(i).getter().get(rows, i + 1);
-                        cells[i] = value == null ? null : cell(value, mappings.get(i), types.get(i), nulls);
-                    }
-                    into.add(cells);
-                    Cancellation.check();
-                    if (count % ROWS_PER_REPORT == 0) {
+                long count = 0;
+                for (boolean more = true; more; ) {
+                    List<@Nullable Object[]> batch = new ArrayList<>();
+                    more = fetch(rows, columns, batch);
+                    Futures.join(written);
+                    written = CompletableFuture.runAsync(() -> write(batch, into), writer);
+                    count += batch.size();
+                    if (count / ROWS_PER_REPORT > (count - batch.size()) / ROWS_PER_REPORT) {
                         context.progress().advanced(count, OptionalLong.empty(), Progress.Measure.ROWS);
                     }
                 }
             }
+            Futures.join(written);
+        } finally {
+            CompletableFuture.runAsync(writer::shutdown, writer).join();
+        }
+    }
+
+    /** Fills a batch, and tells whether more rows may follow. */
+    private static boolean fetch(ResultSet rows, List<SourceColumn> columns, List<@Nullable Object[]> batch)
+            throws SQLException {
+        long size = 0;
+        while (size < CHARACTERS_AT_A_TIME && rows.next()) {
+            @Nullable Object[] row = new Object[columns.size()];
+            for (int i = 0; i < row.length; i++) {
+                row[i] = columns.get(i).getter().get(rows, i + 1);
+                size += Long.BYTES
+                        + (row[i] instanceof String text
+                                ? text.length()
+                                : row[i] instanceof byte[] blob ? blob.length : 0);
+            }
+            batch.add(row);
+            Cancellation.check();
+        }
+        return size >= CHARACTERS_AT_A_TIME;
+    }
+
+    private void write(List<@Nullable Object[]> batch, SortedRows into) {
+        List<Type> types = Lists.map(into.fields(), field -> field.type().orElse(Type.TEXT));
+        NullSpellings nulls = new NullSpellings(spec.options().nulls());
+        @Nullable String[] cells = new String[types.size()];
+        for (@Nullable Object[] row : batch) {
+            for (int i = 0; i < cells.length; i++) {
+                Object value = row[i];
+                cells[i] = value == null ? null : cell(value, into.mappings().get(i), types.get(i), nulls);
+            }
+            into.add(cells);
         }
     }
 

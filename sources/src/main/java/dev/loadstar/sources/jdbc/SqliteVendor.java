@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteOpenMode;
 import org.sqlite.core.CoreStatement;
 
 /** SQLite, which lets a column hold values of any type, whatever it declares. */
@@ -39,6 +40,8 @@ record SqliteVendor(Path project) implements Vendor {
         }
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(true);
+        // The driver lets one thread at a time use a connection, so SQLite need not lock it for each cell.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         config.setBusyTimeout(BUSY_MILLISECONDS);
         return config.createConnection("jdbc:sqlite:" + Urls.file(project, name).toUri());
     }

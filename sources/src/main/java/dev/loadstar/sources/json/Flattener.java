@@ -1,6 +1,7 @@
 package dev.loadstar.sources.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.loadstar.internal.base.text.Counts;
@@ -9,9 +10,9 @@ import dev.loadstar.sources.table.TypedCell;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns JSON values into cells, and learns the file's members on the way. */
@@ -41,7 +42,7 @@ final class Flattener {
         private long characters;
     }
 
-    final JsonPath root = new JsonPath("", List.of(), false, List.of());
+    final JsonPath root = new JsonPath(null, "", false, List.of());
     private final JsonText text;
     private final Predicate<String> unnests;
     private int members;
@@ -58,29 +59,61 @@ final class Flattener {
         return part;
     }
 
+    /** Learns the members that another found in a later piece of the file. */
+    void addAll(Flattener later) {
+        addAll(root, later.root);
+    }
+
+    private void addAll(JsonPath own, JsonPath later) {
+        own.note(later);
+        later.children.forEach((key, child) -> addAll(member(own, key), child));
+    }
+
     private void value(JsonParser parser, JsonPath member, Part part, boolean rereadable) throws IOException {
-        switch (parser.currentToken()) {
-            case START_OBJECT -> {
-                if (member.declared) {
-                    part.entries.add(new Entry(member, OBJECT, true));
-                }
-                for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-                    JsonPath child = child(member, key);
-                    if (parser.nextToken() == JsonToken.START_ARRAY && child.unnested) {
-                        unnest(parser, child, part, rereadable);
-                    } else {
-                        value(parser, child, part, rereadable);
-                    }
-                }
-            }
-            case START_ARRAY -> add(parser, part, member, TypedCell.text(array(parser, member)));
-            case VALUE_STRING -> add(parser, part, member, text.file().cells().apply(parser.getText()));
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
-                add(parser, part, member, TypedCell.of(TypedCell.Kind.NUMBER, parser.getText()));
-            case VALUE_TRUE, VALUE_FALSE ->
-                add(parser, part, member, TypedCell.of(TypedCell.Kind.BOOLEAN, parser.getText()));
-            default -> {}
+        if (!parser.hasToken(JsonToken.START_OBJECT)) {
+            cell(parser, member, part);
+            return;
         }
+        if (member.declared) {
+            part.entries.add(new Entry(member, OBJECT, true));
+        }
+        // The parser could find a repeated key itself, but makes a hash set of each object's for that.
+        BitSet seen = new BitSet();
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            JsonPath child = child(member, key);
+            if (child.parent == member) {
+                if (seen.get(child.place)) {
+                    throw new JsonParseException(parser, "Duplicate field '" + key + "'");
+                }
+                seen.set(child.place);
+            }
+            JsonToken token = parser.nextToken();
+            if (token == JsonToken.START_ARRAY && child.unnested) {
+                unnest(parser, child, part, rereadable);
+            } else if (token == JsonToken.START_OBJECT) {
+                value(parser, child, part, rereadable);
+            } else {
+                cell(parser, child, part);
+            }
+        }
+    }
+
+    private void cell(JsonParser parser, JsonPath member, Part part) throws IOException {
+        JsonToken token = parser.currentToken();
+        if (token == JsonToken.VALUE_NULL) {
+            return;
+        }
+        String written = token == JsonToken.START_ARRAY ? array(parser, member) : parser.getText();
+        add(
+                parser,
+                part,
+                member,
+                switch (token) {
+                    case VALUE_STRING -> text.file().cells().apply(written);
+                    case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> TypedCell.of(TypedCell.Kind.NUMBER, written);
+                    case VALUE_TRUE, VALUE_FALSE -> TypedCell.of(TypedCell.Kind.BOOLEAN, written);
+                    default -> TypedCell.text(written);
+                });
     }
 
     private void add(JsonParser parser, Part part, JsonPath member, TypedCell cell) {
@@ -111,12 +144,8 @@ final class Flattener {
                         + ". If its keys are data, such as ids, export it as an array of objects.");
             }
             String name = parent.name.isEmpty() ? key : parent.name + "_" + key;
-            List<String> parents = parent.name.isEmpty()
-                    ? List.of()
-                    : Stream.concat(parent.parents.stream(), Stream.of(parent.name))
-                            .toList();
             child = new JsonPath(
-                    name, parents, unnests.test(name), text.spec().options().nulls());
+                    parent, name, unnests.test(name), text.spec().options().nulls());
             parent.children.put(key, child);
         }
         return child;

@@ -28,4 +28,8 @@ public record JsonInput(
         return new JsonInput(
                 file.name(), file::open, file::unreadable, file.format() == FileFormat.JSONL, TypedCell::text, false);
     }
+
+    JsonInput withContent(Supplier<InputStream> other) {
+        return new JsonInput(name, other, unreadable, isLines, cells, nestsDottedKeys);
+    }
 }

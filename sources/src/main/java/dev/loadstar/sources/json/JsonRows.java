@@ -48,14 +48,6 @@ final class JsonRows implements Closeable {
         lineNumber = text.skipped();
     }
 
-    /** For a further pass. A text that is parsed whole has no key twice, or the first pass would have failed. */
-    JsonRows trustingKeys() {
-        if (whole != null) {
-            whole.disable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
-        }
-        return this;
-    }
-
     /** The next row, or null after the last. */
     @Nullable
     Row next() throws IOException {

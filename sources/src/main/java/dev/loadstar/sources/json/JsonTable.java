@@ -1,22 +1,25 @@
 package dev.loadstar.sources.json;
 
-import com.fasterxml.jackson.core.JsonParseException;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.table.FastRows;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.sources.table.Records;
 import dev.loadstar.sources.table.TypedCell;
 import dev.loadstar.sources.table.TypedRecords;
 import dev.loadstar.sources.table.UntypedFields;
+import dev.loadstar.sources.typing.PiecewiseRows;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Type;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -25,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,32 +39,34 @@ public final class JsonTable implements RawTable {
     private final JsonText text;
     private List<Field> fields = new ArrayList<>();
     private final List<JsonPath> columns = new ArrayList<>();
-    private Flattener flattener;
-    private boolean byLine;
-    private boolean hasRows;
-    private long rowCount;
+    private Discovery found;
 
     /** The other files of the source are opened only if this one lacks the array to unnest. */
     public JsonTable(DataFile file, SourceSpec spec, Collection<DataFile> all) {
-        this(JsonInput.of(file), spec);
+        this(JsonInput.of(file), JsonPieces.of(file, spec.options()), spec);
         if (lacksArray() && !isInAnother(file, all)) {
             throw noArray();
         }
-        if (hasRows && unnested().isEmpty()) {
+        if (hasRows() && unnested().isEmpty()) {
             fields = UntypedFields.add(fields, spec.options().unnest().stream());
         }
-        fields = UntypedFields.addNested(fields, spec.declared().stream().sorted(), hasRows);
+        fields = UntypedFields.addNested(fields, spec.declared().stream().sorted(), hasRows());
     }
 
     /** Has only the fields that are found in the objects. */
     public JsonTable(JsonInput file, SourceSpec spec) {
+        this(file, List.of(), spec);
+    }
+
+    private JsonTable(JsonInput file, List<JsonInput> pieces, SourceSpec spec) {
         text = new JsonText(file, spec);
         Optional<String> unnest = spec.options().unnest();
         Optional<String> loose = unnest.map(Names::loose);
-        flattener = discover(name -> loose.isPresent() && loose.get().equals(Names.loose(name)));
+        found = Discovery.of(
+                text, pieces, name -> loose.isPresent() && loose.get().equals(Names.loose(name)));
         if (unnested().size() > 1) {
             List<String> spellings = Lists.map(unnested(), member -> Values.show(member.name));
-            flattener = discover(unnest.orElseThrow()::equals);
+            found = Discovery.of(text, pieces, unnest.orElseThrow()::equals);
             if (unnested().size() != 1) {
                 throw Fault.MODEL.failure(
                         "`unnest` matches several fields of " + file.name() + ": " + String.join(", ", spellings)
@@ -73,18 +77,18 @@ public final class JsonTable implements RawTable {
         members().filter(JsonPath::isColumn).forEach(member -> {
             member.position = fields.size();
             columns.add(member);
-            fields.add(member.tally.field(member.name).nested(member.parents, member.holdsArrays));
+            fields.add(member.tally.field(member.name).nested(member.parents(), member.holdsArrays));
         });
     }
 
     public boolean hasRows() {
-        return hasRows;
+        return found.objects() > 0;
     }
 
     /** Whether there are rows, and none has the array to unnest. */
     public boolean lacksArray() {
         return text.spec().options().unnest().isPresent()
-                && hasRows
+                && hasRows()
                 && unnested().isEmpty();
     }
 
@@ -124,32 +128,11 @@ public final class JsonTable implements RawTable {
     }
 
     private Stream<JsonPath> members() {
-        return flattener.root.descendants();
+        return found.flattener().root.descendants();
     }
 
     private List<JsonPath> unnested() {
         return members().filter(member -> member.unnested).toList();
-    }
-
-    private Flattener discover(Predicate<String> unnests) {
-        Flattener fresh = new Flattener(text, unnests);
-        rowCount = 0;
-        try (JsonRows rows = new JsonRows(text, fresh, byLine)) {
-            for (JsonRows.Row row = rows.next(); row != null; row = rows.next()) {
-                hasRows |= row.problem() == null;
-                rowCount++;
-                for (Flattener.Entry entry : row.entries()) {
-                    entry.member().note(entry.cell());
-                }
-            }
-            return fresh;
-        } catch (IOException e) {
-            if (e instanceof JsonParseException && !byLine && text.hasLines()) {
-                byLine = true;
-                return discover(unnests);
-            }
-            throw text.failure(e);
-        }
     }
 
     @Override
@@ -159,7 +142,7 @@ public final class JsonTable implements RawTable {
 
     @Override
     public boolean isLarge() {
-        return rowCount >= MANY_ROWS;
+        return found.rows() >= MANY_ROWS;
     }
 
     @Override
@@ -175,10 +158,44 @@ public final class JsonTable implements RawTable {
 
     @Override
     public Records records(Set<Integer> wanted) {
+        return records(text, wanted);
+    }
+
+    private Records records(JsonText part, Set<Integer> wanted) {
         try {
-            return new JsonRecords(new JsonRows(text, flattener, byLine).trustingKeys(), wanted);
+            return new JsonRecords(new JsonRows(part, found.flattener(), found.byLine()), wanted);
         } catch (IOException e) {
             throw text.failure(e);
+        }
+    }
+
+    @Override
+    public Optional<FastRows> fastRows(List<Mapping> mappings, ZoneId zone) {
+        List<PiecewiseRows.Piece> pieces = Lists.map(
+                found.pieces(),
+                piece -> new PiecewiseRows.Piece(new PieceTable(this, piece.text()), piece.rowsBefore()));
+        return PiecewiseRows.of(text.spec(), text.file().name(), pieces, mappings, zone);
+    }
+
+    private record PieceTable(JsonTable whole, JsonText text) implements RawTable {
+        @Override
+        public List<Field> fields() {
+            return whole.fields();
+        }
+
+        @Override
+        public boolean hasTypedCells() {
+            return true;
+        }
+
+        @Override
+        public boolean mayNeedNotation(int field, Type type) {
+            return whole.mayNeedNotation(field, type);
+        }
+
+        @Override
+        public Records records(Set<Integer> wanted) {
+            return whole.records(text, wanted);
         }
     }
 

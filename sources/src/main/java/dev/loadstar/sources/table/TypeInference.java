@@ -80,6 +80,17 @@ public final class TypeInference {
         doubles = doubles && !longInteger && DoubleDigits.canHold(number);
     }
 
+    /** Takes in the cells that another has seen. */
+    public void addAll(TypeInference other) {
+        kinds.addAll(other.kinds);
+        wholeDigits = Math.max(wholeDigits, other.wholeDigits);
+        places = Math.max(places, other.places);
+        integers &= other.integers;
+        doubles &= other.doubles;
+        hasDoubles |= other.hasDoubles;
+        hasDecimals |= other.hasDecimals;
+    }
+
     public boolean isEmpty() {
         return kinds.isEmpty();
     }

@@ -6,6 +6,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Json;
 import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.sources.table.FastPathDeclined;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.sources.table.Records;
 import dev.loadstar.spi.source.Batches;
@@ -64,6 +65,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
     private long badRows;
     private long lastBad;
     private boolean badCells;
+    private boolean isPiece;
 
     /** Messages call the table {@code file}, and {@code verify} fails if it has changed. */
     public CarefulRead(
@@ -112,6 +114,13 @@ public sealed class CarefulRead implements Read permits FetchedRead {
                         new CellReader(mapping, type, false, zone, nulls, Optional.empty())));
             }
         }
+    }
+
+    /** Numbers its rows after so many others, and gives up at a bad one. */
+    CarefulRead asPiece(long rowsBefore) {
+        rowNumber = rowsBefore;
+        isPiece = true;
+        return this;
     }
 
     @Override
@@ -207,6 +216,9 @@ public sealed class CarefulRead implements Read permits FetchedRead {
     }
 
     private void reject(String detail, @Nullable String[] cells) {
+        if (isPiece) {
+            throw new FastPathDeclined();
+        }
         badRows++;
         lastBad = rowNumber;
         if (spec.rejectsBadValues()) {

@@ -1,11 +1,11 @@
 package dev.loadstar.internal.stage.scan;
 
 import dev.loadstar.failure.Cancellation;
+import dev.loadstar.internal.base.Futures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -19,11 +19,7 @@ final class Background implements AutoCloseable {
     private final Cancellation cancellation = new Cancellation();
 
     private final List<CompletableFuture<?>> started = new ArrayList<>();
-    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, task -> {
-        Thread thread = new Thread(task, "loadstar-source");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, Futures.daemons("loadstar-source"));
 
     /** Starts work, which is heard through {@code progress} only once its result is asked for. */
     <T> Supplier<T> start(HeldProgress progress, Supplier<T> work) {
@@ -49,14 +45,7 @@ final class Background implements AutoCloseable {
         if (!result.isDone()) {
             Cancellation.abandonable(() -> waitFor(result));
         }
-        try {
-            return result.join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : e;
-        }
+        return Futures.join(result);
     }
 
     private static void waitFor(CompletableFuture<?> result) {
