@@ -49,15 +49,9 @@ final class PeekedRows implements Rows, AutoCloseable {
     private void hold(Batch batch, int row) {
         @Nullable Object[] cells = new Object[columns.size()];
         for (int column = 0; column < cells.length; column++) {
-            if (!batch.isNull(column, row)) {
-                cells[column] = switch (columns.get(column).type().kind()) {
-                    case TEXT -> batch.getText(column, row);
-                    case DECIMAL -> batch.getDecimal(column, row);
-                    case DOUBLE -> batch.getDouble(column, row);
-                    case INTEGER, BOOLEAN, DATE, TIME, TIMESTAMP -> batch.getLong(column, row);
-                };
-                characters += cells[column] instanceof String text ? text.length() : 0;
-            }
+            cells[column] =
+                    ValueBatch.copyOf(batch, column, row, columns.get(column).type());
+            characters += cells[column] instanceof String text ? text.length() : 0;
         }
         held.rows().add(cells);
     }
