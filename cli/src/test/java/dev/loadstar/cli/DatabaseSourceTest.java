@@ -37,6 +37,14 @@ class DatabaseSourceTest {
                 .succeeded();
         assertThat(database.staged()).isEqualTo(rows);
 
+        // Rows that arrive in the order of their first integer are not sorted again.
+        database.query("select n, min(s) as s from order_line where n > 0 and s = 'a' group by n order by n")
+                .succeeded();
+        assertThat(database.staged()).containsExactly("9,a", "10,a");
+        database.query("select n, min(s) as s from order_line where n > 0 and s = 'a' group by n order by n desc")
+                .succeeded();
+        assertThat(database.staged()).containsExactly("9,a", "10,a");
+
         database.build("table: order_lime").failed(2, "Did you mean 'order_line'?");
         database.query("select nope from order_line").failed(2, "nope");
         for (String write : List.of(

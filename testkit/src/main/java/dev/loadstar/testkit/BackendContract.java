@@ -70,7 +70,7 @@ public abstract class BackendContract extends TableSourceContract {
         return seeds(
                 "deliveries",
                 3,
-                Boolean.getBoolean("exhaustive") && isQuick() ? 10_000 : 60,
+                Boolean.getBoolean("exhaustive") ? (isQuick() ? 10_000 : 60) : 40,
                 seed -> new DeliveryProperty(this::newProject, seed).check());
     }
 

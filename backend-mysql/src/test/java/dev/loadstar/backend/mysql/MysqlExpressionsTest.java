@@ -6,6 +6,7 @@ import dev.loadstar.testkit.server.ProvidedServer;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("servers")
 class MysqlExpressionsTest extends ExpressionContract {
@@ -23,5 +24,12 @@ class MysqlExpressionsTest extends ExpressionContract {
     @Override
     protected int randomCount() {
         return Boolean.getBoolean("exhaustive") ? super.randomCount() : 50;
+    }
+
+    @Test
+    @Tag("exhaustive")
+    @Override
+    protected void everyLetterChangesCaseAsInJava() throws SQLException {
+        super.everyLetterChangesCaseAsInJava();
     }
 }

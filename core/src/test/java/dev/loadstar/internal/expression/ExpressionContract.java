@@ -193,7 +193,7 @@ public abstract class ExpressionContract {
     }
 
     @Test
-    void everyLetterChangesCaseAsInJava() throws SQLException {
+    protected void everyLetterChangesCaseAsInJava() throws SQLException {
         List<List<Object>> rows = new ArrayList<>();
         int block = 32 * engine.batchSize();
         for (int start = 0; start < 0x20000; start += block) {
