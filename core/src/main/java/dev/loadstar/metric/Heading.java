@@ -17,12 +17,19 @@ public record Heading(
         Optional<MetricFormat> format,
         Optional<String> description,
         boolean inexact) {
+    private static final int LONGEST_FROM_EXPRESSION = 50;
+
     public static Heading grouping(String name, Type type) {
         return new Heading(name, type, false, Optional.empty(), Optional.empty(), false);
     }
 
-    /** Its name in a table. */
+    /** Its name in a table. An expression that has none is named by its words. */
     public String column() {
-        return name.replace('.', '_').toLowerCase(Locale.ROOT);
+        String plain = name.replace('.', '_').toLowerCase(Locale.ROOT);
+        if (plain.matches("[\\p{L}\\p{N}_]*")) {
+            return plain;
+        }
+        String words = plain.replaceAll("[^a-z0-9]+", "_").replaceAll("^[_0-9]+|_$", "");
+        return words.isEmpty() ? "value" : words.substring(0, Math.min(words.length(), LONGEST_FROM_EXPRESSION));
     }
 }

@@ -46,12 +46,13 @@ public record Table(
         STAGING,
         DIMENSION,
         FACT,
+        BRIDGE,
         MART;
 
         /** Whether it holds dimensions' keys and has none of its own, so that its rows can be deleted and loaded again. */
         public boolean isReloaded() {
             return switch (this) {
-                case FACT -> true;
+                case FACT, BRIDGE -> true;
                 case STAGING, DIMENSION, MART -> false;
             };
         }

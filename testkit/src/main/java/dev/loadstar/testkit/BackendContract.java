@@ -8,6 +8,7 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.state.RunHistory;
 import dev.loadstar.testkit.property.DeliveryProperty;
 import dev.loadstar.testkit.property.QuestionProperty;
+import dev.loadstar.testkit.property.ReportProperty;
 import dev.loadstar.testkit.property.StarProperty;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,6 +78,16 @@ public abstract class BackendContract extends TableSourceContract {
     @TestFactory
     Stream<DynamicTest> randomQuestionsMatchTheReference() {
         return seeds("questions", 1, 2, seed -> new QuestionProperty(newProject(), seed).check());
+    }
+
+    @TestFactory
+    Stream<DynamicTest> randomReportsMatchTheReference() {
+        return seeds(
+                "reports",
+                1,
+                3,
+                seed -> new ReportProperty(newProject(), seed, isQuick() || Boolean.getBoolean("exhaustive") ? 50 : 25)
+                        .check());
     }
 
     /** Whether the engine is quick enough to try all the seeds on every change, and not only in an exhaustive run. */

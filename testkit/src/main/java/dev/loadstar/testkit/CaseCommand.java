@@ -3,6 +3,7 @@ package dev.loadstar.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.Loadstar;
+import dev.loadstar.internal.base.text.Commas;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What follows a command's verb in a case: its options, then {@code => EXIT} unless that is 0. */
 final class CaseCommand {
@@ -58,7 +58,7 @@ final class CaseCommand {
     /** The same for an option whose values are lists with commas. */
     String[] list(String name) {
         return values(name).stream()
-                .flatMap(list -> Stream.of(list.split(",", -1)))
+                .flatMap(list -> Commas.split(list).stream())
                 .toArray(String[]::new);
     }
 

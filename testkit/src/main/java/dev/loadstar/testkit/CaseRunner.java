@@ -195,7 +195,9 @@ final class CaseRunner {
     private QueryResult answer(CaseCommand command, Progress progress) {
         Question question = Question.of(command.list("--metrics"))
                 .withBy(command.list("--by"))
-                .withOrder(command.list("--order"));
+                .withOrder(command.list("--order"))
+                .withTotals(command.flag("--totals"))
+                .withFill(command.list("--fill"));
         for (String condition : command.values("--where")) {
             question = question.andWhere(condition);
         }

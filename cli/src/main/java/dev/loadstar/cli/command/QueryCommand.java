@@ -5,6 +5,7 @@ import dev.loadstar.answer.Answer;
 import dev.loadstar.answer.Answers;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.cli.output.QueriesText;
+import dev.loadstar.internal.base.text.Commas;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.metric.Heading;
 import dev.loadstar.model.Place;
@@ -45,14 +46,18 @@ final class QueryCommand extends Action {
     @Nullable
     String second;
 
-    @Option(names = "--metrics", order = 1, paramLabel = "NAMES", description = "The metrics, with commas between.")
+    @Option(
+            names = "--metrics",
+            order = 1,
+            paramLabel = "NAMES",
+            description = "The metrics, with commas between. One may be name=expression.")
     List<String> metrics = new ArrayList<>();
 
     @Option(
             names = "--by",
             order = 2,
             paramLabel = "COLUMNS",
-            description = "What to group by, such as customer.city,placed.year.")
+            description = "The columns or expressions to group by, such as customer.city,placed.year.")
     List<String> by = new ArrayList<>();
 
     @Option(
@@ -79,6 +84,16 @@ final class QueryCommand extends Action {
     @Option(names = "--limit", order = 6, paramLabel = "ROWS", description = "The most rows to give.")
     @Nullable
     String limit;
+
+    @Option(names = "--totals", order = 7, description = "Adds subtotals and a grand total, marked (all).")
+    boolean totals;
+
+    @Option(
+            names = "--fill",
+            order = 8,
+            paramLabel = "ROLES",
+            description = "Adds a role's members or periods that have no rows.")
+    List<String> fill = new ArrayList<>();
 
     @Mixin
     OutputOptions output = new OutputOptions();
@@ -108,7 +123,11 @@ final class QueryCommand extends Action {
                 List<Heading> headings =
                         answer.headings().orElseGet(() -> new Catalog(answers).selected(name.orElseThrow()));
                 output.deliver(project, console, headings, sink -> {
-                    answer.stream(sink, mostRows.orElse(Long.MAX_VALUE), Optional.empty());
+                    // A question has its limit in it, which leaves out no total.
+                    answer.stream(
+                            sink,
+                            mostRows.filter(any -> answer.headings().isEmpty()).orElse(Long.MAX_VALUE),
+                            Optional.empty());
                     answers.requireSameTables();
                 });
             }
@@ -157,13 +176,15 @@ final class QueryCommand extends Action {
     }
 
     private boolean reshapes() {
-        return Stream.of(metrics, by, where, having, order).anyMatch(given -> !given.isEmpty());
+        return totals || Stream.of(metrics, by, where, having, order, fill).anyMatch(given -> !given.isEmpty());
     }
 
     private Question refined(Question saved) {
         Question question = metrics.isEmpty() ? saved : saved.withMetrics(items(metrics));
         question = by.isEmpty() ? question : question.withBy(items(by));
         question = order.isEmpty() ? question : question.withOrder(items(order));
+        question = fill.isEmpty() ? question : question.withFill(items(fill));
+        question = question.withTotals(totals || saved.totals());
         for (String condition : where) {
             question = question.andWhere(condition);
         }
@@ -174,11 +195,7 @@ final class QueryCommand extends Action {
     }
 
     private static String[] items(List<String> lists) {
-        return lists.stream()
-                .flatMap(list -> Stream.of(list.split(",", -1)))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toArray(String[]::new);
+        return lists.stream().flatMap(list -> Commas.split(list).stream()).toArray(String[]::new);
     }
 
     private static long rows(String text) {

@@ -22,7 +22,7 @@ public record Check(String name, Place place, Form form, boolean warns) {
     public record MaxUnknown(BigDecimal percent, List<String> roles) implements Form {}
 
     /** A row for each day of a calendar role, from its first to its last. */
-    public record NoGaps(String role) implements Form {}
+    public record NoGaps(String role, boolean isOfOwnCalendar) implements Form {}
 
     /**
      * A limit on the age of the newest value.

@@ -4,7 +4,7 @@ import dev.loadstar.sql.Table;
 import java.util.List;
 
 /** One table of the graph, and what it is made from. docs/architecture.md has the steps for a new kind. */
-public sealed interface Node permits Staging, Dimension, Mart, PipelineNode {
+public sealed interface Node permits Staging, Dimension, Hierarchy, Mart, PipelineNode {
     Table table();
 
     /** The tables that must be up to date before this one is loaded. */

@@ -1,12 +1,9 @@
 package dev.loadstar.internal.graph;
 
 import dev.loadstar.internal.base.text.Fingerprint;
-import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.FactModel;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
-import dev.loadstar.internal.model.SourceModel;
-import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -30,6 +27,7 @@ public final class TableNames {
                     case STAGING -> "stg_";
                     case DIMENSION -> "dim_";
                     case FACT -> "fact_";
+                    case BRIDGE -> "bridge_";
                     case MART -> "mart_";
                 }
                 + name;
@@ -45,6 +43,19 @@ public final class TableNames {
 
     public static String fact(String name) {
         return of(Table.Kind.FACT, name);
+    }
+
+    public static String of(FactModel table) {
+        return of(table.kind(), table.name().text());
+    }
+
+    /** The bridge from the members of a dimension that has a {@code parent} to their ancestors. */
+    public static String ancestors(Table dimension) {
+        return of(Table.Kind.BRIDGE, ancestors(inModel(dimension)));
+    }
+
+    private static String ancestors(String dimension) {
+        return dimension + "_" + Hierarchy.ANCESTOR;
     }
 
     public static String mart(String query) {
@@ -69,14 +80,24 @@ public final class TableNames {
     public static Map<String, Table.Kind> in(Model model) {
         Map<String, Table.Kind> tables = new LinkedHashMap<>();
         for (Table.Kind kind : Table.Kind.values()) {
-            Stream<Word> names = switch (kind) {
-                case STAGING -> model.sources().stream().map(SourceModel::name);
-                case DIMENSION -> model.dimensions().stream().map(DimensionModel::name);
-                case FACT -> model.facts().stream().map(FactModel::name);
+            Stream<String> names = switch (kind) {
+                case STAGING -> model.sourceNames().stream();
+                case DIMENSION ->
+                    model.dimensions().stream()
+                            .map(dimension -> dimension.name().text());
+                case FACT -> model.facts().stream().map(fact -> fact.name().text());
+                case BRIDGE ->
+                    Stream.concat(
+                            model.bridges().stream().map(bridge -> bridge.name().text()),
+                            model.dimensions().stream()
+                                    .filter(dimension -> dimension.parent().isPresent())
+                                    .map(dimension -> ancestors(dimension.name().text())));
                 case MART ->
-                    model.queries().stream().filter(SavedQuery::materialize).map(SavedQuery::name);
+                    model.queries().stream()
+                            .filter(SavedQuery::materialize)
+                            .map(query -> query.name().text());
             };
-            names.forEach(name -> tables.put(of(kind, name.text()), kind));
+            names.forEach(name -> tables.put(of(kind, name), kind));
         }
         return tables;
     }

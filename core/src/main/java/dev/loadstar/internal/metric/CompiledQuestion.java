@@ -1,16 +1,16 @@
 package dev.loadstar.internal.metric;
 
-import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Snippet;
+import dev.loadstar.internal.metric.rows.MeasureQuery;
 import dev.loadstar.internal.query.Logic;
 import dev.loadstar.internal.query.Order;
 import dev.loadstar.internal.query.Over;
+import dev.loadstar.internal.query.Parts;
 import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.Select;
-import dev.loadstar.internal.query.SortKey;
 import dev.loadstar.internal.query.WindowCall;
 import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
@@ -19,6 +19,7 @@ import dev.loadstar.spi.backend.Dialect;
 import dev.loadstar.type.Type;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,9 +27,11 @@ import java.util.Set;
 /** A question that can be answered. It is one SELECT: the measured groups, then the metrics, then the choice of rows. */
 public final class CompiledQuestion {
     private final ResolvedQuestion resolved;
+    private final Select select;
 
     CompiledQuestion(ResolvedQuestion resolved) {
         this.resolved = resolved;
+        select = compile();
     }
 
     /** The {@code by} columns, then the metrics. */
@@ -41,9 +44,11 @@ public final class CompiledQuestion {
         return List.copyOf(resolved.warnings);
     }
 
-    /** The facts and dimensions that it reads. */
+    /** The tables that it reads. */
     public Set<String> tables() {
-        return MeasureQuery.tables(resolved);
+        Set<String> tables = new LinkedHashSet<>(resolved.measured.facts().keySet());
+        select.nodes().filter(Rel.Scan.class::isInstance).forEach(scan -> tables.add(((Rel.Scan) scan).table()));
+        return tables;
     }
 
     /** Its columns are named by {@link Heading#column}. */
@@ -52,18 +57,20 @@ public final class CompiledQuestion {
     }
 
     Select select() {
-        Rel rows = Rel.filter(MeasureQuery.rows(resolved), resolved.having);
+        return select;
+    }
+
+    private Select compile() {
+        Parts parts = new Parts("m");
+        MeasureQuery measures = new MeasureQuery(resolved.measured, parts);
+        Ordering ordering = new Ordering(resolved, parts);
+        List<Expression> groups = resolved.groups();
+        Rel rows =
+                ordering.prepared(Rel.filter(measures.rows(resolved.groupings.first(groups.size())), resolved.having));
         if (resolved.top.isPresent()) {
-            ResolvedQuestion.Top top = resolved.top.get();
-            Reference rank = new Reference(Metrics.MEASURED, "_rank", Type.INTEGER);
-            WindowCall place = WindowCall.of(
-                    WindowCall.Function.ROW_NUMBER,
-                    Over.ordered(top.per(), order(List.of(top.of())).keys()));
-            rows = new Rel.Filter(
-                    new Rel.Window(rows, Map.of(rank, place), List.of()),
-                    List.of(Snippet.compile("rank <= n", Map.of("rank", rank, "n", Logic.number(top.n())))));
+            rows = best(rows, resolved.top.get(), ordering);
         }
-        Order order = resolved.groupings.isEmpty() ? Order.NONE : order(resolved.order);
+        Order order = groups.isEmpty() ? Order.NONE : ordering.of(resolved.order, groups);
         if (resolved.question.limit().isPresent()) {
             rows = new Rel.Limit(rows, order, resolved.question.limit().get());
         }
@@ -71,15 +78,21 @@ public final class CompiledQuestion {
         Set<String> taken = new HashSet<>();
         resolved.headings.forEach(
                 heading -> columns.put(Names.unused(heading.column(), taken), resolved.shown.get(columns.size())));
-        return new Select(Map.of(), rows, columns, order);
+        return resolved.question.totals() && !groups.isEmpty()
+                ? new Subtotals(resolved, parts, ordering).around(rows, measures, columns)
+                : new Select(parts.shared(), rows, columns, order);
     }
 
-    /** The {@code by} columns break every tie, so each backend keeps the same rows. */
-    private Order order(List<ResolvedQuestion.Key> keys) {
-        return new Order(
-                Lists.concat(
-                        Lists.map(keys, key -> new SortKey(key.value(), key.descending(), false)),
-                        Lists.map(resolved.groups(), SortKey::ascending)),
-                List.of());
+    private Rel best(Rel rows, ResolvedQuestion.Top top, Ordering ordering) {
+        Reference rank = new Reference(Measures.RELATION, "_rank", Type.INTEGER);
+        WindowCall place = WindowCall.of(
+                top.keepsTies() ? WindowCall.Function.RANK : WindowCall.Function.ROW_NUMBER,
+                Over.ordered(
+                        top.per(),
+                        ordering.of(List.of(top.of()), top.keepsTies() ? List.of() : resolved.groups())
+                                .keys()));
+        return new Rel.Filter(
+                new Rel.Window(rows, Map.of(rank, place), List.of()),
+                List.of(Snippet.compile("rank <= n", Map.of("rank", rank, "n", Logic.number(top.n())))));
     }
 }

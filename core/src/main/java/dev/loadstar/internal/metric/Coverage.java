@@ -8,10 +8,11 @@ import dev.loadstar.internal.expression.Expression.Call;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Operator;
-import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.metric.role.FactScope;
+import dev.loadstar.internal.metric.rows.Joins;
+import dev.loadstar.internal.metric.rows.Measure;
+import dev.loadstar.internal.metric.rows.Shift;
 import dev.loadstar.internal.model.DimensionModel;
-import dev.loadstar.internal.model.Model;
-import dev.loadstar.internal.query.Logic;
 import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.write.SqlWriter;
@@ -21,7 +22,6 @@ import dev.loadstar.type.Type;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -52,19 +52,25 @@ public final class Coverage {
     public record Key(int column, boolean descending) {}
 
     private final ResolvedQuestion resolved;
-    private final Model model;
+
     private final FactScope fact;
 
-    /** Names mean the same in each of a question's facts, so the first speaks for all. */
-    Coverage(ResolvedQuestion resolved, Model model) {
+    Coverage(ResolvedQuestion resolved) {
         this.resolved = resolved;
-        this.model = model;
-        fact = resolved.metrics.scope(resolved.where.keySet().iterator().next());
+        fact = resolved.firstFact();
     }
 
     /** The {@code by} columns. */
     public List<Origin> groups() {
-        return groupColumns().map(this::origin).toList();
+        return Lists.generate(
+                resolved.groups().size(),
+                i -> resolved.groupings.keys.get(i).written(fact.fact().name()) instanceof Reference column
+                        ? origin(column)
+                        : new Origin(
+                                FactScope.OWN,
+                                resolved.groupings.names.get(i),
+                                resolved.groups().get(i).type(),
+                                Home.OTHER));
     }
 
     public List<Restriction> restrictions() {
@@ -110,21 +116,21 @@ public final class Coverage {
                 .filter(condition -> Expressions.references(condition).stream()
                         .allMatch(column -> column.relation().equals(role)))
                 .toList();
-        Rel members = Rel.filter(Scan.scan(fact.tableOf(columns.get(0)), role), own);
+        Rel members = Rel.filter(Joins.scan(fact.tableOf(columns.get(0)), role), own);
         Map<String, Expression> shown = Maps.by(columns, column -> ((Reference) column).column());
         return SqlWriter.write(
                 Select.of(new Rel.Group(members, Maps.of(columns, column -> column), Map.of()), shown), dialect);
     }
 
     private Stream<Reference> groupColumns() {
-        return resolved.groupings.stream()
-                .map(grouping -> Objects.requireNonNull(
-                        grouping.columns().get(fact.fact().name())));
+        return resolved.groupings.keys.stream()
+                .map(key -> key.written(fact.fact().name()))
+                .filter(Reference.class::isInstance)
+                .map(Reference.class::cast);
     }
 
     private Stream<Expression> conditions() {
-        return resolved.where.getOrDefault(fact.fact().name(), List.of()).stream()
-                .flatMap(condition -> Logic.conjuncts(condition).stream());
+        return resolved.measured.conditions(fact.fact().name()).stream();
     }
 
     private static boolean isBound(Expression condition) {
@@ -142,26 +148,28 @@ public final class Coverage {
     }
 
     private Origin origin(Reference column) {
-        Home home = fact.dimensionOf(column).map(table -> homeOf(model, table)).orElse(Home.OTHER);
+        Home home = fact.dimensionOf(column).map(this::homeOf).orElse(Home.OTHER);
         return new Origin(column.relation(), column.column(), column.type(), home);
     }
 
-    static Home homeOf(Model model, String table) {
-        return model.dimensions().stream()
-                .filter(dimension ->
-                        table.equals(TableNames.dimension(dimension.name().text())))
-                .map(DimensionModel::members)
-                .map(members -> members instanceof DimensionModel.Days
-                        ? Home.CALENDAR
-                        : members instanceof DimensionModel.Ticks ? Home.CLOCK : Home.OTHER)
-                .findFirst()
-                .orElse(Home.OTHER);
+    private Home homeOf(String table) {
+        if (fact.roles().dayOf(table).isPresent()) {
+            return Home.CALENDAR;
+        }
+        return fact.roles()
+                        .written(table)
+                        .filter(dimension -> dimension.members() instanceof DimensionModel.Ticks)
+                        .isPresent()
+                ? Home.CLOCK
+                : Home.OTHER;
     }
 
     private boolean isAdditive(Expression value) {
         if (value instanceof Reference column) {
-            Measure measure = resolved.metrics.measure(column);
+            Measure measure = resolved.metrics.measures().of(column);
             return measure.rows().last().isEmpty()
+                    && measure.total().isEmpty()
+                    && measure.rows().shift().flatMap(Shift::stretch).isEmpty()
                     && (measure.aggregate().counts() || measure.aggregate().kind() == Aggregate.Kind.SUM);
         }
         if (value instanceof Expression.Cast cast) {

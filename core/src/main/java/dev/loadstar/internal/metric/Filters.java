@@ -5,6 +5,8 @@ import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Snippet;
+import dev.loadstar.internal.metric.role.FactScope;
+import dev.loadstar.internal.metric.role.MetricMistake;
 import dev.loadstar.model.Filter;
 import dev.loadstar.model.Word;
 import dev.loadstar.type.Type;

@@ -15,6 +15,7 @@ import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.sql.Table;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,10 +37,12 @@ final class JoinedSums {
     }
 
     private static Stream<String> warnings(MetricModel metric, Metrics metrics, List<Fact> facts) {
-        if (metric.fact().isEmpty() || metric.each().isPresent()) {
+        if (metric.rows()
+                .filter(rows -> rows.kind() == Table.Kind.FACT && rows.each().isEmpty())
+                .isEmpty()) {
             return Stream.empty();
         }
-        String table = TableNames.fact(metric.fact().get().text());
+        String table = TableNames.fact(metric.rows().get().table().text());
         return facts.stream()
                 .filter(fact -> fact.table().name().equals(table))
                 .flatMap(
@@ -63,7 +66,7 @@ final class JoinedSums {
         return fact.grouping().stream()
                 .flatMap(grouping -> grouping.aggregates().stream())
                 .filter(formula -> !hasFactorOne(formula.value()))
-                .flatMap(formula -> sharedPartner(fact, Metrics.summedColumns((Aggregate) formula.value())).stream()
+                .flatMap(formula -> sharedPartner(fact, Aggregation.summedColumns((Aggregate) formula.value())).stream()
                         .map(join -> fact.table().name() + ": " + Values.show(formula.name())
                                 + " takes its value from the join " + Values.show(join.name())
                                 + ", so a row of that source counts once for every row that it joins. To count it once,"
@@ -90,7 +93,7 @@ final class JoinedSums {
     private static List<Reference> origins(Fact fact, List<String> columns) {
         return fact.columns().stream()
                 .filter(column -> columns.contains(column.name()))
-                .flatMap(column -> Metrics.valueColumns(column.value()).stream())
+                .flatMap(column -> Aggregation.columnsOf(column.value()).stream())
                 .flatMap(column -> fact
                         .grouping()
                         .map(groups -> groups.values()
@@ -99,7 +102,7 @@ final class JoinedSums {
                         .filter(value -> !(value instanceof Aggregate aggregate)
                                 || aggregate.kind() == Aggregate.Kind.MIN
                                 || aggregate.kind() == Aggregate.Kind.MAX)
-                        .map(Metrics::valueColumns)
+                        .map(Aggregation::columnsOf)
                         .orElse(List.of(column))
                         .stream())
                 .toList();

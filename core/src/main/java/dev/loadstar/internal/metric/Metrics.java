@@ -1,39 +1,38 @@
 package dev.loadstar.internal.metric;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
-import dev.loadstar.internal.expression.ExpressionMistake;
-import dev.loadstar.internal.expression.Expressions;
 import dev.loadstar.internal.expression.Name;
 import dev.loadstar.internal.expression.Parser;
-import dev.loadstar.internal.expression.Scope;
-import dev.loadstar.internal.expression.Typer;
-import dev.loadstar.internal.expression.time.ClockChanges;
-import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.metric.role.FactScope;
+import dev.loadstar.internal.metric.role.MetricMistake;
+import dev.loadstar.internal.metric.role.Roles;
+import dev.loadstar.internal.metric.rows.Measure;
+import dev.loadstar.internal.model.DimensionModel;
+import dev.loadstar.internal.model.FactModel;
 import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.metric.Heading;
+import dev.loadstar.model.MetricFormat;
 import dev.loadstar.model.Question;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
-import dev.loadstar.type.Type;
-import java.time.ZoneId;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -42,25 +41,47 @@ import java.util.stream.Stream;
  * yet built for stops only the questions that use it. Not thread-safe.
  */
 public final class Metrics {
-    /** The relation whose columns are the measures. */
-    static final String MEASURED = "g";
-
     private static final int DEEPEST = 50;
 
     private final Model model;
-    private final Map<String, Table> tables;
+    private final Roles roles;
+    private final Phrases phrases;
     private final Map<String, MetricModel> written = new LinkedHashMap<>();
+    /** The model's metrics that a question names, if this has that question's own metrics too. */
+    private final List<Word> beside = new ArrayList<>();
+
     private final Map<String, Expression> resolved = new HashMap<>();
     private final Map<String, MetricMistake> refused = new HashMap<>();
     private final Map<String, Set<String>> warnings = new HashMap<>();
     private final Set<String> resolving = new LinkedHashSet<>();
-    private final List<Measure> measures = new ArrayList<>();
+    private final Measures measures = new Measures();
     private final MetricInstants instants = new MetricInstants();
 
     public Metrics(Model model, Collection<Table> star) {
         this.model = model;
-        tables = star.stream().collect(Collectors.toMap(Table::name, table -> table));
+        roles = new Roles(model, Maps.by(star, Table::name));
+        phrases = new Phrases(model.timezone(), LocalDate.now(model.timezone()));
         model.metrics().forEach(metric -> written.put(metric.name().text(), metric));
+    }
+
+    /** These metrics and those that a question defines for itself. */
+    Metrics with(List<Named> asked) {
+        if (asked.stream().allMatch(metric -> metric.value().isEmpty())) {
+            return this;
+        }
+        Metrics all = new Metrics(model, roles.tables().values());
+        for (Named metric : asked) {
+            if (metric.value().isEmpty()) {
+                all.beside.add(metric.name());
+            } else if (all.written.putIfAbsent(metric.name().text(), MetricModel.derived(metric.name(), metric.value()))
+                    != null) {
+                throw new MetricMistake(
+                        metric.name(),
+                        "there is a metric " + Values.show(metric.name().text())
+                                + " already. Give this one another name.");
+            }
+        }
+        return all;
     }
 
     /** Adds to the model's mistakes all that is wrong with its metrics and its saved questions, and gives their warnings. */
@@ -72,8 +93,9 @@ public final class Metrics {
                     .each(
                             model.queries(),
                             query -> query.question()
-                                    .ifPresent(question -> noted.addAll(
-                                            Lists.map(new ResolvedQuestion(this, question).warnings, query::about))))
+                                    .ifPresent(question -> noted.addAll(Lists.map(
+                                            new CompiledQuestion(new ResolvedQuestion(this, question)).warnings(),
+                                            query::about))))
                     .throwIfAny();
         } catch (MetricMistake e) {
             e.addTo(model.mistakes());
@@ -92,54 +114,48 @@ public final class Metrics {
 
     /** What the answer to a question leaves out. */
     public Coverage coverage(Question question) {
-        return explained(() -> new Coverage(new ResolvedQuestion(this, question), model));
+        return explained(() -> new Coverage(new ResolvedQuestion(this, question)));
     }
 
     /** The tables that a metric is aggregated from. */
     public List<String> factsOf(String metric) {
-        return explained(() -> measuresIn(value(Word.asked(metric)))
+        return explained(() -> measures.in(value(Word.asked(metric))).stream()
                 .map(measure -> measure.rows().fact())
                 .distinct()
                 .toList());
     }
 
-    /** The columns that a sum or an average takes its value from; none for an aggregate that repeats do not change. */
-    static List<Reference> summedColumns(Expression.Aggregate aggregate) {
-        return Aggregation.countsRepeats(aggregate) ? Aggregation.columnsOf(aggregate) : List.of();
-    }
-
-    /** The columns that a value comes from, without those that only a condition reads. */
-    static List<Reference> valueColumns(Expression value) {
-        return Aggregation.columnsOf(value);
-    }
-
     /** For each of a metric's sums and averages of its fact's own columns, those columns. */
     List<List<String>> summedColumns(Word metric) {
-        return measuresIn(value(metric))
+        return measures.in(value(metric)).stream()
                 .map(Measure::aggregate)
                 .filter(Aggregation::countsRepeats)
                 .map(Aggregation::columnsOf)
-                .filter(columns ->
-                        columns.stream().allMatch(column -> column.relation().equals(FactScope.OWN)))
+                .filter(columns -> !columns.isEmpty()
+                        && columns.stream().allMatch(column -> column.relation().equals(FactScope.OWN)))
                 .map(columns -> Lists.map(columns, Reference::column))
                 .toList();
     }
 
     /** The columns that all of these metrics can be grouped and filtered by together. */
     public List<Heading> groupings(List<String> names) {
-        List<FactScope> facts = names.stream()
-                .flatMap(name -> factsOf(name).stream())
-                .distinct()
-                .map(this::scope)
-                .toList();
-        Map<List<Reference>, Heading> shared = new LinkedHashMap<>();
-        for (String column : facts.stream()
-                .flatMap(fact -> fact.spellings(facts.size() > 1).stream())
+        List<Named> asked = Lists.map(names, name -> Named.metric(Word.asked(name)));
+        Metrics all = explained(() -> with(asked));
+        Map<String, String> needed = new LinkedHashMap<>();
+        asked.forEach(metric -> all.factsOf(metric.name().text())
+                .forEach(fact -> needed.putIfAbsent(fact, metric.name().text())));
+        AskedFacts facts = new AskedFacts(all, needed);
+        Map<List<Expression>, Heading> shared = new LinkedHashMap<>();
+        for (String column : facts.all().stream()
+                .flatMap(fact -> fact.spellings(needed.size() > 1).stream())
                 .distinct()
                 .toList()) {
             try {
-                ByColumn grouping = ByColumn.of(Word.asked(column), facts);
-                shared.putIfAbsent(List.copyOf(grouping.columns().values()), Heading.grouping(column, grouping.type()));
+                Map<String, Expression> values =
+                        Maps.of(needed.keySet(), fact -> scope(fact).column(Word.asked(column)));
+                shared.putIfAbsent(
+                        List.copyOf(values.values()),
+                        Heading.grouping(column, facts.commonType(Word.asked(column), values)));
             } catch (MetricMistake notShared) {
                 // It is left off the list.
             }
@@ -159,33 +175,79 @@ public final class Metrics {
         return written.keySet();
     }
 
+    Measures measures() {
+        return measures;
+    }
+
+    MetricInstants instants() {
+        return instants;
+    }
+
+    Phrases phrases() {
+        return phrases;
+    }
+
+    boolean isAdHoc(MetricModel metric) {
+        return !model.metrics().contains(metric);
+    }
+
     FactScope scope(String table) {
-        return new FactScope(Objects.requireNonNull(tables.get(table)), tables, model.timezone(), written.keySet());
+        return new FactScope(Maps.get(roles.tables(), table), roles, written.keySet());
+    }
+
+    /** The model's facts that are there. */
+    List<FactScope> facts() {
+        return model.facts().stream()
+                .map(TableNames::of)
+                .filter(roles.tables()::containsKey)
+                .map(this::scope)
+                .toList();
+    }
+
+    /** The table of a fact, dimension or bridge that a metric names. */
+    String table(Table.Kind kind, Word name) {
+        List<Word> written = kind == Table.Kind.DIMENSION
+                ? Lists.map(model.dimensions(), DimensionModel::name)
+                : Lists.map(kind == Table.Kind.FACT ? model.facts() : model.bridges(), FactModel::name);
+        List<String> names = Lists.map(written, Word::text);
+        if (!names.contains(name.text())) {
+            throw MetricMistake.unknown(kind.name().toLowerCase(Locale.ROOT), name, names);
+        }
+        String table = TableNames.of(kind, name.text());
+        if (!roles.tables().containsKey(table)) {
+            // What has a mistake has no table either, and one message is enough.
+            throw model.mistakes().isEmpty()
+                    ? new MetricMistake(name, table + " is not in the warehouse yet. Run `loadstar build`.")
+                    : new MetricMistake(List.of());
+        }
+        return table;
     }
 
     Heading heading(Word name) {
         Expression value = value(name);
-        MetricModel metric = Objects.requireNonNull(written.get(name.text()));
+        MetricModel metric = Maps.get(written, name.text());
         return new Heading(
                 name.text(),
                 value.type(),
                 true,
-                metric.format(),
+                format(metric),
                 metric.description(),
-                measuresIn(value).map(Measure::aggregate).anyMatch(Expression.Aggregate::isInexact));
+                measures.in(value).stream().map(Measure::aggregate).anyMatch(Expression.Aggregate::isInexact));
+    }
+
+    /** Another metric on other days is shown as that one is. */
+    private Optional<MetricFormat> format(MetricModel metric) {
+        return metric.format()
+                .or(() -> metric.value()
+                        .filter(any -> !metric.time().equals(MetricModel.Time.NONE)
+                                && metric.rows().isEmpty())
+                        .map(value -> written.get(value.text().strip()))
+                        .flatMap(this::format));
     }
 
     /** Of a metric that is resolved, and of those that it is built on. */
     Set<String> warnings(String metric) {
-        return Objects.requireNonNull(warnings.get(metric));
-    }
-
-    Measure measure(Reference column) {
-        return measures.get(Integer.parseInt(column.column().substring(2)) - 1);
-    }
-
-    private Stream<Measure> measuresIn(Expression value) {
-        return Expressions.references(value).stream().map(this::measure);
+        return Maps.get(warnings, metric);
     }
 
     /** A metric as an expression over measures. */
@@ -213,7 +275,11 @@ public final class Metrics {
                                 + " -> " + name.text() + ".");
             }
             try {
-                resolved.put(name.text(), resolve(metric));
+                warnings.put(name.text(), new LinkedHashSet<>());
+                resolved.put(
+                        name.text(),
+                        new MetricResolver(this, metric, warnings(name.text()))
+                                .resolve(isAdHoc(metric) ? Optional.of(likelyFacts(metric)) : Optional.empty()));
             } catch (MetricMistake e) {
                 refused.put(name.text(), e);
                 throw e;
@@ -221,137 +287,21 @@ public final class Metrics {
                 resolving.remove(name.text());
             }
         }
-        return Objects.requireNonNull(resolved.get(name.text()));
+        return Maps.get(resolved, name.text());
     }
 
-    private Expression resolve(MetricModel metric) {
-        Word text = metric.value().orElseThrow(() -> new MetricMistake(List.of()));
-        Set<String> noted = new LinkedHashSet<>();
-        warnings.put(metric.name().text(), noted);
-        Expression value = metric.fact().isPresent()
-                ? aggregated(metric, metric.fact().get(), text, noted)
-                : derived(metric, text, noted);
-        if (Expressions.references(value).isEmpty()) {
-            throw new MetricMistake(
-                    text, "a metric needs an aggregate of its `fact`, such as count(*), or another metric.");
-        }
-        if (metric.format().isPresent() && !value.type().isNumber()) {
-            throw new MetricMistake(
-                    metric.name(), "`format` is for numbers, and this metric gives " + value.type() + ". Remove it.");
-        }
-        return value;
-    }
-
-    private Expression derived(MetricModel metric, Word text, Set<String> noted) {
-        Scope scope = inZone(name -> {
-            if (name.qualifier().isPresent() || !written.containsKey(name.name())) {
-                throw new ExpressionMistake(
-                        name.offset(),
-                        "unknown metric " + Values.show(name.name()) + ". "
-                                + Names.suggest(name.name(), written.keySet())
-                                + " To use a fact's columns, write {fact: ..., value: ...}.");
-            }
-            Expression used = value(Word.asked(name.name()));
-            noted.addAll(warnings(name.name()));
-            return instants.standIn(name.name(), used);
-        });
-        Expression value = type(text, Type.INTEGER, noted, scope);
-        if (!Expressions.aggregates(value).isEmpty()) {
-            throw new MetricMistake(text, "an aggregate needs a fact's rows. Write {fact: ..., value: ...}.");
-        }
-        return withOffsets(metric, value, scope, instants::writtenOut);
-    }
-
-    private Expression aggregated(MetricModel metric, Word name, Word text, Set<String> noted) {
-        FactScope fact = fact(name);
-        Expression value =
-                MetricMistake.in(text, () -> ClockChanges.follow(Typer.type(Parser.parse(text.text()), fact), fact));
-        noted.addAll(Warnings.of(text, fact));
-        Optional<Expression> where = metric.where().map(condition -> rowCondition(condition, fact, noted));
-        Aggregation aggregation = new Aggregation(model, metric, fact, where);
-        return withOffsets(metric, value, fact, part -> aggregation.over(part, this::columnOf));
-    }
-
-    /** A value over measures. A timestamp's offset is kept for the metrics that are built on it. */
-    private Expression withOffsets(
-            MetricModel metric, Expression value, Scope scope, UnaryOperator<Expression> overMeasures) {
-        Expression measured = overMeasures.apply(value);
-        new Instants(scope)
-                .kept(value)
-                .ifPresent(kept -> instants.add(metric.name().text(), measured, overMeasures.apply(kept)));
-        return measured;
-    }
-
-    private FactScope fact(Word name) {
-        List<String> facts = Lists.map(model.facts(), fact -> fact.name().text());
-        if (!facts.contains(name.text())) {
-            throw MetricMistake.unknown("fact", name, facts);
-        }
-        String table = TableNames.fact(name.text());
-        if (!tables.containsKey(table)) {
-            // A fact that has a mistake has no table either, and one message is enough.
-            throw model.mistakes().isEmpty()
-                    ? new MetricMistake(name, table + " is not in the warehouse yet. Run `loadstar build`.")
-                    : new MetricMistake(List.of());
-        }
-        return scope(table);
-    }
-
-    private Reference columnOf(Measure measure) {
-        if (!measures.contains(measure)) {
-            measures.add(measure);
-        }
-        return new Reference(
-                MEASURED,
-                "_m" + (measures.indexOf(measure) + 1),
-                measure.aggregate().type());
-    }
-
-    Expression rowCondition(Word text, FactScope fact, Set<String> noted) {
-        return condition(
-                text,
-                fact,
-                noted,
-                "`where` is tested on each row, so it cannot hold an aggregate. Test a metric in `having`.");
-    }
-
-    Expression condition(Word text, Scope scope, Set<String> noted, String againstAggregates) {
-        Expression condition = type(text, Type.BOOLEAN, noted, scope);
-        if (!Expressions.aggregates(condition).isEmpty()) {
-            throw new MetricMistake(text, againstAggregates);
-        }
-        if (!condition.type().equals(Type.BOOLEAN)) {
-            throw new MetricMistake(
-                    text, "this must be a condition, such as `amount > 0`, but it gives " + condition.type() + ".");
-        }
-        return condition;
-    }
-
-    /** Adds its warnings to {@code noted}. */
-    private Expression type(Word text, Type expected, Set<String> noted, Scope names) {
-        Scope scope = inZone(names);
-        Expression value = MetricMistake.in(
-                text, () -> ClockChanges.follow(Typer.type(Parser.parse(text.text()), scope, expected), scope));
-        noted.addAll(Warnings.of(text, scope));
-        return value;
-    }
-
-    private Scope inZone(Scope names) {
-        return new Scope() {
-            @Override
-            public Expression resolve(Name name) {
-                return names.resolve(name);
-            }
-
-            @Override
-            public ZoneId timezone() {
-                return model.timezone();
-            }
-
-            @Override
-            public boolean hasOffsets(Reference timestamp) {
-                return MetricInstants.isStandIn(timestamp) || names.hasOffsets(timestamp);
-            }
-        };
+    /** For an aggregate in a question: the facts of the model's metrics that stand in or beside it, and then all. */
+    private List<List<FactScope>> likelyFacts(MetricModel metric) {
+        Word text = metric.value().orElseThrow();
+        Stream<String> within =
+                MetricMistake.in(text, () -> Parser.names(text.text())).stream().map(Name::dotted);
+        List<FactScope> near = Stream.concat(within, beside.stream().map(Word::text))
+                .filter(name -> written.containsKey(name) && !isAdHoc(Maps.get(written, name)))
+                .flatMap(name -> measures.in(value(Word.asked(name))).stream())
+                .map(measure -> measure.rows().fact())
+                .distinct()
+                .map(this::scope)
+                .toList();
+        return List.of(near, facts());
     }
 }

@@ -113,6 +113,11 @@ public final class SavedQueries {
                     () -> rows.flat(
                             FlatView.of(table(table, name), tables).orElseThrow(() -> missing(name.name(), name))));
         }
+        TableNames.in(model).forEach((table, kind) -> {
+            if (kind == Table.Kind.BRIDGE) {
+                star.put(table, () -> rows.stored(table(table, name)));
+            }
+        });
         Lists.filter(model.queries(), SavedQuery::materialize)
                 .forEach(query ->
                         star.put(TableNames.mart(query.name().text()), () -> rows.stored(martTable(query, name))));

@@ -7,10 +7,13 @@ import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Parser;
 import dev.loadstar.internal.expression.Scope;
 import dev.loadstar.internal.expression.time.MidnightBounds;
+import dev.loadstar.internal.metric.role.FactScope;
+import dev.loadstar.internal.metric.rows.GroupKey;
 import dev.loadstar.model.Filter;
 import dev.loadstar.model.Word;
 import dev.loadstar.type.Type;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -36,29 +39,32 @@ final class Warnings {
                 : List.of();
     }
 
-    static List<String> of(List<ByColumn> groupings) {
+    static List<String> of(Groupings groupings) {
         return named(groupings, "year")
                 .flatMap(year -> named(groupings, "iso_week")
-                        .filter(week -> relations(week).equals(relations(year)))
-                        .map(week -> Values.show(year.name()) + " with " + Values.show(week.name())
+                        .filter(week -> relations(groupings.keys.get(week)).equals(relations(groupings.keys.get(year))))
+                        .map(week -> Values.show(groupings.names.get(year)) + " with "
+                                + Values.show(groupings.names.get(week))
                                 + " splits the week around New Year, and can add days of December to those of January."
                                 + " Group by iso_year with iso_week."))
                 .toList();
     }
 
-    private static Stream<ByColumn> named(List<ByColumn> groupings, String name) {
-        return groupings.stream()
-                .filter(grouping -> grouping.columns().values().stream()
-                        .allMatch(column -> column.column().equals(name)));
+    private static Stream<Integer> named(Groupings groupings, String name) {
+        return IntStream.range(0, groupings.keys.size())
+                .boxed()
+                .filter(place -> groupings.keys.get(place).values().values().stream()
+                        .allMatch(value -> value instanceof Reference column
+                                && column.column().equals(name)));
     }
 
-    private static List<String> relations(ByColumn grouping) {
-        return Lists.map(grouping.columns().values(), Reference::relation);
+    private static List<String> relations(GroupKey key) {
+        return Lists.map(key.values().values(), column -> ((Reference) column).relation());
     }
 
     private static String midnight(Expression moment) {
         String subject =
-                moment instanceof Reference column && !column.relation().equals(Metrics.MEASURED)
+                moment instanceof Reference column && !column.relation().equals(Measures.RELATION)
                         ? "the timestamp " + Values.show(column.column())
                         : "a timestamp";
         return "A range of " + subject

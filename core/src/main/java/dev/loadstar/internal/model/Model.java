@@ -27,6 +27,7 @@ public record Model(
         List<SourceModel> sources,
         List<DimensionModel> dimensions,
         List<FactModel> facts,
+        List<FactModel> bridges,
         List<MetricModel> metrics,
         List<SavedQuery> queries,
         Schedule schedule,
@@ -47,11 +48,16 @@ public record Model(
                 Lists.map(sources, SourceModel::lenient),
                 dimensions,
                 facts,
+                bridges,
                 metrics,
                 queries,
                 schedule,
                 wording,
                 mistakes);
+    }
+
+    public List<FactModel> factsAndBridges() {
+        return Lists.concat(facts, bridges);
     }
 
     public List<String> sourceNames() {
@@ -74,7 +80,7 @@ public record Model(
         Stream.of(
                         sources.stream().map(SourceModel::checks),
                         dimensions.stream().map(DimensionModel::checks),
-                        facts.stream().map(FactModel::checks))
+                        factsAndBridges().stream().map(FactModel::checks))
                 .flatMap(tables -> tables.flatMap(List::stream))
                 .forEach(check -> {
                     if (check.form() instanceof CheckModel.Query query) {
@@ -90,7 +96,7 @@ public record Model(
                 .flatMap(members -> members instanceof DimensionModel.Sourced sourced
                         ? sourced.roles().stream()
                         : members instanceof DimensionModel.Listed listed ? listed.roles().stream() : Stream.empty());
-        return Stream.concat(facts.stream().flatMap(fact -> fact.roles().stream()), ofDimensions)
+        return Stream.concat(factsAndBridges().stream().flatMap(fact -> fact.roles().stream()), ofDimensions)
                 .filter(role -> role.missing() == Missing.INFER)
                 .map(role -> role.dimension().text())
                 .collect(Collectors.toSet());

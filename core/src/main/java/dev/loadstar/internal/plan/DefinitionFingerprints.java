@@ -5,6 +5,7 @@ import dev.loadstar.internal.base.text.Fingerprint;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Fact;
+import dev.loadstar.internal.graph.Hierarchy;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.Lookup;
@@ -78,6 +79,10 @@ public record DefinitionFingerprints(State state) {
 
     Basis of(Fact fact) {
         return basis(Definitions.fact(fact), "", fact.checks(), Optional.of(fact.pipeline()), Map.of(), Map.of());
+    }
+
+    Basis of(Hierarchy hierarchy) {
+        return basis(Definitions.hierarchy(hierarchy), "", List.of(), Optional.empty(), Map.of(), Map.of());
     }
 
     private Published.HistoryRules terms(Dimension.Minted dimension) {

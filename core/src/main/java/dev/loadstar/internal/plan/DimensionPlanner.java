@@ -157,7 +157,8 @@ record DimensionPlanner(Dimension.Minted node) implements NodePlanner {
     private void check(PlanBuilder plan, Basis basis) {
         boolean inferredInto = node.tracking().infers() && new Referrers(plan, node).mayChange();
         boolean changed = plan.scopes.mayChange(node) || inferredInto;
-        List<Step> checks = plan.declaredChecks(node, basis, changed);
+        // A check may read what the hierarchy fills in, so that runs them.
+        List<Step> checks = node.parent().isEmpty() ? plan.declaredChecks(node, basis, changed) : List.of();
         if (changed && (hasHistory() || inferredInto)) {
             List<Step> whole = Lists.concat(
                     hasHistory() ? List.of(HistorySteps.deleteClosed(node.table())) : List.of(),

@@ -1,6 +1,8 @@
 package dev.loadstar.internal.plan;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.graph.Fact;
+import dev.loadstar.internal.plan.bridge.Weights;
 import dev.loadstar.internal.plan.load.FactSteps;
 import dev.loadstar.internal.plan.reach.FactPart;
 import dev.loadstar.internal.plan.reach.ManyVersions;
@@ -12,6 +14,7 @@ import dev.loadstar.internal.plan.step.TableChange;
 import dev.loadstar.internal.plan.step.Write;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.internal.state.Published.Basis;
+import dev.loadstar.sql.Table;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,7 +34,13 @@ record FactPlanner(Fact node) implements NodePlanner {
         if (changed) {
             FactSteps whole = new FactSteps(plan.sql(), node, plan.input(node));
             plan.loads.add(PlanBuilder.loading(
-                    node, List.of(plan.scopes.isWhole(node) ? whole(plan, whole) : part(plan)), whole.suspects()));
+                    node,
+                    Lists.concat(
+                            List.of(plan.scopes.isWhole(node) ? whole(plan, whole) : part(plan)),
+                            node.table().kind() == Table.Kind.BRIDGE
+                                    ? List.of(new Weights(plan.sql(), node).step())
+                                    : List.of()),
+                    whole.suspects()));
         }
         Basis basis = basis(plan.fingerprints);
         plan.loads.add(PlanBuilder.checking(node, plan.declaredChecks(node, basis, changed)));

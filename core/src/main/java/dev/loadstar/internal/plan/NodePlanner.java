@@ -3,6 +3,7 @@ package dev.loadstar.internal.plan;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Edge;
 import dev.loadstar.internal.graph.Fact;
+import dev.loadstar.internal.graph.Hierarchy;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.plan.scope.Delta;
@@ -18,7 +19,8 @@ interface NodePlanner {
                 node instanceof Dimension.Minted minted
                         ? new DimensionPlanner(minted)
                         : new GeneratedPlanner((Dimension) node);
-            case FACT -> new FactPlanner((Fact) node);
+            case FACT, BRIDGE ->
+                node instanceof Hierarchy hierarchy ? new HierarchyPlanner(hierarchy) : new FactPlanner((Fact) node);
             case MART -> throw new IllegalArgumentException("marts are added to the finished plan, by DerivedPlanner");
         };
     }

@@ -5,6 +5,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Hierarchy;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.PipelineNode;
@@ -109,6 +110,9 @@ public final class Selection {
         } else if (node instanceof Staging source && losesAColumn(source)) {
             chooseCopiesOf(source);
         } else if (node instanceof Dimension dimension) {
+            star.all(Hierarchy.class).stream()
+                    .filter(hierarchy -> hierarchy.dimension().equals(dimension))
+                    .forEach(hierarchy -> choose(hierarchy.tableName()));
             // The stored tables count, and not the model's: one that no longer has the role still holds its keys.
             state.shapes().values().stream()
                     .filter(other -> other.references().stream()

@@ -71,7 +71,15 @@ record CheckJudge(Session session, Table table, Check check) {
         Sql query = step.query().orElseThrow();
         if (check.form() instanceof Check.NoGaps days) {
             Gaps gaps = new Gaps();
-            session.stream(query, List.of(Type.INTEGER), row -> gaps.add(day(row.number(0))));
+            if (days.isOfOwnCalendar()) {
+                session.stream(
+                        query,
+                        List.of(Type.DATE, Type.INTEGER),
+                        row -> gaps.addListed(
+                                (LocalDate) Objects.requireNonNull(row.values().get(0)), row.number(1) > 0));
+            } else {
+                session.stream(query, List.of(Type.INTEGER), row -> gaps.add(day(row.number(0))));
+            }
             String remedy = "`no_gaps` asks for every day. Load those that are missing";
             return gaps.describe().map(text -> new Finding("the role '" + days.role() + "' has " + text + ".", remedy));
         }

@@ -21,19 +21,37 @@ final class Gaps {
     private long gaps;
     private long missing;
 
+    /** The days without rows since the last that had some. They are missing only if another such follows. */
+    private final List<LocalDate> empty = new ArrayList<>();
+
     void add(LocalDate day) {
         if (day.isBefore(first)) {
             first = day;
         }
-        long between = ChronoUnit.DAYS.between(last, day) - 1;
-        if (between > 0) {
-            missing += between;
-            gaps++;
-            if (shown.size() < MOST_SHOWN) {
-                shown.add(new Gap(last.plusDays(1), day.minusDays(1)));
-            }
+        if (ChronoUnit.DAYS.between(last, day) > 1) {
+            note(new Gap(last.plusDays(1), day.minusDays(1)));
         }
         last = day;
+    }
+
+    /** Takes each day of a calendar that need not have them all, such as one of working days. */
+    void addListed(LocalDate day, boolean hasRows) {
+        if (hasRows) {
+            empty.forEach(missed -> note(new Gap(missed, missed)));
+            empty.clear();
+            first = day.isBefore(first) ? day : first;
+            last = day;
+        } else if (day.isAfter(first)) {
+            empty.add(day);
+        }
+    }
+
+    private void note(Gap gap) {
+        missing += ChronoUnit.DAYS.between(gap.first(), gap.last()) + 1;
+        gaps++;
+        if (shown.size() < MOST_SHOWN) {
+            shown.add(gap);
+        }
     }
 
     /** The missing days one by one, or as ranges if they are many; empty if there are none. */

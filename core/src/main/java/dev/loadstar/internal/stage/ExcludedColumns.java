@@ -118,7 +118,7 @@ final class ExcludedColumns {
         StagedSchema schema =
                 new StateStore(session).stagedSchemas(state.relations()).get(staging.name());
         wasUsed = schema == null ? !leaving.isEmpty() : !Collections.disjoint(schema.used(), leaving);
-        model.facts().forEach(fact -> inputs.put(TableNames.fact(fact.name().text()), fact.input()));
+        model.factsAndBridges().forEach(fact -> inputs.put(TableNames.of(fact), fact.input()));
         for (DimensionModel dimension : model.dimensions()) {
             if (dimension.members() instanceof DimensionModel.Sourced sourced) {
                 inputs.put(TableNames.dimension(dimension.name().text()), sourced.input());

@@ -160,7 +160,7 @@ public final class Stager {
     private boolean isCompared(Staging staging) {
         Model model = scanner.model();
         Stream<InputModel> inputs = Stream.concat(
-                model.facts().stream().map(FactModel::input),
+                model.factsAndBridges().stream().map(FactModel::input),
                 model.dimensions().stream()
                         .flatMap(dimension -> dimension.members() instanceof DimensionModel.Sourced sourced
                                 ? Stream.of(sourced.input())

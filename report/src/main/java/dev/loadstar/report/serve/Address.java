@@ -26,7 +26,8 @@ import java.util.stream.Stream;
  * are those of a saved one.
  */
 final class Address {
-    private static final List<String> SHAPE = List.of("by", "order", "limit", "top", "per", "of");
+    private static final List<String> SHAPE =
+            List.of("by", "order", "limit", "top", "per", "of", "ties", "totals", "fill");
     private static final List<String> OTHERS = List.of("query", "metric", "chart", "column", "search");
 
     private final Map<String, List<String>> parameters = new LinkedHashMap<>();
@@ -68,14 +69,16 @@ final class Address {
         Question conditions = saved.orElse(Question.of());
         Question start = parameters.containsKey("metric") ? Question.of() : conditions;
         return new Question(
-                words("metric", start.metrics()),
-                words("by", start.by()),
+                names("metric", start.metrics(), conditions.metrics()),
+                names("by", start.by(), conditions.by()),
                 conditions.where(),
                 filters(),
                 conditions.having(),
                 words("order", start.order()),
                 number("limit").or(start::limit),
-                top(start.top()));
+                top(start.top()),
+                one("totals").map(Boolean::parseBoolean).orElse(start.totals()),
+                words("fill", start.fill()));
     }
 
     private Optional<Question.Top> top(Optional<Question.Top> saved) {
@@ -86,7 +89,11 @@ final class Address {
         return kept.map(n -> new Question.Top(
                 n,
                 words("per", saved.map(Question.Top::per).orElse(List.of())),
-                one("of").map(Word::asked).or(() -> saved.flatMap(Question.Top::of))));
+                one("of").map(Word::asked).or(() -> saved.flatMap(Question.Top::of)),
+                one("ties")
+                        .map("keep"::equals)
+                        .or(() -> saved.map(Question.Top::keepsTies))
+                        .orElse(false)));
     }
 
     private List<Filter> filters() {
@@ -107,6 +114,24 @@ final class Address {
 
     private List<Word> words(String name, List<Word> otherwise) {
         return parameters.containsKey(name) ? Lists.map(all(name), Word::asked) : otherwise;
+    }
+
+    /** An expression is taken only if the saved question has the very same. */
+    private List<Word> names(String name, List<Word> otherwise, List<Word> saved) {
+        List<Word> words = words(name, otherwise);
+        words.stream()
+                .map(Word::text)
+                .filter(text -> !Lists.map(saved, Word::text).contains(text))
+                .forEach(Address::requireName);
+        return words;
+    }
+
+    static String requireName(String text) {
+        if (!text.matches("[\\p{L}\\p{N}_.]*")) {
+            throw mistake("The address can hold names only, and " + Values.show(text)
+                    + " is none. Save an expression in the model, or ask it with `loadstar query`.");
+        }
+        return text;
     }
 
     private Optional<Long> number(String name) {

@@ -63,7 +63,9 @@ final class Explorer {
 
     /** The values that a column has in the rows that pass the filters, spelled as a filter takes them. */
     Object values() {
-        String column = address.one("column").orElseThrow(() -> Address.mistake("The address names no `column`."));
+        String column = address.one("column")
+                .map(Address::requireName)
+                .orElseThrow(() -> Address.mistake("The address names no `column`."));
         Question asked = question();
         Question question = new Question(
                 asked.metrics().stream()
@@ -76,7 +78,9 @@ final class Explorer {
                 List.of(),
                 List.of(),
                 Optional.of(MOST_VALUES + 1L),
-                Optional.empty());
+                Optional.empty(),
+                false,
+                List.of());
         Optional<String> search = address.one("search");
         if (search.isPresent()) {
             question = question.andFilter(column, Filter.Test.CONTAINS, search.get());
@@ -149,14 +153,28 @@ final class Explorer {
     private static Object shape(Question question, Optional<Chart> chart) {
         Optional<Question.Top> top = question.top();
         return Json.object(
-                "metric", texts(question.metrics()),
-                "by", texts(question.by()),
-                "order", texts(question.order()),
-                "limit", listed(question.limit()),
-                "top", listed(top.map(Question.Top::n)),
-                "per", texts(top.map(Question.Top::per).orElse(List.of())),
-                "of", listed(top.flatMap(Question.Top::of).map(Word::text)),
-                "chart", listed(chart.map(Address::spelling)));
+                "metric",
+                texts(question.metrics()),
+                "by",
+                texts(question.by()),
+                "order",
+                texts(question.order()),
+                "limit",
+                listed(question.limit()),
+                "top",
+                listed(top.map(Question.Top::n)),
+                "per",
+                texts(top.map(Question.Top::per).orElse(List.of())),
+                "of",
+                listed(top.flatMap(Question.Top::of).map(Word::text)),
+                "ties",
+                listed(top.filter(Question.Top::keepsTies).map(any -> "keep")),
+                "totals",
+                listed(Optional.of(true).filter(any -> question.totals())),
+                "fill",
+                texts(question.fill()),
+                "chart",
+                listed(chart.map(Address::spelling)));
     }
 
     private static List<String> listed(Optional<?> value) {

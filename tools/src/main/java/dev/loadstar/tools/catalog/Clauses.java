@@ -13,6 +13,7 @@ import dev.loadstar.tools.catalog.ModelSummary.Phrase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Puts a table's joins, rules and checks, and a metric's options, into words. */
@@ -27,10 +28,19 @@ record Clauses(Wording wording) {
 
     List<Phrase> definition(MetricModel metric) {
         List<Phrase> phrases = new ArrayList<>(List.of(new Phrase("", code(metric.value()))));
-        metric.where().ifPresent(condition -> phrases.add(new Phrase("where", code(condition))));
-        metric.last().ifPresent(role -> phrases.add(new Phrase("on the last date of", code(role))));
-        metric.per().forEach(column -> phrases.add(new Phrase("per", code(column))));
-        metric.each().ifPresent(role -> phrases.add(new Phrase("once for each", code(role))));
+        metric.rows().ifPresent(rows -> {
+            rows.where().ifPresent(condition -> phrases.add(new Phrase("where", code(condition))));
+            rows.last().ifPresent(role -> phrases.add(new Phrase("on the last date of", code(role))));
+            rows.per().forEach(column -> phrases.add(new Phrase("per", code(column))));
+            rows.each().ifPresent(role -> phrases.add(new Phrase("once for each", code(role))));
+            rows.allocate().ifPresent(bridge -> phrases.add(new Phrase("by the weights of", code(bridge))));
+        });
+        BiConsumer<String, String> option = (key, words) ->
+                wording.option(metric.name(), key).ifPresent(value -> phrases.add(new Phrase(words, value)));
+        option.accept("cumulative", "from the start of");
+        option.accept("window", "over the last");
+        option.accept("offset", "earlier by");
+        option.accept("along", "along");
         return phrases;
     }
 

@@ -27,16 +27,17 @@ public record ModelSummary(
     /**
      * One of the model's {@code metrics}.
      *
-     * @param fact empty for one that is made of other metrics
+     * @param fact or the dimension whose members it counts; empty for one that is made of other metrics
      * @param value its expression, with the variables filled in
      * @param definition its expression and its other options, with no variable filled in
      */
     public record Metric(
-            String name, Optional<String> fact, String value, List<Phrase> definition, Optional<String> description) {
-        public Optional<String> table() {
-            return fact.map(TableNames::fact);
-        }
-    }
+            String name,
+            Optional<String> fact,
+            Optional<String> table,
+            String value,
+            List<Phrase> definition,
+            Optional<String> description) {}
 
     /** Some words, and the code that follows them. */
     public record Phrase(String words, String code) {}
@@ -80,7 +81,10 @@ public record ModelSummary(
                         model.metrics(),
                         metric -> new Metric(
                                 metric.name().text(),
-                                metric.fact().map(Word::text),
+                                metric.rows().map(rows -> rows.table().text()),
+                                metric.rows()
+                                        .map(rows -> TableNames.of(
+                                                rows.kind(), rows.table().text())),
                                 metric.value().map(Word::text).orElse(""),
                                 clauses.definition(metric),
                                 metric.description())),

@@ -220,8 +220,8 @@ final class TableDescriber {
     }
 
     private Entity source(SourceModel source) {
-        List<Definition> declared = Lists.map(
-                source.columns(), column -> new Definition(column.name(), Optional.empty(), true, Optional.empty()));
+        List<Definition> declared =
+                Lists.map(source.columns(), column -> new Definition(column.name(), Optional.empty(), true));
         String mode = switch (source.incremental().kind()) {
             case NONE -> "";
             case DELIVERIES -> ", each delivery";

@@ -10,11 +10,13 @@ import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.graph.Hierarchy;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Join;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.Staging;
+import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.model.TableName;
@@ -28,6 +30,7 @@ import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import dev.loadstar.type.Column;
 import java.nio.charset.Charset;
+import java.time.DayOfWeek;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -124,10 +127,28 @@ public final class Definitions {
         if (dimension instanceof Dimension.Calendar calendar) {
             Optional<String> holidays = calendar.holidays()
                     .map(days -> "Holidays[country=" + days.country() + ", region=" + optional(days.region()) + "]");
-            return key(dimension) + optional(calendar.fiscalYearStarts().map(String::valueOf)) + " "
-                    + optional(holidays);
+            return key(dimension) + optional(calendar.days().fiscalYearStarts().map(String::valueOf)) + " "
+                    + optional(holidays) + addedTo(calendar);
         }
         return key(dimension);
+    }
+
+    private static String addedTo(Dimension.Calendar calendar) {
+        DimensionModel.Days days = calendar.days();
+        return (days.weekStarts() == DayOfWeek.MONDAY
+                        ? ""
+                        : " weekStarts=" + days.weekStarts().getValue())
+                + days.retail()
+                        .map(retail -> " retail=" + list(retail.weeks().stream().map(String::valueOf)) + retail.month())
+                        .orElse("")
+                + calendar.own().entrySet().stream()
+                        .map(column -> " " + column.getKey() + "=" + expression(column.getValue()))
+                        .collect(Collectors.joining());
+    }
+
+    /** What decides a hierarchy's rows, beside its dimension's members. */
+    public static String hierarchy(Hierarchy hierarchy) {
+        return hierarchy.dimension().tableName() + " " + StoredNames.of(hierarchy.missing());
     }
 
     /** What decides which natural keys a dimension has members for. */

@@ -13,7 +13,6 @@ import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.model.Word;
-import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +67,9 @@ record CheckResolver(String table, Formulas formulas, boolean readsRows, Roles r
         }
         if (form instanceof CheckModel.NoGaps gaps) {
             return hasRoles(gaps.key()) && isRole(gaps.role())
-                    ? calendarRole(gaps.role(), "no_gaps").map(lookup -> new Check.NoGaps(lookup.role()))
+                    ? calendarRole(gaps.role(), "no_gaps")
+                            .map(lookup ->
+                                    new Check.NoGaps(lookup.role(), lookup.dimension() instanceof Dimension.Minted))
                     : Optional.empty();
         }
         if (form instanceof CheckModel.Fresh fresh) {
@@ -84,7 +85,12 @@ record CheckResolver(String table, Formulas formulas, boolean readsRows, Roles r
         if (!isColumn && !roles.names().isEmpty()) {
             if (roles.names().contains(subject.text())) {
                 return calendarRole(subject, "fresh")
-                        .map(lookup -> Input.reference(new Column(lookup.keyColumn(), Type.INTEGER)));
+                        .map(lookup -> lookup.dimension() instanceof Dimension.Minted own
+                                ? new Expression.Reference(
+                                        Lookup.relationOf(lookup.role()),
+                                        own.day().orElseThrow(),
+                                        Type.DATE)
+                                : Input.reference(lookup.column()));
             }
             mistakes.addUnknown(
                     "column or role",
@@ -141,7 +147,7 @@ record CheckResolver(String table, Formulas formulas, boolean readsRows, Roles r
     }
 
     private static boolean isCalendar(Lookup lookup) {
-        return lookup.dimension() instanceof Dimension.Calendar;
+        return lookup.dimension().day().isPresent();
     }
 
     private boolean isOfOneLevel(Formula formula) {

@@ -1,20 +1,21 @@
 package dev.loadstar.internal.graph.resolve;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.graph.CalendarColumns;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Formula;
+import dev.loadstar.internal.graph.Hierarchy;
 import dev.loadstar.internal.graph.Input;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Pipeline;
 import dev.loadstar.internal.graph.Tracking;
+import dev.loadstar.internal.graph.calendar.CalendarColumns;
 import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.DimensionModel.Days;
 import dev.loadstar.internal.model.DimensionModel.Listed;
 import dev.loadstar.internal.model.DimensionModel.Sourced;
 import dev.loadstar.internal.model.DimensionModel.Ticks;
-import dev.loadstar.internal.model.Holidays;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.RoleModel;
 import dev.loadstar.model.Word;
@@ -56,7 +57,7 @@ final class DimensionResolver {
     /** The dimension, unless a mistake leaves its columns or its key unknown. */
     Optional<Dimension> resolve(Function<Word, Optional<SourceScope>> sources) {
         if (model.members() instanceof Days days) {
-            return Optional.of(calendar(days));
+            return new CalendarResolver(model, names, timezone, mistakes).resolve(days, keyColumn);
         }
         if (model.members() instanceof Ticks ticks) {
             Table table = table(
@@ -86,9 +87,13 @@ final class DimensionResolver {
             return Optional.empty();
         }
         List<String> keyNames = sourced.junk() ? List.of() : key.get();
+        Optional<List<Formula>> parent = parent(input.formulas(), parts(keyNames, input.columns()));
+        if (parent.isEmpty()) {
+            return Optional.empty();
+        }
         List<Formula> columns = Lists.map(
-                input.columns(),
-                column -> keyNames.contains(column.name())
+                Lists.concat(input.columns(), parent.get()),
+                column -> keyNames.contains(column.name()) || Hierarchy.isParentColumn(column.name())
                         ? column.map(input.formulas().instants()::asMemberKey)
                         : column);
         Pipeline pipeline = input.pipeline(parts(keyNames, columns));
@@ -100,7 +105,8 @@ final class DimensionResolver {
         // An offset has no history of its own, so it could not follow that of its timestamp.
         List<String> tracked = history.map(Tracking.History::tracked).orElse(List.of());
         Stream<Formula> offsets = columns.stream()
-                .filter(column -> !sourced.junk() && !tracked.contains(column.name()))
+                .filter(column ->
+                        !sourced.junk() && !Hierarchy.isParentColumn(column.name()) && !tracked.contains(column.name()))
                 .flatMap(column -> column.offsets(input.formulas().instants()).stream());
         return Optional.of(minted(
                 pipeline,
@@ -110,6 +116,10 @@ final class DimensionResolver {
                 sourced.refusesDisagreement()));
     }
 
+    private Optional<List<Formula>> parent(Formulas formulas, List<Formula> key) {
+        return new ParentResolver(model.parent().filter(any -> !key.isEmpty()), names, mistakes).columns(formulas, key);
+    }
+
     private Optional<List<Lookup>> lookups(List<RoleModel> roles, Formulas formulas, Optional<Pipeline> pipeline) {
         roles.forEach(role -> names.claim(role.name().text() + "_key", role.name()));
         List<Lookup> lookups = new LookupResolver(formulas, pipeline, false, Optional.empty(), dimensions, mistakes)
@@ -117,29 +127,6 @@ final class DimensionResolver {
                         .filter(lookup -> lookup.by().stream().allMatch(formulas::isOfRow))
                         .toList();
         return lookups.size() == roles.size() ? Optional.of(lookups) : Optional.empty();
-    }
-
-    private Dimension calendar(Days days) {
-        Optional<Holidays> holidays = days.holidays().flatMap(code -> Holidays.of(code, mistakes));
-        List<Column> columns = new ArrayList<>();
-        CalendarColumns.of(
-                        keyColumn.name(),
-                        days.fiscalYearStarts(),
-                        days.holidays().isPresent())
-                .forEach((name, value) -> columns.add(new Column(name, value.type())));
-        Table table = table(columns, List.of(CalendarColumns.DAY.name()), List.of());
-        Dimension.Calendar calendar = new Dimension.Calendar(
-                table, days.from(), days.to(), days.fiscalYearStarts(), holidays, checks(table.columns(), List.of()));
-        if (calendar.grows() && calendar.last().isBefore(calendar.first())) {
-            mistakes.add(model.name(), "a calendar grows only between 1900 and 2100. Give both `from` and `to`.");
-        }
-        if (calendar.first().isBefore(Dimension.Calendar.EARLIEST)
-                || calendar.last().isAfter(Dimension.Calendar.LATEST)) {
-            days.holidays()
-                    .ifPresent(code -> mistakes.add(
-                            code, "holidays are known only between 1900 and 2100. Narrow `from` and `to`."));
-        }
-        return calendar;
     }
 
     private Optional<Dimension> listed(Listed listed, List<String> key) {
@@ -156,13 +143,14 @@ final class DimensionResolver {
         Pipeline pipeline = new Pipeline(input, List.of(), parts(key, columns), Optional.empty(), List.of());
         Formulas formulas = new Formulas(
                 new TableScope(names.table(), Lists.map(columns, Formula::name), input.columns(), timezone), mistakes);
+        Optional<List<Formula>> parent = parent(formulas, pipeline.key());
         return lookups(listed.roles(), formulas, Optional.of(pipeline))
-                .map(lookups -> minted(
+                .flatMap(lookups -> parent.map(hidden -> minted(
                         pipeline,
                         lookups,
-                        columns,
+                        Lists.concat(columns, hidden),
                         new Tracking(Optional.empty(), false, inferred),
-                        listed.refusesDisagreement()));
+                        listed.refusesDisagreement())));
     }
 
     private static List<Formula> parts(List<String> key, List<Formula> columns) {
@@ -179,7 +167,11 @@ final class DimensionResolver {
             boolean refusesDisagreement) {
         tracking.columns().forEach(column -> names.claim(column.name(), model.name()));
         List<Column> columns = Lists.concat(
-                List.of(keyColumn), Formula.columns(formulas), Lists.map(lookups, Lookup::column), tracking.columns());
+                List.of(keyColumn),
+                Formula.columns(formulas),
+                Lists.map(lookups, Lookup::column),
+                tracking.columns(),
+                model.parent().isEmpty() ? List.of() : List.of(Hierarchy.PARENT_KEY, Hierarchy.DEPTH));
         Table table = table(columns, Lists.map(pipeline.key(), Formula::name), lookups);
         // Where rows are dated, each moment of a member is a row of its own, and only those of one moment compete.
         Pipeline rows = tracking.history()
@@ -199,7 +191,23 @@ final class DimensionResolver {
                 pipeline.key().isEmpty(),
                 tracking,
                 refusesDisagreement,
+                day(table),
                 checks(columns, lookups));
+    }
+
+    private Optional<String> day(Table table) {
+        Optional<String> day = CalendarColumns.dayOf(table, model.day());
+        model.day()
+                .filter(any -> day.isEmpty())
+                .ifPresent(
+                        written -> mistakes.add(
+                                written,
+                                table.uniqueKey().equals(table.naturalKey())
+                                        ? "`day` names the column that has a calendar's date, and " + table.name()
+                                                + " has no date column " + Values.show(written.text())
+                                                + ". Declare its type under the source's `columns`."
+                                        : "a calendar has one row for a day, so `day` does not go with `history`. Remove one of them."));
+        return day;
     }
 
     private Table table(List<Column> columns, List<String> naturalKey, List<Lookup> lookups) {

@@ -14,6 +14,7 @@ import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.model.FactModel;
 import dev.loadstar.internal.model.Missing;
 import dev.loadstar.internal.model.Mistakes;
+import dev.loadstar.internal.query.Logic;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
@@ -38,7 +39,7 @@ final class FactResolver {
     FactResolver(FactModel model, ZoneId timezone, Mistakes mistakes) {
         this.model = model;
         this.mistakes = mistakes;
-        names = new NameRules(Table.Kind.FACT, model.name(), timezone, mistakes);
+        names = new NameRules(model.kind(), model.name(), timezone, mistakes);
     }
 
     /** The fact, unless a mistake leaves one of its columns unknown. */
@@ -46,7 +47,8 @@ final class FactResolver {
             Function<Word, Optional<SourceScope>> sources, Function<Word, Optional<Dimension>> dimensions) {
         model.roles().forEach(role -> names.claim(role.name().text() + "_key", role.name()));
         model.columns().forEach(column -> names.claim(column.name().text(), column.name()));
-        InputResolver input = new InputResolver(model.input(), model.columns(), model.roles(), true, sources, mistakes);
+        InputResolver input = new InputResolver(
+                model.input(), model.columns(), model.roles(), model.kind() == Table.Kind.FACT, sources, mistakes);
         List<Lookup> lookups = new LookupResolver(
                         input.formulas(), input.unkeyed(), true, model.at(), dimensions, mistakes)
                 .resolve(model.roles());
@@ -61,7 +63,8 @@ final class FactResolver {
             return Optional.empty();
         }
         StoredInstants instants = new StoredInstants(input.formulas().instants(), input.columns(), grouped);
-        List<Formula> columns = instants.columns();
+        List<Formula> columns = Lists.map(
+                instants.columns(), column -> column.name().equals(FactModel.GIVEN_WEIGHT) ? weight(column) : column);
         Optional<Grouping> grouping = Optional.empty();
         if (grouped) {
             GroupedRoles roles = new GroupedRoles(lookups, mistakes);
@@ -89,6 +92,21 @@ final class FactResolver {
                 lookups,
                 columns,
                 names.checks(table.columns(), true, model.roles(), lookups, model.checks())));
+    }
+
+    private Formula weight(Formula given) {
+        Expression value = given.value();
+        if (!value.type().isNumber()) {
+            mistakes.add(
+                    given.place(),
+                    "`weight` is `equal` or a number, but `" + given.written() + "` is " + value.type()
+                            + ". Declare the type under the source's `columns`.");
+            return given;
+        }
+        Expression unfit = Snippet.compile("w is null or w < 0", Map.of("w", value));
+        return Expressions.references(value).isEmpty()
+                ? given
+                : given.with(Logic.unless(unfit, "a weight is missing or negative", value));
     }
 
     private void requireGrouped(Formula formula) {
@@ -191,6 +209,6 @@ final class FactResolver {
                 Formula.columns(formulas),
                 hasRow ? List.of(Table.BATCH, Table.ROW, Table.RUN) : List.of(Table.BATCH, Table.RUN));
         return new Table(
-                names.table(), Table.Kind.FACT, columns, primaryKey, List.of(), Lists.map(lookups, Lookup::reference));
+                names.table(), model.kind(), columns, primaryKey, List.of(), Lists.map(lookups, Lookup::reference));
     }
 }

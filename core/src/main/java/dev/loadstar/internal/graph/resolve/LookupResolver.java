@@ -146,7 +146,11 @@ record LookupResolver(
 
     private Optional<Lookup> lookup(RoleModel role, Dimension dimension, List<Formula> written, Formulas own) {
         List<Formula> by = written.stream()
-                .map(part -> dimension instanceof Dimension.Calendar
+                .map(part -> dimension
+                                        .day()
+                                        .filter(day ->
+                                                dimension.table().naturalKey().equals(List.of(day)))
+                                        .isPresent()
                                 && part.value().type().equals(Type.TIMESTAMP)
                         ? part.with(Expressions.cast(part.value(), Type.DATE))
                         : part)

@@ -5,6 +5,7 @@ import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Fact;
+import dev.loadstar.internal.graph.Hierarchy;
 import dev.loadstar.internal.graph.Inference;
 import dev.loadstar.internal.graph.LoadOrder;
 import dev.loadstar.internal.graph.Staging;
@@ -16,6 +17,7 @@ import dev.loadstar.internal.model.DimensionModel;
 import dev.loadstar.internal.model.FactModel;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
+import dev.loadstar.internal.model.RoleModel;
 import dev.loadstar.internal.model.SavedQuery;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.query.Select;
@@ -51,6 +53,7 @@ public final class Resolver {
     private final Map<String, Optional<SourceScope>> sources = new LinkedHashMap<>();
     private final Map<String, Optional<Dimension>> dimensions = new LinkedHashMap<>();
     private final List<Fact> facts = new ArrayList<>();
+    private final List<Hierarchy> hierarchies = new ArrayList<>();
     private final Map<String, Word> factNames = new LinkedHashMap<>();
     private final Map<String, DimensionModel> written = new LinkedHashMap<>();
     private final Set<String> resolving = new LinkedHashSet<>();
@@ -88,7 +91,7 @@ public final class Resolver {
         }
         model.dimensions().forEach(dimension -> written.put(dimension.name().text(), dimension));
         model.dimensions().forEach(dimension -> dimension(dimension.name()));
-        for (FactModel fact : model.facts()) {
+        for (FactModel fact : model.factsAndBridges()) {
             new FactResolver(fact, model.timezone(), mistakes)
                     .resolve(this::source, this::dimension)
                     .ifPresent(resolved -> {
@@ -149,7 +152,8 @@ public final class Resolver {
                                 .map(SourceScope::staging)
                                 .toList(),
                         dimensions.values().stream().flatMap(Optional::stream).toList(),
-                        facts),
+                        facts,
+                        hierarchies),
                 renames);
     }
 
@@ -166,7 +170,9 @@ public final class Resolver {
                         model.dimensions().stream()
                                 .map(DimensionModel::name)
                                 .filter(name -> dimension(name).isEmpty()),
-                        model.facts().stream().map(FactModel::name).filter(name -> !factNames.containsValue(name)))
+                        model.factsAndBridges().stream()
+                                .map(FactModel::name)
+                                .filter(name -> !factNames.containsValue(name)))
                 .map(model.wording()::mentions)
                 .forEach(named -> scopes.stream()
                         .filter(scope -> named.test(scope.name()))
@@ -241,6 +247,29 @@ public final class Resolver {
         renames.put(table.name(), formerNames);
     }
 
+    private void checkOrders(Table dimension, List<Definition> columns) {
+        List<String> names = Lists.filter(dimension.columnNames(), name -> !name.startsWith("_"));
+        columns.stream()
+                .flatMap(column -> column.sortBy().stream())
+                .filter(other -> !names.contains(other.text()))
+                .forEach(other -> mistakes.addUnknown("column", other, names));
+    }
+
+    private void addHierarchy(Dimension dimension, RoleModel parent) {
+        if (dimension instanceof Dimension.Minted minted && !minted.parent().isEmpty()) {
+            Hierarchy hierarchy = Hierarchy.of(minted, parent.missing());
+            NameRules.checkLength(hierarchy.tableName(), parent.name(), mistakes);
+            if (minted.keyColumn().equals(Hierarchy.ANCESTOR_KEY.name())
+                    || Lists.map(model.bridges(), TableNames::of).contains(hierarchy.tableName())) {
+                mistakes.add(
+                        parent.name(),
+                        "`parent` makes the table " + hierarchy.tableName()
+                                + ", and a name of that is taken. Rename the dimension.");
+            }
+            hierarchies.add(hierarchy);
+        }
+    }
+
     private Optional<SourceScope> source(Word name) {
         if (!sources.containsKey(name.text())) {
             mistakes.addUnknown("source", name, sources.keySet());
@@ -259,7 +288,8 @@ public final class Resolver {
             mistakes.add(
                     name,
                     "the dimensions " + problem + ": " + String.join(" -> ", resolving) + " -> " + name.text()
-                            + ". Use a `join` to copy the other row's columns instead.");
+                            + ". Use a `join` to copy the other row's columns instead"
+                            + (resolving.size() == 1 ? ", or `parent` for a hierarchy." : "."));
         } else if (!dimensions.containsKey(name.text())) {
             resolving.add(name.text());
             Optional<Dimension> resolved = new DimensionResolver(
@@ -267,7 +297,11 @@ public final class Resolver {
                     .resolve(this::source);
             resolving.remove(name.text());
             dimensions.put(name.text(), resolved);
-            resolved.ifPresent(dimension -> noteRenames(dimension.table(), model.columns()));
+            resolved.ifPresent(dimension -> {
+                noteRenames(dimension.table(), model.columns());
+                checkOrders(dimension.table(), model.columns());
+                model.parent().ifPresent(parent -> addHierarchy(dimension, parent));
+            });
         }
         return dimensions.getOrDefault(name.text(), Optional.empty());
     }

@@ -77,7 +77,8 @@ record RoleScope(Scope rows, String role, List<String> roles, Map<String, Option
                 dimension instanceof Dimension.Minted minted
                         ? Formula.columns(minted.columns())
                         : dimension.table().columns(),
-                column -> !column.name().equals(dimension.keyColumn()) && !Offsets.isColumn(column.name()));
+                column -> !column.name().equals(dimension.keyColumn())
+                        && !column.name().startsWith("_"));
         List<String> names = Lists.map(columns, Column::name);
         String wanted = name.quoted() ? name.name() : name.name().toLowerCase(Locale.ROOT);
         if (names.contains(wanted)) {

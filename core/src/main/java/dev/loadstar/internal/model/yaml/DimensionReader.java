@@ -1,7 +1,6 @@
 package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.internal.base.Lists;
-import dev.loadstar.internal.base.value.StrictText;
 import dev.loadstar.internal.model.CheckModel;
 import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.DimensionModel;
@@ -12,8 +11,6 @@ import dev.loadstar.internal.model.DimensionModel.Ticks;
 import dev.loadstar.internal.model.InputModel;
 import dev.loadstar.internal.model.RoleModel;
 import dev.loadstar.model.Word;
-import dev.loadstar.type.Type;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,7 +30,9 @@ final class DimensionReader {
             "let",
             "rules",
             "history",
-            "deletes");
+            "deletes",
+            "parent",
+            "day");
 
     private enum Duplicates {
         WARN,
@@ -52,11 +51,28 @@ final class DimensionReader {
         List<CheckModel> checks = CheckReader.read(dimension);
         Optional<Members> generated = generated(dimension);
         if (generated.isPresent()) {
-            return new DimensionModel(entry.key(), generated.get(), List.of(), List.of(), checks);
+            return new DimensionModel(
+                    entry.key(),
+                    generated.get(),
+                    List.of(),
+                    generated.get() instanceof Days ? TableReader.columns(dimension) : List.of(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    checks);
         }
         boolean junk = dimension.flag("junk");
         if (junk) {
-            dimension.refuse("`junk`", "key", "rows", "dimensions", "latest", "duplicates", "history", "deletes");
+            dimension.refuse(
+                    "`junk`",
+                    "key",
+                    "rows",
+                    "dimensions",
+                    "latest",
+                    "duplicates",
+                    "history",
+                    "deletes",
+                    "parent",
+                    "day");
         } else {
             dimension
                     .require("key", "the columns that tell one member from another")
@@ -69,14 +85,22 @@ final class DimensionReader {
                 .filter(given -> junk && columns.isEmpty())
                 .ifPresent(given -> given.mistake("`columns` needs at least one column."));
         List<Word> key = junk ? Lists.map(columns, Definition::name) : dimension.words("key");
-        return new DimensionModel(entry.key(), members(dimension, columns, junk), key, columns, checks);
+        return new DimensionModel(
+                entry.key(),
+                members(dimension, columns, junk),
+                key,
+                columns,
+                dimension.get("parent").map(parent -> RoleReader.parent(parent, entry.key())),
+                dimension.word("day"),
+                checks);
     }
 
     private static Optional<Members> generated(Options dimension) {
         Optional<Item> calendar = dimension.entry("calendar");
         if (calendar.isPresent()) {
-            dimension.refuse("`calendar`", Lists.concat(OF_ROWS, List.of("clock")));
-            return Optional.of(days(calendar.get()));
+            dimension.refuse(
+                    "`calendar`", Lists.concat(Lists.filter(OF_ROWS, key -> !key.equals("columns")), List.of("clock")));
+            return Optional.of(CalendarReader.read(calendar.get()));
         }
         return dimension.entry("clock").map(clock -> {
             dimension.refuse("`clock`", OF_ROWS);
@@ -99,24 +123,5 @@ final class DimensionReader {
         columns.forEach(column ->
                 column.value().ifPresent(value -> rows.get().mistakes().add(value, noExpression)));
         return ListedRows.read(rows.get(), columns.size(), roles, refuses);
-    }
-
-    private static Days days(Item calendar) {
-        Options options = calendar.options("from", "to", "fiscal_year_starts", "holidays");
-        Optional<LocalDate> from = date(options, "from");
-        Optional<LocalDate> to = date(options, "to");
-        Optional<Integer> month = options.parsed(
-                        "fiscal_year_starts", Item.matching("0?[1-9]|1[0-2]"), "a month's number, from 1 to 12")
-                .map(Integer::valueOf);
-        Days days = new Days(from, to, month, options.word("holidays"));
-        if (from.isPresent() && to.isPresent() && to.get().isBefore(from.get())) {
-            calendar.mistake("the calendar ends before it starts: `to` is earlier than `from`.");
-        }
-        return days;
-    }
-
-    private static Optional<LocalDate> date(Options options, String key) {
-        return options.parsed(key, text -> StrictText.parse(text, Type.DATE), "a date such as 2024-01-31")
-                .map(LocalDate.class::cast);
     }
 }

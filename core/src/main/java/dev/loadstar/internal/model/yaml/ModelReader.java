@@ -108,6 +108,7 @@ public final class ModelReader {
                 "transforms",
                 "dimensions",
                 "facts",
+                "bridges",
                 "metrics",
                 "queries",
                 "schedule");
@@ -134,6 +135,7 @@ public final class ModelReader {
                 sources,
                 Lists.map(model.named("dimensions"), DimensionReader::read),
                 Lists.map(model.named("facts"), FactReader::read),
+                Lists.map(model.named("bridges"), FactReader::bridge),
                 Lists.map(model.named("metrics"), MetricReader::read),
                 queries,
                 model.get("schedule")

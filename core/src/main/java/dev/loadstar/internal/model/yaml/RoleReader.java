@@ -22,6 +22,21 @@ final class RoleReader {
                         item.isNull() ? Optional.of(new Word("null", item.key().place(), false)) : item.expression());
     }
 
+    /** A dimension's role of itself. */
+    static RoleModel parent(Item entry, Word dimension) {
+        if (!entry.isMapping()) {
+            return role(entry.key(), dimension, entry.items(), Optional.empty(), Missing.FAIL);
+        }
+        Options parent = entry.options("by", "missing");
+        parent.require("by", "the key of a member's parent");
+        Missing missing = parent.choice("missing", Missing.class).orElse(Missing.FAIL);
+        if (missing != Missing.FAIL && missing != Missing.UNKNOWN) {
+            parent.mistake(
+                    "missing", "a parent that is missing can be `fail`, or `unknown`, which makes the member a root.");
+        }
+        return role(entry.key(), dimension, parent.items("by"), Optional.empty(), missing);
+    }
+
     private static List<RoleModel> roles(Item roles) {
         if (roles.isMapping()) {
             return Lists.map(roles.named(), RoleReader::role);

@@ -10,6 +10,11 @@ import java.util.stream.Stream;
 
 /** Reads an entry of {@code queries}. */
 final class SavedQueryReader {
+    private enum Ties {
+        BREAK,
+        KEEP
+    }
+
     private SavedQueryReader() {}
 
     static SavedQuery read(Item entry, SelectReader selects) {
@@ -21,6 +26,8 @@ final class SavedQueryReader {
                 "order",
                 "limit",
                 "top",
+                "totals",
+                "fill",
                 "select",
                 "file",
                 "sql",
@@ -30,8 +37,8 @@ final class SavedQueryReader {
         Optional<String> written = Stream.of("sql", "select", "file")
                 .filter(key -> query.get(key).isPresent())
                 .findFirst();
-        written.ifPresent(
-                key -> query.refuse("`" + key + "`", "metrics", "by", "where", "having", "order", "limit", "top"));
+        written.ifPresent(key -> query.refuse(
+                "`" + key + "`", "metrics", "by", "where", "having", "order", "limit", "top", "totals", "fill"));
         if (sql.isPresent()) {
             query.refuse("`sql`", "select", "file");
         }
@@ -58,7 +65,9 @@ final class SavedQueryReader {
                 conditions(query, "having"),
                 query.words("order"),
                 query.get("limit").flatMap(item -> count(item, 0)),
-                query.get("top").flatMap(SavedQueryReader::top));
+                query.get("top").flatMap(SavedQueryReader::top),
+                query.flag("totals"),
+                query.words("fill"));
         return metrics.isEmpty() ? Optional.empty() : Optional.of(question);
     }
 
@@ -69,12 +78,13 @@ final class SavedQueryReader {
     }
 
     private static Optional<Question.Top> top(Item item) {
-        Options top = item.options("n", "per", "of");
+        Options top = item.options("n", "per", "of", "ties");
+        boolean keepsTies = top.is("ties", Ties.KEEP);
         List<Word> per = top.words("per");
         Optional<Word> of = top.word("of");
         return top.require("n", "how many rows of each group to keep")
                 .flatMap(n -> count(n, 1))
-                .map(n -> new Question.Top(n, per, of));
+                .map(n -> new Question.Top(n, per, of, keepsTies));
     }
 
     private static Optional<Long> count(Item item, long least) {

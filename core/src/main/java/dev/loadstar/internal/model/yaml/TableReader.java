@@ -50,16 +50,18 @@ final class TableReader {
     private static Definition column(Item entry) {
         Optional<Item> value = Optional.of(entry);
         Optional<Word> former = Optional.empty();
+        Optional<Word> sortBy = Optional.empty();
         if (entry.isMapping()) {
-            Options options = entry.options("value", "renamed_from");
+            Options options = entry.options("value", "renamed_from", "sort_by");
+            sortBy = options.word("sort_by");
             value = options.get("value");
             former = options.word("renamed_from");
         }
         if (value.isEmpty() || value.get().isNull()) {
-            return new Definition(entry.key(), Optional.empty(), true, former);
+            return new Definition(entry.key(), Optional.empty(), true, former, sortBy);
         }
         Optional<Word> expression = value.get().expression();
-        return new Definition(entry.key(), expression, expression.isPresent(), former);
+        return new Definition(entry.key(), expression, expression.isPresent(), former, sortBy);
     }
 
     private static Definition definition(Item entry) {

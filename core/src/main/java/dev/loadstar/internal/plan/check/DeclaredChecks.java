@@ -1,15 +1,18 @@
 package dev.loadstar.internal.plan.check;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.graph.Check;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.IncrementalMode;
 import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Node;
 import dev.loadstar.internal.graph.Staging;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.step.Assert;
+import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.Loading;
 import dev.loadstar.internal.plan.step.Request;
@@ -83,6 +86,18 @@ public record DeclaredChecks(Request request, SqlContext context, Node node) {
     private Optional<Sql> query(Check.Form form) {
         Sql unknown = Sql.number(Dimension.UNKNOWN);
         Sql from = seen(Optional.empty());
+        if (form instanceof Check.NoGaps gaps && gaps.isOfOwnCalendar()) {
+            Dimension calendar = calendarOf(gaps.role());
+            return Optional.of(Sql.of("""
+    select {day}, count(f.k)
+    from {calendar} d left join (select distinct {key} as k from {rows}) f on f.k = {surrogate}
+    where {day} is not null group by 1 order by 1""")
+                    .with("day", Sql.column("d", calendar.day().orElseThrow()))
+                    .with("calendar", calendar.table())
+                    .with("key", key(gaps.role()))
+                    .with("rows", from)
+                    .with("surrogate", Sql.column("d", calendar.keyColumn())));
+        }
         if (form instanceof Check.NoGaps gaps) {
             return Optional.of(Sql.of("select distinct {key} from {rows} where {key} <> {unknown} order by 1")
                     .with("key", key(gaps.role()))
@@ -91,9 +106,27 @@ public record DeclaredChecks(Request request, SqlContext context, Node node) {
         }
         if (form instanceof Check.Fresh fresh) {
             Expression newest = Snippet.compile("max(moment)", Map.of("moment", fresh.value()));
-            return Optional.of(Sql.of("select {} from {}", context.render(newest), from));
+            List<Sql> calendars = Lists.map(
+                    Lookup.rolesIn(fresh.value()),
+                    role -> Sql.of(" join {calendar} {alias} on {surrogate} = {key}")
+                            .with("calendar", calendarOf(role).table())
+                            .with("alias", Sql.name(Lookup.relationOf(role)))
+                            .with(
+                                    "surrogate",
+                                    Sql.column(
+                                            Lookup.relationOf(role),
+                                            calendarOf(role).keyColumn()))
+                            .with("key", key(role)));
+            return Optional.of(
+                    Sql.of("select {} from {}", context.render(newest), Clauses.concat(from, Sql.join("", calendars))));
         }
         return Optional.empty();
+    }
+
+    private Dimension calendarOf(String role) {
+        return Lists.filter(node.lookups(), lookup -> lookup.role().equals(role))
+                .get(0)
+                .dimension();
     }
 
     private static Sql key(String role) {

@@ -1,19 +1,21 @@
 package dev.loadstar.internal.plan.dimension;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Literal;
 import dev.loadstar.internal.expression.Expression.Reference;
 import dev.loadstar.internal.expression.Snippet;
-import dev.loadstar.internal.graph.CalendarColumns;
 import dev.loadstar.internal.graph.Dimension;
 import dev.loadstar.internal.graph.Input;
+import dev.loadstar.internal.graph.calendar.CalendarColumns;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Condition;
 import dev.loadstar.internal.plan.step.InputSql;
 import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.plan.step.Write;
+import dev.loadstar.internal.query.Rels;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.type.Type;
 import java.time.LocalDate;
@@ -124,9 +126,10 @@ public record CalendarSteps(SqlContext context, Dimension.Calendar calendar) {
             return List.of();
         }
         String work = context.workTable("holidays");
-        Map<String, Sql> marks = new LinkedHashMap<>();
-        marks.put(CalendarColumns.IS_HOLIDAY, context.bool(true));
-        marks.put(CalendarColumns.HOLIDAY, Sql.raw("h.name"));
+        Expression ownDay = new Reference("d", DAY, Type.DATE);
+        Map<String, Sql> marks = Maps.mapValues(
+                calendar.onHoliday(new Reference("h", "name", Type.TEXT)),
+                value -> context.render(Rels.substitute(value, Map.of(Input.reference(CalendarColumns.DAY), ownDay))));
         Sql unmarked =
                 Sql.of("{} = h.day and {} is null", Sql.column("d", DAY), Sql.column("d", CalendarColumns.HOLIDAY));
         return Lists.concat(

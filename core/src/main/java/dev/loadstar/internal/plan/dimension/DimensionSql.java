@@ -54,6 +54,14 @@ public record DimensionSql(SqlContext context, Dimension dimension) {
         return all.subList(1, all.size());
     }
 
+    /** Those of them that its own load fills. */
+    public List<Column> loaded() {
+        return Lists.filter(
+                columns(),
+                column -> !(dimension instanceof Dimension.Minted minted
+                        && minted.ofHierarchy().contains(column)));
+    }
+
     /** Whether a row of the dimension is the member that has a natural key. */
     public Sql isMember(String alias, List<Sql> key) {
         List<Sql> own = naturalKey(alias);

@@ -97,7 +97,7 @@ public record HistorySql(
     List<String> attributes() {
         List<Column> computed = List.of(Table.VALID_FROM, Table.VALID_TO, Table.IS_CURRENT);
         return new DimensionSql(context, dimension)
-                .columns().stream()
+                .loaded().stream()
                         .filter(column -> !keyNames().contains(column.name())
                                 && !computed.contains(column)
                                 && !(dimension.tracking().infers() && column.equals(Tracking.IS_INFERRED)))

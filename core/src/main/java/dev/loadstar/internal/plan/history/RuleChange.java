@@ -133,6 +133,7 @@ public record RuleChange(boolean redated, List<Formula> editedRules, List<Expres
                         false,
                         dimension.tracking(),
                         dimension.refusesDisagreement(),
+                        dimension.day(),
                         List.of());
                 if (Definitions.fingerprint(
                                 Definitions.dimension(variant, old.tracked().keySet()))

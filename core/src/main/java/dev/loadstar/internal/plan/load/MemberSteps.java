@@ -266,7 +266,13 @@ public final class MemberSteps {
                 where {d_surrogate} is null""")
                 .with("highest", context.highestKey(dimension))
                 .with("key", context.ascending(shared.naturalKey("m")))
-                .with("values", Clauses.columns("m", Lists.map(shared.columns(), Column::name)))
+                .with(
+                        "values",
+                        Lists.map(
+                                shared.columns(),
+                                column -> shared.loaded().contains(column)
+                                        ? Sql.column("m", column.name())
+                                        : shared.firstValue(column, false)))
                 .with("members", Sql.table(members))
                 .with("is_member", shared.isMemberFor("m"));
         return Step.run(SqlStatement.insert(table, select));
@@ -274,7 +280,7 @@ public final class MemberSteps {
 
     private List<Step> overwrite() {
         List<String> attributes = Lists.filter(
-                Lists.map(shared.columns(), Column::name),
+                Lists.map(shared.loaded(), Column::name),
                 name -> !shared.keyNames().contains(name));
         if (attributes.isEmpty()) {
             return List.of();

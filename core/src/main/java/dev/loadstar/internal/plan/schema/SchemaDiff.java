@@ -4,7 +4,6 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.graph.Dimension;
-import dev.loadstar.internal.graph.Fact;
 import dev.loadstar.internal.graph.Star;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
 import dev.loadstar.internal.state.Published;
@@ -52,7 +51,8 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
                 }
             });
         }
-        star.all(Fact.class).forEach(fact -> diff.compare(fact.table(), star, state));
+        Lists.filter(star.tables(), table -> table.kind().isReloaded())
+                .forEach(table -> diff.compare(table, star, state));
         if (!losses.isEmpty() && !allowLoss) {
             throw Fault.MODEL.failure(
                     "This build would discard data that the sources may not give again:" + bullets(losses)

@@ -4,7 +4,9 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.graph.Dimension;
+import dev.loadstar.internal.graph.Hierarchy;
 import dev.loadstar.internal.graph.Tracking;
+import dev.loadstar.internal.graph.calendar.CalendarColumns;
 import dev.loadstar.internal.plan.schema.SchemaChange.Alter;
 import dev.loadstar.internal.plan.step.TableDefinition;
 import dev.loadstar.sql.Table;
@@ -44,9 +46,7 @@ record SchemaLosses(Dimension dimension, Alter change) {
             return !change.added().isEmpty() || !change.dropped().isEmpty();
         }
         if (dimension instanceof Dimension.Calendar) {
-            Dimension.Calendar plain = new Dimension.Calendar(
-                    change.table(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), List.of());
-            return !before.columnNames().containsAll(plain.columns().keySet());
+            return !CalendarColumns.areAmong(before.columnNames());
         }
         return before.naturalKey().isEmpty() != dimension.junk()
                 || !Set.copyOf(keyOf(before)).equals(Set.copyOf(keyOf(change.table())))
@@ -92,7 +92,10 @@ record SchemaLosses(Dimension dimension, Alter change) {
         for (String column : change.dropped()) {
             Optional<Table.ForeignKey> role = TableDefinition.role(change.stored(), column);
             boolean mended = role.isPresent() && role.equals(TableDefinition.role(change.table(), column));
-            if (!column.equals(Tracking.IS_INFERRED.name()) && !mended && !Offsets.isColumn(column)) {
+            if (!column.equals(Tracking.IS_INFERRED.name())
+                    && !mended
+                    && !Offsets.isColumn(column)
+                    && !Hierarchy.isParentColumn(column)) {
                 losses.add(table + " would lose the column " + column
                         + role.map(key -> ", which points at " + key.table() + ",")
                                 .orElse("")

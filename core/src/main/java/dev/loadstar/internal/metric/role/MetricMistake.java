@@ -1,4 +1,4 @@
-package dev.loadstar.internal.metric;
+package dev.loadstar.internal.metric.role;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
@@ -18,28 +18,38 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** What is wrong with a metric or a question, at the words that say it. */
-final class MetricMistake extends RuntimeException {
-    record Point(Word word, int offset, String message) {}
+public final class MetricMistake extends RuntimeException {
+    /** {@code startsWithName} keeps the message's first letter as it is. */
+    public record Point(Word word, int offset, String message, boolean startsWithName) {
+        public Point(Word word, int offset, String message) {
+            this(word, offset, message, TableNames.kindSuggestedBy(message).isPresent());
+        }
+    }
 
     /** Empty if all that is wrong has been reported with the model. */
-    final transient List<Point> points;
+    public final transient List<Point> points;
 
-    MetricMistake(List<Point> points) {
+    public MetricMistake(List<Point> points) {
         super(null, null, false, false);
         this.points = points;
     }
 
-    MetricMistake(Word word, String message) {
+    public MetricMistake(Word word, String message) {
         this(List.of(new Point(word, 0, message)));
     }
 
-    static MetricMistake unknown(String what, Word name, Collection<String> valid) {
+    public static MetricMistake unknown(String what, Word name, Collection<String> valid) {
         return new MetricMistake(
                 name, "unknown " + what + " " + Values.show(name.text()) + ". " + Names.suggest(name.text(), valid));
     }
 
+    /** For a message that starts with a metric's name. */
+    public static MetricMistake about(Word word, String message) {
+        return new MetricMistake(List.of(new Point(word, 0, message, true)));
+    }
+
     /** Places a mistake in an expression at the word that holds the expression. */
-    static <T> T in(Word word, Supplier<T> typing) {
+    public static <T> T in(Word word, Supplier<T> typing) {
         try {
             return typing.get();
         } catch (ExpressionMistake e) {
@@ -48,11 +58,11 @@ final class MetricMistake extends RuntimeException {
     }
 
     /** Goes on after a mistake, so that all are reported at once. */
-    static final class Collector {
+    public static final class Collector {
         private final Set<Point> points = new LinkedHashSet<>();
         private boolean failed;
 
-        <T> Collector each(List<T> items, Consumer<T> work) {
+        public <T> Collector each(List<T> items, Consumer<T> work) {
             for (T item : items) {
                 try {
                     work.accept(item);
@@ -64,19 +74,19 @@ final class MetricMistake extends RuntimeException {
             return this;
         }
 
-        void throwIfAny() {
+        public void throwIfAny() {
             if (failed) {
                 throw new MetricMistake(List.copyOf(points));
             }
         }
     }
 
-    void addTo(Mistakes mistakes) {
+    public void addTo(Mistakes mistakes) {
         points.forEach(point -> mistakes.add(point.word().placeOf(point.offset()), point.message()));
     }
 
     /** Points into the model where that is at fault, and otherwise into what was asked. */
-    LoadstarException failure(Mistakes mistakes) {
+    public LoadstarException failure(Mistakes mistakes) {
         List<Point> asked = Lists.filter(points, point -> point.word().isAsked());
         if (asked.isEmpty()) {
             return mistakes.failureWith(this::addTo);
@@ -86,8 +96,7 @@ final class MetricMistake extends RuntimeException {
 
     private static String explain(Point point) {
         String text = point.word().text();
-        // A table's name keeps its case.
-        String message = TableNames.kindSuggestedBy(point.message()).isPresent()
+        String message = point.startsWithName()
                 ? point.message()
                 : Character.toUpperCase(point.message().charAt(0))
                         + point.message().substring(1);

@@ -1,0 +1,80 @@
+package dev.loadstar.internal.metric;
+
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.expression.Expression;
+import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.expression.Expressions;
+import dev.loadstar.internal.metric.role.FactScope;
+import dev.loadstar.internal.metric.role.MetricMistake;
+import dev.loadstar.internal.metric.role.RoleStep;
+import dev.loadstar.internal.metric.rows.Last;
+import dev.loadstar.internal.metric.rows.Measure;
+import dev.loadstar.internal.metric.rows.Shift;
+import dev.loadstar.internal.model.MetricModel;
+import dev.loadstar.internal.query.Rels;
+import dev.loadstar.model.Word;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Settles the calendar role that a measure is shifted along in one question.
+ *
+ * @param metric the one that has the measure
+ * @param asked the groups' values and the conditions, in the measure's fact
+ */
+record CalendarChoice(Word metric, FactScope fact, List<Expression> asked) {
+    /** The fact's only one, else the only one that the question uses, else the metric's own. */
+    Measure settled(Measure measure) {
+        Shift shift = measure.rows().shift().orElseThrow();
+        Optional<RoleStep> named = shift.role()
+                .map(path -> fact.path(Word.asked(path)))
+                .or(() -> measure.rows().last().map(Last::role));
+        List<RoleStep> all = Stream.concat(fact.calendars().stream(), named.stream())
+                .distinct()
+                .toList();
+        List<RoleStep> used =
+                Lists.filter(all, role -> Rels.used(asked).stream().anyMatch(role::leadsTo));
+        RoleStep role = all.size() == 1
+                ? all.get(0)
+                : used.size() == 1
+                        ? used.get(0)
+                        : named.orElseThrow(() -> mistake("can go along "
+                                + String.join(" or ", Lists.map(used.isEmpty() ? all : used, RoleStep::path))
+                                + ". Group or filter by just one of them, or give the metric `along`."));
+        refuseMixed(role);
+        if (shift.stretch().orElse(null) instanceof MetricModel.Cumulative since) {
+            since.column()
+                    .filter(column -> !role.table().columnNames().contains(column))
+                    .ifPresent(column -> {
+                        throw mistake(
+                                "starts over with each " + column + ", but "
+                                        + role.table().name()
+                                        + " has no such column. Give the calendar `fiscal_year_starts`, `retail` or a column of that name.");
+                    });
+        }
+        return measure.with(shift.along(role.path()));
+    }
+
+    private void refuseMixed(RoleStep role) {
+        for (Expression value : asked) {
+            List<Reference> columns = Expressions.references(value);
+            Optional<Reference> own = columns.stream()
+                    .filter(column -> fact.determines(role, List.of(column)))
+                    .findFirst();
+            Optional<Reference> other = columns.stream()
+                    .filter(column -> !fact.determines(role, List.of(column)))
+                    .findFirst();
+            if (own.isPresent() && other.isPresent()) {
+                throw mistake(
+                        "counts the rows of other days than a group's own, so " + FactScope.shown(own.get()) + " and "
+                                + FactScope.shown(other.get())
+                                + " cannot be in one condition or grouping. Join them with `and`, or put the condition in a metric's `where`.");
+            }
+        }
+    }
+
+    private MetricMistake mistake(String cause) {
+        return MetricMistake.about(metric, metric.text() + " " + cause);
+    }
+}
