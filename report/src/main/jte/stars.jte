@@ -45,7 +45,7 @@
   </div>
 </article>
 @endif
-@for(Entity fact : facts)
+@for(Entity fact : java.util.stream.Stream.concat(facts.stream(), site.of(Entity.Kind.BRIDGE).stream()).toList())
 <article class="card">
   <header><div><h2>${Labels.label(fact.name())}</h2><p class="sentence">${fact.summary()}</p>@template.badges(badges = site.badges(fact))</div></header>
   @template.diagram(diagram = Diagram.star(fact, site), kind = "star")

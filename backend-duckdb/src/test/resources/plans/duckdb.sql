@@ -19,7 +19,8 @@ create table "dim_date" ("date_key" bigint not null,
     "weekday_number" bigint,
     "iso_year" bigint,
     "iso_week" bigint,
-    "is_weekend" boolean);
+... 2 #e9d8763b
+    "year_quarter" varchar);
 create table "fact_sale" ("customer_key" bigint not null,
     "date_key" bigint not null,
     "id" bigint,
@@ -27,7 +28,7 @@ create table "fact_sale" ("customer_key" bigint not null,
     "_batch" bigint,
     "_run" bigint);
 create table "fact_basket" ("order_id" bigint, "lines" bigint, "total" decimal(38,2), "_batch" bigint, "_run" bigint);
-... 29 #3764002d
+... 31 #6140aabf
 
 -- first build: load dim_customer
 ... 1 #70acfc62
@@ -58,10 +59,9 @@ select cast(10 as bigint);
   where not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed"  ... #9fa3702b
 ... 11 #00655846
   where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cas ... #7d14f9f4
-... 3 #d5fb81a4
-  select -1,
+... 4 #efb01fca
     cast(null as text),
-    '(unknown)',
+... 1 #2ebc3de5
     cast(null as timestamp),
 ... 1 #93c80e1b
     cast(null as boolean),
@@ -96,11 +96,13 @@ select cast(10 as bigint);
     "weekday_number" = cast(date_part('isodow', "s"."date") as bigint),
     "iso_year" = cast(date_part('isoyear', "s"."date") as bigint),
     "iso_week" = cast(date_part('week', "s"."date") as bigint),
-    "is_weekend" = (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint))
-... 5 #aa4afe08
+    "is_weekend" = (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint)),
+    "week_start" = coalesce(case when (- ((cast(date_part('isodow', "s"."date") as bigint) + cast(6 as bigint)) % cast(7 as bigint))) >= -3660000 and (- ((cast(date_part('isodow', "s"."date") as bigint) + cast(6 as bigint)) % cast(7 as bigint))) <= 3660000 then case when cast("s"."date" + to_microse ... #f3f41280
+    "year_quarter" = (substr(cast("s"."date" as text), (1), (4)) || ('-Q' || cast(cast(date_part('quarter', "s"."date") as bigint) as text)))
+... 5 #cc0a878f
     cast(null as date),
     cast(null as bigint),
-... 15 #e9063f79
+... 17 #d238d973
   select coalesce(case when cast(date_part('year', "e"."earliest") as bigint) between 1 and 9999 and cast(1 as bigint) between 1 and 12 and cast(1 as bigint) between 1 and 31 then case when cast(1 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."earliest") as ... #14124405
     (((epoch_us(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as bigint) between 1 and 12 and cast(31 as bigint) between 1 and 31 then case when cast(31 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."newes ... #eeaaebc8
 ... 3 #212a252f
@@ -108,7 +110,7 @@ select cast(10 as bigint);
   where (((epoch_us(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as bigint) between 1 and 12 and cast(31 as bigint) between 1 and 31 then case when cast(31 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."n ... #65ad0bf8
 ... 2 #07120c56
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date));
-... 3 #2b3588a9
+... 3 #b288e882
   select (((cast(date_part('year', "s"."date") as bigint) * cast(10000 as bigint)) + (cast(date_part('month', "s"."date") as bigint) * cast(100 as bigint))) + cast(date_part('day', "s"."date") as bigint)),
 ... 1 #d36bf3dd
     cast(date_part('year', "s"."date") as bigint),
@@ -121,7 +123,9 @@ select cast(10 as bigint);
     cast(date_part('isodow', "s"."date") as bigint),
     cast(date_part('isoyear', "s"."date") as bigint),
     cast(date_part('week', "s"."date") as bigint),
-    (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint))
+    (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint)),
+    coalesce(case when (- ((cast(date_part('isodow', "s"."date") as bigint) + cast(6 as bigint)) % cast(7 as bigint))) >= -3660000 and (- ((cast(date_part('isodow', "s"."date") as bigint) + cast(6 as bigint)) % cast(7 as bigint))) <= 3660000 then case when cast("s"."date" + to_microseconds((- ((cast ... #319c60fa
+    (substr(cast("s"."date" as text), (1), (4)) || ('-Q' || cast(cast(date_part('quarter', "s"."date") as bigint) as text)))
   from (select coalesce(case when least("numbers"."n", "span"."days") >= -3660000 and least("numbers"."n", "span"."days") <= 3660000 then case when cast("span"."first_day" + to_microseconds(least("numbers"."n", "span"."days") * 86400000000) as date) between cast('0001-01-01' as date) and cast('9999- ... #2ea7c0be
 ... 56 #3b5c086c
 
@@ -134,7 +138,7 @@ select cast(10 as bigint);
   where (not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and ("s"."amount" > cast('0.00' as decimal(8,2)))) and ("s"."id" is null);
 ... 18 #7cf16773
   where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null)))) t
-... 83 #86bd3971
+... 85 #e12a3f55
     cast('0001-01-01 00:00:00' as timestamp),
     cast('9999-12-31 00:00:00' as timestamp),
 ... 9 #c83e6139
@@ -209,7 +213,7 @@ create table "mart_by_city" ("customer_city" varchar, "revenue" decimal(38,2));
 ... 198 #958c4394
 
 -- new files: load fact_sale
-... 177 #89bedff5
+... 179 #d93182d9
     cast(2 as bigint) as "_run"
 ... 70 #6184e524
 

@@ -23,7 +23,9 @@ create table "dim_date" ("date_key" bigint not null,
     "weekday_number" bigint,
     "iso_year" bigint,
     "iso_week" bigint,
-... 2 #3fca6fca
+... 2 #e9d8763b
+    "year_quarter" mediumtext character
+... 2 #2f2e6196
     index loadstar_key ("date")) engine = InnoDB row_format = dynamic;
 create table "fact_sale" ("customer_key" bigint not null,
     "date_key" bigint not null,
@@ -33,7 +35,7 @@ create table "fact_sale" ("customer_key" bigint not null,
     "_run" bigint) engine = InnoDB row_format = dynamic;
 create table "fact_basket" ("order_id" bigint,
     "lines" bigint,
-... 32 #d4835c7c
+... 34 #26ff928e
 
 -- first build: load dim_customer
 ... 1 #70acfc62
@@ -101,8 +103,7 @@ create view "loadstar_work_4_members" as
   where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast("s"."changed" as datetime(6)) is null) then cast('0001-01-01 00:00:00' as datetime(6)) when (cast("s"."changed" as datetime(6)) > cast('9999-12-30 23:59:59.999999' as datetime(6)))  ... #de0a674c
 ... 3 #d5fb81a4
   select -1, (cast(null as char character
-... 1 #b301f7e4
-    '(unknown)',
+... 2 #b797368b
     cast(null as datetime(6)),
 ... 1 #354b0d85
     cast(null as signed),
@@ -198,11 +199,18 @@ update "dim_date" d
     3) div 100 as signed),
     "d"."iso_week" = cast(week("s"."date",
     3) as signed),
-    "d"."is_weekend" = (cast(weekday("s"."date") + 1 as signed) >= cast(6 as signed));
-... 1 #e79e7245
-  select -1,
+    "d"."is_weekend" = (cast(weekday("s"."date") + 1 as signed) >= cast(6 as signed)),
+    "d"."week_start" = coalesce(case when (((cast(weekday("s"."date") + 1 as signed) + cast(6 as signed)) % cast(7 as signed)) * -1) >= -3660000 and (((cast(weekday("s"."date") + 1 as signed) + cast(6 as signed)) % cast(7 as signed)) * -1) <= 3660000 then case when timestampdiff(second,
+    timestamp '0001-01-01 00:00:00',
+    "s"."date") + (((cast(weekday("s"."date") + 1 as signed) + cast(6 as signed)) % cast(7 as signed)) * -1) * 86400 between 0 and 315537897599 then cast("s"."date" + interval ((((cast(weekday("s"."date") + 1 as signed) + cast(6 as signed)) % cast(7 as signed)) * -1) * 1) day as date) end end,
+    case when (((cast(weekday("s"."date") + 1 as signed) + cast(6 as signed)) % cast(7 as signed)) * -1) is not null and "s"."date" is not null then cast(9223372036854775807 + length('loadstar: date_add leaves the years 1 to 9999') as date) end),
+    "d"."year_quarter" = (substr((cast(cast("s"."date" as date) as char character
+... 2 #27b6f292
+    (4)) || ('-Q' || (cast(cast(cast(quarter("s"."date") as signed) as decimal(20,0)) as char character
+  set utf8mb4) /*M! collate utf8mb4_nopad_bin */ /*!80017 collate utf8mb4_0900_bin */)));
+... 2 #637cfe90
     cast(null as date),
-... 15 #564ecbec
+... 17 #2b74a02c
 create table "loadstar_work_5_span" engine = InnoDB as
   select coalesce(case when cast(year("e"."earliest") as signed) between 1 and 9999 and cast(1 as signed) between 1 and 12 and cast(1 as signed) between 1 and 31 then case when cast(1 as signed) <= 28 or cast(day(cast((date '0001-01-01' + interval (cast(year("e"."earliest") as signed) * 12 + cast(1  ... #f6d1e9bd
     ((timestampdiff(microsecond, coalesce(case when cast(year("e"."earliest") as signed) between 1 and 9999 and cast(1 as signed) between 1 and 12 and cast(1 as signed) between 1 and 31 then case when cast(1 as signed) <= 28 or cast(day(cast((date '0001-01-01' + interval (cast(year("e"."earliest") a ... #f4e595fe
@@ -212,7 +220,7 @@ create table "loadstar_work_5_span" engine = InnoDB as
 ... 2 #07120c56
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date));
 analyze table "loadstar_work_5_span";
-... 3 #2b3588a9
+... 3 #b288e882
   select (((cast(year("s"."date") as signed) * cast(10000 as signed)) + (cast(month("s"."date") as signed) * cast(100 as signed))) + cast(day("s"."date") as signed)),
 ... 1 #d36bf3dd
     cast(year("s"."date") as signed),
@@ -229,7 +237,12 @@ analyze table "loadstar_work_5_span";
 ... 1 #a207e365
     cast(week("s"."date",
 ... 1 #004a72a3
-    (cast(weekday("s"."date") + 1 as signed) >= cast(6 as signed))
+    (cast(weekday("s"."date") + 1 as signed) >= cast(6 as signed)),
+    coalesce(case when (((cast(weekday("s"."date") + 1 as signed) + cast(6 as signed)) % cast(7 as signed)) * -1) >= -3660000 and (((cast(weekday("s"."date") + 1 as signed) + cast(6 as signed)) % cast(7 as signed)) * -1) <= 3660000 then case when timestampdiff(second,
+... 3 #e396f712
+    (substr((cast(cast("s"."date" as date) as char character
+... 3 #d587d9d6
+  set utf8mb4) /*M! collate utf8mb4_nopad_bin */ /*!80017 collate utf8mb4_0900_bin */)))
   from (select coalesce(case when cast(least(coalesce("numbers"."n", "span"."days"), coalesce("span"."days", "numbers"."n")) as signed) >= -3660000 and cast(least(coalesce("numbers"."n", "span"."days"), coalesce("span"."days", "numbers"."n")) as signed) <= 3660000 then case when timestampdiff(second ... #d745bf67
 ... 1 #8cf72eef
   cross join (select cast("digit1".n * 1 + "digit10".n * 10 + "digit100".n * 100 + "digit1000".n * 1000 + "digit10000".n * 10000 as signed) as n
@@ -266,7 +279,7 @@ create table "loadstar_work_6_span" engine = InnoDB as
   where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null)))) t
 ... 5 #c2c047ec
 analyze table "loadstar_work_6_span";
-... 90 #bb5f9d68
+... 99 #e524a048
   from "dim_customer" d) + row_number() over (order by "o"."_k1"), "o"."_k1", (cast(null as char character
 ... 1 #b301f7e4
     cast('0001-01-01 00:00:00' as datetime(6)),
@@ -398,7 +411,7 @@ analyze table "loadstar_work_4_rejected_others";
 create table "loadstar_work_6_input" engine = InnoDB as
 ... 4 #782da8b6
 analyze table "loadstar_work_6_input";
-... 184 #dcb4f4b2
+... 193 #f8d92d12
 create table "loadstar_work_6_added" engine = InnoDB as
 ... 5 #f0a6bbe8
     cast(2 as signed) as "_run"

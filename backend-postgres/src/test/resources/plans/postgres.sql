@@ -18,7 +18,9 @@ create table "dim_date" ("date_key" bigint not null,
     "weekday_number" bigint,
     "iso_year" bigint,
     "iso_week" bigint,
-... 3 #cb9c9ff7
+... 2 #e9d8763b
+    "year_quarter" text collate "C",
+... 2 #6e0ce663
 create table "fact_sale" ("customer_key" bigint not null,
     "date_key" bigint not null,
     "id" bigint,
@@ -32,7 +34,7 @@ create table "fact_basket" ("order_id" bigint,
     "lines" bigint,
 ... 2 #dfe1aa27
     "_run" bigint) partition by range ("_run");
-... 29 #3764002d
+... 31 #6140aabf
 
 -- first build: load dim_customer
 ... 1 #70acfc62
@@ -81,8 +83,7 @@ analyze "loadstar_rejects";
   where not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cast('9999-12-30 23:59:59.999999' as timestamp) else cast("s"."changed"  ... #9fa3702b
 ... 11 #00655846
   where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast("s"."changed" as timestamp) is null) then cast('0001-01-01 00:00:00' as timestamp) when (cast("s"."changed" as timestamp) > cast('9999-12-30 23:59:59.999999' as timestamp)) then cas ... #7d14f9f4
-... 3 #d5fb81a4
-  select -1,
+... 4 #efb01fca
     (cast(null as text) collate "C"),
     (cast('(unknown)' as text) collate "C"),
     cast(null as timestamp),
@@ -135,11 +136,15 @@ analyze "dim_customer";
     "weekday_number" = cast(date_part('isodow', "s"."date") as bigint),
     "iso_year" = cast(date_part('isoyear', "s"."date") as bigint),
     "iso_week" = cast(date_part('week', "s"."date") as bigint),
-    "is_weekend" = (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint))
-... 5 #aa4afe08
+    "is_weekend" = (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint)),
+    "week_start" = coalesce(case when (- ((cast(date_part('isodow', "s"."date") as bigint) + cast(6 as bigint)) % cast(7 as bigint))) >= -3660000 and (- ((cast(date_part('isodow', "s"."date") as bigint) + cast(6 as bigint)) % cast(7 as bigint))) <= 3660000 then case when cast("s"."date" + (- ((cast( ... #7f163d17
+    "year_quarter" = (substr((to_char(cast("s"."date" as timestamp), 'YYYY-MM-DD') collate "C"), (1), (4)) || ((cast('-Q' as text) collate "C") || (cast(cast(date_part('quarter', "s"."date") as bigint) as text) collate "C")))
+... 5 #cc0a878f
     cast(null as date),
     cast(null as bigint),
-... 15 #dddbebc6
+... 11 #b93ac3ca
+    (cast('(unknown)' as text) collate "C")
+... 5 #11ba5ce9
   select coalesce(case when cast(date_part('year', "e"."earliest") as bigint) between 1 and 9999 and cast(1 as bigint) between 1 and 12 and cast(1 as bigint) between 1 and 31 then case when cast(1 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."earliest") as ... #be4dfcf4
     ((cast(coalesce(case when cast(date_part('year', "e"."newest") as bigint) between 1 and 9999 and cast(12 as bigint) between 1 and 12 and cast(31 as bigint) between 1 and 31 then case when cast(31 as bigint) <= 28 or cast(date_part('day', cast(make_date(cast(cast(date_part('year', "e"."newest") a ... #d2453d94
 ... 3 #212a252f
@@ -148,7 +153,7 @@ analyze "dim_customer";
 ... 2 #07120c56
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date));
 analyze "loadstar_work_5_span";
-... 3 #2b3588a9
+... 3 #b288e882
   select (((cast(date_part('year', "s"."date") as bigint) * cast(10000 as bigint)) + (cast(date_part('month', "s"."date") as bigint) * cast(100 as bigint))) + cast(date_part('day', "s"."date") as bigint)),
 ... 1 #d36bf3dd
     cast(date_part('year', "s"."date") as bigint),
@@ -161,7 +166,9 @@ analyze "loadstar_work_5_span";
     cast(date_part('isodow', "s"."date") as bigint),
     cast(date_part('isoyear', "s"."date") as bigint),
     cast(date_part('week', "s"."date") as bigint),
-    (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint))
+    (cast(date_part('isodow', "s"."date") as bigint) >= cast(6 as bigint)),
+    coalesce(case when (- ((cast(date_part('isodow', "s"."date") as bigint) + cast(6 as bigint)) % cast(7 as bigint))) >= -3660000 and (- ((cast(date_part('isodow', "s"."date") as bigint) + cast(6 as bigint)) % cast(7 as bigint))) <= 3660000 then case when cast("s"."date" + (- ((cast(date_part('isod ... #07131411
+    (substr((to_char(cast("s"."date" as timestamp), 'YYYY-MM-DD') collate "C"), (1), (4)) || ((cast('-Q' as text) collate "C") || (cast(cast(date_part('quarter', "s"."date") as bigint) as text) collate "C")))
   from (select coalesce(case when least("numbers"."n", "span"."days") >= -3660000 and least("numbers"."n", "span"."days") <= 3660000 then case when cast("span"."first_day" + least("numbers"."n", "span"."days") * interval '86400 seconds' as date) between cast('0001-01-01' as date) and cast('9999-12-3 ... #dcf5a287
 ... 55 #fff7b471
 analyze "dim_date";
@@ -186,7 +193,7 @@ analyze "loadstar_work_6_versions";
   where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null)))) t
 ... 5 #d154439c
 analyze "loadstar_work_6_span";
-... 79 #66d22209
+... 81 #0857882f
     cast('0001-01-01 00:00:00' as timestamp),
     cast('9999-12-31 00:00:00' as timestamp),
 ... 9 #c83e6139
@@ -266,7 +273,7 @@ analyze "loadstar_work_4_rejected_others";
 -- new files: load fact_sale
 ... 5 #f64bc9f3
 analyze "loadstar_work_6_input";
-... 177 #1b3626f9
+... 179 #66b9739f
     cast(2 as bigint) as "_run"
 ... 6 #460fb29d
 analyze "loadstar_work_6_added";

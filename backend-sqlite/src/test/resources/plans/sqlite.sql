@@ -24,6 +24,8 @@ create table "dim_date" ("date_key" INTEGER not null,
     "iso_year" INTEGER,
     "iso_week" INTEGER,
     "is_weekend" INTEGER,
+    "week_start" TEXT,
+    "year_quarter" TEXT,
 ... 1 #162c4bde
     constraint "loadstar_key_7b3813e20c53b63b" unique ("date")) strict;
 create table "fact_sale" ("customer_key" INTEGER not null,
@@ -36,7 +38,7 @@ create table "fact_sale" ("customer_key" INTEGER not null,
     foreign key ("date_key") references "dim_date" ("date_key")) strict;
 ... 1 #0d30d030
 create table "fact_basket" ("order_id" INTEGER, "lines" INTEGER, "total" REAL, "_batch" INTEGER, "_run" INTEGER) strict;
-... 29 #3764002d
+... 31 #6140aabf
 
 -- first build: load dim_customer
 ... 1 #70acfc62
@@ -115,10 +117,13 @@ select cast(10 as integer);
     "weekday_number" = cast(strftime('%u', substr("s"."date", 1, 10)) as integer),
     "iso_year" = cast(strftime('%G', substr("s"."date", 1, 10)) as integer),
     "iso_week" = cast(strftime('%V', substr("s"."date", 1, 10)) as integer),
-    "is_weekend" = (cast(strftime('%u', substr("s"."date", 1, 10)) as integer) >= cast(6 as integer))
-... 4 #cf1e56a6
-  select -1, null, null, null, null, '(unknown)', '(unknown)', null, '(unknown)', null, null, null, null
-... 5 #11ba5ce9
+    "is_weekend" = (cast(strftime('%u', substr("s"."date", 1, 10)) as integer) >= cast(6 as integer)),
+    "week_start" = (select coalesce(case when _v0_bd032d5a.v >= -3660000 and _v0_bd032d5a.v <= 3660000 then case when date("s"."date", (_v0_bd032d5a.v * 1) || ' days') between '0001-01-01' and '9999-12-31' then date("s"."date", (_v0_bd032d5a.v * 1) || ' days') end end, case when _v0_bd032d5a.v is no ... #d3e28b71
+  from (select case when typeof((- (case when typeof((cast(strftime('%u', substr("s"."date", 1, 10)) as integer) + cast(6 as integer))) = 'real' then loadstar_fail('integer overflow') else (cast(strftime('%u', substr("s"."date", 1, 10)) as integer) + cast(6 as integer)) end % cast(7 as integer)))) = ... #3b4a18a7
+    "year_quarter" = (substr("s"."date", (1), (4)) || ('-Q' || cast(((cast(substr("s"."date", 6, 2) as integer) + 2) / 3) as text)))
+... 5 #cc0a878f
+    null,
+... 18 #844e0ebc
   select coalesce(case when cast(substr("e"."earliest", 1, 4) as integer) between 1 and 9999 and cast(1 as integer) between 1 and 12 and cast(1 as integer) between 1 and 31 then case when cast(1 as integer) <= 28 or cast(substr(date(printf('%04d-%02d-01', cast(substr("e"."earliest", 1, 4) as integer ... #ec5e1c0f
     ((unixepoch(coalesce(case when cast(substr("e"."newest", 1, 4) as integer) between 1 and 9999 and cast(12 as integer) between 1 and 12 and cast(31 as integer) between 1 and 31 then case when cast(31 as integer) <= 28 or cast(substr(date(printf('%04d-%02d-01', cast(substr("e"."newest", 1, 4) as i ... #6bd3c843
 ... 3 #212a252f
@@ -126,7 +131,7 @@ select cast(10 as integer);
   where ((unixepoch(coalesce(case when cast(substr("e"."newest", 1, 4) as integer) between 1 and 9999 and cast(12 as integer) between 1 and 12 and cast(31 as integer) between 1 and 31 then case when cast(31 as integer) <= 28 or cast(substr(date(printf('%04d-%02d-01', cast(substr("e"."newest", 1, 4)  ... #b0d71133
 ... 2 #07120c56
   where t.day between '1900-01-01' and '2100-12-31');
-... 3 #2b3588a9
+... 3 #b288e882
   select case when typeof((((cast(substr("s"."date", 1, 4) as integer) * cast(10000 as integer)) + (cast(substr("s"."date", 6, 2) as integer) * cast(100 as integer))) + cast(substr("s"."date", 9, 2) as integer))) = 'real' then loadstar_fail('integer overflow') else (((cast(substr("s"."date", 1, 4) a ... #bb6631d6
 ... 1 #d36bf3dd
     cast(substr("s"."date", 1, 4) as integer),
@@ -139,7 +144,10 @@ select cast(10 as integer);
     cast(strftime('%u', substr("s"."date", 1, 10)) as integer),
     cast(strftime('%G', substr("s"."date", 1, 10)) as integer),
     cast(strftime('%V', substr("s"."date", 1, 10)) as integer),
-    (cast(strftime('%u', substr("s"."date", 1, 10)) as integer) >= cast(6 as integer))
+    (cast(strftime('%u', substr("s"."date", 1, 10)) as integer) >= cast(6 as integer)),
+    (select coalesce(case when _v0_bd032d5a.v >= -3660000 and _v0_bd032d5a.v <= 3660000 then case when date("s"."date", (_v0_bd032d5a.v * 1) || ' days') between '0001-01-01' and '9999-12-31' then date("s"."date", (_v0_bd032d5a.v * 1) || ' days') end end, case when _v0_bd032d5a.v is not null and "s". ... #300c0beb
+... 1 #3b4a18a7
+    (substr("s"."date", (1), (4)) || ('-Q' || cast(((cast(substr("s"."date", 6, 2) as integer) + 2) / 3) as text)))
   from (select coalesce(case when min(coalesce("numbers"."n", "span"."days"), coalesce("span"."days", "numbers"."n")) >= -3660000 and min(coalesce("numbers"."n", "span"."days"), coalesce("span"."days", "numbers"."n")) <= 3660000 then case when date("span"."first_day", (min(coalesce("numbers"."n", "s ... #5940b29d
 ... 56 #3b5c086c
 
@@ -154,8 +162,7 @@ select cast(10 as integer);
   where (not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and ("s"."amount" > 0.0)) and ("s"."id" is null);
 ... 18 #b8ebd24e
   where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > 0.0) and not ("s"."id" is null)))) t
-... 82 #1957ecc9
-    null,
+... 86 #6757feb0
     '0001-01-01 00:00:00',
     '9999-12-31 00:00:00',
     cast(1 as integer),
@@ -211,7 +218,7 @@ create table "mart_by_city" ("customer_city" TEXT, "revenue" REAL) strict;
 ... 192 #470b72f0
 
 -- new files: load fact_sale
-... 172 #4bad05e2
+... 175 #e617ab76
   select cast(coalesce("d1"."customer_key", -1) as INTEGER) as "customer_key",
     cast(coalesce("d2"."date_key", -1) as INTEGER) as "date_key",
     cast("s"."id" as INTEGER) as "id",

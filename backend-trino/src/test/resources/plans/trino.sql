@@ -21,7 +21,8 @@ create table "dim_date" ("date_key" bigint not null,
     "weekday_number" bigint,
     "iso_year" bigint,
     "iso_week" bigint,
-    "is_weekend" boolean);
+... 2 #e9d8763b
+    "year_quarter" varchar);
 create table "fact_sale" ("customer_key" bigint not null,
     "date_key" bigint not null,
     "id" bigint,
@@ -29,7 +30,7 @@ create table "fact_sale" ("customer_key" bigint not null,
     "_batch" bigint,
     "_run" bigint);
 create table "fact_basket" ("order_id" bigint, "lines" bigint, "total" decimal(38,2), "_batch" bigint, "_run" bigint);
-... 29 #3764002d
+... 31 #6140aabf
 
 -- first build: load dim_customer
 ... 1 #70acfc62
@@ -73,8 +74,7 @@ create view "loadstar_work_4_members" as
   where not (("s"."id" is null or case when (cast("s"."changed" as timestamp(6)) is null) then cast('0001-01-01 00:00:00' as timestamp(6)) when (cast("s"."changed" as timestamp(6)) > cast('9999-12-30 23:59:59.999999' as timestamp(6))) then cast('9999-12-30 23:59:59.999999' as timestamp(6)) else cast ... #81e9b86f
 ... 11 #7c3a029d
   where (not (coalesce(w._position, "s"."_position") <> "s"."_position") and not (("s"."id" is null or case when (cast("s"."changed" as timestamp(6)) is null) then cast('0001-01-01 00:00:00' as timestamp(6)) when (cast("s"."changed" as timestamp(6)) > cast('9999-12-30 23:59:59.999999' as timestamp(6 ... #088231b0
-... 3 #d5fb81a4
-  select -1,
+... 4 #efb01fca
     cast(null as varchar),
     varchar '(unknown)',
     cast(null as timestamp(6)),
@@ -125,11 +125,15 @@ merge into "dim_date" d using (select "s"."date"
     "weekday_number" = day_of_week("s"."date"),
     "iso_year" = year_of_week("s"."date"),
     "iso_week" = week("s"."date"),
-    "is_weekend" = (day_of_week("s"."date") >= cast(6 as bigint));
-... 2 #0ecefcc9
+    "is_weekend" = (day_of_week("s"."date") >= cast(6 as bigint)),
+    "week_start" = coalesce(case when (- ((day_of_week("s"."date") + cast(6 as bigint)) % cast(7 as bigint))) >= -3660000 and (- ((day_of_week("s"."date") + cast(6 as bigint)) % cast(7 as bigint))) <= 3660000 then case when date_add('day', greatest(least((- ((day_of_week("s"."date") + cast(6 as bigi ... #c28a3cba
+    "year_quarter" = (substr(cast("s"."date" as varchar), (1), (4)) || (varchar '-Q' || cast(quarter("s"."date") as varchar)));
+... 2 #637cfe90
     cast(null as date),
     cast(null as bigint),
-... 14 #9bf2b736
+... 11 #48845b74
+    varchar '(unknown)'
+... 4 #465f7289
 create table "loadstar_work_5_span" as
   select coalesce(case when year("e"."earliest") between 1 and 9999 and cast(1 as bigint) between 1 and 12 and cast(1 as bigint) between 1 and 31 then case when cast(1 as bigint) <= 28 or day(date_add('day', greatest(least((cast(1 as bigint) - 1), 7320000), -7320000), date_add('month', greatest(leas ... #2d82514d
     if(true, if(true, if(true, if(true, if(true, date_diff('day', date '1970-01-01', coalesce(case when year("e"."newest") between 1 and 9999 and cast(12 as bigint) between 1 and 12 and cast(31 as bigint) between 1 and 31 then case when cast(31 as bigint) <= 28 or day(date_add('day', greatest(least( ... #e66f67c7
@@ -138,7 +142,7 @@ create table "loadstar_work_5_span" as
   where if(true, if(true, if(true, if(true, if(true, date_diff('day', date '1970-01-01', coalesce(case when year("e"."newest") between 1 and 9999 and cast(12 as bigint) between 1 and 12 and cast(31 as bigint) between 1 and 31 then case when cast(31 as bigint) <= 28 or day(date_add('day', greatest(le ... #4ee10d77
 ... 2 #07120c56
   where t.day between cast('1900-01-01' as date) and cast('2100-12-31' as date));
-... 3 #2b3588a9
+... 3 #b288e882
   select (((year("s"."date") * cast(10000 as bigint)) + (month("s"."date") * cast(100 as bigint))) + day("s"."date")),
 ... 1 #d36bf3dd
     year("s"."date"),
@@ -151,7 +155,9 @@ create table "loadstar_work_5_span" as
     day_of_week("s"."date"),
     year_of_week("s"."date"),
     week("s"."date"),
-    (day_of_week("s"."date") >= cast(6 as bigint))
+    (day_of_week("s"."date") >= cast(6 as bigint)),
+    coalesce(case when (- ((day_of_week("s"."date") + cast(6 as bigint)) % cast(7 as bigint))) >= -3660000 and (- ((day_of_week("s"."date") + cast(6 as bigint)) % cast(7 as bigint))) <= 3660000 then case when date_add('day', greatest(least((- ((day_of_week("s"."date") + cast(6 as bigint)) % cast(7 a ... #5378d880
+    (substr(cast("s"."date" as varchar), (1), (4)) || (varchar '-Q' || cast(quarter("s"."date") as varchar)))
   from (select coalesce(case when coalesce(least("numbers"."n", "span"."days"), "numbers"."n", "span"."days") >= -3660000 and coalesce(least("numbers"."n", "span"."days"), "numbers"."n", "span"."days") <= 3660000 then case when date_add('day', greatest(least(coalesce(least("numbers"."n", "span"."day ... #44572270
 ... 56 #3b5c086c
 
@@ -174,7 +180,7 @@ create table "loadstar_work_6_versions" as
 create table "loadstar_work_6_span" as
 ... 11 #78796e0c
   where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (("s"."amount" > cast('0.00' as decimal(8,2))) and not ("s"."id" is null)))) t
-... 83 #018703d6
+... 85 #0ba6f7ae
     cast('0001-01-01 00:00:00' as timestamp(6)),
     cast('9999-12-31 00:00:00' as timestamp(6)),
 ... 9 #c83e6139
@@ -269,7 +275,7 @@ create table "loadstar_work_4_rejected_others" as
 
 -- new files: load fact_sale
 create table "loadstar_work_6_input" as
-... 170 #9d333fc1
+... 172 #b36f26e9
 create table "loadstar_work_6_added" as
 ... 5 #f0a6bbe8
     cast(2 as bigint) as "_run"

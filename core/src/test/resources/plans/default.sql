@@ -24,6 +24,8 @@ create table "dim_date" ("date_key" integer not null,
     "iso_year" integer,
     "iso_week" integer,
     "is_weekend" boolean,
+    "week_start" date,
+    "year_quarter" text,
     primary key ("date_key"),
     constraint "loadstar_key_7b3813e20c53b63b" unique ("date"));
 create table "fact_sale" ("customer_key" integer not null,
@@ -62,7 +64,9 @@ create view "sale_flat" as
     "d2"."weekday_number" as "date_weekday_number",
     "d2"."iso_year" as "date_iso_year",
     "d2"."iso_week" as "date_iso_week",
-    "d2"."is_weekend" as "date_is_weekend"
+    "d2"."is_weekend" as "date_is_weekend",
+    "d2"."week_start" as "date_week_start",
+    "d2"."year_quarter" as "date_year_quarter"
   from "fact_sale" "loadstar_fact"
   left join "dim_customer" "d1" on "d1"."customer_key" = "loadstar_fact"."customer_key"
   left join "dim_date" "d2" on "d2"."date_key" = "loadstar_fact"."date_key";
@@ -265,12 +269,21 @@ update "dim_date" as d
     "weekday_number" = extract_isodow("s"."date"),
     "iso_year" = extract_isoyear("s"."date"),
     "iso_week" = extract_week("s"."date"),
-    "is_weekend" = greater_or_equal(extract_isodow("s"."date"), 6)
+    "is_weekend" = greater_or_equal(extract_isodow("s"."date"), 6),
+    "week_start" = add_day(negate(remainder(add(extract_isodow("s"."date"), 6), 7)), "s"."date"),
+    "year_quarter" = concatenate(substr(strict_text("s"."date"), 1, 4), '-Q', strict_text(extract_quarter("s"."date")))
   from (select "s"."date"
   from "dim_date" "s") "s"
   where "d"."date" = "s"."date";
-insert into "dim_date" ("date_key", "date", "year", "quarter", "month", "month_name", "year_month", "day", "weekday", "weekday_number", "iso_year", "iso_week", "is_weekend")
-  select -1, NULL, NULL, NULL, NULL, '(unknown)', '(unknown)', NULL, '(unknown)', NULL, NULL, NULL, NULL
+insert into "dim_date" ("date_key", "date", "year", "quarter", "month", "month_name", "year_month", "day", "weekday", "weekday_number", "iso_year", "iso_week", "is_weekend", "week_start", "year_quarter")
+  select -1,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    '(unknown)',
+... 8 #1e25e1f6
+    '(unknown)'
   from (select 1 as n) once
   where not exists (select 1
   from "dim_date" d
@@ -288,7 +301,7 @@ create temporary table "loadstar_work_5_span" as
   where t.day between 1900-01-01 and 2100-12-31);
 select count(*)
   from "loadstar_work_5_span";
-insert into "dim_date" ("date_key", "date", "year", "quarter", "month", "month_name", "year_month", "day", "weekday", "weekday_number", "iso_year", "iso_week", "is_weekend")
+insert into "dim_date" ("date_key", "date", "year", "quarter", "month", "month_name", "year_month", "day", "weekday", "weekday_number", "iso_year", "iso_week", "is_weekend", "week_start", "year_quarter")
   select add(add(multiply(extract_year("s"."date"), 10000), multiply(extract_month("s"."date"), 100)), extract_day("s"."date")),
     "s"."date",
     extract_year("s"."date"),
@@ -301,7 +314,9 @@ insert into "dim_date" ("date_key", "date", "year", "quarter", "month", "month_n
     extract_isodow("s"."date"),
     extract_isoyear("s"."date"),
     extract_week("s"."date"),
-    greater_or_equal(extract_isodow("s"."date"), 6)
+    greater_or_equal(extract_isodow("s"."date"), 6),
+    add_day(negate(remainder(add(extract_isodow("s"."date"), 6), 7)), "s"."date"),
+    concatenate(substr(strict_text("s"."date"), 1, 4), '-Q', strict_text(extract_quarter("s"."date")))
   from (select add_day(least("numbers"."n", "span"."days"), "span"."first_day") as "date"
   from "loadstar_work_5_span" span
   cross join (select cast("digit1".n * 1 + "digit10".n * 10 + "digit100".n * 100 + "digit1000".n * 1000 + "digit10000".n * 10000 as bigint) as n
@@ -422,7 +437,7 @@ create temporary table "loadstar_work_6_span" as
   where ((not (("j_orders"."_found" is null and not ("s"."order_id" is null))) and not (coalesce(w._position, "s"."_position") <> "s"."_position")) and (greater("s"."amount", 0.00) and not ("s"."id" is null)))) t
 ... 6 #5abc300e
   from "loadstar_work_6_span";
-... 15 #8cd090f4
+... 17 #70f194ee
   from "loadstar_work_6_span" span
 ... 54 #261e6a76
 drop table "loadstar_work_6_span";
@@ -613,7 +628,7 @@ create temporary table "loadstar_work_6_input" as
   from "loadstar_work_6_input" "s"
 ... 16 #0348b9bf
   from "loadstar_work_6_input" "s";
-... 114 #ac329ca5
+... 116 #93a3e6e5
   select (select case when max("d"."customer_key") > 10 then max("d"."customer_key") else 10 end
 ... 15 #405c9894
 create temporary table "loadstar_work_6_added" as

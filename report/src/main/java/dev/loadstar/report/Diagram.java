@@ -63,7 +63,7 @@ record Diagram(List<Lane> lanes) {
                 .distinct()
                 .toList();
         List<String> notes = new ArrayList<>(List.of(entity.size()));
-        if (entity.kind() == Kind.FACT) {
+        if (entity.kind() == Kind.FACT || entity.kind() == Kind.BRIDGE) {
             notes.add(String.join(
                     ", ",
                     entity.columns().stream()
@@ -78,7 +78,8 @@ record Diagram(List<Lane> lanes) {
 
     /** From the sources to the answers. Dimensions and facts share a lane, so that no line runs behind one of them. */
     static Diagram flow(Site site) {
-        List<Box> star = boxes(Stream.concat(site.of(Kind.FACT).stream(), site.of(Kind.DIMENSION).stream()));
+        List<Box> star =
+                boxes(Stream.of(Kind.FACT, Kind.BRIDGE, Kind.DIMENSION).flatMap(kind -> site.of(kind).stream()));
         List<Box> answers = new ArrayList<>(boxes(site.of(Kind.MART).stream()));
         for (Query query : site.model().queries()) {
             String name = query.name();

@@ -2,7 +2,7 @@
 (() => {
   'use strict';
 
-  const SHAPE = ['metric', 'by', 'order', 'limit', 'top', 'per', 'of', 'chart'];
+  const SHAPE = ['metric', 'by', 'order', 'limit', 'top', 'per', 'of', 'ties', 'totals', 'fill', 'chart'];
   const CHARTS = {'': 'Auto', bar: 'Bar', line: 'Line', number: 'Number', table: 'Table'};
   const TESTS = {
     in: 'is', not_in: 'is not', contains: 'contains', at_least: '≥', at_most: '≤', above: '>', below: '<',
@@ -66,7 +66,7 @@
     const state = spelledOut();
     change(state);
     if (!state.has('metric')) state.delete('query');
-    if (!state.has('top')) ['per', 'of'].forEach(name => state.delete(name));
+    if (!state.has('top')) ['per', 'of', 'ties'].forEach(name => state.delete(name));
     go(state);
   }
 

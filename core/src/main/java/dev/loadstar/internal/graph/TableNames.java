@@ -54,7 +54,8 @@ public final class TableNames {
         return of(Table.Kind.BRIDGE, ancestors(inModel(dimension)));
     }
 
-    private static String ancestors(String dimension) {
+    /** The same by names in the model. */
+    public static String ancestors(String dimension) {
         return dimension + "_" + Hierarchy.ANCESTOR;
     }
 

@@ -13,6 +13,7 @@ import dev.loadstar.internal.metric.rows.Shift;
 import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.query.Rels;
 import dev.loadstar.model.Word;
+import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -43,6 +44,7 @@ record CalendarChoice(Word metric, FactScope fact, List<Expression> asked) {
                                 + String.join(" or ", Lists.map(used.isEmpty() ? all : used, RoleStep::path))
                                 + ". Group or filter by just one of them, or give the metric `along`."));
         refuseMixed(role);
+        refuseOwnDate(role);
         if (shift.stretch().orElse(null) instanceof MetricModel.Cumulative since) {
             since.column()
                     .filter(column -> !role.table().columnNames().contains(column))
@@ -72,6 +74,33 @@ record CalendarChoice(Word metric, FactScope fact, List<Expression> asked) {
                                 + " cannot be in one condition or grouping. Join them with `and`, or put the condition in a metric's `where`.");
             }
         }
+    }
+
+    /** It would keep each row in the period that the row is to be taken out of. The time of day is another matter. */
+    private void refuseOwnDate(RoleStep role) {
+        List<String> copies = fact.roles().copiesOf(fact.fact(), role);
+        asked.stream()
+                .map(value -> Expressions.replace(
+                        value,
+                        part -> isOfClock(part)
+                                ? Optional.of(new Expression.Literal(null, part.type()))
+                                : Optional.empty()))
+                .flatMap(value -> Expressions.references(value).stream())
+                .filter(column -> column.relation().equals(FactScope.OWN) && copies.contains(column.column()))
+                .findFirst()
+                .ifPresent(column -> {
+                    throw mistake(
+                            "counts the rows of other days than a group's own, so it cannot be split or filtered by "
+                                    + column.column() + ". Use the calendar's columns, such as "
+                                    + FactScope.shown(fact.dayOf(role).orElseThrow()) + ".");
+                });
+    }
+
+    private static boolean isOfClock(Expression value) {
+        return value.type().equals(Type.TIME)
+                || (value instanceof Expression.Dated dated
+                        && dated.action() == Expression.Dated.Action.EXTRACT
+                        && dated.part().isOfClock());
     }
 
     private MetricMistake mistake(String cause) {

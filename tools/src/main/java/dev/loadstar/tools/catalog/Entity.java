@@ -31,6 +31,7 @@ public record Entity(
     public enum Kind {
         FACT("Fact"),
         DIMENSION("Dimension"),
+        BRIDGE("Bridge"),
         MART("Mart"),
         TRANSFORM("Transform"),
         SOURCE("Source");

@@ -4,6 +4,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.text.Secrets;
+import dev.loadstar.internal.graph.Hierarchy;
 import dev.loadstar.internal.graph.Mart;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.graph.resolve.TableRows;
@@ -76,6 +77,10 @@ final class TableDescriber {
         return Stream.of(
                         model.facts().stream().map(this::fact),
                         model.dimensions().stream().map(this::dimension),
+                        model.bridges().stream().map(this::bridge),
+                        model.dimensions().stream()
+                                .flatMap(dimension -> dimension.parent().stream())
+                                .map(this::ancestors),
                         model.queries().stream().filter(SavedQuery::materialize).map(this::mart),
                         model.sources().stream()
                                 .map(source ->
@@ -121,6 +126,34 @@ final class TableDescriber {
         String grain = wording.option(fact.name(), "grain").orElse("");
         Parts parts = new Parts(fact.input(), fact.key(), List.of(), fact.roles(), fact.columns(), fact.checks());
         return entity(TableNames::fact, fact.name(), Kind.FACT, grain, inputs(fact.input()), parts);
+    }
+
+    private Entity bridge(FactModel bridge) {
+        String pair = bridge.roles().stream().map(role -> role.name().text()).collect(Collectors.joining(" and "));
+        Optional<Word> weight = wording.option(bridge.name(), "weight").map(Word::asked);
+        List<Definition> columns = List.of(new Definition(Word.asked(FactModel.WEIGHT), weight, true));
+        Parts parts = new Parts(bridge.input(), bridge.key(), List.of(), bridge.roles(), columns, bridge.checks());
+        return entity(
+                any -> TableNames.of(bridge),
+                bridge.name(),
+                Kind.BRIDGE,
+                "one row per pair of " + pair,
+                inputs(bridge.input()),
+                parts);
+    }
+
+    private Entity ancestors(RoleModel parent) {
+        Word dimension = parent.dimension();
+        List<RoleModel> roles = Lists.map(
+                List.of(dimension, Word.asked(Hierarchy.ANCESTOR)),
+                role -> new RoleModel(role, dimension, List.of(), Optional.empty(), parent.missing(), true));
+        return entity(
+                name -> TableNames.of(Table.Kind.BRIDGE, name),
+                Word.asked(TableNames.ancestors(dimension.text())),
+                Kind.BRIDGE,
+                "one row per " + dimension.text() + " and each of its ancestors, itself included",
+                List.of(TableNames.dimension(dimension.text())),
+                new Parts(NO_INPUT, List.of(), List.of(), roles, List.of(), List.of()));
     }
 
     private Entity dimension(DimensionModel dimension) {

@@ -63,14 +63,17 @@ public final class ChartData {
     public static Map<String, Object> fields(
             Answers answers, Question question, Optional<Chart> chart, long mostRows, Duration timeout) {
         OpenWarehouse warehouse = OpenWarehouse.of(answers);
-        QueryHints hints =
-                new QuestionHints(warehouse, question, warehouse.metrics().coverage(question));
+        // A chart would draw a total as one more of its parts.
+        boolean hasTotals = question.totals() && !question.by().isEmpty();
+        QueryHints hints = hasTotals
+                ? SqlHints.NONE
+                : new QuestionHints(warehouse, question, warehouse.metrics().coverage(question));
         Answer answer = answers.to(question);
         return fields(
                 answer,
                 result -> Lists.map(answer.headings().orElseThrow(), ShownColumn::of),
                 hints,
-                chart,
+                hasTotals ? Optional.of(Chart.TABLE) : chart,
                 mostRows,
                 timeout);
     }

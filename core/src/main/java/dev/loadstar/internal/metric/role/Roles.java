@@ -74,7 +74,8 @@ public record Roles(Model model, Map<String, Table> tables) {
                 });
         model.bridges().stream()
                 .map(TableNames::of)
-                .filter(tables::containsKey)
+                .filter(bridge -> tables.containsKey(bridge)
+                        && Maps.get(tables, bridge).references().size() == 2)
                 .forEach(bridge -> ways.addAll(over(Maps.get(tables, bridge), table)));
         return ways;
     }
@@ -124,6 +125,27 @@ public record Roles(Model model, Map<String, Table> tables) {
     /** If a table is a calendar, the column that has the day. */
     public Optional<String> dayOf(String table) {
         return written(table).flatMap(dimension -> CalendarColumns.dayOf(Maps.get(tables, table), dimension.day()));
+    }
+
+    /** A fact's columns that hold what one of its roles is looked up by. */
+    public List<String> copiesOf(Table fact, RoleStep role) {
+        return model.facts().stream()
+                .filter(written -> TableNames.of(written).equals(fact.name()))
+                .flatMap(written -> {
+                    List<String> by = written.roles().stream()
+                            .filter(own -> own.name().text().equals(role.path()))
+                            .flatMap(own -> own.by().stream())
+                            .map(value -> value.text().strip())
+                            .toList();
+                    return written.columns().stream()
+                            .filter(column -> by.contains(column.name().text())
+                                    || column.value()
+                                            .filter(value ->
+                                                    by.contains(value.text().strip()))
+                                            .isPresent())
+                            .map(column -> column.name().text());
+                })
+                .toList();
     }
 
     /** What puts a column's values in order, if they do not sort by themselves, as an expression over the same relation. */
