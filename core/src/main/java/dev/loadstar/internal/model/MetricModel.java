@@ -3,7 +3,6 @@ package dev.loadstar.internal.model;
 import dev.loadstar.model.MetricFormat;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
-import java.time.Period;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -45,18 +44,32 @@ public record MetricModel(
     }
 
     /**
-     * The days whose rows count, if they are not the group's own. A period is of days or of months, never of both.
+     * The days whose rows count, if they are not the group's own.
      *
      * @param along the calendar role, where neither the fact nor the question settles it
      */
-    public record Time(Optional<Period> offset, Optional<Stretch> stretch, Optional<Word> along) {
+    public record Time(Optional<Span> offset, Optional<Stretch> stretch, Optional<Word> along) {
         public static final Time NONE = new Time(Optional.empty(), Optional.empty(), Optional.empty());
+    }
+
+    /** So many days or months. */
+    public record Span(long count, boolean ofMonths) {
+        public static final Span DAY = new Span(1, false);
+
+        public Span negated() {
+            return new Span(-count, ofMonths);
+        }
+
+        /** The most days that it can have. */
+        public long mostDays() {
+            return Math.abs(count) * (ofMonths ? 31 : 1);
+        }
     }
 
     /** The days up to a group's last. */
     public sealed interface Stretch {}
 
-    public record Window(Period span) implements Stretch {}
+    public record Window(Span span) implements Stretch {}
 
     /** From the start of the period that has that day. */
     public enum Cumulative implements Stretch {

@@ -9,6 +9,7 @@ import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.metric.role.FactScope;
 import dev.loadstar.internal.metric.role.RoleStep;
 import dev.loadstar.internal.model.MetricModel;
+import dev.loadstar.internal.model.MetricModel.Span;
 import dev.loadstar.internal.query.Logic;
 import dev.loadstar.internal.query.Over;
 import dev.loadstar.internal.query.Parts;
@@ -17,7 +18,6 @@ import dev.loadstar.internal.query.SortKey;
 import dev.loadstar.internal.query.WindowCall;
 import dev.loadstar.model.Word;
 import dev.loadstar.type.Type;
-import java.time.Period;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -171,12 +171,12 @@ final class Periods {
     }
 
     /** A window touches at most two blocks of its own length, which gives the engine a key to join by. */
-    private Rel inWindows(Days days, Period span) {
+    private Rel inWindows(Days days, Span span) {
         Days ends = ends();
         Reference back = parts.column("back", Type.INTEGER);
         Reference block = parts.column("block", Type.INTEGER);
         Reference first = parts.column("first", Type.DATE);
-        Expression length = Logic.number(span.getDays() + 31 * span.toTotalMonths());
+        Expression length = Logic.number(span.mostDays());
         Rel twice = Joins.inner(
                 ends.rows(),
                 new Rel.Rows(List.of(back), List.of(List.of(Logic.number(0)), List.of(Logic.number(1)))),
@@ -186,7 +186,7 @@ final class Periods {
                 block,
                 Snippet.compile(
                         "div(n, length) - back", Map.of("n", number(ends.day()), "length", length, "back", back)));
-        columns.put(first, Shift.plus(Shift.plus(ends.day(), Period.ofDays(1)), span.negated()));
+        columns.put(first, Shift.plus(Shift.plus(ends.day(), Span.DAY), span.negated()));
         return Joins.inner(
                 days.rows(),
                 only(twice, columns),

@@ -4,7 +4,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.model.MetricModel;
-import java.time.Period;
+import dev.loadstar.internal.model.MetricModel.Span;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,15 +16,14 @@ import java.util.Optional;
  *
  * @param role the path of the calendar role: a metric's {@code along}, until a question has settled it
  */
-public record Shift(
-        Optional<String> role, List<Period> inner, Optional<MetricModel.Stretch> stretch, List<Period> outer) {
+public record Shift(Optional<String> role, List<Span> inner, Optional<MetricModel.Stretch> stretch, List<Span> outer) {
     public static final Shift NONE = new Shift(Optional.empty(), List.of(), Optional.empty(), List.of());
 
     public Shift along(String path) {
         return new Shift(Optional.of(path), inner, stretch, outer);
     }
 
-    public Shift offset(Period by) {
+    public Shift offset(Span by) {
         return stretch.isEmpty()
                 ? new Shift(role, Lists.concat(inner, List.of(by)), stretch, outer)
                 : new Shift(role, inner, stretch, Lists.concat(List.of(by), outer));
@@ -38,7 +37,7 @@ public record Shift(
     /** A row's day as the inner offsets move it. */
     Expression moved(Expression day) {
         Expression moved = day;
-        for (Period by : inner) {
+        for (Span by : inner) {
             moved = plus(moved, by);
         }
         return moved;
@@ -47,27 +46,19 @@ public record Shift(
     /** The last day that the outer offsets move to this one or an earlier one. A month's last day stays one. */
     Expression movedBack(Expression end) {
         Expression day = end;
-        for (Period by : outer) {
+        for (Span by : outer) {
             Expression back = plus(day, by.negated());
-            day = by.getDays() != 0
+            day = !by.ofMonths()
                     ? back
                     : Snippet.compile(
                             "greatest(a, b)",
-                            Map.of(
-                                    "a",
-                                    back,
-                                    "b",
-                                    plus(plus(plus(day, Period.ofDays(1)), by.negated()), Period.ofDays(-1))));
+                            Map.of("a", back, "b", plus(plus(plus(day, Span.DAY), by.negated()), Span.DAY.negated())));
         }
         return day;
     }
 
-    /** Takes a number of days, or one of months. */
-    static Expression plus(Expression day, Period by) {
+    static Expression plus(Expression day, Span by) {
         return Snippet.compile(
-                by.getDays() != 0
-                        ? "date_add('day', " + by.getDays() + ", d)"
-                        : "date_add('month', " + by.toTotalMonths() + ", d)",
-                Map.of("d", day));
+                "date_add('" + (by.ofMonths() ? "month" : "day") + "', " + by.count() + ", d)", Map.of("d", day));
     }
 }

@@ -1,10 +1,10 @@
 package dev.loadstar.internal.model.yaml;
 
 import dev.loadstar.internal.model.MetricModel;
+import dev.loadstar.internal.model.MetricModel.Span;
 import dev.loadstar.model.MetricFormat;
 import dev.loadstar.model.Word;
 import dev.loadstar.sql.Table;
-import java.time.Period;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -87,7 +87,7 @@ final class MetricReader {
         String spans = "a number of days, weeks, months, quarters or years, such as 7 days, of at most " + MOST_YEARS
                 + " years";
         Optional<MetricModel.Stretch> window = metric.parsed(
-                        "window", text -> span(text).filter(days -> !days.isNegative()), spans)
+                        "window", text -> span(text).filter(days -> days.count() > 0), spans)
                 .map(MetricModel.Window::new);
         return new MetricModel.Time(
                 metric.parsed("offset", MetricReader::span, spans),
@@ -95,21 +95,19 @@ final class MetricReader {
                 metric.word("along"));
     }
 
-    private static Optional<Period> span(String text) {
+    private static Optional<Span> span(String text) {
         Matcher parts = SPAN.matcher(text.strip());
         if (!parts.matches()) {
             return Optional.empty();
         }
-        int count = Integer.parseInt(parts.group(1));
-        Period span = switch (parts.group(2).toLowerCase(Locale.ROOT)) {
-            case "day" -> Period.ofDays(count);
-            case "week" -> Period.ofWeeks(count);
-            case "month" -> Period.ofMonths(count);
-            case "quarter" -> Period.ofMonths(3 * count);
-            default -> Period.ofMonths(12 * count);
+        long count = Long.parseLong(parts.group(1));
+        Span span = switch (parts.group(2).toLowerCase(Locale.ROOT)) {
+            case "day" -> new Span(count, false);
+            case "week" -> new Span(7 * count, false);
+            case "month" -> new Span(count, true);
+            case "quarter" -> new Span(3 * count, true);
+            default -> new Span(12 * count, true);
         };
-        return Optional.of(span)
-                .filter(any ->
-                        Math.abs(span.getMonths()) <= 12 * MOST_YEARS && Math.abs(span.getDays()) <= 366 * MOST_YEARS);
+        return Optional.of(span).filter(any -> Math.abs(span.count()) <= (span.ofMonths() ? 12 : 366) * MOST_YEARS);
     }
 }
