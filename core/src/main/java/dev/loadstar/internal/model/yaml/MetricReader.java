@@ -108,6 +108,6 @@ final class MetricReader {
             case "quarter" -> new Span(3 * count, true);
             default -> new Span(12 * count, true);
         };
-        return Optional.of(span).filter(any -> Math.abs(span.count()) <= (span.ofMonths() ? 12 : 366) * MOST_YEARS);
+        return Optional.of(span).filter(any -> Math.abs(span.count()) <= (span.ofMonths() ? 12L : 366L) * MOST_YEARS);
     }
 }
