@@ -2,6 +2,7 @@ package dev.loadstar.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadstar.internal.base.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,12 +57,14 @@ class ReleasedWarehouseTest {
         // Its receipts still describe the sources, so none needs to be opened.
         shop.run("build", "--staged", "--as-of", "2024-01-05").succeeded();
         shop.run("build", "--as-of", "2024-01-05").succeeded();
-        // A mart follows its SQL, which this release writes otherwise, and a fact without a key gains _row.
+        // A mart follows its SQL, which this release writes otherwise, a fact without a key gains _row, and a calendar
+        // two columns.
         assertThat(shop.rows("select name from loadstar_steps where run > 2 and read > 0"))
                 .containsExactlyInAnyOrder("load fact_sale", "load mart_cities", "load mart_large");
-        assertThat(shop.rows(OBJECTS))
-                .map(line -> line.replace(" \"\"_row\"\" INTEGER,", ""))
-                .isEqualTo(objects);
+        assertThat(columnsAndKeys(shop.rows(OBJECTS)))
+                .containsAll(columnsAndKeys(objects))
+                .filteredOn(line -> !columnsAndKeys(objects).contains(line))
+                .allMatch(line -> line.matches(".*(_row|week_start|year_quarter).*"));
         assertThat(shop.rows(CITIES)).containsExactly("(unknown),1", "Bonn,2", "Oslo,5.5", "Rome,7.25");
         assertThat(shop.rows(LARGE)).containsExactly("Oslo,5.5", "Rome,7.25");
 
@@ -96,6 +99,10 @@ class ReleasedWarehouseTest {
         Files.writeString(folder.resolve("in/old.csv"), "day\n14/08/85\n");
         times.run("build").succeeded();
         assertThat(times.rows("select day from fact_hire order by 1")).containsExactly("1985-08-14", "1986-08-14");
+    }
+
+    private static List<String> columnsAndKeys(List<String> definitions) {
+        return Lists.map(List.of(String.join("\n", definitions).split("[,\n]", -1)), String::strip);
     }
 
     private static Project restored(String format, Path folder) throws IOException, SQLException {
