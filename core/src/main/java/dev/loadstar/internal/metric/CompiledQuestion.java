@@ -3,7 +3,9 @@ package dev.loadstar.internal.metric;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.expression.ExpressionMistake;
 import dev.loadstar.internal.expression.Snippet;
+import dev.loadstar.internal.metric.role.MetricMistake;
 import dev.loadstar.internal.metric.rows.MeasureQuery;
 import dev.loadstar.internal.query.Logic;
 import dev.loadstar.internal.query.Order;
@@ -12,6 +14,7 @@ import dev.loadstar.internal.query.Parts;
 import dev.loadstar.internal.query.Rel;
 import dev.loadstar.internal.query.Select;
 import dev.loadstar.internal.query.WindowCall;
+import dev.loadstar.internal.query.rewrite.Extent;
 import dev.loadstar.internal.query.write.SqlWriter;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.metric.Heading;
@@ -32,6 +35,9 @@ public final class CompiledQuestion {
     CompiledQuestion(ResolvedQuestion resolved) {
         this.resolved = resolved;
         select = compile();
+        if (!select.shared().isEmpty() || resolved.question.totals()) {
+            requireModerate();
+        }
     }
 
     /** The {@code by} columns, then the metrics. */
@@ -58,6 +64,16 @@ public final class CompiledQuestion {
 
     Select select() {
         return select;
+    }
+
+    private void requireModerate() {
+        try {
+            Extent.check(select);
+        } catch (ExpressionMistake tooLarge) {
+            throw new MetricMistake(
+                    resolved.question.metrics().get(0),
+                    "this question is too large for one query: each metric over other days is measured apart, and again for each level of totals. Ask for its metrics in two questions, or total fewer columns.");
+        }
     }
 
     private Select compile() {

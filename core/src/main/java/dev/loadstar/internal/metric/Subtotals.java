@@ -47,23 +47,8 @@ final class Subtotals {
 
     /** Takes the answer's own rows. */
     Select around(Rel chosen, MeasureQuery measures, Map<String, Expression> columns) {
-        Rel details = parts.share(chosen);
-        List<Reference> values = List.copyOf(resolved.measured.measures().keySet());
-        List<Rel.Union.Branch> levels = Lists.generate(
-                groups.size() + 1,
-                level -> new Rel.Union.Branch(
-                        level == groups.size() ? details : measures.above(details, resolved.groupings.first(level)),
-                        Lists.concat(
-                                List.of(Logic.number(level)),
-                                Lists.generate(
-                                        groups.size(),
-                                        i -> i < level
-                                                ? groups.get(i)
-                                                : new Literal(
-                                                        null, groups.get(i).type())),
-                                values)));
         Rel all = ordering.prepared(
-                new Rel.Union(Lists.concat(List.of(LEVEL), Lists.map(groups, Reference.class::cast), values), levels));
+                measures.withCoarser(chosen, Lists.generate(groups.size() + 1, resolved.groupings::first), LEVEL));
         Order order = new Order(Lists.flatMap(Lists.generate(groups.size(), i -> i), this::orderAt), List.of());
         return new Select(
                 parts.shared(),

@@ -42,6 +42,11 @@ public record Measure(Rows rows, Aggregate aggregate, Optional<Set<Reference>> t
                 new Rows(rows.fact, rows.last, rows.each, rows.bridged, Optional.of(shift)), aggregate, total);
     }
 
+    boolean isTotalBy(GroupKey key) {
+        return key.written(rows.fact) instanceof Reference column
+                && total.orElseThrow().contains(column);
+    }
+
     /** A total of a total keeps the columns that both name. */
     public Measure totalBy(Set<Reference> columns) {
         Set<Reference> kept = new LinkedHashSet<>(columns);

@@ -6,15 +6,18 @@ import dev.loadstar.internal.expression.Expression;
 import dev.loadstar.internal.expression.Expression.Aggregate;
 import dev.loadstar.internal.expression.Expression.Literal;
 import dev.loadstar.internal.expression.Expression.Reference;
+import dev.loadstar.internal.expression.Snippet;
 import dev.loadstar.internal.query.Logic;
 import dev.loadstar.internal.query.Parts;
 import dev.loadstar.internal.query.Rel;
 import dev.loadstar.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -64,23 +67,60 @@ public final class MeasureQuery {
         Set<Measure.Rows> listing = new LinkedHashSet<>(Lists.map(
                 measured.listing(),
                 column -> Maps.get(measured.measures(), column).rows().all()));
-        Rel rows = united(keys, own, scans(keys, own, listing));
+        Rel rows = united(GroupKey.columns(keys), own, scans(keys, own, listing));
         for (Fill fill : measured.fills()) {
             Rel answer = parts.share(rows);
             rows = united(
-                    keys,
+                    GroupKey.columns(keys),
                     own,
                     List.of(
                             Part.listing(answer, own.keySet()),
                             Part.listing(fill.groups(measured, parts, keys, answer), Set.of())));
         }
-        return withTotals(rows, keys);
+        return withTotals(rows, List.of(keys), Logic.number(0));
     }
 
-    /** The groups that some finer ones fall into. */
-    public Rel above(Rel finer, List<GroupKey> keys) {
-        Part wanted = Part.listing(new Rel.Group(finer, Joins.keys(GroupKey.columns(keys)), Map.of()), Set.of());
-        return withTotals(united(keys, own, Lists.concat(scans(keys, own, Set.of()), List.of(wanted))), keys);
+    /**
+     * Some groups, and the coarser ones that they fall into. Each is numbered by its level, and is NULL in the keys that this lacks.
+     *
+     * @param levels the keys of each, from none to those of the {@code finest} groups
+     */
+    public Rel withCoarser(Rel finest, List<List<GroupKey>> levels, Reference level) {
+        int last = levels.size() - 1;
+        List<GroupKey> keys = levels.get(last);
+        List<Part> all = new ArrayList<>();
+        for (int i = 0; i < last; i++) {
+            List<GroupKey> kept = levels.get(i);
+            Map<Reference, Expression> rest = Maps.of(
+                    GroupKey.columns(Lists.filter(keys, key -> !kept.contains(key))),
+                    column -> new Literal(null, column.type()));
+            rest.put(level, Logic.number(i));
+            List<Part> scans = Lists.concat(
+                    scans(kept, own, Set.of()), i == 0 ? List.of(Part.listing(Rel.ONE_ROW, Set.of())) : List.of());
+            scans.forEach(part ->
+                    all.add(new Part(new Rel.Compute(part.rows(), rest), part.measures(), part.listed(), false)));
+        }
+        // Engines copy shared rows to each use, so the finest are read once, and repeated for each level.
+        Rel repeated = Joins.inner(
+                finest,
+                new Rel.Rows(List.of(level), Lists.generate(last, i -> List.of(Logic.number(i + 1)))),
+                List.of());
+        Map<Reference, Expression> masked = new LinkedHashMap<>(Map.of(level, level));
+        keys.forEach(key -> masked.put(
+                key.column(),
+                from(level, Lists.filter(levels, kept -> !kept.contains(key)).size(), key.column())));
+        own.keySet().forEach(column -> masked.put(column, from(level, last, column)));
+        all.add(Part.listing(
+                new Rel.Union(
+                        List.copyOf(masked.keySet()),
+                        List.of(new Rel.Union.Branch(repeated, List.copyOf(masked.values())))),
+                own.keySet()));
+        return withTotals(united(Lists.concat(List.of(level), GroupKey.columns(keys)), own, all), levels, level);
+    }
+
+    /** A value in the rows of a level and of the finer ones. */
+    private static Expression from(Expression level, int first, Expression value) {
+        return Logic.onlyIf(Snippet.compile("level >= " + first, Map.of("level", level)), value);
     }
 
     /** Takes the rows that make groups appear. Where no measure's scan has all of those, they get a scan of their own. */
@@ -132,13 +172,13 @@ public final class MeasureQuery {
                 true);
     }
 
-    private static Rel united(List<GroupKey> keys, Map<Reference, Measure> measures, List<Part> all) {
+    private static Rel united(List<Reference> groups, Map<Reference, Measure> measures, List<Part> all) {
         boolean listsAll =
-                keys.isEmpty() || all.stream().allMatch(part -> part.listed().equals(ALWAYS));
+                groups.isEmpty() || all.stream().allMatch(part -> part.listed().equals(ALWAYS));
         if (all.size() == 1 && all.get(0).isPlain() && listsAll) {
             return all.get(0).rows();
         }
-        List<Reference> groups = GroupKey.columns(keys);
+
         Rel union = new Rel.Union(
                 Lists.concat(groups, List.copyOf(measures.keySet()), List.of(LISTED)),
                 Lists.map(
@@ -170,45 +210,49 @@ public final class MeasureQuery {
         return Rel.compute(Rel.filter(grouped, listsAll ? List.of() : List.of(Logic.equal(appears, ALWAYS))), counts);
     }
 
-    /** Adds each measure under {@code total()}, from the coarser group that a group falls into. */
-    private Rel withTotals(Rel groups, List<GroupKey> keys) {
-        Map<List<GroupKey>, Map<Reference, Measure>> byKeys = new LinkedHashMap<>();
-        measured.measures()
-                .forEach((column, measure) -> measure.total()
-                        .ifPresent(named -> byKeys.computeIfAbsent(
-                                        Lists.filter(
-                                                keys,
-                                                key -> key.written(measure.rows()
-                                                                        .fact())
-                                                                instanceof Reference value
-                                                        && named.contains(value)),
-                                        any -> new LinkedHashMap<>())
-                                .put(column, measure)));
+    /** Adds each measure under {@code total()}, from the coarser group that a group of each level falls into. */
+    private Rel withTotals(Rel groups, List<List<GroupKey>> levels, Expression level) {
+        Map<Reference, Measure> measures = Maps.filterKeys(measured.measures(), column -> !own.containsKey(column));
+        Map<List<GroupKey>, Map<Reference, Reference>> joined = new LinkedHashMap<>();
+        Map<Reference, Expression> values = new LinkedHashMap<>();
+        measures.forEach((column, measure) -> {
+            Expression value = null;
+            List<GroupKey> before = null;
+            for (int i = 0; i < levels.size(); i++) {
+                List<GroupKey> keys = Lists.filter(levels.get(i), measure::isTotalBy);
+                Reference total = joined.computeIfAbsent(keys, any -> new LinkedHashMap<>())
+                        .computeIfAbsent(column, parts::like);
+                if (!keys.equals(before)) {
+                    value = value == null
+                            ? total
+                            : Logic.choice(Snippet.compile("level >= " + i, Map.of("level", level)), total, value);
+                }
+                before = keys;
+            }
+            Expression found = Objects.requireNonNull(value);
+            values.put(column, measure.aggregate().counts() ? Logic.orZero(found) : found);
+        });
         Rel rows = groups;
-        for (Map.Entry<List<GroupKey>, Map<Reference, Measure>> level : byKeys.entrySet()) {
-            rows = withTotal(rows, level.getKey(), level.getValue());
+        for (Map.Entry<List<GroupKey>, Map<Reference, Reference>> total : joined.entrySet()) {
+            rows = join(rows, total.getKey(), total.getValue());
         }
-        return rows;
+        return Rel.compute(rows, values);
     }
 
-    private Rel withTotal(Rel groups, List<GroupKey> keys, Map<Reference, Measure> measures) {
+    /** Takes, by each measure's column, the one under which it is to be joined. */
+    private Rel join(Rel groups, List<GroupKey> keys, Map<Reference, Reference> joined) {
+        Map<Reference, Measure> measures = Maps.filterKeys(measured.measures(), joined::containsKey);
         Rel.Shared total = totals.computeIfAbsent(
                 List.of(keys, measures.keySet()),
                 any -> parts.share(united(
-                        keys,
+                        GroupKey.columns(keys),
                         measures,
                         Lists.map(
                                 scans(keys, measures, Set.of()),
                                 part -> new Part(part.rows(), part.measures(), ALWAYS, part.isPlain())))));
         Map<Reference, Reference> columns = Maps.by(GroupKey.columns(keys), parts::like);
         List<Expression> on = Lists.map(columns.entrySet(), pair -> Logic.same(pair.getValue(), pair.getKey()));
-        Map<Reference, Expression> values = new LinkedHashMap<>();
-        measures.forEach((column, measure) -> {
-            Reference joined = parts.like(column);
-            columns.put(joined, column);
-            values.put(column, measure.aggregate().counts() ? Logic.orZero(joined) : joined);
-        });
-        return new Rel.Compute(
-                new Rel.Join(Rel.Join.Kind.LEFT, groups, new Rel.Shared(total.name(), columns), on), values);
+        joined.forEach((column, name) -> columns.put(name, column));
+        return new Rel.Join(Rel.Join.Kind.LEFT, groups, new Rel.Shared(total.name(), columns), on);
     }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * The periods that a question's groups stand for, and the days whose rows count in each under a {@link Shift}. All of it comes
@@ -130,7 +131,8 @@ final class Periods {
     Days ends() {
         Reference first = parts.column("first", Type.DATE);
         Reference last = parts.column("last", Type.DATE);
-        Rel periods = new Rel.Group(admitted(), Joins.keys(period, values), extremes(first, last, day));
+        Days admitted = admitted();
+        Rel periods = new Rel.Group(admitted.rows(), Joins.keys(period), extremes(first, last, admitted.day()));
         Days latest = lastDays.of(fact, role);
         Reference end = parts.column("end", Type.DATE);
         Map<Reference, Expression> columns = Joins.keys(period);
@@ -155,11 +157,12 @@ final class Periods {
                 Map.of(greatest, Aggregate.extreme(Aggregate.Kind.MAX, value)));
     }
 
-    /** Each day that the conditions admit, with its period. */
+    /** The {@link #admitted} days, with {@link #hasBegun}. */
     private Days admittedDays() {
-        Reference own = parts.column("day", Type.DATE);
+        Days admitted = admitted();
+        Rel days = admitted.rows();
+        Reference own = admitted.day();
         Reference first = parts.column("first", Type.DATE);
-        Rel days = only(admitted(), Maps.concat(Joins.keys(period, values), Map.of(own, day)));
         WindowCall earliest = WindowCall.of(Aggregate.extreme(Aggregate.Kind.MIN, own), Over.all(List.copyOf(period)));
         Days latest = lastDays.of(fact, role);
         Rel rows = Joins.inner(new Rel.Window(days, Map.of(first, earliest), List.of()), latest.rows(), List.of());
@@ -230,8 +233,56 @@ final class Periods {
                 List.of(start));
     }
 
-    private Rel admitted() {
-        return Rel.filter(calendar(Lists.concat(values, where)), where);
+    /** Each day that the conditions admit, with its period. */
+    private Days admitted() {
+        Reference own = parts.column("day", Type.DATE);
+        Rel listed = only(
+                Rel.filter(calendar(Lists.concat(values, where)), where),
+                Maps.concat(Joins.keys(period, values), Map.of(own, day)));
+        boolean isByDay = values.contains(fact.dayOf(role).orElseThrow())
+                || values.contains(role.surrogate())
+                || role.table().naturalKey().stream().map(role::column).allMatch(values::contains);
+        return new Days(
+                isByDay || fact.roles().generated(role.table().name()).isPresent()
+                        ? listed
+                        : withWholeMonths(listed, own),
+                own,
+                List.of());
+    }
+
+    /**
+     * A user's calendar may lack days, and a row that is moved onto one would count nowhere. So a period that has all of the days
+     * that a month has there stands for that whole month.
+     */
+    private Rel withWholeMonths(Rel listed, Reference own) {
+        UnaryOperator<Expression> monthOf = moment -> Snippet.compile("date_trunc('month', d)", Map.of("d", moment));
+        Reference month = parts.column("month", Type.DATE);
+        Reference has = parts.column("has", Type.INTEGER);
+        Reference all = parts.column("all", Type.INTEGER);
+        Reference nth = parts.column("nth", Type.INTEGER);
+        Rel months = new Rel.Group(
+                calendar(List.of()),
+                Map.of(month, monthOf.apply(day)),
+                Map.of(all, new Aggregate(Aggregate.Kind.COUNT_DISTINCT, List.of(day), Type.INTEGER)));
+        WindowCall count = WindowCall.of(Aggregate.ROWS, Over.all(Lists.concat(period, List.of(monthOf.apply(own)))));
+        Rel counted = Joins.inner(
+                new Rel.Window(listed, Map.of(has, count), List.of()),
+                months,
+                List.of(Logic.equal(monthOf.apply(own), month)));
+        Reference start = parts.column("start", Type.DATE);
+        Reference isWhole = parts.column("whole", Type.BOOLEAN);
+        Expression whole = Logic.equal(has, all);
+        Rel starts = only(
+                counted,
+                Maps.concat(
+                        Joins.keys(period),
+                        Joins.keys(List.of(start, isWhole), List.of(Logic.choice(whole, month, own), whole))));
+        Expression each = Snippet.compile("date_add('day', n, start)", Map.of("n", nth, "start", start));
+        Expression within = Snippet.compile(
+                "n = 0 or (whole and extract(day from d) > n)", Map.of("n", nth, "whole", isWhole, "d", each));
+        Rel days = Joins.inner(
+                starts, new Rel.Rows(List.of(nth), Lists.generate(31, i -> List.of(Logic.number(i)))), List.of(within));
+        return only(days, Maps.concat(Joins.keys(period), Map.of(own, each)));
     }
 
     private Rel calendar(List<Expression> read) {

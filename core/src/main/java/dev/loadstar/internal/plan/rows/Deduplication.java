@@ -11,6 +11,7 @@ import dev.loadstar.internal.expression.time.Instants;
 import dev.loadstar.internal.graph.Formula;
 import dev.loadstar.internal.graph.Lookup;
 import dev.loadstar.internal.graph.Pipeline;
+import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.plan.dimension.RepeatedHour;
 import dev.loadstar.internal.plan.step.Clauses;
 import dev.loadstar.internal.plan.step.Examples;
@@ -22,12 +23,14 @@ import dev.loadstar.internal.plan.step.SqlContext;
 import dev.loadstar.internal.plan.step.Step;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.ledger.Verdict;
+import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -231,7 +234,9 @@ public final class Deduplication {
                         latest -> "`latest: " + latest.written()
                                 + "` is the same in these rows, so it picks none. Choose a `latest` that tells them apart, or add what does to `key`.")
                 .orElse(
-                        "Either the grain is finer than `key` says, so add what tells them apart to it; or they are versions of one row, so name the column that picks the newest with `latest`.");
+                        TableNames.kindSuggestedBy(table).equals(Optional.of(Table.Kind.BRIDGE))
+                                ? "A bridge has one weight for a pair. Name the column that picks the newest with `latest`, or add the weights up in a transform."
+                                : "Either the grain is finer than `key` says, so add what tells them apart to it; or they are versions of one row, so name the column that picks the newest with `latest`.");
         Sql count = Sql.of("select sum(v._copies) from {versions} v join ({tied}) c on {same_key} where v._tier = 1")
                 .with("versions", Sql.table(versions))
                 .with("tied", tied)
