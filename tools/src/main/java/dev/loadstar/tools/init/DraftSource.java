@@ -30,6 +30,10 @@ final class DraftSource {
     final Map<String, String> options = new LinkedHashMap<>();
 
     final Map<String, Declared> columns = new LinkedHashMap<>();
+    
+    /** By column, what its numbers were written with: a currency's sign or code, or {@code %}. */
+    final Map<String, String> units = new LinkedHashMap<>();
+
     final List<String> notes = new ArrayList<>();
     List<String> key = List.of();
 
