@@ -3,7 +3,7 @@
 <header class="heading split">
   <div>
     <h1 tabindex="-1">Dashboard</h1>
-    <p>${site.model().description().orElse("The saved queries of " + site.name() + ".")}</p>
+    <p>${site.model().description().orElse((site.isOverview() ? "An overview of " : "The saved queries of ") + site.name() + ".")}</p>
   </div>
   <a class="status" href="#builds">
     @if(site.builds().last().isPresent() && !site.builds().last().get().succeeded())
@@ -12,16 +12,6 @@
     ${site.builds().lastGood().map(run -> "Built " + Display.moment(run.started())).orElse("")}${site.standing().oldest().map(run -> "; some tables " + Display.moment(run.started())).orElse("")}
   </a>
 </header>
-@if(site.cards().isEmpty())
-<div class="card empty">
-  <h2>No saved queries yet</h2>
-  <p>Each entry of <code>queries</code> in loadstar.yaml becomes a card here. For example:</p>
-<pre>metrics:
-  total: {fact: ${site.model().firstFact().orElse("sale")}, value: count(*)}
-queries:
-  headline: {metrics: [total]}</pre>
-</div>
-@endif
 @for(boolean numbers : new boolean[] {true, false})
 <div class="cards">
   @for(Card card : site.cards(numbers))
@@ -32,7 +22,7 @@ queries:
         <p>${card.query().description().orElse("")}</p>
         @template.badges(badges = site.badges(card))
       </div>
-      @if(site.live() && card.query().question().isPresent())
+      @if(site.live() && !site.isOverview() && card.query().question().isPresent())
       <a class="action" href="#explore?query=${card.name()}" aria-label="Explore ${Labels.label(card.name())}">Explore</a>
       @endif
     </header>
@@ -45,3 +35,13 @@ queries:
   @endfor
 </div>
 @endfor
+@if(site.isOverview())
+<div class="card empty">
+  <h2>No saved queries yet</h2>
+  <p>Each entry of <code>queries</code> in loadstar.yaml becomes a card here. For example:</p>
+<pre>metrics:
+  total: {fact: ${site.model().firstFact().orElse("sale")}, value: count(*)}
+queries:
+  headline: {metrics: [total]}</pre>
+</div>
+@endif

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A saved query on the dashboard.
+ * A query on the dashboard.
  *
  * @param answer empty if it failed
  */
@@ -23,10 +23,10 @@ record Card(Query query, Map<String, Object> answer, Optional<Failure> failure) 
 
     static Card of(Answers answers, Query query, Page.Mode mode) {
         try {
-            return new Card(
-                    query,
-                    ChartData.fields(answers, query.name(), query.chart(), MOST_ROWS, mode.timeout()),
-                    Optional.empty());
+            Map<String, Object> answer = query.question()
+                    .map(question -> ChartData.fields(answers, question, query.chart(), MOST_ROWS, mode.timeout()))
+                    .orElseGet(() -> ChartData.fields(answers, query.name(), query.chart(), MOST_ROWS, mode.timeout()));
+            return new Card(query, answer, Optional.empty());
         } catch (LoadstarException e) {
             return new Card(
                     query,

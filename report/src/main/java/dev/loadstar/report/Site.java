@@ -8,6 +8,7 @@ import dev.loadstar.tools.catalog.ColumnFlow;
 import dev.loadstar.tools.catalog.Entity;
 import dev.loadstar.tools.catalog.ModelSummary;
 import dev.loadstar.tools.catalog.ModelSummary.Query;
+import dev.loadstar.tools.catalog.Overview;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -34,7 +35,9 @@ record Site(
         ModelSummary model = catalog.model();
 
         Builds builds = new Builds(answers.history(MOST_RUNS));
-        List<Card> cards = Lists.map(model.queries(), query -> Card.of(answers, query, mode));
+        List<Card> cards = model.queries().isEmpty()
+                ? overview(Overview.of(answers), mode)
+                : Lists.map(model.queries(), query -> Card.of(answers, query, mode));
         Map<String, List<String>> reads = catalog.queryInputs();
         List<Entity> entities = catalog.entities();
         Standing standing = new Standing(builds, entities, catalog.drift());
@@ -48,6 +51,15 @@ record Site(
                 builds,
                 standing,
                 catalog.columnFlow());
+    }
+
+    private static List<Card> overview(Overview overview, Page.Mode mode) {
+        return Lists.map(overview.queries(), query -> Card.of(overview.answers(), query, mode));
+    }
+
+    /** Whether its cards are an overview of the facts, for want of saved queries. */
+    boolean isOverview() {
+        return model.queries().isEmpty();
     }
 
     boolean hasChecksThatWarn() {

@@ -56,6 +56,24 @@ public record Model(
                 mistakes);
     }
 
+    /** The same model with these metrics after its own. */
+    public Model withMetrics(List<MetricModel> more) {
+        return new Model(
+                name,
+                backend,
+                timezone,
+                backends,
+                sources,
+                dimensions,
+                facts,
+                bridges,
+                Lists.concat(metrics, more),
+                queries,
+                schedule,
+                wording,
+                mistakes);
+    }
+
     public List<FactModel> factsAndBridges() {
         return Lists.concat(facts, bridges);
     }

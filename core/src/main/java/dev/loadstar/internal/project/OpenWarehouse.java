@@ -15,6 +15,7 @@ import dev.loadstar.internal.metric.Coverage;
 import dev.loadstar.internal.metric.Metrics;
 import dev.loadstar.internal.metric.SavedQueries;
 import dev.loadstar.internal.metric.SavedSelect;
+import dev.loadstar.internal.model.MetricModel;
 import dev.loadstar.internal.model.Mistakes;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.SavedQuery;
@@ -68,6 +69,11 @@ public final class OpenWarehouse extends Answers {
 
     public static OpenWarehouse of(Answers answers) {
         return (OpenWarehouse) answers;
+    }
+
+    /** The same transaction, with more metrics than the model has. Closing either closes both. */
+    public OpenWarehouse withMetrics(List<MetricModel> more) {
+        return new OpenWarehouse(model.withMetrics(more), session, state);
     }
 
     public Session session() {

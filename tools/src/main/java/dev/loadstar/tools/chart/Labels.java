@@ -19,7 +19,9 @@ public final class Labels {
             return name;
         }
         // A role and its column often repeat a word, as in merchant.merchant_name.
-        String words = name.replaceFirst("^(\\w+)\\.\\1(?![a-z0-9])", "$1").replaceAll("[_.]+", " ");
+        String words = name.replaceFirst("^(\\w+)\\.\\1(?![a-z0-9])", "$1")
+                .replaceAll("[_.]+", " ")
+                .replaceAll("\\btotal total\\b", "total");
         return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
     }
 

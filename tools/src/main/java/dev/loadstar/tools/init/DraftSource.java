@@ -37,6 +37,9 @@ final class DraftSource {
     final List<String> notes = new ArrayList<>();
     List<String> key = List.of();
 
+/** The loose names of the columns under its {@code exclude}, which staging lacks. */
+final Set<String> excluded = new HashSet<>();
+
     /** The rows with the wrong number of fields, which no choice of types can save. */
     long malformed;
 

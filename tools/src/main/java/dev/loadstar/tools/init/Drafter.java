@@ -8,15 +8,18 @@ import dev.loadstar.internal.base.text.ServerUri;
 import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.model.Model;
 import dev.loadstar.internal.model.yaml.ModelReader;
+import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.internal.project.Project;
 import dev.loadstar.ledger.Ledger;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.model.Place;
+import dev.loadstar.model.Question;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceProvider;
+import dev.loadstar.tools.init.dashboard.Dashboard;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -101,7 +104,8 @@ public final class Drafter {
         step(
                 "find the types",
                 () -> trials.examine(trials.untyped(sources, comments), probe -> {
-                    List<StagedTable> tables = Lists.map(sources, source -> probe.measure(source, column -> {}));
+                    List<StagedTable> tables = Secrets.exclude(
+                            Lists.map(sources, source -> probe.measure(source, column -> {})), probe, notes);
                     tables.forEach(table -> new TypeInference(probe, table, notes).declare());
                     new LinkFinder(tables, probe, notes).alignTypes();
                 }));
@@ -117,12 +121,49 @@ public final class Drafter {
         YamlWriter yaml = sources(sources);
         designs.get(0).write(yaml);
         Ledger ledger = trials.build(yaml.toString(), staged.get(0).warehouse());
+        step(
+                "draft metrics and queries",
+                () -> addDashboard(yaml, sources, trials, staged.get(0).warehouse()));
         Files.writeString(file, yaml.toString(), StandardOpenOption.CREATE_NEW);
         List<String> warnings = Stream.concat(staged.get(0).ledger().warnings().stream(), notes.warnings().stream())
                 .distinct()
                 .toList();
         warnings.forEach(progress::warned);
         return new Draft(file, ledger, warnings);
+    }
+
+    /** Adds metrics and saved queries to a model that is built, and runs each query. */
+    private void addDashboard(YamlWriter yaml, List<DraftSource> sources, TrialBuilds trials, Warehouse built) {
+        Dashboard dashboard;
+        try (OpenWarehouse star = OpenWarehouse.open(trials.reader().parse(yaml.toString()), trials.backend(), built)) {
+            dashboard = Dashboard.of(
+                    star,
+                    (source, column) -> sources.stream()
+                            .filter(one -> one.name.equals(source))
+                            .findFirst()
+                            .map(one -> one.units.get(column)));
+        }
+        List<String> doubts = new ArrayList<>();
+        dashboard.doubts().forEach(doubt -> notes.warn(doubts, doubt));
+        if (!dashboard.metrics().isEmpty()) {
+            yaml.line(0, "");
+            yaml.comment(0, "Whether a column is summed or averaged is a guess from its name.");
+            doubts.forEach(doubt -> yaml.comment(0, doubt));
+            yaml.line(0, "metrics:");
+            dashboard.metrics().forEach(metric -> yaml.inline(1, metric.name(), metric.options()));
+        }
+        if (!dashboard.queries().isEmpty()) {
+            yaml.line(0, "");
+            yaml.comment(0, "Each is a card on the dashboard of `loadstar serve` and `loadstar report`.");
+            yaml.line(0, "queries:");
+            dashboard.queries().forEach(query -> yaml.block(1, query.name(), query.options()));
+        }
+        Model whole = trials.reader().parse(yaml.toString());
+        whole.mistakes().failIfAny();
+        try (OpenWarehouse star = OpenWarehouse.open(whole, trials.backend(), built)) {
+            whole.metrics().forEach(metric -> star.to(Question.of(metric.name().text())));
+            whole.queries().forEach(query -> star.to(query).fetch());
+        }
     }
 
     private StagedTable measure(DraftSource source, DataProbe probe) {

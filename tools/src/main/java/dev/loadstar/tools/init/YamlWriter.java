@@ -1,7 +1,10 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import java.util.Collection;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -26,6 +29,31 @@ final class YamlWriter {
             line.append(' ').append(word);
         }
         line(depth, line.toString());
+    }
+
+    /** A mapping of texts, numbers and lists of texts, on one line. */
+    void inline(int depth, String name, Map<String, Object> options) {
+        line(depth, key(name) + ": {" + String.join(", ", pairs(options)) + "}");
+    }
+
+    /** The same with a line for each key. */
+    void block(int depth, String name, Map<String, Object> options) {
+        line(depth, key(name) + ":");
+        pairs(options).forEach(pair -> line(depth + 1, pair));
+    }
+
+    private static List<String> pairs(Map<String, Object> options) {
+        return Lists.map(options.entrySet(), option -> option.getKey() + ": " + plain(option.getValue()));
+    }
+
+    private static String plain(Object value) {
+        if (value instanceof List<?> items) {
+            return list(Lists.map(items, String::valueOf));
+        }
+        String text = value.toString();
+        return value instanceof Number || text.matches("[a-z]+\\([\\w *]+\\)|[A-Z1][\\w .]+[a-z.]")
+                ? text
+                : value(text);
     }
 
     /** A value that is safe inside braces too, and in which no variable is filled in. */

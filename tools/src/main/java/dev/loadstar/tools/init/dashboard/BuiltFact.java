@@ -1,0 +1,143 @@
+package dev.loadstar.tools.init.dashboard;
+
+import dev.loadstar.internal.engine.Row;
+import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.model.Definition;
+import dev.loadstar.internal.model.FactModel;
+import dev.loadstar.internal.project.OpenWarehouse;
+import dev.loadstar.internal.sql.Sql;
+import dev.loadstar.model.Word;
+import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+
+/** A fact of the trial's star, and what its rows say about its columns. */
+record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long rows) {
+    private static final Pattern HEADER = Pattern.compile(
+            ".*(?:order|invoice|receipt|transaction|purchase|booking|shipment|ticket|bill|basket|cart|claim|sale|header"
+                    + "|(?<![a-z])po)_?(?:id|key|code|no|nr|num|number|ref)?");
+    private static final Pattern OF_HEADER =
+            Pattern.compile("order|invoice|receipt|bill|grand|^(?:sub)?_?total|freight|shipping|delivery|postage");
+
+    /** With fewer headers of several lines than this, equal amounts may be an accident. */
+    private static final int CONVINCING_REPEATS = 5;
+
+    static BuiltFact of(OpenWarehouse warehouse, FactModel model) {
+        Table table = warehouse.state().existing(TableNames.of(model)).orElseThrow();
+        return new BuiltFact(
+                warehouse,
+                model,
+                table,
+                warehouse.state().publishedOf(table.name()).orElseThrow().rows());
+    }
+
+    String name() {
+        return model.name().text();
+    }
+
+    /** Its columns that no join supplies. What a join supplies repeats on each row that it matches. */
+    List<Column> ownColumns() {
+        return model.columns().stream()
+                .filter(column -> model.input().joins().stream()
+                        .noneMatch(join ->
+                                expression(column).startsWith(join.name().text() + ".")))
+                .map(column -> table.column(column.name().text()))
+                .toList();
+    }
+
+    /** @param units by the name of a source and of its column, the currency or percent sign that its cells had */
+    List<Measure> measures(BiFunction<String, String, Optional<String>> units) {
+        String source = model.input().from().map(Word::text).orElse(name());
+        List<String> key = warehouse.model().sources().stream()
+                .filter(one -> one.name().text().equals(source))
+                .flatMap(one -> one.key().stream())
+                .map(Word::text)
+                .toList();
+        List<String> lookups = model.roles().stream()
+                .flatMap(role -> role.by().stream())
+                .map(Word::text)
+                .toList();
+        List<Column> own = ownColumns();
+        List<Measure> measures = new ArrayList<>();
+        for (Definition definition : model.columns()) {
+            Column column = table.column(definition.name().text());
+            String from = expression(definition);
+            if (own.contains(column) && column.type().isNumber() && !lookups.contains(from)) {
+                Measure.of(column, units.apply(source, from.replace("\"", "")), () -> isWithinOne(column))
+                        .filter(measure -> measure.kind() != Measure.Kind.OTHER || !key.contains(from))
+                        .filter(measure -> distinct(column.name()) > 0)
+                        .ifPresent(measures::add);
+            }
+        }
+        measures.sort(Measure.MOST_TELLING);
+        return measures;
+    }
+
+    private static String expression(Definition column) {
+        return column.value().orElse(column.name()).text();
+    }
+
+    private boolean isWithinOne(Column column) {
+        return number("select count(*) from {table} a where {value} > 1 or {value} < -1", column.name()) == 0;
+    }
+
+    long distinct(String column) {
+        return number("select count(distinct {value}) from {table} a", column);
+    }
+
+    /** The columns that name an order or the like, of which its rows are the lines. */
+    List<String> headers() {
+        return table.columns().stream()
+                .filter(column ->
+                        column.type().equals(Type.TEXT) || column.type().equals(Type.INTEGER))
+                .map(Column::name)
+                .filter(column -> HEADER.matcher(column).matches() && distinct(column) < rows)
+                .toList();
+    }
+
+    /** Whether all lines of each header have the same value, as they do in an export that repeats an order's freight. */
+    boolean repeats(Measure measure, String header) {
+        boolean named = OF_HEADER.matcher(measure.column()).find();
+        if (measure.kind() == Measure.Kind.QUANTITY && !measure.column().matches("total.*|order_.*")) {
+            return false;
+        }
+        Sql query = Sql.of("""
+        select count(case when kinds > 1 then 1 end), count(case when nonzero > 1 then 1 end)
+        from (select count(distinct {value}) as kinds, count(case when {value} <> 0 then 1 end) as nonzero
+              from {table} a where {known} group by {header}) b""")
+                .with("value", Sql.column("a", measure.column()))
+                .with("table", table)
+                .with("header", Sql.column("a", header))
+                .with("known", Sql.of(isRole(header) ? "{} > 0" : "{} is not null", Sql.column("a", header)));
+        Row found = warehouse
+                .session()
+                .query(query, List.of(Type.INTEGER, Type.INTEGER))
+                .get(0);
+        long varying = found.number(0);
+        long same = found.number(1) - varying;
+        // A few mistyped lines do not make a header's amount the lines' own.
+        return named
+                ? same > varying * 20
+                : varying == 0 && same >= CONVINCING_REPEATS && distinct(measure.column()) > 1;
+    }
+
+    boolean isRole(String column) {
+        return table.references().stream().anyMatch(key -> key.column().equals(column));
+    }
+
+    private long number(String query, String column) {
+        return warehouse.session().number(Sql.of(query).with("table", table).with("value", Sql.column("a", column)));
+    }
+
+    /** A column's name as an expression. */
+    static String quoted(String column) {
+        return column.matches("and|or|not|case|when|then|else|end|null|true|false|distinct")
+                ? Sql.quote(column)
+                : column;
+    }
+}
