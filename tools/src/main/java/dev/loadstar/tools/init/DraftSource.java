@@ -5,10 +5,12 @@ import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One source of the draft, which gains options, types and notes as the data is examined. */
 final class DraftSource {
@@ -30,15 +32,15 @@ final class DraftSource {
     final Map<String, String> options = new LinkedHashMap<>();
 
     final Map<String, Declared> columns = new LinkedHashMap<>();
-    
+
     /** By column, what its numbers were written with: a currency's sign or code, or {@code %}. */
     final Map<String, String> units = new LinkedHashMap<>();
 
     final List<String> notes = new ArrayList<>();
     List<String> key = List.of();
 
-/** The loose names of the columns under its {@code exclude}, which staging lacks. */
-final Set<String> excluded = new HashSet<>();
+    /** The loose names of the columns under its {@code exclude}, which staging lacks. */
+    final Set<String> excluded = new HashSet<>();
 
     /** The rows with the wrong number of fields, which no choice of types can save. */
     long malformed;

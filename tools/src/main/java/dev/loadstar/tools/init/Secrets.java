@@ -1,6 +1,7 @@
 package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,7 @@ final class Secrets {
         for (StagedColumn column : table.columns()) {
             resemblance(table, column).ifPresent(what -> {
                 secret.add(column);
-table.source().excluded.add(Names.loose(column.reference()));
+                table.source().excluded.add(Names.loose(column.reference()));
                 notes.warn(
                         table.source().notes,
                         table.label(column) + " looks like " + what

@@ -10,10 +10,8 @@ import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,6 +37,7 @@ record Breakdown(String subject, String topic, String by, long groups, int inter
                     + "|(?:first|middle|last)_?name|date|time)$");
 
     private static final int MOST_KINDS = 30;
+    private static final int MOST_LABELS = 200;
     private static final int LONGEST_READABLE_KEY = 20;
 
     /** A text column, counted over the fact's rows. */
@@ -49,11 +48,11 @@ record Breakdown(String subject, String topic, String by, long groups, int inter
         List<Breakdown> found = new ArrayList<>();
         Roles roles =
                 new Roles(fact.warehouse().model(), fact.warehouse().state().shapes());
-        
+
         for (Table.ForeignKey key : fact.table().references()) {
             if (roles.dayOf(key.table()).isEmpty()) {
                 Table dimension = Maps.get(roles.tables(), key.table());
-                
+
                 found.addAll(ofRole(fact, key, dimension));
             }
         }
@@ -100,7 +99,9 @@ record Breakdown(String subject, String topic, String by, long groups, int inter
             boolean readable = !UNREADABLE.matcher(key.name()).find();
             boolean brief = key.type().equals(Type.TEXT)
                     && (readable || count(fact, dimension, "max(length({}))", key.name()) <= LONGEST_READABLE_KEY);
-            return brief && groups * 2 <= fact.rows() + 2
+            boolean telling = groups * 2 <= fact.rows() + 2
+                    && (groups <= MOST_LABELS || MAIN.matcher(role).find());
+            return brief && telling
                     ? Optional.of(new Breakdown(role, subject, path + key.name(), groups, readable ? interest : 1))
                     : Optional.empty();
         }
@@ -147,7 +148,9 @@ record Breakdown(String subject, String topic, String by, long groups, int inter
         String words = label.name.replaceFirst("(?<=.)_name$", "").replaceAll("(?<![a-z])([a-z]+)_\\1(?![a-z])", "$1");
         String last = words.substring(words.lastIndexOf('_') + 1);
         String topic = KIND.matcher(last).find() || MAIN_KIND.matcher(last).find() ? last : words;
-        String subject = role.isEmpty() || words.startsWith(role) ? words : role + "_" + (MAIN_KIND.matcher(last).find() ? last : words);
+        String subject = role.isEmpty() || words.startsWith(role.split("_", -1)[0])
+                ? words
+                : role + "_" + (MAIN_KIND.matcher(last).find() ? last : words);
         String by = role.isEmpty() ? label.name : role + "." + label.name;
         return Optional.of(new Breakdown(subject, topic, by, label.groups, interest));
     }

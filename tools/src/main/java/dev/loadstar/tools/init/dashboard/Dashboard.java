@@ -33,7 +33,9 @@ public record Dashboard(List<Entry> metrics, List<Entry> queries, List<String> d
                 .map(fact -> new FactMetrics(fact, fact.measures(units), dashboard.metrics, dashboard.doubts::add))
                 .collect(Collectors.toCollection(ArrayList::new));
         facts.removeIf(fact -> fact.fact.rows() == 0);
-        facts.sort(Comparator.comparing((FactMetrics fact) -> !fact.hasMoney()).thenComparing(fact -> fact.headline().size() == 1 && fact.fact.table().references().size() < 3));
+        facts.sort(Comparator.comparing((FactMetrics fact) -> !fact.hasMoney())
+                .thenComparing(fact -> fact.headline().size() == 1
+                        && fact.fact.table().references().size() < 3));
         if (!facts.isEmpty()) {
             dashboard.show(facts.get(0), facts.subList(1, Math.min(facts.size(), MOST_FACTS)));
         }
@@ -51,14 +53,16 @@ public record Dashboard(List<Entry> metrics, List<Entry> queries, List<String> d
         for (FactMetrics other : others) {
             headline(other, other.fact.name() + "_headline");
             // A header's amounts take the same course as its lines'.
-            if (!other.hasMoney() || !main.fact.isRole(other.fact.name() + "_key")) {
+            boolean same = other.hasMoney() && main.fact.isRole(other.fact.name() + "_key");
+            if (other.equals(others.get(0)) && !same) {
                 trend(other);
             }
         }
     }
 
     private void trend(FactMetrics metrics) {
-        Trend.of(metrics.fact.warehouse(), metrics.fact.table()).ifPresent(trend -> trend(metrics.lead(), trend));
+        Trend.of(metrics.fact.warehouse(), metrics.fact.table())
+                .ifPresent(trend -> trend(metrics.fact.name(), metrics.lead(), trend));
     }
 
     private void headline(FactMetrics fact, String name) {
@@ -68,14 +72,14 @@ public record Dashboard(List<Entry> metrics, List<Entry> queries, List<String> d
                 .with("chart", "number");
     }
 
-    private void trend(String metric, Trend trend) {
+    private void trend(String fact, String metric, Trend trend) {
         String period = trend.period().word();
-        Entry before = Entry.add(metrics, metric + "_" + period + "_before")
+        Entry before = Entry.add(metrics, metric + "_" + period + "_before", fact + "_" + period + "_before")
                 .with("value", metric)
                 .with("offset", "1 " + period)
                 .with("along", trend.role())
                 .with("description", "The same, a " + period + " earlier.");
-        Entry query = Entry.add(queries, metric + "_by_" + period)
+        Entry query = Entry.add(queries, metric + "_by_" + period, fact + "_by_" + period)
                 .with(
                         "description",
                         trend.description()
@@ -87,7 +91,7 @@ public record Dashboard(List<Entry> metrics, List<Entry> queries, List<String> d
     }
 
     private void ranking(String metric, Breakdown breakdown) {
-        Entry query = Entry.add(queries, metric + "_by_" + breakdown.subject());
+        Entry query = Entry.add(queries, metric + "_by_" + breakdown.subject(), "by_" + breakdown.subject());
         if (breakdown.groups() > MOST_BARS) {
             query.with("description", "The leading " + MOST_BARS + ".");
         }

@@ -33,7 +33,7 @@ record Measure(String column, Kind kind, String format) {
     // Names may be run together, as `unitprice` is. So only the short words have to stand alone.
     private static final Pattern LABEL = Pattern.compile(
             "(?:(?<!pa|b|pyram|liqu|ac|cov)id|key|code|number|flag|status|type|version|latitude|longitude|index|rank)$"
-                    + "|^(?:id|is|has)_|^(?:flight|line|class|pclass|level|priority|floor|column_?\\d+)$"
+                    + "|^(?:id|is|has)_|^(?:flight|line|class|pclass|level|priority|floor)$"
                     + "|(?:^|_)(?:no|nr|num|sku|ref|cik|seq|sequence|lat|lon|lng|long|x|y|via|by|to|category|mode|zone)$"
                     + "|(?:^|_)(?:zip|zipcode|postal|postcode|phone)(?:_|$)");
     private static final Pattern MOMENT = Pattern.compile(
@@ -47,7 +47,7 @@ record Measure(String column, Kind kind, String format) {
             Pattern.compile("price|unit_?cost|msrp|^(?:adj_)?(?:open|high|low|close)$|(?:^|_)(?:bid|ask)$");
     private static final Pattern LEVEL = Pattern.compile(
             "rate$|rating|score|average|median|delay|duration|latency|temperature|humidity|pressure|speed|length|height"
-                    + "|width|depth|_time$|(?:^|_)(?:avg|mean|min|max|per|age|temp|stars|grade|rate|bmi)(?:_|$)");
+                    + "|width|depth|_time$|(?:^|_)(?:avg|mean|min|max|per|age|size|temp|stars|grade|rate|bmi)(?:_|$)");
     private static final Pattern MONEY = Pattern.compile(
             "amount|amt$|total|price|cost|revenue|sales|profit|freight|salary|charge|discount|payment|paid|income|expense"
                     + "|spend|budget|deposit|withdrawal|debit|credit|refund|quota|shipping"
@@ -70,7 +70,9 @@ record Measure(String column, Kind kind, String format) {
         Optional<String> written = unit.map(Measure::formatOf);
         Predicate<Pattern> says = pattern -> pattern.matcher(name).find();
         boolean whole = column.type().equals(Type.INTEGER);
-        boolean label = says.test(LABEL) || (says.test(MOMENT) && !says.test(MONEY) && !name.contains("_per_"));
+        boolean label = says.test(LABEL)
+                || (whole && name.matches("column_?\\d+"))
+                || (says.test(MOMENT) && !says.test(MONEY) && !name.contains("_per_"));
         if (says.test(STOCK) || (label && written.isEmpty())) {
             return Optional.empty();
         }
