@@ -22,6 +22,7 @@ class OverviewTest {
         facts:
           sale:
             from: sales
+            grain: one row per sale
             dimensions:
               shipped: {dimension: date, by: shipped}
               sold: {dimension: date, by: sold}
@@ -60,7 +61,7 @@ class OverviewTest {
             2024-02-02,2024-01-06,4
             2025-01-02,2024-12-20,5
             """);
-        Loadstar loadstar = Loadstar.open(folder);
+        Loadstar loadstar = Loadstar.project(folder).backend("sqlite");
         loadstar.build();
         try (Answers answers = loadstar.answers()) {
             return Site.read(answers, Page.Mode.FILE).cards();
