@@ -34,8 +34,12 @@ public record ListedTable(
                 new DetectedOptions(LayoutOptions.NONE, Optional.empty(), List.of(), List.of(), List.of());
     }
 
-    /** A declared reference of one column, to a table of the same listing. */
-    public record ForeignKey(String column, String table, String key) {}
+    /**
+     * A declared reference to a table of the same listing. One of several columns is an entry for each, in order.
+     *
+     * @param part the column's place in its reference, from 1
+     */
+    public record ForeignKey(String column, String table, String key, int part) {}
 
     public static ListedTable file(String name, String path, Optional<String> sheet, DetectedOptions layout) {
         return new ListedTable(name, new Origin.Local(path), sheet, false, List.of(), List.of(), layout);

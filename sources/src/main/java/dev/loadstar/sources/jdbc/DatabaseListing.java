@@ -1,6 +1,5 @@
 package dev.loadstar.sources.jdbc;
 
-import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.file.FromPaths;
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
@@ -9,7 +8,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -98,22 +96,19 @@ public final class DatabaseListing {
     private static List<ListedTable.ForeignKey> references(
             DatabaseMetaData database, @Nullable String catalog, @Nullable String schema, String table) {
         List<ListedTable.ForeignKey> references = new ArrayList<>();
-        Set<String> composite = new HashSet<>();
+
         try (ResultSet keys = database.getImportedKeys(catalog, schema, table)) {
             while (keys.next()) {
-                String target = keys.getString("PKTABLE_NAME");
                 references.add(new ListedTable.ForeignKey(
                         keys.getString("FKCOLUMN_NAME"),
-                        target,
-                        Objects.toString(keys.getString("PKCOLUMN_NAME"), "")));
-                if (keys.getInt("KEY_SEQ") > 1) {
-                    composite.add(target);
-                }
+                        keys.getString("PKTABLE_NAME"),
+                        Objects.toString(keys.getString("PKCOLUMN_NAME"), ""),
+                        keys.getInt("KEY_SEQ")));
             }
         } catch (SQLException unsupported) {
             return List.of();
         }
-        return Lists.filter(references, reference -> !composite.contains(reference.table()));
+        return references;
     }
 
     private static Origin.Database origin(String url, String table) {

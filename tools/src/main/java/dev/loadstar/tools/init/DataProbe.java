@@ -147,21 +147,34 @@ final class DataProbe {
                 .with("rows", rows);
     }
 
-    /** Whether an integer key leaves most of its range unused, so that hitting it is no accident. */
-    boolean isSparse(StagedTable table, StagedColumn key) {
-        Row range = numbers(2, over(table, key, "select min({value}), max({value}) from {table} a"));
-        return (double) range.number(1) - range.number(0) > 4.0 * key.distinct();
+    /** Counts the values that would hit an integer key just as well if they were one less, so that their hitting it shows nothing. */
+    long nearMisses(StagedTable from, StagedColumn column, StagedTable to, StagedColumn key) {
+        Sql less = over(from, column, "(case when {value} > 0 then {value} - 1 end)");
+        return session.number(over(from, column, "select count(distinct {value}) from {table} a where {matches}")
+                .with("matches", isAmong(less, of("b", key), key.type(), Sql.of("{} b", to.table()))));
+    }
+
+    long rowsWith(StagedTable table, StagedColumn column, String comparison, long number) {
+        return count(table, Sql.of("{} " + comparison + " {}", of("a", column), Sql.number(number)));
+    }
+
+    long rowsEqual(StagedTable table, StagedColumn left, StagedColumn right) {
+        return count(table, Sql.of("{} = {}", of("a", left), of("a", right)));
+    }
+
+    /** Counts the rows that have a value in each of the columns. */
+    long complete(StagedTable table, List<StagedColumn> columns) {
+        return count(table, present("a", columns));
+    }
+
+    private static Sql present(String alias, List<StagedColumn> columns) {
+        return Sql.join(" and ", Lists.map(columns, column -> Sql.of("{} is not null", of(alias, column))));
     }
 
     /** Counts the rows of the first table of a chain of joins that lead to a row whose {@code link} has no match. */
     long orphans(List<Link> path, Link link) {
-        Sql value = of("t" + path.size(), link.column());
-        Sql matched = isAmong(
-                value,
-                of("b", link.key()),
-                link.key().type(),
-                Sql.of("{} b", link.to().table()));
-        return along(path, link.from(), Sql.of("{} is not null", value)) - along(path, link.from(), matched);
+        return along(path, link.from(), present("t" + path.size(), link.columns()))
+                - along(Lists.concat(path, List.of(link)), link.to(), Sql.of("1 = 1"));
     }
 
     /** The same for rows that lead to a date outside the years that a calendar can grow to. */
@@ -180,15 +193,31 @@ final class DataProbe {
     private long along(List<Link> path, StagedTable last, Sql condition) {
         Sql rows = rowsOf(last, "t" + path.size(), condition);
         for (int i = path.size() - 1; i >= 0; i--) {
-            Link link = path.get(i);
-            Sql leadsOn = isAmong(
-                    of("t" + i, link.column()),
-                    of("t" + (i + 1), link.key()),
-                    link.key().type(),
-                    rows);
-            rows = rowsOf(link.from(), "t" + i, leadsOn);
+            rows = leadingTo(rows, "t" + (i + 1), path.get(i), "t" + i);
         }
         return session.number(Sql.of("select count(*) from {}", rows));
+    }
+
+    private Sql leadingTo(Sql targets, String target, Link link, String alias) {
+        if (!link.isComposite()) {
+            StagedColumn key = link.keys().get(0);
+            return rowsOf(
+                    link.from(),
+                    alias,
+                    isAmong(of(alias, link.columns().get(0)), of(target, key), key.type(), targets));
+        }
+        List<Sql> equalities = Lists.generate(
+                link.keys().size(),
+                i -> Sql.of(
+                        "{} = {}",
+                        of(alias, link.columns().get(i)),
+                        of("k", link.keys().get(i))));
+        return Sql.of("{table} {alias} join (select distinct {keys} from {targets}) k on {equalities}")
+                .with("table", link.from().table())
+                .with("alias", Sql.raw(alias))
+                .with("keys", Lists.map(link.keys(), key -> of(target, key)))
+                .with("targets", targets)
+                .with("equalities", Sql.join(" and ", equalities));
     }
 
     /** Whether a year, a month and a day make a date of the calendar in every row. */

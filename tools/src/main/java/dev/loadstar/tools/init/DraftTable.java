@@ -1,9 +1,9 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** A dimension or a fact of the draft, as it is put together. It keeps its names apart. */
@@ -37,6 +37,12 @@ final class DraftTable {
         return draft;
     }
 
+    static DraftTable bridge(String name, StagedTable from) {
+        DraftTable draft = new DraftTable(name);
+        draft.from(from);
+        return draft;
+    }
+
     private void from(StagedTable table) {
         joinNames.add(table.source().name);
         set("from", YamlWriter.value(table.source().name));
@@ -44,6 +50,32 @@ final class DraftTable {
 
     void set(String key, String yaml) {
         settings.add(key + ": " + yaml);
+    }
+
+    /** Comes before the columns, whose names then give way to those of a hierarchy. */
+    void parent(String yaml) {
+        set("parent", yaml);
+        columnNames.addAll(List.of("parent_key", "ancestor_key", "depth"));
+    }
+
+    /** Filters the rows that lack one of these columns, which would be rejected, and tells whether there are any. */
+    boolean require(StagedTable table, List<StagedColumn> parts) {
+        List<String> conditions = parts.stream()
+                .filter(part -> part.present() < table.rows())
+                .map(part -> part.expression() + " is not null")
+                .toList();
+        if (!conditions.isEmpty()) {
+            set("rules", "{has_key: " + YamlWriter.value(String.join(" and ", conditions)) + "}");
+        }
+        return !conditions.isEmpty();
+    }
+
+    static String oneOrList(List<String> values) {
+        return values.size() == 1 ? YamlWriter.value(values.get(0)) : YamlWriter.list(values);
+    }
+
+    boolean hasJoin(String join) {
+        return joinNames.contains(join);
     }
 
     int joinCount() {
@@ -61,7 +93,12 @@ final class DraftTable {
                 NameHints.legal(wanted, "join", 40)
                         .replaceFirst("^(and|or|not|case|when|then|else|null|true|false)$", "$1_row"),
                 joinNames);
-        String by = qualified(owner, link.column()) + " = " + qualified(join, link.key());
+        String by = String.join(
+                " and ",
+                Lists.generate(
+                        link.keys().size(),
+                        i -> link.by(owner).get(i) + " = "
+                                + qualified(join, link.keys().get(i))));
         joins.add(new Entry(
                 join,
                 "{from: " + YamlWriter.value(link.to().source().name) + ", by: " + YamlWriter.value(by)
@@ -75,7 +112,7 @@ final class DraftTable {
     }
 
     /** Roles come before columns, whose names then give way to theirs. */
-    void role(String wanted, String dimension, Optional<String> by, List<String> broken) {
+    void role(String wanted, String dimension, List<String> by, List<String> broken) {
         String role = wanted;
         for (int number = 2; !columnNames.add(role + "_key"); number++) {
             role = wanted + "_" + number;
@@ -84,13 +121,14 @@ final class DraftTable {
         if (!role.equals(dimension) || by.isEmpty()) {
             parts.add("dimension: " + YamlWriter.value(dimension));
         }
-        by.ifPresent(value -> parts.add("by: " + YamlWriter.value(value)));
+        if (!by.isEmpty()) {
+            parts.add("by: " + oneOrList(by));
+        }
         if (!broken.isEmpty()) {
             parts.add("missing: unknown");
         }
-        boolean brief = parts.size() == 1 && by.isPresent();
-        roles.add(new Entry(
-                role, brief ? YamlWriter.value(by.orElseThrow()) : "{" + String.join(", ", parts) + "}", broken));
+        boolean brief = parts.size() == 1 && !by.isEmpty();
+        roles.add(new Entry(role, brief ? oneOrList(by) : "{" + String.join(", ", parts) + "}", broken));
     }
 
     boolean hasRole(String role) {

@@ -115,8 +115,8 @@ public final class Drafter {
             staged.add(trials.typed(sources));
             trials.examine(
                     staged.get(0),
-                    probe -> designs.add(
-                            new StarDesigner(Lists.map(sources, source -> measure(source, probe)), probe, notes)));
+                    probe -> designs.add(new StarDesigner(
+                            Lists.map(sources, source -> measure(source, probe)), probe, trials, notes)));
         });
         YamlWriter yaml = sources(sources);
         designs.get(0).write(yaml);
@@ -207,7 +207,7 @@ public final class Drafter {
         for (int i = 0; i < found.size(); i++) {
             String subject = subjects.get(i)
                     .replaceFirst("^(?:raw|tbl|stg|dim|fact)_(?=[a-z])", "")
-                    .replaceFirst("_(?:sample|dataset|export)$", "");
+                    .replaceFirst("_(?:sample|dataset|export|p)$", "");
             sources.add(
                     new DraftSource(NameHints.claim(names.get(i), taken), NameHints.singular(subject), found.get(i)));
         }

@@ -1,6 +1,7 @@
 package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.tools.init.words.NameKinds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -56,13 +57,22 @@ final class FlatTableSplitter {
     private boolean isLabel(StagedColumn column) {
         return column.isText()
                 && column.distinct() * 2 <= column.present()
-                && !NameHints.has(column.name(), "date|at|on");
+                && isMostlyFilled(column)
+                && !NameHints.has(column.name(), "date|at|on")
+                && !NameKinds.isPersonal(column.name());
+    }
+
+    private boolean isMostlyFilled(StagedColumn column) {
+        return column.present() * 2 >= table.rows();
     }
 
     /** The finest first, so that a product takes its category with it. */
     private List<StagedColumn> keys(Predicate<StagedColumn> kind) {
         return free.stream()
-                .filter(column -> column.canBeKey() && column.distinct() < column.present() && kind.test(column))
+                .filter(column -> column.canBeKey()
+                        && column.distinct() > 1
+                        && column.distinct() < column.present()
+                        && kind.test(column))
                 .sorted(Comparator.comparingLong(StagedColumn::distinct).reversed())
                 .limit(MOST_KEYS_TRIED)
                 .toList();
@@ -127,7 +137,8 @@ final class FlatTableSplitter {
                             .add(column));
         }
         places.forEach((prefix, columns) -> {
-            if (columns.size() > 1) {
+            if (columns.size() > 1
+                    && columns.stream().anyMatch(column -> column.distinct() > 1 && isMostlyFilled(column))) {
                 free.removeAll(columns);
                 groups.add(new Group(
                         prefix + "location", Optional.empty(), columns, "A member for each combination that occurs."));

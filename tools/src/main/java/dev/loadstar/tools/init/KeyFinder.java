@@ -1,6 +1,7 @@
 package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.tools.init.words.Words;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,14 +30,15 @@ final class KeyFinder {
                         || (NameHints.isIdentifier(column.name())
                                 && links.stream()
                                         .noneMatch(link -> link.from().equals(table)
-                                                && link.column().equals(column))))
-                .or(() -> links.stream()
-                        .filter(link -> link.to().equals(table))
-                        .map(Link::key)
-                        .filter(table::isUnique)
-                        .findFirst());
+                                                && link.columns().contains(column))));
         if (single.isPresent()) {
             return List.of(single.get());
+        }
+        for (Link link : links) {
+            if (link.to().equals(table)
+                    && (link.isComposite() || table.isUnique(link.keys().get(0)))) {
+                return link.keys();
+            }
         }
         List<StagedColumn> parts = table.columns().stream()
                 .filter(column ->
@@ -55,6 +57,6 @@ final class KeyFinder {
 
     private static boolean isLineNumber(StagedTable table, StagedColumn column) {
         return table.owns(column)
-                || NameHints.stem(column.name()).matches("(?:.*_)?(?:line|seq|sequence|sequential|position)");
+                || Words.of(NameHints.stem(column.name())).matches("(?:.*_)?(?:line|seq|sequence|sequential|position)");
     }
 }

@@ -1,15 +1,33 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.text.Names;
+import java.util.List;
+
 /**
- * A reference from one table to another, which the data confirms.
+ * A reference from one table to another, or to itself, which the data confirms.
  *
  * @param joinable whether the key is unique. If it is not, the rows that share a key are identical
  */
-record Link(StagedTable from, StagedColumn column, StagedTable to, StagedColumn key, boolean joinable) {
+record Link(StagedTable from, List<StagedColumn> columns, StagedTable to, List<StagedColumn> keys, boolean joinable) {
+    boolean isComposite() {
+        return columns.size() > 1;
+    }
+
     /** The name of its role, such as {@code buyer} for {@code buyer_id}. */
     String role() {
-        return column.name().equals(key.name())
+        String name = from.plainName(columns.get(0));
+        return isComposite() || Names.loose(name).equals(Names.loose(to.plainName(keys.get(0))))
                 ? to.subject()
-                : NameHints.legal(NameHints.stem(column.name()), "role", 40);
+                : NameHints.legal(NameHints.stem(name), "role", 40);
+    }
+
+    /** Its columns, as an expression names them after a join. An empty owner is the source. */
+    List<String> by(String owner) {
+        return Lists.map(columns, column -> DraftTable.qualified(owner, column));
+    }
+
+    String unmatched() {
+        return from.label(columns) + " is not in " + to.label(keys);
     }
 }

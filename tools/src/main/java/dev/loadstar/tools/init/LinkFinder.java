@@ -1,11 +1,16 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.ListedTable;
+import dev.loadstar.tools.init.words.NameKinds;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Finds the references between tables. Declarations and names propose them, and the values decide. */
@@ -31,6 +36,7 @@ final class LinkFinder {
     private final List<StagedTable> tables;
     private final DataProbe probe;
     private final Notes notes;
+    private final Map<StagedTable, Optional<StagedColumn>> identifiers = new HashMap<>();
 
     LinkFinder(List<StagedTable> tables, DataProbe probe, Notes notes) {
         this.tables = tables;
@@ -75,15 +81,26 @@ final class LinkFinder {
 
     List<Link> find() {
         List<Link> links = new ArrayList<>();
+        CompositeLinks composites = new CompositeLinks(tables, probe);
         for (StagedTable from : tables) {
-            from.columns().forEach(column -> best(from, column).ifPresent(links::add));
+            List<Link> wide = composites.from(from);
+            for (StagedColumn column : from.columns()) {
+                // A part of a wider reference may still refer to a third table.
+                List<Proposal> proposals = Lists.filter(
+                        proposals(from, column),
+                        proposal -> wide.stream()
+                                .noneMatch(link -> link.to().equals(proposal.to())
+                                        && link.columns().contains(column)));
+                best(from, column, proposals).ifPresent(links::add);
+            }
+            links.addAll(wide);
         }
         return links;
     }
 
-    private Optional<Link> best(StagedTable from, StagedColumn column) {
+    private Optional<Link> best(StagedTable from, StagedColumn column, List<Proposal> proposals) {
         List<String> refusals = new ArrayList<>();
-        for (Proposal proposal : proposals(from, column)) {
+        for (Proposal proposal : proposals) {
             StagedTable to = proposal.to();
             StagedColumn key = proposal.key();
             boolean expected = proposal.reason().compareTo(Reason.NAMED) <= 0;
@@ -92,13 +109,13 @@ final class LinkFinder {
             }
             DataProbe.Overlap overlap = probe.overlap(from, column, to, key);
             String refusal = from.label(column) + " is not taken as a reference to " + to.label(key) + ": ";
-            if (!matchesEnough(overlap, column, proposal)) {
+            if (!matchesEnough(overlap, from, column, proposal)) {
                 if (expected) {
                     refusals.add(refusal + "only " + overlap.rows() + " of its " + Counts.of(column.present(), "row")
                             + " match.");
                 }
             } else if (probe.identifies(to, key)) {
-                return Optional.of(new Link(from, column, to, key, key.distinct() == key.present()));
+                return Optional.of(new Link(from, List.of(column), to, List.of(key), key.distinct() == key.present()));
             } else if (expected) {
                 refusals.add(refusal + "that has " + Counts.of(key.present() - key.distinct(), "repeat")
                         + ", and rows that share a key differ. For a dimension, say with `latest` which row wins.");
@@ -108,39 +125,69 @@ final class LinkFinder {
         return Optional.empty();
     }
 
-    private boolean matchesEnough(DataProbe.Overlap overlap, StagedColumn column, Proposal proposal) {
+    private boolean matchesEnough(DataProbe.Overlap overlap, StagedTable from, StagedColumn column, Proposal proposal) {
         double share = proposal.reason().share;
+        boolean mostRows = overlap.rows() >= share * column.present();
         if (proposal.reason() != Reason.VALUES) {
-            return overlap.rows() >= share * column.present() || overlap.values() >= share * column.distinct();
+            // An extract of a table matches few of the references to it, but most of its own rows are hit.
+            boolean extract = proposal.reason() != Reason.SYNONYM
+                    && overlap.values() >= ENOUGH_INTEGERS
+                    && overlap.values() * 2 >= proposal.key().distinct();
+            return mostRows || extract || overlap.values() >= share * column.distinct();
+        }
+        if (!mostRows || overlap.values() < 2) {
+            return false;
+        }
+        if (column.isText()) {
+            return !isShortCodes(from, column);
         }
         // Any small integers lie within any key that counts from 1, so there containment shows nothing.
-        return overlap.rows() >= share * column.present()
-                && (column.isText()
-                        ? overlap.values() > 1
-                        : overlap.values() >= Math.max(ENOUGH_INTEGERS, share * column.distinct())
-                                && probe.isSparse(proposal.to(), proposal.key()));
+        return overlap.values() >= Math.max(ENOUGH_INTEGERS, share * column.distinct())
+                && probe.nearMisses(from, column, proposal.to(), proposal.key()) * 4 < overlap.values();
+    }
+
+    /** Codes such as 01 or A are found in any list. */
+    private boolean isShortCodes(StagedTable table, StagedColumn column) {
+        List<Object> least = new ArrayList<>();
+        probe.values(table, column, ENOUGH_INTEGERS, least::add);
+        return least.stream().allMatch(value -> value.toString().matches("\\d{1,4}|."));
+    }
+
+    private Optional<StagedColumn> identifier(StagedTable table) {
+        return identifiers.computeIfAbsent(table, StagedTable::identifier);
     }
 
     private List<Proposal> proposals(StagedTable from, StagedColumn column) {
         List<Proposal> proposals = new ArrayList<>();
         for (StagedTable to : tables) {
-            if (to.equals(from) || !column.canBeKey()) {
+            if (!column.canBeKey() || column.present() == 0 || to.rows() == 0) {
                 continue;
             }
-            for (ListedTable.ForeignKey declared : from.source().listed.references()) {
-                if (declared.table().equalsIgnoreCase(to.source().listed.name())
-                        && from.column(declared.column()).equals(Optional.of(column))) {
-                    to.column(declared.key())
-                            .or(to::identifier)
+            for (List<ListedTable.ForeignKey> declared : CompositeLinks.declared(from, to)) {
+                if (declared.size() == 1
+                        && from.column(declared.get(0).column()).equals(Optional.of(column))) {
+                    to.column(declared.get(0).key())
+                            .or(() -> identifier(to))
+                            .filter(key -> !(to.equals(from) && key.equals(column)))
                             .ifPresent(key -> proposals.add(new Proposal(to, key, Reason.DECLARED)));
                 }
             }
-            Optional<StagedColumn> identifier = to.identifier();
+            Optional<StagedColumn> identifier = identifier(to);
+            if (to.equals(from)) {
+                identifier
+                        .filter(key -> !key.equals(column)
+                                && NameKinds.isSuperior(NameHints.stem(from.plainName(column)), from.subject()))
+                        .ifPresent(key -> proposals.add(new Proposal(to, key, Reason.NAMED)));
+                continue;
+            }
             identifier.ifPresent(key ->
                     reason(from, column, to, key).ifPresent(reason -> proposals.add(new Proposal(to, key, reason))));
             // A second key, such as a product's SKU beside its id.
             to.columns().stream()
-                    .filter(key -> key.isText() && to.isUnique(key) && !identifier.equals(Optional.of(key)))
+                    .filter(key -> key.isText()
+                            && to.isUnique(key)
+                            && column.name().endsWith(key.name())
+                            && !identifier.equals(Optional.of(key)))
                     .filter(key -> column.name().equals(to.subject() + "_" + key.name())
                             || (key.name().matches("sku|email|" + to.subject() + "_.+")
                                     && column.name().equals(key.name())))
@@ -150,38 +197,41 @@ final class LinkFinder {
                     .forEach(key -> proposals.add(new Proposal(to, key, Reason.SYNONYM)));
         }
         proposals.sort(Comparator.comparing(Proposal::reason)
-                .thenComparing(proposal ->
-                        !NameHints.stem(column.name()).equals(proposal.to().subject()))
+                .thenComparing(proposal -> !isNamedAfter(from.plainName(column), proposal.to()))
                 .thenComparingLong(proposal -> proposal.to().rows()));
         return proposals;
     }
 
-    private static Optional<Reason> reason(StagedTable from, StagedColumn column, StagedTable to, StagedColumn key) {
-        String name = column.name();
+    private static boolean isNamedAfter(String column, StagedTable table) {
+        return Names.loose(NameHints.stem(column)).equals(Names.loose(NameKinds.thing(table.subject())));
+    }
+
+    private Optional<Reason> reason(StagedTable from, StagedColumn column, StagedTable to, StagedColumn key) {
+        String name = from.plainName(column);
         String stem = NameHints.stem(name);
-        if (column.present() == 0) {
-            return Optional.empty();
-        }
-        if (NameHints.endsWith(stem, to.subject())
-                && !key.name().equals("row_id")
+        String keyName = to.plainName(key);
+        boolean isOwnKey = identifier(from).equals(Optional.of(column));
+        if (NameHints.endsWith(stem, NameKinds.thing(to.subject()))
+                && (isNamedAfter(name, to) || !NameKinds.isQuantity(stem))
+                && !keyName.equals("row_id")
                 && !from.subject().equals(to.subject())
                 && !stem.equals(from.subject())) {
             return Optional.of(Reason.NAMED);
         }
-        if (from.owns(column) && from.identifier().equals(Optional.of(column))) {
+        if (isOwnKey && from.owns(column)) {
             return Optional.empty();
         }
-        boolean distinctive = !key.name().matches("id|row_id|code|key|uuid|name|number|no")
-                && (key.isText() || NameHints.isIdentifier(key.name()));
-        if (distinctive
-                && NameHints.endsWith(name, key.name())
+        if (NameHints.endsWith(name, keyName)
+                && !keyName.matches("id|row_id|code|key|uuid|name|number|no")
+                && (key.isText() || NameHints.isIdentifier(keyName))
+                && !NameKinds.isQuantity(stem)
                 && (to.owns(key) || !from.isUnique(column) || from.rows() < to.rows())) {
-            return Optional.of(Reason.NAMED);
+            // Two tables may draw their keys from one series without referring to each other.
+            return Optional.of(isOwnKey && !to.owns(key) ? Reason.SYNONYM : Reason.NAMED);
         }
-        if (NameHints.isIdentifier(name) && NameHints.areSynonyms(stem, to.subject())) {
+        if (NameHints.areSynonyms(stem, to.subject()) && (NameHints.isIdentifier(name) || stem.endsWith("via"))) {
             return Optional.of(Reason.SYNONYM);
         }
-        boolean isOwnKey = from.identifier().equals(Optional.of(column));
         return !isOwnKey && (column.isText() || NameHints.isIdentifier(name))
                 ? Optional.of(Reason.VALUES)
                 : Optional.empty();

@@ -2,6 +2,7 @@ package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.tools.init.words.Words;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import java.util.stream.Collectors;
 
 /** What English names suggest about tables and columns. Every name here is in snake case. */
 final class NameHints {
-    private static final String ID = "id|key|code|no|nr|num|number|uuid|guid|sku|ref";
+    private static final String ID = "id|key|code|no|nr|num|number|uuid|guid|sku|ref|sk|fk|pk";
     private static final String PLACES =
             "country|region|state|province|county|city|town|address|street|zip|zipcode|postal|postcode";
     private static final Pattern PLACE = Pattern.compile("(.*?)(?<![a-z])(?:" + PLACES + ")(?:_.*)?");
@@ -21,7 +22,8 @@ final class NameHints {
             Set.of("customer", "user", "client", "buyer", "cust"),
             Set.of("employee", "staff", "manager", "rep", "salesperson", "emp"),
             Set.of("product", "article", "prod"),
-            Set.of("seller", "vendor", "supplier", "merchant"),
+            Set.of("seller", "vendor", "supplier", "merchant", "supp"),
+            Set.of("shipper", "carrier", "via"),
             Set.of("store", "shop", "branch"));
     private static final Map<String, String> IRREGULAR = Map.of(
             "people", "person",
@@ -97,12 +99,15 @@ final class NameHints {
     }
 
     static boolean isIdentifier(String name) {
-        return last(name).matches(ID) || name.matches("id_.+|.*(?:customer|product|order|user|item|store)id");
+        return last(Words.of(name)).matches(ID) || name.matches("id_.+");
     }
 
-    /** What an identifier identifies: {@code customer} for {@code customer_id}. */
+    /** What an identifier identifies: {@code customer} for {@code customer_id} and for {@code customerid}. */
     static String stem(String name) {
-        return name.replaceFirst("(?<=.)_(?:" + ID + ")$|^id_(?=.)|(?<=customer|product|order|user|item|store)id$", "");
+        String last = last(Words.of(name));
+        return last.matches(ID)
+                ? name.replaceFirst("(?<=[^_])_?" + last + "$", "")
+                : name.replaceFirst("^id_(?=.)", "");
     }
 
     /** Whether digits under this name are a label and no quantity. */
@@ -119,28 +124,34 @@ final class NameHints {
     }
 
     static boolean isEvent(String name) {
-        return singular(last(name))
+        return singular(last(Words.of(name)))
                 .matches("order|invoice|sale|transaction|purchase|payment|shipment|booking|reservation"
                         + "|receipt|rental|visit|ticket|claim|delivery|trip|session|encounter|header");
     }
 
     /** For a part of an address, what comes before it: {@code ship_} for {@code ship_city}. */
     static Optional<String> placePrefix(String name) {
-        Matcher place = PLACE.matcher(name);
+        Matcher place = PLACE.matcher(Words.of(name));
         return place.matches() ? Optional.of(place.group(1)) : Optional.empty();
     }
 
     static boolean areSynonyms(String left, String right) {
-        return SYNONYMS.stream().anyMatch(words -> words.contains(last(left)) && words.contains(last(right)));
+        return SYNONYMS.stream()
+                .anyMatch(words -> words.contains(last(Words.of(left))) && words.contains(last(Words.of(right))));
     }
 
     /** Whether the name is the other, perhaps with words before it. */
     static boolean endsWith(String name, String other) {
-        return Names.loose(name).equals(Names.loose(other)) || name.endsWith("_" + other);
+        String letters = name.replace("_", "");
+        String end = other.replace("_", "");
+        return letters.endsWith(end)
+                && (("_" + Words.of(name)).endsWith("_" + Words.of(other))
+                        || Words.areKnown(letters.substring(0, letters.length() - end.length())));
     }
 
     static boolean has(String name, String alternatives) {
-        return name.matches("(?:.*_)?(?:" + alternatives + ")(?:_.*)?");
+        Pattern among = Pattern.compile("(?:.*_)?(?:" + alternatives + ")(?:_.*)?");
+        return among.matcher(name).matches() || among.matcher(Words.of(name)).matches();
     }
 
     private static String last(String name) {

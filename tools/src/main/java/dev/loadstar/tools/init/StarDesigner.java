@@ -3,119 +3,119 @@ package dev.loadstar.tools.init;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.tools.init.words.NameKinds;
+import dev.loadstar.tools.init.words.Words;
+import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Decides which tables are facts and which dimensions, and how each fact reaches its dimensions. */
+/** Drafts the facts and the bridges, and how each reaches its dimensions. */
 final class StarDesigner {
     static final String CALENDAR = "date";
 
-    private static final int DEEPEST_CHAIN = 4;
-    private static final int MOST_JOINS = 16;
+    private static final String ON_UNKNOWN = "`missing: unknown` keeps them, on the unknown member";
 
-    private final List<Link> links;
+    private final Schema schema;
     private final DataProbe probe;
     private final Notes notes;
-    private final Map<StagedTable, List<StagedColumn>> keys = new HashMap<>();
+    private final DimensionDesigner dimensions;
     private final Set<StagedTable> reached = new HashSet<>();
-    private final Set<String> dimensionNames = new HashSet<>(Set.of(CALENDAR));
     private final Set<String> factNames = new HashSet<>();
-    private final Map<String, String> dimensionOfKey = new HashMap<>();
-    private final List<DraftTable> dimensions = new ArrayList<>();
+    private final Set<String> bridgeNames = new HashSet<>();
     private final List<DraftTable> facts = new ArrayList<>();
+    private final List<DraftTable> bridges = new ArrayList<>();
     private boolean dated;
 
-    StarDesigner(List<StagedTable> tables, DataProbe probe, Notes notes) {
+    StarDesigner(List<StagedTable> staged, DataProbe probe, TrialBuilds trials, Notes notes) {
         this.probe = probe;
         this.notes = notes;
-        links = new LinkFinder(tables, probe, notes).find();
-        for (StagedTable table : tables) {
-            keys.put(table, KeyFinder.of(table, links, probe, notes));
-            table.source().key = Lists.map(keyOf(table), StagedColumn::reference);
-        }
-        tables.stream()
-                .filter(table -> isHeader(table) || (linksTo(table).isEmpty() && !isUnusedLookup(table)))
-                .forEach(this::fact);
+        boolean hasRows = staged.stream().anyMatch(table -> table.rows() > 0);
+        List<StagedTable> tables = Lists.filter(staged, table -> table.rows() > 0 || !hasRows);
+        Lists.filter(staged, table -> !tables.contains(table)).forEach(table -> leaveOut(table, "no rows"));
+        schema = new Schema(tables, probe, notes);
+        dimensions = new DimensionDesigner(schema, probe, trials, notes);
+        tables.stream().filter(schema::isFact).forEach(this::fact);
+        schema.bridges().forEach(this::bridge);
         // What is left is a list that nothing uses, or tables that only refer to each other.
-        for (StagedTable table : tables.stream()
-                .sorted(Comparator.comparingLong(StagedTable::rows).reversed())
-                .toList()) {
-            if (reached.contains(table)) {
-                continue;
-            }
-            if (isUnusedLookup(table)) {
-                dimension(table, keyOf(table).get(0));
-            } else {
-                fact(table);
-            }
+        tables.stream()
+                .sorted(Comparator.comparing(
+                                (StagedTable table) -> !schema.linksTo(table).isEmpty())
+                        .thenComparingLong(table -> -table.rows()))
+                .forEachOrdered(this::place);
+    }
+
+    private void place(StagedTable table) {
+        if (reached.contains(table) || dimensions.reached.contains(table)) {
+            return;
+        }
+        if (facts.isEmpty() || (!schema.isList(table) && table.rows() > 1)) {
+            fact(table);
+        } else if (table.rows() > 1) {
+            dimensions.of(table, schema.keyOf(table));
+        } else {
+            leaveOut(table, "only one row, which tells no facts apart");
         }
     }
 
+    private void leaveOut(StagedTable table, String content) {
+        notes.warn(
+                table.source().notes,
+                table.source().name + " is staged, but left out of the star: it has " + content + ".");
+    }
+
     void write(YamlWriter yaml) {
-        if (dated || !dimensions.isEmpty()) {
+        if (dated || !dimensions.drafted.isEmpty()) {
             yaml.line(0, "\ndimensions:");
         }
-        dimensions.forEach(dimension -> dimension.write(yaml));
+        dimensions.drafted.forEach(dimension -> dimension.write(yaml));
         if (dated) {
             yaml.comment(1, "A row for each day. It grows by whole years to cover the facts.");
             yaml.line(1, CALENDAR + ":");
             yaml.line(2, "calendar: {}");
         }
+        if (!bridges.isEmpty()) {
+            yaml.line(0, "\nbridges:");
+        }
+        bridges.forEach(bridge -> bridge.write(yaml));
         if (!facts.isEmpty()) {
             yaml.line(0, "\nfacts:");
         }
         facts.forEach(fact -> fact.write(yaml));
     }
 
-    private List<StagedColumn> keyOf(StagedTable table) {
-        return keys.getOrDefault(table, List.of());
-    }
-
-    private List<Link> linksFrom(StagedTable table) {
-        return Lists.filter(links, link -> link.from().equals(table));
-    }
-
-    private List<Link> linksTo(StagedTable table) {
-        return Lists.filter(links, link -> link.to().equals(table));
-    }
-
-    /** A plain list with a key, in a schema that has references. It becomes a dimension although no fact uses it. */
-    private boolean isUnusedLookup(StagedTable table) {
-        return !links.isEmpty()
-                && keyOf(table).size() == 1
-                && linksFrom(table).isEmpty()
-                && table.columns().stream()
-                        .noneMatch(column -> column.isMeasure() || column.type().hasDate());
-    }
-
-    /** An event that has lines, as an invoice does. It is a fact as well as a dimension. */
-    private boolean isHeader(StagedTable table) {
-        boolean hasDate =
-                table.columns().stream().anyMatch(column -> column.type().hasDate());
-        boolean refers = !linksFrom(table).isEmpty();
-        boolean hasLines = linksTo(table).stream()
-                .anyMatch(link -> link.from().subject().matches(table.subject() + "_(?:line|item|detail).*"));
-        return !linksTo(table).isEmpty()
-                && (((NameHints.isEvent(table.subject()) || hasLines) && (hasDate || refers))
-                        || (refers
-                                && table.column(table.subject() + "_date")
-                                        .or(() -> table.column("date"))
-                                        .isPresent()));
+    private void bridge(Schema.Bridge found) {
+        StagedTable table = found.table();
+        reached.add(table);
+        DraftTable bridge = DraftTable.bridge(NameHints.claim(table.subject(), bridgeNames), table);
+        bridges.add(bridge);
+        bridge.comments.add("It only links two tables, many to many. If its rows are events to count, make it a fact.");
+        bridge.require(table, schema.references(table));
+        found.weight().ifPresent(weight -> bridge.set("weight", YamlWriter.value(weight.expression())));
+        for (Link side : found.sides()) {
+            bridge.role(
+                    side.role(),
+                    dimensions.of(side.to(), side.keys()),
+                    side.by(""),
+                    notes.broken(
+                            TableNames.of(Table.Kind.BRIDGE, bridge.name),
+                            probe.orphans(List.of(), side),
+                            side.unmatched(),
+                            ON_UNKNOWN));
+        }
     }
 
     private void fact(StagedTable table) {
         reached.add(table);
-        List<StagedColumn> key = keyOf(table);
+        List<StagedColumn> key = schema.keyOf(table);
         String grain = key.isEmpty() || key.get(0).name().equals("row_id")
                 ? "one row for each row of " + table.source().name
                 : "one row per " + table.subject().replace('_', ' ');
@@ -124,190 +124,139 @@ final class StarDesigner {
         if (key.isEmpty()) {
             fact.comments.add("No key was found, so identical rows count as separate events.");
         }
-        Set<StagedColumn> moved = new HashSet<>();
-        if (isHeader(table)) {
-            if (table.columns().stream().anyMatch(StagedColumn::isMeasure)) {
-                fact.comments.add(
-                        "Its amounts are here and not on its lines, where a sum would count them again for each line.");
-            }
-            StagedColumn own = linksTo(table).get(0).key();
-            fact.role(table.subject(), dimension(table, own), Optional.of(own.expression()), List.of());
-        } else if (linksFrom(table).isEmpty()) {
-            new FlatTableSplitter(table, key, probe).groups().forEach(group -> {
-                split(fact, table, group);
-                moved.addAll(group.columns());
-            });
+        boolean header = schema.isHeader(table);
+        if (header && table.columns().stream().anyMatch(StagedColumn::isMeasure)) {
+            fact.comments.add(
+                    "Its amounts are here and not on its lines, where a sum would count them again for each line.");
         }
-        roles(fact, List.of(), table, "", moved);
-        dateFromParts(fact, table);
+        Set<StagedColumn> moved = new HashSet<>();
+        if (header || schema.standsAlone(table)) {
+            List<StagedColumn> own = schema.parentOf(table)
+                    .orElseGet(() -> schema.linksTo(table).get(0))
+                    .keys();
+            if (table.rows() > 1) {
+                fact.role(
+                        table.subject(),
+                        dimensions.of(table, own),
+                        Lists.map(own, StagedColumn::expression),
+                        List.of());
+            }
+        } else if (schema.linksFrom(table).isEmpty()) {
+            for (FlatTableSplitter.Group group : new FlatTableSplitter(table, key, probe).groups()) {
+                fact.role(
+                        NameHints.legal(group.name(), "dimension", 40),
+                        dimensions.split(table, group),
+                        group.key().stream().map(StagedColumn::expression).toList(),
+                        List.of());
+                moved.addAll(group.columns());
+            }
+        }
+        boolean hasDay = roles(fact, List.of(), table, "", moved);
+        if (!dateFromParts(fact, table) && !hasDay) {
+            dates(fact, List.of(), table, "", column -> !moved.contains(column));
+        }
         table.columns().stream()
                 .filter(column -> key.contains(column) || !moved.contains(column))
                 .forEach(column -> fact.column(column.name(), column.expression()));
     }
 
-    private void split(DraftTable fact, StagedTable table, FlatTableSplitter.Group group) {
-        String name = NameHints.legal(group.name(), "dimension", 40);
-        DraftTable dimension = DraftTable.dimension(NameHints.claim(name, dimensionNames), table);
-        dimensions.add(dimension);
-        dimension.comments.add(group.reason());
-        for (StagedColumn column : group.columns()) {
-            String stored = dimension.column(column.name(), column.expression());
-            if (group.key().equals(Optional.of(column))) {
-                dimension.set("key", YamlWriter.value(stored));
-                if (column.present() < table.rows()) {
-                    dimension.comments.add("Rows without it make no member, and their facts take the unknown one.");
-                }
-            }
-        }
-        if (group.key().isEmpty()) {
-            dimension.set("junk", "true");
-        }
-        fact.role(name, dimension.name, group.key().map(StagedColumn::expression), List.of());
-    }
-
     /**
-     * Adds the roles of the fact's own table, or of a header at the end of a path of joins.
+     * Adds the roles of the fact's own table, or of a header at the end of a path of joins, and tells whether one is a date.
      *
      * @param moved gains the columns that a role stands for without loss
      */
-    private void roles(DraftTable fact, List<Link> path, StagedTable table, String join, Set<StagedColumn> moved) {
-        String subject = TableNames.fact(fact.name);
+    private boolean roles(DraftTable fact, List<Link> path, StagedTable table, String join, Set<StagedColumn> moved) {
         Map<Link, Long> headers = new LinkedHashMap<>();
-        for (Link link : linksFrom(table)) {
+        for (Link link : linksBeyond(path, table)) {
             long orphans = probe.orphans(path, link);
-            fact.role(
-                    roleName(fact, join, link.role()),
-                    dimension(link.to(), link.key()),
-                    Optional.of(DraftTable.qualified(join, link.column())),
-                    broken(subject, orphans, unmatched(link), "`missing: unknown` keeps them, on the unknown member"));
-            if (isHeader(link.to())) {
-                headers.put(link, orphans);
-            } else if (orphans == 0) {
-                moved.add(link.column());
-            }
-        }
-        for (StagedColumn date : table.columns()) {
-            if (date.type().hasDate() && !moved.contains(date)) {
-                dated = true;
-                String stem = date.name().replaceFirst("(?:^|_)(?:date|datetime|timestamp|time|ts|dt|at|on)$", "");
-                String role = stem.isEmpty()
-                        ? CALENDAR
-                        : NameHints.legal(stem, "role", 40) + (NameHints.has(stem, "date") ? "" : "_date");
+            if (link.to().rows() > 1) {
                 fact.role(
-                        roleName(fact, join, role),
-                        CALENDAR,
-                        Optional.of(DraftTable.qualified(join, date)),
-                        broken(
-                                subject,
-                                probe.outsideCalendar(path, table, date),
-                                table.label(date) + " is outside 1900 to 2100",
-                                "`missing: unknown` keeps them, on the unknown day"));
+                        roleName(fact, join, link.role()),
+                        dimensions.of(link.to(), link.keys()),
+                        link.by(join),
+                        notes.broken(TableNames.fact(fact.name), orphans, link.unmatched(), ON_UNKNOWN));
+            }
+            if (schema.isHeader(link.to())) {
+                headers.put(link, orphans);
+            } else if (orphans == 0 && link.to().rows() > 1 && !link.isComposite()) {
+                moved.addAll(link.columns());
             }
         }
-        headers.forEach((link, orphans) -> {
-            if (mayJoin(fact, path, link)) {
-                List<String> kept = orphans == 0
+        boolean hasDay =
+                dates(fact, path, table, join, column -> !moved.contains(column) && isEventDate(table, column));
+        for (Map.Entry<Link, Long> header : headers.entrySet()) {
+            Link link = header.getKey();
+            List<Link> longer = Lists.concat(path, List.of(link));
+            boolean gives = !linksBeyond(longer, link.to()).isEmpty()
+                    || link.to().columns().stream().anyMatch(column -> isEventDate(link.to(), column));
+            if (gives && DimensionDesigner.mayJoin(fact, path, link)) {
+                List<String> kept = header.getValue() == 0
                         ? List.of()
-                        : List.of("`missing: keep` keeps the " + Counts.of(orphans, "row") + " with no match.");
-                String header = fact.join(link.role(), join, link, kept);
-                roles(fact, extended(path, link), link.to(), header, new HashSet<>());
+                        : List.of(
+                                "`missing: keep` keeps the " + Counts.of(header.getValue(), "row") + " with no match.");
+                hasDay |= roles(fact, longer, link.to(), fact.join(link.role(), join, link, kept), new HashSet<>());
             }
-        });
+        }
+        return hasDay;
+    }
+
+    /** The table's references, without those that the last join of the path has by its very key, and has a role for. */
+    private List<Link> linksBeyond(List<Link> path, StagedTable table) {
+        if (path.isEmpty()) {
+            return schema.linksFrom(table);
+        }
+        Link last = path.get(path.size() - 1);
+        List<StagedTable> known = Lists.map(schema.linksFrom(last.from()), Link::to);
+        return Lists.filter(
+                schema.linksFrom(table),
+                link -> !(last.keys().containsAll(link.columns()) && known.contains(link.to())));
+    }
+
+    /** The day on which a row was last changed serves only a fact that has no other. */
+    private static boolean isEventDate(StagedTable table, StagedColumn column) {
+        return column.type().hasDate() && !NameKinds.isHousekeeping(table.plainName(column));
+    }
+
+    /** Adds a calendar role for each chosen column that has dates, and tells whether there is one. */
+    private boolean dates(
+            DraftTable fact, List<Link> path, StagedTable table, String join, Predicate<StagedColumn> chosen) {
+        List<StagedColumn> dates = Lists.filter(
+                table.columns(), column -> column.type().hasDate() && column.present() > 0 && chosen.test(column));
+        for (StagedColumn date : dates) {
+            dated = true;
+            String stem = Words.of(table.plainName(date))
+                    .replaceFirst("(?:^|_)(?:date|datetime|timestamp|time|ts|dt|at|on)$", "");
+            String role = stem.isEmpty()
+                    ? CALENDAR
+                    : NameHints.legal(stem, "role", 40) + (NameHints.has(stem, "date") ? "" : "_date");
+            fact.role(
+                    roleName(fact, join, role),
+                    CALENDAR,
+                    List.of(DraftTable.qualified(join, date)),
+                    notes.broken(
+                            TableNames.fact(fact.name),
+                            probe.outsideCalendar(path, table, date),
+                            table.label(date) + " is outside 1900 to 2100",
+                            "`missing: unknown` keeps them, on the unknown day"));
+        }
+        return !dates.isEmpty();
     }
 
     private static String roleName(DraftTable fact, String join, String role) {
         return !join.isEmpty() && fact.hasRole(role) ? NameHints.legal(join + "_" + role, "role", 50) : role;
     }
 
-    private void dateFromParts(DraftTable fact, StagedTable table) {
+    private boolean dateFromParts(DraftTable fact, StagedTable table) {
         List<StagedColumn> parts = Stream.of("year", "month", "day")
                 .flatMap(part -> table.column(part).stream())
                 .filter(part -> part.type().equals(Type.INTEGER))
                 .toList();
-        if (parts.size() == 3 && !fact.hasRole(CALENDAR) && probe.makeDates(table, parts)) {
-            dated = true;
-            String by =
-                    parts.stream().map(StagedColumn::expression).collect(Collectors.joining(", ", "make_date(", ")"));
-            fact.role(CALENDAR, CALENDAR, Optional.of(by), List.of());
+        if (parts.size() < 3 || fact.hasRole(CALENDAR) || !probe.makeDates(table, parts)) {
+            return false;
         }
-    }
-
-    /** The name of the dimension that has this key, which is drafted when it is first needed. */
-    private String dimension(StagedTable table, StagedColumn key) {
-        String known = dimensionOfKey.get(table.label(key));
-        if (known != null) {
-            return known;
-        }
-        reached.add(table);
-        DraftTable dimension = DraftTable.dimension(NameHints.claim(table.subject(), dimensionNames), table);
-        dimensionOfKey.put(table.label(key), dimension.name);
-        dimensions.add(dimension);
-        dimension.set("key", YamlWriter.value(dimension.column(key.name(), key.expression())));
-        attributes(table, key).forEach(column -> dimension.column(column.name(), column.expression()));
-        if (isHeader(table)) {
-            dimension.comments.add("Only what describes it: the facts have its amounts, dates and references.");
-        } else {
-            flatten(dimension, List.of(), table, "");
-        }
-        return dimension.name;
-    }
-
-    private Stream<StagedColumn> attributes(StagedTable table, StagedColumn key) {
-        Set<StagedColumn> references =
-                linksFrom(table).stream().map(Link::column).collect(Collectors.toSet());
-        boolean header = isHeader(table);
-        return table.columns().stream()
-                .filter(column -> !column.equals(key))
-                .filter(column ->
-                        !header || !(column.isMeasure() || column.type().hasDate() || references.contains(column)));
-    }
-
-    private void flatten(DraftTable dimension, List<Link> path, StagedTable table, String owner) {
-        for (Link link : linksFrom(table)) {
-            if (!mayJoin(dimension, path, link)) {
-                continue;
-            }
-            if (dimension.joinCount() == 0) {
-                dimension.comments.add("The tables that it looks up are flattened into it.");
-            }
-            reached.add(link.to());
-            String join = dimension.join(
-                    link.role(),
-                    owner,
-                    link,
-                    broken(
-                            TableNames.dimension(dimension.name),
-                            probe.orphans(path, link),
-                            unmatched(link),
-                            "`missing: keep` keeps them, with NULL in the joined columns"));
-            attributes(link.to(), link.key())
-                    .forEach(column -> dimension.column(
-                            column.name().startsWith(join + "_") ? column.name() : join + "_" + column.name(),
-                            DraftTable.qualified(join, column)));
-            flatten(dimension, extended(path, link), link.to(), join);
-        }
-    }
-
-    private static boolean mayJoin(DraftTable draft, List<Link> path, Link link) {
-        return link.joinable()
-                && path.size() < DEEPEST_CHAIN
-                && draft.joinCount() < MOST_JOINS
-                && path.stream().noneMatch(earlier -> earlier.from().equals(link.to()));
-    }
-
-    private static List<Link> extended(List<Link> path, Link link) {
-        return Stream.concat(path.stream(), Stream.of(link)).toList();
-    }
-
-    private static String unmatched(Link link) {
-        return link.from().label(link.column()) + " is not in " + link.to().label(link.key());
-    }
-
-    private List<String> broken(String table, long rows, String what, String remedy) {
-        List<String> comments = new ArrayList<>();
-        if (rows > 0) {
-            notes.warn(comments, table + " has " + Counts.of(rows, "row") + " whose " + what + ". " + remedy + ".");
-        }
-        return comments;
+        dated = true;
+        String by = parts.stream().map(StagedColumn::expression).collect(Collectors.joining(", ", "make_date(", ")"));
+        fact.role(CALENDAR, CALENDAR, List.of(by), List.of());
+        return true;
     }
 }

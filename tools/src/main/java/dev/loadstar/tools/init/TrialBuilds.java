@@ -44,6 +44,22 @@ record TrialBuilds(
         return new Build(project, reader.parse(text), backend, warehouse, BuildOptions.DEFAULT, Progress.SILENT).run();
     }
 
+    /** Why the data does not allow this dimension of one source, if it does not. */
+    Optional<String> faultOf(DraftSource source, DraftTable dimension) {
+        YamlWriter yaml = new YamlWriter();
+        yaml.line(0, "dimensions:");
+        dimension.write(yaml);
+        try {
+            build(model.apply(List.of(source)) + yaml, scratch.get());
+            return Optional.empty();
+        } catch (LoadstarException e) {
+            if (e.fault() != Fault.DATA) {
+                throw e;
+            }
+            return Optional.of(brief(e));
+        }
+    }
+
     void examine(Trial trial, Consumer<DataProbe> questions) {
         try (Session session = Session.open(backend, trial.warehouse(), Warehouse.Access.READ)) {
             questions.accept(new DataProbe(session));

@@ -1,0 +1,59 @@
+package dev.loadstar.tools.init.words;
+
+/** The kinds of thing that names stand for, where the kind decides the shape of a star. Names are in snake case. */
+public final class NameKinds {
+    private NameKinds() {}
+
+    /** A column that a database keeps for itself, and that says nothing of the business. */
+    public static boolean isHousekeeping(String column) {
+        return Words.of(column)
+                .matches("row_(?:guid|version)|(?:date_)?(?:last_)?(?:modified|updated?|edited|changed|loaded|synced)"
+                        + "(?:_(?:date|time|datetime|timestamp|at|on|by|when|ts|dt))?");
+    }
+
+    /** A column that tells when its row was made. */
+    public static boolean isCreation(String column) {
+        return Words.of(column).matches("(?:date_)?(?:created?|inserted|added|assigned)(?:_(?:date|time|at|on|by))?");
+    }
+
+    /** A part of a person's name. People who share it have nothing in common. */
+    public static boolean isPersonal(String column) {
+        return ends(column, "(?:first|middle|last|given|family)_name|surname|forename");
+    }
+
+    /** A place or a class. It is one more thing to say of its owner: a customer's address's city is the customer's city. */
+    public static boolean isDescriptive(String subject) {
+        return ends(
+                subject,
+                "address|location|geography|city|town|county|district|state|province|region|country|nation|territory"
+                        + "|zone|category|subcategory|class|type|group|family|model|segment|status");
+    }
+
+    /** Whether a column with this stem names the row above its own, in a table of this subject. */
+    public static boolean isSuperior(String stem, String subject) {
+        return Words.of(stem).matches("parent(?:_.*)?|.*_parent")
+                || (ends(stem, "manager|mgr|boss|supervisor|superior|reports_to|managed_by|lead")
+                        && ends(
+                                subject,
+                                "employee|emp|staff|person|worker|user|member|agent|rep|seller|personnel|hr|org"));
+    }
+
+    /** A number of things, or a rank, although it may end in a table's name: {@code units_on_order}. */
+    public static boolean isQuantity(String column) {
+        return Words.of(column).matches("(?:.*_)?(?:sort|display|total|num|count|of|per|on|in|max|min|avg|sub)_[a-z]+");
+    }
+
+    /** The part of a whole that a row of a link table stands for. */
+    public static boolean isShare(String column) {
+        return ends(column, "weight|share|allocation|percent|percentage|pct|fraction");
+    }
+
+    /** The subject without a word that only tells it from its lines: {@code salesorder} for {@code salesorderheader}. */
+    public static String thing(String subject) {
+        return subject.replaceFirst("(?<=[a-z]{3})_?(?:header|master|hdr)$", "");
+    }
+
+    private static boolean ends(String name, String alternatives) {
+        return Words.of(name).matches("(?:.*_)?(?:" + alternatives + ")");
+    }
+}
