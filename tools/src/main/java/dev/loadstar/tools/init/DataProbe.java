@@ -149,7 +149,7 @@ final class DataProbe {
 
     /** Counts the values that would hit an integer key just as well if they were one less, so that their hitting it shows nothing. */
     long nearMisses(StagedTable from, StagedColumn column, StagedTable to, StagedColumn key) {
-        Sql less = over(from, column, "(case when {value} > 0 then {value} - 1 end)");
+        Sql less = Sql.of("(case when {value} > 0 then {value} - 1 end)").with("value", of("a", column));
         return session.number(over(from, column, "select count(distinct {value}) from {table} a where {matches}")
                 .with("matches", isAmong(less, of("b", key), key.type(), Sql.of("{} b", to.table()))));
     }

@@ -70,7 +70,7 @@ final class DimensionDesigner {
         attributes(table, key).forEach(column -> dimension.column(column.name(), column.expression()));
         if (schema.isHeader(table)) {
             dimension.comments.add("Only what describes it: the facts have its amounts, dates and references.");
-        } else {
+        } else if (!schema.leadsOn(table)) {
             flatten(dimension, table);
         }
         unfinished.remove(table);
@@ -195,10 +195,11 @@ final class DimensionDesigner {
         for (StagedColumn column : attributes(table, link.keys())) {
             String name = table.plainName(column);
             if (!references.contains(column) && !NameKinds.isHousekeeping(name)) {
-                String rest = Words.of(name + "_").startsWith(Words.of(table.subject()) + "_")
+                String rest = Words.of(name).matches(Words.of(table.subject()) + "(?:_.*|\\d*)")
                         ? name.replaceFirst("^" + table.subject(), "")
                         : name;
-                dimension.column(join + "_" + rest, DraftTable.qualified(join, column));
+                dimension.column(
+                        rest.matches("\\d+") ? join + rest : join + "_" + rest, DraftTable.qualified(join, column));
             }
         }
         boolean plain = isPlain(link) && join.equals(reach.prefix() + link.role());

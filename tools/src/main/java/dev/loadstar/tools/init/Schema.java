@@ -117,6 +117,18 @@ final class Schema {
                                 .isPresent());
     }
 
+    /** Whether facts go on through it to what it refers to: a header, or a table that only pairs things, as stock pairs a film and a store. */
+    boolean leadsOn(StagedTable table) {
+        List<Link> onward = linksFrom(table);
+        return isHeader(table)
+                || (onward.size() > 1
+                        && contents(table).isEmpty()
+                        && onward.stream()
+                                .allMatch(link -> link.to().rows() > 1
+                                        && !NameKinds.isDescriptive(link.to().subject()))
+                        && references(table).stream().allMatch(column -> column.present() == table.rows()));
+    }
+
     private static boolean isLineOf(StagedTable table, String thing) {
         return Names.loose(table.subject()).matches(Names.loose(thing) + "(?:line|item|detail).*");
     }

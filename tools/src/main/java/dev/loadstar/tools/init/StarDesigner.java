@@ -3,9 +3,9 @@ package dev.loadstar.tools.init;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.sql.Table;
 import dev.loadstar.tools.init.words.NameKinds;
 import dev.loadstar.tools.init.words.Words;
-import dev.loadstar.sql.Table;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -176,7 +176,7 @@ final class StarDesigner {
                         link.by(join),
                         notes.broken(TableNames.fact(fact.name), orphans, link.unmatched(), ON_UNKNOWN));
             }
-            if (schema.isHeader(link.to())) {
+            if (schema.leadsOn(link.to())) {
                 headers.put(link, orphans);
             } else if (orphans == 0 && link.to().rows() > 1 && !link.isComposite()) {
                 moved.addAll(link.columns());

@@ -3,6 +3,7 @@ package dev.loadstar.tools.init;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.engine.ScratchSpace;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.yaml.ModelReader;
@@ -49,8 +50,9 @@ record TrialBuilds(
         YamlWriter yaml = new YamlWriter();
         yaml.line(0, "dimensions:");
         dimension.write(yaml);
-        try {
-            build(model.apply(List.of(source)) + yaml, scratch.get());
+        // An embedded backend has one file in each space, and the draft's is in use.
+        try (ScratchSpace space = new ScratchSpace()) {
+            build(model.apply(List.of(source)) + yaml, space.beside(scratch.get()));
             return Optional.empty();
         } catch (LoadstarException e) {
             if (e.fault() != Fault.DATA) {
