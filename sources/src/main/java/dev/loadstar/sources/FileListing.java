@@ -3,10 +3,14 @@ package dev.loadstar.sources;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.ledger.Progress;
+import dev.loadstar.sources.file.Archives;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.FromPaths;
+import dev.loadstar.sources.file.Glob;
 import dev.loadstar.sources.file.LocalFiles;
-import dev.loadstar.sources.xlsx.XlsxTable;
+import dev.loadstar.sources.xlsx.Sheets;
+import dev.loadstar.sources.xml.XmlTable;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
@@ -14,105 +18,175 @@ import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
-import dev.loadstar.spi.source.Unit;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The tables that init finds: each file, each sheet, and each run of numbered files with the same columns. */
+/**
+ * The tables that init finds: each file, member of an archive, sheet and repeated XML element. Sheets and numbered files with
+ * the same columns are one table.
+ */
 record FileListing(SourceContext context) {
-    private static final Pattern EXTENSION =
-            Pattern.compile("(?i)\\.(?:(?:csv|txt|tsv|tab|json|jsonl|ndjson)(?:\\.gz)?|xlsx|parquet)$");
+    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.\\w+(?:\\.gz)?$");
 
-    /** A number or a date in a path's last part. */
-    private static final Pattern SERIAL = Pattern.compile("\\d(?:[\\d_-]*\\d)?(?=[^/]*$)");
+    /** A number or a date in a path's last part, or in the name of the archive that it is in. */
+    private static final Pattern SERIAL = Pattern.compile("(?i)\\d(?:[\\d_-]*\\d)?(?=[^/]*(?:$|\\.zip/))");
 
     List<ListedTable> of(List<Path> files) {
-        Map<String, List<String>> runs = new LinkedHashMap<>();
-        for (Path file : files) {
-            if (EXTENSION.matcher(file.toString()).find()) {
-                String path = FromPaths.modelPath(file, context.project());
-                runs.computeIfAbsent(SERIAL.matcher(path).replaceAll("*"), glob -> new ArrayList<>())
-                        .add(path);
+        try (Archives archives = new Archives(spec("", ReadOptions.NONE, List.of()), Progress.SILENT)) {
+            Map<String, List<List<ListedTable>>> runs = new LinkedHashMap<>();
+            for (Path file : files) {
+                tablesByPath(file, archives)
+                        .forEach((path, tables) -> runs.computeIfAbsent(
+                                        SERIAL.matcher(path).replaceAll("*"), glob -> new ArrayList<>())
+                                .add(tables));
             }
+            List<ListedTable> tables = new ArrayList<>();
+            runs.forEach((glob, run) -> tables.addAll(merged(glob, run)
+                    .orElseGet(() -> run.stream().flatMap(List::stream).toList())));
+            return tables;
         }
-        List<ListedTable> tables = new ArrayList<>();
-        runs.forEach((glob, paths) -> {
-            List<ListedTable> each =
-                    paths.stream().flatMap(path -> tablesIn(path).stream()).toList();
-            if (paths.size() > 1 && each.size() == paths.size() && areOneTable(glob, each)) {
-                tables.add(ListedTable.file(
-                        stem(glob), glob, Optional.empty(), shared(each).orElseThrow()));
-            } else {
-                tables.addAll(each);
-            }
-        });
-        return tables;
     }
 
-    /** The options that all files need. Empty if they differ: skipping a footer that a file lacks loses a row. */
-    private static Optional<ListedTable.DetectedOptions> shared(List<ListedTable> files) {
-        ListedTable.DetectedOptions first = files.get(0).detected();
-        return Optional.of(first)
-                .filter(any -> files.stream()
-                        .map(ListedTable::detected)
-                        .allMatch(other -> other.layout().equals(first.layout())
-                                && other.skip().equals(first.skip())
-                                && other.names().equals(first.names())));
+    private Map<String, List<ListedTable>> tablesByPath(Path file, Archives archives) {
+        Optional<FileFormat> format = DataFile.formatNamed(file.toString());
+        if (format.isEmpty() && !Archives.isNamedZip(file.toString())) {
+            return Map.of();
+        }
+        String path = FromPaths.modelPath(file, context.project());
+        try {
+            List<DataFile> inside = format.map(known -> List.of(new DataFile(path, file, known)))
+                    .orElseGet(() -> archives.dataIn(path, file));
+            Map<String, List<ListedTable>> tables = new LinkedHashMap<>();
+            for (DataFile member : inside) {
+                // The next delivery's only member may have another name.
+                String named = inside.size() == 1 ? path : member.name();
+                tables.put(named, tablesIn(member, named));
+            }
+            return tables;
+        } catch (LoadstarException unreadable) {
+            return Map.of(path, List.of(unread(path)));
+        }
     }
 
-    private boolean areOneTable(String glob, List<ListedTable> files) {
-        ListedTable.DetectedOptions layout = shared(files).orElse(null);
-        if (layout == null) {
-            return false;
+    /** Staging it says what is wrong, as for any other file. */
+    private static ListedTable unread(String path) {
+        return ListedTable.file(stem(path), path, Optional.empty(), ListedTable.DetectedOptions.USUAL);
+    }
+
+    /** The tables of numbered files under one glob, if each file has the same ones. */
+    private Optional<List<ListedTable>> merged(String glob, List<List<ListedTable>> run) {
+        List<ListedTable> first = run.get(0);
+        if (run.size() == 1
+                || run.stream()
+                                .map(tables -> Lists.map(tables, FileListing::reading))
+                                .distinct()
+                                .count()
+                        > 1) {
+            return Optional.empty();
         }
-        ReadOptions framed = ReadOptions.NONE.with(layout.layout());
-        SourceSpec spec = spec(glob, layout.skip().map(framed::withSkip).orElse(framed), layout.names());
-        try (Source source = new FileSource(spec, context, new LocalFiles(spec, glob, context.project())::files)) {
-            List<Unit> units = source.units(List.of());
-            Stream<List<String>> headers = units.stream()
-                    .map(unit -> source.describe(unit).stream()
+        List<ListedTable> merged =
+                Lists.map(first, table -> table.at(first.size() == 1 ? stem(glob) : table.name(), glob));
+        return Optional.of(merged)
+                .filter(any -> merged.stream()
+                        .map(this::headers)
+                        .allMatch(headers -> headers.size() == run.size()
+                                && Set.copyOf(headers).size() == 1));
+    }
+
+    /** What files must agree on to be one table: skipping a footer that one of them lacks loses a row. */
+    private static SourceSpec reading(ListedTable table) {
+        ListedTable.DetectedOptions detected = table.detected();
+        ReadOptions framed = ReadOptions.NONE.with(detected.layout()).within(table.sheet(), table.unnest());
+        return spec("", detected.skip().map(framed::withSkip).orElse(framed), detected.names());
+    }
+
+    /** The columns of each of a table's files. None if one is unreadable: each is then staged alone, which names that one. */
+    private List<List<String>> headers(ListedTable table) {
+        String path = table.origin().shown();
+        SourceSpec spec = spec(path, reading(table).options(), table.detected().names());
+        SourceContext quiet = new SourceContext(context.project(), context.timezone(), false, Progress.SILENT);
+        try (Source source = new FileSource(spec, quiet, new LocalFiles(spec, path, context.project())::files)) {
+            return Lists.map(
+                    source.units(List.of()),
+                    unit -> source.describe(unit).stream()
                             .map(field -> Names.loose(field.name()))
                             .sorted()
                             .toList());
-            return units.size() == files.size() && headers.distinct().count() == 1;
         } catch (LoadstarException unreadable) {
-            // Each is then staged alone, which names the one at fault.
-            return false;
+            return List.of();
         }
     }
 
-    private List<ListedTable> tablesIn(String path) {
-        List<String> sheets = path.toLowerCase(Locale.ROOT).endsWith(".xlsx") ? sheetsOf(path) : List.of();
-        return sheets.size() > 1
-                ? Lists.map(
-                        sheets,
-                        sheet -> ListedTable.file(sheet, path, Optional.of(sheet), layout(path, Optional.of(sheet))))
-                : List.of(ListedTable.file(stem(path), path, Optional.empty(), layout(path, Optional.empty())));
+    private List<ListedTable> tablesIn(DataFile file, String path) {
+        try {
+            if (file.format() == FileFormat.XML) {
+                List<String> rows = XmlTable.likelyRows(file, spec(path, ReadOptions.NONE, List.of()));
+                return rows.isEmpty()
+                        ? List.of(unread(path))
+                        : Lists.map(
+                                rows,
+                                row -> ListedTable.elements(
+                                        rows.size() == 1 ? stem(path) : row, path, Optional.of(row)));
+            }
+            List<String> sheets = file.format() == FileFormat.XLSX ? Sheets.of(file) : List.of();
+            return sheets.size() > 1
+                    ? stacked(
+                            Lists.map(
+                                    sheets,
+                                    sheet -> ListedTable.file(
+                                            sheet, path, Optional.of(sheet), layout(file, Optional.of(sheet)))),
+                            path)
+                    : List.of(ListedTable.file(stem(path), path, Optional.empty(), layout(file, Optional.empty())));
+        } catch (LoadstarException unreadable) {
+            return List.of(unread(path));
+        }
     }
 
-    private ListedTable.DetectedOptions layout(String path, Optional<String> sheet) {
-        FileFormat format = DataFile.formatOf(spec(path, ReadOptions.NONE, List.of()), path, path);
-        return FileProbe.of(new DataFile(path, context.project().resolve(path), format), sheet);
+    /** Makes one table of the sheets that are alike, if a glob picks just those. */
+    private List<ListedTable> stacked(List<ListedTable> sheets, String path) {
+        Map<List<Object>, List<ListedTable>> alike = new LinkedHashMap<>();
+        for (ListedTable sheet : sheets) {
+            List<List<String>> headers = headers(sheet);
+            SourceSpec reading = reading(ListedTable.file("", path, Optional.empty(), sheet.detected()));
+            alike.computeIfAbsent(
+                            headers.isEmpty() ? List.of(sheet) : List.of(headers, reading), any -> new ArrayList<>())
+                    .add(sheet);
+        }
+        List<String> all = Lists.map(sheets, ListedTable::name);
+        List<ListedTable> tables = new ArrayList<>();
+        for (List<ListedTable> group : alike.values()) {
+            List<String> names = Lists.map(group, ListedTable::name);
+            Optional<String> glob = Stream.of(
+                            "*",
+                            SERIAL.matcher(names.get(0)).replaceAll("*"),
+                            names.get(0).replaceFirst("^\\p{L}+", "*"),
+                            names.get(0).replaceFirst("[\\p{L}\\d]+$", "*"))
+                    .filter(guess -> names.size() > 1
+                            && Lists.filter(all, Glob.ofNames(guess).asMatchPredicate())
+                                    .equals(names))
+                    .findFirst();
+            tables.addAll(
+                    glob.isEmpty()
+                            ? group
+                            : List.of(ListedTable.file(
+                                    stem(path), path, glob, group.get(0).detected())));
+        }
+        return tables;
+    }
+
+    private ListedTable.DetectedOptions layout(DataFile file, Optional<String> sheet) {
+        return FileProbe.of(file, sheet);
     }
 
     private static SourceSpec spec(String path, ReadOptions options, List<String> names) {
         return new SourceSpec("files", new Origin.Local(path), options, names, false, false);
-    }
-
-    private List<String> sheetsOf(String path) {
-        try {
-            return XlsxTable.sheets(new DataFile(path, context.project().resolve(path), FileFormat.XLSX));
-        } catch (LoadstarException damaged) {
-            // Staging it says what is wrong, as for any other file.
-            return List.of();
-        }
     }
 
     private static String stem(String path) {

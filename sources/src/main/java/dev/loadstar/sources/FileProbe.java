@@ -6,7 +6,7 @@ import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.layout.LayoutException;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.sources.table.Records;
-import dev.loadstar.sources.xlsx.XlsxTable;
+import dev.loadstar.sources.xlsx.Sheets;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.ListedTable;
@@ -85,7 +85,7 @@ final class FileProbe {
 
     private RawTable table() {
         SourceSpec spec = new SourceSpec("files", new Origin.Local(file.name()), options, names, false, false);
-        return file.format() == FileFormat.XLSX ? new XlsxTable(file, spec) : new CsvTable(file, spec);
+        return file.format() == FileFormat.XLSX ? Sheets.read(file, spec, sheet -> sheet) : new CsvTable(file, spec);
     }
 
     private static boolean hasNamesInApostrophes(RawTable table) {

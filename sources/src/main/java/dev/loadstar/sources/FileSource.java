@@ -4,6 +4,7 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.csv.CsvTable;
+import dev.loadstar.sources.file.Archives;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.WebPage;
 import dev.loadstar.sources.json.JsonTable;
@@ -15,7 +16,8 @@ import dev.loadstar.sources.table.Records;
 import dev.loadstar.sources.table.UntypedFields;
 import dev.loadstar.sources.typing.CarefulRead;
 import dev.loadstar.sources.typing.NotationScan;
-import dev.loadstar.sources.xlsx.XlsxTable;
+import dev.loadstar.sources.xlsx.Sheets;
+import dev.loadstar.sources.xml.XmlTable;
 import dev.loadstar.spi.source.Convention;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.FileFormat;
@@ -38,7 +40,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A source whose units are files. */
@@ -50,7 +52,8 @@ final class FileSource implements Source {
 
     private final SourceSpec spec;
     private final SourceContext context;
-    private final Supplier<List<DataFile>> location;
+    private final Function<Archives, List<DataFile>> location;
+    private final Archives archives;
     private final Map<String, DataFile> files = new LinkedHashMap<>();
     private final Set<String> staged = new HashSet<>();
     private final Map<Unit, RawTable> tables = new HashMap<>();
@@ -58,17 +61,18 @@ final class FileSource implements Source {
     /** By unit and columns, so that asking for conventions and then reading scans a file once. */
     private final Map<List<Object>, NotationScan> scans = new HashMap<>();
 
-    FileSource(SourceSpec spec, SourceContext context, Supplier<List<DataFile>> location) {
+    FileSource(SourceSpec spec, SourceContext context, Function<Archives, List<DataFile>> location) {
         this.spec = spec;
         this.context = context;
         this.location = location;
+        archives = new Archives(spec, context.progress());
     }
 
     @Override
     public List<Unit> units(List<Unit> known) {
         files.clear();
         known.forEach(unit -> staged.add(unit.name()));
-        location.get().forEach(file -> files.put(file.name(), file));
+        location.apply(archives).forEach(file -> files.put(file.name(), file));
         return FileVersions.current(files.values(), known);
     }
 
@@ -80,7 +84,8 @@ final class FileSource implements Source {
     @Override
     public boolean isCutShort(Unit unit, Unit earlier) {
         FileFormat format = file(unit).format();
-        return format != FileFormat.PARQUET && format != FileFormat.XLSX && FileVersions.isCutShort(unit, earlier);
+        return !Set.of(FileFormat.PARQUET, FileFormat.XLSX, FileFormat.XML).contains(format)
+                && FileVersions.isCutShort(unit, earlier);
     }
 
     @Override
@@ -172,6 +177,7 @@ final class FileSource implements Source {
             case CSV, TSV -> new CsvTable(file, spec);
             case PARQUET -> new ParquetTable(file, spec);
             case JSON, JSONL -> new JsonTable(file, spec, files.values());
+            case XML -> XmlTable.of(file, spec, files.values());
             case XLSX -> workbook(file);
         };
     }
@@ -179,7 +185,7 @@ final class FileSource implements Source {
     /** Sources are scanned side by side, and the heap may not hold the shared texts of several workbooks. */
     private RawTable workbook(DataFile file) {
         synchronized (ONE_WORKBOOK) {
-            return new XlsxTable(file, spec);
+            return Sheets.read(file, spec, sheet -> sheet);
         }
     }
 
@@ -209,5 +215,6 @@ final class FileSource implements Source {
     public void close() {
         tables.clear();
         scans.clear();
+        archives.close();
     }
 }

@@ -130,7 +130,7 @@ final class FileVersions {
 
     private static Stamp stamp(DataFile file, Stamp last) {
         try {
-            String attributes = attributes(file.path());
+            String attributes = attributes(file.stored());
             if (attributes.equals(last.attributes()) && !attributes.endsWith(UNSETTLED)) {
                 return last;
             }
@@ -141,7 +141,7 @@ final class FileVersions {
     }
 
     private static String compressed(DataFile file) {
-        try (InputStream in = Files.newInputStream(file.path())) {
+        try (InputStream in = Files.newInputStream(file.stored())) {
             return read("", in, Long.MAX_VALUE).checksum();
         } catch (IOException e) {
             throw file.unreadable(e);

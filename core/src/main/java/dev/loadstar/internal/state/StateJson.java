@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The stored form of the state. Warehouses hold it, so a name here never changes its meaning. */
 public final class StateJson {
@@ -223,7 +224,7 @@ public final class StateJson {
     }
 
     private static Object fieldObject(Field field) {
-        return Json.object(
+        Map<String, @Nullable Object> object = new LinkedHashMap<>(Json.object(
                 "name",
                 field.name(),
                 "type",
@@ -233,7 +234,11 @@ public final class StateJson {
                 "parents",
                 field.parents(),
                 "holds_arrays",
-                field.holdsArrays());
+                field.holdsArrays()));
+        if (!field.absentFrom().isEmpty()) {
+            object.put("absent_from", field.absentFrom());
+        }
+        return object;
     }
 
     private static Field field(Tree field) {
@@ -242,7 +247,8 @@ public final class StateJson {
                 field.find("type").map(type -> type(type.asText())),
                 field.find("obstacle").map(Tree::asText),
                 field.texts("parents"),
-                field.flag("holds_arrays"));
+                field.flag("holds_arrays"),
+                field.find("absent_from").isPresent() ? field.texts("absent_from") : List.of());
     }
 
     public static String write(Verdicts verdicts) {

@@ -12,9 +12,21 @@ import java.util.Optional;
  * @param obstacle why its values cannot be staged, if so, as in "it is a list"
  * @param parents the flattened names of the objects that it is nested in, outermost first
  * @param holdsArrays whether some of its values are arrays as JSON text, with all that is nested in them
+ * @param absentFrom the parts of the unit, such as sheets, that lack it, as messages call them
  */
 public record Field(
-        String name, Optional<Type> type, Optional<String> obstacle, List<String> parents, boolean holdsArrays) {
+        String name,
+        Optional<Type> type,
+        Optional<String> obstacle,
+        List<String> parents,
+        boolean holdsArrays,
+        List<String> absentFrom) {
+    /** A column that all of its unit has. */
+    public Field(
+            String name, Optional<Type> type, Optional<String> obstacle, List<String> parents, boolean holdsArrays) {
+        this(name, type, obstacle, parents, holdsArrays, List.of());
+    }
+
     /** A column that is not nested and holds no arrays. */
     public Field(String name, Optional<Type> type, Optional<String> obstacle) {
         this(name, type, obstacle, List.of(), false);

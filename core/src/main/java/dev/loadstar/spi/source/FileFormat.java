@@ -6,6 +6,7 @@ public enum FileFormat {
     TSV,
     JSON,
     JSONL,
+    XML,
     XLSX,
     PARQUET
 }

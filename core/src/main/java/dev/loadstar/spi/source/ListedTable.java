@@ -13,6 +13,7 @@ public record ListedTable(
         String name,
         Origin origin,
         Optional<String> sheet,
+        Optional<String> unnest,
         boolean secret,
         List<String> key,
         List<ForeignKey> references,
@@ -42,6 +43,25 @@ public record ListedTable(
     public record ForeignKey(String column, String table, String key, int part) {}
 
     public static ListedTable file(String name, String path, Optional<String> sheet, DetectedOptions layout) {
-        return new ListedTable(name, new Origin.Local(path), sheet, false, List.of(), List.of(), layout);
+        return new ListedTable(
+                name, new Origin.Local(path), sheet, Optional.empty(), false, List.of(), List.of(), layout);
+    }
+
+    /** The elements of an XML file that {@code unnest} names. */
+    public static ListedTable elements(String name, String path, Optional<String> unnest) {
+        return new ListedTable(
+                name,
+                new Origin.Local(path),
+                Optional.empty(),
+                unnest,
+                false,
+                List.of(),
+                List.of(),
+                DetectedOptions.USUAL);
+    }
+
+    /** The same table of other files. */
+    public ListedTable at(String otherName, String path) {
+        return new ListedTable(otherName, new Origin.Local(path), sheet, unnest, secret, key, references, detected);
     }
 }

@@ -9,7 +9,7 @@ import java.util.Optional;
  *
  * @param skip the lines, or a sheet's rows, above the header
  * @param nulls the spellings of NULL, besides the empty cell
- * @param unnest the array, by its flattened name, that gives a row for each element
+ * @param unnest the array, by its flattened name, that gives a row for each element; or the XML element that is a row
  */
 public record ReadOptions(
         Optional<FileFormat> format,
@@ -35,6 +35,11 @@ public record ReadOptions(
     public ReadOptions withSkip(int lines) {
         return new ReadOptions(
                 format, delimiter, encoding, Optional.of(lines), nulls, decimalMark, sheet, unnest, layout);
+    }
+
+    /** With the sheet or the element that is read. */
+    public ReadOptions within(Optional<String> otherSheet, Optional<String> element) {
+        return new ReadOptions(format, delimiter, encoding, skip, nulls, decimalMark, otherSheet, element, layout);
     }
 
     public ReadOptions with(LayoutOptions value) {

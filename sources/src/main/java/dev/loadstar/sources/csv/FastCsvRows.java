@@ -77,7 +77,7 @@ record FastCsvRows(Delimited text, Map<Integer, FastColumn> columns, int width, 
 
     @Override
     public List<Batches> partitions(int most) {
-        long bytes = text.file().path().toFile().length();
+        long bytes = text.file().size();
         BlockSplitter blocks = new BlockSplitter(text, bytes);
         return Stream.<Batches>generate(() -> new BlockReader(this, blocks))
                 .limit(Math.min(most, 1 + bytes / BYTES_WORTH_A_THREAD))

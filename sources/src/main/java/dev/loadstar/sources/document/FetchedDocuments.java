@@ -19,7 +19,13 @@ record FetchedDocuments(TempFile file, JsonTable table, Optional<Cutoff> cutoff)
             store.fetch(cutoff, keys, writer);
             writer.json().flush();
             JsonInput lines = new JsonInput(
-                    store.name(), file::input, file::failure, true, DocumentWriter::cell, store.nestsDottedKeys());
+                    store.name(),
+                    file::input,
+                    file::failure,
+                    true,
+                    DocumentWriter::cell,
+                    store.nestsDottedKeys(),
+                    false);
             return new FetchedDocuments(file, new JsonTable(lines, spec), cutoff);
         } catch (IOException e) {
             file.close();

@@ -18,6 +18,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.function.IOFunction;
@@ -27,34 +28,65 @@ import org.apache.commons.io.input.BoundedInputStream;
  * A file of a source.
  *
  * @param name what messages and {@code _file} call it
+ * @param stored the file itself, or the archive of which it is a member
  */
-public record DataFile(String name, Path path, FileFormat format) {
+public record DataFile(String name, Path stored, FileFormat format, Optional<ZipMember> member) {
     private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
     private static final int BUFFER = 1 << 16;
     private static final int SMALL = 1 << 13;
 
-    /** The format that the model gives, or else the one that a file's extension names, a further .gz aside. */
+    public DataFile(String name, Path path, FileFormat format) {
+        this(name, path, format, Optional.empty());
+    }
+
+    /** The format that the model gives, or else the one that a file's extension names. */
     public static FileFormat formatOf(SourceSpec spec, String name, String fileName) {
-        if (spec.options().format().isPresent()) {
-            return spec.options().format().get();
-        }
+        return spec.options()
+                .format()
+                .or(() -> formatNamed(fileName))
+                .orElseThrow(() ->
+                        Fault.MODEL.failure("The name of " + name + " does not say what format it has. Give source '"
+                                + spec.name() + "' `format: csv`, or one of tsv, json, jsonl, xml, xlsx and parquet."));
+    }
+
+    /** The format that a file's extension names, a further .gz aside. */
+    public static Optional<FileFormat> formatNamed(String fileName) {
         String plain = Names.uncompressed(fileName).toLowerCase(Locale.ROOT);
-        return switch (plain.substring(Math.max(0, plain.lastIndexOf('.')))) {
-            case ".csv", ".txt" -> FileFormat.CSV;
-            case ".tsv", ".tab" -> FileFormat.TSV;
-            case ".json" -> FileFormat.JSON;
-            case ".jsonl", ".ndjson" -> FileFormat.JSONL;
-            case ".xlsx" -> FileFormat.XLSX;
-            case ".parquet" -> FileFormat.PARQUET;
-            default ->
-                throw Fault.MODEL.failure("The name of " + name + " does not say what format it has. Give source '"
-                        + spec.name() + "' `format: csv`, or one of tsv, json, jsonl, xlsx and parquet.");
-        };
+        return Optional.ofNullable(
+                switch (plain.substring(Math.max(0, plain.lastIndexOf('.')))) {
+                    case ".csv", ".txt" -> FileFormat.CSV;
+                    case ".tsv", ".tab" -> FileFormat.TSV;
+                    case ".json" -> FileFormat.JSON;
+                    case ".jsonl", ".ndjson" -> FileFormat.JSONL;
+                    case ".xml" -> FileFormat.XML;
+                    case ".xlsx" -> FileFormat.XLSX;
+                    case ".parquet" -> FileFormat.PARQUET;
+                    default -> null;
+                });
+    }
+
+    /** The same file, as messages should call a part of it. */
+    public DataFile named(String other) {
+        return new DataFile(other, stored, format, member);
+    }
+
+    /** Where it can be read in any order. A member of an archive is unpacked for that. */
+    public Path path() {
+        return member.map(ZipMember::unpacked).orElse(stored);
+    }
+
+    /** In bytes, before any gzip is undone. */
+    public long size() {
+        return member.map(ZipMember::size).orElseGet(() -> stored.toFile().length());
+    }
+
+    private InputStream bytes() throws IOException {
+        return member.isPresent() ? member.get().open() : Files.newInputStream(stored);
     }
 
     /** Whether the content is compressed with gzip. A download's name need not say. */
     public boolean gzipped() {
-        try (InputStream in = Files.newInputStream(path)) {
+        try (InputStream in = bytes()) {
             return Arrays.equals(in.readNBytes(GZIP_MAGIC.length), GZIP_MAGIC);
         } catch (IOException e) {
             throw unreadable(e);
@@ -64,7 +96,7 @@ public record DataFile(String name, Path path, FileFormat format) {
     /** The content, decompressed. Pass a failure to read it to {@link #unreadable}. */
     public InputStream open() {
         try {
-            InputStream in = cancellable(Files.newInputStream(path));
+            InputStream in = cancellable(bytes());
             try {
                 return decompressed(in);
             } catch (IOException | RuntimeException e) {
@@ -79,7 +111,7 @@ public record DataFile(String name, Path path, FileFormat format) {
     /** The stored bytes from one position up to another. */
     public InputStream open(long from, long to) {
         try {
-            InputStream in = Files.newInputStream(path);
+            InputStream in = bytes();
             try {
                 in.skipNBytes(from);
                 return cancellable(BoundedInputStream.builder()

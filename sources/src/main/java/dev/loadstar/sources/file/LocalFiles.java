@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record LocalFiles(SourceSpec spec, String pattern, Path project) {
     private static final Pattern WILDCARD = Pattern.compile("[*?]");
     private static final Pattern WAREHOUSE = Pattern.compile("warehouse\\.(sqlite|duckdb)([-.].*)?");
+    private static final Pattern INSIDE_ARCHIVE = Pattern.compile("(?is)(.*\\.zip)/+(.+)");
     private static final String ANY_FOLDERS = "**";
 
     public LocalFiles {
@@ -34,10 +36,16 @@ public record LocalFiles(SourceSpec spec, String pattern, Path project) {
     }
 
     /** The files there are now, in source order. */
-    public List<DataFile> files() {
+    public List<DataFile> files(Archives archives) {
         try {
-            return Lists.map(
-                    names(), name -> new DataFile(name, project.resolve(name), DataFile.formatOf(spec, name, name)));
+            Matcher inside = INSIDE_ARCHIVE.matcher(pattern);
+            if (inside.matches() && !resolved(inside.group(1)).isDirectory()) {
+                Collection<String> zips = new LocalFiles(spec, inside.group(1), project).names();
+                if (!zips.isEmpty()) {
+                    return archives.files(found(zips, Optional.of(inside.group(2))));
+                }
+            }
+            return archives.files(found(names(), Optional.empty()));
         } catch (InvalidPathException e) {
             throw Fault.MODEL.failure(
                     "Source '" + spec.name() + "' has a path that this system cannot name, " + Values.show(e.getInput())
@@ -48,16 +56,23 @@ public record LocalFiles(SourceSpec spec, String pattern, Path project) {
         }
     }
 
+    private List<Archives.Found> found(Collection<String> names, Optional<String> members) {
+        return Lists.map(names, name -> new Archives.Found(name, project.resolve(name), name, members));
+    }
+
+    /** This uses File, since on Windows a Path cannot have a wildcard. */
+    private File resolved(String name) {
+        return new File(name).isAbsolute() ? new File(name) : new File(project.toFile(), name);
+    }
+
     private Collection<String> names() throws IOException {
         Matcher wildcard = WILDCARD.matcher(pattern);
         if (!wildcard.find()) {
             requireFile();
             return List.of(pattern);
         }
-        // A file may have a wildcard in its real name. This uses File, since Path throws on such a name on Windows.
-        if (new File(pattern).isAbsolute()
-                ? new File(pattern).isFile()
-                : new File(project.toFile(), pattern).isFile()) {
+        // A file may have a wildcard in its real name.
+        if (resolved(pattern).isFile()) {
             return List.of(pattern);
         }
         int fixed = pattern.lastIndexOf('/', wildcard.start()) + 1;
@@ -126,11 +141,7 @@ public record LocalFiles(SourceSpec spec, String pattern, Path project) {
         if (!WILDCARD.matcher(segment).find()) {
             return List.of(segment);
         }
-        Pattern shape = Pattern.compile(
-                Pattern.quote(segment.replaceAll("\\*+", "*"))
-                        .replace("*", "\\E.*\\Q")
-                        .replace("?", "\\E.\\Q"),
-                Pattern.DOTALL);
+        Pattern shape = Glob.ofPaths(segment);
         return children(project.resolve(folder)).stream()
                 .filter(name -> segment.startsWith(".") || !name.startsWith("."))
                 .filter(name -> shape.matcher(name).matches()

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.file;
 
+import dev.loadstar.spi.source.FileFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 
@@ -10,6 +11,10 @@ public final class WebPage {
             + "<(?:!doctype\\s+html|(?:html|head|body|meta|script|style|title|table|form|div|h\\d|br|center|link)"
             + "(?:\\s[^<>]*+)?/?>(?![,;|\t]))");
 
+    /** The root of an XML file may well be called table or form. */
+    private static final Pattern ROOT =
+            Pattern.compile("(?is)(?:\\s++|<\\?xml.*?\\?>|<!--.*?-->)*+<(?:!doctype\\s+)?html[\\s>]");
+
     private WebPage() {}
 
     /** Whether a file, decompressed, is such a page. */
@@ -17,6 +22,8 @@ public final class WebPage {
 
         // Markup is ASCII in every encoding, once UTF-16 has lost its zeros and any byte order mark is gone.
         String start = new String(file.read(in -> in.readNBytes(LOOKED_AT)), StandardCharsets.US_ASCII);
-        return START.matcher(start.replace("\0", "").replace("\uFFFD", "")).lookingAt();
+        return (file.format() == FileFormat.XML ? ROOT : START)
+                .matcher(start.replace("\0", "").replace("\uFFFD", ""))
+                .lookingAt();
     }
 }

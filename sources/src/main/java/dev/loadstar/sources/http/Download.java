@@ -40,15 +40,15 @@ record Download(HttpAddress address, Duration timeout, Progress progress) {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final String PART = ".part";
 
-    void saveAs(Path target) {
-        Cancellation.abandonable(() -> fetch(target));
+    void saveAs(Path target, FileFormat format) {
+        Cancellation.abandonable(() -> fetch(target, format));
     }
 
-    private void fetch(Path target) {
+    private void fetch(Path target, FileFormat format) {
         try {
             HttpURLConnection response = request();
             try {
-                save(response, target);
+                save(response, target, format);
             } finally {
                 response.disconnect();
             }
@@ -115,14 +115,14 @@ record Download(HttpAddress address, Duration timeout, Progress progress) {
         }
     }
 
-    private void save(HttpURLConnection response, Path target) throws IOException {
+    private void save(HttpURLConnection response, Path target, FileFormat format) throws IOException {
         Path cache = Files.createDirectories(Objects.requireNonNull(target.getParent()));
         deleteAbandonedParts(cache);
         Path part = cache.resolve(UUID.randomUUID() + PART);
         part.toFile().deleteOnExit();
         try {
             copy(response, part);
-            if (WebPage.is(new DataFile(address.name(), part, FileFormat.CSV))) {
+            if (WebPage.is(new DataFile(address.name(), part, format))) {
                 throw new IOException("the server sent a page of HTML, such as a login or a preview, and not the file");
             }
             Files.move(part, target, StandardCopyOption.ATOMIC_MOVE);

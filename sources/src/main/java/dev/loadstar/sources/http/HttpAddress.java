@@ -18,9 +18,11 @@ public final class HttpAddress {
 
     private final URL url;
     private final Optional<String> credentials;
+    private final Optional<String> fragment;
 
-    private HttpAddress(URL url, Optional<String> credentials) {
+    private HttpAddress(URL url, Optional<String> credentials, Optional<String> fragment) {
         this.url = url;
+        this.fragment = fragment;
         this.credentials = credentials;
     }
 
@@ -46,11 +48,19 @@ public final class HttpAddress {
         if (url.getPort() > HIGHEST_PORT) {
             throw new MalformedURLException("its port is not valid");
         }
-        return new HttpAddress(url, at < 0 ? Optional.empty() : Optional.of(authority.substring(0, at)));
+        return new HttpAddress(
+                url,
+                at < 0 ? Optional.empty() : Optional.of(authority.substring(0, at)),
+                Optional.ofNullable(uri.getFragment()).filter(part -> !part.isEmpty()));
     }
 
     public URL url() {
         return url;
+    }
+
+    /** What follows {@code #}, which picks members of an archive. */
+    Optional<String> fragment() {
+        return fragment;
     }
 
     /** The URL without its secrets. A hash stands for the query, since that may be all that tells two files apart. */

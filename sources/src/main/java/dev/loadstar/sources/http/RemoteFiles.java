@@ -2,6 +2,7 @@ package dev.loadstar.sources.http;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.sources.file.Archives;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.WebPage;
 import dev.loadstar.spi.source.FileFormat;
@@ -38,7 +39,7 @@ public final class RemoteFiles {
     }
 
     /** Downloads what is missing or to be refreshed, and gives the files in source order. */
-    public List<DataFile> files() {
+    public List<DataFile> files(Archives archives) {
         Path cache = context.project().toAbsolutePath().resolve(".loadstar").resolve("cache");
         Map<DataFile, HttpAddress> addresses = new LinkedHashMap<>();
         Set<String> names = new HashSet<>();
@@ -48,8 +49,13 @@ public final class RemoteFiles {
                 throw Fault.MODEL.failure(
                         "Source '" + spec.name() + "' lists " + address.name() + " twice. Remove one from its `url`.");
             }
-            FileFormat format =
-                    DataFile.formatOf(spec, address.name(), address.url().getPath());
+            String path = address.url().getPath();
+            // An archive's members have formats of their own, and until then it only has to be no page of HTML.
+            FileFormat format = Archives.isNamedZip(path)
+                            || (address.fragment().isPresent()
+                                    && DataFile.formatNamed(path).isEmpty())
+                    ? spec.options().format().orElse(FileFormat.CSV)
+                    : DataFile.formatOf(spec, address.name(), path);
             addresses.put(new DataFile(address.name(), cache.resolve(address.cacheName()), format), address);
         }
         addresses.forEach((file, address) -> {
@@ -58,16 +64,20 @@ public final class RemoteFiles {
                 if (!Files.exists(file.path())
                         || (context.refresh() && !refreshed.contains(file.path()))
                         || WebPage.is(file)) {
-                    new Download(address, TIMEOUT, context.progress()).saveAs(file.path());
+                    new Download(address, TIMEOUT, context.progress()).saveAs(file.path(), file.format());
                     refreshed.add(file.path());
                 }
             }
         });
         // A name holds a hash in place of the query string, and page 1 has to come before page 2.
-        return addresses.entrySet().stream()
+        return archives.files(addresses.entrySet().stream()
                 .sorted(Comparator.comparing(entry -> entry.getValue().url().toString(), Names.CODE_POINT_ORDER))
-                .map(Map.Entry::getKey)
-                .toList();
+                .map(entry -> new Archives.Found(
+                        entry.getKey().name(),
+                        entry.getKey().path(),
+                        entry.getValue().url().getPath(),
+                        entry.getValue().fragment()))
+                .toList());
     }
 
     private HttpAddress address(int index) {

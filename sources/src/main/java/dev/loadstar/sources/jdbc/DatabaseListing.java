@@ -70,6 +70,7 @@ public final class DatabaseListing {
                         name,
                         origin(url, name),
                         Optional.empty(),
+                        Optional.empty(),
                         secret,
                         key(database, catalog, schema, name),
                         references(database, catalog, schema, name),

@@ -74,12 +74,17 @@ final class Flattener {
             cell(parser, member, part);
             return;
         }
-        if (member.declared) {
+        String key = parser.nextFieldName();
+        if (text.file().hasOwnValues() && JsonInput.OWN_VALUE.equals(key)) {
+            parser.nextToken();
+            cell(parser, member, part);
+            key = parser.nextFieldName();
+        } else if (member.declared) {
             part.entries.add(new Entry(member, OBJECT, true));
         }
         // The parser could find a repeated key itself, but makes a hash set of each object's for that.
         BitSet seen = new BitSet();
-        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        for (; key != null; key = parser.nextFieldName()) {
             JsonPath child = child(member, key);
             if (child.parent == member) {
                 if (seen.get(child.place)) {

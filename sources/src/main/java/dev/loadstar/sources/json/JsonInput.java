@@ -16,6 +16,7 @@ import java.util.function.Supplier;
  * @param isLines whether it is meant to have one object on each line
  * @param cells gives the value that a JSON string stands for
  * @param nestsDottedKeys whether the key {@code a.b} means the member {@code b} of the object {@code a}
+ * @param hasOwnValues whether an object may have a value of its own, under {@link #OWN_VALUE}
  */
 public record JsonInput(
         String name,
@@ -23,13 +24,22 @@ public record JsonInput(
         Function<IOException, LoadstarException> unreadable,
         boolean isLines,
         Function<String, TypedCell> cells,
-        boolean nestsDottedKeys) {
+        boolean nestsDottedKeys,
+        boolean hasOwnValues) {
+    public static final String OWN_VALUE = "#text";
+
     static JsonInput of(DataFile file) {
         return new JsonInput(
-                file.name(), file::open, file::unreadable, file.format() == FileFormat.JSONL, TypedCell::text, false);
+                file.name(),
+                file::open,
+                file::unreadable,
+                file.format() == FileFormat.JSONL,
+                TypedCell::text,
+                false,
+                false);
     }
 
     JsonInput withContent(Supplier<InputStream> other) {
-        return new JsonInput(name, other, unreadable, isLines, cells, nestsDottedKeys);
+        return new JsonInput(name, other, unreadable, isLines, cells, nestsDottedKeys, hasOwnValues);
     }
 }

@@ -20,11 +20,12 @@ final class JsonPieces {
 
     /** None if the file is to be read whole. */
     static List<JsonInput> of(DataFile file, ReadOptions options) {
-        long size = file.path().toFile().length();
+        long size = file.size();
         long count = Math.min(Runtime.getRuntime().availableProcessors(), size / BYTES_WORTH_A_THREAD);
         if (count < 2
                 || options.encoding().isPresent()
                 || options.skip().isPresent()
+                || file.member().isPresent()
                 || file.gzipped()
                 || firstByte(file) != '{') {
             return List.of();

@@ -50,7 +50,13 @@ public final class JsonTable implements RawTable {
         if (hasRows() && unnested().isEmpty()) {
             fields = UntypedFields.add(fields, spec.options().unnest().stream());
         }
-        fields = UntypedFields.addNested(fields, spec.declared().stream().sorted(), hasRows());
+        withDeclared();
+    }
+
+    /** Adds the declared columns that the rows cannot show. */
+    public JsonTable withDeclared() {
+        fields = UntypedFields.addNested(fields, text.spec().declared().stream().sorted(), hasRows());
+        return this;
     }
 
     /** Has only the fields that are found in the objects. */

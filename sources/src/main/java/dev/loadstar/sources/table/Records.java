@@ -1,6 +1,7 @@
 package dev.loadstar.sources.table;
 
 import dev.loadstar.type.Type;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of rows as text: numbers with all their digits, dates and times as ISO 8601 has them. */
@@ -20,6 +21,11 @@ public interface Records extends AutoCloseable {
     /** Why the last row is malformed, if it is for another reason than its number of cells. */
     default @Nullable String problem() {
         return null;
+    }
+
+    /** Where the last row is, for a message, if its number alone would not lead to it. */
+    default Optional<String> place() {
+        return Optional.empty();
     }
 
     @Override

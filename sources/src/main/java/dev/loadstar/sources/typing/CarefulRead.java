@@ -163,7 +163,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
     private @Nullable Object @Nullable [] parseRow(@Nullable String[] cells, Records records) {
         String problem = records.problem();
         if (problem != null) {
-            reject(problem, cells);
+            reject(problem, cells, records);
             return null;
         }
         if (cells.length != names.size()) {
@@ -176,7 +176,8 @@ public sealed class CarefulRead implements Read permits FetchedRead {
                             + (spec.hidesColumns()
                                     ? " (not shown, as the source excludes columns)"
                                     : ": " + shown(cells)),
-                    cells);
+                    cells,
+                    records);
             return null;
         }
         @Nullable Object[] values = new Object[width + 1];
@@ -208,14 +209,14 @@ public sealed class CarefulRead implements Read permits FetchedRead {
         }
         if (!complaints.isEmpty()) {
             badCells = true;
-            reject(complaints, cells);
+            reject(complaints, cells, records);
             return null;
         }
         values[width] = rowNumber;
         return values;
     }
 
-    private void reject(String detail, @Nullable String[] cells) {
+    private void reject(String detail, @Nullable String[] cells, Records records) {
         if (isPiece) {
             throw new FastPathDeclined();
         }
@@ -227,7 +228,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
             }
             spool.add(detail, rowNumber, json(cells));
         } else if (examples.size() < MOST_EXAMPLES) {
-            examples.add("  row " + rowNumber + ", " + detail);
+            examples.add("  " + records.place().orElse("row " + rowNumber) + ", " + detail);
         }
     }
 

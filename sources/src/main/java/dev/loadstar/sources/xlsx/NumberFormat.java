@@ -4,8 +4,10 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.table.DoubleDigits;
 import dev.loadstar.sources.table.TypedCell;
 import dev.loadstar.sources.table.TypedCell.Kind;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -20,6 +22,7 @@ final class NumberFormat {
     private static final Pattern DIGITS = Pattern.compile("-?\\d+");
 
     private static final long DAY = Duration.ofDays(1).toMillis();
+    private static final int HALF_MILLISECOND = 500_000;
     private static final int LAST_DAY = 2_958_465;
 
     /** The 1900 system counts a 29 February 1900, which never was. */
@@ -65,6 +68,35 @@ final class NumberFormat {
         return padded ? new TypedCell(Kind.CODE, padded(plain), plain) : TypedCell.of(Kind.NUMBER, plain);
     }
 
+    /** A cell that holds a date, time or duration as ISO 8601 has it. It is read as the number that it stands for would be. */
+    TypedCell isoCell(String written) {
+        String local = written.replaceFirst("Z$", "").replaceFirst("^T", "").replaceFirst("(\\.\\d{9})\\d+", "$1");
+        try {
+            if (local.startsWith("P") || local.indexOf('-') < 0) {
+                Duration span = local.startsWith("P")
+                        ? Duration.parse(local)
+                        : Duration.ofNanos(LocalTime.parse(local).toNanoOfDay());
+                return new NumberFormat(0, "[h]", from1904)
+                        .moment((span.getSeconds() + span.getNano() / 1e9) * 1000 / DAY, written);
+            }
+            LocalDateTime at = (local.contains("T")
+                            ? LocalDateTime.parse(local)
+                            : LocalDate.parse(local).atStartOfDay())
+                    .plusNanos(HALF_MILLISECOND)
+                    .truncatedTo(ChronoUnit.MILLIS);
+            // A time of day, or a duration, is written as a moment so long after the start of the calendar.
+            long days = ChronoUnit.DAYS.between(
+                    from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, 30), at.toLocalDate());
+            if (time && !date && (elapsed || days == 0 || (days == 1 && !from1904))) {
+                return moment((elapsed ? days : 0) + at.toLocalTime().toNanoOfDay() / 1e6 / DAY, written);
+            }
+            return dated(at.toLocalDate(), at.toLocalTime());
+        } catch (DateTimeException notLocal) {
+            // One with an offset is left to the column's type, as any text is.
+            return TypedCell.text(written);
+        }
+    }
+
     private String padded(String digits) {
         char[] shown = mask.toCharArray();
         int left = digits.length();
@@ -95,7 +127,10 @@ final class NumberFormat {
         }
         LocalDate origin =
                 from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, days < FALSE_LEAP_DAY ? 31 : 30);
-        LocalDate day = origin.plusDays(days);
+        return dated(origin.plusDays(days), clock);
+    }
+
+    private TypedCell dated(LocalDate day, LocalTime clock) {
         return time || !clock.equals(LocalTime.MIDNIGHT)
                 ? TypedCell.of(Kind.TIMESTAMP, Values.format(day.atTime(clock)))
                 : TypedCell.of(Kind.DATE, day.toString());

@@ -65,12 +65,12 @@ final class Workbook implements AutoCloseable {
 
     private ReadableWorkbook open(Path path) throws IOException {
         ReadingOptions options = new ReadingOptions(archive.hasStyles(), false);
-        if (archive.phoneticParts().isEmpty()) {
+        if (archive.partsToRespell().isEmpty()) {
             return new ReadableWorkbook(path.toFile(), options);
         }
         Path copy = Files.createTempFile("loadstar-workbook-", null);
         try {
-            Furigana.strip(path, archive.phoneticParts(), copy);
+            Respelling.copy(path, archive.partsToRespell(), copy);
             return new ReadableWorkbook(copy.toFile(), options);
         } finally {
             // It stays readable while it is open.
@@ -123,10 +123,10 @@ final class Workbook implements AutoCloseable {
     private @Nullable TypedCell typed(Cell cell) {
         Object value = cell.getValue();
         if (value instanceof BigDecimal) {
-            return formats.computeIfAbsent(
-                            Objects.requireNonNullElse(cell.getDataFormatId(), 0),
-                            id -> new NumberFormat(id, cell.getDataFormatString(), book.isDate1904()))
-                    .cell(cell.getRawValue());
+            return format(cell).cell(cell.getRawValue());
+        }
+        if (value instanceof String text && text.startsWith(Respelling.DATE_MARK)) {
+            return format(cell).isoCell(text.substring(1).strip());
         }
         if (value instanceof Boolean) {
             return TypedCell.of(Kind.BOOLEAN, value.toString());
@@ -135,6 +135,12 @@ final class Workbook implements AutoCloseable {
             return TypedCell.text(clean(value.toString()));
         }
         return null;
+    }
+
+    private NumberFormat format(Cell cell) {
+        return formats.computeIfAbsent(
+                Objects.requireNonNullElse(cell.getDataFormatId(), 0),
+                id -> new NumberFormat(id, cell.getDataFormatString(), book.isDate1904()));
     }
 
     private boolean lacksResult(String sheet, Cell cell) throws IOException {

@@ -1,9 +1,7 @@
 package dev.loadstar.sources.xlsx;
 
 import dev.loadstar.failure.Fault;
-import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
-import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.layout.TableBody;
@@ -27,7 +25,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One sheet of a workbook. It is read once to learn its columns, and once more for its rows. */
-public final class XlsxTable implements RawTable {
+final class XlsxTable implements RawTable {
     private static final int ROWS_SAMPLED = 50;
 
     private final DataFile file;
@@ -41,73 +39,33 @@ public final class XlsxTable implements RawTable {
     /** The sheet's column for each field. */
     private final List<Integer> columns = new ArrayList<>();
 
-    public XlsxTable(DataFile file, SourceSpec spec) {
+    XlsxTable(DataFile file, SourceSpec spec, Archive archive, Workbook book, String sheet) {
         this.file = file;
         this.spec = spec;
-        archive = new Archive(file);
+        this.archive = archive;
+        this.sheet = sheet;
         NavigableMap<Integer, TypeInference> tallies = new TreeMap<>();
         Function<Integer, TypeInference> fresh =
                 column -> new TypeInference(spec.options().nulls());
-        try (Workbook book = new Workbook(file, archive)) {
-            sheet = spec.options().sheet().map(name -> named(book, name)).orElseGet(() -> only(book));
-            List<Line> first = firstLines(book);
-            header = header(book, first);
-            body = new TableBody<>(file.name(), spec, top(first), this::lines, Line::texts);
-            header.cells().keySet().forEach(column -> tallies.computeIfAbsent(column, fresh));
-            TableBody.Lines<Line> lines = body.rows(book.lines(sheet, header.number()));
-            for (Line line = lines.next(); line != null; line = lines.next()) {
-                Set<Integer> uncalculated = line.uncalculated();
-                line.cells().forEach((column, cell) -> {
-                    TypeInference tally = tallies.computeIfAbsent(column, fresh);
-                    if (!uncalculated.contains(column)) {
-                        tally.add(cell);
-                    }
-                });
-            }
+        List<Line> first = firstLines(book);
+        header = header(book, first);
+        body = new TableBody<>(file.name(), spec, top(first), this::lines, Line::texts);
+        header.cells().keySet().forEach(column -> tallies.computeIfAbsent(column, fresh));
+        TableBody.Lines<Line> lines = body.rows(book.lines(sheet, header.number()));
+        for (Line line = lines.next(); line != null; line = lines.next()) {
+            Set<Integer> uncalculated = line.uncalculated();
+            line.cells().forEach((column, cell) -> {
+                TypeInference tally = tallies.computeIfAbsent(column, fresh);
+                if (!uncalculated.contains(column)) {
+                    tally.add(cell);
+                }
+            });
         }
         tallies.forEach((column, tally) -> {
             TypedCell name = header.cells().get(column);
             columns.add(column);
             fields.add(tally.field(name == null ? "" : name.text()));
         });
-    }
-
-    private String named(Workbook book, String name) {
-        List<String> sheets = book.sheets();
-        if (sheets.contains(name)) {
-            return name;
-        }
-        List<String> alike = Lists.filter(sheets, other -> Names.loose(other).equals(Names.loose(name)));
-        if (alike.size() != 1) {
-            throw Fault.MODEL.failure(
-                    file.name() + " has no sheet " + Values.show(name) + ". " + Names.suggest(name, sheets));
-        }
-        return alike.get(0);
-    }
-
-    /** The visible sheets that have data. */
-    public static List<String> sheets(DataFile file) {
-        try (Workbook book = new Workbook(file, new Archive(file))) {
-            return filled(book);
-        }
-    }
-
-    private static List<String> filled(Workbook book) {
-        return Lists.filter(
-                book.sheets(),
-                name -> book.isVisible(name) && book.lines(name, 0).next() != null);
-    }
-
-    private String only(Workbook book) {
-        List<String> filled = filled(book);
-        if (filled.isEmpty()) {
-            throw Fault.DATA.failure(file.name() + " has no visible sheet with data. Export it again.");
-        }
-        if (filled.size() > 1) {
-            throw Fault.MODEL.failure(file.name() + " has several sheets with data: " + String.join(", ", filled)
-                    + ". Give source '" + spec.name() + "' one of them, as in `sheet: " + filled.get(0) + "`.");
-        }
-        return filled.get(0);
     }
 
     /** The lines below the header, of a workbook that is closed with them. */

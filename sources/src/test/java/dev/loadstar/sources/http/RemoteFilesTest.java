@@ -9,7 +9,9 @@ import dev.loadstar.failure.Cancellation;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.ledger.Progress;
+import dev.loadstar.sources.file.Archives;
 import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceContext;
@@ -113,7 +115,7 @@ class RemoteFilesTest {
         SourceSpec spec =
                 new SourceSpec("things", new Origin.Remote(List.of(urls)), ReadOptions.NONE, List.of(), false, false);
         return new RemoteFiles(spec, List.of(urls), new SourceContext(project, ZoneOffset.UTC, refresh, progress))
-                .files();
+                .files(new Archives(spec, progress));
     }
 
     private void assertFails(Fault fault, String reason, boolean refresh, String... urls) {
@@ -196,7 +198,8 @@ class RemoteFilesTest {
         trouble = "stall";
         Download download =
                 new Download(HttpAddress.parse(url(server, "", "t.csv")), Duration.ofSeconds(1), Progress.SILENT);
-        assertThatThrownBy(() -> download.saveAs(project.resolve("t.csv"))).hasMessageContaining("sent nothing");
+        assertThatThrownBy(() -> download.saveAs(project.resolve("t.csv"), FileFormat.CSV))
+                .hasMessageContaining("sent nothing");
         assertThat(cached()).isEmpty();
     }
 
@@ -217,7 +220,7 @@ class RemoteFilesTest {
         refusals.addAll(List.of("429 0", "503 1"));
         long start = System.nanoTime();
         new Download(HttpAddress.parse(url(server, "", "t.csv")), Duration.ofSeconds(5), Progress.SILENT)
-                .saveAs(project.resolve("t.csv"));
+                .saveAs(project.resolve("t.csv"), FileFormat.CSV);
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(1));
         assertThat(project.resolve("t.csv")).hasContent(body);
         assertThat(requests).hasSize(3);

@@ -67,6 +67,7 @@ final class DraftSource {
             yaml.line(2, "path: " + YamlWriter.value(listed.origin().shown()));
         }
         listed.sheet().ifPresent(sheet -> yaml.line(2, "sheet: " + YamlWriter.value(sheet)));
+        listed.unnest().ifPresent(element -> yaml.line(2, "unnest: " + YamlWriter.value(element)));
         options.forEach((option, value) -> yaml.line(2, option + ": " + value));
         if (!key.isEmpty()) {
             yaml.line(2, "key: " + (key.size() == 1 ? YamlWriter.value(key.get(0)) : YamlWriter.list(key)));

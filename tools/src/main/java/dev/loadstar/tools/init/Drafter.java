@@ -192,7 +192,7 @@ public final class Drafter {
                     from.startsWith("jdbc:") || from.contains("://")
                             ? "The database has no table in its current schema. Name another schema in the URL."
                             : "There is no table in " + from
-                                    + ". init reads files named .csv, .tsv, .txt, .json, .jsonl, .xlsx or .parquet, and databases.");
+                                    + ". init reads files named .csv, .tsv, .txt, .json, .jsonl, .xml, .xlsx, .parquet or .zip, and databases.");
         }
         if (found.stream().anyMatch(ListedTable::secret)) {
             notes.warn(

@@ -175,6 +175,7 @@ public final class StoredNames {
             case TSV -> "TSV";
             case JSON -> "JSON";
             case JSONL -> "JSONL";
+            case XML -> "XML";
             case XLSX -> "XLSX";
             case PARQUET -> "PARQUET";
         };

@@ -146,14 +146,17 @@ final class SourceColumns {
         return !meant.isEmpty();
     }
 
+    /** The unit if it is without the column, or else those of its parts that are. */
+    List<String> lacking(String unit, Slot slot) {
+        Field field = slot.fields.get(firstAlike(unit));
+        return field != null ? field.absentFrom() : lacks(unit, slot) ? List.of(unit) : List.of();
+    }
+
     /**
      * Whether the unit is without the column. Where an object or an array is always empty, its members are NULL
      * rather than lacking, and so is everything in a unit that has no field of any type.
      */
-    boolean lacks(String unit, Slot slot) {
-        if (slot.positions.containsKey(firstAlike(unit))) {
-            return false;
-        }
+    private boolean lacks(String unit, Slot slot) {
         List<Field> fields = units.getOrDefault(unit, List.of());
         List<Field> empty = Lists.filter(
                 fields, field -> field.type().isEmpty() && field.obstacle().isEmpty());

@@ -39,6 +39,7 @@ import java.time.ZoneId;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -339,17 +340,31 @@ final class SourceScope implements Scope {
     /** A file that lacks a column that the model uses would quietly give NULLs. Call this after all tables are resolved. */
     void requireUsedColumns() {
         for (Slot slot : layout.slots()) {
-            List<String> lacking = Lists.filter(units, unit -> layout.lacks(unit, slot));
+            List<String> lacking = units.stream()
+                    .flatMap(unit -> layout.lacking(unit, slot).stream())
+                    .toList();
             if (slot.used
                     && !lacking.isEmpty()
                     && !slot.declared.map(Declared::optional).orElse(false)) {
-                String others = lacking.size() > 1 ? " (and " + Counts.of(lacking.size() - 1, "other file") + ")" : "";
+                String kind = units.contains(lacking.get(0)) ? "other file" : "other";
+                String others = lacking.size() > 1 ? " (and " + Counts.of(lacking.size() - 1, kind) + ")" : "";
                 throw Fault.DATA.failure("Source '" + name() + "': " + lacking.get(0) + others + " has no column "
                         + Values.show(slot.spelling())
                         + ", which the model uses. Add it to the file, or let it be NULL there with `columns: {"
-                        + slot.name + ": {type: \"" + slot.column().type() + "\", optional: true}}`.");
+                        + slot.name + ": {type: \"" + slot.column().type() + "\", optional: true}}`."
+                        + narrowing(lacking.get(0)));
             }
         }
+    }
+
+    /** A workbook or an archive often holds other tables too. */
+    private String narrowing(String lacking) {
+        if (!units.contains(lacking)) {
+            return " If that sheet is another table, narrow the glob in `sheet`.";
+        }
+        return lacking.toLowerCase(Locale.ROOT).contains(".zip/")
+                ? " If that member is another table, name those to read: `x.zip/sales*.csv` in a path, `x.zip#sales*.csv` in a URL."
+                : "";
     }
 
     /** Marks as used the columns that have one of these names. */
