@@ -29,6 +29,7 @@ class XlsxTest {
     private String format = "General";
     private boolean from1904;
     private String calculation = "";
+    private String relationships = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
     private static String text(String text) {
         return "<c t='inlineStr'><is><t>" + text + "</t></is></c>";
@@ -63,8 +64,8 @@ class XlsxTest {
                         + "sharedStrings+xml'/></Types>");
         parts.put(
                 "xl/workbook.xml",
-                "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><workbookPr date1904='"
-                        + from1904 + "'/><sheets>" + listed + "</sheets>" + calculation + "</workbook>");
+                "<workbook xmlns:r='" + relationships + "'><workbookPr date1904='" + from1904 + "'/><sheets>" + listed
+                        + "</sheets>" + calculation + "</workbook>");
         parts.put("xl/_rels/workbook.xml.rels", "<Relationships>" + related + "</Relationships>");
         parts.put(
                 "xl/styles.xml",
@@ -246,6 +247,39 @@ class XlsxTest {
         assertThat(file.failure(Fault.MODEL)).contains("Sheet 1, Sheet 2", "`sheet");
         assertThat(file.sheet("sheet2").rows()).containsExactly("2");
         assertThat(file.sheet("Shet 2").failure(Fault.MODEL)).contains("Did you mean 'Sheet 2'?");
+    }
+
+    @Test
+    void readsTheSheetsOfAGlobByColumnName() throws IOException {
+        Modelled file = workbook(
+                        row(1, text("a"), text("b")) + row(2, number("1"), text("x")),
+                        "",
+                        row(1, text("c"), text("A")) + row(2, text("y"), number("2.5")))
+                .sheet("sheet *");
+        assertThat(file.layout()).containsExactly("a decimal(23,4)", "b text", "c text", "_sheet text");
+        assertThat(file.rows()).containsExactly("1.0000|x|NULL|Sheet 1", "2.5000|NULL|y|Sheet 3");
+        assertThat(file.fields().get(1).absentFrom()).containsExactly("t.xlsx (sheet 'Sheet 3')");
+        assertThat(file.failure(Fault.DATA, "a integer")).contains("sheet 'Sheet 3', row 1");
+        assertThat(file.sheet("Q?").failure(Fault.MODEL)).contains("'Q?'", "Sheet 1, Sheet 3");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    dd/mm/yyyy | 2024-01-31 | date | 2024-01-31
+    General | 2024-01-31T00:00:00.000Z | date | 2024-01-31
+    dd/mm/yyyy | 1850-06-01 | date | 1850-06-01
+    yyyy-mm-dd hh:mm | 2024-01-31T11:59:59.99999979045242400 | timestamp | 2024-01-31 12:00:00
+    h:mm | 07:05:00.00000000000320 | time | 07:05:00
+    h:mm | 1899-12-31T07:05:00 | time | 07:05:00
+    [h]:mm | PT36H | text | 36:00:00
+    """)
+    void readsAStrictWorkbook(String code, String written, String type, String value) throws IOException {
+        format = code;
+        relationships = "http://purl.oclc.org/ooxml/officeDocument/relationships";
+        Modelled file =
+                workbook(HEADER + row(2, "<c s='1' t='d'><v>" + written + "</v></c>") + row(3, "<c t='d'><v/></c>"));
+        assertThat(file.layout()).containsExactly("a " + type);
+        assertThat(file.rows()).containsExactly(value);
     }
 
     @Test
