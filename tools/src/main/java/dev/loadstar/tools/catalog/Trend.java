@@ -6,6 +6,7 @@ import dev.loadstar.internal.metric.role.Roles;
 import dev.loadstar.internal.project.OpenWarehouse;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -69,6 +70,10 @@ public record Trend(String role, Period period, String by, Optional<String> wher
         calendars.sort(Comparator.comparingInt(role -> sideness(role.path())));
         for (RoleStep role : calendars) {
             String day = roles.dayOf(role.table().name()).orElseThrow();
+            if (!role.table().columns().contains(new Column(day, Type.DATE))) {
+                // The model has named another column since the build.
+                continue;
+            }
             NavigableMap<LocalDate, Long> days = rowsByDay(warehouse, fact, role, day);
             if (days.size() > 1) {
                 boolean generated = roles.generated(role.table().name()).isPresent();

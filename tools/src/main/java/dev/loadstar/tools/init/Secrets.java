@@ -1,5 +1,7 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.failure.Fault;
+import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
@@ -20,16 +22,19 @@ final class Secrets {
     private static final Pattern CARD =
             Pattern.compile(".*(?:card|(?<![a-z])cc)_?(?:number|num|no|nr)|.*credit_?card|pan|card");
 
-    /** Crypt's and Django's hashes, JWTs, private keys, well-known API keys, and JSON with a password in it. */
+    /** Crypt's and Django's hashes, JWTs, private keys, well-known API keys, and JSON with a secret in it. */
     private static final Pattern CREDENTIAL = Pattern.compile(
             "^\\$(?:2[abxy]?|[156y]|argon2\\w*|scrypt|pbkdf2[\\w-]*)\\$\\S{20}|^(?:pbkdf2|scrypt|argon2|bcrypt)\\w*[$:]\\S{20}"
                     + "|^(?:Bearer )?eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.|PRIVATE KEY-----"
-                    + "|^(?:[sr]k_(?:live|test)_|gh[pousr]_|xox[abp]-)[\\w-]{16}|^AKIA[A-Z0-9]{16}$|\"password\" ?: ?\"");
+                    + "|^(?:[sr]k_(?:live|test)_|gh[pousr]_|xox[abp]-)[\\w-]{16}|^AKIA[A-Z0-9]{16}$"
+                    + "|(?i:(?:password|secret|token|api_?key|card_?number)\" ?: ?\")");
 
     private static final Pattern HASH = Pattern.compile("\\p{XDigit}{32}|\\p{XDigit}{40}|(?:\\p{XDigit}{64}){1,2}");
     private static final Pattern PUBLIC_HASH = Pattern.compile("id$|commit|checksum|etag|revision");
     private static final Pattern ISSUED =
             Pattern.compile("(?:4\\d|5[1-5]|2[2-7]|6[0245]|35)\\d{14}|3[47]\\d{13}|3[068]\\d{12}");
+
+    private static final Pattern QUOTED_ROW = Pattern.compile("(?m)^( +(?:[^:\\n]*, )?row \\d+[^:\\n]*): .*$");
 
     private final List<StagedTable> tables;
     private final DataProbe probe;
@@ -44,6 +49,13 @@ final class Secrets {
     /** Returns the tables without those columns, so that no later step types them or quotes their values. */
     static List<StagedTable> exclude(List<StagedTable> tables, DataProbe probe, Notes notes) {
         return Lists.map(tables, new Secrets(tables, probe, notes)::without);
+    }
+
+    /** A failure to read a source, without the rows that it quotes: nothing has looked at their columns yet. */
+    static LoadstarException unquoted(LoadstarException failure) {
+        return failure.fault() == Fault.DATA
+                ? Fault.DATA.failure(QUOTED_ROW.matcher(failure.getMessage()).replaceAll("$1."))
+                : failure;
     }
 
     private StagedTable without(StagedTable table) {

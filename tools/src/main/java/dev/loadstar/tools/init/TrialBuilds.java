@@ -74,7 +74,7 @@ record TrialBuilds(
             return stage(sources);
         } catch (LoadstarException first) {
             for (DraftSource source : List.copyOf(sources)) {
-                Optional<LoadstarException> failure = open(source);
+                Optional<LoadstarException> failure = open(source).map(Secrets::unquoted);
                 if (failure.isPresent()) {
                     if (sources.size() == 1 || failure.get().fault() == Fault.ENVIRONMENT) {
                         throw failure.get();

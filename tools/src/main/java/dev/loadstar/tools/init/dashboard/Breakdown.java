@@ -59,7 +59,9 @@ record Breakdown(String subject, String topic, String by, long groups, int inter
         Sql rows = Sql.of("{} d", Sql.table(fact.table().name()));
         labels(fact, fact.ownColumns(), rows)
                 .forEach(label -> kind(fact, "", label).ifPresent(found::add));
-        found.sort(Comparator.comparingInt(Breakdown::interest).reversed());
+        found.sort(Comparator.comparingInt(Breakdown::interest)
+                .reversed()
+                .thenComparing(one -> !one.subject.startsWith("customer")));
         return found;
     }
 
@@ -138,7 +140,7 @@ record Breakdown(String subject, String topic, String by, long groups, int inter
         // A product's or a person's name is no kind: two of them may share it.
         boolean named = interest == 2 && label.name.matches(".*(?:name|title)");
         boolean few = label.groups <= MOST_KINDS || interest > 2;
-        if (label.groups < 2 || label.rows * 2 < fact.rows() || named || !few) {
+        if (label.groups < 2 || label.rows * 4 < fact.rows() * 3 || named || !few) {
             return Optional.empty();
         }
         // A town's name recurs in other states, and is then several towns.
@@ -147,7 +149,7 @@ record Breakdown(String subject, String topic, String by, long groups, int inter
         }
         String words = label.name.replaceFirst("(?<=.)_name$", "").replaceAll("(?<![a-z])([a-z]+)_\\1(?![a-z])", "$1");
         String last = words.substring(words.lastIndexOf('_') + 1);
-        String topic = KIND.matcher(last).find() || MAIN_KIND.matcher(last).find() ? last : words;
+        String topic = last.contains("country") ? "country" : KIND.matcher(last).find() || MAIN_KIND.matcher(last).find() ? last : words;
         String subject = role.isEmpty() || words.startsWith(role.split("_", -1)[0])
                 ? words
                 : role + "_" + (MAIN_KIND.matcher(last).find() ? last : words);

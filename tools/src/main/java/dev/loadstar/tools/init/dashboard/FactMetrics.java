@@ -19,7 +19,8 @@ final class FactMetrics {
     private final List<String> sums = new ArrayList<>();
     private final List<String> counts = new ArrayList<>();
     private final List<String> averages = new ArrayList<>();
-    private final List<String> others = new ArrayList<>();
+    private final List<String> surcharges = new ArrayList<>();
+private final List<String> others = new ArrayList<>();
     private boolean hasMoney;
 
     /** @param all gains them; it has those of the facts that have the first choice of names */
@@ -33,7 +34,7 @@ final class FactMetrics {
         headers.stream().filter(header -> !fact.isRole(header)).limit(1).forEach(this::countHeaders);
         List<Measure> usable = Lists.filter(measures, measure -> !isRepeated(measure, headers));
         boolean oneCurrency =
-                usable.stream().noneMatch(measure -> measure.kind() == Kind.AMOUNT || measure.kind() == Kind.PRICE)
+                usable.stream().noneMatch(Measure::isMoney)
                         || hasOneCurrency();
         if (oneCurrency
                 && usable.stream()
@@ -43,13 +44,14 @@ final class FactMetrics {
         for (Measure measure : usable) {
             String name = measure.kind().isSummed() ? total(measure) : average(measure);
             List<String> shown = switch (measure.kind()) {
-                case AMOUNT -> oneCurrency ? sums : new ArrayList<>();
-                case PRICE -> oneCurrency ? averages : new ArrayList<>();
-                case QUANTITY -> sums;
-                case LEVEL -> averages;
+                case AMOUNT -> measure.isSurcharge() ? surcharges : sums;
+ case QUANTITY -> sums;
+                case PRICE, LEVEL -> averages;
                 case OTHER -> others;
             };
-            shown.add(name);
+            if (oneCurrency || !measure.isMoney()) {
+shown.add(name);
+}
             hasMoney |= oneCurrency && measure.kind() == Kind.AMOUNT;
         }
     }
@@ -64,7 +66,7 @@ final class FactMetrics {
     }
 
     List<String> headline() {
-        return Stream.of(List.of(lead()), counts, sums.stream().limit(3).toList(), averages, sums, others)
+        return Stream.of(List.of(lead()), counts, sums.stream().limit(3).toList(), averages, sums, surcharges, others)
                 .flatMap(List::stream)
                 .distinct()
                 .limit(MOST_NUMBERS)
