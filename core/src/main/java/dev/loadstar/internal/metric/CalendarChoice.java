@@ -16,6 +16,7 @@ import dev.loadstar.model.Word;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -24,7 +25,10 @@ import java.util.stream.Stream;
  * @param metric the one that has the measure
  * @param asked the groups' values and the conditions, in the measure's fact
  */
-record CalendarChoice(Word metric, FactScope fact, List<Expression> asked) {
+record CalendarChoice(Word metric, FactScope fact, List<Expression> asked, Set<String> warnings) {
+    private static final String RECURRING =
+            "(fiscal_|retail_|iso_)?(quarter|month|month_name|period|week|day|weekday|weekday_number)";
+
     /** The fact's only one, else the only one that the question uses, else the metric's own. */
     Measure settled(Measure measure) {
         Shift shift = measure.rows().shift().orElseThrow();
@@ -45,6 +49,14 @@ record CalendarChoice(Word metric, FactScope fact, List<Expression> asked) {
                                 + ". Group or filter by just one of them, or give the metric `along`."));
         refuseMixed(role);
         refuseOwnDate(role);
+        List<Reference> period = Lists.filter(Rels.used(asked), role::leadsTo);
+        if (shift.stretch().isPresent()
+                && !period.isEmpty()
+                && period.stream().allMatch(column -> column.column().matches(RECURRING))
+                && fact.roles().generated(role.table().name()).isPresent()) {
+            warnings.add(FactScope.shown(period.get(0)) + " recurs, so " + metric.text()
+                    + " runs up to the last of its days in any year. Group or filter by the year too.");
+        }
         if (shift.stretch().orElse(null) instanceof MetricModel.Cumulative since) {
             since.column()
                     .filter(column -> !role.table().columnNames().contains(column))

@@ -113,8 +113,9 @@ final class Groupings {
 
     private static boolean decides(FactScope fact, Reference by, Reference column) {
         List<RoleStep> steps = fact.stepsTo(by);
-        if (steps.isEmpty() || !by.relation().equals(steps.get(steps.size() - 1).path())) {
-            return false;
+        if (steps.isEmpty()) {
+            // Only a dimension's current members are counted, so its natural key tells them apart.
+            return fact.fact().naturalKey().equals(List.of(by.column())) && !fact.crosses(column);
         }
         RoleStep role = steps.get(steps.size() - 1);
         boolean isKey = role.table().uniqueKey().equals(List.of(by.column())) || by.equals(role.surrogate());
@@ -127,8 +128,14 @@ final class Groupings {
 
     /** The column that is to one fact's grouping as {@code column} is to another's. */
     private static Reference beside(Reference own, Reference by, Reference column) {
-        return new Reference(
-                own.relation() + column.relation().substring(by.relation().length()), column.column(), column.type());
+        String further =
+                by.relation().equals(FactScope.OWN) && !column.relation().equals(FactScope.OWN)
+                        ? "." + column.relation()
+                        : column.relation().substring(by.relation().length());
+        String relation = own.relation().equals(FactScope.OWN) && !further.isEmpty()
+                ? further.substring(1)
+                : own.relation() + further;
+        return new Reference(relation, column.column(), column.type());
     }
 
     private static boolean fixes(FactScope fact, Expression condition, Reference column) {

@@ -211,7 +211,8 @@ final class ResolvedQuestion {
                 : new CalendarChoice(
                                 metric,
                                 fact,
-                                Lists.concat(Lists.map(groupings.keys, key -> key.written(table)), conditions))
+                                Lists.concat(Lists.map(groupings.keys, key -> key.written(table)), conditions),
+                                warnings)
                         .settled(measure);
     }
 

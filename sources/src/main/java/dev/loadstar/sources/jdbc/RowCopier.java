@@ -62,6 +62,7 @@ record RowCopier(SourceSpec spec, SourceContext context) {
             }
             Futures.join(written);
         } finally {
+            // It waits for the batch at hand, whose file is closed after a failure.
             CompletableFuture.runAsync(writer::shutdown, writer).join();
         }
     }

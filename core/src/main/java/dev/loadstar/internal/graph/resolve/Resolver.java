@@ -259,12 +259,16 @@ public final class Resolver {
         if (dimension instanceof Dimension.Minted minted && !minted.parent().isEmpty()) {
             Hierarchy hierarchy = Hierarchy.of(minted, parent.missing());
             NameRules.checkLength(hierarchy.tableName(), parent.name(), mistakes);
-            if (minted.keyColumn().equals(Hierarchy.ANCESTOR_KEY.name())
-                    || Lists.map(model.bridges(), TableNames::of).contains(hierarchy.tableName())) {
+            if (minted.keyColumn().equals(Hierarchy.ANCESTOR_KEY.name())) {
+                mistakes.add(
+                        parent.name(),
+                        "a dimension with a `parent` has a role named ancestor, so it cannot have that name itself. Rename it.");
+            }
+            if (Lists.map(model.bridges(), TableNames::of).contains(hierarchy.tableName())) {
                 mistakes.add(
                         parent.name(),
                         "`parent` makes the table " + hierarchy.tableName()
-                                + ", and a name of that is taken. Rename the dimension.");
+                                + ", and so does one of the `bridges`. Rename that bridge.");
             }
             hierarchies.add(hierarchy);
         }

@@ -36,7 +36,7 @@ public record Fill(FactScope fact, RoleStep role) {
         String table = fact.fact().name();
         List<GroupKey> own = Lists.filter(keys, this::takes);
         Map<Reference, Expression> values =
-                Joins.keys(GroupKey.columns(own), Lists.map(own, key -> role.within(key.in(table))));
+                Joins.zip(GroupKey.columns(own), Lists.map(own, key -> role.within(key.in(table))));
         List<Expression> where = Lists.map(new Implied(this::isOfRole).by(measured.conditions(table)), role::within);
         Rel rows = Rel.filter(
                 Joins.present(

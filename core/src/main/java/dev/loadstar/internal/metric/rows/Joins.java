@@ -87,8 +87,8 @@ public final class Joins {
         return Maps.of(columns, column -> column);
     }
 
-    /** The same for columns that each take the value at their place in a list. */
-    static Map<Reference, Expression> keys(List<Reference> columns, List<Expression> values) {
+    /** Each column with the value at its place in a list. */
+    static Map<Reference, Expression> zip(List<Reference> columns, List<Expression> values) {
         return Maps.of(columns, column -> values.get(columns.indexOf(column)));
     }
 

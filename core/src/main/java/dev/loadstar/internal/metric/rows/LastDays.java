@@ -14,6 +14,8 @@ import java.util.Map;
 
 /** The last day on which a fact has any row, found once for a query. */
 final class LastDays {
+    record Latest(Rel row, Reference day) {}
+
     private final Parts parts;
     private final Map<List<String>, Rel.Shared> found = new HashMap<>();
 
@@ -21,17 +23,15 @@ final class LastDays {
         this.parts = parts;
     }
 
-    /** One row. */
-    Periods.Days of(FactScope fact, RoleStep role) {
+    Latest of(FactScope fact, RoleStep role) {
         Rel.Shared shared =
                 found.computeIfAbsent(List.of(fact.fact().name(), role.path()), any -> parts.share(find(fact, role)));
         Reference day = parts.column("latest", Type.DATE);
-        return new Periods.Days(
+        return new Latest(
                 new Rel.Shared(
                         shared.name(),
                         Map.of(day, shared.columns().keySet().iterator().next())),
-                day,
-                List.of());
+                day);
     }
 
     /** A generated calendar's keys grow with its days, which spares a join for each row. */

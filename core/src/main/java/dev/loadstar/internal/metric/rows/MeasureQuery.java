@@ -32,7 +32,7 @@ public final class MeasureQuery {
     private static final Expression NEVER = new Literal(null, Type.INTEGER);
 
     /** The measures that one scan can give. */
-    private record Scanned(Measure.Rows rows, Optional<List<Expression>> reduced) {}
+    private record Scanned(Measure.Rows rows, ShiftedPart.Reduction reduction) {}
 
     /**
      * Some groups, with some of the measures.
@@ -127,7 +127,8 @@ public final class MeasureQuery {
     private List<Part> scans(List<GroupKey> keys, Map<Reference, Measure> measures, Set<Measure.Rows> listing) {
         Map<Scanned, Map<Reference, Aggregate>> scans = new LinkedHashMap<>();
         measures.forEach((column, measure) -> scans.computeIfAbsent(
-                        new Scanned(measure.rows(), ShiftedPart.reducedBy(measure)), any -> new LinkedHashMap<>())
+                        new Scanned(measure.rows(), ShiftedPart.reductionOf(measure.rows(), measure.aggregate())),
+                        any -> new LinkedHashMap<>())
                 .put(column, measure.aggregate()));
         Predicate<Measure.Rows> lists = rows -> rows.bridged().where().isEmpty() && listing.contains(rows.all());
         for (Measure.Rows rows : listing) {
@@ -136,9 +137,7 @@ public final class MeasureQuery {
                     .filter(lists)
                     .map(Measure.Rows::all)
                     .noneMatch(rows::equals)) {
-                scans.put(
-                        new Scanned(rows, ShiftedPart.reducedBy(new Measure(rows, Aggregate.ROWS, Optional.empty()))),
-                        Map.of());
+                scans.put(new Scanned(rows, ShiftedPart.reductionOf(rows, Aggregate.ROWS)), Map.of());
             }
         }
         return Lists.map(
@@ -155,7 +154,7 @@ public final class MeasureQuery {
         if (rows.shift().isPresent()) {
             ShiftedPart shifted = new ShiftedPart(measured, parts, lastDays, keys, rows, aggregates);
             return new Part(
-                    shifted.rows(scanned.reduced()), aggregates.keySet(), lists ? shifted.hasBegun() : NEVER, false);
+                    shifted.rows(scanned.reduction()), aggregates.keySet(), lists ? shifted.hasBegun() : NEVER, false);
         }
         Scan scan = new Scan(
                 measured.fact(rows.fact()),
@@ -166,7 +165,7 @@ public final class MeasureQuery {
                 aggregates.values(),
                 Optional.empty());
         return new Part(
-                new Rel.Group(scan.rows(), Joins.keys(GroupKey.columns(keys), scan.groups()), aggregates),
+                new Rel.Group(scan.rows(), Joins.zip(GroupKey.columns(keys), scan.groups()), aggregates),
                 aggregates.keySet(),
                 lists ? ALWAYS : NEVER,
                 true);

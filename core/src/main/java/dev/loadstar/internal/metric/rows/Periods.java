@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /**
  * The periods that a question's groups stand for, and the days whose rows count in each under a {@link Shift}. All of it comes
@@ -42,6 +41,8 @@ final class Periods {
 
     /** Rows that each have a day, and the first day of its year, month or the like if a running figure starts over there. */
     record Days(Rel rows, Reference day, List<Reference> start) {}
+
+    private static final int LONGEST_YEAR = 53 * 7;
 
     final RoleStep role;
     /** The calendar's key in the {@link #days}. */
@@ -123,7 +124,7 @@ final class Periods {
     Days days() {
         Reference moved = parts.column("day", Type.DATE);
         return withStart(
-                only(calendar(List.of()), Joins.keys(List.of(key, moved), List.of(role.surrogate(), shift.moved(day)))),
+                only(calendar(List.of()), Joins.zip(List.of(key, moved), List.of(role.surrogate(), shift.moved(day)))),
                 moved);
     }
 
@@ -133,7 +134,7 @@ final class Periods {
         Reference last = parts.column("last", Type.DATE);
         Days admitted = admitted();
         Rel periods = new Rel.Group(admitted.rows(), Joins.keys(period), extremes(first, last, admitted.day()));
-        Days latest = lastDays.of(fact, role);
+        LastDays.Latest latest = lastDays.of(fact, role);
         Reference end = parts.column("end", Type.DATE);
         Map<Reference, Expression> columns = Joins.keys(period);
         columns.put(hasBegun, begun(first, latest.day()));
@@ -148,7 +149,7 @@ final class Periods {
                                 shift.movedBack(last),
                                 "latest",
                                 shift.moved(latest.day()))));
-        return withStart(only(Joins.inner(periods, latest.rows(), List.of()), columns), end);
+        return withStart(only(Joins.inner(periods, latest.row(), List.of()), columns), end);
     }
 
     static Map<Reference, Aggregate> extremes(Reference least, Reference greatest, Expression value) {
@@ -163,9 +164,16 @@ final class Periods {
         Rel days = admitted.rows();
         Reference own = admitted.day();
         Reference first = parts.column("first", Type.DATE);
-        WindowCall earliest = WindowCall.of(Aggregate.extreme(Aggregate.Kind.MIN, own), Over.all(List.copyOf(period)));
-        Days latest = lastDays.of(fact, role);
-        Rel rows = Joins.inner(new Rel.Window(days, Map.of(first, earliest), List.of()), latest.rows(), List.of());
+        Reference last = parts.column("last", Type.DATE);
+        Map<Reference, WindowCall> bounds = Maps.mapValues(
+                extremes(first, last, own), extreme -> WindowCall.of(extreme, Over.all(List.copyOf(period))));
+        LastDays.Latest latest = lastDays.of(fact, role);
+        // A period of several years ends with the fact's last one, however far another fact has made the calendar grow.
+        Expression isDue = Snippet.compile(
+                "extract(year from d) <= extract(year from latest) or first > latest or date_diff('day', first, last) < "
+                        + LONGEST_YEAR,
+                Map.of("d", own, "latest", latest.day(), "first", first, "last", last));
+        Rel rows = Joins.inner(new Rel.Window(days, bounds, List.of()), latest.row(), List.of(isDue));
         return new Days(new Rel.Compute(rows, Map.of(hasBegun, begun(first, latest.day()))), own, List.of());
     }
 
@@ -238,51 +246,16 @@ final class Periods {
         Reference own = parts.column("day", Type.DATE);
         Rel listed = only(
                 Rel.filter(calendar(Lists.concat(values, where)), where),
-                Maps.concat(Joins.keys(period, values), Map.of(own, day)));
+                Maps.concat(Joins.zip(period, values), Map.of(own, day)));
         boolean isByDay = values.contains(fact.dayOf(role).orElseThrow())
                 || values.contains(role.surrogate())
                 || role.table().naturalKey().stream().map(role::column).allMatch(values::contains);
         return new Days(
                 isByDay || fact.roles().generated(role.table().name()).isPresent()
                         ? listed
-                        : withWholeMonths(listed, own),
+                        : new WholeMonths(parts, calendar(List.of()), day).add(listed, period, own),
                 own,
                 List.of());
-    }
-
-    /**
-     * A user's calendar may lack days, and a row that is moved onto one would count nowhere. So a period that has all of the days
-     * that a month has there stands for that whole month.
-     */
-    private Rel withWholeMonths(Rel listed, Reference own) {
-        UnaryOperator<Expression> monthOf = moment -> Snippet.compile("date_trunc('month', d)", Map.of("d", moment));
-        Reference month = parts.column("month", Type.DATE);
-        Reference has = parts.column("has", Type.INTEGER);
-        Reference all = parts.column("all", Type.INTEGER);
-        Reference nth = parts.column("nth", Type.INTEGER);
-        Rel months = new Rel.Group(
-                calendar(List.of()),
-                Map.of(month, monthOf.apply(day)),
-                Map.of(all, new Aggregate(Aggregate.Kind.COUNT_DISTINCT, List.of(day), Type.INTEGER)));
-        WindowCall count = WindowCall.of(Aggregate.ROWS, Over.all(Lists.concat(period, List.of(monthOf.apply(own)))));
-        Rel counted = Joins.inner(
-                new Rel.Window(listed, Map.of(has, count), List.of()),
-                months,
-                List.of(Logic.equal(monthOf.apply(own), month)));
-        Reference start = parts.column("start", Type.DATE);
-        Reference isWhole = parts.column("whole", Type.BOOLEAN);
-        Expression whole = Logic.equal(has, all);
-        Rel starts = only(
-                counted,
-                Maps.concat(
-                        Joins.keys(period),
-                        Joins.keys(List.of(start, isWhole), List.of(Logic.choice(whole, month, own), whole))));
-        Expression each = Snippet.compile("date_add('day', n, start)", Map.of("n", nth, "start", start));
-        Expression within = Snippet.compile(
-                "n = 0 or (whole and extract(day from d) > n)", Map.of("n", nth, "whole", isWhole, "d", each));
-        Rel days = Joins.inner(
-                starts, new Rel.Rows(List.of(nth), Lists.generate(31, i -> List.of(Logic.number(i)))), List.of(within));
-        return only(days, Maps.concat(Joins.keys(period), Map.of(own, each)));
     }
 
     private Rel calendar(List<Expression> read) {

@@ -29,6 +29,17 @@ import java.util.function.Predicate;
  * in many, the rows are first reduced to days if the aggregates allow it, and a running figure is then one pass over those.
  */
 final class ShiftedPart {
+    /** What rows can be reduced to before they meet their periods. Measures that agree in it can share a part. */
+    sealed interface Reduction {
+        enum Plain implements Reduction {
+            NONE,
+            TO_DAYS
+        }
+
+        /** Each day's distinct values. */
+        record ToValues(Expression value) implements Reduction {}
+    }
+
     private final FactScope fact;
     private final Parts parts;
     private final Measure.Rows rows;
@@ -69,18 +80,16 @@ final class ShiftedPart {
         periods = new Periods(fact, parts, shift, period, Lists.filter(conditions, isOfDay), lastDays);
     }
 
-    /** The values by which a measure's rows can be reduced, beside their day; empty if they cannot be. */
-    static Optional<List<Expression>> reducedBy(Measure measure) {
-        Measure.Rows rows = measure.rows();
-        Aggregate aggregate = measure.aggregate();
+    static Reduction reductionOf(Measure.Rows rows, Aggregate aggregate) {
         if (rows.shift().flatMap(Shift::stretch).isEmpty()
                 || rows.last().isPresent()
                 || rows.each().isPresent()) {
-            return Optional.empty();
+            return Reduction.Plain.NONE;
         }
-        return aggregate.kind() == Aggregate.Kind.COUNT_DISTINCT
-                ? Optional.of(aggregate.arguments())
-                : Optional.of(List.<Expression>of()).filter(any -> Daily.splits(aggregate));
+        if (aggregate.kind() == Aggregate.Kind.COUNT_DISTINCT) {
+            return new Reduction.ToValues(aggregate.arguments().get(0));
+        }
+        return Daily.splits(aggregate) ? Reduction.Plain.TO_DAYS : Reduction.Plain.NONE;
     }
 
     /** See {@link Periods#hasBegun}. */
@@ -88,19 +97,16 @@ final class ShiftedPart {
         return periods.hasBegun;
     }
 
-    /** Takes what {@link #reducedBy} gives for its measures. */
-    Rel rows(Optional<List<Expression>> reduced) {
+    Rel rows(Reduction reduction) {
         boolean runs = !ofCalendar.isEmpty()
                 && rows.shift()
                         .flatMap(Shift::stretch)
                         .filter(MetricModel.Cumulative.class::isInstance)
                         .isPresent();
-        Rel measured = reduced.isEmpty()
-                ? ofRows()
-                : reduced.get().isEmpty()
-                        ? ofDays(runs)
-                        : ofValues(reduced.get().get(0), runs);
-        return Rel.compute(measured, Joins.keys(ofCalendar, List.copyOf(periods.period)));
+        Rel measured = reduction instanceof Reduction.ToValues distinct
+                ? ofValues(distinct.value(), runs)
+                : reduction == Reduction.Plain.TO_DAYS ? ofDays(runs) : ofRows();
+        return Rel.compute(measured, Joins.zip(ofCalendar, List.copyOf(periods.period)));
     }
 
     private Rel ofRows() {
@@ -112,7 +118,7 @@ final class ShiftedPart {
                 where,
                 aggregates.values(),
                 Optional.of(periods.pairs()));
-        return new Rel.Group(scan.rows(), Joins.keys(groups(), scan.groups()), aggregates);
+        return new Rel.Group(scan.rows(), Joins.zip(groups(), scan.groups()), aggregates);
     }
 
     private Rel ofDays(boolean runs) {
@@ -154,7 +160,7 @@ final class ShiftedPart {
         Map<Reference, Expression> keys =
                 Maps.concat(Maps.concat(others, Map.of(pointer, periods.role.pointer())), more);
         Scan scan = new Scan(fact, parts, rows, List.copyOf(keys.values()), where, partial.values(), Optional.empty());
-        return new Rel.Group(scan.rows(), Joins.keys(List.copyOf(keys.keySet()), scan.groups()), partial);
+        return new Rel.Group(scan.rows(), Joins.zip(List.copyOf(keys.keySet()), scan.groups()), partial);
     }
 
     private Rel dated(Rel days, Reference pointer, Periods.Days calendar) {

@@ -9,6 +9,8 @@ import dev.loadstar.internal.plan.step.Workspace;
 import dev.loadstar.internal.sql.Sql;
 import dev.loadstar.spi.backend.Update;
 import dev.loadstar.sql.Table;
+import dev.loadstar.type.Column;
+import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +22,14 @@ import java.util.Optional;
  *     those that the load has added
  */
 record Amendment(Loading loading, Table table, String column, String keys) {
-    /** Takes the test of whether a row t is as it was before this build. */
+    /** What the work tables here are looked up by. */
+    static final List<Column> KEY = List.of(new Column("_key", Type.INTEGER));
+
+    /**
+     * Runs the updates, and records all rows that have one of the keys as the added ones. That is why the keys must cover what the load added.
+     *
+     * @param wasThere whether a row t is as it was before this build, and so has yet to be recorded as removed
+     */
     void around(Sql wasThere, Runnable updates) {
         Optional<TableChange> loaded = loading.changeOf(table.name()).filter(change -> !change.isWhole());
         if (loaded.isEmpty()) {

@@ -28,17 +28,17 @@ public final class AncestorLoad {
     private final SqlContext context;
     private final Hierarchy hierarchy;
     private final Loading loading;
-    private final boolean isEmpty;
+    private final boolean startsEmpty;
     private final Table dimension;
     private final WorkTables tables;
     private final Moves moves;
 
-    /** {@code isEmpty} says that the bridge is new, or was emptied. */
-    public AncestorLoad(SqlContext context, Hierarchy hierarchy, Loading loading, boolean isEmpty) {
+    /** {@code startsEmpty} says that the bridge is new, or was emptied. */
+    public AncestorLoad(SqlContext context, Hierarchy hierarchy, Loading loading, boolean startsEmpty) {
         this.context = context;
         this.hierarchy = hierarchy;
         this.loading = loading;
-        this.isEmpty = isEmpty;
+        this.startsEmpty = startsEmpty;
         dimension = hierarchy.dimension().table();
         tables = new WorkTables(loading.workspace());
         moves = new Moves(context, hierarchy, tables);
@@ -46,12 +46,12 @@ public final class AncestorLoad {
 
     public void run() {
         Optional<TableChange> change = loading.changeOf(dimension.name()).filter(part -> !part.isWhole());
-        if (!isEmpty && change.filter(TableChange::isEmpty).isPresent()) {
+        if (!startsEmpty && change.filter(TableChange::isEmpty).isPresent()) {
             return;
         }
         Optional<String> touched = change.filter(part -> !part.isEmpty()).map(moves::touchedBy);
         // Any new member may be the parent that a root is waiting for.
-        Optional<String> narrowed = touched.filter(any -> !isEmpty && hierarchy.missing() == Missing.FAIL);
+        Optional<String> narrowed = touched.filter(any -> !startsEmpty && hierarchy.missing() == Missing.FAIL);
         if (narrowed.isPresent()) {
             StoredTable stored = StoredTable.unchanged(
                     hierarchy.table(), loading.state(hierarchy.tableName()).rows());
@@ -67,8 +67,8 @@ public final class AncestorLoad {
                 union select {b_surrogate} from {pairs} left join {dimension} d on {d_surrogate} = {b_surrogate} where {d_surrogate} is null""")
                         .with("moved", Sql.table(moved))
                         .with("pairs", narrowed.map(this::pairsOf).orElse(moves.sql("{bridge} b"))),
-                Weights.KEY);
-        if (isEmpty || loading.workspace().number(Clauses.countRows(reached)) > 0) {
+                Amendment.KEY);
+        if (startsEmpty || loading.workspace().number(Clauses.countRows(reached)) > 0) {
             redo(moved, reached, touched);
         }
     }
@@ -83,7 +83,7 @@ public final class AncestorLoad {
                                 "select k._key from {} k union select k._key from {} k",
                                 Sql.table(reached),
                                 Sql.table(keys)),
-                        Weights.KEY))
+                        Amendment.KEY))
                 .orElse(reached);
         Sql wasThere = touched.map(keys -> moves.sql("{t_surrogate} not in (select k._key from {keys} k)")
                         .with("keys", Sql.table(keys)))
@@ -94,7 +94,7 @@ public final class AncestorLoad {
             members.update(moved, Map.of(Hierarchy.PARENT_KEY.name(), Sql.raw("w._parent")), Clauses.ALWAYS);
             Sql pairs = climb(reached);
             String depths = tables.create(
-                    Sql.of("select a._key, max(a._distance) as _depth from {} a group by 1", pairs), Weights.KEY);
+                    Sql.of("select a._key, max(a._distance) as _depth from {} a group by 1", pairs), Amendment.KEY);
             members.update(
                     depths,
                     Map.of(Hierarchy.DEPTH.name(), Sql.raw("w._depth")),
@@ -187,7 +187,7 @@ public final class AncestorLoad {
                 loading.workspace().number(Clauses.countRows(added)),
                 Optional.of(moves.sql("{t_surrogate} in (select k._key from {keys} k)")
                         .with("keys", Sql.table(keys))));
-        if (!isEmpty) {
+        if (!startsEmpty) {
             change = change.removing(Sql.table(tables.create(Sql.of("select b.* from {}", pairsOf(keys)), List.of())));
             loading.run(List.of(Write.delete(
                     table,
@@ -196,9 +196,10 @@ public final class AncestorLoad {
         TableSize size = new TableSize(context, table, List.of());
         loading.run(List.of(
                 Count.Counter.READ_PART.of(Clauses.countRows(added)),
+                // The size may stay the same, so this is what tells the marts of a change.
                 Count.Counter.SHIFTED.of(Sql.raw("select 1")),
                 new Write.Append(table, Sql.of("select {} from {}", Sql.names(table.columnNames()), Sql.table(added))),
-                isEmpty ? size.ofFact() : size.after(change)));
-        loading.record(table.name(), Optional.of(change).filter(any -> !isEmpty));
+                startsEmpty ? size.ofFact() : size.after(change)));
+        loading.record(table.name(), Optional.of(change).filter(any -> !startsEmpty));
     }
 }

@@ -38,14 +38,15 @@ record Moves(SqlContext context, Hierarchy hierarchy, WorkTables tables) {
         List<Sql> keys = Lists.map(
                 Lists.concat(change.added(), change.removed()),
                 rows -> sql("select {t_surrogate} as _key from {rows} t").with("rows", rows));
-        return tables.create(Sql.of("select distinct k._key from ({}) k", Sql.join("\nunion all ", keys)), Weights.KEY);
+        return tables.create(
+                Sql.of("select distinct k._key from ({}) k", Sql.join("\nunion all ", keys)), Amendment.KEY);
     }
 
     /** The rows d that may have moved: those that were touched and their children, or else all. */
     Sql suspects(Optional<String> touched) {
         return touched.map(keys -> tables.create(sql("""
                         select k._key from {keys} k
-                        union select {b_surrogate} from {keys} k join {bridge} b on b.ancestor_key = k._key and b.distance = 1""").with("keys", Sql.table(keys)), Weights.KEY))
+                        union select {b_surrogate} from {keys} k join {bridge} b on b.ancestor_key = k._key and b.distance = 1""").with("keys", Sql.table(keys)), Amendment.KEY))
                 .map(keys -> sql("{keys} k join {dimension} d on {d_surrogate} = k._key")
                         .with("keys", Sql.table(keys)))
                 .orElse(sql("{dimension} d"));
@@ -99,7 +100,7 @@ record Moves(SqlContext context, Hierarchy hierarchy, WorkTables tables) {
                         .with("is_parent", isParent())
                         .with("current_version", currentVersion())
                         .with("itself", itself()),
-                Weights.KEY);
+                Amendment.KEY);
     }
 
     /** What follows a FROM with the rows d, for {@link #itself}. */

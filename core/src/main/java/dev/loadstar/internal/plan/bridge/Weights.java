@@ -23,7 +23,6 @@ import java.util.Optional;
 
 /** Scales a bridge's weights, so that those of each member of its first dimension sum to 1.  */
 public record Weights(SqlContext context, Fact bridge) {
-    static final List<Column> KEY = List.of(new Column("_key", Type.INTEGER));
 
     public Step step() {
         String member = bridge.lookups().get(0).role();
@@ -46,7 +45,7 @@ public record Weights(SqlContext context, Fact bridge) {
                         "select distinct {} as _key from {} t",
                         key,
                         TableChange.united(table, Lists.concat(part.added(), part.removed()))),
-                KEY));
+                Amendment.KEY));
         if (touched.isPresent()) {
             StoredTable.unchanged(table, loading.state(table.name()).rows())
                     .index(loading.workspace(), List.of(member));
@@ -63,7 +62,7 @@ public record Weights(SqlContext context, Fact bridge) {
                         .with("key", key)
                         .with("sum", context.stored(sum))
                         .with("rows", rows),
-                KEY);
+                Amendment.KEY);
         Expression share = Fact.share(
                 new Reference("d", FactModel.GIVEN_WEIGHT, given),
                 new Reference("w", "_total", Type.DOUBLE),

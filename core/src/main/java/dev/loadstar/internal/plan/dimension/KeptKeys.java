@@ -78,6 +78,7 @@ public record KeptKeys(SqlContext context, Dimension.Minted dimension) {
         List<Sql> values = Lists.map(
                 shared().columns(),
                 column -> dimension.tracking().columns().contains(column)
+                                || !shared().loaded().contains(column)
                         ? shared().firstValue(column, false)
                         : Sql.column("m", column.name()));
         SqlStatement insert = insert(values, Sql.of("{} m", rows), keyText("m", shared().keyNames()));

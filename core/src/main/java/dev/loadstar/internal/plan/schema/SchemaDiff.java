@@ -36,8 +36,11 @@ public record SchemaDiff(List<SchemaChange> changes, List<Table> retired) {
             if (table.kind() != Table.Kind.STAGING
                     && state.existing(table.name()).isPresent()) {
                 diff.changes.add(new SchemaChange.Drop(table));
-                losses.add(table.name() + " is no longer in the model, and would be dropped with its "
-                        + Counts.of(rows(state, table), "row"));
+                // A hierarchy's bridge, which has no references, is computed from its dimension.
+                if (table.kind() != Table.Kind.BRIDGE || !table.references().isEmpty()) {
+                    losses.add(table.name() + " is no longer in the model, and would be dropped with its "
+                            + Counts.of(rows(state, table), "row"));
+                }
             }
         }
         for (Dimension dimension : star.all(Dimension.class)) {

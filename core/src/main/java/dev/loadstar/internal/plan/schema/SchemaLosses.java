@@ -92,10 +92,16 @@ record SchemaLosses(Dimension dimension, Alter change) {
         for (String column : change.dropped()) {
             Optional<Table.ForeignKey> role = TableDefinition.role(change.stored(), column);
             boolean mended = role.isPresent() && role.equals(TableDefinition.role(change.table(), column));
-            if (!column.equals(Tracking.IS_INFERRED.name())
+            boolean ofHierarchy = change.dropped().contains(Hierarchy.parentColumn(0))
+                    && (Hierarchy.isParentColumn(column)
+                            || column.equals(Hierarchy.PARENT_KEY.name())
+                            || column.equals(Hierarchy.DEPTH.name()));
+            if (column.equals(Hierarchy.parentColumn(0))) {
+                losses.add(table + " would lose each member's parent, in " + Counts.of(rows, "row"));
+            } else if (!column.equals(Tracking.IS_INFERRED.name())
                     && !mended
                     && !Offsets.isColumn(column)
-                    && !Hierarchy.isParentColumn(column)) {
+                    && !ofHierarchy) {
                 losses.add(table + " would lose the column " + column
                         + role.map(key -> ", which points at " + key.table() + ",")
                                 .orElse("")
