@@ -31,7 +31,22 @@ class NotationTest {
             double > 1.234 & 1.234,5 & 0,125 & 1,5E3 > 1234.0 & 1234.5 & 0.125 & 1500.0
             double > 1 234,5 & 1\u00A0234 & 1\u202F234 > 1234.5 & 1234.0 & 1234.0
             double > 1'234.5 & 1’234 > 1234.5 & 1234.0
-            double > −0,75 & −2 & (3) & 4- > -0.75 & -2.0
+            double > −0,75 & −2 & (3) & 4- & (5 & -6- & (-7) > -0.75 & -2.0 & -3.0 & -4.0
+            double > $1,234.50 & ($5.00) & $(6) & -$3.25 & $-3 & $ 4- & $ -   & USD 7 & 8USD & 9 > 1234.5 & -5.0 & -6.0 & -3.25 & -3.0 & -4.0 & 0.0 & 7.0 & 8.0 & 9.0
+            double > 1.234,50 € & −2,5\u00A0€ & (3,00 EUR) & 4,00- € & - € & 12,- € > 1234.5 & -2.5 & -3.0 & -4.0 & 0.0 & 12.0
+            integer > $1,200 & $950 > 1200 & 950
+            integer > ₹12,34,567 > 1234567
+            double > $5 CAD & CAD 6 & $ & - & 5 ABC & $5% & 5 CR & 12,- & $$5 > 5.0 & 6.0
+            decimal(6,4) > 12% & 7,5 % & (0,25%) & -% & 0,001% > 0.1200 & 0.0750 & -0.0025
+            timestamp > 2024-01-25 07:05:09.5 UTC & 2024-01-25 07:05:09 -0400 > 2024-01-25 07:05:09.500000 & 2024-01-25 11:05:09
+            timestamp=epoch_seconds > 1719777600 & -1.5 & 1.7197776E9 & 1719777600250 & 1e99 & x > 2024-06-30 20:00:00 & 1969-12-31 23:59:58.500000 & 2024-06-30 20:00:00
+            timestamp=epoch_micros > 1719777600000001 > 2024-06-30 20:00:00.000001
+            timestamp=excel > 45473.33333 & 45473,5 & 45,473 & 59 & 60 & 61 & 0 > 2024-06-30 08:00:00 & 2024-06-30 12:00:00 & 1900-02-28 00:00:00 & 1900-03-01 00:00:00
+            time=excel > 0.75 & 1.5 & -0.5 > 18:00:00
+            date=MMM yyyy > Feb 2024 & 3 Feb 2024 > 2024-02-01
+            date=yyyy-MM > 2024-02 & 2024-13 > 2024-02-01
+            date=yyyy-'Q'Q > 2024-Q3 > 2024-07-01
+            date=yyyy > 2024 > 2024-01-01
             double > 1.234 & 2.345 > 1.234 & 2.345
             integer > 1.234.567 & 1.000 & 12,0 > 1234567 & 1000 & 12
             double > 1,234.5 & 12,34.5 & 1,2345.5 & 1,234 567 & 1 23 & 0,123.5 > 1234.5
@@ -69,12 +84,24 @@ class NotationTest {
             double > 1,234 & 7 & Total > decimal_mark
             double > 1,200 & 1,500 & 12,50 > decimal_mark
             integer > 1,000 > decimal_mark
+            double > 1.200 € & 950 € > decimal_mark
+            double > 1,659 € > decimal_mark
+            double > $5 & 6 & €7 > : '$5' and '€7' are in different currencies
+            double > $5 & 6% > different units
             double > 1.234 & 2.345 & 2,5 > decimal_mark
             date > 03/04/2024 & 05/05/2024 & 13/13/2024 > format: M/d/yyyy
             timestamp > 03.04.2024 10:00 > format: d.M.yyyy
             """)
     void asksWhereTwoReadingsRemain(String type, String cells, String option) throws IOException {
         assertThat(column(cells).failure(type)).contains("t.csv, column 'a'", option);
+    }
+
+    @Test
+    void countsTimeFromStoredNumbers() throws Exception {
+        assertThat(Reading.parquet(project, "select 1719777600250, 1719777600000001::double, 45473.5::decimal(9,2)")
+                        .in("Asia/Kolkata")
+                        .rows("timestamp=epoch_millis", "timestamp=epoch_micros", "timestamp=excel"))
+                .containsExactly("2024-07-01 01:30:00.250000|2024-07-01 01:30:00.000001|2024-06-30 12:00:00|1");
     }
 
     @Test

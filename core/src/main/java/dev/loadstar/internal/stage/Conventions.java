@@ -3,6 +3,7 @@ package dev.loadstar.internal.stage;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.value.Amount;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.internal.engine.Session;
 import dev.loadstar.internal.engine.store.SourceStore;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Settles, for each column of a source, whether the day or the month comes first and which decimal mark it has. A unit
  * <i>proves</i> a convention if a cell can be read in no other way, as 13/01/2024 can. A unit that proves nothing follows
- * the others, and two that prove opposite conventions are refused.
+ * the others, and two that prove opposite conventions are refused. So are two whose amounts are in different currencies.
  */
 final class Conventions {
     /** Thrown to start over, when a unit disproves the convention under which others were read. */
@@ -44,6 +45,9 @@ final class Conventions {
 
     /** By column, the unit that proves its convention. */
     private final Map<String, Unit> proofs = new HashMap<>();
+    /** By column, the first unit whose amounts name a currency. */
+    private final Map<String, Unit> priced = new HashMap<>();
+
     /** The contents of the units that must be read again. */
     private final Set<String> misread = new HashSet<>();
 
@@ -64,6 +68,7 @@ final class Conventions {
     void begin(List<Unit> kept, List<Unit> coming, ReadMode mode) {
         uses.clear();
         proofs.clear();
+        priced.clear();
         unexamined.clear();
         recorded.clear();
         present = Set.copyOf(source.units());
@@ -131,7 +136,9 @@ final class Conventions {
     /** For a column with no recorded convention, reads older files until one proves it. A decimal point needs no proof. */
     private void examineEarlier(Map<String, Use> found) {
         found.forEach((column, use) -> {
-            boolean needed = !recorded.contains(column) && !use.equals(new Use(Convention.DECIMAL_POINT, true));
+            boolean needed = !recorded.contains(column)
+                    && use.convention() != Convention.EITHER_MARK
+                    && !(use.convention() == Convention.DECIMAL_POINT && use.proved());
             while (needed && !unexamined.isEmpty() && !proofs.containsKey(column)) {
                 Unit earlier = unexamined.remove();
                 Map<String, Use> shown = examine(earlier);
@@ -143,6 +150,8 @@ final class Conventions {
 
     private void noteProofs(Unit unit, Map<String, Use> found) {
         found.forEach((column, use) -> proofs.computeIfAbsent(column, any -> use.proved() ? unit : null));
+        found.forEach((column, use) ->
+                priced.computeIfAbsent(column, any -> use.currency().isPresent() ? unit : null));
     }
 
     private Map<String, Use> examine(Unit unit) {
@@ -151,12 +160,13 @@ final class Conventions {
                 .orElse(Map.of()));
     }
 
-    /** Leaves out the number columns if the model gives the decimal mark. */
+    /** Leaves out the number columns, but for their currencies, if the model gives the decimal mark. */
     private Map<String, Use> undecided(Map<String, Use> found) {
         Map<String, Use> undecided = new TreeMap<>(found);
         undecided
                 .values()
                 .removeIf(use -> !use.convention().isOfDates()
+                        && use.currency().isEmpty()
                         && source.spec().options().decimalMark().isPresent());
         return undecided;
     }
@@ -169,10 +179,25 @@ final class Conventions {
             if (use == null || mapping.cells().perFile()) {
                 continue;
             }
+            use.currency().ifPresent(currency -> requireOneCurrency(column, unit, currency));
             boolean isNewProof = use.proved() && proofs.putIfAbsent(column, unit) == null;
             if (proofs.containsKey(column)) {
                 requireAgreement(column, isNewProof ? uses.keySet() : Set.of(unit));
             }
+        }
+    }
+
+    private void requireOneCurrency(String column, Unit unit, String currency) {
+        Unit first = priced.computeIfAbsent(column, any -> unit);
+        String other = useOf(first, column).flatMap(Use::currency).orElse(currency);
+        if (!Amount.areSame(currency, other)) {
+            throw Fault.DATA.failure(
+                    "Source '" + source.name() + "', column " + Values.show(column) + ": " + unit.name()
+                            + " is in " + currency + ", but "
+                            + (first.name().equals(unit.name()) ? "another delivery of it" : first.name())
+                            + " is in " + other + ", so nothing was staged: different currencies cannot be added up.\n"
+                            + "Give each currency a source of its own. Or give the column `per_file: true` under `columns`,"
+                            + " and tell the currencies apart by `_file`.");
         }
     }
 
@@ -181,8 +206,9 @@ final class Conventions {
         List<Unit> differing = Lists.filter(
                 units,
                 unit -> useOf(unit, column)
-                        .filter(use ->
-                                use.convention() != proved && use.convention().isOfDates() == proved.isOfDates())
+                        .filter(use -> use.convention() != proved
+                                && use.convention() != Convention.EITHER_MARK
+                                && use.convention().isOfDates() == proved.isOfDates())
                         .isPresent());
         for (Unit unit : differing) {
             Use use = useOf(unit, column).orElseThrow();
@@ -229,6 +255,7 @@ final class Conventions {
             case MONTH_FIRST -> "the month before the day";
             case DECIMAL_POINT -> "a decimal point";
             case DECIMAL_COMMA -> "a decimal comma";
+            case EITHER_MARK -> "no decimal mark";
         };
     }
 }

@@ -3,18 +3,27 @@ package dev.loadstar.spi.source;
 import dev.loadstar.type.Type;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
  * What the model says of how a column's cells are written.
  *
- * @param pattern for {@code java.time}
+ * @param pattern for {@code java.time}, or the name of a {@link CountedTime}
  * @param yearsFrom the first of the hundred years that {@code yy} can mean
  * @param perFile whether each file has its own order of day and month, or its own decimal mark
  * @param utc whether timestamps are in UTC, and have yet to become local
+ * @param locale the language of month names
+ * @param timezone the zone of timestamps that have no offset, where the model gives the column one
  */
-public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, boolean perFile, boolean utc) {
+public record CellFormat(
+        Optional<String> pattern,
+        Optional<Integer> yearsFrom,
+        boolean perFile,
+        boolean utc,
+        Optional<Locale> locale,
+        Optional<ZoneId> timezone) {
     public static final CellFormat NONE = of(Optional.empty());
 
     /** Matches a pattern's text in quotes, and else a year of two digits as its first group. */
@@ -33,7 +42,25 @@ public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, 
         boolean utc = pattern.stream()
                 .flatMap(text -> QUOTED.matcher(text).results())
                 .anyMatch(quoted -> UTC_NAME.matcher(quoted.group(1)).matches());
-        return new CellFormat(pattern, yearsFrom, perFile, utc);
+        return new CellFormat(pattern, yearsFrom, perFile, utc, Optional.empty(), Optional.empty());
+    }
+
+    public CellFormat in(Optional<Locale> language, Optional<ZoneId> zone) {
+        return new CellFormat(pattern, yearsFrom, perFile, utc, language, zone);
+    }
+
+    /** What still holds for cells that are stored as dates or times. A pattern is for text. */
+    public CellFormat ofStoredMoments() {
+        return NONE.in(Optional.empty(), timezone);
+    }
+
+    public Optional<CountedTime> counted() {
+        return pattern.flatMap(CountedTime::named);
+    }
+
+    /** Whether a cell that looks like ISO 8601 means just that, so that a fast read or a server may parse it. */
+    public boolean isPlain() {
+        return pattern.isEmpty() && timezone.isEmpty();
     }
 
     /** This format for a column of a type. Only timestamps are moved from UTC, and only if the zone is another. */
@@ -42,7 +69,9 @@ public record CellFormat(Optional<String> pattern, Optional<Integer> yearsFrom, 
                 pattern,
                 yearsFrom,
                 perFile,
-                utc && type.equals(Type.TIMESTAMP) && !zone.normalized().equals(ZoneOffset.UTC));
+                utc && type.equals(Type.TIMESTAMP) && !zone.normalized().equals(ZoneOffset.UTC),
+                locale,
+                timezone);
     }
 
     public int firstYear() {

@@ -41,6 +41,10 @@ public record Mapping(
         return new Mapping(column, other, cells, used, convention);
     }
 
+    public Mapping withCells(CellFormat other) {
+        return new Mapping(column, field, other, used, convention);
+    }
+
     public Mapping withConvention(Optional<Convention> other) {
         return new Mapping(column, field, cells, used, other);
     }

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.csv;
 
+import dev.loadstar.internal.base.value.Amount;
 import dev.loadstar.sources.table.FastPathDeclined;
 import dev.loadstar.sources.table.Padding;
 import dev.loadstar.sources.typing.BadValue;
@@ -50,7 +51,8 @@ record FastColumn(
                 mapping.column().name(),
                 index,
                 type,
-                !formatted && (type.equals(Type.TEXT) ? options.nulls().isEmpty() : !nulls.mayHave(type)),
+                mapping.cells().isPlain()
+                        && (type.equals(Type.TEXT) ? options.nulls().isEmpty() : !nulls.mayHave(type)),
                 type.isNumber() && pointsAreAmbiguous,
                 standard.map(Pattern::compile),
                 nulls,
@@ -76,6 +78,10 @@ record FastColumn(
     /** Reads a cell that {@link ByteParser} could not, with the careful read's own {@link CellReader}. */
     @Nullable
     Object read(String cell) {
+        if (type.isNumber() && !Amount.of(Padding.strip(cell)).unit().isEmpty() && !nulls.has(cell)) {
+            // Only the careful read holds a column to one currency.
+            throw new FastPathDeclined();
+        }
         if (standard.isPresent() && !nulls.has(cell)) {
             String text = Padding.strip(cell);
             if (!text.isEmpty()

@@ -191,7 +191,7 @@ public final class SortedRows implements RawTable, AutoCloseable {
             case DOUBLE -> to.equals(from);
             case DECIMAL, DATE, TIME, TIMESTAMP -> !to.equals(Type.TEXT);
         };
-        if (!isParsed || column.format().isPresent()) {
+        if (!isParsed || !column.cells().isPlain()) {
             return Optional.empty();
         }
         if (column.isOffset()) {

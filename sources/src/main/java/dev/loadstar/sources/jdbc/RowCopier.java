@@ -105,9 +105,13 @@ record RowCopier(SourceSpec spec, SourceContext context) {
         if (!type.equals(Type.TEXT) && nulls.has(text, type)) {
             return null;
         }
-        return value instanceof Instant instant && mapping.cellType().equals(Type.TIMESTAMP)
-                ? Offsets.format(instant, context.timezone())
-                : text;
+        if (!(value instanceof Instant instant) || !mapping.cellType().equals(Type.TIMESTAMP)) {
+            return text;
+        }
+        // Without its offset, an instant would be taken for a time of the column's own zone.
+        return mapping.cells().timezone().isPresent()
+                ? instant.toString()
+                : Offsets.format(instant, context.timezone());
     }
 
     private String text(Object value, Mapping mapping) {

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.layout;
 
+import dev.loadstar.internal.base.value.Amount;
 import dev.loadstar.sources.table.Padding;
 import dev.loadstar.sources.typing.NumberParser;
 import java.util.List;
@@ -40,7 +41,10 @@ enum CellShape {
                 return shape;
             }
         }
-        return WORD;
+        Amount amount = Amount.of(text);
+        // R1 and 2024 USD may well name columns.
+        boolean mayBeName = amount.hasLetters() && NumberParser.isPlain(amount.number(), '.', 0);
+        return !mayBeName && NUMBER.pattern.matcher(amount.number()).matches() ? NUMBER : WORD;
     }
 
     static CellShape at(List<String> row, int position) {

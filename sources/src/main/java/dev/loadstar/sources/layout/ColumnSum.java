@@ -1,5 +1,7 @@
 package dev.loadstar.sources.layout;
 
+import dev.loadstar.internal.base.value.Amount;
+import dev.loadstar.sources.table.Padding;
 import dev.loadstar.sources.typing.NumberParser;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -74,11 +76,12 @@ final class ColumnSum {
         if (cell.length() < MOST_DIGITS && NumberParser.isPlain(cell, mark, 1)) {
             return new BigDecimal(cell.replace(mark, '.'));
         }
-        if (cell.isEmpty() || CellShape.of(cell) != CellShape.NUMBER) {
+        String number = Amount.of(Padding.strip(cell)).number();
+        if (cell.isEmpty() || CellShape.of(number) != CellShape.NUMBER) {
             return null;
         }
         String group = mark == '.' ? "," : ".";
-        String text = ORNAMENT.matcher(cell).replaceAll("");
+        String text = ORNAMENT.matcher(number).replaceAll("");
         int grouped = text.lastIndexOf(group);
         if (grouped >= 0 && !text.substring(grouped + 1).matches("\\d{3}(?:\\D\\d*)?")) {
             return null;

@@ -174,7 +174,7 @@ public final class ParquetTable implements RawTable {
                     .filter(found -> found.field().type().isPresent());
             Optional<String> value =
                     column.isPresent() ? column.get().readAs(mapping, casts, options) : Optional.of("null");
-            if (value.isEmpty() || mapping.format().isPresent()) {
+            if (value.isEmpty() || !mapping.cells().isPlain()) {
                 return Optional.empty();
             }
             values.add("(" + value.get() + ")::" + SharedDuckDb.typeName(type));

@@ -10,6 +10,7 @@ import dev.loadstar.sources.table.FastPathDeclined;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.sources.table.Records;
 import dev.loadstar.spi.source.Batches;
+import dev.loadstar.spi.source.CellFormat;
 import dev.loadstar.spi.source.Convention;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
@@ -95,14 +96,17 @@ public sealed class CarefulRead implements Read permits FetchedRead {
                         ? Type.TEXT
                         : fields.get(field).type().orElse(Type.TEXT);
                 Type type = mapping.cellType();
-                Optional<Notation> notation =
-                        sourceType.equals(Type.TEXT) && mapping.format().isEmpty()
-                                ? notationScan.notation(field, type)
-                                : Optional.empty();
+                Optional<Notation> notation = sourceType.equals(Type.TEXT)
+                                && mapping.format().isEmpty()
+                        ? notationScan.notation(field, type, mapping.cells().locale())
+                        : Optional.empty();
                 notation.filter(any -> !mapping.isOffset()).ifPresent(learnt -> {
                     learnt.fallBackOn(mapping.convention());
                     notations.put(mapping.column().name(), learnt);
                 });
+                // What a document stores as a timestamp is an instant, and has been moved to the model's zone.
+                Mapping stored =
+                        spec.origin() instanceof Origin.Documents ? mapping.withCells(CellFormat.NONE) : mapping;
                 bindings.add(new BoundColumn(
                         i,
                         field,
@@ -111,7 +115,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
                         // is not.
                         database && !mapping.used(),
                         new CellReader(mapping, sourceType, table.isPlainText(), zone, nulls, notation),
-                        new CellReader(mapping, type, false, zone, nulls, Optional.empty())));
+                        new CellReader(stored, type, false, zone, nulls, Optional.empty())));
             }
         }
     }

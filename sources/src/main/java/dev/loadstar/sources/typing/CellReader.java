@@ -53,12 +53,14 @@ public final class CellReader {
             Parser natural = parser(new Column(column.name(), sourceType), CellFormat.NONE, zone);
             parser = text -> Values.format(Objects.requireNonNull(natural.parse(text)));
         } else {
-            // A pattern is for text; a file that has real dates needs none.
-            CellFormat format = isMoment(sourceType) ? CellFormat.NONE : mapping.cells();
+
+            CellFormat format = isMoment(sourceType) ? mapping.cells().ofStoredMoments() : mapping.cells();
             Parser declared = mapping.isOffset()
                     ? new DateTimeParser(new Column(column.name(), type), format, zone)::offset
                     : parser(column, format, zone);
-            boolean rounds = sourceType.equals(Type.DOUBLE) && !type.equals(Type.DOUBLE);
+            boolean rounds = sourceType.equals(Type.DOUBLE)
+                    && !type.equals(Type.DOUBLE)
+                    && format.counted().isEmpty();
             if (rounds) {
                 parser = text -> declared.parse(
                         DoubleDigits.significant(NumberParser.real(text)).toString());

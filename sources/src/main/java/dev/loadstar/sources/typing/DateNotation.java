@@ -1,5 +1,6 @@
 package dev.loadstar.sources.typing;
 
+import dev.loadstar.internal.base.value.MonthNames;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.source.Convention;
 import java.time.LocalDate;
@@ -12,21 +13,20 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The form that most of a column's dates have, and whether the day or the month comes first in it. */
 final class DateNotation implements Notation {
     private static final String TIME = "(?:(?:T|,?\\h+)(?<time>\\d.*))?";
-    private static final String NAME = "(?<month>[A-Za-z]{3,9})\\.?";
+    private static final String NAME = "(?<month>[\\p{L}\\p{M}]{3,12})\\.?";
     private static final Pattern CLOCK = Pattern.compile(
-            "(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d++)?)?)\\h?(?:([AaPp])\\.?[Mm]\\.?)?( ?(?:Z|[+-][\\d:]++))?");
+            "(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d++)?)?)\\h?(?:([AaPp])\\.?[Mm]\\.?)?( ?(?:Z|UTC|GMT|[+-][\\d:]++))?");
 
     /** Where two are as common, the earlier wins. In the last three, day and month may be the other way round. */
     private enum Form {
         ISO("yyyy-MM-dd", "(?<year>\\d{4})-(?<month>\\d\\d)-(?<day>\\d\\d)"),
         YEAR_FIRST("yyyy/MM/dd", "(?<year>\\d{4})([/.])(?<month>\\d\\d?)\\2(?<day>\\d\\d?)"),
-        DAY_AND_NAME("d MMM yyyy", "(?<day>\\d\\d?)\\.?[-/\\h]" + NAME + ",?[-/\\h](?<year>\\d{4})"),
+        DAY_AND_NAME("d MMM yyyy", "(?<day>\\d\\d?)\\.?[-/\\h](?:de )?" + NAME + ",?[-/\\h](?:de )?(?<year>\\d{4})"),
         NAME_AND_DAY("MMM d, yyyy", NAME + "[-\\h](?<day>\\d\\d?),?[-\\h](?<year>\\d{4})"),
         SLASHES("d/M/yyyy", "(?<day>\\d\\d?)/(?<month>\\d\\d?)/(?<year>\\d{4})"),
         POINTS("d.M.yyyy", "(?<day>\\d\\d?)\\. ?(?<month>\\d\\d?)\\. ?(?<year>\\d{4})"),
@@ -61,6 +61,11 @@ final class DateNotation implements Notation {
     private Form form = Form.ISO;
     private Tally tally = new Tally();
     private Optional<Convention> others = Optional.empty();
+    private final MonthNames names;
+
+    DateNotation(Locale locale) {
+        names = MonthNames.of(locale);
+    }
 
     @Override
     public void observe(String text) {
@@ -177,7 +182,7 @@ final class DateNotation implements Notation {
         return (hour < 10 ? "0" : "") + hour + parts.group(2) + Objects.toString(parts.group(4), "");
     }
 
-    private static @Nullable LocalDate date(Matcher parts, String monthGroup, String dayGroup) {
+    private @Nullable LocalDate date(Matcher parts, String monthGroup, String dayGroup) {
         int year = Integer.parseInt(parts.group("year"));
         int month = month(parts.group(monthGroup));
         int day = Integer.parseInt(parts.group(dayGroup));
@@ -186,16 +191,8 @@ final class DateNotation implements Notation {
         return exists ? LocalDate.of(year, month, day) : null;
     }
 
-    /** A month's number from its digits or its English name, whole or cut short; 0 for any other word. */
-    private static int month(String text) {
-        if (Character.isDigit(text.charAt(0))) {
-            return Integer.parseInt(text);
-        }
-        String start = text.toUpperCase(Locale.ROOT);
-        return Stream.of(Month.values())
-                .filter(month -> month.name().startsWith(start))
-                .mapToInt(Month::getValue)
-                .findFirst()
-                .orElse(0);
+    /** A month's number from its digits or its name; 0 for any other word. */
+    private int month(String text) {
+        return Character.isDigit(text.charAt(0)) ? Integer.parseInt(text) : names.number(text);
     }
 }

@@ -5,6 +5,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.value.Offsets;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.source.CellFormat;
+import dev.loadstar.spi.source.CountedTime;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.time.DateTimeException;
@@ -14,44 +15,46 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.chrono.IsoEra;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Dates, times and timestamps from text, in ISO 8601 or in a column's own pattern. */
+/** Dates, times and timestamps from text, in ISO 8601 or in a column's own format. */
 final class DateTimeParser {
     private static final String CLOCK = "(\\d\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,6})\\d*+)?)?";
     private static final Pattern TIME = Pattern.compile(CLOCK);
-    private static final Pattern TIMESTAMP =
-            Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)(?:[ T]" + CLOCK + "(?: ?(Z|[+-]\\d\\d(?::?\\d\\d)?))?)?");
+    private static final Pattern TIMESTAMP = Pattern.compile(
+            "(\\d{4})-(\\d\\d)-(\\d\\d)(?:[ T]" + CLOCK + "(?: ?(Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?))?)?");
     private static final int LAST_YEAR = 9999;
 
     private final Type type;
     private final ZoneId zone;
-    private final @Nullable DateTimeFormatter formatter;
-    private final boolean utc;
+    private final @Nullable DatePattern formatter;
+    private final @Nullable CountedTime count;
+
+    /** The zone of cells without an offset, if they are instants too. */
+    private final @Nullable ZoneId written;
+
     private final String complaint;
 
     DateTimeParser(Column column, CellFormat cells, ZoneId zone) {
         Optional<String> format = cells.pattern();
         this.type = column.type();
         this.zone = zone;
-        this.formatter = format.map(pattern -> formatter(column, pattern, cells.firstYear()))
+        this.count = cells.counted().orElse(null);
+        this.formatter = format.filter(any -> cells.counted().isEmpty())
+                .map(pattern -> formatter(column, pattern, cells))
                 .orElse(null);
-        this.utc = cells.readAs(type, zone).utc();
+        this.written = cells.readAs(type, zone).utc()
+                ? ZoneOffset.UTC
+                : cells.timezone().filter(any -> !cells.utc()).orElse(null);
         String iso =
                 type.equals(Type.TIME) ? "HH:mm:ss" : type.equals(Type.DATE) ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss";
         this.complaint = "is not a " + type + " of the form " + format.orElse(iso);
@@ -61,6 +64,9 @@ final class DateTimeParser {
     Object read(String text) throws BadValue {
         try {
             if (type.equals(Type.TIME)) {
+                if (count != null) {
+                    return CountedMoments.time(text);
+                }
                 return formatter == null
                         ? clock(match(TIME, text), 1)
                         : LocalTime.from(formatter.parse(text)).truncatedTo(ChronoUnit.MICROS);
@@ -69,7 +75,8 @@ final class DateTimeParser {
             LocalDateTime timestamp =
                     value instanceof Instant instant ? LocalDateTime.ofInstant(instant, zone) : (LocalDateTime) value;
             if (timestamp.getYear() < 1 || timestamp.getYear() > LAST_YEAR) {
-                throw new BadValue("is outside the years 1 to " + LAST_YEAR);
+                throw new BadValue(
+                        "is outside the years 1 to " + LAST_YEAR + (count == null ? "" : " as " + count.word()));
             }
             if (type.equals(Type.TIMESTAMP)) {
                 return timestamp;
@@ -95,8 +102,16 @@ final class DateTimeParser {
 
     /** An {@code Instant} if the text has an offset or a zone, and else a {@code LocalDateTime}. */
     private Temporal moment(String text) throws BadValue {
-        Temporal moment = formatter == null ? iso(text) : moment(formatter.parse(text));
-        return utc && moment instanceof LocalDateTime value ? value.toInstant(ZoneOffset.UTC) : moment;
+        Temporal moment = count != null
+                ? CountedMoments.moment(count, text)
+                : formatter == null ? iso(text) : moment(formatter.parse(text));
+        if (written == null || !(moment instanceof LocalDateTime value)) {
+            return moment;
+        }
+        if (written.getRules().getValidOffsets(value).isEmpty()) {
+            throw new BadValue("is a time that the clocks skipped in the column's `timezone`, " + written);
+        }
+        return value.atZone(written).toInstant();
     }
 
     private Temporal iso(String text) throws BadValue {
@@ -108,7 +123,7 @@ final class DateTimeParser {
         LocalDateTime value = LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3))
                 .atTime(clock(parts, 4));
         String offset = parts.group(8);
-        return offset == null ? value : value.toInstant(ZoneOffset.of(offset));
+        return offset == null ? value : value.atZone(ZoneId.of(offset)).toInstant();
     }
 
     private Matcher match(Pattern pattern, String text) throws BadValue {
@@ -142,26 +157,10 @@ final class DateTimeParser {
     }
 
     /** A strict parser of the pattern, which must be able to read back what it writes. */
-    private static DateTimeFormatter formatter(Column column, String pattern, int firstYear) {
+    private static DatePattern formatter(Column column, String pattern, CellFormat cells) {
         try {
-            DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
-            int done = 0;
-            for (MatchResult part :
-                    CellFormat.SHORT_YEAR.matcher(pattern).results().toList()) {
-                if (part.group(1) != null) {
-                    builder.appendPattern(pattern.substring(done, part.start()))
-                            .appendValueReduced(ChronoField.YEAR, 2, 2, firstYear);
-                    done = part.end();
-                }
-            }
-            builder.appendPattern(pattern.substring(done));
-            String letters = pattern.replaceAll("'[^']*'", "");
-            if (done == 0 && letters.contains("y")) {
-                // Strictly, yyyy is a year of some era, and no date without one.
-                builder.parseDefaulting(ChronoField.ERA, IsoEra.CE.getValue());
-            }
-            DateTimeFormatter formatter = builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
-            LocalDateTime value = LocalDateTime.of(firstYear + 74, 11, 23, 14, 35, 46);
+            DatePattern formatter = new DatePattern(pattern, cells);
+            LocalDateTime value = LocalDateTime.of(cells.firstYear() + 74, 11, 23, 14, 35, 46);
             TemporalAccessor sample = formatter.parse(formatter.format(value.atZone(ZoneId.of("UTC"))));
             if (column.type().equals(Type.TIME)
                     ? !sample.isSupported(ChronoField.NANO_OF_DAY)

@@ -40,10 +40,10 @@ public final class FetchedRead extends CarefulRead {
         return Lists.map(columns, column -> column.withField(column.field().map(field -> present.indexOf(column))));
     }
 
-    /** A server can filter on a watermark only if no `format` or `nulls` changes what its values mean. */
+    /** A server can filter on a watermark only if no `format`, `timezone` or `nulls` changes what its values mean. */
     public static boolean serverCanFilter(SourceSpec spec, Mapping mark) {
         return mark.field().isPresent()
-                && mark.format().isEmpty()
+                && mark.cells().isPlain()
                 && !new NullSpellings(spec.options().nulls())
                         .mayHave(mark.column().type());
     }

@@ -8,7 +8,7 @@ public interface Notation {
     /** Counts a cell as evidence. One that is no value in any notation, such as a unit, is ignored. */
     void observe(String text);
 
-    /** What to ask the user, if the cells allow two readings. It follows the column's name in a sentence. */
+    /** What to ask the user, if the cells allow two readings or differ in currency. It follows the column's name in a sentence. */
     Optional<String> ambiguity();
 
     /** Follows the convention of the source's other units, if its own cells prove none. */

@@ -9,6 +9,7 @@ import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -74,9 +75,9 @@ public final class NotationScan {
     }
 
     /** The notation of a field of text that is read as {@code type}, complete after {@link #complete}. */
-    Optional<Notation> notation(int field, Type type) {
+    Optional<Notation> notation(int field, Type type, Optional<Locale> locale) {
         if (type.hasDate()) {
-            return Optional.of(dates.computeIfAbsent(field, unused -> new DateNotation()));
+            return Optional.of(dates.computeIfAbsent(field, unused -> new DateNotation(locale.orElse(Locale.US))));
         }
         if (!type.isNumber()) {
             return Optional.empty();
@@ -84,8 +85,7 @@ public final class NotationScan {
         boolean whole = isAmbiguousAsInteger(table, type);
         NumberNotation notation = new NumberNotation(
                 options.decimalMark(), !mayHaveDecimalCommas(table) && !whole, new FileContext(field, whole));
-        return Optional.of(
-                options.decimalMark().isPresent() ? notation : numbers.computeIfAbsent(field, unused -> notation));
+        return Optional.of(numbers.computeIfAbsent(field, unused -> notation));
     }
 
     /** Any other column can make 1.234 ambiguous, but only a declared number settles it: 1.1 may be a section. */

@@ -1,19 +1,24 @@
 package dev.loadstar.sources.typing;
 
+import dev.loadstar.internal.base.value.Amount;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.source.Convention;
+import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a column's decimal mark is the point or the comma. The other one, a space or an apostrophe may group digits. */
+/** Whether a column's decimal mark is the point or the comma. The other one, a space or an apostrophe may group digits.
+ * It also holds the column to one currency. */
 public final class NumberNotation implements Notation {
     /** The numbers in the standard notation that a decimal comma would make a thousand times larger. */
     public static final String POINT_OR_GROUP = "[+-]?[1-9]\\d{0,2}\\.\\d{3}";
 
-    private static final char MINUS_SIGN = '\u2212';
+    /** India's groups, as in 12,34,567. */
+    private static final Pattern LAKHS = Pattern.compile("[+-]?[1-9]\\d?(?:,\\d\\d){1,9},\\d{3}(?:\\.\\d*+)?");
+
     private static final Pattern WITH_POINT = pattern('.', ',');
     private static final Pattern WITH_COMMA = pattern(',', '.');
 
@@ -41,6 +46,15 @@ public final class NumberNotation implements Notation {
     private @Nullable String ambiguousPoint;
     private @Nullable String ambiguousComma;
 
+    /** Whether all the cells with an ambiguous comma are such as $1,200, which nobody writes for 1.2. */
+    private boolean commasGroup = true;
+
+    /** The first cell with a unit, and the first with another. */
+    private @Nullable String withUnit;
+
+    private @Nullable String withOtherUnit;
+    private Amount first = Amount.of("0");
+
     /** With {@code usualPoints}, 1.234 among other decimal points is accepted despite a stray decimal comma. */
     NumberNotation(Optional<Character> given, boolean usualPoints, Context context) {
         this.given = given;
@@ -59,13 +73,27 @@ public final class NumberNotation implements Notation {
     }
 
     /** The number in the standard notation, if it is one with this mark. */
-    private static @Nullable String read(String cell, char mark) {
-        String text = cell.replace(MINUS_SIGN, '-');
+    private static @Nullable String read(Amount amount, char mark) {
+        String number = read(amount.number(), mark);
+        if (number == null || !amount.isPercentage()) {
+            return number;
+        }
+        try {
+            return new BigDecimal(number).scaleByPowerOfTen(-2).toString();
+        } catch (NumberFormatException | ArithmeticException e) {
+            return null;
+        }
+    }
+
+    private static @Nullable String read(String text, char mark) {
         if (mark == ',' && text.endsWith(",")) {
             return null;
         }
         if (NumberParser.isPlain(text, mark, 1)) {
             return text.replace(mark, '.');
+        }
+        if (mark == '.' && LAKHS.matcher(text).matches()) {
+            return text.replace(",", "");
         }
         Matcher parts = (mark == '.' ? WITH_POINT : WITH_COMMA).matcher(text);
         if (text.chars().noneMatch(Character::isDigit)
@@ -82,21 +110,38 @@ public final class NumberNotation implements Notation {
 
     @Override
     public void observe(String text) {
-        String point = read(text, '.');
-        String comma = read(text, ',');
+        Amount amount = Amount.of(text);
+        String point = read(amount, '.');
+        String comma = read(amount, ',');
+        if (!amount.unit().isEmpty() && (point != null || comma != null)) {
+            observeUnit(amount, text);
+        }
+        if (given.isPresent()) {
+            return;
+        }
         if (point != null && comma == null) {
             points++;
-            grouped |= text.contains(",");
+            grouped |= amount.number().contains(",");
         } else if (point == null && comma != null) {
             commas++;
-            grouped |= text.contains(".");
+            grouped |= amount.number().contains(".");
         } else if (point != null && !point.equals(comma)) {
             ambiguous++;
-            if (text.contains(".")) {
+            if (amount.number().contains(".")) {
                 ambiguousPoint = ambiguousPoint == null ? text : ambiguousPoint;
             } else {
                 ambiguousComma = ambiguousComma == null ? text : ambiguousComma;
+                commasGroup &= amount.groupsByCommas();
             }
+        }
+    }
+
+    private void observeUnit(Amount amount, String text) {
+        if (withUnit == null) {
+            withUnit = text;
+            first = amount;
+        } else if (withOtherUnit == null && !Amount.areSame(first.unit(), amount.unit())) {
+            withOtherUnit = text;
         }
     }
 
@@ -120,10 +165,13 @@ public final class NumberNotation implements Notation {
 
     @Override
     public Optional<Convention.Use> use() {
-        boolean proved = points != commas && ambiguity().isEmpty();
-        return Optional.of(
-                        new Convention.Use(mark() == ',' ? Convention.DECIMAL_COMMA : Convention.DECIMAL_POINT, proved))
-                .filter(any -> proved || ambiguous > 0);
+        boolean proved = points != commas && doubt().isEmpty();
+        Optional<String> currency = Optional.of(first.unit()).filter(any -> first.isMoney());
+        if (!proved && ambiguous == 0) {
+            return currency.map(any -> new Convention.Use(Convention.EITHER_MARK, false, currency));
+        }
+        return Optional.of(new Convention.Use(
+                mark() == ',' ? Convention.DECIMAL_COMMA : Convention.DECIMAL_POINT, proved, currency));
     }
 
     private char mark() {
@@ -133,6 +181,18 @@ public final class NumberNotation implements Notation {
 
     @Override
     public Optional<String> ambiguity() {
+        if (withOtherUnit == null) {
+            return doubt();
+        }
+        boolean money = first.isMoney() && Amount.of(withOtherUnit).isMoney();
+        return Optional.of(Values.show(withUnit) + " and " + Values.show(withOtherUnit) + " are in different "
+                + (money ? "currencies" : "units")
+                + ", which cannot be added up. Declare the column as `text`, and split"
+                + " it into a number and its " + (money ? "currency" : "unit") + " in a transform.");
+    }
+
+    /** The question to ask, if the cells do not settle the mark. */
+    private Optional<String> doubt() {
         if (others.isPresent()) {
             return Optional.empty();
         }
@@ -140,13 +200,18 @@ public final class NumberNotation implements Notation {
         boolean undecided = points == 0 && commas == 0;
         if (undecided || (commas == 0 && hasWeakEvidence())) {
             if (undecided || !context.supports('.')) {
-                example = ambiguousComma != null ? ambiguousComma : context.pointsMayGroup() ? ambiguousPoint : null;
+                // Few prices have three decimals, so 1.200 € is in doubt in any file.
+                boolean pointsMayGroup = context.pointsMayGroup() || (undecided && first.isMoney());
+                example = ambiguousComma != null && !commasGroup
+                        ? ambiguousComma
+                        : pointsMayGroup ? ambiguousPoint : null;
             }
         } else if (points == 0 && hasWeakEvidence() && !context.supports(',')) {
             example = ambiguousComma != null ? ambiguousComma : ambiguousPoint;
         }
         return Optional.ofNullable(example)
-                .map(text -> Values.show(text) + " can be " + read(text, '.') + " or " + read(text, ',')
+                .map(text -> Values.show(text) + " can be " + read(Amount.of(text), '.') + " or "
+                        + read(Amount.of(text), ',')
                         + ", and the column's other values do not settle it. Give the source `decimal_mark: \".\"` for the"
                         + " first, or `decimal_mark: \",\"` for the second.");
     }
@@ -154,12 +219,13 @@ public final class NumberNotation implements Notation {
     @Override
     public String toStandard(String text) throws BadValue {
         char mark = mark();
-        String number = read(text, mark);
+        Amount amount = Amount.of(text);
+        String number = read(amount, mark);
         boolean mixed = points > 0 && commas > 0;
         if (number != null && !mixed) {
             return number;
         }
-        String other = read(text, mark == '.' ? ',' : '.');
+        String other = read(amount, mark == '.' ? ',' : '.');
         if (other == null || other.equals(number)) {
             return number == null ? text : number;
         }
@@ -169,7 +235,7 @@ public final class NumberNotation implements Notation {
                             ? "`decimal_mark` gives"
                             : "the column's other values have (see `decimal_mark`)"));
         }
-        if (mark == '.' && usualPoints && number.equals(text)) {
+        if (mark == '.' && usualPoints && number.equals(amount.number())) {
             return number;
         }
         throw new BadValue(

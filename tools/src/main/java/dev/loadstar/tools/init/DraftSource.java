@@ -11,13 +11,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /** One source of the draft, which gains options, types and notes as the data is examined. */
 final class DraftSource {
-    /** A column's type, and the pattern that its dates are written in. */
-    record Declared(Type type, Optional<String> format) {
+    /** A column's type, and the options that say how its cells are written, such as {@code format}. */
+    record Declared(Type type, Map<String, String> options) {
         static Declared as(Type type) {
-            return new Declared(type, Optional.empty());
+            return new Declared(type, Map.of());
+        }
+
+        Declared with(String option, String value) {
+            Map<String, String> more = new LinkedHashMap<>(options);
+            more.put(option, value);
+            return new Declared(type, more);
+        }
+
+        String yaml() {
+            StringJoiner entries = new StringJoiner(", ", "{", "}").add("type: " + type);
+            options.forEach((option, value) -> entries.add(option + ": " + YamlWriter.value(value)));
+            return options.isEmpty() ? type.toString() : entries.toString();
         }
     }
 
@@ -78,13 +91,7 @@ final class DraftSource {
         // Without a header every cell is named, in order, whether or not it has a type.
         Map<String, String> types = new LinkedHashMap<>();
         listed.detected().names().forEach(cell -> types.put(cell, ""));
-        columns.forEach((column, declared) -> types.put(
-                column,
-                " "
-                        + declared.format()
-                                .map(format ->
-                                        "{type: " + declared.type() + ", format: " + YamlWriter.value(format) + "}")
-                                .orElse(declared.type().toString())));
+        columns.forEach((column, declared) -> types.put(column, " " + declared.yaml()));
         types.forEach((column, type) -> yaml.line(3, YamlWriter.key(column) + ":" + type));
     }
 }

@@ -1,19 +1,7 @@
 package dev.loadstar.tools.init;
 
-import dev.loadstar.tools.init.DraftSource.Declared;
-import dev.loadstar.type.Type;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.loadstar.internal.base.value.Amount;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -23,70 +11,28 @@ import java.util.regex.Pattern;
 final class TextFormats {
     private static final Set<String> MARKERS = Set.of(
             "NA", "N/A", "n/a", "na", "#N/A", "NULL", "null", "Null", "\\N", "NaN", "nan", "None", "-", "--", "?", ".");
-    private static final List<String> DATES = List.of(
-            "d/M/yyyy",
-            "M/d/yyyy",
-            "d.M.yyyy",
-            "M.d.yyyy",
-            "d-M-yyyy",
-            "M-d-yyyy",
-            "yyyy/M/d",
-            "yyyy-M-d",
-            "yyyy.M.d",
-            "d MMM yyyy",
-            "d-MMM-yyyy",
-            "d MMMM yyyy",
-            "MMM d, yyyy",
-            "MMMM d, yyyy",
-            "MMM d yyyy",
-            "d/M/yy",
-            "M/d/yy",
-            "d.M.yy",
-            "d-MMM-yy",
-            "yyyyMMdd");
-    private static final List<String> TIMES = List.of("", " H:mm", " H:mm:ss", " h:mm a", " h:mm:ss a");
-    private static final Map<String, DateTimeFormatter> FORMATS = formats();
-    private static final Pattern ISO = Pattern.compile(
-            "(\\d{4}-\\d\\d-\\d\\d)(?:[ T]((?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d{1,9})?)?)(?:Z|[+-]\\d\\d(?::?\\d\\d)?)?)?");
-    private static final Pattern TIME = Pattern.compile("(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d{1,9})?)?");
-    private static final Pattern TRUTH = Pattern.compile("(?i)true|false|yes|no");
+    private static final Pattern TRUTH = Pattern.compile("(?i)true|false|yes|no|[tfyn]");
+    private static final int MOST_WORDS = 3;
 
     final NumberGuess point = new NumberGuess('.');
     final NumberGuess comma = new NumberGuess(',');
+    final DateGuess dates;
 
     /** The usual spellings of NULL that occur. */
     final Set<String> markers = new TreeSet<>();
 
-    private final List<String> patterns = new ArrayList<>(FORMATS.keySet());
-    private boolean any;
-    private boolean iso = true;
-    private boolean timed;
+    /** The few other values without a digit, which keep a column of numbers or dates from its type. */
+    final Set<String> words = new TreeSet<>();
+
+    private final Set<String> truths = new TreeSet<>();
+    private final boolean duration;
+    private boolean anyDigits;
     private boolean time = true;
     private boolean truth = true;
 
-    /** NO alone may as well be Norway. */
-    private boolean onlyNo = true;
-
     TextFormats(String name) {
-        if (!NameHints.has(name, "date|day|dt|on")) {
-            patterns.removeIf(pattern -> pattern.startsWith("yyyyMMdd"));
-        }
-    }
-
-    private static Map<String, DateTimeFormatter> formats() {
-        Map<String, DateTimeFormatter> formats = new LinkedHashMap<>();
-        for (String date : DATES) {
-            for (String time : TIMES) {
-                formats.put(
-                        date + time,
-                        new DateTimeFormatterBuilder()
-                                .parseCaseInsensitive()
-                                .appendPattern(date.replace('y', 'u') + time)
-                                .toFormatter(Locale.ENGLISH)
-                                .withResolverStyle(ResolverStyle.STRICT));
-            }
-        }
-        return formats;
+        dates = new DateGuess(name);
+        duration = NameHints.has(name, "duration|length|elapsed|pace|lap|score|ratio|verse");
     }
 
     void see(String text) {
@@ -94,60 +40,60 @@ final class TextFormats {
             markers.add(text);
             return;
         }
-        any = true;
+        truth = truth && TRUTH.matcher(text).matches();
+        if (truth) {
+            truths.add(text.toLowerCase(Locale.ROOT));
+        }
+        if (Amount.of(text).number().chars().noneMatch(Character::isDigit)) {
+            if (words.size() <= MOST_WORDS) {
+                words.add(text);
+            }
+            return;
+        }
+        anyDigits = true;
         point.see(text);
         comma.see(text);
-        truth = truth && TRUTH.matcher(text).matches();
-        onlyNo = onlyNo && text.equalsIgnoreCase("no");
-        time = time && TIME.matcher(text).matches();
-        if (iso) {
-            Matcher moment = ISO.matcher(text);
-            iso = moment.matches() && fits("yyyy-M-d", moment.group(1));
-            timed |= iso && moment.group(2) != null;
-        }
-        patterns.removeIf(pattern -> !fits(pattern, text));
+        dates.see(text);
+        time = time && isTime(text);
     }
 
-    private static boolean fits(String pattern, String text) {
-        try {
-            return LocalDate.parse(text, Objects.requireNonNull(FORMATS.get(pattern)))
-                            .getYear()
-                    >= 1;
-        } catch (DateTimeException e) {
+    private boolean isTime(String text) {
+        Matcher parts = DateGuess.TIME.matcher(text);
+        if (!parts.matches()) {
             return false;
         }
+        int hour = Integer.parseInt(parts.group("hour"));
+        // A length of 3:25 is no time of day.
+        return parts.group("half") == null ? !duration || parts.group("hour").length() == 2 : hour >= 1 && hour <= 12;
     }
 
     /** Whether more values could still change the outcome. */
     boolean isOpen() {
-        return iso || time || truth || !patterns.isEmpty() || point.isPossible() || comma.isPossible();
+        return truth
+                || (words.size() <= MOST_WORDS && (time || dates.isOpen() || point.isPossible() || comma.isPossible()));
+    }
+
+    /** Whether it is text whatever its values with digits are. */
+    boolean isWordy() {
+        return !anyDigits || words.size() > MOST_WORDS;
     }
 
     boolean isNumber() {
-        return any && patterns.isEmpty() && (point.isPossible() || comma.isPossible());
+        return !isWordy() && dates.forms().isEmpty() && (point.isPossible() || comma.isPossible());
     }
 
-    /** The date patterns that fit, but that a person must choose from: day and month could swap, or the century is not given. */
-    List<String> doubtfulDates() {
-        boolean swaps = patterns.size() > 1 && !patterns.get(0).contains("MMM");
-        return any && !iso && (swaps || patterns.stream().anyMatch(pattern -> !pattern.contains("yyyy")))
-                ? patterns
-                : List.of();
+    boolean isTime() {
+        return !isWordy() && time;
     }
 
-    /** Its type as a date, a time or a boolean, if exactly one fits. */
-    Optional<Declared> reading() {
-        if (!any || !doubtfulDates().isEmpty()) {
-            return Optional.empty();
+    /** NO alone may as well be Norway, and F or N alone a code. */
+    boolean isTruth() {
+        if (!truth || truths.isEmpty() || truths.equals(Set.of("no"))) {
+            return false;
         }
-        if (iso) {
-            return Optional.of(Declared.as(timed ? Type.TIMESTAMP : Type.DATE));
-        }
-        if (time || (truth && !onlyNo)) {
-            return Optional.of(Declared.as(time ? Type.TIME : Type.BOOLEAN));
-        }
-        return patterns.stream()
-                .findFirst()
-                .map(pattern -> new Declared(pattern.contains(":") ? Type.TIMESTAMP : Type.DATE, Optional.of(pattern)));
+        return truths.stream().allMatch(word -> word.length() > 1)
+                || truths.equals(Set.of("t", "f"))
+                || truths.equals(Set.of("y", "n"))
+                || words.equals(Set.of("t"));
     }
 }

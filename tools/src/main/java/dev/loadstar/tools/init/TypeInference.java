@@ -2,11 +2,14 @@ package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.spi.source.CellFormat;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.tools.init.DraftSource.Declared;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Year;
+import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +40,7 @@ final class TypeInference {
         Set<Character> marks = new HashSet<>();
         texts.forEach((column, formats) -> {
             if (isQuantity(column, formats)
+                    && formats.words.isEmpty()
                     && (formats.point.isPossible() ? formats.point : formats.comma).isMarked()
                     && formats.point.isPossible() != formats.comma.isPossible()) {
                 marks.add(formats.point.isPossible() ? '.' : ',');
@@ -49,7 +53,9 @@ final class TypeInference {
         }
         for (StagedColumn column : table.columns()) {
             TextFormats formats = texts.get(column);
-            (formats == null ? Optional.of(Declared.as(typeOfTyped(column))) : typeOfText(column, formats, mark))
+            (formats == null
+                            ? Optional.of(storedEpoch(column).orElseGet(() -> Declared.as(typeOfTyped(column))))
+                            : typeOfText(column, formats, mark))
                     .ifPresent(declared -> source.columns.put(column.reference(), declared));
         }
         declareNulls();
@@ -69,7 +75,10 @@ final class TypeInference {
     }
 
     private static boolean isQuantity(StagedColumn column, TextFormats formats) {
-        return formats.isNumber() && !NameHints.isCode(column.name());
+        return formats.isNumber()
+                && !NameHints.isCode(column.name())
+                && (NameHints.isMoney(column.name())
+                        || !(formats.point.isPossible() ? formats.point : formats.comma).isLikeCodes());
     }
 
     /** A column that has a type keeps it, unless it is a code, money in a double, or wider than a backend holds. */
@@ -82,16 +91,7 @@ final class TypeInference {
         if (!money && type.precision() <= NumberGuess.EXACT_DIGITS) {
             return type;
         }
-        NumberGuess reading = new NumberGuess('.');
-        probe.values(
-                table,
-                column,
-                column.distinct(),
-                value -> reading.see((value instanceof BigDecimal exact
-                                ? exact
-                                : BigDecimal.valueOf((Double) value).round(new MathContext(NumberGuess.EXACT_DIGITS)))
-                        .stripTrailingZeros()
-                        .toPlainString()));
+        NumberGuess reading = stored(column);
         Optional<Type> fitting = reading.isPossible() ? reading.type(column.name()) : Optional.empty();
         if (money) {
             return fitting.filter(found -> found.scale() <= 4 && !found.equals(Type.DOUBLE))
@@ -104,36 +104,142 @@ final class TypeInference {
         });
     }
 
+    private NumberGuess stored(StagedColumn column) {
+        NumberGuess reading = new NumberGuess('.');
+        probe.values(
+                table,
+                column,
+                column.distinct(),
+                value -> reading.see((value instanceof Double real
+                                ? BigDecimal.valueOf(real).round(new MathContext(NumberGuess.EXACT_DIGITS))
+                                : new BigDecimal(value.toString()))
+                        .stripTrailingZeros()
+                        .toPlainString()));
+        return reading;
+    }
+
+    private Optional<Declared> storedEpoch(StagedColumn column) {
+        return column.type().isNumber() && EpochGuess.isNamed(column.name())
+                ? epoch(column, stored(column))
+                : Optional.empty();
+    }
+
+    private Optional<Declared> epoch(StagedColumn column, NumberGuess numbers) {
+        Optional<Declared> epoch = EpochGuess.of(column.name(), numbers);
+        epoch.ifPresent(
+                declared -> warn(
+                        column,
+                        "is read with `format: " + declared.options().get("format")
+                                + "`, as its name and the range of its numbers suggest. If it is no time, declare it as a number."));
+        return epoch;
+    }
+
     private Optional<Declared> typeOfText(StagedColumn column, TextFormats formats, Optional<Character> mark) {
-        if (!formats.doubtfulDates().isEmpty()) {
-            warn(
-                    column,
-                    "is left as text: its dates are ambiguous, and fit "
-                            + String.join(" and ", formats.doubtfulDates())
-                            + (formats.doubtfulDates().get(0).contains("yyyy")
-                                    ? ""
-                                    : " (yy is read as 1950 to 2049, or from `years_from`)")
-                            + ". Declare it as {type: "
-                            + (formats.doubtfulDates().get(0).contains(":") ? "timestamp" : "date")
-                            + ", format: ...} with the right one.");
+        if (formats.isTruth()) {
+            return Optional.of(Declared.as(Type.BOOLEAN));
+        }
+        boolean dated = !formats.isWordy() && !formats.dates.forms().isEmpty();
+        if (!formats.words.isEmpty()) {
+            boolean mostly = column.distinct() > 3L * formats.words.size() && !NameHints.isIdentifier(column.name());
+            if (mostly && (dated || isQuantity(column, formats))) {
+                warn(
+                        column,
+                        "is left as text: it has " + (dated ? "dates" : "numbers") + ", but also "
+                                + YamlWriter.list(formats.words)
+                                + ". If that means NULL, list it under `nulls`, and declare a type.");
+            }
             return Optional.empty();
         }
-        if (!isQuantity(column, formats)) {
-            return formats.reading();
+        if (dated) {
+            return typeOfDates(column, formats.dates);
         }
+        if (formats.isTime()) {
+            return Optional.of(Declared.as(Type.TIME));
+        }
+        return isQuantity(column, formats)
+                ? epoch(column, formats.point.isPossible() ? formats.point : formats.comma)
+                        .or(() -> typeOfNumbers(column, formats, mark))
+                : Optional.empty();
+    }
+
+    private Optional<Declared> typeOfDates(StagedColumn column, DateGuess dates) {
+        List<DateForm> forms = dates.forms();
+        if (forms.size() > 1) {
+            // A table writes all of its dates in one order.
+            List<DateForm> shown = Lists.filter(
+                    forms,
+                    form -> texts.values().stream()
+                            .anyMatch(other -> other.words.isEmpty()
+                                    && other.dates.forms().equals(List.of(form))
+                                    && other.dates.showsOrder()));
+            if (shown.size() != 1) {
+                warn(
+                        column,
+                        "is left as text: its dates are ambiguous, and fit "
+                                + String.join(" and ", Lists.map(forms, DateForm::pattern)) + ". Declare it as "
+                                + String.join(
+                                        " or ",
+                                        Lists.map(
+                                                forms,
+                                                form -> dates.declared(form).yaml())) + ".");
+                return Optional.empty();
+            }
+            forms = shown;
+            warn(
+                    column,
+                    "is read as " + forms.get(0).pattern()
+                            + ", as the table's other dates are. Its own fit either order.");
+        }
+        DateForm form = forms.get(0);
+        Declared declared = dates.declared(form);
+        if (form.hasShortYear()) {
+            int year = Year.now(ZoneOffset.UTC).getValue();
+            boolean past = NameHints.has(column.name(), "birth|birthday|birthdate|born|dob")
+                    && dates.latest().getYear() > year;
+            int first = past ? year - 99 : CellFormat.NONE.firstYear();
+            declared = past ? declared.with("years_from", Integer.toString(first)) : declared;
+            warn(
+                    column,
+                    "has years of two digits, which are read as " + first + " to " + (first + 99) + " in "
+                            + form.pattern() + ". `years_from` gives another century.");
+        }
+        if (dates.hasOffsets()) {
+            source.notes.add(
+                    table.label(column) + " has offsets, so its times move to the model's `timezone`, which is UTC"
+                            + " unless you give one.");
+        }
+        return Optional.of(declared);
+    }
+
+    private Optional<Declared> typeOfNumbers(StagedColumn column, TextFormats formats, Optional<Character> mark) {
         boolean comma = !formats.point.isPossible();
         if (formats.point.isPossible() && formats.comma.isPossible() && formats.point.isMarked()) {
             if (mark.isPresent()) {
                 comma = mark.get() == ',';
                 source.options.put("decimal_mark", "\"" + mark.get() + "\"");
-            } else if (formats.point.type(column.name()).equals(Optional.of(Type.INTEGER))) {
+            } else if (formats.point.hasDoubtfulCommas() && !formats.point.isFractional()) {
                 warn(
                         column,
                         "is left as text: its commas could mark decimals or thousands. Give `decimal_mark`, and a type.");
                 return Optional.empty();
             }
         }
-        Optional<Type> type = (comma ? formats.comma : formats.point).type(column.name());
+        NumberGuess numbers = comma ? formats.comma : formats.point;
+        if (numbers.units().size() > 1) {
+            warn(
+                    column,
+                    "is left as text: it has both " + String.join(" and ", numbers.units())
+                            + ", which cannot be added up. Split it into a number and its unit in a transform.");
+            return Optional.empty();
+        }
+        if (numbers.isPartlyPercent()) {
+            warn(
+                    column,
+                    "is left as text: only some of its numbers have a %. As a decimal, 12% would be 0.12, and 12 would be 12.");
+            return Optional.empty();
+        }
+        Optional<Type> type = numbers.type(column.name());
+        type.ifPresent(any -> numbers.units().forEach(unit -> source.units.put(column.reference(), unit)));
         if (type.isEmpty() && !NameHints.isIdentifier(column.name())) {
             tooLong(column);
         }

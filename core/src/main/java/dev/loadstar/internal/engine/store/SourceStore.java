@@ -118,7 +118,8 @@ public record SourceStore(Session session, String source) {
     private static Convention.Use use(List<?> stored) {
         return new Convention.Use(
                 StoredNames.parse((String) stored.get(0), Convention.values(), StoredNames::of),
-                (Boolean) stored.get(1));
+                (Boolean) stored.get(1),
+                stored.stream().skip(2).map(String.class::cast).findFirst());
     }
 
     /** Writes only what differs. */
@@ -135,7 +136,11 @@ public record SourceStore(Session session, String source) {
 
     private static String written(Map<String, Convention.Use> uses) {
         Map<String, Object> columns = new TreeMap<>();
-        uses.forEach((column, use) -> columns.put(column, List.of(StoredNames.of(use.convention()), use.proved())));
+        uses.forEach((column, use) -> columns.put(
+                column,
+                Lists.<Object>concat(
+                        List.of(StoredNames.of(use.convention()), use.proved()),
+                        List.copyOf(use.currency().stream().toList()))));
         return Json.write(columns);
     }
 

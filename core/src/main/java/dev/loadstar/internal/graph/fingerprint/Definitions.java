@@ -333,12 +333,16 @@ public final class Definitions {
         return list(
                 column.name().text(),
                 optional(column.type().map(String::valueOf)),
-                optional(column.format()) + firstYear(column.cells()),
+                optional(column.format()) + cellOptions(column.cells()),
                 String.valueOf(column.optional()));
     }
 
-    public static String firstYear(CellFormat cells) {
-        return cells.yearsFrom().map(year -> " years_from=" + year).orElse("");
+    public static String cellOptions(CellFormat cells) {
+        return cells.yearsFrom().map(year -> " years_from=" + year).orElse("")
+                + cells.locale()
+                        .map(locale -> " locale=" + locale.toLanguageTag())
+                        .orElse("")
+                + cells.timezone().map(zone -> " timezone=" + zone.getId()).orElse("");
     }
 
     /** All that a source's last mark is valid for. */
@@ -348,7 +352,8 @@ public final class Definitions {
                 + reader
                 + list(mappings.stream()
                         .map(mapping -> column(mapping.column()) + " " + optional(mapping.format())
-                                + firstYear(mapping.cells()) + (mapping.cells().isRevised() ? " revised" : ""))
+                                + cellOptions(mapping.cells())
+                                + (mapping.cells().isRevised() ? " revised" : ""))
                         .distinct()
                         .sorted());
     }

@@ -166,6 +166,7 @@ public final class StoredNames {
             case MONTH_FIRST -> "MONTH_FIRST";
             case DECIMAL_POINT -> "DECIMAL_POINT";
             case DECIMAL_COMMA -> "DECIMAL_COMMA";
+            case EITHER_MARK -> "EITHER_MARK";
         };
     }
 

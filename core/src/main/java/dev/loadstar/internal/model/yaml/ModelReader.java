@@ -170,7 +170,7 @@ public final class ModelReader {
         return backends.contains(backend.text());
     }
 
-    private static Optional<ZoneId> timezone(Item item) {
+    static Optional<ZoneId> timezone(Item item) {
         return item.word().flatMap(word -> {
             try {
                 return Optional.of(ZoneId.of(word.text()).normalized());

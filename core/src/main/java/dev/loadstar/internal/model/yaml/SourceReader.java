@@ -9,6 +9,7 @@ import dev.loadstar.internal.model.SourceModel.Declared;
 import dev.loadstar.internal.model.TableModel;
 import dev.loadstar.model.Word;
 import dev.loadstar.spi.source.CellFormat;
+import dev.loadstar.spi.source.CountedTime;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
@@ -17,6 +18,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads an entry of {@code sources}. */
 final class SourceReader {
@@ -25,7 +27,8 @@ final class SourceReader {
         REJECT
     }
 
-    private static final List<String> COLUMN_KEYS = List.of("type", "format", "years_from", "per_file", "optional");
+    private static final List<String> COLUMN_KEYS =
+            List.of("type", "format", "years_from", "locale", "timezone", "per_file", "optional");
     private static final int LAST_FIRST_YEAR = 9900;
 
     private SourceReader() {}
@@ -121,8 +124,8 @@ final class SourceReader {
                     }
                     declared.stream()
                             .filter(Item::isMapping)
-                            .forEach(column ->
-                                    column.options(COLUMN_KEYS).refuse("`sql`", "format", "per_file", "optional"));
+                            .forEach(column -> column.options(COLUMN_KEYS)
+                                    .refuse("`sql`", "format", "locale", "timezone", "per_file", "optional"));
                 });
     }
 
@@ -132,7 +135,8 @@ final class SourceReader {
         source.get("columns").filter(Item::isMapping).stream()
                 .flatMap(columns -> columns.entries().stream())
                 .filter(Item::isMapping)
-                .forEach(column -> column.options(COLUMN_KEYS).refuse("`table`", "format", "per_file"));
+                .forEach(column ->
+                        column.options(COLUMN_KEYS).refuse("`table`", "format", "locale", "timezone", "per_file"));
     }
 
     private static List<Declared> columns(Item columns) {
@@ -155,15 +159,39 @@ final class SourceReader {
             format.get().mistake("`format` is for a column whose `type` is date, time or timestamp.");
         }
         CellFormat cells = CellFormat.of(
-                format.flatMap(SourceReader::pattern),
-                column.get("years_from").flatMap(SourceReader::firstYear),
-                column.flag("per_file"));
+                        format.flatMap(SourceReader::pattern),
+                        column.get("years_from").flatMap(SourceReader::firstYear),
+                        column.flag("per_file"))
+                .in(
+                        column.get("locale").flatMap(SourceReader::locale),
+                        column.get("timezone").flatMap(ModelReader::timezone));
+        if (!temporal) {
+            column.mistake(
+                    "locale",
+                    "`locale` is for the month names of a date or a timestamp. For numbers, give the source a `decimal_mark`.");
+        }
+        if (!type.map(Type.TIMESTAMP::equals).orElse(column.has("type"))) {
+            column.mistake("timezone", "`timezone` is for a column whose `type` is timestamp.");
+        }
+        if (type.equals(Optional.of(Type.TIME))
+                && cells.counted().filter(count -> count != CountedTime.EXCEL).isPresent()) {
+            column.mistake("format", "an epoch is an instant, so give the column `type: timestamp`.");
+        }
         if (!cells.hasShortYear()) {
             column.mistake(
                     "years_from",
                     "`years_from` is for a column whose `format` has a year of two digits, as dd/MM/yy does.");
         }
         return new Declared(entry.key(), type, cells, column.flag("optional"));
+    }
+
+    private static Optional<Locale> locale(Item item) {
+        return item.parsedOr(
+                text -> Optional.of(Locale.forLanguageTag(text.replace('_', '-')))
+                        .filter(locale -> !locale.getLanguage().isEmpty()
+                                && Stream.of(Locale.getAvailableLocales())
+                                        .anyMatch(known -> known.getLanguage().equals(locale.getLanguage()))),
+                "`locale` is the tag of a language, such as de, fr or pt-BR.");
     }
 
     private static Optional<Integer> firstYear(Item item) {
@@ -192,9 +220,12 @@ final class SourceReader {
     private static Optional<String> pattern(Item item) {
         return item.text().filter(pattern -> {
             try {
-                return DateTimeFormatter.ofPattern(pattern, Locale.ROOT) != null;
+                return CountedTime.named(pattern).isPresent()
+                        || DateTimeFormatter.ofPattern(pattern, Locale.ROOT) != null;
             } catch (IllegalArgumentException e) {
-                item.mistake("this is not a java.time pattern such as dd/MM/yyyy HH:mm (" + e.getMessage() + ").");
+                item.mistake(
+                        "this is not a java.time pattern such as dd/MM/yyyy HH:mm (" + e.getMessage() + "), nor one of "
+                                + String.join(", ", Lists.map(List.of(CountedTime.values()), CountedTime::word)) + ".");
                 return false;
             }
         });

@@ -7,6 +7,7 @@ import dev.loadstar.internal.model.Incremental;
 import dev.loadstar.internal.model.SourceModel;
 import dev.loadstar.internal.state.StagedBatch;
 import dev.loadstar.internal.state.State;
+import dev.loadstar.spi.source.CellFormat;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceContext;
@@ -46,10 +47,11 @@ record PreviousUnit(SourceModel model, State state, SourceContext context, Stage
     private Optional<WatermarkBound> since(Incremental.Mark mark, Map<String, ReadFingerprint.ColumnRead> filled) {
         String written = mark.column().text();
         Optional<Object> last = state.sourceOf(model.name().text()).mark();
-        Optional<String> format = model.columns().stream()
+        CellFormat cells = model.columns().stream()
                 .filter(declared -> Names.loose(declared.name().text()).equals(Names.loose(written)))
-                .flatMap(declared -> declared.format().stream())
-                .findFirst();
+                .map(declared -> declared.cells())
+                .findFirst()
+                .orElse(CellFormat.NONE);
         for (Map.Entry<String, ReadFingerprint.ColumnRead> entry : filled.entrySet()) {
             Column column = new Column(entry.getKey(), entry.getValue().type());
             int field = entry.getValue().field();
@@ -57,7 +59,8 @@ record PreviousUnit(SourceModel model, State state, SourceContext context, Stage
                 return Watermark.assuming(mark, column)
                         .flatMap(watermark ->
                                 last.flatMap(value -> WatermarkValues.bound(watermark, context.timezone(), value)))
-                        .map(bound -> new WatermarkBound(new Mapping(column, Optional.of(field), format), bound));
+                        .map(bound -> new WatermarkBound(
+                                new Mapping(column, Optional.of(field), cells, true, Optional.empty()), bound));
             }
         }
         return Optional.empty();

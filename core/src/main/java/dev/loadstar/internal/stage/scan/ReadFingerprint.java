@@ -23,9 +23,10 @@ public record ReadFingerprint(Map<String, ColumnRead> columns, String text) {
     public static ReadFingerprint of(List<Mapping> mappings) {
         Map<String, ColumnRead> columns = new TreeMap<>();
         for (Mapping mapping : mappings) {
-            String format = mapping.format()
-                    .map(pattern -> Fingerprint.of(pattern + Definitions.firstYear(mapping.cells())))
-                    .orElse("-");
+            String options = Definitions.cellOptions(mapping.cells());
+            String format = mapping.format().isEmpty() && options.isEmpty()
+                    ? "-"
+                    : Fingerprint.of(mapping.format().orElse("") + options);
             Column column = mapping.column();
             boolean revised = mapping.cells().isRevised();
             mapping.field()
@@ -76,7 +77,7 @@ public record ReadFingerprint(Map<String, ColumnRead> columns, String text) {
                 return Optional.of("'" + entry.getKey() + "' was read as " + old.type() + " and is now " + now.type());
             }
             if (!old.format().equals(now.format())) {
-                return Optional.of("the `format` of '" + entry.getKey() + "' has changed");
+                return Optional.of("the `format`, `locale` or `timezone` of '" + entry.getKey() + "' has changed");
             }
         }
         return Optional.empty();
