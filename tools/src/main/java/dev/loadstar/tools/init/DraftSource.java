@@ -3,36 +3,17 @@ package dev.loadstar.tools.init;
 import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
-import dev.loadstar.type.Type;
+import dev.loadstar.tools.init.types.Declared;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 
 /** One source of the draft, which gains options, types and notes as the data is examined. */
 final class DraftSource {
-    /** A column's type, and the options that say how its cells are written, such as {@code format}. */
-    record Declared(Type type, Map<String, String> options) {
-        static Declared as(Type type) {
-            return new Declared(type, Map.of());
-        }
-
-        Declared with(String option, String value) {
-            Map<String, String> more = new LinkedHashMap<>(options);
-            more.put(option, value);
-            return new Declared(type, more);
-        }
-
-        String yaml() {
-            StringJoiner entries = new StringJoiner(", ", "{", "}").add("type: " + type);
-            options.forEach((option, value) -> entries.add(option + ": " + YamlWriter.value(value)));
-            return options.isEmpty() ? type.toString() : entries.toString();
-        }
-    }
 
     final String name;
 
@@ -91,7 +72,13 @@ final class DraftSource {
         // Without a header every cell is named, in order, whether or not it has a type.
         Map<String, String> types = new LinkedHashMap<>();
         listed.detected().names().forEach(cell -> types.put(cell, ""));
-        columns.forEach((column, declared) -> types.put(column, " " + declared.yaml()));
+        columns.forEach((column, declared) -> types.put(column, " " + yaml(declared)));
         types.forEach((column, type) -> yaml.line(3, YamlWriter.key(column) + ":" + type));
+    }
+
+    static String yaml(Declared declared) {
+        StringJoiner entries = new StringJoiner(", ", "{", "}").add("type: " + declared.type());
+        declared.options().forEach((option, value) -> entries.add(option + ": " + YamlWriter.value(value)));
+        return declared.options().isEmpty() ? declared.type().toString() : entries.toString();
     }
 }

@@ -4,6 +4,7 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.ListedTable;
+import dev.loadstar.tools.init.types.Declared;
 import dev.loadstar.tools.init.words.NameKinds;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
@@ -68,14 +69,14 @@ final class LinkFinder {
                 || !probe.overlapAsText(table, column, other, text)) {
             return false;
         }
-        table.source().columns.put(column.reference(), DraftSource.Declared.as(Type.TEXT));
+        table.source().columns.put(column.reference(), Declared.as(Type.TEXT));
         return true;
     }
 
     private static Type declared(StagedTable table, StagedColumn column) {
         return table.source()
                 .columns
-                .getOrDefault(column.reference(), DraftSource.Declared.as(Type.TEXT))
+                .getOrDefault(column.reference(), Declared.as(Type.TEXT))
                 .type();
     }
 

@@ -13,6 +13,7 @@ import dev.loadstar.ledger.Progress;
 import dev.loadstar.run.BuildOptions;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
+import dev.loadstar.tools.init.types.Declared;
 import dev.loadstar.type.Type;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -129,8 +130,8 @@ record TrialBuilds(
         } catch (LoadstarException first) {
             for (DraftSource source : sources) {
                 if (failureOf(source).isPresent()) {
-                    Map<String, DraftSource.Declared> wanted = new LinkedHashMap<>(source.columns);
-                    source.columns.replaceAll((column, declared) -> DraftSource.Declared.as(Type.TEXT));
+                    Map<String, Declared> wanted = new LinkedHashMap<>(source.columns);
+                    source.columns.replaceAll((column, declared) -> Declared.as(Type.TEXT));
                     tryTypes(source, wanted, List.copyOf(wanted.keySet()));
                 }
             }
@@ -139,7 +140,7 @@ record TrialBuilds(
     }
 
     /** Gives these columns their wanted types. If staging then fails, each half is tried, to find those that must stay text. */
-    private void tryTypes(DraftSource source, Map<String, DraftSource.Declared> wanted, List<String> columns) {
+    private void tryTypes(DraftSource source, Map<String, Declared> wanted, List<String> columns) {
         columns.forEach(column -> source.columns.put(column, Objects.requireNonNull(wanted.get(column))));
         Optional<LoadstarException> failure = failureOf(source);
         if (failure.isEmpty()) {
@@ -148,7 +149,7 @@ record TrialBuilds(
         if (failure.get().fault() == Fault.ENVIRONMENT || columns.isEmpty()) {
             throw failure.get();
         }
-        columns.forEach(column -> source.columns.put(column, DraftSource.Declared.as(Type.TEXT)));
+        columns.forEach(column -> source.columns.put(column, Declared.as(Type.TEXT)));
         if (columns.size() == 1) {
             notes.warn(source.notes, source.name + "." + columns.get(0) + " is left as text: " + brief(failure.get()));
         } else {

@@ -4,7 +4,13 @@ import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.spi.source.CellFormat;
 import dev.loadstar.spi.source.Origin;
-import dev.loadstar.tools.init.DraftSource.Declared;
+import dev.loadstar.tools.init.types.ColumnName;
+import dev.loadstar.tools.init.types.DateForm;
+import dev.loadstar.tools.init.types.DateGuess;
+import dev.loadstar.tools.init.types.Declared;
+import dev.loadstar.tools.init.types.EpochGuess;
+import dev.loadstar.tools.init.types.NumberGuess;
+import dev.loadstar.tools.init.types.TextFormats;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -61,12 +67,16 @@ final class TypeInference {
         declareNulls();
     }
 
+    private static ColumnName name(StagedColumn column) {
+        return new ColumnName(column.name(), NameHints.isIdentifier(column.name()), NameHints.isMoney(column.name()));
+    }
+
     private boolean isDatabase() {
         return source.listed.origin() instanceof Origin.Database;
     }
 
     private TextFormats formats(StagedColumn column) {
-        TextFormats formats = new TextFormats(column.name());
+        TextFormats formats = new TextFormats(name(column));
         probe.values(table, column, FIRST_LOOK, value -> formats.see((String) value));
         if (formats.isOpen() && column.distinct() > FIRST_LOOK) {
             probe.values(table, column, column.distinct(), value -> formats.see((String) value));
@@ -92,7 +102,7 @@ final class TypeInference {
             return type;
         }
         NumberGuess reading = stored(column);
-        Optional<Type> fitting = reading.isPossible() ? reading.type(column.name()) : Optional.empty();
+        Optional<Type> fitting = reading.isPossible() ? reading.type(name(column)) : Optional.empty();
         if (money) {
             return fitting.filter(found -> found.scale() <= 4 && !found.equals(Type.DOUBLE))
                     .map(found -> Type.decimal(NumberGuess.EXACT_DIGITS, Math.max(2, found.scale())))
@@ -119,13 +129,13 @@ final class TypeInference {
     }
 
     private Optional<Declared> storedEpoch(StagedColumn column) {
-        return column.type().isNumber() && EpochGuess.isNamed(column.name())
+        return column.type().isNumber() && EpochGuess.isNamed(name(column))
                 ? epoch(column, stored(column))
                 : Optional.empty();
     }
 
     private Optional<Declared> epoch(StagedColumn column, NumberGuess numbers) {
-        Optional<Declared> epoch = EpochGuess.of(column.name(), numbers);
+        Optional<Declared> epoch = EpochGuess.of(name(column), numbers);
         epoch.ifPresent(
                 declared -> warn(
                         column,
@@ -177,11 +187,8 @@ final class TypeInference {
                         column,
                         "is left as text: its dates are ambiguous, and fit "
                                 + String.join(" and ", Lists.map(forms, DateForm::pattern)) + ". Declare it as "
-                                + String.join(
-                                        " or ",
-                                        Lists.map(
-                                                forms,
-                                                form -> dates.declared(form).yaml())) + ".");
+                                + String.join(" or ", Lists.map(forms, form -> DraftSource.yaml(dates.declared(form))))
+                                + ".");
                 return Optional.empty();
             }
             forms = shown;
@@ -238,7 +245,7 @@ final class TypeInference {
                     "is left as text: only some of its numbers have a %. As a decimal, 12% would be 0.12, and 12 would be 12.");
             return Optional.empty();
         }
-        Optional<Type> type = numbers.type(column.name());
+        Optional<Type> type = numbers.type(name(column));
         type.ifPresent(any -> numbers.units().forEach(unit -> source.units.put(column.reference(), unit)));
         if (type.isEmpty() && !NameHints.isIdentifier(column.name())) {
             tooLong(column);

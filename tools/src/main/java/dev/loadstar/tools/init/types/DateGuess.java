@@ -1,8 +1,7 @@
-package dev.loadstar.tools.init;
+package dev.loadstar.tools.init.types;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.value.MonthNames;
-import dev.loadstar.tools.init.DraftSource.Declared;
 import dev.loadstar.type.Type;
 import java.time.LocalDate;
 import java.time.Month;
@@ -22,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The forms in which a column's values could all be dates or timestamps. Each value that it sees can only rule some out. */
-final class DateGuess {
+public final class DateGuess {
     private static final String CLOCK =
             "(?<hour>[01]?\\d|2[0-3]):[0-5]\\d(?<seconds>:[0-5]\\d(?<fraction>\\.\\d{1,9})?)?"
                     + "(?<half> ?[AaPp][Mm])?";
@@ -48,13 +47,13 @@ final class DateGuess {
     private boolean onlyYearSpans = true;
     private LocalDate latest = LocalDate.MIN;
 
-    DateGuess(String name) {
-        boolean named = NameHints.has(name, "date|day|dt|on|month|period|quarter") || name.endsWith("date");
+    DateGuess(ColumnName name) {
+        boolean named = name.has("date|day|dt|on|month|period|quarter") || name.matches(".*date");
         forms.removeIf(form -> switch (form.pattern()) {
-            case "yyyyMMdd" -> !named || NameHints.has(name, "id|month|period|quarter");
+            case "yyyyMMdd" -> !named || name.has("id|month|period|quarter");
             // Jan-24 may as well be a day of January.
-            case "MMM-yy" -> !NameHints.has(name, "month|period");
-            default -> !form.hasDay() && NameHints.isIdentifier(name);
+            case "MMM-yy" -> !name.has("month|period");
+            default -> !form.hasDay() && name.isIdentifier();
         });
     }
 
@@ -119,7 +118,7 @@ final class DateGuess {
     }
 
     /** The forms that fit, of which there are several only if they give different dates. */
-    List<DateForm> forms() {
+    public List<DateForm> forms() {
         if (!someOther) {
             return someIso ? List.of(DateForm.ISO) : List.of();
         }
@@ -133,20 +132,20 @@ final class DateGuess {
     }
 
     /** Whether some date of its own rules out the other order of day and month. */
-    boolean showsOrder() {
+    public boolean showsOrder() {
         return forms.size() == 1;
     }
 
-    boolean hasOffsets() {
+    public boolean hasOffsets() {
         return offsets;
     }
 
     /** The last date that any form reads, other than ISO 8601. */
-    LocalDate latest() {
+    public LocalDate latest() {
         return latest;
     }
 
-    Declared declared(DateForm form) {
+    public Declared declared(DateForm form) {
         boolean timed = !times.equals(Set.of(""));
         Declared declared = Declared.as(timed ? Type.TIMESTAMP : Type.DATE);
         boolean formatted = someOther && !(someIso && form.needsNoFormat());

@@ -1,4 +1,4 @@
-package dev.loadstar.tools.init;
+package dev.loadstar.tools.init.types;
 
 import dev.loadstar.internal.base.value.Amount;
 import dev.loadstar.type.Type;
@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Whether a column's values are all numbers with one decimal mark, and the type that holds them. */
-final class NumberGuess {
+public final class NumberGuess {
     /** What every backend holds exactly. */
-    static final int EXACT_DIGITS = 15;
+    public static final int EXACT_DIGITS = 15;
 
     private static final int MOST_PLACES = 6;
     private static final int DOUBLE_DIGITS = 17;
@@ -38,7 +38,7 @@ final class NumberGuess {
     private boolean likeCodes = true;
     private boolean commasGroup = true;
 
-    NumberGuess(char mark) {
+    public NumberGuess(char mark) {
         this.mark = mark;
         String group = (mark == '.' ? "[," : "[.") + " \u00A0\u202F\u2009'\u2019]";
         String lakhs = mark == '.' ? "|[1-9]\\d?(?:,\\d\\d){1,6},\\d{3}" : "";
@@ -47,7 +47,7 @@ final class NumberGuess {
                 + lakhs + "|(?=[" + mark + "]\\d))(?:[" + mark + "]\\d{1,30}(?:[eE][+-]?\\d{1,2})?|[eE][+-]\\d{1,2})?");
     }
 
-    void see(String cell) {
+    public void see(String cell) {
         if (!possible) {
             return;
         }
@@ -82,26 +82,26 @@ final class NumberGuess {
     }
 
     /** The first two different currencies, or {@code %}, that its values are written with. */
-    List<String> units() {
+    public List<String> units() {
         return units;
     }
 
     /** Whether some values are percentages and others are not, so that 12 may be meant as 12%. */
-    boolean isPartlyPercent() {
+    public boolean isPartlyPercent() {
         return bare && units.contains("%");
     }
 
     /** Whether its currencies are only letters before or after whole numbers, as in R100. */
-    boolean isLikeCodes() {
+    public boolean isLikeCodes() {
         return !units.isEmpty() && likeCodes;
     }
 
     /** Whether it has commas that could as well be decimal marks: 1,200 does, and $1,200 does not. */
-    boolean hasDoubtfulCommas() {
+    public boolean hasDoubtfulCommas() {
         return !commasGroup;
     }
 
-    boolean isFractional() {
+    public boolean isFractional() {
         return fractional;
     }
 
@@ -113,22 +113,22 @@ final class NumberGuess {
         return dates;
     }
 
-    boolean isPossible() {
+    public boolean isPossible() {
         return possible;
     }
 
     /** Whether any value has a point or a comma, so that the choice of mark matters. */
-    boolean isMarked() {
+    public boolean isMarked() {
         return marked;
     }
 
     /** Empty if no numeric type holds every digit on every backend. */
-    Optional<Type> type(String name) {
+    public Optional<Type> type(ColumnName name) {
         boolean priced = !units.isEmpty() && !units.contains("%");
-        if (!priced && (places == 0 || (!fractional && units.isEmpty() && NameHints.isIdentifier(name)))) {
+        if (!priced && (places == 0 || (!fractional && units.isEmpty() && name.isIdentifier()))) {
             return whole <= 18 ? Optional.of(Type.INTEGER) : Optional.empty();
         }
-        boolean money = priced || NameHints.isMoney(name);
+        boolean money = priced || name.isMoney();
         int scale = money && whole + 2 <= EXACT_DIGITS ? Math.max(2, places) : places;
         if (units.contains("%") && whole + PERCENT_PLACES <= EXACT_DIGITS) {
             scale = Math.max(PERCENT_PLACES, scale);

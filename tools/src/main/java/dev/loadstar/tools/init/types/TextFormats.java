@@ -1,4 +1,4 @@
-package dev.loadstar.tools.init;
+package dev.loadstar.tools.init.types;
 
 import dev.loadstar.internal.base.value.Amount;
 import java.util.Locale;
@@ -8,21 +8,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The types and formats that a text column could still have. Each value that it sees can only rule some out. */
-final class TextFormats {
+public final class TextFormats {
     private static final Set<String> MARKERS = Set.of(
             "NA", "N/A", "n/a", "na", "#N/A", "NULL", "null", "Null", "\\N", "NaN", "nan", "None", "-", "--", "?", ".");
     private static final Pattern TRUTH = Pattern.compile("(?i)true|false|yes|no|[tfyn]");
     private static final int MOST_WORDS = 3;
 
-    final NumberGuess point = new NumberGuess('.');
-    final NumberGuess comma = new NumberGuess(',');
-    final DateGuess dates;
+    public final NumberGuess point = new NumberGuess('.');
+    public final NumberGuess comma = new NumberGuess(',');
+    public final DateGuess dates;
 
     /** The usual spellings of NULL that occur. */
-    final Set<String> markers = new TreeSet<>();
+    public final Set<String> markers = new TreeSet<>();
 
     /** The few other values without a digit, which keep a column of numbers or dates from its type. */
-    final Set<String> words = new TreeSet<>();
+    public final Set<String> words = new TreeSet<>();
 
     private final Set<String> truths = new TreeSet<>();
     private final boolean duration;
@@ -30,12 +30,12 @@ final class TextFormats {
     private boolean time = true;
     private boolean truth = true;
 
-    TextFormats(String name) {
+    public TextFormats(ColumnName name) {
         dates = new DateGuess(name);
-        duration = NameHints.has(name, "duration|length|elapsed|pace|lap|score|ratio|verse");
+        duration = name.has("duration|length|elapsed|pace|lap|score|ratio|verse");
     }
 
-    void see(String text) {
+    public void see(String text) {
         if (MARKERS.contains(text)) {
             markers.add(text);
             return;
@@ -68,26 +68,26 @@ final class TextFormats {
     }
 
     /** Whether more values could still change the outcome. */
-    boolean isOpen() {
+    public boolean isOpen() {
         return truth
                 || (words.size() <= MOST_WORDS && (time || dates.isOpen() || point.isPossible() || comma.isPossible()));
     }
 
     /** Whether it is text whatever its values with digits are. */
-    boolean isWordy() {
+    public boolean isWordy() {
         return !anyDigits || words.size() > MOST_WORDS;
     }
 
-    boolean isNumber() {
+    public boolean isNumber() {
         return !isWordy() && dates.forms().isEmpty() && (point.isPossible() || comma.isPossible());
     }
 
-    boolean isTime() {
+    public boolean isTime() {
         return !isWordy() && time;
     }
 
     /** NO alone may as well be Norway, and F or N alone a code. */
-    boolean isTruth() {
+    public boolean isTruth() {
         if (!truth || truths.isEmpty() || truths.equals(Set.of("no"))) {
             return false;
         }

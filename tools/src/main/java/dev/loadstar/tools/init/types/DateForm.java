@@ -1,4 +1,4 @@
-package dev.loadstar.tools.init;
+package dev.loadstar.tools.init.types;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.spi.source.CellFormat;
@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One way to write a date, as a {@code java.time} pattern in which MMM stands for any name of a month. */
-record DateForm(String pattern, Pattern shape) {
+public record DateForm(String pattern, Pattern shape) {
     private static final Pattern PART = Pattern.compile("'([^']*)'|([a-zA-Z])\\2*|.");
 
     static final DateForm ISO = of("yyyy-MM-dd");
@@ -93,7 +93,7 @@ record DateForm(String pattern, Pattern shape) {
         return pattern.contains("d");
     }
 
-    boolean hasShortYear() {
+    public boolean hasShortYear() {
         return !pattern.contains("yyyy");
     }
 

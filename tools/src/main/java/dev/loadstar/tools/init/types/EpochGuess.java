@@ -1,13 +1,12 @@
-package dev.loadstar.tools.init;
+package dev.loadstar.tools.init.types;
 
 import dev.loadstar.spi.source.CountedTime;
-import dev.loadstar.tools.init.DraftSource.Declared;
 import dev.loadstar.type.Type;
 import java.util.List;
 import java.util.Optional;
 
 /** Tells the numbers that count time: those whose name and range both say so. */
-final class EpochGuess {
+public final class EpochGuess {
     /** The years 1990 to 2040, in seconds since 1970 and in a spreadsheet's days. */
     private static final double FIRST_SECOND = 631_152_000;
 
@@ -17,16 +16,16 @@ final class EpochGuess {
 
     private EpochGuess() {}
 
-    static boolean isNamed(String name) {
-        return (NameHints.has(name, "time|timestamp|datetime|date|ts|epoch|unix|unixtime|utc")
+    public static boolean isNamed(ColumnName name) {
+        return (name.has("time|timestamp|datetime|date|ts|epoch|unix|unixtime|utc")
                         || name.matches(
                                 "(?:.*_)?(?:created|updated|modified)(?:_ms)?|.+_(?:at|on)(?:_ms)?|.+(?:date|timestamp)"))
-                && !NameHints.isIdentifier(name)
-                && !NameHints.isMoney(name)
-                && !NameHints.has(name, "duration|elapsed|count|to|per|cpu");
+                && !name.isIdentifier()
+                && !name.isMoney()
+                && !name.has("duration|elapsed|count|to|per|cpu");
     }
 
-    static Optional<Declared> of(String name, NumberGuess numbers) {
+    public static Optional<Declared> of(ColumnName name, NumberGuess numbers) {
         if (!isNamed(name) || !numbers.isPossible() || !numbers.units().isEmpty()) {
             return Optional.empty();
         }
