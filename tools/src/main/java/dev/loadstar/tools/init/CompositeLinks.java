@@ -85,7 +85,7 @@ final class CompositeLinks {
             return probe.isKey(table, declared) ? declared : List.of();
         }
         List<StagedColumn> first = table.columns().stream()
-                .limit(Math.min(MOST_PARTS, table.columns().size() - 1))
+                .limit(Math.max(0, Math.min(MOST_PARTS, table.columns().size() - 1)))
                 .takeWhile(column ->
                         column.canBeKey() && !NameHints.has(column.name(), "year|quarter|month|week|day|period"))
                 .toList();
