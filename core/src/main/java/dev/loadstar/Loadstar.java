@@ -202,7 +202,12 @@ public final class Loadstar extends Project.Holder {
      * tried in a scratch warehouse of the chosen backend.
      */
     public Draft init(String from) {
-        return tools().init(project, from);
+        return tools().init(project, from, Optional.empty());
+    }
+
+    /** The same, for text files in another encoding than UTF-8, such as {@code windows-1252}. */
+    public Draft init(String from, String encoding) {
+        return tools().init(project, from, Optional.of(encoding));
     }
 
     private static Tools tools() {

@@ -58,10 +58,17 @@ class InitCommandTest {
     }
 
     @Test
-    void saysThatAnEncodingIsAssumed() throws IOException {
+    void guessesNoEncoding() throws IOException {
         file("notes.csv", "");
+        file("towns.csv", "town,people\nRome,3\n");
         Files.writeString(folder.resolve("data/cafes.csv"), "id,name\n1,Café\n", StandardCharsets.ISO_8859_1);
-        assertThat(init().succeeded().err()).contains("windows-1252", "assumption", "notes is left out");
+        init().failed(1, "cafes.csv, row 1", "--encoding");
+        assertThat(folder.resolve("shop")).doesNotExist();
+        Outcome.of("init", folder.resolve("shop"), "--from", folder.resolve("data"), "--encoding", "ansi")
+                .failed(2, "--encoding", "'ansi'");
+        Outcome named = Outcome.of(
+                "init", folder.resolve("shop"), "--from", folder.resolve("data"), "--encoding", "windows-1252");
+        assertThat(named.succeeded().err()).contains("notes is left out");
         assertThat(built("select name from fact_cafe")).containsExactly("Café");
     }
 

@@ -14,6 +14,7 @@ import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceProvider;
 import dev.loadstar.spi.source.SourceSpec;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,12 +40,12 @@ public final class BuiltInSources implements SourceProvider {
     }
 
     @Override
-    public List<ListedTable> list(String from, SourceContext context) {
+    public List<ListedTable> list(String from, Optional<Charset> encoding, SourceContext context) {
         if (from.startsWith("jdbc:") || from.contains("://")) {
             return DatabaseListing.atUrl(from, context.project());
         }
         List<Path> files = FromPaths.files(FromPaths.locate(from, context.project()));
-        List<ListedTable> tables = new ArrayList<>(new FileListing(context).of(files));
+        List<ListedTable> tables = new ArrayList<>(new FileListing(context, encoding).of(files));
         tables.addAll(DatabaseListing.inFiles(files, context.project()));
         return tables;
     }

@@ -18,6 +18,7 @@ import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,7 +33,7 @@ import java.util.stream.Stream;
  * The tables that init finds: each file, member of an archive, sheet and repeated XML element. Sheets and numbered files with
  * the same columns are one table.
  */
-record FileListing(SourceContext context) {
+record FileListing(SourceContext context, Optional<Charset> encoding) {
     private static final Pattern EXTENSION = Pattern.compile("(?i)\\.\\w+(?:\\.gz)?$");
 
     /** A number or a date in a path's last part, or in the name of the archive that it is in. */
@@ -103,7 +104,10 @@ record FileListing(SourceContext context) {
     /** What files must agree on to be one table: skipping a footer that one of them lacks loses a row. */
     private static SourceSpec reading(ListedTable table) {
         ListedTable.DetectedOptions detected = table.detected();
-        ReadOptions framed = ReadOptions.NONE.with(detected.layout()).within(table.sheet(), table.unnest());
+        ReadOptions framed = ReadOptions.NONE
+                .with(detected.layout())
+                .withEncoding(detected.encoding())
+                .within(table.sheet(), table.unnest());
         return spec("", detected.skip().map(framed::withSkip).orElse(framed), detected.names());
     }
 
@@ -127,13 +131,7 @@ record FileListing(SourceContext context) {
     private List<ListedTable> tablesIn(DataFile file, String path) {
         try {
             if (file.format() == FileFormat.XML) {
-                List<String> rows = XmlTable.likelyRows(file, spec(path, ReadOptions.NONE, List.of()));
-                return rows.isEmpty()
-                        ? List.of(unread(path))
-                        : Lists.map(
-                                rows,
-                                row -> ListedTable.elements(
-                                        rows.size() == 1 ? stem(path) : row, path, Optional.of(row)));
+                return elementsIn(file, path, Optional.empty());
             }
             List<String> sheets = file.format() == FileFormat.XLSX ? Sheets.of(file) : List.of();
             return sheets.size() > 1
@@ -147,6 +145,25 @@ record FileListing(SourceContext context) {
         } catch (LoadstarException unreadable) {
             return List.of(unread(path));
         }
+    }
+
+    /** XML says its own encoding, so the one that the user names is for a file that cannot be read by that. */
+    private List<ListedTable> elementsIn(DataFile file, String path, Optional<Charset> charset) {
+        List<String> rows;
+        try {
+            rows = XmlTable.likelyRows(file, spec(path, ReadOptions.NONE.withEncoding(charset), List.of()));
+        } catch (LoadstarException unreadable) {
+            if (charset.equals(encoding)) {
+                throw unreadable;
+            }
+            return elementsIn(file, path, encoding);
+        }
+        return rows.isEmpty()
+                ? List.of(unread(path))
+                : Lists.map(
+                        rows,
+                        row -> ListedTable.elements(
+                                rows.size() == 1 ? stem(path) : row, path, Optional.of(row), charset));
     }
 
     /** Makes one table of the sheets that are alike, if a glob picks just those. */
@@ -182,7 +199,7 @@ record FileListing(SourceContext context) {
     }
 
     private ListedTable.DetectedOptions layout(DataFile file, Optional<String> sheet) {
-        return FileProbe.of(file, sheet);
+        return FileProbe.of(file, sheet, encoding);
     }
 
     private static SourceSpec spec(String path, ReadOptions options, List<String> names) {

@@ -8,6 +8,8 @@ import dev.loadstar.sources.file.Archives;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.WebPage;
 import dev.loadstar.sources.json.JsonTable;
+import dev.loadstar.sources.layout.IgnoredOptions;
+import dev.loadstar.sources.layout.Reshaped;
 import dev.loadstar.sources.parquet.ParquetTable;
 import dev.loadstar.sources.table.FastRead;
 import dev.loadstar.sources.table.FastRows;
@@ -21,7 +23,6 @@ import dev.loadstar.sources.xml.XmlTable;
 import dev.loadstar.spi.source.Convention;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.FileFormat;
-import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Read;
 import dev.loadstar.spi.source.ReadMode;
@@ -35,7 +36,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -174,7 +174,7 @@ final class FileSource implements Source {
     private RawTable tableOf(DataFile file) {
         requireReadable(file);
         return switch (file.format()) {
-            case CSV, TSV -> new CsvTable(file, spec);
+            case CSV, TSV -> Reshaped.of(new CsvTable(file, spec), file.name(), spec);
             case PARQUET -> new ParquetTable(file, spec);
             case JSON, JSONL -> new JsonTable(file, spec, files.values());
             case XML -> XmlTable.of(file, spec, files.values());
@@ -185,7 +185,7 @@ final class FileSource implements Source {
     /** Sources are scanned side by side, and the heap may not hold the shared texts of several workbooks. */
     private RawTable workbook(DataFile file) {
         synchronized (ONE_WORKBOOK) {
-            return Sheets.read(file, spec, sheet -> sheet);
+            return Sheets.read(file, spec, sheet -> Reshaped.of(sheet, file.name(), spec));
         }
     }
 
@@ -197,14 +197,7 @@ final class FileSource implements Source {
                     file.name() + " is a page of HTML, not " + format.name() + ": perhaps a login, an error or a"
                             + " preview was saved in its place. Download or export the file again.");
         }
-        LayoutOptions layoutOptions = spec.options().layout();
-        boolean text = format == FileFormat.CSV || format == FileFormat.TSV;
-        if (!text && format != FileFormat.XLSX && (!layoutOptions.hasHeader() || layoutOptions.footerRows() > 0)) {
-            throw Fault.MODEL.failure(
-                    "`header` and `skip_footer` are for CSV, TSV and xlsx, and " + file.name() + " is "
-                            + format.name().toLowerCase(Locale.ROOT) + ". Remove them from source '" + spec.name()
-                            + "'.");
-        }
+        IgnoredOptions.refuse(file, spec);
     }
 
     private DataFile file(Unit unit) {

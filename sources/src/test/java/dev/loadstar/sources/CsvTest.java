@@ -168,8 +168,8 @@ class CsvTest {
             try {
                 reading.fields();
             } catch (LoadstarException e) {
-                // A stray quote, met in the search for values under a nameless column.
-                assertThat(e).hasMessageContaining("quote");
+                // A stray quote, met in the search for values under a nameless column, or a comment.
+                assertThat(e.getMessage()).containsAnyOf("quote", "`comment");
                 continue;
             }
             String[] types =

@@ -99,7 +99,7 @@ class LayoutTest {
             a,b,/x,y,/z,w,note > a+b+
             Sales by year/land,2023,2024/Peru,1,2 > land+2023+2024
             Sales/Region:,North/id,name,qty/1,Ann,2 > id+name+qty
-            item,weight,price/,kg,EUR/nail,1,2 > item+weight+price
+            item,weight,price/,,soon/nail,1,2 > item+weight+price
             name;price, net/nail;1,5/bolt;2,5 > name+price, net
             cafe\u0301,b/1,2 > café+b
             """)

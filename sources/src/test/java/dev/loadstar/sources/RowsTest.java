@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.ReadMode;
+import dev.loadstar.spi.source.layout.LineOptions;
+import dev.loadstar.spi.source.layout.RowOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -121,7 +123,10 @@ class RowsTest {
             LayoutOptions framing = new LayoutOptions(
                     Optional.of(random.nextBoolean()),
                     Optional.of(random.nextInt(3)).filter(any -> random.nextBoolean()),
-                    Optional.of(quotes[random.nextInt(3)]).filter(any -> random.nextBoolean()));
+                    Optional.of(quotes[random.nextInt(3)]).filter(any -> random.nextBoolean()),
+                    Optional.empty(),
+                    LineOptions.NONE,
+                    RowOptions.NONE);
             String text = random.ints(random.nextInt(10), 0, pieces.length)
                     .mapToObj(piece -> pieces[piece])
                     .collect(Collectors.joining("", framing.hasHeader() ? "a,b\n" : "", ""));
@@ -236,7 +241,7 @@ class RowsTest {
         assertThat(headless.of("").rows("text")).isEmpty();
         assertThat(headless.of("1,Tea,3\n").failure("text")).contains("3 fields where `columns` names 2");
         assertThat(headless.skip(1).of("Title\n1,Tea\n").rows("text")).containsExactly("1|1");
-        assertThat(file().framed(new LayoutOptions(Optional.of(true), Optional.empty(), Optional.empty()))
+        assertThat(file().framed(LayoutOptions.NONE.withHeader(true))
                         .of("size,10\nS,3\n")
                         .rows("text"))
                 .containsExactly("S|1");

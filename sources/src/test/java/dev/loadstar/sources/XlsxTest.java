@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadstar.failure.Fault;
 import dev.loadstar.spi.source.LayoutOptions;
+import dev.loadstar.spi.source.layout.LineOptions;
+import dev.loadstar.spi.source.layout.RowOptions;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -202,7 +206,31 @@ class XlsxTest {
                 + row(9, "", "", number("3")));
         assertThat(file.layout()).containsExactly("name text", "sales integer", "paid boolean");
         assertThat(file.declaring("sales").rows()).containsExactly("Caf\u00e9\rbar|NULL|1", "NULL|3|NULL");
-        assertThat(file.skip(1).layout()).startsWith("As of -", "today text");
+        assertThat(file.skip(1).framed(LayoutOptions.NONE.withHeaderRows(1)).layout())
+                .startsWith("As of -", "today text");
+    }
+
+    @Test
+    void joinsMergedHeadersAndReshapesTypedCells() throws IOException {
+        Modelled file = workbook(row(1, text("Sales by shop"))
+                + row(3, text("day"), text("shop"), text("North"), "", text("South"))
+                + row(4, "", "", text("Q1"), text("Q2"), text("Q1"))
+                + row(5, "<c s='2'><v>45322</v></c>", text(" a "), number("1"), number("2.5"), number("3"))
+                + row(6, "", text("b"), number("4"), "", number("6")));
+        LayoutOptions header = LayoutOptions.NONE.withHeaderRows(2);
+        assertThat(file.framed(header).layout())
+                .containsExactly(
+                        "day date", "shop text", "North Q1 integer", "North Q2 decimal(15,4)", "South Q1 integer");
+        RowOptions.Unpivot unpivot = new RowOptions.Unpivot(List.of("day", "shop"), "at", "sold", List.of("south_q1"));
+        file.framed(header.with(new RowOptions(false, List.of("day"), Optional.of(unpivot))));
+        assertThat(file.rows("day date dd/MM/yyyy", "shop text", "at text", "sold decimal(4,1)"))
+                .containsExactly(
+                        "2024-01-31| a |North Q1|1.0",
+                        "2024-01-31| a |North Q2|2.5",
+                        "2024-01-31|b|North Q1|4.0",
+                        "2024-01-31|b|North Q2|NULL");
+        assertThat(file.framed(header.with(LineOptions.NONE.padded())).failure(Fault.MODEL))
+                .contains("`short_rows` is for CSV");
     }
 
     @ParameterizedTest

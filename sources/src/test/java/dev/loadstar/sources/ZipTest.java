@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
@@ -120,7 +121,7 @@ class ZipTest {
         zip("day2.zip", "items.csv", "n,m\n3,4\n", "sales.csv", "a,b\n3,4\n");
         zip("one.zip", "x.csv", "c,d\n1,2\n");
         SourceContext context = new SourceContext(project, ZoneOffset.UTC, false, Progress.SILENT);
-        assertThat(new BuiltInSources().list(project.toString(), context))
+        assertThat(new BuiltInSources().list(project.toString(), Optional.empty(), context))
                 .extracting(table -> table.name() + " " + table.origin().shown())
                 .containsExactly("items day*.zip/items.csv", "sales day*.zip/sales.csv", "one one.zip");
     }

@@ -219,7 +219,10 @@ final class CaseRunner {
 
     private String init(CaseCommand command) {
         String from = command.values("--from").get(0);
-        return String.join("\n", command.configure(target.loadstar()).init(from).warnings());
+        List<String> encoding = command.values("--encoding");
+        Loadstar loadstar = command.configure(target.loadstar());
+        return String.join(
+                "\n", (encoding.isEmpty() ? loadstar.init(from) : loadstar.init(from, encoding.get(0))).warnings());
     }
 
     private static BuildOptions options(CaseCommand command) {

@@ -17,8 +17,8 @@ import java.util.Optional;
 /** The implementation that core finds. */
 public final class StandardTools implements Tools {
     @Override
-    public Draft init(Project project, String from) {
-        return new Drafter(project).run(from);
+    public Draft init(Project project, String from, Optional<String> encoding) {
+        return new Drafter(project).run(from, encoding);
     }
 
     @Override

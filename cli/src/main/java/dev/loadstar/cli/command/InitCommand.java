@@ -1,10 +1,12 @@
 package dev.loadstar.cli.command;
 
+import dev.loadstar.Loadstar;
 import dev.loadstar.cli.output.Console;
 import dev.loadstar.draft.Draft;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.ledger.Ledger;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -31,11 +33,18 @@ final class InitCommand extends Action {
             description = "Where the data is.")
     String from = "";
 
+    @Option(
+            names = "--encoding",
+            order = 2,
+            paramLabel = "NAME",
+            description = "The encoding of the text files, such as windows-1252. Default: UTF-8.")
+    @Nullable
+    String encoding;
+
     @Override
     public void run(Console console) {
-        Draft draft = shared.open(project, console)
-                .backend(Objects.requireNonNullElse(shared.backend, "duckdb"))
-                .init(from);
+        Loadstar loadstar = shared.open(project, console).backend(Objects.requireNonNullElse(shared.backend, "duckdb"));
+        Draft draft = encoding == null ? loadstar.init(from) : loadstar.init(from, encoding);
         console.results().line("Wrote " + draft.file() + ". In a trial build it gave:");
         for (Ledger.Entry table : draft.trial().tables()) {
             if (table instanceof Ledger.Loaded) {

@@ -1,5 +1,6 @@
 package dev.loadstar.spi.source;
 
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,11 +29,15 @@ public record ListedTable(
     public record DetectedOptions(
             LayoutOptions layout,
             Optional<Integer> skip,
+            Optional<Charset> encoding,
             List<String> names,
             List<String> findings,
             List<String> warnings) {
-        public static final DetectedOptions USUAL =
-                new DetectedOptions(LayoutOptions.NONE, Optional.empty(), List.of(), List.of(), List.of());
+        public static final DetectedOptions USUAL = usual(Optional.empty());
+
+        public static DetectedOptions usual(Optional<Charset> encoding) {
+            return new DetectedOptions(LayoutOptions.NONE, Optional.empty(), encoding, List.of(), List.of(), List.of());
+        }
     }
 
     /**
@@ -48,7 +53,7 @@ public record ListedTable(
     }
 
     /** The elements of an XML file that {@code unnest} names. */
-    public static ListedTable elements(String name, String path, Optional<String> unnest) {
+    public static ListedTable elements(String name, String path, Optional<String> unnest, Optional<Charset> encoding) {
         return new ListedTable(
                 name,
                 new Origin.Local(path),
@@ -57,7 +62,7 @@ public record ListedTable(
                 false,
                 List.of(),
                 List.of(),
-                DetectedOptions.USUAL);
+                DetectedOptions.usual(encoding));
     }
 
     /** The same table of other files. */

@@ -1,5 +1,6 @@
 package dev.loadstar.spi.source;
 
+import dev.loadstar.spi.source.layout.LineOptions;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
@@ -44,5 +45,22 @@ public record ReadOptions(
 
     public ReadOptions with(LayoutOptions value) {
         return new ReadOptions(format, delimiter, encoding, skip, nulls, decimalMark, sheet, unnest, value);
+    }
+
+    public ReadOptions with(LineOptions value) {
+        return with(layout.with(value));
+    }
+
+    public ReadOptions withEncoding(Optional<Charset> value) {
+        return new ReadOptions(format, delimiter, value, skip, nulls, decimalMark, sheet, unnest, layout);
+    }
+
+    /** The encoding that a model or a command names, if there is one of that name. */
+    public static Optional<Charset> encodingNamed(String name) {
+        try {
+            return Optional.of(Charset.forName(name.equalsIgnoreCase("latin-1") ? "latin1" : name));
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
     }
 }

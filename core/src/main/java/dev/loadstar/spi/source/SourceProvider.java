@@ -1,5 +1,6 @@
 package dev.loadstar.spi.source;
 
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,8 +11,10 @@ public interface SourceProvider {
 
     /**
      * The tables of this provider's kind in a file, a folder or a database, with paths as the project's model would give them.
+     *
+     * @param encoding that of the text files, if the user has named one
      */
-    default List<ListedTable> list(String from, SourceContext context) {
+    default List<ListedTable> list(String from, Optional<Charset> encoding, SourceContext context) {
         return List.of();
     }
 }

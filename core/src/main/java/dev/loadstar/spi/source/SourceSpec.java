@@ -1,9 +1,11 @@
 package dev.loadstar.spi.source;
 
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.spi.source.layout.RowOptions;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What the model says about where a source's rows are and how to read them, variables filled in.
@@ -19,8 +21,12 @@ public record SourceSpec(
         List<String> declared,
         boolean hidesColumns,
         boolean rejectsBadValues) {
-    /** The declared names as {@link Names#loose} compares them. */
+    /** The names that the model expects in a header, as {@link Names#loose} compares them. */
     public Set<String> looseDeclared() {
-        return declared.stream().map(Names::loose).collect(Collectors.toSet());
+        RowOptions rows = options.layout().rows();
+        List<String> names = rows.unpivot().map(RowOptions.Unpivot::keep).orElse(declared);
+        return Stream.concat(names.stream(), rows.fillDown().stream())
+                .map(Names::loose)
+                .collect(Collectors.toSet());
     }
 }

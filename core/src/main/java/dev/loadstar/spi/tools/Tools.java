@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** The methods of {@code Loadstar} that use core but are not part of it. They are documented there. */
 public interface Tools {
-    Draft init(Project project, String from);
+    Draft init(Project project, String from, Optional<String> encoding);
 
     Comparison compare(Project project, List<String> backends);
 

@@ -29,7 +29,7 @@ record CsvFooter(
         CsvSplitter splitter = new CsvSplitter(
                 new StringReader(new String(text, from, end - from, StandardCharsets.UTF_8)),
                 layout.delimiter(),
-                layoutOptions.quoteMark());
+                layoutOptions);
         List<String[]> records = new ArrayList<>();
         List<Long> lines = new ArrayList<>();
         try {

@@ -9,6 +9,7 @@ import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.layout.LineOptions;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,6 +34,7 @@ import java.util.stream.Collectors;
  * @param rowWidth the cells of a row, which differ from the header's where only one of them has a trailing delimiter
  * @param simpleTitles whether the lines down to the header are so simple that every parser skips them alike
  * @param spaced whether a space follows each delimiter
+ * @param mayHaveComments whether a first cell that begins with {@code #} is unusual in this file
  */
 record CsvLayout(
         Charset charset,
@@ -41,7 +43,9 @@ record CsvLayout(
         int rowWidth,
         boolean simpleTitles,
         boolean spaced,
-        TableTop top) {
+        TableTop top,
+        List<String> warnings,
+        boolean mayHaveComments) {
     /** In a tie the later one wins, since it is less likely to be in every line by chance. */
     private static final List<String> DELIMITERS = List.of(",", "|", ";", "\t");
 
@@ -61,7 +65,8 @@ record CsvLayout(
             Matcher separator = SEPARATOR_LINE.matcher(line);
             if (separator.matches()) {
                 given = given.or(() -> Optional.of(separator.group(1)));
-            } else if (skipped >= options.skip().orElse(0)) {
+            } else if (skipped >= options.skip().orElse(0)
+                    && !options.layout().lines().isComment(line)) {
                 break;
             }
             titleEndings.add(ending(line));
@@ -72,13 +77,16 @@ record CsvLayout(
             lines.add(line.substring(0, Math.min(room, line.length())));
             room -= line.length();
         }
-        if (file.format() == FileFormat.TSV) {
+        if (!options.layout().lines().widths().isEmpty()) {
+            given = Optional.of(" ");
+        } else if (file.format() == FileFormat.TSV) {
             given = given.or(() -> Optional.of("\t"));
         }
-        String quote = String.valueOf(options.layout().quoteMark());
-        if (given.equals(Optional.of(quote))) {
-            throw Fault.MODEL.failure("The `quote` of source '" + spec.name() + "' is the delimiter of " + file.name()
-                    + ". Give another.");
+        for (Map.Entry<String, Character> mark : marks(options.layout()).entrySet()) {
+            if (given.equals(Optional.of(mark.getValue().toString()))) {
+                throw Fault.MODEL.failure("The `" + mark.getKey() + "` of source '" + spec.name()
+                        + "' is the delimiter of " + file.name() + ". Give another.");
+            }
         }
         CsvSample sample = sample(lines, given, spec);
         if (sample.isEmpty()) {
@@ -89,7 +97,9 @@ record CsvLayout(
                     0,
                     false,
                     false,
-                    new TableTop(List.of(), new TableTop.Line(1, List.of()), List.of(), 0));
+                    new TableTop(List.of(), List.of(new TableTop.Line(1, List.of())), List.of(), 0),
+                    List.of(),
+                    true);
         }
         CsvSample.Row header = sample.header();
         lines.subList(0, header.line()).forEach(title -> titleEndings.add(ending(title)));
@@ -108,18 +118,32 @@ record CsvLayout(
         Function<CsvSample.Row, TableTop.Line> numbered = row -> new TableTop.Line(above + row.line() + 1, row.cells());
         TableTop top = new TableTop(
                 Lists.map(sample.titles(), numbered),
-                numbered.apply(header),
+                Lists.map(sample.headerRows(), numbered),
                 Lists.map(sample.body(), CsvSample.Row::cells),
                 0);
+        LineSigns signs = new LineSigns(lines, sample, skipped);
         boolean spaced = !lines.isEmpty() && lines.get(header.line()).contains(sample.delimiter() + " ");
         return new CsvLayout(
                 text.charset(),
                 sample.delimiter(),
                 skipped + header.line(),
-                rowWidth(header, body),
+                rowWidth(new CsvSample.Row(header.line(), top.header().cells(), header.broken(), false, false), body),
                 simpleTitles,
                 spaced,
-                top);
+                top,
+                signs.check(file, spec),
+                signs.mayHaveComments());
+    }
+
+    /** The characters that cannot be the delimiter, by their options. */
+    private static Map<String, Character> marks(LayoutOptions options) {
+        return Map.of(
+                "quote",
+                options.quoteMark(),
+                "escape",
+                options.lines().escape().orElse(LineOptions.NO_MARK),
+                "comment",
+                options.lines().comment().orElse(LineOptions.NO_MARK));
     }
 
     /** The check for stray quotes, which giving {@code quote} in the model turns off. */
@@ -141,7 +165,7 @@ record CsvLayout(
         CsvSample best = split.apply(",");
         for (String delimiter : DELIMITERS.subList(1, DELIMITERS.size())) {
             if (!best.isEmpty()
-                    && delimiter.charAt(0) != spec.options().layout().quoteMark()
+                    && !marks(spec.options().layout()).containsValue(delimiter.charAt(0))
                     && lines.stream().anyMatch(line -> line.contains(delimiter))) {
                 CsvSample other = split.apply(delimiter);
                 if (!other.isEmpty()

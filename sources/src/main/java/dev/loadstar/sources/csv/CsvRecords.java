@@ -6,6 +6,7 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.layout.HeaderRows;
 import dev.loadstar.sources.layout.LayoutException;
 import dev.loadstar.sources.layout.StrayQuotes;
 import dev.loadstar.sources.layout.TableBody;
@@ -14,6 +15,7 @@ import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.UncheckedIOException;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -31,8 +33,8 @@ final class CsvRecords implements TableBody.Lines<String[]> {
     private final LayoutOptions layoutOptions;
     private final Optional<StrayQuotes> strayQuotes;
     private final CsvText text;
-    private final CsvSplitter splitter;
-    private long row = -1;
+    private final Splitter splitter;
+    private long row;
 
     CsvRecords(DataFile file, SourceSpec spec, CsvLayout layout, IntPredicate wanted) {
         this.file = file;
@@ -42,7 +44,7 @@ final class CsvRecords implements TableBody.Lines<String[]> {
         layoutOptions = spec.options().layout();
         strayQuotes = layout.strayQuotes(layoutOptions);
         text = CsvText.open(file, spec.options());
-        splitter = new CsvSplitter(text.reader(), layout.delimiter(), layoutOptions.quoteMark());
+        splitter = Splitter.of(text.reader(), layout.delimiter(), layoutOptions);
     }
 
     /** Skips to the header and reads it, as names without the spaces around them. */
@@ -51,10 +53,21 @@ final class CsvRecords implements TableBody.Lines<String[]> {
             text.line(CsvSplitter.LONGEST_ROW);
         }
         if (!layoutOptions.hasHeader()) {
-            row = 0;
             return spec.declared();
         }
-        String[] names = next();
+        List<List<String>> rows = new ArrayList<>();
+        while (rows.size() < layoutOptions.headerHeight()) {
+            rows.add(headerRow(rows.isEmpty()));
+        }
+        return HeaderRows.names(rows);
+    }
+
+    private List<String> headerRow(boolean isFirst) {
+        String[] names = split();
+        if (names == null && !isFirst) {
+            throw Fault.DATA.failure(
+                    file.name() + " ends within the " + layoutOptions.headerHeight() + " lines of `header_rows`.");
+        }
         if (names == null) {
             throw Fault.DATA.failure(file.name() + " is empty"
                     + (spec.options().skip().orElse(0) > 0 ? " below the lines of `skip`" : "")
@@ -62,6 +75,11 @@ final class CsvRecords implements TableBody.Lines<String[]> {
         }
         if (String.join("", names).indexOf('\0') >= 0) {
             throw undecodable(String.join(",", names));
+        }
+        int widths = layoutOptions.lines().widths().size();
+        if (widths > 0 && names.length > widths) {
+            throw Fault.DATA.failure(file.name() + ": the header is longer than the `widths` of source '" + spec.name()
+                    + "' add up to. List every column, or `skip` this line if it is a title.");
         }
         return Stream.of(names)
                 .map(name -> Normalizer.normalize(Padding.strip(name).strip(), Normalizer.Form.NFC))
@@ -76,6 +94,24 @@ final class CsvRecords implements TableBody.Lines<String[]> {
     @Override
     public String @Nullable [] next() {
         row++;
+        String[] cells = split();
+        if (cells == null
+                || cells.length >= layout.rowWidth()
+                || !layoutOptions.lines().padsShortRows()
+                || mayBeComment(cells)) {
+            return cells;
+        }
+        String[] padded = Arrays.copyOf(cells, layout.rowWidth());
+        Arrays.fill(padded, cells.length, padded.length, "");
+        return padded;
+    }
+
+    /** Such a line is not padded, so that it stays a bad row. */
+    private boolean mayBeComment(String[] cells) {
+        return layoutOptions.lines().comment().isEmpty() && LineSigns.isRemark(cells[0]);
+    }
+
+    private String @Nullable [] split() {
         String[] cells;
         try {
             cells = splitter.next();
@@ -87,18 +123,23 @@ final class CsvRecords implements TableBody.Lines<String[]> {
                     place() + ": a quote is not closed, text follows a closing quote, or the row has more than "
                             + Counts.of(CsvSplitter.LONGEST_ROW, "character") + " or "
                             + Counts.of(CsvSplitter.MOST_CELLS, "cell") + ".",
-                    "There is no telling where the row ends, so mend the file: quote the whole cell, and double each quote inside it."
+                    "There is no telling where the row ends."
+                            + (layoutOptions.lines().escape().isEmpty()
+                                    ? " If a backslash escapes quotes, give source '" + spec.name()
+                                            + "' `escape: '\\'`."
+                                    : "")
                             + (layoutOptions.quote().isEmpty()
                                     ? " If quotes are plain characters in this file, give source '" + spec.name()
                                             + "' `quote: none`."
                                     : "")
+                            + " Otherwise the whole cell must be quoted, and each quote inside it doubled."
                             + (row == 0 ? " If this line is not the header, give `skip` or `delimiter`." : ""));
         }
         if (cells != null && strayQuotes.isPresent() && strayQuotes.get().swallowRows(Arrays.asList(cells))) {
             throw misquoted(
                     place()
                             + ": a quoted cell holds whole rows, so its quotes seem to be stray ones, such as inch marks.",
-                    "Mend the file or, if quotes are plain characters in all of its files, give source '" + spec.name()
+                    "If quotes are plain characters in all of its files, give source '" + spec.name()
                             + "' `quote: none`. If the cell is meant so, give `quote: '\"'`.");
         }
         for (int i = 0; cells != null && i < cells.length; i++) {

@@ -1,7 +1,10 @@
 package dev.loadstar.sources.csv;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.sources.layout.HeaderRows;
+import dev.loadstar.sources.layout.TableTop;
 import dev.loadstar.sources.table.Padding;
 import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.SourceSpec;
@@ -64,7 +67,7 @@ final class CsvSample {
     }
 
     private final String delimiter;
-    private final char quote;
+    private final LayoutOptions layoutOptions;
     private final Set<String> declared;
     private final List<Row> rows = new ArrayList<>();
     private final int header;
@@ -73,8 +76,7 @@ final class CsvSample {
     CsvSample(List<String> lines, String delimiter, SourceSpec spec) {
         this.delimiter = delimiter;
         declared = spec.looseDeclared();
-        LayoutOptions layoutOptions = spec.options().layout();
-        quote = layoutOptions.quoteMark();
+        layoutOptions = spec.options().layout();
         boolean seeksHeader = layoutOptions.hasHeader() && spec.options().skip().isEmpty();
         if (!layoutOptions.hasHeader()) {
             rows.add(new Row(0, spec.declared(), false, false, false));
@@ -83,13 +85,17 @@ final class CsvSample {
         while (from < lines.size()) {
             from = split(lines, from);
         }
-        header = seeksHeader && !rows.isEmpty() ? byNames(byShape()) : 0;
+        int found = seeksHeader && !rows.isEmpty() ? byNames(byShape()) : 0;
+        header = HeaderRows.first(
+                Lists.map(rows, row -> new TableTop.Line(row.line(), row.cells())),
+                found,
+                layoutOptions.headerHeight());
     }
 
     /** Adds the rows up to the first broken one, and gives the line after that. */
     private int split(List<String> lines, int from) {
-        CsvSplitter splitter =
-                new CsvSplitter(new StringReader(String.join("", lines.subList(from, lines.size()))), delimiter, quote);
+        Splitter splitter = Splitter.of(
+                new StringReader(String.join("", lines.subList(from, lines.size()))), delimiter, layoutOptions);
         try {
             for (String[] cells = splitter.next(); cells != null; cells = splitter.next()) {
                 add(from + (int) splitter.line() - 1, cells, false);
@@ -128,8 +134,13 @@ final class CsvSample {
         return rows.subList(0, header);
     }
 
+    /** The rows of the header, of which a short file may lack some. */
+    List<Row> headerRows() {
+        return rows.subList(header, Math.min(rows.size(), header + layoutOptions.headerHeight()));
+    }
+
     List<Row> body() {
-        return below(header);
+        return below(header + headerRows().size() - 1);
     }
 
     private List<Row> below(int row) {

@@ -1,58 +1,70 @@
 package dev.loadstar.sources.csv;
 
+import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.loadstar.sources.table.Padding;
+import dev.loadstar.spi.source.LayoutOptions;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into records with FastCSV. It skips lines of only spaces and delimiters, but not {@code ""}. */
-final class CsvSplitter extends CsvCallbackHandler<String[]> {
+final class CsvSplitter extends CsvCallbackHandler<String[]> implements Splitter {
     static final int LONGEST_ROW = 16 << 20;
 
     /** A spreadsheet's width, all of which it may write as empty cells. */
     static final int MOST_CELLS = 16_384;
 
     /** DOS programs end a file with it. */
-    private static final String CONTROL_Z = "\u001A";
+    static final String CONTROL_Z = "\u001A";
 
     private static final char NO_BREAK_SPACE = '\u00A0';
     private static final char STAND_IN = '\u0001';
 
     private final List<String> cells = new ArrayList<>();
     private final Iterator<String[]> records;
+    private final @Nullable Escapes escapes;
+    private long escapedLines;
     private long line;
     private long begun;
     private int length;
     private boolean anyQuoted;
     private boolean anyFilled;
 
-    CsvSplitter(Reader text, String delimiter, char quote) {
+    CsvSplitter(Reader text, String delimiter, LayoutOptions options) {
+        char quote = options.quoteMark();
+        Optional<Character> comment = options.lines().commentMark();
+        escapes = options.lines()
+                .escapeMark()
+                .map(mark -> new Escapes(text, mark, delimiter.charAt(0), quote))
+                .orElse(null);
         char[] separator = delimiter.toCharArray();
         swap(separator, 0, separator.length);
         records = CsvReader.builder()
                 .fieldSeparator(new String(separator))
                 .quoteCharacter(quote)
-                // Comments are off, but their character must differ from the other two.
-                .commentCharacter('\uFFFE')
+                .commentStrategy(comment.isPresent() ? CommentStrategy.SKIP : CommentStrategy.NONE)
+                // Even if comments are off, their character must differ from the other two.
+                .commentCharacter(comment.orElse('\uFFFE'))
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false)
                 .trimWhitespacesAroundQuotes(true)
                 .maxBufferSize(LONGEST_ROW)
-                .build(this, new Swapped(text))
+                .build(this, new Swapped(escapes == null ? text : escapes))
                 .iterator();
     }
 
-    /** The next record, or null. Throws {@link CsvParseException} for a stray quote or a row past the limits. */
-    String @Nullable [] next() {
+    @Override
+    public String @Nullable [] next() {
         try {
             String[] record = records.hasNext() ? records.next() : null;
             line = begun;
@@ -64,14 +76,14 @@ final class CsvSplitter extends CsvCallbackHandler<String[]> {
         }
     }
 
-    /** The line that the last record began on, from 1. */
-    long line() {
+    @Override
+    public long line() {
         return line;
     }
 
     @Override
     protected void beginRecord(long startingLine) {
-        begun = startingLine;
+        begun = startingLine + escapedLines;
         length = 0;
         setEmpty();
     }
@@ -83,6 +95,9 @@ final class CsvSplitter extends CsvCallbackHandler<String[]> {
             throw new CsvParseException("a row past the limits");
         }
         swap(buffer, offset, count);
+        if (escapes != null) {
+            escapedLines += escapes.restore(buffer, offset, count);
+        }
         String cell = new String(buffer, offset, count);
         cells.add(cell);
         anyQuoted |= quoted;
@@ -106,7 +121,7 @@ final class CsvSplitter extends CsvCallbackHandler<String[]> {
 
     @Override
     protected void setComment(char[] buffer, int offset, int count) {
-        throw new IllegalStateException("comments are off");
+        setEmpty();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.loadstar.sources.csv;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.layout.TableBody;
 import dev.loadstar.sources.table.FastRows;
@@ -10,6 +11,7 @@ import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.layout.LineOptions;
 import dev.loadstar.type.Type;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
@@ -18,11 +20,13 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A delimited text file. */
@@ -32,6 +36,7 @@ public final class CsvTable implements RawTable {
     private final CsvLayout layout;
     private final List<Field> fields;
     private final boolean plainHeader;
+
     private final TableBody<String[]> body;
 
     /** Where each field is among a row's cells. */
@@ -46,6 +51,7 @@ public final class CsvTable implements RawTable {
         try (CsvText text = CsvText.open(file, spec.options())) {
             layout = CsvLayout.of(file, spec, text);
         }
+
         try (CsvRecords records = new CsvRecords(file, spec, layout, position -> false)) {
             List<String> names = records.header();
             body = new TableBody<>(file.name(), spec, layout.top(), () -> lines(position -> false), Arrays::asList);
@@ -102,7 +108,11 @@ public final class CsvTable implements RawTable {
     public Optional<FastRows> fastRows(List<Mapping> columns, ZoneId zone) {
         LayoutOptions layoutOptions = spec.options().layout();
         char quote = layoutOptions.quoteMark();
+        LineOptions lines = layoutOptions.lines();
         if (!plainHeader
+                || layoutOptions.headerHeight() > 1
+                || lines.escapeMark().isPresent()
+                || lines.commentMark().isPresent()
                 || (quote != LayoutOptions.NO_QUOTE && "\"'`~^".indexOf(quote) < 0)
                 || !layout.charset().equals(StandardCharsets.UTF_8)
                 || !layout.delimiter().matches("[,;|\t]")) {
@@ -126,7 +136,29 @@ public final class CsvTable implements RawTable {
 
     @Override
     public List<String> warnings() {
-        return body.warnings();
+        return Lists.concat(layout.warnings(), body.warnings());
+    }
+
+    @Override
+    public Optional<String> remedy(@Nullable String[] cells) {
+        LineOptions lines = spec.options().layout().lines();
+        String first = Objects.toString(cells[0], "");
+        if (lines.comment().isEmpty()
+                && first.startsWith("#")
+                && (LineSigns.isRemark(first) || layout.mayHaveComments())) {
+            return Optional.of("`comment: '#'` leaves out the lines that begin with #.");
+        }
+        if (cells.length == fields.size()) {
+            return Optional.empty();
+        }
+        if (!lines.widths().isEmpty()) {
+            return Optional.of("`widths` must cover the whole of each line.");
+        }
+        if (lines.escape().isEmpty() && Stream.of(cells).anyMatch(cell -> cell != null && cell.endsWith("\\"))) {
+            return Optional.of("`escape: '\\'` reads a delimiter, a quote or a line break after a backslash as text.");
+        }
+        return Optional.of("`short_rows: pad` reads the cells that a row lacks at its end as empty.")
+                .filter(any -> cells.length < fields.size());
     }
 
     /** The records below the header. */

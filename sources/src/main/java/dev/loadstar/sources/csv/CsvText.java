@@ -45,23 +45,27 @@ record CsvText(DataFile file, BufferedReader reader, Charset charset) implements
     /** The next line with its end, cut off at {@code longest} characters; empty after the last. */
     String line(int longest) {
         try {
-            StringBuilder line = new StringBuilder();
-            int letter = 0;
-            while (letter != '\n' && letter != '\r' && line.length() < longest && (letter = reader.read()) >= 0) {
-                line.append((char) letter);
-            }
-            if (letter == '\r') {
-                reader.mark(1);
-                if (reader.read() == '\n') {
-                    line.append('\n');
-                } else {
-                    reader.reset();
-                }
-            }
-            return line.toString();
+            return line(reader, longest);
         } catch (IOException e) {
             throw file.unreadable(e);
         }
+    }
+
+    static String line(BufferedReader reader, int longest) throws IOException {
+        StringBuilder line = new StringBuilder();
+        int letter = 0;
+        while (letter != '\n' && letter != '\r' && line.length() < longest && (letter = reader.read()) >= 0) {
+            line.append((char) letter);
+        }
+        if (letter == '\r') {
+            reader.mark(1);
+            if (reader.read() == '\n') {
+                line.append('\n');
+            } else {
+                reader.reset();
+            }
+        }
+        return line.toString();
     }
 
     @Override

@@ -45,6 +45,7 @@ public final class TableBody<T> {
     private final SourceSpec spec;
     private final LayoutOptions layout;
     private final List<String> names;
+    private final List<List<String>> headerRows;
     private final List<List<String>> sample;
     private final Supplier<Lines<T>> reopen;
     private final Function<T, List<String>> cells;
@@ -68,9 +69,10 @@ public final class TableBody<T> {
         this.cells = cells;
         layout = spec.options().layout();
         names = Lists.map(top.header().cells(), TableBody::plain);
+        headerRows = Lists.map(top.headerRows(), line -> Lists.map(line.cells(), TableBody::plain));
         detectsRepeats = names.stream().filter(name -> !name.isEmpty()).count() > 1;
         sample = Lists.filter(top.body(), row -> !isHeader(row));
-        topWarnings = new TableTop(top.titles(), top.header(), sample, top.indent()).check(file, spec);
+        topWarnings = new TableTop(top.titles(), top.headerRows(), sample, top.indent()).check(file, spec);
     }
 
     /** The names by which a repeated header is known, if it can be. */
@@ -143,9 +145,15 @@ public final class TableBody<T> {
     }
 
     private boolean isHeader(List<String> row) {
-        if (!detectsRepeats) {
-            return false;
+        for (int i = 0; detectsRepeats && i < headerRows.size(); i++) {
+            if (repeats(row, headerRows.get(i))) {
+                return true;
+            }
         }
+        return false;
+    }
+
+    private static boolean repeats(List<String> row, List<String> names) {
         for (int i = 0; i < Math.max(row.size(), names.size()); i++) {
             if (!(i < row.size() ? plain(row.get(i)) : "").equals(i < names.size() ? names.get(i) : "")) {
                 return false;

@@ -16,12 +16,22 @@ import java.util.stream.IntStream;
  * none of them is data.
  *
  * @param titles the lines above the header that were recognised as titles, not those that the model skips
+ * @param header its rows as one line, which has the number of the first
  * @param body the first rows
  * @param indent the empty columns of a sheet that are left of the table
  */
-public record TableTop(List<Line> titles, Line header, List<List<String>> body, int indent) {
+public record TableTop(List<Line> titles, List<Line> headerRows, Line header, List<List<String>> body, int indent) {
     /** A line with its number from 1, as an editor or a sheet shows it. */
     public record Line(int number, List<String> cells) {}
+
+    public TableTop(List<Line> titles, List<Line> headerRows, List<List<String>> body, int indent) {
+        this(
+                titles,
+                headerRows,
+                new Line(headerRows.get(0).number(), HeaderRows.names(Lists.map(headerRows, Line::cells))),
+                body,
+                indent);
+    }
 
     /** Fails for a line that is plainly data, and gives a warning for one that may be. */
     List<String> check(String file, SourceSpec spec) {
@@ -47,13 +57,19 @@ public record TableTop(List<Line> titles, Line header, List<List<String>> body, 
                     + header.number() + ", but looks like a row of data.";
             String skip = "give its source `skip: " + (header.number() - 1) + "`";
             if (adjoinsTitles() && hasValue(title) && filled(title) >= filled(header)) {
-                throw Fault.DATA.failure(finding + " If it is one, move the header to the top. If not, " + skip + ".");
+                throw new LayoutException(
+                        Fault.DATA,
+                        finding,
+                        "If it is a title, " + skip + ". If it is a row, move the header to the top.",
+                        spec.options().withSkip(header.number() - 1),
+                        header.cells().size());
             }
             if (adjoinsTitles() || hasValue(title)) {
                 warnings.add(finding + " It is left out as a title. If it is one, " + skip + "; if not, move the"
                         + " header to the top, or give `header: false` if the file has none.");
             }
         });
+        new FirstRows(file, spec, this).check().ifPresent(warnings::add);
         return warnings;
     }
 
@@ -167,7 +183,7 @@ public record TableTop(List<Line> titles, Line header, List<List<String>> body, 
                         && (body.isEmpty() || !body.stream().allMatch(row -> isYear(row, position))));
     }
 
-    private static boolean isYear(List<String> row, int position) {
+    static boolean isYear(List<String> row, int position) {
         return position < row.size() && row.get(position).matches("(?:19|20)\\d\\d");
     }
 

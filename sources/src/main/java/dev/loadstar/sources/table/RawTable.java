@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A source's rows before any value is parsed. */
 public interface RawTable {
@@ -45,6 +46,11 @@ public interface RawTable {
     /** Warnings about lines that were left out or may not be data. They are complete once the rows have been read. */
     default List<String> warnings() {
         return List.of();
+    }
+
+    /** A sentence on the option that would read this bad row, if one would. */
+    default Optional<String> remedy(@Nullable String[] cells) {
+        return Optional.empty();
     }
 
     /** The rows one by one, malformed ones too. Cells at other positions than {@code wanted} may be left NULL. */

@@ -18,6 +18,11 @@ public interface Records extends AutoCloseable {
         return null;
     }
 
+    /** A cell of the last row with its type, if the format has types. */
+    default @Nullable TypedCell typed(int field) {
+        return null;
+    }
+
     /** Why the last row is malformed, if it is for another reason than its number of cells. */
     default @Nullable String problem() {
         return null;

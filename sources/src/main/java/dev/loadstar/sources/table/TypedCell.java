@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A cell of a format in which each cell has a type of its own.
  *
  * @param text what a person sees
- * @param value a number in plain or scientific notation, or a date or time as ISO 8601 has it
+ * @param value a number in plain or scientific notation, a date or time as ISO 8601 has it, or text with its padding
  */
 public record TypedCell(Kind kind, String text, String value) {
     /** What the file says that a cell is. */

@@ -38,4 +38,9 @@ public abstract class TypedRecords implements Records {
         TypedCell cell = Objects.requireNonNull(row)[field];
         return cell == null ? null : cell.valueAs(type);
     }
+
+    @Override
+    public final @Nullable TypedCell typed(int field) {
+        return Objects.requireNonNull(row)[field];
+    }
 }

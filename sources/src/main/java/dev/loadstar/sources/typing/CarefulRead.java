@@ -26,11 +26,13 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
     private final NullSpellings nulls;
     private final List<BoundColumn> bindings = new ArrayList<>();
     private final List<String> examples = new ArrayList<>();
+    private final Set<String> remedies = new LinkedHashSet<>();
     private final boolean database;
     private final Map<BoundColumn, Long> nulledCounts = new TreeMap<>(Comparator.comparingInt(BoundColumn::column));
     private @Nullable RejectSpool spool;
@@ -226,13 +229,15 @@ public sealed class CarefulRead implements Read permits FetchedRead {
         }
         badRows++;
         lastBad = rowNumber;
+
         if (spec.rejectsBadValues()) {
             if (spool == null) {
                 spool = new RejectSpool();
             }
-            spool.add(detail, rowNumber, json(cells));
+            spool.add(detail + records.place().map(place -> " (" + place + ")").orElse(""), rowNumber, json(cells));
         } else if (examples.size() < MOST_EXAMPLES) {
             examples.add("  " + records.place().orElse("row " + rowNumber) + ", " + detail);
+            table.remedy(cells).ifPresent(remedies::add);
         }
     }
 
@@ -274,7 +279,9 @@ public sealed class CarefulRead implements Read permits FetchedRead {
         return Fault.DATA.failure(file + " has bad values in " + String.format(Locale.ROOT, "%,d", badRows) + " of its "
                 + Counts.of(rowNumber, "row") + ":\n" + String.join("\n", examples)
                 + (unshown > 0 ? "\n  and " + Counts.of(unshown, "more row") : "")
-                + (database ? "\nMend the data, " : "\nMend the file, ")
+                + (database
+                        ? "\nMend the data, "
+                        : remedies.isEmpty() ? "\nMend the file, " : "\n" + String.join(" ", remedies) + " Otherwise ")
                 + (spec.origin() instanceof Origin.Database ? "select around it in a `query`, " : "")
                 + (badCells
                         ? "change the type or `format` under `columns`, list what means NULL under `nulls`, "

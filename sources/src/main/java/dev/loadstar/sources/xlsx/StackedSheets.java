@@ -171,7 +171,8 @@ final class StackedSheets implements RawTable {
 
         @Override
         public Optional<String> place() {
-            return Optional.of("sheet " + Values.show(sheets.get(sheet).name()) + ", row " + row);
+            return Optional.of("sheet " + Values.show(sheets.get(sheet).name()) + ", "
+                    + current.place().orElse("row " + row));
         }
 
         @Override

@@ -132,7 +132,8 @@ final class Workbook implements AutoCloseable {
             return TypedCell.of(Kind.BOOLEAN, value.toString());
         }
         if (value != null) {
-            return TypedCell.text(clean(value.toString()));
+            String text = unescaped(value.toString());
+            return new TypedCell(Kind.TEXT, Padding.normalize(text), text);
         }
         return null;
     }
@@ -157,11 +158,10 @@ final class Workbook implements AutoCloseable {
         return known.lacksResult(cell);
     }
 
-    private static String clean(String text) {
-        String unescaped = ESCAPE.matcher(text)
+    private static String unescaped(String text) {
+        return ESCAPE.matcher(text)
                 .replaceAll(
                         match -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(match.group(1), 16))));
-        return Padding.normalize(unescaped);
     }
 
     private interface Parsing<T> {

@@ -4,6 +4,7 @@ import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.file.DataFile;
+import dev.loadstar.sources.layout.HeaderRows;
 import dev.loadstar.sources.layout.TableBody;
 import dev.loadstar.sources.layout.TableTop;
 import dev.loadstar.sources.table.RawTable;
@@ -95,12 +96,14 @@ final class XlsxTable implements RawTable {
     }
 
     private TableTop top(List<Line> first) {
+        List<TableTop.Line> above = first.stream()
+                .filter(line -> line.number() <= header.number())
+                .map(XlsxTable::numbered)
+                .toList();
+        int titles = Math.max(0, above.size() - spec.options().layout().headerHeight());
         return new TableTop(
-                first.stream()
-                        .filter(line -> line.number() < header.number())
-                        .map(line -> new TableTop.Line(line.number(), line.texts()))
-                        .toList(),
-                new TableTop.Line(header.number(), header.texts()),
+                above.subList(0, titles),
+                above.isEmpty() ? List.of(numbered(header)) : above.subList(titles, above.size()),
                 first.stream()
                         .filter(line -> line.number() > header.number())
                         .map(Line::texts)
@@ -137,7 +140,30 @@ final class XlsxTable implements RawTable {
             throw Fault.DATA.failure("The sheet " + Values.show(sheet) + " of " + file.name()
                     + " has no header. Check `sheet`" + (skip.isPresent() ? " and `skip`." : "."));
         }
-        return skip.isPresent() ? first.get(0) : new HeaderChoice(first, spec.looseDeclared()).header();
+        Line found = skip.isPresent() ? first.get(0) : new HeaderChoice(first, spec.looseDeclared()).header();
+        int height = spec.options().layout().headerHeight();
+        int top = HeaderRows.first(first.stream().map(XlsxTable::numbered).toList(), first.indexOf(found), height);
+        if (top + height > first.size()) {
+            throw Fault.DATA.failure("The sheet " + Values.show(sheet) + " of " + file.name() + " ends within the "
+                    + height + " rows of `header_rows`.");
+        }
+        return joined(first.subList(top, top + height));
+    }
+
+    /** The rows of a header as one line, which has the number of the last. */
+    private static Line joined(List<Line> rows) {
+        List<String> names = HeaderRows.names(rows.stream().map(Line::texts).toList());
+        NavigableMap<Integer, TypedCell> cells = new TreeMap<>();
+        for (int column = 0; column < names.size(); column++) {
+            if (!names.get(column).isEmpty()) {
+                cells.put(column, TypedCell.text(names.get(column)));
+            }
+        }
+        return new Line(rows.get(rows.size() - 1).number(), cells, Set.of());
+    }
+
+    private static TableTop.Line numbered(Line line) {
+        return new TableTop.Line(line.number(), line.texts());
     }
 
     @Override

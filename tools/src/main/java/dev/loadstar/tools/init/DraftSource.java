@@ -1,6 +1,5 @@
 package dev.loadstar.tools.init;
 
-import dev.loadstar.spi.source.LayoutOptions;
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.tools.init.types.Declared;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /** One source of the draft, which gains options, types and notes as the data is examined. */
 final class DraftSource {
@@ -43,11 +43,16 @@ final class DraftSource {
         this.name = name;
         this.subject = subject;
         this.listed = listed;
-        LayoutOptions framing = listed.detected().layout();
+        listed.detected().encoding().ifPresent(charset -> options.put("encoding", YamlWriter.value(charset.name())));
         listed.detected().skip().ifPresent(lines -> options.put("skip", lines.toString()));
-        framing.header().ifPresent(header -> options.put("header", header.toString()));
-        framing.skipFooter().ifPresent(rows -> options.put("skip_footer", rows.toString()));
-        framing.quote().ifPresent(mark -> options.put("quote", YamlWriter.value(framing.quoteName())));
+        listed.detected().layout().given().forEach((option, value) -> options.put(option, written(value)));
+    }
+
+    private static String written(Object value) {
+        if (value instanceof List<?> items) {
+            return items.stream().map(DraftSource::written).collect(Collectors.joining(", ", "[", "]"));
+        }
+        return value instanceof String text ? YamlWriter.value(text) : value.toString();
     }
 
     /** @param urlVariable the environment variable that stands for a URL with a secret in it */

@@ -17,10 +17,12 @@ import dev.loadstar.model.Question;
 import dev.loadstar.spi.backend.Backend;
 import dev.loadstar.spi.backend.Warehouse;
 import dev.loadstar.spi.source.ListedTable;
+import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceProvider;
 import dev.loadstar.tools.init.dashboard.Dashboard;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -33,6 +35,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -56,7 +59,10 @@ public final class Drafter {
         urlVariable = name.toUpperCase(Locale.ROOT) + "_SOURCE_URL";
     }
 
-    public Draft run(String from) {
+    public Draft run(String from, Optional<String> encodingName) {
+        Optional<Charset> encoding = encodingName.map(given -> ReadOptions.encodingNamed(given)
+                .orElseThrow(() -> Fault.MODEL.failure(
+                        "--encoding takes a name such as windows-1252, gbk or utf-16le, not '" + given + "'.")));
         Model blank = new ModelReader(Map.of(), Map.of(), List.of()).parse("name: draft");
         Backend backend = context.backend(blank);
         Warehouse host = context.scratchHost(blank);
@@ -88,7 +94,7 @@ public final class Drafter {
                         () -> space.beside(host),
                         some -> sources(some).toString(),
                         notes);
-                return draft(sources(from), trials, file);
+                return draft(sources(from, encoding), trials, file);
             } catch (LoadstarException e) {
                 if (created) {
                     Files.deleteIfExists(project);
@@ -182,11 +188,11 @@ public final class Drafter {
         progress.finished(step, Duration.ofNanos(System.nanoTime() - start));
     }
 
-    private List<DraftSource> sources(String from) {
+    private List<DraftSource> sources(String from, Optional<Charset> encoding) {
         SourceContext context = new SourceContext(project, ZoneOffset.UTC, false, progress);
         List<ListedTable> found = new ArrayList<>();
         ServiceLoader.load(SourceProvider.class, SourceProvider.class.getClassLoader())
-                .forEach(provider -> found.addAll(provider.list(from, context)));
+                .forEach(provider -> found.addAll(provider.list(from, encoding, context)));
         if (found.isEmpty()) {
             throw Fault.MODEL.failure(
                     from.startsWith("jdbc:") || from.contains("://")

@@ -92,19 +92,15 @@ record TrialBuilds(
         Optional<LoadstarException> failure = failureOf(source);
         if (failure.filter(found -> found.getMessage().contains("the file's `encoding`"))
                 .isPresent()) {
-            source.options.put("encoding", "windows-1252");
-            failure = failureOf(source);
+            // Leaving the file out would write a model, which a second init does not overwrite.
+            throw Fault.DATA.failure(
+                    failure.get().getMessage().replaceFirst("(?s) Give source '\\w+' the file's `encoding`.*", "")
+                            + " Name the encoding with --encoding, such as windows-1252, gbk or utf-16le: init guesses none.");
         }
         if (failure.filter(found -> found.getMessage().contains("`bad_values: reject`"))
                         .isPresent()
                 && setAside(source)) {
             failure = Optional.empty();
-        }
-        if (failure.isEmpty() && source.options.containsKey("encoding")) {
-            notes.warn(
-                    source.notes,
-                    source.listed.origin().shown() + " is not UTF-8. `encoding: windows-1252` is an assumption:"
-                            + " check that its accented letters come out right.");
         }
         return failure;
     }

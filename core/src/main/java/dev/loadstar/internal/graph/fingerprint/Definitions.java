@@ -28,6 +28,8 @@ import dev.loadstar.spi.source.Mapping;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
+import dev.loadstar.spi.source.layout.LineOptions;
+import dev.loadstar.spi.source.layout.RowOptions;
 import dev.loadstar.type.Column;
 import java.nio.charset.Charset;
 import java.time.DayOfWeek;
@@ -286,7 +288,30 @@ public final class Definitions {
                 + ", sheet=" + optional(options.sheet())
                 + ", unnest=" + optional(options.unnest())
                 + (options.layout().hasHeader() ? "" : ", header=false")
+                + cells(options.layout())
                 + "]";
+    }
+
+    /** The options of a layout that change cells or their names. */
+    private static String cells(LayoutOptions layout) {
+        LineOptions lines = layout.lines();
+        RowOptions rows = layout.rows();
+        return (layout.headerHeight() == 1 ? "" : ", headerRows=" + layout.headerHeight())
+                + lines.escapeMark().map(mark -> ", escape=" + mark).orElse("")
+                + lines.commentMark().map(mark -> ", comment=" + mark).orElse("")
+                + (lines.widths().isEmpty()
+                        ? ""
+                        : ", widths=" + list(lines.widths().stream().map(String::valueOf)))
+                + (rows.trims() ? "" : ", trim=false")
+                + (rows.fillDown().isEmpty() ? "" : ", fillDown=" + list(rows.fillDown().stream()))
+                + rows.unpivot()
+                        .map(unpivot -> ", unpivot="
+                                + list(
+                                        list(unpivot.keep().stream()),
+                                        unpivot.name(),
+                                        unpivot.value(),
+                                        list(unpivot.excluded().stream())))
+                        .orElse("");
     }
 
     /** All but a source's name and origin: while this stays the same, a unit that is unchanged reads the same. */
@@ -300,7 +325,14 @@ public final class Definitions {
         LayoutOptions framing = spec.options().layout();
         return framing.header().map(header -> " header=" + header).orElse("")
                 + framing.skipFooter().map(rows -> " skipFooter=" + rows).orElse("")
-                + framing.quote().map(mark -> " quote=" + framing.quoteName()).orElse("");
+                + framing.quote().map(mark -> " quote=" + framing.quoteName()).orElse("")
+                + framing.headerRows().map(rows -> " headerRows=" + rows).orElse("")
+                + framing.lines().escape().map(mark -> " escape=" + (int) mark).orElse("")
+                + framing.lines()
+                        .comment()
+                        .map(mark -> " comment=" + (int) mark)
+                        .orElse("")
+                + (framing.lines().padsShortRows() ? " shortRows=pad" : "");
     }
 
     /** Without a header, the order of the declared names decides which cell a column has. */
