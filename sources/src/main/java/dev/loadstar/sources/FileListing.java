@@ -18,6 +18,7 @@ import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
+import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -42,8 +44,11 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
     List<ListedTable> of(List<Path> files) {
         try (Archives archives = new Archives(spec("", ReadOptions.NONE, List.of()), Progress.SILENT)) {
             Map<String, List<List<ListedTable>>> runs = new LinkedHashMap<>();
+            Set<String> unpacked = files.stream()
+                    .map(file -> likeness(file.toString(), file.toFile().length()))
+                    .collect(Collectors.toSet());
             for (Path file : files) {
-                tablesByPath(file, archives)
+                tablesByPath(file, archives, unpacked)
                         .forEach((path, tables) -> runs.computeIfAbsent(
                                         SERIAL.matcher(path).replaceAll("*"), glob -> new ArrayList<>())
                                 .add(tables));
@@ -55,7 +60,12 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
         }
     }
 
-    private Map<String, List<ListedTable>> tablesByPath(Path file, Archives archives) {
+    /** A downloaded archive often lies beside what was unpacked from it, which is known by its name and size. */
+    private static String likeness(String path, long size) {
+        return new File(path).getName() + "/" + size;
+    }
+
+    private Map<String, List<ListedTable>> tablesByPath(Path file, Archives archives, Set<String> unpacked) {
         Optional<FileFormat> format = DataFile.formatNamed(file.toString());
         if (format.isEmpty() && !Archives.isNamedZip(file.toString())) {
             return Map.of();
@@ -68,7 +78,9 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
             for (DataFile member : inside) {
                 // The next delivery's only member may have another name.
                 String named = inside.size() == 1 ? path : member.name();
-                tables.put(named, tablesIn(member, named));
+                if (format.isPresent() || !unpacked.contains(likeness(member.name(), member.size()))) {
+                    tables.put(named, tablesIn(member, named));
+                }
             }
             return tables;
         } catch (LoadstarException unreadable) {

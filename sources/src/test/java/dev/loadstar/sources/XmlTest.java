@@ -95,8 +95,10 @@ class XmlTest {
         assertThat(xml("<!DOCTYPE a SYSTEM '" + other + "'><a><r>1</r><r>2</r></a>")
                         .rows())
                 .hasSize(2);
-        for (String type :
-                new String[] {"SYSTEM '%s'", "[<!ENTITY e SYSTEM '%s'>]", "[<!ENTITY %% p SYSTEM '%s'> %%p;]"}) {
+        assertThat(xml("<!DOCTYPE a SYSTEM '" + other + "'><a><r n='&e;'/><r/></a>")
+                        .failure(Fault.DATA))
+                .contains("malformed XML", "\"e\"");
+        for (String type : new String[] {"[<!ENTITY e SYSTEM '%s'>]", "[<!ENTITY %% p SYSTEM '%s'> %%p;]"}) {
             assertThat(xml("<!DOCTYPE a " + type.formatted(other) + ">" + rows).failure(Fault.DATA))
                     .contains("external entity");
         }

@@ -120,9 +120,11 @@ class ZipTest {
         zip("day1.zip", "items.csv", "n,m\n1,2\n", "sales.csv", "a,b\n1,2\n");
         zip("day2.zip", "items.csv", "n,m\n3,4\n", "sales.csv", "a,b\n3,4\n");
         zip("one.zip", "x.csv", "c,d\n1,2\n");
+        zip("unpacked.zip", "y.csv", "e,f\n1,2\n");
+        Files.writeString(project.resolve("y.csv"), "e,f\n1,2\n");
         SourceContext context = new SourceContext(project, ZoneOffset.UTC, false, Progress.SILENT);
         assertThat(new BuiltInSources().list(project.toString(), Optional.empty(), context))
                 .extracting(table -> table.name() + " " + table.origin().shown())
-                .containsExactly("items day*.zip/items.csv", "sales day*.zip/sales.csv", "one one.zip");
+                .containsExactly("items day*.zip/items.csv", "sales day*.zip/sales.csv", "one one.zip", "y y.csv");
     }
 }

@@ -9,9 +9,9 @@ import dev.loadstar.ledger.Progress;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.SourceSpec;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,13 +23,17 @@ import java.util.regex.Pattern;
 public final class Archives implements AutoCloseable {
     private static final Pattern JUNK = Pattern.compile("(?is)(?:.*/)?(?:(?:__MACOSX/|\\.(?!\\./)[^./]|~\\$).*"
             + "|thumbs\\.db|desktop\\.ini|(?:readme|licen[sc]e)(?:\\.txt|\\.md)?)");
-    private static final byte[] MAGIC = {'P', 'K', 3, 4};
+
+    /** How an archive begins, with members and without. */
+    private static final Set<String> STARTS = Set.of("PK\3\4", "PK\5\6");
+
     private static final String WORKBOOK_PART = "[Content_Types].xml";
     private static final int MOST_NAMED = 5;
 
     private final SourceSpec spec;
     private final Progress progress;
     private final List<ZipArchive> archives = new ArrayList<>();
+    private final List<String> leftOut = new ArrayList<>();
 
     /**
      * A file that a source's path or URL leads to.
@@ -58,6 +62,14 @@ public final class Archives implements AutoCloseable {
             throw Fault.MODEL.failure("Source '" + spec.name() + "': " + first.name() + " has no member "
                     + Values.show(wanted) + ". " + Names.suggest(wanted, visible(list(first.name(), first.path()))));
         }
+        if (!leftOut.isEmpty()) {
+            progress.warned("Source '" + spec.name() + "' does not read " + Names.firstOf(leftOut, MOST_NAMED)
+                    + ". To choose an archive's members, name them as in "
+                    + (spec.origin() instanceof Origin.Remote
+                            ? "`url: https://host/x.zip#*.csv`."
+                            : "`path: x.zip/*.csv`."));
+            leftOut.clear();
+        }
         return files;
     }
 
@@ -84,7 +96,7 @@ public final class Archives implements AutoCloseable {
                             && DataFile.formatNamed(file.fileName()).isEmpty());
         }
         return DataFile.formatNamed(file.fileName()).isEmpty()
-                && Arrays.equals(whole(file).read(in -> in.readNBytes(MAGIC.length)), MAGIC)
+                && STARTS.contains(new String(whole(file).read(in -> in.readNBytes(4)), StandardCharsets.ISO_8859_1))
                 && !list(file.name(), file.path()).containsKey(WORKBOOK_PART);
     }
 
@@ -138,13 +150,7 @@ public final class Archives implements AutoCloseable {
                                     + "' a `format`, or unpack an archive that is inside another."));
         }
         Set<String> read = Set.copyOf(data);
-        List<String> others = Lists.filter(all, inner -> !read.contains(inner));
-        if (!others.isEmpty()) {
-            progress.warned(file.name() + " also has " + Names.firstOf(others, MOST_NAMED) + ", which source '"
-                    + spec.name() + "' does not read. To choose the members, end its "
-                    + (spec.origin() instanceof Origin.Remote ? "`url` with #" : "`path` with /") + data.get(0)
-                    + " or a glob.");
-        }
+        all.stream().filter(inner -> !read.contains(inner)).forEach(inner -> leftOut.add(file.name() + "/" + inner));
         return data;
     }
 

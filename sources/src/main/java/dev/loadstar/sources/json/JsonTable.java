@@ -40,6 +40,7 @@ public final class JsonTable implements RawTable {
     private List<Field> fields = new ArrayList<>();
     private final List<JsonPath> columns = new ArrayList<>();
     private Discovery found;
+    private final List<String> warnings = new ArrayList<>();
 
     /** The other files of the source are opened only if this one lacks the array to unnest. */
     public JsonTable(DataFile file, SourceSpec spec, Collection<DataFile> all) {
@@ -85,6 +86,16 @@ public final class JsonTable implements RawTable {
             columns.add(member);
             fields.add(member.tally.field(member.name).nested(member.parents(), member.holdsArrays));
         });
+    }
+
+    /** Adds a warning about what the objects were made from. */
+    public void warn(String warning) {
+        warnings.add(warning);
+    }
+
+    @Override
+    public List<String> warnings() {
+        return List.copyOf(warnings);
     }
 
     public boolean hasRows() {

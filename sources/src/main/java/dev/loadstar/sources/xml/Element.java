@@ -32,6 +32,26 @@ final class Element {
         return new Reading(cursor, kept).element(shape, null);
     }
 
+    /** The same for a root whose {@code kept} children each occur once. It stops after the last, which is mostly above the rows. */
+    static Element readHead(XmlCursor cursor, Shape root, Predicate<Shape> kept) {
+        Element element = ofTag(cursor.at(), root);
+        long left = root.children.values().stream().filter(kept).count();
+        while (left > 0) {
+            XmlCursor.Step step = cursor.next();
+            Shape child =
+                    step == XmlCursor.Step.START ? root.children.get(cursor.at().getName()) : null;
+            if (child != null && kept.test(child)) {
+                element.members.put(child, List.of(read(cursor, child, kept)));
+                left--;
+            } else if (step == XmlCursor.Step.START) {
+                cursor.skipElement();
+            } else if (step != XmlCursor.Step.TEXT) {
+                break;
+            }
+        }
+        return element;
+    }
+
     /** Only the attributes of the element that has just begun. */
     static Element ofTag(XMLStreamReader at, Shape shape) {
         Element element = new Element(shape);

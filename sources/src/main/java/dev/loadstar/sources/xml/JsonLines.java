@@ -37,6 +37,7 @@ final class JsonLines extends InputStream {
     /** The key of each of their values, and of each row's own text. */
     private final Map<Shape, String> keys = new HashMap<>();
 
+    private final Set<Shape> single;
     private final Walk main;
     private final Map<Shape, Walk> ahead = new HashMap<>();
     private final List<Element> around = new ArrayList<>();
@@ -71,6 +72,7 @@ final class JsonLines extends InputStream {
         readAhead = outer.stream()
                 .filter(shape -> shape.children.values().stream().anyMatch(this::isSingleValue))
                 .collect(Collectors.toSet());
+        single = root.andBelow().filter(this::isSingleValue).collect(Collectors.toSet());
         main = new Walk();
     }
 
@@ -115,7 +117,9 @@ final class JsonLines extends InputStream {
         Element values(Shape wanted) throws IOException {
             for (Shape shape = next(); shape != null; shape = next()) {
                 if (shape == wanted) {
-                    return Element.read(cursor, shape, JsonLines.this::isSingleValue);
+                    return shape == root
+                            ? Element.readHead(cursor, root, single::contains)
+                            : Element.read(cursor, shape, single::contains);
                 }
                 open.push(shape);
             }

@@ -7,22 +7,24 @@ import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.BufferedReader;
-import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.Reader;
+import java.io.PushbackReader;
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import javax.xml.stream.events.EntityDeclaration;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 
 /** One pass over an XML file, within limits, that opens nothing else. */
@@ -32,6 +34,10 @@ final class XmlCursor implements AutoCloseable {
     private static final int MOST_ENTITIES = 1_000;
     private static final int MOST_EXPANSIONS = 1_000_000;
     private static final int MOST_EXPANDED = 50_000_000;
+
+    private static final int PROLOG = 1 << 13;
+    private static final Pattern EXTERNAL_DTD = Pattern.compile(
+            "(?s)(?:\\s++|<\\?.*?\\?>|<!--.*?-->)*+<!DOCTYPE\\s++[^\\s\\[>]++\\s++((?:SYSTEM|PUBLIC)(?:\\s++(?:\"[^\"]*+\"|'[^']*+')){1,2})");
 
     /** What the file has next. Comments and processing instructions are passed over. */
     enum Step {
@@ -44,7 +50,7 @@ final class XmlCursor implements AutoCloseable {
     private final DataFile file;
     private final SourceSpec spec;
     private final Charset charset;
-    private final Reader characters;
+    private final PushbackReader characters;
     private final XMLStreamReader parser;
     private long sinceEvent;
     private int depth;
@@ -63,7 +69,7 @@ final class XmlCursor implements AutoCloseable {
         this.spec = spec;
         charset = spec.options().encoding().orElseGet(() -> declaredCharset(file, spec));
         BufferedReader text = new BufferedReader(new InputStreamReader(file.open(), charset.newDecoder()));
-        characters = new FilterReader(text) {
+        characters = new PushbackReader(text, PROLOG) {
             /** The parser holds all of a tag or a comment. */
             @Override
             public int read(char[] letters, int offset, int length) throws IOException {
@@ -83,11 +89,25 @@ final class XmlCursor implements AutoCloseable {
             for (int left = skipped(); left > 0 && text.readLine() != null; ) {
                 left--;
             }
+            blankOutExternalDtd();
             parser = factory(bounded).createXMLStreamReader(characters);
         } catch (IOException | XMLStreamException e) {
             close();
             throw failure(e);
         }
+    }
+
+    /** While a DTD that it has not read might declare an entity, the parser drops that from an attribute without a word. */
+    private void blankOutExternalDtd() throws IOException {
+        char[] start = new char[PROLOG];
+        int length = IOUtils.read(characters, start);
+        Matcher external = EXTERNAL_DTD.matcher(new String(start, 0, length));
+        if (external.lookingAt()) {
+            for (int i = external.start(1); i < external.end(1); i++) {
+                start[i] = start[i] == '\n' ? '\n' : ' ';
+            }
+        }
+        characters.unread(start, 0, length);
     }
 
     private static Charset declaredCharset(DataFile file, SourceSpec spec) {
@@ -219,7 +239,9 @@ final class XmlCursor implements AutoCloseable {
         if (cause instanceof IOException unread) {
             return file.unreadable(unread);
         }
-        String reason = String.valueOf(e.getMessage()).replaceFirst("(?s)^ParseError at .*?Message: ", "");
+        String reason = String.valueOf(e.getMessage())
+                .replaceFirst("(?s)^ParseError at .*?Message: ", "")
+                .replaceFirst("^http\\S*PrefixUnbound.*", "a name has a prefix that no xmlns declares.");
         if (reason.matches("(?s)JAXP0001000[147].*")) {
             return pastLimit("its entities expand more than " + Counts.of(MOST_EXPANSIONS, "time")
                     + ", or to more than " + Counts.of(MOST_EXPANDED, "character"));

@@ -33,7 +33,15 @@ public final class XmlTable {
                 TypedCell::text,
                 false,
                 true);
-        return new JsonTable(lines, ofValues(spec)).withDeclared();
+        JsonTable table = new JsonTable(lines, ofValues(spec)).withDeclared();
+        rows.stream()
+                .flatMap(row ->
+                        row.andBelow().skip(1).filter(inner -> inner.name.equals(row.name) && inner.hasMembers()))
+                .findFirst()
+                .ifPresent(inner -> table.warn(file.name() + " has " + Values.show(inner.name.getLocalPart())
+                        + " elements inside its rows, which are fields and no rows. To read those, give another source `unnest: "
+                        + elements.nameOf(inner) + "`."));
+        return table;
     }
 
     /** The values of {@code unnest} that are likely to give a table. */

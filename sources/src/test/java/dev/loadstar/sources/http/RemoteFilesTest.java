@@ -16,6 +16,7 @@ import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -34,6 +35,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -125,6 +128,23 @@ class RemoteFilesTest {
                 .hasMessageContaining(reason)
                 .hasMessageNotContaining("secret")
                 .hasNoCause();
+    }
+
+    @Test
+    void readsTheMembersOfAnArchive() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+            zip.putNextEntry(new ZipEntry("a.csv"));
+            zip.putNextEntry(new ZipEntry("b.csv"));
+        }
+        server.createContext("/t.zip", exchange -> {
+            exchange.sendResponseHeaders(200, bytes.size());
+            bytes.writeTo(exchange.getResponseBody());
+            exchange.close();
+        });
+        String url = url(server, "", "t.zip");
+        assertThat(fetch(false, url)).extracting(DataFile::name).containsExactly(url + "/a.csv", url + "/b.csv");
+        assertThat(fetch(false, url + "#b*")).extracting(DataFile::name).containsExactly(url + "/b.csv");
     }
 
     private List<Path> cached() throws IOException {
