@@ -3,6 +3,7 @@ package dev.loadstar.tools.init;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.ListedTable;
+import dev.loadstar.tools.init.words.NameKinds;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,11 +82,14 @@ final class CompositeLinks {
             return List.of();
         }
         List<StagedColumn> declared = named(table, table.source().listed.key());
+        // A table that says nothing besides its key links things, and describes none.
+        int telling = Lists.filter(table.columns(), column -> !NameKinds.isHousekeeping(column.name()))
+                .size();
         if (!declared.isEmpty()) {
-            return probe.isKey(table, declared) ? declared : List.of();
+            return declared.size() < telling && probe.isKey(table, declared) ? declared : List.of();
         }
         List<StagedColumn> first = table.columns().stream()
-                .limit(Math.max(0, Math.min(MOST_PARTS, table.columns().size() - 1)))
+                .limit(Math.min(MOST_PARTS, Math.max(0, telling - 1)))
                 .takeWhile(column ->
                         column.canBeKey() && !NameHints.has(column.name(), "year|quarter|month|week|day|period"))
                 .toList();

@@ -47,8 +47,11 @@ final class FlatTableSplitter {
         keys(this::isLabel).forEach(this::entity);
         for (StagedColumn label : keys(this::isLabel)) {
             if (label.distinct() <= MOST_LABELS && groups.stream().noneMatch(group -> isAbout(label, group.name()))) {
-                groups.add(
-                        new Group(label.name(), Optional.of(label), List.of(label), "A label that many rows share."));
+                groups.add(new Group(
+                        label.name().replaceFirst("(?<=.)_id$", ""),
+                        Optional.of(label),
+                        List.of(label),
+                        "A label that many rows share."));
             }
         }
         return groups;

@@ -17,7 +17,9 @@ record Link(StagedTable from, List<StagedColumn> columns, StagedTable to, List<S
     /** The name of its role, such as {@code buyer} for {@code buyer_id}. */
     String role() {
         String name = from.plainName(columns.get(0));
-        return isComposite() || Names.loose(name).equals(Names.loose(to.plainName(keys.get(0))))
+        return isComposite()
+                        || NameHints.stem(name).equals("id")
+                        || Names.loose(name).equals(Names.loose(to.plainName(keys.get(0))))
                 ? to.subject()
                 : NameHints.legal(NameHints.stem(name), "role", 40);
     }
@@ -25,6 +27,10 @@ record Link(StagedTable from, List<StagedColumn> columns, StagedTable to, List<S
     /** Its columns, as an expression names them after a join. An empty owner is the source. */
     List<String> by(String owner) {
         return Lists.map(columns, column -> DraftTable.qualified(owner, column));
+    }
+
+    Link reversed() {
+        return new Link(to, keys, from, columns, true);
     }
 
     String unmatched() {

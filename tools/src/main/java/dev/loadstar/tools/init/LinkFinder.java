@@ -116,6 +116,13 @@ final class LinkFinder {
                             + " match.");
                 }
             } else if (probe.identifies(to, key)) {
+                if (!expected) {
+                    from.source()
+                            .notes
+                            .add("Check: " + from.label(column) + " is taken as a reference to " + to.label(key)
+                                    + ", although its name does not say so: " + Counts.of(overlap.rows(), "row")
+                                    + " of " + column.present() + " match.");
+                }
                 return Optional.of(new Link(from, List.of(column), to, List.of(key), key.distinct() == key.present()));
             } else if (expected) {
                 refusals.add(refusal + "that has " + Counts.of(key.present() - key.distinct(), "repeat")
@@ -177,6 +184,7 @@ final class LinkFinder {
             if (to.equals(from)) {
                 identifier
                         .filter(key -> !key.equals(column)
+                                && !NameKinds.isQuantity(from.plainName(column))
                                 && NameKinds.isSuperior(NameHints.stem(from.plainName(column)), from.subject()))
                         .ifPresent(key -> proposals.add(new Proposal(to, key, Reason.NAMED)));
                 continue;
@@ -199,7 +207,8 @@ final class LinkFinder {
         }
         proposals.sort(Comparator.comparing(Proposal::reason)
                 .thenComparing(proposal -> !isNamedAfter(from.plainName(column), proposal.to()))
-                .thenComparingLong(proposal -> proposal.to().rows()));
+                .thenComparing(proposal -> !proposal.to().owns(proposal.key()))
+.thenComparingLong(proposal -> proposal.to().rows()));
         return proposals;
     }
 
@@ -213,19 +222,20 @@ final class LinkFinder {
         String keyName = to.plainName(key);
         boolean isOwnKey = identifier(from).equals(Optional.of(column));
         if (NameHints.endsWith(stem, NameKinds.thing(to.subject()))
-                && (isNamedAfter(name, to) || !NameKinds.isQuantity(stem))
+                && (isNamedAfter(name, to) || !NameKinds.isQuantity(name))
+                && !stem.endsWith("sub_" + to.subject())
                 && !keyName.equals("row_id")
                 && !from.subject().equals(to.subject())
                 && !stem.equals(from.subject())) {
             return Optional.of(Reason.NAMED);
         }
-        if (isOwnKey && from.owns(column)) {
+        if (isOwnKey && from.owns(column) && (from.isUnique(column) || !to.owns(key))) {
             return Optional.empty();
         }
         if (NameHints.endsWith(name, keyName)
                 && !keyName.matches("id|row_id|code|key|uuid|name|number|no")
                 && (key.isText() || NameHints.isIdentifier(keyName))
-                && !NameKinds.isQuantity(stem)
+                && !NameKinds.isQuantity(name)
                 && (to.owns(key) || !from.isUnique(column) || from.rows() < to.rows())) {
             // Two tables may draw their keys from one series without referring to each other.
             return Optional.of(isOwnKey && !to.owns(key) ? Reason.SYNONYM : Reason.NAMED);

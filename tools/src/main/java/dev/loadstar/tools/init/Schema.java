@@ -3,6 +3,7 @@ package dev.loadstar.tools.init;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.tools.init.words.NameKinds;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,12 +26,13 @@ final class Schema {
     Schema(List<StagedTable> tables, DataProbe probe, Notes notes) {
         this.probe = probe;
         List<Link> found = new LinkFinder(tables, probe, notes).find();
-        links = Lists.filter(found, link -> !link.from().equals(link.to()));
+        links = new ArrayList<>(Lists.filter(found, link -> !link.from().equals(link.to())));
         loops = Lists.filter(found, link -> link.from().equals(link.to()) && link.joinable());
         for (StagedTable table : tables) {
             keys.put(table, KeyFinder.of(table, found, probe, notes));
             table.source().key = Lists.map(keyOf(table), StagedColumn::reference);
         }
+        links.replaceAll(link -> isExtension(link) ? link.reversed() : link);
         tables.forEach(table -> bridge(table).ifPresent(bridge -> bridges.put(table, bridge)));
         bridges.replaceAll((table, bridge) -> usedSideFirst(bridge));
     }
@@ -86,8 +88,7 @@ final class Schema {
                 && (linksFrom(table).isEmpty() || !NameHints.isEvent(table.subject()))
                 && linksFrom(table).stream()
                         .allMatch(link -> NameKinds.isDescriptive(link.to().subject()))
-                && contents(table).stream()
-                        .noneMatch(column -> column.isMeasure() || column.type().hasDate());
+                && onlyDescribes(table);
     }
 
     /** An event that others refer to, as an invoice's lines do. It is a fact as well as a dimension. */
@@ -108,7 +109,9 @@ final class Schema {
         }
         // What is measured of a pair, as a supplier's stock of a part is.
         boolean measuresPairs = keyOf(table).size() > 1
-                && references(table).containsAll(keyOf(table))
+                && (references(table).containsAll(keyOf(table))
+                        || keyOf(table).stream()
+                                .allMatch(part -> NameHints.isIdentifier(part.name()) && !table.owns(part)))
                 && contents(table).stream().anyMatch(StagedColumn::isMeasure);
         return measuresPairs
                 || (refers
@@ -149,6 +152,26 @@ final class Schema {
                 column -> !structure.contains(column) && !NameKinds.isHousekeeping(table.plainName(column)));
     }
 
+    /** Whether the link's table only says more of the rows that it refers to, one to one. It is then their lookup, and no fact. */
+    private boolean isExtension(Link link) {
+        StagedTable table = link.from();
+        return link.joinable()
+                && !link.isComposite()
+                && table.isUnique(link.columns().get(0))
+                && link.columns().get(0).equals(table.columns().get(0))
+                && linksFrom(table).size() == 1
+                && linksTo(table).isEmpty()
+                && linksTo(link.to()).size() > 1
+                && !NameHints.isEvent(table.subject())
+                && !isHeader(link.to())
+                && onlyDescribes(table);
+    }
+
+    private boolean onlyDescribes(StagedTable table) {
+        return contents(table).stream()
+                .noneMatch(column -> column.isMeasure() || column.type().hasDate());
+    }
+
     private Optional<Bridge> bridge(StagedTable table) {
         List<Link> sides = linksFrom(table);
         if (sides.size() != 2
@@ -159,7 +182,7 @@ final class Schema {
                                 || isLineOf(table, NameKinds.thing(side.to().subject())))) {
             return Optional.empty();
         }
-        boolean named = sides.stream().allMatch(side -> mention(table, side) >= 0);
+        boolean named = isNamedForBoth(table, sides);
         boolean unique = probe.isKey(table, references(table));
         List<StagedColumn> rest =
                 Lists.filter(contents(table), column -> !(named && NameKinds.isCreation(column.name())));
@@ -176,6 +199,15 @@ final class Schema {
         return onlyLinks && (named || (unique && !numbered && !NameHints.isEvent(table.subject())))
                 ? Optional.of(new Bridge(table, sides, weight))
                 : Optional.empty();
+    }
+
+    /** Whether the name is that of both sides and says no more, as {@code film_actor} does. */
+    private static boolean isNamedForBoth(StagedTable table, List<Link> sides) {
+        String rest = Names.loose(table.subject());
+        for (Link side : sides) {
+            rest = rest.replaceFirst(Names.loose(NameKinds.thing(side.to().subject())) + "(?:header|e?s)?", "+");
+        }
+        return rest.matches("\\+(?:to|has|x|2)?\\+(?:link|map|mapping|xref|rel|bridge|assignment)?");
     }
 
     /** Where the table's name has that of a side, or -1. */

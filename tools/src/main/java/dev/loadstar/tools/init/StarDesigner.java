@@ -141,8 +141,11 @@ final class StarDesigner {
                         Lists.map(own, StagedColumn::expression),
                         List.of());
             }
-        } else if (schema.linksFrom(table).isEmpty()) {
-            for (FlatTableSplitter.Group group : new FlatTableSplitter(table, key, probe).groups()) {
+        }
+        if (!header && schema.linksFrom(table).isEmpty()) {
+            List<StagedColumn> staying =
+                    Lists.concat(key, schema.parentOf(table).map(Link::columns).orElse(List.of()));
+            for (FlatTableSplitter.Group group : new FlatTableSplitter(table, staying, probe).groups()) {
                 fact.role(
                         NameHints.legal(group.name(), "dimension", 40),
                         dimensions.split(table, group),

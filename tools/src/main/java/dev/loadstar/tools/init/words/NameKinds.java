@@ -31,16 +31,18 @@ public final class NameKinds {
 
     /** Whether a column with this stem names the row above its own, in a table of this subject. */
     public static boolean isSuperior(String stem, String subject) {
-        return Words.of(stem).matches("parent(?:_.*)?|.*_parent")
-                || (ends(stem, "manager|mgr|boss|supervisor|superior|reports_to|managed_by|lead")
+        String title = stem.replaceFirst("(?<=.)_?" + subject + "$", "");
+        return ends(title, "parent")
+                || (ends(title, "manager|mgr|boss|supervisor|superior|reports_to|managed_by|lead")
                         && ends(
                                 subject,
                                 "employee|emp|staff|person|worker|user|member|agent|rep|seller|personnel|hr|org"));
     }
 
-    /** A number of things, or a rank, although it may end in a table's name: {@code units_on_order}. */
+    /** A number of things, a rank or a flag, although it may end in a table's name: {@code units_on_order}. */
     public static boolean isQuantity(String column) {
-        return Words.of(column).matches("(?:.*_)?(?:sort|display|total|num|count|of|per|on|in|max|min|avg|sub)_[a-z]+");
+        return Words.of(column)
+                .matches("(?:.*_)?(?:sort|display|total|num|count|of|per|on|in|max|min|avg|is|has)_[a-z]+");
     }
 
     /** The part of a whole that a row of a link table stands for. */

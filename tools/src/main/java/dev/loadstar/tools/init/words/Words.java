@@ -38,8 +38,8 @@ public final class Words {
     private static final Pattern ENDING = Pattern.compile("([a-z]{3,}?)(uuid|guid|id|key|code|number|header|details?)");
 
     private static final Pattern ONE_WORD = Pattern.compile(
-            ".*(?:paid|valid|liquid|fluid|solid|grid|void|acid|rapid|humid|hybrid|lipid|pyramid|orchid|madrid|covid|[aeu]id"
-                    + "(?<=raid|maid|said|laid|caid|squid)|(?:r|l|ct|b)oid|[mdh]o[nc]key|turkey|whiskey|jockey|unicode)");
+            ".*(?:paid|raid|maid|said|laid|caid|valid|quid|fluid|solid|grid|void|android|steroid|acid|rapid|humid|hybrid|lipid|pyramid"
+                    + "|orchid|madrid|covid|monkey|donkey|hockey|turkey|whiskey|jockey|unicode)");
 
     private Words() {}
 
