@@ -14,12 +14,15 @@ record Link(StagedTable from, List<StagedColumn> columns, StagedTable to, List<S
         return columns.size() > 1;
     }
 
-    /** The name of its role, such as {@code buyer} for {@code buyer_id}. */
+    /** The name of its role, such as {@code buyer} for {@code buyer_id}, or {@code from_shelf} for {@code from_aisle} and {@code from_slot}. */
     String role() {
         String name = from.plainName(columns.get(0));
-        return isComposite()
-                        || NameHints.stem(name).equals("id")
-                        || Names.loose(name).equals(Names.loose(to.plainName(keys.get(0))))
+        String key = to.plainName(keys.get(0));
+        if (isComposite()) {
+            String before = name.endsWith("_" + key) ? name.substring(0, name.length() - key.length()) : "";
+            return NameHints.legal(before.replaceFirst(to.subject() + "_$", "") + to.subject(), "role", 40);
+        }
+        return name.equals("id") || Names.loose(name).equals(Names.loose(key))
                 ? to.subject()
                 : NameHints.legal(NameHints.stem(name), "role", 40);
     }
