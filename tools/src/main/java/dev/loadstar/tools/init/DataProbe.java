@@ -46,7 +46,8 @@ final class DataProbe {
     StagedTable measure(DraftSource source, Consumer<String> unnameable) {
         Table table = state.existing(TableNames.staging(source.name)).orElseThrow();
         List<Field> fields = state.batchesOf(source.name).iterator().next().fields();
-        List<Field> staged = Lists.filter(fields, field -> field.obstacle().isEmpty() && !source.excluded.contains(Names.loose(field.name())));
+        List<Field> staged = Lists.filter(
+                fields, field -> field.obstacle().isEmpty() && !source.excluded.contains(Names.loose(field.name())));
         List<Column> columns = Staging.dataColumns(table);
         List<StagedColumn> attributes = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {

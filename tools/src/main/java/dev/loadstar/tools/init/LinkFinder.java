@@ -208,7 +208,7 @@ final class LinkFinder {
         proposals.sort(Comparator.comparing(Proposal::reason)
                 .thenComparing(proposal -> !isNamedAfter(from.plainName(column), proposal.to()))
                 .thenComparing(proposal -> !proposal.to().owns(proposal.key()))
-.thenComparingLong(proposal -> proposal.to().rows()));
+                .thenComparingLong(proposal -> proposal.to().rows()));
         return proposals;
     }
 
