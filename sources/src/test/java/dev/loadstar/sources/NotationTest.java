@@ -96,6 +96,12 @@ class NotationTest {
         assertThat(column(cells).failure(type)).contains("t.csv, column 'a'", option);
     }
 
+    @ParameterizedTest
+    @CsvSource({"45473, format: excel", "1719777600250, format: epoch_millis", "2024-06, format: yyyy-MM", "5. Okt 2024, locale"})
+    void namesTheOptionThatMayReadADate(String cell, String option) throws IOException {
+        assertThat(file().of("a,b\n" + cell + ",x\n").failure("date")).contains("`" + option + "`");
+    }
+
     @Test
     void countsTimeFromStoredNumbers() throws Exception {
         assertThat(Reading.parquet(project, "select 1719777600250, 1719777600000001::double, 45473.5::decimal(9,2)")

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -48,6 +49,16 @@ final class DateNotation implements Notation {
             return "M" + dayFirst.charAt(1) + "d" + dayFirst.substring(3);
         }
     }
+
+    private static final List<Map.Entry<Pattern, String>> HINTS = List.of(
+            Map.entry(Pattern.compile("\\d{5}(?:[.,]\\d+)?"), "format: excel"),
+            Map.entry(Pattern.compile("\\d{8}"), "format: yyyyMMdd"),
+            Map.entry(Pattern.compile("\\d{9,10}(?:\\.\\d+)?"), "format: epoch_seconds"),
+            Map.entry(Pattern.compile("\\d{12,13}"), "format: epoch_millis"),
+            Map.entry(Pattern.compile("\\d{15,16}"), "format: epoch_micros"),
+            Map.entry(Pattern.compile("\\d{4}-\\d\\d"), "format: yyyy-MM"),
+            Map.entry(Pattern.compile("\\p{L}{3} \\d{4}"), "format: MMM yyyy"),
+            Map.entry(Form.DAY_AND_NAME.pattern, "locale"));
 
     /** The cells of one form. */
     private static final class Tally {
@@ -139,13 +150,13 @@ final class DateNotation implements Notation {
             Matcher iso = Form.ISO.pattern.matcher(text);
             LocalDate standard = iso.matches() ? date(iso, "month", "day") : null;
             if (standard == null) {
-                throw notOfTheForm(monthFirst);
+                throw notOfTheForm(text, monthFirst);
             }
             return withTime(standard, iso);
         }
         LocalDate date = monthFirst ? date(parts, "day", "month") : date(parts, "month", "day");
         if (date == null) {
-            throw notOfTheForm(monthFirst);
+            throw notOfTheForm(text, monthFirst);
         }
         boolean tied = tally.dayFirst == tally.monthFirst && others.isEmpty();
         if (form.hasTwoOrders() && (tied || Math.min(tally.dayFirst, tally.monthFirst) > 0)) {
@@ -162,8 +173,21 @@ final class DateNotation implements Notation {
         return time == null ? date.toString() : date + " " + clock(time);
     }
 
-    private BadValue notOfTheForm(boolean monthFirst) {
-        return new BadValue("is not a date of the form " + (monthFirst ? form.monthFirst() : form.dayFirst));
+    private BadValue notOfTheForm(String text, boolean monthFirst) {
+        return new BadValue(
+                "is not a date of the form " + (monthFirst ? form.monthFirst() : form.dayFirst) + hint(text));
+    }
+
+    /** The option that may read a cell, in a column of which no cell is a date without one. */
+    private String hint(String text) {
+        if (tally.dates > 0) {
+            return "";
+        }
+        return HINTS.stream()
+                .filter(hint -> hint.getKey().matcher(text).matches())
+                .map(hint -> " (it may need `" + hint.getValue() + "`)")
+                .findFirst()
+                .orElse("");
     }
 
     /** A time of day with two digits for an hour out of 24, or unchanged if it is none. */
