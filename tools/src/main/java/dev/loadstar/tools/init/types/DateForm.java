@@ -43,7 +43,7 @@ public record DateForm(String pattern, Pattern shape) {
             + "|d/M/yy|M/d/yy|d.M.yy|d-M-yy|M-d-yy|yy-MM-dd|d-MMM-yy|d MMM yy|d/MMM/yy|MMM d, yy"
             + "|yyyy-MM|yyyy/MM|M/yyyy|MM-yyyy|MMM yyyy|MMM-yyyy|yyyy-MMM|yyyy MMM|MMM-yy|yyyy-'Q'Q|yyyy'Q'Q|yyyy 'Q'Q|'Q'Q yyyy";
 
-    static final List<DateForm> ALL = Lists.map(Lists.concat(USUAL, List.of(RARER.split("\\|"))), DateForm::of);
+    static final List<DateForm> ALL = Lists.map(Lists.concat(USUAL, List.of(RARER.split("\\|", -1))), DateForm::of);
 
     private static DateForm of(String pattern) {
         String shape = PART.matcher(pattern)
