@@ -116,11 +116,7 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
     /** What files must agree on to be one table: skipping a footer that one of them lacks loses a row. */
     private static SourceSpec reading(ListedTable table) {
         ListedTable.DetectedOptions detected = table.detected();
-        ReadOptions framed = ReadOptions.NONE
-                .with(detected.layout())
-                .withEncoding(detected.encoding())
-                .within(table.sheet(), table.unnest());
-        return spec("", detected.skip().map(framed::withSkip).orElse(framed), detected.names());
+        return spec("", detected.options().within(table.sheet(), table.unnest()), detected.names());
     }
 
     /** The columns of each of a table's files. None if one is unreadable: each is then staged alone, which names that one. */

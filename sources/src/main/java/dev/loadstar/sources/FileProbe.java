@@ -53,7 +53,11 @@ final class FileProbe {
 
     private final DataFile file;
 
-    private FileProbe(DataFile file) {
+    /** Whether it reads only the first rows. */
+    private final boolean brief;
+
+    private FileProbe(DataFile file, boolean brief) {
+        this.brief = brief;
         this.file = file;
     }
 
@@ -65,7 +69,7 @@ final class FileProbe {
         if (!Set.of(FileFormat.CSV, FileFormat.TSV, FileFormat.XLSX).contains(file.format())) {
             return usual;
         }
-        FileProbe probe = new FileProbe(file);
+        FileProbe probe = new FileProbe(file, false);
         return probe.best(ReadOptions.NONE.within(sheet, Optional.empty()).withEncoding(encoding))
                 .map(probe::detected)
                 .orElse(usual);
@@ -119,22 +123,27 @@ final class FileProbe {
             return reading;
         }
         for (int skip = 1; skip <= MOST_TITLES; skip++) {
-            Optional<Reading> below = read(
-                    plain.withSkip(skip),
-                    List.of(),
-                    List.of(file.name() + " has " + Counts.of(skip, "line") + " above its header."));
-            if (below.filter(other -> other.layout().hasHeader()
-                            && other.layout().headerRows().isEmpty()
-                            && other.survey().hasValues()
+            Optional<Reading> below = new FileProbe(file, true)
+                    .read(
+                            plain.withSkip(skip),
+                            List.of(),
+                            List.of(file.name() + " has " + Counts.of(skip, "line") + " above its header."));
+            Reading even = below.filter(other -> other.layout().headerRows().isEmpty()
                             && 10 * other.survey().malformed() < other.survey().rows())
-                    .isPresent()) {
-                return below.get();
-            }
-            if (below.filter(other ->
-                            !other.layout().hasHeader() && other.survey().malformed() == 0)
-                    .isPresent()) {
-                // The rows have begun, and no header was above them.
-                break;
+                    .orElse(null);
+            if (even != null) {
+                // One narrow line above rows of words may be their true header.
+                boolean isHeader = even.layout().hasHeader()
+                        && (even.survey().hasValues()
+                                || (skip > 1
+                                        && even.survey().width()
+                                                > reading.survey().width()));
+                if (isHeader) {
+                    return read(even.options(), List.of(), even.findings()).orElse(reading);
+                }
+                if (even.survey().malformed() == 0) {
+                    break;
+                }
             }
         }
         return reading;
@@ -175,8 +184,7 @@ final class FileProbe {
                 .ifPresent(keep -> warnings.add(file.name()
                         + " has a column for each period. For a row for each, replace their types with those of two new columns, and give its source `unpivot: {keep: "
                         + keep.stream().map(Names::snakeCase).toList() + ", into: [period, value]}`."));
-        return new ListedTable.DetectedOptions(
-                layout, reading.options().skip(), reading.options().encoding(), reading.names(), findings, warnings);
+        return new ListedTable.DetectedOptions(reading.options().with(layout), reading.names(), findings, warnings);
     }
 
     private Optional<Reading> reread(Reading reading, LayoutOptions layout, String finding) {
@@ -195,7 +203,7 @@ final class FileProbe {
             try {
                 RawTable table = table(options, names);
                 if (options.layout().quote().isPresent() || !hasNamesInApostrophes(table)) {
-                    Survey survey = new Survey(table);
+                    Survey survey = new Survey(table, brief);
                     return Optional.of(new Reading(options, names, findings, table.warnings(), survey));
                 }
                 findings.add(file.name() + " has its cells between apostrophes.");

@@ -52,15 +52,18 @@ class FileProbeTest {
             Report,Sales~From,2024-01-01~day,amount~2024-01-02,5~2024-01-03,6 > skip 2 {} > day+amount > 2024-01-02|5 2024-01-03|6
             Account,12,of,Ann~Period,1,to,3~id,name,n~1,a,5~2,b,6 > skip 2 {} > id+name+n > 1|a|5 2|b|6
             Sales,by shop~All regions,net~id,name,n~1,a,5~2,b,6 > skip 2 {} > id+name+n > 1|a|5 2|b|6
+            My report,by Ann~Customers,active~name,city,land~Ann,Rome,It > skip 2 {} > name+city+land > Ann|Rome|It
+            Report:,Sales~Year:,2024~name,n~Ann,5~Bob,6 > {} > name+n > Ann|5 Bob|6
+            id,name~1,Ann~# 2,Bob~3,Cy > {comment=#} > id+name > 1|Ann 3|Cy
             Sales report~Made 2024-01-05~id,name~1,a~2,b > {} > id+name > 1|a 2|b
             """)
     void findsTheOptions(String lines, String options, String names, String rows) throws IOException {
         DetectedOptions found = probe(lines);
-        assertThat(found.skip().map(skip -> "skip " + skip + " ").orElse("")
-                        + found.layout().given())
+        assertThat(found.options().skip().map(skip -> "skip " + skip + " ").orElse("")
+                        + found.options().layout().given())
                 .isEqualTo(options);
-        Modelled file = new Modelled(project, "t.csv").framed(found.layout());
-        found.skip().ifPresent(file::skip);
+        Modelled file = new Modelled(project, "t.csv").framed(found.options().layout());
+        found.options().skip().ifPresent(file::skip);
         assertThat(file.fields()).extracting(Field::name).containsExactly(names.split("\\+"));
         assertThat(file.rows()).containsExactly(rows.split(" "));
     }
@@ -71,6 +74,7 @@ class FileProbeTest {
             a,b,c~x,1,2~y,2 > `short_rows: pad`
             id,note~1,"a\\"b" > `escape: '\\'`
             id,note~1,a\\,b~2,c > `escape: '\\'`
+            a^b~1^2 > `delimiter: "^"`
             id,n~1,2~# end > `comment: '#'`
             ID  QTY~1     3~2    14 > `widths: [4, 3]`
             """)
@@ -82,9 +86,28 @@ class FileProbeTest {
     }
 
     @Test
+    void aWordAboveNumbersIsARowUnlessItsColumnIsTyped() throws IOException {
+        assertThat(probe("at,power~time,Watt~noon,1").warnings())
+                .singleElement()
+                .asString()
+                .contains("`header_rows: 2`");
+        assertThat(new Modelled(project, "t.csv").failure(Fault.DATA, "power integer"))
+                .contains("`header_rows: 2`");
+    }
+
+    @Test
+    void headerRowsTakeNoRowOfData() throws IOException {
+        probe("at,power~,~noon,1~night,2");
+        assertThat(new Modelled(project, "t.csv")
+                        .framed(LayoutOptions.NONE.withHeaderRows(2))
+                        .failure(Fault.DATA))
+                .contains("line 3", "fewer `header_rows`");
+    }
+
+    @Test
     void onlySuggestsUnpivot() throws IOException {
         DetectedOptions found = probe("Shop,Jan,Feb,Mar~a,1,2,3");
-        assertThat(found.layout()).isEqualTo(LayoutOptions.NONE);
+        assertThat(found.options().layout()).isEqualTo(LayoutOptions.NONE);
         assertThat(found.warnings())
                 .singleElement()
                 .asString()

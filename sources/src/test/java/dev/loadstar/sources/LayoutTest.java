@@ -99,7 +99,7 @@ class LayoutTest {
             a,b,/x,y,/z,w,note > a+b+
             Sales by year/land,2023,2024/Peru,1,2 > land+2023+2024
             Sales/Region:,North/id,name,qty/1,Ann,2 > id+name+qty
-            item,weight,price/,,soon/nail,1,2 > item+weight+price
+            item,weight,price/bolt,,soon/nail,1,2 > item+weight+price
             name;price, net/nail;1,5/bolt;2,5 > name+price, net
             cafe\u0301,b/1,2 > café+b
             """)
@@ -118,7 +118,9 @@ class LayoutTest {
         assertThat(names(file().skip(0).of("My title\na,b\n1,2\n"))).containsExactly("My title");
         assertThat(file().skip(3).of("x,y\n\nz,w\na,b\n1,2\n").rows(TYPES)).containsExactly("1|2|1");
         assertThat(file().delimiter("#").of("a#b,c\n1#2,3\n").rows(TYPES)).containsExactly("1|2,3|1");
-        assertThat(file().named("t.tsv").of("a,b\n1,2\n").rows("text")).containsExactly("1,2|1");
+        assertThat(file().named("t.tsv").of("a,b\n1,2\n").failure("text")).contains("`delimiter: \",\"`");
+        assertThat(file().named("t.tsv").delimiter("\t").of("a,b\n1,2\n").rows("text"))
+                .containsExactly("1,2|1");
         assertThat(file().skip(9).of("a\n1\n").failure("text")).contains("empty", "`skip`");
     }
 

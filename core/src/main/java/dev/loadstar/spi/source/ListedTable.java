@@ -27,16 +27,11 @@ public record ListedTable(
      * @param warnings what is still uncertain, or is left out without an option
      */
     public record DetectedOptions(
-            LayoutOptions layout,
-            Optional<Integer> skip,
-            Optional<Charset> encoding,
-            List<String> names,
-            List<String> findings,
-            List<String> warnings) {
+            ReadOptions options, List<String> names, List<String> findings, List<String> warnings) {
         public static final DetectedOptions USUAL = usual(Optional.empty());
 
         public static DetectedOptions usual(Optional<Charset> encoding) {
-            return new DetectedOptions(LayoutOptions.NONE, Optional.empty(), encoding, List.of(), List.of(), List.of());
+            return new DetectedOptions(ReadOptions.NONE.withEncoding(encoding), List.of(), List.of(), List.of());
         }
     }
 

@@ -51,6 +51,10 @@ public record ReadOptions(
         return with(layout.with(value));
     }
 
+    public ReadOptions withDelimiter(String value) {
+        return new ReadOptions(format, Optional.of(value), encoding, skip, nulls, decimalMark, sheet, unnest, layout);
+    }
+
     public ReadOptions withEncoding(Optional<Charset> value) {
         return new ReadOptions(format, delimiter, value, skip, nulls, decimalMark, sheet, unnest, layout);
     }

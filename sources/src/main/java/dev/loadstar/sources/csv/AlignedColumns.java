@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 final class AlignedColumns {
     private static final int MOST_TITLES = 10;
     private static final int LONGEST_LINE = 1 << 14;
+    private static final int LONGEST_NAME = 60;
     private static final Pattern GAP = Pattern.compile("\\S {2,}\\S");
 
     /** The widths, and how many of the sampled lines are above the table. */
@@ -21,6 +22,7 @@ final class AlignedColumns {
 
     private final LineOptions options;
     private final BitSet header = new BitSet();
+    private final BitSet headerLetters = new BitSet();
     private final BitSet body = new BitSet();
 
     private AlignedColumns(LineOptions options) {
@@ -71,6 +73,11 @@ final class AlignedColumns {
         BitSet filled = header.isEmpty() ? header : body;
         int[] letters = line.codePoints().limit(LONGEST_LINE).toArray();
         IntStream.range(0, letters.length).filter(at -> letters[at] > ' ').forEach(filled::set);
+        if (body.isEmpty()) {
+            IntStream.range(0, letters.length)
+                    .filter(at -> Character.isLetterOrDigit(letters[at]) || letters[at] == '#')
+                    .forEach(headerLetters::set);
+        }
     }
 
     /** A column begins after a gap, with a name and values of its own: else the gap is a space in a name or a value. */
@@ -92,6 +99,19 @@ final class AlignedColumns {
             }
         }
         widths.add(filled.length() - column);
-        return body.isEmpty() ? List.of() : widths;
+        return body.isEmpty() || isProse(widths) ? List.of() : widths;
+    }
+
+    /** Indented prose has gaps too, but its first line has a bullet or a sentence in place of a name. */
+    private boolean isProse(List<Integer> widths) {
+        int start = 0;
+        for (int width : widths) {
+            int letters = headerLetters.get(start, start + width).cardinality();
+            if (letters == 0 || letters > LONGEST_NAME) {
+                return true;
+            }
+            start += width;
+        }
+        return false;
     }
 }

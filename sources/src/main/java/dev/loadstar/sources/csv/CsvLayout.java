@@ -136,7 +136,7 @@ record CsvLayout(
     }
 
     /** The characters that cannot be the delimiter, by their options. */
-    private static Map<String, Character> marks(LayoutOptions options) {
+    static Map<String, Character> marks(LayoutOptions options) {
         return Map.of(
                 "quote",
                 options.quoteMark(),

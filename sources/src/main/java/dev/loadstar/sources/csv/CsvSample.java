@@ -167,7 +167,11 @@ final class CsvSample {
         Row names = rows.get(candidate);
         boolean sentence = title.isSentence() && !names.spaced();
         if (title.span() >= names.span()) {
-            return (sentence || (above == candidate - 1 && standsApart(title, names))) && headsValues(candidate);
+            boolean label = title.cells().get(0).endsWith(":")
+                    && title.cells().stream().skip(1).noneMatch(cell -> cell.endsWith(":"))
+                    && !names.cells().get(0).endsWith(":");
+            return (sentence || label || (above == candidate - 1 && standsApart(title, names)))
+                    && headsValues(candidate);
         }
         boolean apart = names.line() > rows.get(candidate - 1).line() + 1;
         if (title.filled() <= 1) {

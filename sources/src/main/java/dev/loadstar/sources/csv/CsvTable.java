@@ -149,7 +149,7 @@ public final class CsvTable implements RawTable {
             return Optional.of("`comment: '#'` leaves out the lines that begin with #.");
         }
         if (cells.length == fields.size()) {
-            return Optional.empty();
+            return body.remedy(cells);
         }
         if (!lines.widths().isEmpty()) {
             return Optional.of("`widths` must cover the whole of each line.");
@@ -158,7 +158,7 @@ public final class CsvTable implements RawTable {
             return Optional.of("`escape: '\\'` reads a delimiter, a quote or a line break after a backslash as text.");
         }
         return Optional.of("`short_rows: pad` reads the cells that a row lacks at its end as empty.")
-                .filter(any -> cells.length < fields.size());
+                .filter(any -> cells.length < fields.size() && (cells.length > 1 || fields.size() == 2));
     }
 
     /** The records below the header. */

@@ -3,6 +3,7 @@ package dev.loadstar.sources.csv;
 import dev.loadstar.failure.Fault;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.layout.LayoutException;
 import dev.loadstar.spi.source.ReadOptions;
@@ -15,13 +16,16 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * Looks in a file's first lines for comments, escapes and aligned columns of which the model says nothing.
+ * Looks in a file's first lines for comments, escapes, delimiters and aligned columns of which the model says nothing.
  *
  * @param skipped the lines of the file above these
  */
 record LineSigns(List<String> lines, CsvSample sample, int skipped) {
     /** A quote after a backslash that neither ends a cell nor is doubled. */
     private static final String ESCAPE = "\\\\\"(?![\"%1$s\\s]|$)";
+
+    /** The usual ones are among them, since a .tsv file is split at tabs only. */
+    private static final List<String> OTHER_DELIMITERS = List.of(";", "|", ",", "~", "^", "¦");
 
     /** Fails for what is plain, and gives a warning for what may be. */
     List<String> check(DataFile file, SourceSpec spec) {
@@ -58,12 +62,12 @@ record LineSigns(List<String> lines, CsvSample sample, int skipped) {
 
     /** Whether lines of {@code #} are few among the rows, so that it does not begin a number such as #1001. */
     boolean mayHaveComments() {
-        return sample.body().stream()
-                        .noneMatch(row -> isMarked(row)
-                                && row.cells().get(0).matches("#\\w+")
-                                && row.width() == sample.header().width())
-                || 4 * sample.body().stream().filter(this::isMarked).count()
-                        <= sample.body().size();
+        long numbers = sample.body().stream()
+                .filter(row -> isMarked(row)
+                        && !isRemark(row.cells().get(0))
+                        && row.width() == sample.header().width())
+                .count();
+        return 4 * numbers <= sample.body().size();
     }
 
     private Optional<String> checkComments(DataFile file, SourceSpec spec) {
@@ -89,9 +93,11 @@ record LineSigns(List<String> lines, CsvSample sample, int skipped) {
                     file.name() + ": line " + (skipped + row.line() + 1) + " begins with #, as a comment does.";
             String advice = "If it is one, give source '" + spec.name()
                     + "' `comment: '#'`; `comment: none` says that it is not.";
+            boolean outOfPlace = (row.isWords() && row.span() < header.span())
+                    || rows.stream().allMatch(other -> other.hasValueAt(0));
             boolean plain = aboveHeader
                     || row.width() != header.width()
-                    || (row.isWords() && row.cells().get(0).matches("#[# ].*") && row.span() < header.span());
+                    || (isRemark(row.cells().get(0)) && outOfPlace);
             if (plain
                     && spec.options().layout().headerRows().isEmpty()
                     && (aboveHeader || !spec.rejectsBadValues())
@@ -107,6 +113,30 @@ record LineSigns(List<String> lines, CsvSample sample, int skipped) {
         });
     }
 
+    /** Fails if every line has the same number of some character that was not tried as the delimiter. */
+    private void checkDelimiters(DataFile file, SourceSpec spec) {
+        if (sample.header().width() > 1 || sample.body().isEmpty()) {
+            return;
+        }
+        for (String delimiter : OTHER_DELIMITERS) {
+            if (lines.get(sample.header().line()).contains(delimiter)
+                    && !CsvLayout.marks(spec.options().layout()).containsValue(delimiter.charAt(0))) {
+                CsvSample other = new CsvSample(lines, delimiter, spec);
+                int width = other.isEmpty() ? 0 : other.header().width();
+                if (width > 1 && other.body().stream().allMatch(row -> row.width() == width && !row.broken())) {
+                    throw new LayoutException(
+                            Fault.DATA,
+                            file.name() + " is read as one column, but " + Values.show(delimiter)
+                                    + " splits each line into " + width + ".",
+                            "Give source '" + spec.name() + "' `delimiter: \"" + delimiter
+                                    + "\"`. If each line is one cell, `delimiter: tab` says so.",
+                            spec.options().withDelimiter(delimiter),
+                            width);
+                }
+            }
+        }
+    }
+
     private void checkAlignment(DataFile file, SourceSpec spec) {
         boolean named = !spec.options().layout().hasHeader()
                 ? spec.declared().size() == 1
@@ -118,6 +148,7 @@ record LineSigns(List<String> lines, CsvSample sample, int skipped) {
         if (named || (split && sample.header().width() > 1)) {
             return;
         }
+        checkDelimiters(file, spec);
         AlignedColumns.find(file, spec.options(), lines, skipped).ifPresent(found -> {
             ReadOptions remedy =
                     spec.options().with(spec.options().layout().lines().withWidths(found.widths()));

@@ -33,7 +33,10 @@ record FirstRows(String file, SourceSpec spec, TableTop top) {
             }
             evidence = HeaderRows.namesColumns(rows.get(row), below);
             names = row + 1;
-            if (HeaderRows.isData(rows.get(row), below)) {
+            // A header with a value may be a title, such as "Year, 2024", and so may the row below it.
+            if (HeaderRows.isData(rows.get(row), below)
+                    && top.header().cells().stream()
+                            .noneMatch(cell -> CellShape.of(cell).isValue())) {
                 break;
             }
         }
@@ -44,7 +47,8 @@ record FirstRows(String file, SourceSpec spec, TableTop top) {
                 file + ": row " + names + " has words above columns of numbers or dates, as units or names do.";
         String advice = "If it is part of the header, give source '" + spec.name() + "' `header_rows: " + (names + 1)
                 + "`. If it is the header, `skip` the lines above it. If it is a row, give `header_rows: 1`.";
-        if (evidence == HeaderRows.Evidence.PLAIN && !spec.rejectsBadValues()) {
+        boolean belowData = names > 1 && HeaderRows.isData(rows.get(0), rows.subList(names, rows.size()));
+        if (evidence == HeaderRows.Evidence.PLAIN && !belowData && !spec.rejectsBadValues()) {
             throw new LayoutException(
                     Fault.DATA,
                     finding,

@@ -114,7 +114,10 @@ public final class HeaderRows {
         if (words.isEmpty()) {
             return Evidence.NONE;
         }
-        return words.stream().anyMatch(UNIT.asMatchPredicate())
+        boolean lacksKey =
+                row.get(0).isEmpty() && body.stream().noneMatch(below -> CellShape.at(below, 0) == CellShape.EMPTY);
+        return lacksKey
+                        || words.stream().anyMatch(UNIT.asMatchPredicate())
                         || Set.copyOf(words).size() > 1
                 ? Evidence.PLAIN
                 : Evidence.SOME;

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What a table's rows show about its layout, for init. It reads them all, unless most of the first are malformed. */
+/** What a table's rows show about its layout, for init.  */
 public final class Survey {
     private static final int SAMPLE = 200;
     private static final int FEWEST_PERIODS = 3;
@@ -36,15 +36,14 @@ public final class Survey {
     private long comments;
     private boolean hasBackslash;
 
-    public Survey(RawTable table) {
+    /** Reads all rows, or only the first if it is {@code brief}. */
+    public Survey(RawTable table, boolean brief) {
         names = Reshaped.names(table);
         groups = new Groups(names.size());
         // A sheet gives only the cells that are asked for, and text gives all without decoding them strictly.
         Set<Integer> wanted = table.hasTypedCells() ? Set.copyOf(Lists.generate(names.size(), i -> i)) : Set.of();
         try (Records records = table.records(wanted)) {
-            for (var cells = records.next();
-                    cells != null && !(rows == SAMPLE && 2 * tooLong > rows);
-                    cells = records.next()) {
+            for (var cells = records.next(); cells != null && !(brief && rows == SAMPLE); cells = records.next()) {
                 add(Stream.of(cells)
                         .map(cell -> cell == null ? "" : Padding.strip(cell))
                         .toList());
@@ -73,6 +72,10 @@ public final class Survey {
         if (sample.size() < SAMPLE) {
             sample.add(row);
         }
+    }
+
+    public int width() {
+        return names.size();
     }
 
     public long rows() {

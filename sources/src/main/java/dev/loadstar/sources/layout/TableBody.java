@@ -10,9 +10,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,6 +179,14 @@ public final class TableBody<T> {
             warnings.add(file + ": `skip_footer: " + layout.footerRows() + "` leaves out a line that looks like a"
                     + " row of data. It counts the last rows of every file, and no blank line.");
         }
+        if (layout.lines().padsShortRows()
+                && layout.skipFooter().isEmpty()
+                && !tail.isEmpty()
+                && isLoneText(tail.get(tail.size() - 1))) {
+            warnings.add(
+                    file
+                            + ": the last line is one cell of text, and `short_rows: pad` stages it as a row. If it is a footer, give its source `skip_footer: 1`; `skip_footer: 0` says that it is not.");
+        }
         for (int below = 0; below < tail.size() && layout.skipFooter().orElse(1) > 0; below++) {
             TotalRow row = new TotalRow(tail.get(tail.size() - 1 - below), names, sample);
             if (row.mayBeTotal()) {
@@ -188,6 +198,12 @@ public final class TableBody<T> {
         }
         endWarnings = warnings;
         checkedTail = tail;
+    }
+
+    private static boolean isLoneText(List<String> row) {
+        return row.size() > 2
+                && CellShape.at(row, 0) == CellShape.WORD
+                && CellShape.filled(row).count() == 1;
     }
 
     private boolean looksLikeRow(List<String> line, List<String> row) {
@@ -230,6 +246,22 @@ public final class TableBody<T> {
                     names.size());
             throw foundTotal;
         }
+    }
+
+    /** Names {@code header_rows} if a bad row is the first, and has only words. */
+    public Optional<String> remedy(@Nullable String[] cells) {
+        boolean isFirst = !sample.isEmpty()
+                && Stream.of(cells)
+                        .allMatch(cell -> cell == null
+                                || Padding.isBlank(cell)
+                                || sample.get(0).contains(Padding.strip(cell)));
+        return Optional.of("`header_rows: 2` reads the first row as a part of the header.")
+                .filter(any -> isFirst
+                        && names.size() > 1
+                        && layout.hasHeader()
+                        && layout.headerRows().isEmpty()
+                        && sample.get(0).stream()
+                                .noneMatch(cell -> CellShape.of(cell).isValue()));
     }
 
     /** Complete once the rows have been read. */

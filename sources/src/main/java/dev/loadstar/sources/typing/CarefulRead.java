@@ -279,9 +279,7 @@ public sealed class CarefulRead implements Read permits FetchedRead {
         return Fault.DATA.failure(file + " has bad values in " + String.format(Locale.ROOT, "%,d", badRows) + " of its "
                 + Counts.of(rowNumber, "row") + ":\n" + String.join("\n", examples)
                 + (unshown > 0 ? "\n  and " + Counts.of(unshown, "more row") : "")
-                + (database
-                        ? "\nMend the data, "
-                        : remedies.isEmpty() ? "\nMend the file, " : "\n" + String.join(" ", remedies) + " Otherwise ")
+                + "\n" + opening()
                 + (spec.origin() instanceof Origin.Database ? "select around it in a `query`, " : "")
                 + (badCells
                         ? "change the type or `format` under `columns`, list what means NULL under `nulls`, "
@@ -289,6 +287,17 @@ public sealed class CarefulRead implements Read permits FetchedRead {
                 + (lastBad == rowNumber && table.isPlainText() ? "leave out a footer with `skip_footer`, " : "")
                 + "or give source '" + spec.name()
                 + "' `bad_values: reject` to set such rows aside in loadstar_rejects.");
+    }
+
+    /** The first words of the advice. Mending is advised only where no option reads the file. */
+    private String opening() {
+        if (database) {
+            return "Mend the data, ";
+        }
+        if (!remedies.isEmpty()) {
+            return String.join(" ", remedies) + " Otherwise ";
+        }
+        return badCells || table.delimiter().isPresent() ? "To read the file, " : "Mend the file, ";
     }
 
     /** One warning for each unused column whose bad values became NULL, complete once the rows are read. */

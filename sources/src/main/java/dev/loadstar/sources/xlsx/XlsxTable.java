@@ -187,6 +187,11 @@ final class XlsxTable implements RawTable {
     }
 
     @Override
+    public Optional<String> remedy(@Nullable String[] cells) {
+        return body.remedy(cells);
+    }
+
+    @Override
     public Records records(Set<Integer> wanted) {
         TableBody.Lines<Line> lines = body.rows(lines());
         return new TypedRecords() {

@@ -2,6 +2,7 @@ package dev.loadstar.tools.init;
 
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
+import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.tools.init.types.Declared;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -43,9 +44,11 @@ final class DraftSource {
         this.name = name;
         this.subject = subject;
         this.listed = listed;
-        listed.detected().encoding().ifPresent(charset -> options.put("encoding", YamlWriter.value(charset.name())));
-        listed.detected().skip().ifPresent(lines -> options.put("skip", lines.toString()));
-        listed.detected().layout().given().forEach((option, value) -> options.put(option, written(value)));
+        ReadOptions detected = listed.detected().options();
+        detected.delimiter().ifPresent(mark -> options.put("delimiter", YamlWriter.value(mark)));
+        detected.encoding().ifPresent(charset -> options.put("encoding", YamlWriter.value(charset.name())));
+        detected.skip().ifPresent(lines -> options.put("skip", lines.toString()));
+        detected.layout().given().forEach((option, value) -> options.put(option, written(value)));
     }
 
     private static String written(Object value) {
