@@ -47,6 +47,7 @@ final class ExcludedColumns {
     private final State state;
     private final Model model;
     private final Staging staging;
+    private final boolean unpivots;
 
     /** The source, and the queries that read it, however indirectly. */
     private final Set<String> reached;
@@ -102,6 +103,11 @@ final class ExcludedColumns {
                 .filter(source -> source.transform().isPresent())
                 .forEach(transform -> given.put(transform.name(), Lists.map(transform.columns(), Column::name)));
         reached = scanner.withReaders(staging.name());
+        unpivots = scanner.of(staging)
+                .model()
+                .spec()
+                .flatMap(spec -> spec.options().layout().rows().unpivot())
+                .isPresent();
         leaving = Optional.ofNullable(state.shapes().get(staging.table().name())).stream()
                 .flatMap(old -> Staging.dataColumns(old).stream())
                 .map(Column::name)
@@ -189,6 +195,11 @@ final class ExcludedColumns {
         if (entry.values().startsWith("{")) {
             values.putAll(Json.readObject(entry.values()));
             values.keySet().removeIf(isHidden);
+            // An unpivoted row has its column's name as a value.
+            if (unpivots
+                    && values.values().stream().anyMatch(value -> value instanceof String name && isExcluded(name))) {
+                values.clear();
+            }
         }
         String detail = entry.reason().equals("bad_value") ? detail(entry.detail()) : entry.detail();
         return Optional.of(new ExclusionStore.Entry(entry.table(), entry.reason(), true, detail, Json.write(values)));
