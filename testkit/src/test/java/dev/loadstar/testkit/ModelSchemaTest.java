@@ -49,7 +49,7 @@ class ModelSchemaTest {
             Map.entry("/definitions/elasticsearch", "sources: {s: {elasticsearch: {KEY: x}}}"),
             Map.entry("/definitions/watermark", "sources: {s: {incremental: {KEY: x}}}"),
             Map.entry("/definitions/sourceColumn", "sources: {s: {columns: {c: {KEY: x}}}}"),
-            Map.entry("/definitions/source/properties/unpivot", "sources: {s: {unpivot: {KEY: x}}}"),
+            Map.entry("/definitions/unpivot", "sources: {s: {unpivot: {KEY: x}}}"),
             Map.entry("/definitions/retail", "dimensions: {d: {calendar: {retail: {KEY: x}}}}"),
             Map.entry("/definitions/parent", "dimensions: {d: {parent: {KEY: x}}}"),
             Map.entry("/definitions/bridge", "bridges: {b: {KEY: x}}"),
