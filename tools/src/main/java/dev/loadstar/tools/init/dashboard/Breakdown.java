@@ -149,7 +149,9 @@ record Breakdown(String subject, String topic, String by, long groups, int inter
         }
         String words = label.name.replaceFirst("(?<=.)_name$", "").replaceAll("(?<![a-z])([a-z]+)_\\1(?![a-z])", "$1");
         String last = words.substring(words.lastIndexOf('_') + 1);
-        String topic = last.contains("country") ? "country" : KIND.matcher(last).find() || MAIN_KIND.matcher(last).find() ? last : words;
+        String topic = last.contains("country")
+                ? "country"
+                : KIND.matcher(last).find() || MAIN_KIND.matcher(last).find() ? last : words;
         String subject = role.isEmpty() || words.startsWith(role.split("_", -1)[0])
                 ? words
                 : role + "_" + (MAIN_KIND.matcher(last).find() ? last : words);

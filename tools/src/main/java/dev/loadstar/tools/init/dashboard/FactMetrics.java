@@ -20,7 +20,7 @@ final class FactMetrics {
     private final List<String> counts = new ArrayList<>();
     private final List<String> averages = new ArrayList<>();
     private final List<String> surcharges = new ArrayList<>();
-private final List<String> others = new ArrayList<>();
+    private final List<String> others = new ArrayList<>();
     private boolean hasMoney;
 
     /** @param all gains them; it has those of the facts that have the first choice of names */
@@ -33,9 +33,7 @@ private final List<String> others = new ArrayList<>();
         List<String> headers = fact.headers();
         headers.stream().filter(header -> !fact.isRole(header)).limit(1).forEach(this::countHeaders);
         List<Measure> usable = Lists.filter(measures, measure -> !isRepeated(measure, headers));
-        boolean oneCurrency =
-                usable.stream().noneMatch(Measure::isMoney)
-                        || hasOneCurrency();
+        boolean oneCurrency = usable.stream().noneMatch(Measure::isMoney) || hasOneCurrency();
         if (oneCurrency
                 && usable.stream()
                         .noneMatch(measure -> measure.column().matches(".*(?:total|amount|sales|revenue).*"))) {
@@ -45,13 +43,13 @@ private final List<String> others = new ArrayList<>();
             String name = measure.kind().isSummed() ? total(measure) : average(measure);
             List<String> shown = switch (measure.kind()) {
                 case AMOUNT -> measure.isSurcharge() ? surcharges : sums;
- case QUANTITY -> sums;
+                case QUANTITY -> sums;
                 case PRICE, LEVEL -> averages;
                 case OTHER -> others;
             };
             if (oneCurrency || !measure.isMoney()) {
-shown.add(name);
-}
+                shown.add(name);
+            }
             hasMoney |= oneCurrency && measure.kind() == Kind.AMOUNT;
         }
     }
@@ -75,8 +73,10 @@ shown.add(name);
 
     private void countHeaders(String column) {
         String subject = column.replaceFirst("_?(?:id|key|code|no|nr|num|number|ref)$", "");
-        boolean isFact = fact.warehouse().model().facts().stream().anyMatch(other -> other.name().text().endsWith(subject) || other.name().text().startsWith(subject + "header"));
-if (!subject.equals(column) && !isFact) {
+        boolean isFact = fact.warehouse().model().facts().stream()
+                .anyMatch(other -> other.name().text().endsWith(subject)
+                        || other.name().text().startsWith(subject + "header"));
+        if (!subject.equals(column) && !isFact) {
             counts.add(add(
                     subject + "_count",
                     "count(distinct " + column + ")",

@@ -54,8 +54,9 @@ record Measure(String column, Kind kind, String format) {
                     + "|(?:^|_)(?:fees?|fare|tax|vat|tips?|tolls?|net|gross|usd|eur|gbp)(?:_|$)");
     private static final Pattern QUANTITY =
             Pattern.compile("quantity|qty|(?:^|_)(?:units|count|items|volume|pieces)(?:_|$)|^(?:num|number)_");
-    private static final Pattern SURCHARGE = Pattern.compile("freight|shipping|tax(?!i|able)|surcharge|discount|(?<![a-z])(?:tip|toll|vat)");
-private static final Pattern MAIN = Pattern.compile("revenue|sales|^(?:(?:line|grand|net)_?)?(?:total|amount)");
+    private static final Pattern SURCHARGE =
+            Pattern.compile("freight|shipping|tax(?!i|able)|surcharge|discount|(?<![a-z])(?:tip|toll|vat)");
+    private static final Pattern MAIN = Pattern.compile("revenue|sales|^(?:(?:line|grand|net)_?)?(?:total|amount)");
 
     static final Comparator<Measure> MOST_TELLING = Comparator.comparing(Measure::kind)
             .thenComparing(measure -> !MAIN.matcher(measure.column()).find());
@@ -102,15 +103,15 @@ private static final Pattern MAIN = Pattern.compile("revenue|sales|^(?:(?:line|g
     }
 
     boolean isMoney() {
-return kind == Kind.AMOUNT || kind == Kind.PRICE;
-}
+        return kind == Kind.AMOUNT || kind == Kind.PRICE;
+    }
 
-/** Whether it comes on top of what was sold, or off it, and so does not say how business goes. */
-boolean isSurcharge() {
-return SURCHARGE.matcher(column).find();
-}
+    /** Whether it comes on top of what was sold, or off it, and so does not say how business goes. */
+    boolean isSurcharge() {
+        return SURCHARGE.matcher(column).find();
+    }
 
-private static String formatOf(String unit) {
+    private static String formatOf(String unit) {
         if (unit.equals("%")) {
             return "percent";
         }
