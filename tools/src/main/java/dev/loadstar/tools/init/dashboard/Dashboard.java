@@ -24,7 +24,11 @@ public record Dashboard(List<Entry> metrics, List<Entry> queries, List<String> d
 
     private static final int MOST_BARS = 10;
 
-    /** @param units by the name of a source and of its column, the currency or percent sign that its cells had */
+    /**
+     * Proposes them for a star that is built.
+     *
+     * @param units by the name of a source and of its column, the currency or percent sign that its cells had
+     */
     public static Dashboard of(OpenWarehouse star, BiFunction<String, String, Optional<String>> units) {
         Dashboard dashboard = new Dashboard(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         List<FactMetrics> facts = star.model().facts().stream()
