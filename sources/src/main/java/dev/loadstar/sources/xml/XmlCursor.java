@@ -56,7 +56,7 @@ final class XmlCursor implements AutoCloseable {
     private int depth;
     private boolean hasEntities;
 
-    /** The parser counts each {@code &amp;} as an expansion too, so only a file that declares entities is bounded. */
+    /** The parser counts each escaped ampersand as an expansion too, so only a file that declares entities is bounded. */
     static XmlCursor open(DataFile file, SourceSpec spec) {
         try (XmlCursor start = new XmlCursor(file, spec, true)) {
             start.next();
