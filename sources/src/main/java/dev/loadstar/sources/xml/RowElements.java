@@ -42,8 +42,8 @@ record RowElements(Shape root) {
                 .findFirst()
                 .filter(child -> root.children.size() == 1)
                 .filter(child -> child.repeats
-                        || child.andBelow().noneMatch(below -> below.repeats)
-                                && child.members().count() > 1);
+                        || (child.andBelow().noneMatch(below -> below.repeats)
+                                && child.members().count() > 1));
     }
 
     /** The elements that look like the rows of a table, outermost first. */
