@@ -97,7 +97,12 @@ class NotationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"45473, format: excel", "1719777600250, format: epoch_millis", "2024-06, format: yyyy-MM", "5. Okt 2024, locale"})
+    @CsvSource({
+        "45473, format: excel",
+        "1719777600250, format: epoch_millis",
+        "2024-06, format: yyyy-MM",
+        "5. Okt 2024, locale"
+    })
     void namesTheOptionThatMayReadADate(String cell, String option) throws IOException {
         assertThat(file().of("a,b\n" + cell + ",x\n").failure("date")).contains("`" + option + "`");
     }

@@ -73,17 +73,6 @@ record StagedTable(DraftSource source, long rows, List<StagedColumn> columns) {
                         .findFirst());
     }
 
-    /** The sign or code, such as $ or EUR, that the column's numbers were written with. */
-    Optional<String> currency(StagedColumn column) {
-        return Optional.ofNullable(source.units.get(column.reference()))
-                .filter(unit -> column.type().isNumber() && !unit.equals("%"));
-    }
-
-    /** Whether the column's numbers were written as 12%, and so are staged as 0.12. */
-    boolean isPercentage(StagedColumn column) {
-        return column.type().isNumber() && "%".equals(source.units.get(column.reference()));
-    }
-
     String label(StagedColumn column) {
         return source.name + "." + column.staged();
     }

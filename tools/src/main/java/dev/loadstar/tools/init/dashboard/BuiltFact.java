@@ -1,5 +1,6 @@
 package dev.loadstar.tools.init.dashboard;
 
+import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.graph.TableNames;
 import dev.loadstar.internal.model.Definition;
@@ -11,10 +12,12 @@ import dev.loadstar.sql.Table;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A fact of the trial's star, and what its rows say about its columns. */
 record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long rows) {
@@ -26,6 +29,9 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
 
     /** With fewer headers of several lines than this, equal amounts may be an accident. */
     private static final int CONVINCING_REPEATS = 5;
+
+    /** On average, of one header. */
+    private static final int MOST_LINES = 20;
 
     static BuiltFact of(OpenWarehouse warehouse, FactModel model) {
         Table table = warehouse.state().existing(TableNames.of(model)).orElseThrow();
@@ -74,7 +80,9 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
                         .ifPresent(measures::add);
             }
         }
-        measures.sort(Measure.MOST_TELLING);
+        List<Measure> sparse = Lists.filter(measures, measure -> isMostlyEmpty(measure.column()));
+        measures.sort(Comparator.<Measure, Boolean>comparing(sparse::contains).thenComparing(Measure.MOST_TELLING));
+
         return measures;
     }
 
@@ -86,23 +94,61 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
         return number("select count(*) from {table} a where {value} > 1 or {value} < -1", column.name()) == 0;
     }
 
+    private boolean isMostlyEmpty(String column) {
+        return number("select count({value}) from {table} a", column) * 2 < rows;
+    }
+
     long distinct(String column) {
         return number("select count(distinct {value}) from {table} a", column);
     }
 
     /** The columns that name an order or the like, of which its rows are the lines. */
     List<String> headers() {
+        return identifiers()
+                .filter(column -> isHeaderByName(column) && distinct(column) < rows)
+                .toList();
+    }
+
+    /** The columns that act as a header under another name: each value is on a few rows, all of one moment. */
+    List<String> unnamedHeaders() {
+        return table.columns().stream()
+                .filter(column -> column.type().hasDate())
+                .limit(1)
+                .flatMap(date -> identifiers()
+                        .filter(column -> !isHeaderByName(column) && hasFewRowsEach(column) && decides(column, date)))
+                .toList();
+    }
+
+    private Stream<String> identifiers() {
         return table.columns().stream()
                 .filter(column ->
                         column.type().equals(Type.TEXT) || column.type().equals(Type.INTEGER))
-                .map(Column::name)
-                .filter(column -> HEADER.matcher(column).matches() && distinct(column) < rows)
-                .toList();
+                .map(Column::name);
+    }
+
+    private static boolean isHeaderByName(String column) {
+        return HEADER.matcher(column).matches();
+    }
+
+    private boolean hasFewRowsEach(String column) {
+        long values = distinct(column);
+        return values < rows && values * MOST_LINES >= rows;
+    }
+
+    private boolean decides(String column, Column date) {
+        Sql query = Sql.of("""
+        select count(*) from (select 1 as n from {table} a where {value} is not null
+          group by {value} having count(distinct {date}) > 1) b""")
+                .with("table", table)
+                .with("value", Sql.column("a", column))
+                .with("date", Sql.column("a", date.name()));
+        return warehouse.session().number(query) == 0;
     }
 
     /** Whether all lines of each header have the same value, as they do in an export that repeats an order's freight. */
     boolean repeats(Measure measure, String header) {
-        boolean named = OF_HEADER.matcher(measure.column()).find();
+        boolean named =
+                isHeaderByName(header) && OF_HEADER.matcher(measure.column()).find();
         if (measure.kind() == Measure.Kind.QUANTITY && !measure.column().matches("total.*|order_.*")) {
             return false;
         }

@@ -18,6 +18,7 @@ final class FactMetrics {
     private final Consumer<String> doubts;
     private final List<String> sums = new ArrayList<>();
     private final List<String> counts = new ArrayList<>();
+    private final List<String> prices = new ArrayList<>();
     private final List<String> averages = new ArrayList<>();
     private final List<String> surcharges = new ArrayList<>();
     private final List<String> others = new ArrayList<>();
@@ -32,7 +33,8 @@ final class FactMetrics {
                 add(fact.name() + "_count", "count(*)", "integer", "The number of " + words(fact.name()) + " rows."));
         List<String> headers = fact.headers();
         headers.stream().filter(header -> !fact.isRole(header)).limit(1).forEach(this::countHeaders);
-        List<Measure> usable = Lists.filter(measures, measure -> !isRepeated(measure, headers));
+        List<String> groupings = headers.isEmpty() ? fact.unnamedHeaders() : headers;
+        List<Measure> usable = Lists.filter(measures, measure -> !isRepeated(measure, groupings));
         boolean oneCurrency = usable.stream().noneMatch(Measure::isMoney) || hasOneCurrency();
         if (oneCurrency
                 && usable.stream()
@@ -44,7 +46,8 @@ final class FactMetrics {
             List<String> shown = switch (measure.kind()) {
                 case AMOUNT -> measure.isSurcharge() ? surcharges : sums;
                 case QUANTITY -> sums;
-                case PRICE, LEVEL -> averages;
+                case PRICE -> prices;
+                case LEVEL -> averages;
                 case OTHER -> others;
             };
             if (oneCurrency || !measure.isMoney()) {
@@ -60,11 +63,19 @@ final class FactMetrics {
 
     /** The one that trends and rankings show. */
     String lead() {
-        return sums.isEmpty() ? counts.get(0) : sums.get(0);
+        return Stream.of(sums, prices, counts).flatMap(List::stream).findFirst().orElseThrow();
     }
 
     List<String> headline() {
-        return Stream.of(List.of(lead()), counts, sums.stream().limit(3).toList(), averages, sums, surcharges, others)
+        return Stream.of(
+                        List.of(lead()),
+                        counts,
+                        sums.stream().limit(3).toList(),
+                        prices,
+                        averages,
+                        sums,
+                        surcharges,
+                        others)
                 .flatMap(List::stream)
                 .distinct()
                 .limit(MOST_NUMBERS)
@@ -87,7 +98,7 @@ final class FactMetrics {
 
     private boolean isRepeated(Measure measure, List<String> headers) {
         Optional<String> header = headers.stream()
-                .filter(one -> measure.kind().isSummed() && fact.repeats(measure, one))
+                .filter(one -> measure.kind().isSummed() && !one.equals(measure.column()) && fact.repeats(measure, one))
                 .findFirst();
         header.ifPresent(
                 one -> doubts.accept(

@@ -33,7 +33,7 @@ record Measure(String column, Kind kind, String format) {
     // Names may be run together, as `unitprice` is. So only the short words have to stand alone.
     private static final Pattern LABEL = Pattern.compile(
             "(?:(?<!pa|b|pyram|liqu|ac|cov)id|key|code|number|flag|status|type|version|latitude|longitude|index|rank)$"
-                    + "|^(?:id|is|has)_|^(?:flight|line|class|pclass|level|priority|floor)$"
+                    + "|^(?:id|is|has)_|^(?:flight|line|class|pclass|level|priority|floor|parent|source)$"
                     + "|(?:^|_)(?:no|nr|num|sku|ref|cik|seq|sequence|lat|lon|lng|long|x|y|via|by|to|category|mode|zone)$"
                     + "|(?:^|_)(?:zip|zipcode|postal|postcode|phone)(?:_|$)");
     private static final Pattern MOMENT = Pattern.compile(
@@ -56,7 +56,8 @@ record Measure(String column, Kind kind, String format) {
             Pattern.compile("quantity|qty|(?:^|_)(?:units|count|items|volume|pieces)(?:_|$)|^(?:num|number)_");
     private static final Pattern SURCHARGE =
             Pattern.compile("freight|shipping|tax(?!i|able)|surcharge|discount|(?<![a-z])(?:tip|toll|vat)");
-    private static final Pattern MAIN = Pattern.compile("revenue|sales|^(?:(?:line|grand|net)_?)?(?:total|amount)");
+    private static final Pattern MAIN =
+            Pattern.compile("revenue|sales|^(?:(?:line|grand|net)_?)?(?:total|amount)|_total$");
 
     static final Comparator<Measure> MOST_TELLING = Comparator.comparing(Measure::kind)
             .thenComparing(measure -> !MAIN.matcher(measure.column()).find());
