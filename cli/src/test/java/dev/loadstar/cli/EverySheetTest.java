@@ -55,6 +55,16 @@ class EverySheetTest {
     }
 
     @Test
+    void aDraftStacksAlikeSheetsButNotTheirTotal() throws IOException {
+        Project project = new Project(folder, List.of("--backend", "sqlite"));
+        workbook("M1 qty tax", "M2 qty tax", "Total qty tax");
+        project.run("init", "--from", folder.resolve("s.xlsx").toString()).succeeded();
+        assertThat(folder.resolve("loadstar.yaml"))
+                .content()
+                .contains("sheet: \"M*\"", "2 sheets with the same columns");
+    }
+
+    @Test
     void aSheetMayLackAColumnUntilTheModelUsesIt() throws IOException {
         workbook("Jan qty tax", "Feb qty");
         project("qty").run("build").succeeded();

@@ -2,15 +2,20 @@ package dev.loadstar.sources;
 
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.sources.file.Archives;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.FromPaths;
 import dev.loadstar.sources.file.Glob;
 import dev.loadstar.sources.file.LocalFiles;
+import dev.loadstar.sources.layout.Survey;
+import dev.loadstar.sources.layout.TotalWords;
 import dev.loadstar.sources.xlsx.Sheets;
 import dev.loadstar.sources.xml.XmlTable;
+import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
@@ -22,6 +27,7 @@ import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -139,39 +145,68 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
     private List<ListedTable> tablesIn(DataFile file, String path) {
         try {
             if (file.format() == FileFormat.XML) {
-                return elementsIn(file, path, Optional.empty());
+                return elementsIn(file, path);
             }
             List<String> sheets = file.format() == FileFormat.XLSX ? Sheets.of(file) : List.of();
             return sheets.size() > 1
-                    ? stacked(
-                            Lists.map(
-                                    sheets,
-                                    sheet -> ListedTable.file(
-                                            sheet, path, Optional.of(sheet), layout(file, Optional.of(sheet)))),
-                            path)
+                    ? sheetsIn(file, path, sheets)
                     : List.of(ListedTable.file(stem(path), path, Optional.empty(), layout(file, Optional.empty())));
         } catch (LoadstarException unreadable) {
             return List.of(unread(path));
         }
     }
 
-    /** XML says its own encoding, so the one that the user names is for a file that cannot be read by that. */
-    private List<ListedTable> elementsIn(DataFile file, String path, Optional<Charset> charset) {
-        List<String> rows;
-        try {
-            rows = XmlTable.likelyRows(file, spec(path, ReadOptions.NONE.withEncoding(charset), List.of()));
-        } catch (LoadstarException unreadable) {
-            if (charset.equals(encoding)) {
-                throw unreadable;
-            }
-            return elementsIn(file, path, encoding);
-        }
+    private List<ListedTable> elementsIn(DataFile file, String path) {
+        List<String> rows = XmlTable.likelyRows(file, spec(path, ReadOptions.NONE.withEncoding(encoding), List.of()));
         return rows.isEmpty()
                 ? List.of(unread(path))
                 : Lists.map(
                         rows,
                         row -> ListedTable.elements(
-                                rows.size() == 1 ? stem(path) : row, path, Optional.of(row), charset));
+                                rows.size() == 1 ? stem(path) : row, path, Optional.of(row), encoding));
+    }
+
+    private List<ListedTable> sheetsIn(DataFile file, String path, List<String> sheets) {
+        if (sheets.stream().noneMatch(TotalWords::namesSummary) && arePlainAndAlike(file, path, sheets.get(0))) {
+            return List.of(stack(path, "*", sheets, ListedTable.DetectedOptions.USUAL));
+        }
+        return stacked(
+                Lists.map(
+                        sheets,
+                        sheet -> ListedTable.file(sheet, path, Optional.of(sheet), layout(file, Optional.of(sheet)))),
+                path);
+    }
+
+    /** This opens the workbook once, where probing opens it for each of what may be hundreds of sheets. */
+    private boolean arePlainAndAlike(DataFile file, String path, String first) {
+        ListedTable.DetectedOptions detected = layout(file, Optional.of(first));
+        if (!detected.findings().isEmpty() || !detected.warnings().isEmpty()) {
+            return false;
+        }
+        Set<List<Object>> forms = new HashSet<>();
+        try {
+            Sheets.read(
+                    file, spec(path, ReadOptions.NONE.within(Optional.of("*"), Optional.empty()), List.of()), sheet -> {
+                        forms.add(List.of(
+                                Lists.map(sheet.fields(), Field::name), new Survey(sheet, false).groupLabels()));
+                        return sheet;
+                    });
+        } catch (LoadstarException needsOptions) {
+            return false;
+        }
+        return forms.size() == 1;
+    }
+
+    private static ListedTable stack(String path, String glob, List<String> sheets, ListedTable.DetectedOptions each) {
+        String doubt = path + " has " + Counts.of(sheets.size(), "sheet") + " with the same columns, from "
+                + Values.show(sheets.get(0)) + " to " + Values.show(sheets.get(sheets.size() - 1))
+                + ", which are read as one table. Check that none repeats or sums up the others.";
+        return ListedTable.file(
+                stem(path),
+                path,
+                Optional.of(glob),
+                new ListedTable.DetectedOptions(
+                        each.options(), each.names(), each.findings(), Lists.concat(each.warnings(), List.of(doubt))));
     }
 
     /** Makes one table of the sheets that are alike, if a glob picks just those. */
@@ -181,7 +216,10 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
             List<List<String>> headers = headers(sheet);
             SourceSpec reading = reading(ListedTable.file("", path, Optional.empty(), sheet.detected()));
             alike.computeIfAbsent(
-                            headers.isEmpty() ? List.of(sheet) : List.of(headers, reading), any -> new ArrayList<>())
+                            headers.isEmpty() || TotalWords.namesSummary(sheet.name())
+                                    ? List.of(sheet)
+                                    : List.of(headers, reading),
+                            any -> new ArrayList<>())
                     .add(sheet);
         }
         List<String> all = Lists.map(sheets, ListedTable::name);
@@ -197,11 +235,9 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
                             && Lists.filter(all, Glob.ofNames(guess).asMatchPredicate())
                                     .equals(names))
                     .findFirst();
-            tables.addAll(
-                    glob.isEmpty()
-                            ? group
-                            : List.of(ListedTable.file(
-                                    stem(path), path, glob, group.get(0).detected())));
+            tables.addAll(glob.map(found ->
+                            List.of(stack(path, found, names, group.get(0).detected())))
+                    .orElse(group));
         }
         return tables;
     }

@@ -86,6 +86,20 @@ class FileProbeTest {
     }
 
     @Test
+    void aFileThatMayBeCutOffIsNotPadded() throws IOException {
+        assertThat(probe("a,b,c~x,1,~y,2,3~z,3").options().layout().given()).isEmpty();
+    }
+
+    @Test
+    void aCommentMayEndInTheEscape() throws IOException {
+        LayoutOptions plain = probe("id,n~1,2~# from C:\\data\\~3,4").options().layout();
+        assertThat(new Modelled(project, "t.csv")
+                        .framed(plain.with(plain.lines().withComment('#').withEscape('\\')))
+                        .rows())
+                .containsExactly("1|2", "3|4");
+    }
+
+    @Test
     void aWordAboveNumbersIsARowUnlessItsColumnIsTyped() throws IOException {
         assertThat(probe("at,power~time,Watt~noon,1").warnings())
                 .singleElement()

@@ -88,6 +88,7 @@ class NotationTest {
             double > 1,659 € > decimal_mark
             double > $5 & 6 & €7 > : '$5' and '€7' are in different currencies
             double > $5 & 6% > different units
+            double > 5% & 12 & 7% > stands among percentages
             double > 1.234 & 2.345 & 2,5 > decimal_mark
             date > 03/04/2024 & 05/05/2024 & 13/13/2024 > format: M/d/yyyy
             timestamp > 03.04.2024 10:00 > format: d.M.yyyy

@@ -32,7 +32,7 @@ class XmlTest {
             <r a='1'><b c='2'><d> x </d></b></r><r><b/></r> ; a b_c b_d ; 1|2|x NULL|NULL|NULL
             <r><t unit='kg'>5</t></r><r><t>6</t></r> ; t t_unit ; 5|kg 6|NULL
             <r unit='kg'>5</r> ; r unit ; 5|kg
-            <r><t>a</t></r><r><t>b</t><u>1</u><t>c</t></r> ; t u ; ["a"]|NULL ["b","c"]|1
+            <r><t>a</t></r><r><t>b</t><u>1</u><t>c</t></r> ; t u ; a|NULL ["b","c"]|1
             <r><p>a<b>b</b>c<![CDATA[<&>]]><!-- no -->d</p></r> ; p p_b ; abc<&>d|b
             <r id='1'><id>2</id><x:id xmlns:x='urn:x'>3</x:id></r> ; attribute:id id x:id ; 1|2|3
             <r xmlns:i='http://www.w3.org/2001/XMLSchema-instance'><a i:nil='true'/><b>1</b></r> ; a b ; NULL|1

@@ -44,7 +44,7 @@ final class CsvSplitter extends CsvCallbackHandler<String[]> implements Splitter
         Optional<Character> comment = options.lines().commentMark();
         escapes = options.lines()
                 .escapeMark()
-                .map(mark -> new Escapes(text, mark, delimiter.charAt(0), quote))
+                .map(mark -> new Escapes(text, mark, delimiter.charAt(0), quote, comment))
                 .orElse(null);
         char[] separator = delimiter.toCharArray();
         swap(separator, 0, separator.length);

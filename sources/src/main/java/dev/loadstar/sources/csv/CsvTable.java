@@ -113,6 +113,7 @@ public final class CsvTable implements RawTable {
                 || layoutOptions.headerHeight() > 1
                 || lines.escapeMark().isPresent()
                 || lines.commentMark().isPresent()
+                || !lines.widths().isEmpty()
                 || (quote != LayoutOptions.NO_QUOTE && "\"'`~^".indexOf(quote) < 0)
                 || !layout.charset().equals(StandardCharsets.UTF_8)
                 || !layout.delimiter().matches("[,;|\t]")) {

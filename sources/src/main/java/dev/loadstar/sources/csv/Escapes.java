@@ -4,6 +4,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.util.Optional;
 
 /**
  * Gives FastCSV, which knows no escape character, a stand-in for each escaped character. Before anything that needs no
@@ -16,9 +17,13 @@ final class Escapes extends Reader {
     private final PushbackReader text;
     private final char escape;
     private final String escapable;
+    private final int commentMark;
     private boolean inLineBreak;
+    private boolean atLineStart = true;
+    private boolean inComment;
 
-    Escapes(Reader text, char escape, char delimiter, char quote) {
+    Escapes(Reader text, char escape, char delimiter, char quote, Optional<Character> comment) {
+        commentMark = comment.map(mark -> (int) mark).orElse(-1);
         this.text = new PushbackReader(new BufferedReader(text));
         this.escape = escape;
         escapable = "\r\n" + escape + delimiter + quote;
@@ -29,6 +34,8 @@ final class Escapes extends Reader {
         int count = 0;
         for (int letter; count < length && (letter = next()) >= 0; count++) {
             buffer[offset + count] = (char) letter;
+            inComment = atLineStart ? letter == commentMark : inComment;
+            atLineStart = isLineEnd(letter);
         }
         return count == 0 && length > 0 ? -1 : count;
     }
@@ -44,7 +51,9 @@ final class Escapes extends Reader {
             return letter;
         }
         int escaped = text.read();
-        if (escapable.indexOf(escaped) >= 0) {
+        // A comment that ends in C:\data\ must not swallow the row below.
+        boolean endsComment = inComment && !atLineStart && isLineEnd(escaped);
+        if (escapable.indexOf(escaped) >= 0 && !endsComment) {
             inLineBreak = escaped == '\r';
             return STAND_INS + escapable.indexOf(escaped);
         }
@@ -52,6 +61,10 @@ final class Escapes extends Reader {
             text.unread(escaped);
         }
         return letter;
+    }
+
+    private static boolean isLineEnd(int letter) {
+        return letter == '\n' || letter == '\r';
     }
 
     /** Puts the escaped characters of a cell back, and counts the line feeds among them. */

@@ -35,6 +35,7 @@ public final class Survey {
     private long tooLong;
     private long comments;
     private boolean hasBackslash;
+    private boolean endsShort;
 
     /** Reads all rows, or only the first if it is {@code brief}. */
     public Survey(RawTable table, boolean brief) {
@@ -53,6 +54,7 @@ public final class Survey {
 
     private void add(List<String> row) {
         rows++;
+        endsShort = row.size() < names.size();
         if (row.size() == names.size()) {
             groups.add(row);
             keep(row, whole);
@@ -107,7 +109,8 @@ public final class Survey {
 
     /** Whether the short rows only lack empty cells at their ends: the others are in place, and it is no lone accident. */
     public boolean lacksOnlyLastCells() {
-        if (tooShort == 0 || tooLong > 0) {
+        boolean mayBeCutOff = tooShort == 1 && endsShort;
+        if (tooShort == 0 || tooLong > 0 || mayBeCutOff) {
             return false;
         }
         List<List<String>> all = Lists.concat(whole, shortRows);

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The labels that reports give to a total. */
-final class TotalWords {
+public final class TotalWords {
     private static final int LONGEST = 80;
     private static final int MOST_REMEMBERED = 10_000;
     private static final String TOTAL =
@@ -29,6 +29,11 @@ final class TotalWords {
 
     private final Set<String> columns;
     private final Map<String, Boolean> seen = new HashMap<>();
+
+    /** Whether a sheet's name says that it sums up the others. */
+    public static boolean namesSummary(String sheet) {
+        return new TotalWords(List.of()).isLabel(sheet) || sheet.equalsIgnoreCase("summary");
+    }
 
     TotalWords(List<String> names) {
         columns = names.stream()

@@ -54,7 +54,7 @@ final class DateTimeParser {
                 .orElse(null);
         this.written = cells.readAs(type, zone).utc()
                 ? ZoneOffset.UTC
-                : cells.timezone().filter(any -> !cells.utc()).orElse(null);
+                : cells.timezone().orElse(null);
         String iso =
                 type.equals(Type.TIME) ? "HH:mm:ss" : type.equals(Type.DATE) ? "yyyy-MM-dd" : "yyyy-MM-dd HH:mm:ss";
         this.complaint = "is not a " + type + " of the form " + format.orElse(iso);

@@ -19,6 +19,8 @@ public final class NumberNotation implements Notation {
     /** India's groups, as in 12,34,567. */
     private static final Pattern LAKHS = Pattern.compile("[+-]?[1-9]\\d?(?:,\\d\\d){1,9},\\d{3}(?:\\.\\d*+)?");
 
+    private static final Pattern ABOVE_ONE = Pattern.compile("[+-]?(?!1(?:[.,]0*)?$)[1-9][\\d.,]*");
+
     private static final Pattern WITH_POINT = pattern('.', ',');
     private static final Pattern WITH_COMMA = pattern(',', '.');
 
@@ -53,6 +55,12 @@ public final class NumberNotation implements Notation {
     private @Nullable String withUnit;
 
     private @Nullable String withOtherUnit;
+    /** The first number without a unit that is too large to be a fraction. */
+    private @Nullable String aboveOne;
+
+    /** How many more cells have a percent sign than lack one. */
+    private long percentages;
+
     private Amount first = Amount.of("0");
 
     /** With {@code usualPoints}, 1.234 among other decimal points is accepted despite a stray decimal comma. */
@@ -115,7 +123,10 @@ public final class NumberNotation implements Notation {
         String comma = read(amount, ',');
         if (!amount.unit().isEmpty() && (point != null || comma != null)) {
             observeUnit(amount, text);
+        } else if (aboveOne == null && ABOVE_ONE.matcher(text).matches()) {
+            aboveOne = text;
         }
+        percentages += amount.isPercentage() ? 1 : -1;
         if (given.isPresent()) {
             return;
         }
@@ -181,6 +192,10 @@ public final class NumberNotation implements Notation {
 
     @Override
     public Optional<String> ambiguity() {
+        if (withOtherUnit == null && aboveOne != null && percentages > 0) {
+            return Optional.of(Values.show(aboveOne) + " stands among percentages such as " + Values.show(withUnit)
+                    + ", so it may be one too. Declare the column as `text`, and say what it means in a transform.");
+        }
         if (withOtherUnit == null) {
             return doubt();
         }

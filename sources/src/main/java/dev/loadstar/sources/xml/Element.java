@@ -130,7 +130,9 @@ final class Element {
                 continue;
             }
             json.writeFieldName(key);
-            if (member.getKey().repeats) {
+            // A lone text is staged alike, whether or not another row of its file has several.
+            if (member.getKey().repeats
+                    && (member.getKey().hasMembers() || member.getValue().size() > 1)) {
                 json.writeStartArray();
                 for (Element each : member.getValue()) {
                     each.write(json);

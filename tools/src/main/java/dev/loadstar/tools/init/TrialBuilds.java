@@ -95,7 +95,8 @@ record TrialBuilds(
             // Leaving the file out would write a model, which a second init does not overwrite.
             throw Fault.DATA.failure(
                     failure.get().getMessage().replaceFirst("(?s) Give source '\\w+' the file's `encoding`.*", "")
-                            + " Name the encoding with --encoding, such as windows-1252, gbk or utf-16le: init guesses none.");
+                            + " Name the encoding with --encoding, such as windows-1252, gbk or utf-16le: init guesses none."
+                            + " Every text source then gets that `encoding`; take it off those that are UTF-8.");
         }
         if (failure.filter(found -> found.getMessage().contains("`bad_values: reject`"))
                         .isPresent()
@@ -176,6 +177,11 @@ record TrialBuilds(
     }
 
     private static String brief(LoadstarException failure) {
-        return failure.getMessage().lines().limit(2).map(String::strip).collect(Collectors.joining(" "));
+        return failure.getMessage()
+                .lines()
+                .filter(line -> !line.isBlank())
+                .limit(2)
+                .map(String::strip)
+                .collect(Collectors.joining(" "));
     }
 }

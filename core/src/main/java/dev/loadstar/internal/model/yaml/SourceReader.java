@@ -173,6 +173,9 @@ final class SourceReader {
         if (!type.map(Type.TIMESTAMP::equals).orElse(column.has("type"))) {
             column.mistake("timezone", "`timezone` is for a column whose `type` is timestamp.");
         }
+        if (cells.utc()) {
+            column.mistake("timezone", "this `format` says that the times are in UTC, so remove `timezone`.");
+        }
         if (type.equals(Optional.of(Type.TIME))
                 && cells.counted().filter(count -> count != CountedTime.EXCEL).isPresent()) {
             column.mistake("format", "an epoch is an instant, so give the column `type: timestamp`.");
