@@ -2,6 +2,7 @@ package dev.loadstar.sources;
 
 import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
+import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.text.Counts;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
@@ -157,13 +158,18 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
     }
 
     private List<ListedTable> elementsIn(DataFile file, String path) {
-        List<String> rows = XmlTable.likelyRows(file, spec(path, ReadOptions.NONE.withEncoding(encoding), List.of()));
+        Map<String, ListedTable.Nesting> rows =
+                XmlTable.likelyRows(file, spec(path, ReadOptions.NONE.withEncoding(encoding), List.of()));
         return rows.isEmpty()
                 ? List.of(unread(path))
                 : Lists.map(
-                        rows,
+                        rows.keySet(),
                         row -> ListedTable.elements(
-                                rows.size() == 1 ? stem(path) : row, path, Optional.of(row), encoding));
+                                rows.size() == 1 ? stem(path) : row,
+                                path,
+                                Optional.of(row),
+                                Maps.get(rows, row),
+                                encoding));
     }
 
     private List<ListedTable> sheetsIn(DataFile file, String path, List<String> sheets) {

@@ -18,7 +18,31 @@ public record ListedTable(
         boolean secret,
         List<String> key,
         List<ForeignKey> references,
-        DetectedOptions detected) {
+        DetectedOptions detected,
+        Nesting nesting) {
+    /**
+     * The columns that an unnested table shares with others, by their flattened names.
+     *
+     * @param inherited those from the elements around a row, whose values repeat on each row within
+     * @param lists the arrays whose items are the rows of another table of the listing
+     */
+    public record Nesting(List<String> inherited, List<String> lists) {
+        public static final Nesting NONE = new Nesting(List.of(), List.of());
+    }
+
+    /** A table that is not nested in another. */
+    public ListedTable(
+            String name,
+            Origin origin,
+            Optional<String> sheet,
+            Optional<String> unnest,
+            boolean secret,
+            List<String> key,
+            List<ForeignKey> references,
+            DetectedOptions detected) {
+        this(name, origin, sheet, unnest, secret, key, references, detected, Nesting.NONE);
+    }
+
     /**
      * The options that a file needs in the model to give the right rows.
      *
@@ -48,7 +72,8 @@ public record ListedTable(
     }
 
     /** The elements of an XML file that {@code unnest} names. */
-    public static ListedTable elements(String name, String path, Optional<String> unnest, Optional<Charset> encoding) {
+    public static ListedTable elements(
+            String name, String path, Optional<String> unnest, Nesting nesting, Optional<Charset> encoding) {
         return new ListedTable(
                 name,
                 new Origin.Local(path),
@@ -57,11 +82,13 @@ public record ListedTable(
                 false,
                 List.of(),
                 List.of(),
-                DetectedOptions.usual(encoding));
+                DetectedOptions.usual(encoding),
+                nesting);
     }
 
     /** The same table of other files. */
     public ListedTable at(String otherName, String path) {
-        return new ListedTable(otherName, new Origin.Local(path), sheet, unnest, secret, key, references, detected);
+        return new ListedTable(
+                otherName, new Origin.Local(path), sheet, unnest, secret, key, references, detected, nesting);
     }
 }

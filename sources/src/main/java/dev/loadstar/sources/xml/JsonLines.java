@@ -76,7 +76,7 @@ final class JsonLines extends InputStream {
         main = new Walk();
     }
 
-    private static Stream<String> flatNames(Shape shape, String prefix) {
+    static Stream<String> flatNames(Shape shape, String prefix) {
         return shape.members()
                 .flatMap(member ->
                         Stream.concat(Stream.of(prefix + member.key), flatNames(member, prefix + member.key + "_")));

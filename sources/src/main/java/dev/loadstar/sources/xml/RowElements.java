@@ -2,6 +2,7 @@ package dev.loadstar.sources.xml;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.spi.source.ListedTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -62,5 +63,23 @@ record RowElements(Shape root) {
             }
         }
         return path;
+    }
+
+    /** The columns that one of the likely rows has from the elements around it, and those that hold other likely rows. */
+    ListedTable.Nesting nesting(Shape row) {
+        Set<String> own = JsonLines.flatNames(row, "").map(Names::loose).collect(Collectors.toSet());
+        return new ListedTable.Nesting(
+                row.above()
+                        .flatMap(outer -> JsonLines.flatNames(outer, outer.name.getLocalPart() + "_"))
+                        .filter(name -> !own.contains(Names.loose(name)))
+                        .toList(),
+                recordLists(row, "").toList());
+    }
+
+    private static Stream<String> recordLists(Shape shape, String prefix) {
+        return shape.children.values().stream()
+                .filter(Shape::hasMembers)
+                .flatMap(child ->
+                        child.repeats ? Stream.of(prefix + child.key) : recordLists(child, prefix + child.key + "_"));
     }
 }

@@ -9,10 +9,13 @@ import dev.loadstar.sources.json.JsonTable;
 import dev.loadstar.sources.table.RawTable;
 import dev.loadstar.sources.table.TypedCell;
 import dev.loadstar.spi.source.FileFormat;
+import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceSpec;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** An XML file as the table that JSON of the same shape would be. */
@@ -44,10 +47,12 @@ public final class XmlTable {
         return table;
     }
 
-    /** The values of {@code unnest} that are likely to give a table. */
-    public static List<String> likelyRows(DataFile file, SourceSpec spec) {
+    /** The values of {@code unnest} that are likely to give a table, outermost first, and what each shares with others. */
+    public static Map<String, ListedTable.Nesting> likelyRows(DataFile file, SourceSpec spec) {
         RowElements elements = new RowElements(Shape.survey(file, spec));
-        return elements.likely().stream().map(elements::nameOf).distinct().toList();
+        Map<String, ListedTable.Nesting> rows = new LinkedHashMap<>();
+        elements.likely().forEach(row -> rows.putIfAbsent(elements.nameOf(row), elements.nesting(row)));
+        return rows;
     }
 
     private static List<Shape> rows(DataFile file, SourceSpec spec, RowElements elements, Collection<DataFile> all) {

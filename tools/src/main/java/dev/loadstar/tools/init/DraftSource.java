@@ -1,5 +1,6 @@
 package dev.loadstar.tools.init;
 
+import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.spi.source.ListedTable;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
@@ -49,6 +50,20 @@ final class DraftSource {
         detected.encoding().ifPresent(charset -> options.put("encoding", YamlWriter.value(charset.name())));
         detected.skip().ifPresent(lines -> options.put("skip", lines.toString()));
         detected.layout().given().forEach((option, value) -> options.put(option, written(value)));
+    }
+
+    /** Whether the column comes from an element around the row, and so repeats on each row within that. */
+    boolean inherits(String column) {
+        return isAmong(column, listed.nesting().inherited());
+    }
+
+    /** Whether the column is an array of which another source has the rows. */
+    boolean isUnnestedElsewhere(String column) {
+        return isAmong(column, listed.nesting().lists());
+    }
+
+    private static boolean isAmong(String column, List<String> names) {
+        return names.stream().map(Names::loose).anyMatch(Names.loose(column)::equals);
     }
 
     private static String written(Object value) {

@@ -21,6 +21,7 @@ import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceProvider;
 import dev.loadstar.tools.init.dashboard.Dashboard;
+import dev.loadstar.tools.init.dashboard.SourceColumn;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -144,10 +145,12 @@ public final class Drafter {
         try (OpenWarehouse star = OpenWarehouse.open(trials.reader().parse(yaml.toString()), trials.backend(), built)) {
             dashboard = Dashboard.of(
                     star,
-                    (source, column) -> sources.stream()
-                            .filter(one -> one.name.equals(source))
+                    (from, column) -> sources.stream()
+                            .filter(source -> source.name.equals(from))
                             .findFirst()
-                            .map(one -> one.units.get(column)));
+                            .map(source -> new SourceColumn(
+                                    Optional.ofNullable(source.units.get(column)), source.inherits(column)))
+                            .orElseThrow());
         }
         List<String> doubts = new ArrayList<>();
         dashboard.doubts().forEach(doubt -> notes.warn(doubts, doubt));
@@ -172,13 +175,18 @@ public final class Drafter {
         }
     }
 
+    /** The source with the columns that the star may have. */
     private StagedTable measure(DraftSource source, DataProbe probe) {
-        return probe.measure(
+        StagedTable table = probe.measure(
                 source,
                 column -> notes.warn(
                         source.notes,
                         source.name + "." + column
                                 + " is left out of the star: another column has the same name. Rename one."));
+        return new StagedTable(
+                source,
+                table.rows(),
+                Lists.filter(table.columns(), column -> !source.isUnnestedElsewhere(column.reference())));
     }
 
     private void step(String step, Runnable work) {

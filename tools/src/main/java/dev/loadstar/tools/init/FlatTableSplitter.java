@@ -109,7 +109,7 @@ final class FlatTableSplitter {
     private boolean mayDescribe(StagedColumn column, StagedColumn key, String stem) {
         if (column.isMeasure() || column.type().hasDate()) {
             return isAbout(column, stem)
-                    && !NameHints.isMoney(column.name())
+                    && !NameKinds.isMoney(column.name())
                     && !NameHints.has(column.name(), "quantity|qty");
         }
         if (isAbout(column, stem)) {

@@ -2,6 +2,7 @@ package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.tools.init.words.NameKinds;
 import dev.loadstar.tools.init.words.Words;
 import java.text.Normalizer;
 import java.util.List;
@@ -114,13 +115,7 @@ final class NameHints {
     static boolean isCode(String name) {
         return has(name, "zip|zipcode|postal|postcode|plz|phone|telephone|tel|fax|ssn|iban|isbn|ean|upc|gtin|barcode")
                 && !has(name, "count|total|calls|minutes|id")
-                && !isMoney(name);
-    }
-
-    static boolean isMoney(String name) {
-        return has(
-                name,
-                "price|amount|total|subtotal|cost|fee|fare|tax|tip|revenue|sales|profit|freight|salary|balance|surcharge");
+                && !NameKinds.isMoney(name);
     }
 
     static boolean isEvent(String name) {

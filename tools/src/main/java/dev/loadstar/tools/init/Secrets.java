@@ -5,9 +5,11 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
+import dev.loadstar.tools.init.types.JsonLeaves;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /** Finds the columns that look like passwords, tokens or card numbers, and has their sources exclude them. */
@@ -79,12 +81,8 @@ final class Secrets {
     }
 
     private Optional<String> resemblance(StagedTable table, StagedColumn column) {
-        String name = column.name();
         if (!column.isText() && !column.type().isNumber()) {
             return Optional.empty();
-        }
-        if (PASSWORD.matcher(name).matches()) {
-            return Optional.of("a password or another secret");
         }
         List<String> values = new ArrayList<>();
         probe.values(
@@ -92,6 +90,25 @@ final class Secrets {
                 column,
                 VALUES_SEEN,
                 value -> values.add(Values.format(value).strip()));
+        // In a table of cards, `number` is the card's.
+        String owned = table.subject() + "_" + column.name();
+        return resemblance(
+                        CARD.matcher(owned).matches() && column.name().matches("number|num|no|nr")
+                                ? owned
+                                : column.name(),
+                        values,
+                        () -> isKey(table, column))
+                .or(() -> JsonLeaves.of(column.name(), values, VALUES_SEEN).entrySet().stream()
+                        .flatMap(leaf ->
+                                resemblance(leaf.getKey(), leaf.getValue(), () -> isKeyByName(leaf.getKey())).stream())
+                        .findFirst()
+                        .map(what -> "JSON with " + what + " in it"));
+    }
+
+    private static Optional<String> resemblance(String name, List<String> values, BooleanSupplier isKey) {
+        if (PASSWORD.matcher(name).matches()) {
+            return Optional.of("a password or another secret");
+        }
         // A bare `token` may as well be a word of a text, or a coin.
         if (TOKEN.matcher(name).matches()
                 || (name.matches("token|salt")
@@ -108,7 +125,7 @@ final class Secrets {
         long hashes = values.stream()
                 .filter(value -> HASH.matcher(value).matches() && !value.matches("\\d+"))
                 .count();
-        return hashes * 2 > values.size() && !isKey(table, column)
+        return hashes * 2 > values.size() && !isKey.getAsBoolean()
                 ? Optional.of("a password's hash")
                 : Optional.empty();
     }
@@ -138,8 +155,7 @@ final class Secrets {
 
     /** Whether hashes identify rows: by their name, as their table's key, or since another table's key has them. */
     private boolean isKey(StagedTable table, StagedColumn column) {
-        return NameHints.isIdentifier(column.name())
-                || PUBLIC_HASH.matcher(column.name()).find()
+        return isKeyByName(column.name())
                 || table.identifier().equals(Optional.of(column))
                 || (column.distinct() > 1
                         && column.distinct() * 2 <= column.present()
@@ -149,5 +165,9 @@ final class Secrets {
                         .anyMatch(other -> other.identifier()
                                 .filter(key -> key.isText() && probe.overlapAsText(table, column, other, key))
                                 .isPresent());
+    }
+
+    private static boolean isKeyByName(String name) {
+        return NameHints.isIdentifier(name) || PUBLIC_HASH.matcher(name).find();
     }
 }

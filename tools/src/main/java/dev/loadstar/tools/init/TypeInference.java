@@ -11,6 +11,7 @@ import dev.loadstar.tools.init.types.Declared;
 import dev.loadstar.tools.init.types.EpochGuess;
 import dev.loadstar.tools.init.types.NumberGuess;
 import dev.loadstar.tools.init.types.TextFormats;
+import dev.loadstar.tools.init.words.NameKinds;
 import dev.loadstar.type.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -68,7 +69,7 @@ final class TypeInference {
     }
 
     private static ColumnName name(StagedColumn column) {
-        return new ColumnName(column.name(), NameHints.isIdentifier(column.name()), NameHints.isMoney(column.name()));
+        return new ColumnName(column.name(), NameHints.isIdentifier(column.name()), NameKinds.isMoney(column.name()));
     }
 
     private boolean isDatabase() {
@@ -87,7 +88,7 @@ final class TypeInference {
     private static boolean isQuantity(StagedColumn column, TextFormats formats) {
         return formats.isNumber()
                 && !NameHints.isCode(column.name())
-                && (NameHints.isMoney(column.name())
+                && (NameKinds.isMoney(column.name())
                         || !(formats.point.isPossible() ? formats.point : formats.comma).isLikeCodes());
     }
 
@@ -97,7 +98,7 @@ final class TypeInference {
         if (type.equals(Type.INTEGER) && NameHints.isCode(column.name())) {
             return Type.TEXT;
         }
-        boolean money = type.equals(Type.DOUBLE) && NameHints.isMoney(column.name());
+        boolean money = type.equals(Type.DOUBLE) && NameKinds.isMoney(column.name());
         if (!money && type.precision() <= NumberGuess.EXACT_DIGITS) {
             return type;
         }

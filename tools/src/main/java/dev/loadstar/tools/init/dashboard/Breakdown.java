@@ -68,11 +68,7 @@ record Breakdown(String subject, String topic, String by, long groups, int inter
     /** Its members, and its most interesting kinds. */
     private static List<Breakdown> ofRole(BuiltFact fact, Table.ForeignKey key, Table dimension) {
         String role = key.column().replaceFirst("_key$", "");
-        Sql rows = Sql.of("{fact} f join {dimension} d on {pointer} = {key} where {key} > 0")
-                .with("fact", fact.table())
-                .with("dimension", dimension)
-                .with("pointer", Sql.column("f", key.column()))
-                .with("key", Sql.column("d", key.key()));
+        Sql rows = fact.membersOf(key);
         Label members = count(fact, key.key(), rows);
         if (members.groups < 2 || members.rows * 2 < fact.rows()) {
             return List.of();

@@ -56,8 +56,8 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
                 .toList();
     }
 
-    /** @param units by the name of a source and of its column, the currency or percent sign that its cells had */
-    List<Measure> measures(BiFunction<String, String, Optional<String>> units) {
+    /** Its numbers that are worth aggregating, the most telling first. */
+    List<Measure> measures(BiFunction<String, String, SourceColumn> columns) {
         String source = model.input().from().map(Word::text).orElse(name());
         List<String> key = warehouse.model().sources().stream()
                 .filter(one -> one.name().text().equals(source))
@@ -73,8 +73,9 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
         for (Definition definition : model.columns()) {
             Column column = table.column(definition.name().text());
             String from = expression(definition);
-            if (own.contains(column) && column.type().isNumber() && !lookups.contains(from)) {
-                Measure.of(column, units.apply(source, from.replace("\"", "")), () -> isWithinOne(column))
+            SourceColumn origin = columns.apply(source, from.replace("\"", ""));
+            if (own.contains(column) && !origin.inherited() && column.type().isNumber() && !lookups.contains(from)) {
+                Measure.of(column, origin.unit(), () -> isWithinOne(column))
                         .filter(measure -> measure.kind() != Measure.Kind.OTHER || !key.contains(from))
                         .filter(measure -> distinct(column.name()) > 0)
                         .ifPresent(measures::add);
@@ -100,6 +101,36 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
 
     long distinct(String column) {
         return number("select count(distinct {value}) from {table} a", column);
+    }
+
+    /** A currency column in which its rows differ: its own, or else one of a role, as an order's is for its lines. */
+    Optional<String> mixedCurrency() {
+        List<String> own = Lists.filter(table.columnNames(), Breakdown::isCurrency);
+        // A fact that states its currency is not in that of its customer's country.
+        boolean stated =
+                own.stream().anyMatch(column -> column.matches("(?:currency|ccy).*") && !isMostlyEmpty(column));
+        return Stream.concat(
+                        own.stream().filter(column -> distinct(column) > 1),
+                        stated ? Stream.empty() : table.references().stream().flatMap(this::mixedCurrencies))
+                .findFirst();
+    }
+
+    private Stream<String> mixedCurrencies(Table.ForeignKey role) {
+        Table dimension = warehouse.state().existing(role.table()).orElseThrow();
+        Sql query = Sql.of("select count(distinct {value}) from {rows}").with("rows", membersOf(role));
+        return dimension.columnNames().stream()
+                .filter(column -> Breakdown.isCurrency(column)
+                        && warehouse.session().number(query.with("value", Sql.column("d", column))) > 1)
+                .map(column -> role.column().replaceFirst("_key$", ".") + column);
+    }
+
+    /** Its rows, each joined to its known member of a role, which is called {@code d}. */
+    Sql membersOf(Table.ForeignKey role) {
+        return Sql.of("{fact} f join {dimension} d on {pointer} = {key} where {key} > 0")
+                .with("fact", table)
+                .with("dimension", Sql.table(role.table()))
+                .with("pointer", Sql.column("f", role.column()))
+                .with("key", Sql.column("d", role.key()));
     }
 
     /** The columns that name an order or the like, of which its rows are the lines. */

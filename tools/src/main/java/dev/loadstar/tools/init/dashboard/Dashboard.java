@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -27,14 +26,14 @@ public record Dashboard(List<Entry> metrics, List<Entry> queries, List<String> d
     /**
      * Proposes them for a star that is built.
      *
-     * @param units by the name of a source and of its column, the currency or percent sign that its cells had
+     * @param columns finds one by the name of its source and its own
      */
-    public static Dashboard of(OpenWarehouse star, BiFunction<String, String, Optional<String>> units) {
+    public static Dashboard of(OpenWarehouse star, BiFunction<String, String, SourceColumn> columns) {
         Dashboard dashboard = new Dashboard(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         List<FactMetrics> facts = star.model().facts().stream()
                 .map(fact -> BuiltFact.of(star, fact))
                 .sorted(Comparator.comparingLong(BuiltFact::rows).reversed())
-                .map(fact -> new FactMetrics(fact, fact.measures(units), dashboard.metrics, dashboard.doubts::add))
+                .map(fact -> new FactMetrics(fact, fact.measures(columns), dashboard.metrics, dashboard.doubts::add))
                 .collect(Collectors.toCollection(ArrayList::new));
         facts.removeIf(fact -> fact.fact.rows() == 0);
         facts.sort(Comparator.comparing((FactMetrics fact) -> !fact.hasMoney())

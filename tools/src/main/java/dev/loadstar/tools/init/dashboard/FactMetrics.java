@@ -109,9 +109,7 @@ final class FactMetrics {
     }
 
     private boolean hasOneCurrency() {
-        Optional<String> mixed = fact.table().columnNames().stream()
-                .filter(column -> Breakdown.isCurrency(column) && fact.distinct(column) > 1)
-                .findFirst();
+        Optional<String> mixed = fact.mixedCurrency();
         mixed.ifPresent(column -> doubts.accept(fact.table().name() + " has several values of " + column
                 + ", so the dashboard leaves out its money. Group or filter those metrics by currency."));
         return mixed.isEmpty();

@@ -1,6 +1,7 @@
 package dev.loadstar.tools.init.dashboard;
 
 import dev.loadstar.model.MetricFormat;
+import dev.loadstar.tools.init.words.NameKinds;
 import dev.loadstar.type.Column;
 import dev.loadstar.type.Type;
 import java.util.Comparator;
@@ -48,10 +49,6 @@ record Measure(String column, Kind kind, String format) {
     private static final Pattern LEVEL = Pattern.compile(
             "rate$|rating|score|average|median|delay|duration|latency|temperature|humidity|pressure|speed|length|height"
                     + "|width|depth|_time$|(?:^|_)(?:avg|mean|min|max|per|age|size|temp|stars|grade|rate|bmi)(?:_|$)");
-    private static final Pattern MONEY = Pattern.compile(
-            "amount|amt$|total|price|cost|revenue|sales|profit|freight|salary|charge|discount|payment|paid|income|expense"
-                    + "|spend|budget|deposit|withdrawal|debit|credit|refund|quota|shipping"
-                    + "|(?:^|_)(?:fees?|fare|tax|vat|tips?|tolls?|net|gross|usd|eur|gbp)(?:_|$)");
     private static final Pattern QUANTITY =
             Pattern.compile("quantity|qty|(?:^|_)(?:units|count|items|volume|pieces)(?:_|$)|^(?:num|number)_");
     private static final Pattern SURCHARGE =
@@ -75,7 +72,7 @@ record Measure(String column, Kind kind, String format) {
         boolean whole = column.type().equals(Type.INTEGER);
         boolean label = says.test(LABEL)
                 || (whole && name.matches("column_?\\d+"))
-                || (says.test(MOMENT) && !says.test(MONEY) && !name.contains("_per_"));
+                || (says.test(MOMENT) && !NameKinds.isMoney(name) && !name.contains("_per_"));
         if (says.test(STOCK) || (label && written.isEmpty())) {
             return Optional.empty();
         }
@@ -98,7 +95,7 @@ record Measure(String column, Kind kind, String format) {
             return Optional.of(new Measure(name, Kind.QUANTITY, plain));
         }
         return Optional.of(
-                written.isPresent() || says.test(MONEY)
+                written.isPresent() || NameKinds.isMoney(name)
                         ? new Measure(name, Kind.AMOUNT, written.orElse(whole ? "integer" : "money"))
                         : new Measure(name, Kind.OTHER, plain));
     }

@@ -74,7 +74,7 @@ public final class NumberGuess {
         if (amount.unit().isEmpty()) {
             bare |= number.signum() != 0;
         } else {
-            likeCodes &= amount.hasLetters() && !hasMark && (amount.unit().length() == 1 || !cell.contains(" "));
+            likeCodes &= amount.hasLetters() && !hasMark;
             if (units.size() < 2 && units.stream().noneMatch(unit -> Amount.areSame(unit, amount.unit()))) {
                 units.add(amount.unit());
             }
@@ -91,7 +91,7 @@ public final class NumberGuess {
         return bare && units.contains("%");
     }
 
-    /** Whether its currencies are only letters before or after whole numbers, as in R100. */
+    /** Whether its currencies are only letters before or after whole numbers, as in R100 or RM 101. */
     public boolean isLikeCodes() {
         return !units.isEmpty() && likeCodes;
     }

@@ -1,8 +1,22 @@
 package dev.loadstar.tools.init.words;
 
+import java.util.regex.Pattern;
+
 /** The kinds of thing that names stand for, where the kind decides the shape of a star. Names are in snake case. */
 public final class NameKinds {
+    /** The second group means money only at the end of a name: {@code shipping} does, and {@code shipping_zip} does not. */
+    private static final Pattern MONEY = Pattern.compile(
+            "(?:amount|price|cost|revenue|sales|profit|freight|salary|balance|surcharge)s?\\d*(?:_|$)|total|amt$"
+                    + "|(?:^|_)(?:fees?|fare|tax|tips?|usd|eur|gbp)(?:_|$)"
+                    + "|(?:charge|discount|payment|paid|income|expense|spend|budget|deposit|withdrawal|debit|credit|refund"
+                    + "|quota|shipping|(?:^|_)(?:vat|toll|net|gross))s?(?:_?(?:value|sum|due|pay|margin|\\d+|(?:this|last)_[a-z]+))?$");
+
     private NameKinds() {}
+
+    /** A column whose numbers are sums of money or prices. */
+    public static boolean isMoney(String column) {
+        return MONEY.matcher(column).find() || MONEY.matcher(Words.of(column)).find();
+    }
 
     /** A column that a database keeps for itself, and that says nothing of the business. */
     public static boolean isHousekeeping(String column) {
