@@ -103,7 +103,7 @@ class GuardTest {
         sql        | select 1     | unknown part
         where      | units > 1    | unknown part
         having     | sold > 1     | unknown part
-        metric     | sold + 1     | Unknown metric
+        metric     | sold + 1     | names only
         metric     | sould        | sold
         by         | units + 1    | units + 1
         order      | sold * 2     | neither a metric
