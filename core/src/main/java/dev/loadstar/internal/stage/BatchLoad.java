@@ -107,7 +107,9 @@ final class BatchLoad {
             }
             return units.gathering(task.staging().tableName(), () -> fill(mode));
         });
-        if (task.mode() != IncrementalMode.WHOLE || result.batches().size() > 1) {
+        if (task.mode() != IncrementalMode.WHOLE
+                || result.batches().size() > 1
+                || units.conventions().areUnusual()) {
             units.conventions().save(result.batches());
         }
 

@@ -121,6 +121,13 @@ final class Conventions {
         return misread.contains(unit.content());
     }
 
+    /** Whether a unit has what no later one would look for in it: a currency, or a decimal comma. */
+    boolean areUnusual() {
+        return uses.values().stream()
+                .flatMap(found -> found.values().stream())
+                .anyMatch(use -> use.currency().isPresent() || use.convention() == Convention.DECIMAL_COMMA);
+    }
+
     /** Keeps the records of these batches, and no others. */
     void save(List<StagedBatch> batches) {
         if (stored == null && uses.values().stream().allMatch(Map::isEmpty)) {

@@ -58,6 +58,11 @@ final class DatePattern {
         return formatter.format(value);
     }
 
+    /** The text with an offset for its zone's abbreviation, if the pattern has one. */
+    String withOffset(String text) throws BadValue {
+        return letters.contains("z") ? ZoneNames.asOffset(text, formatter) : text;
+    }
+
     /** With a locale, a month may be spelled in any of its language's ways: few programs write the JDK's own. */
     TemporalAccessor parse(String text) {
         try {

@@ -104,7 +104,7 @@ final class DateTimeParser {
     private Temporal moment(String text) throws BadValue {
         Temporal moment = count != null
                 ? CountedMoments.moment(count, text)
-                : formatter == null ? iso(text) : moment(formatter.parse(text));
+                : formatter == null ? iso(text) : moment(formatter.parse(formatter.withOffset(text)));
         if (written == null || !(moment instanceof LocalDateTime value)) {
             return moment;
         }
