@@ -65,6 +65,18 @@ class EverySheetTest {
     }
 
     @Test
+    void aDraftListsMonthsThatNoWildcardPicks() throws IOException {
+        Project project = new Project(folder, List.of("--backend", "sqlite"));
+        workbook("Jan qty tax", "Feb qty tax", "Mar qty tax", "All qty tax");
+        project.run("init", "--from", folder.resolve("s.xlsx").toString()).succeeded();
+        assertThat(folder.resolve("loadstar.yaml")).content().contains("sheet: \"{Jan,Feb,Mar}\"");
+        project.run("build").succeeded();
+        assertThat(project.rows("select sheet, qty from stg_s order by 1")).containsExactly("Feb,1", "Jan,1", "Mar,1");
+        workbook("Jan qty tax", "Feb qty tax", "All qty tax");
+        project.run("build").failed(2, "has no sheet 'Mar'");
+    }
+
+    @Test
     void aSheetMayLackAColumnUntilTheModelUsesIt() throws IOException {
         workbook("Jan qty tax", "Feb qty");
         project("qty").run("build").succeeded();

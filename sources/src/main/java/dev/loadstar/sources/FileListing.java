@@ -4,14 +4,12 @@ import dev.loadstar.failure.LoadstarException;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.Maps;
 import dev.loadstar.internal.base.text.Counts;
-import dev.loadstar.internal.base.text.Names;
 import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.ledger.Progress;
 import dev.loadstar.sources.file.Archives;
 import dev.loadstar.sources.file.DataFile;
 import dev.loadstar.sources.file.FromPaths;
 import dev.loadstar.sources.file.Glob;
-import dev.loadstar.sources.file.LocalFiles;
 import dev.loadstar.sources.layout.Survey;
 import dev.loadstar.sources.layout.TotalWords;
 import dev.loadstar.sources.xlsx.Sheets;
@@ -19,52 +17,82 @@ import dev.loadstar.sources.xml.XmlTable;
 import dev.loadstar.spi.source.Field;
 import dev.loadstar.spi.source.FileFormat;
 import dev.loadstar.spi.source.ListedTable;
-import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
-import dev.loadstar.spi.source.Source;
 import dev.loadstar.spi.source.SourceContext;
 import dev.loadstar.spi.source.SourceSpec;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The tables that init finds: each file, member of an archive, sheet and repeated XML element. Sheets and numbered files with
+ * The tables that init finds: each file, member of an archive, sheet and repeated XML element. Sheets and a series of files with
  * the same columns are one table.
  */
-record FileListing(SourceContext context, Optional<Charset> encoding) {
+final class FileListing {
     private static final Pattern EXTENSION = Pattern.compile("(?i)\\.\\w+(?:\\.gz)?$");
 
-    /** A number or a date in a path's last part, or in the name of the archive that it is in. */
-    private static final Pattern SERIAL = Pattern.compile("(?i)\\d(?:[\\d_-]*\\d)?(?=[^/]*(?:$|\\.zip/))");
+    private final SourceContext context;
+    private final Optional<Charset> encoding;
+    private final Headers headers;
+
+    FileListing(SourceContext context, Optional<Charset> encoding) {
+        this.context = context;
+        this.encoding = encoding;
+        headers = new Headers(context);
+    }
 
     List<ListedTable> of(List<Path> files) {
-        try (Archives archives = new Archives(spec("", ReadOptions.NONE, List.of()), Progress.SILENT)) {
-            Map<String, List<List<ListedTable>>> runs = new LinkedHashMap<>();
+        try (Archives archives = new Archives(Headers.spec("", ReadOptions.NONE, List.of()), Progress.SILENT)) {
+            Map<String, List<ListedTable>> byPath = new LinkedHashMap<>();
             Set<String> unpacked = files.stream()
                     .map(file -> likeness(file.toString(), file.toFile().length()))
                     .collect(Collectors.toSet());
             for (Path file : files) {
-                tablesByPath(file, archives, unpacked)
-                        .forEach((path, tables) -> runs.computeIfAbsent(
-                                        SERIAL.matcher(path).replaceAll("*"), glob -> new ArrayList<>())
-                                .add(tables));
+                byPath.putAll(tablesByPath(file, archives, unpacked));
             }
             List<ListedTable> tables = new ArrayList<>();
-            runs.forEach((glob, run) -> tables.addAll(merged(glob, run)
-                    .orElseGet(() -> run.stream().flatMap(List::stream).toList())));
-            return tables;
+            for (List<String> series : grouped(List.copyOf(byPath.keySet()), Series::shape)) {
+                tables.addAll(united(series, byPath));
+            }
+            return headers.withAlikeNamed(tables);
         }
+    }
+
+    private static Collection<List<String>> grouped(List<String> paths, UnaryOperator<String> key) {
+        return paths.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+
+    /** One glob for the whole series, or else one for each folder's numbered files. */
+    private List<ListedTable> united(List<String> series, Map<String, List<ListedTable>> byPath) {
+        List<List<ListedTable>> run = Lists.map(series, path -> Maps.get(byPath, path));
+        Collection<List<String>> parts = grouped(series, Series::numbered);
+        Optional<List<ListedTable>> whole = Series.globs(series).stream()
+                .flatMap(glob -> merged(glob, run).stream())
+                .findFirst();
+        if (parts.size() == 1) {
+            return whole.orElseGet(() -> run.stream().flatMap(List::stream).toList());
+        }
+        // Folders such as v1 and v2 may hold copies.
+        String doubt = Counts.of(series.size(), "file") + " with the same columns, from " + series.get(0) + " to "
+                + series.get(series.size() - 1) + ", are read as one table. Check that none repeats the others.";
+        return whole.map(tables -> Lists.map(tables, table -> Headers.warned(table, doubt)))
+                .orElseGet(() -> parts.stream()
+                        .flatMap(part -> united(part, byPath).stream())
+                        .toList());
     }
 
     /** A downloaded archive often lies beside what was unpacked from it, which is known by its name and size. */
@@ -100,12 +128,12 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
         return ListedTable.file(stem(path), path, Optional.empty(), ListedTable.DetectedOptions.USUAL);
     }
 
-    /** The tables of numbered files under one glob, if each file has the same ones. */
+    /** The tables of several files under one glob, if each file has the same ones. */
     private Optional<List<ListedTable>> merged(String glob, List<List<ListedTable>> run) {
         List<ListedTable> first = run.get(0);
         if (run.size() == 1
                 || run.stream()
-                                .map(tables -> Lists.map(tables, FileListing::reading))
+                                .map(tables -> Lists.map(tables, Headers::reading))
                                 .distinct()
                                 .count()
                         > 1) {
@@ -115,32 +143,9 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
                 Lists.map(first, table -> table.at(first.size() == 1 ? stem(glob) : table.name(), glob));
         return Optional.of(merged)
                 .filter(any -> merged.stream()
-                        .map(this::headers)
-                        .allMatch(headers -> headers.size() == run.size()
-                                && Set.copyOf(headers).size() == 1));
-    }
-
-    /** What files must agree on to be one table: skipping a footer that one of them lacks loses a row. */
-    private static SourceSpec reading(ListedTable table) {
-        ListedTable.DetectedOptions detected = table.detected();
-        return spec("", detected.options().within(table.sheet(), table.unnest()), detected.names());
-    }
-
-    /** The columns of each of a table's files. None if one is unreadable: each is then staged alone, which names that one. */
-    private List<List<String>> headers(ListedTable table) {
-        String path = table.origin().shown();
-        SourceSpec spec = spec(path, reading(table).options(), table.detected().names());
-        SourceContext quiet = new SourceContext(context.project(), context.timezone(), false, Progress.SILENT);
-        try (Source source = new FileSource(spec, quiet, new LocalFiles(spec, path, context.project())::files)) {
-            return Lists.map(
-                    source.units(List.of()),
-                    unit -> source.describe(unit).stream()
-                            .map(field -> Names.loose(field.name()))
-                            .sorted()
-                            .toList());
-        } catch (LoadstarException unreadable) {
-            return List.of();
-        }
+                        .map(headers::of)
+                        .allMatch(columns -> columns.size() == run.size()
+                                && Set.copyOf(columns).size() == 1));
     }
 
     private List<ListedTable> tablesIn(DataFile file, String path) {
@@ -159,7 +164,7 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
 
     private List<ListedTable> elementsIn(DataFile file, String path) {
         Map<String, ListedTable.Nesting> rows =
-                XmlTable.likelyRows(file, spec(path, ReadOptions.NONE.withEncoding(encoding), List.of()));
+                XmlTable.likelyRows(file, Headers.spec(path, ReadOptions.NONE.withEncoding(encoding), List.of()));
         return rows.isEmpty()
                 ? List.of(unread(path))
                 : Lists.map(
@@ -192,7 +197,9 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
         Set<List<Object>> forms = new HashSet<>();
         try {
             Sheets.read(
-                    file, spec(path, ReadOptions.NONE.within(Optional.of("*"), Optional.empty()), List.of()), sheet -> {
+                    file,
+                    Headers.spec(path, ReadOptions.NONE.within(Optional.of("*"), Optional.empty()), List.of()),
+                    sheet -> {
                         forms.add(List.of(
                                 Lists.map(sheet.fields(), Field::name), new Survey(sheet, false).groupLabels()));
                         return sheet;
@@ -206,7 +213,8 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
     private static ListedTable stack(String path, String glob, List<String> sheets, ListedTable.DetectedOptions each) {
         String doubt = path + " has " + Counts.of(sheets.size(), "sheet") + " with the same columns, from "
                 + Values.show(sheets.get(0)) + " to " + Values.show(sheets.get(sheets.size() - 1))
-                + ", which are read as one table. Check that none repeats or sums up the others.";
+                + ", which are read as one table. Check that none repeats or sums up the others."
+                + (glob.startsWith("{") ? " A new sheet is read only once `sheet` lists it." : "");
         return ListedTable.file(
                 stem(path),
                 path,
@@ -219,12 +227,12 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
     private List<ListedTable> stacked(List<ListedTable> sheets, String path) {
         Map<List<Object>, List<ListedTable>> alike = new LinkedHashMap<>();
         for (ListedTable sheet : sheets) {
-            List<List<String>> headers = headers(sheet);
-            SourceSpec reading = reading(ListedTable.file("", path, Optional.empty(), sheet.detected()));
+            List<List<String>> columns = headers.of(sheet);
+            SourceSpec reading = Headers.reading(ListedTable.file("", path, Optional.empty(), sheet.detected()));
             alike.computeIfAbsent(
-                            headers.isEmpty() || TotalWords.namesSummary(sheet.name())
+                            columns.isEmpty() || TotalWords.namesSummary(sheet.name())
                                     ? List.of(sheet)
-                                    : List.of(headers, reading),
+                                    : List.of(columns, reading),
                             any -> new ArrayList<>())
                     .add(sheet);
         }
@@ -234,13 +242,15 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
             List<String> names = Lists.map(group, ListedTable::name);
             Optional<String> glob = Stream.of(
                             "*",
-                            SERIAL.matcher(names.get(0)).replaceAll("*"),
+                            Series.numbered(names.get(0)),
+                            Series.shape(names.get(0)),
                             names.get(0).replaceFirst("^\\p{L}+", "*"),
                             names.get(0).replaceFirst("[\\p{L}\\d]+$", "*"))
                     .filter(guess -> names.size() > 1
                             && Lists.filter(all, Glob.ofNames(guess).asMatchPredicate())
                                     .equals(names))
-                    .findFirst();
+                    .findFirst()
+                    .or(() -> listed(names));
             tables.addAll(glob.map(found ->
                             List.of(stack(path, found, names, group.get(0).detected())))
                     .orElse(group));
@@ -248,12 +258,17 @@ record FileListing(SourceContext context, Optional<Charset> encoding) {
         return tables;
     }
 
-    private ListedTable.DetectedOptions layout(DataFile file, Optional<String> sheet) {
-        return FileProbe.of(file, sheet, encoding);
+    /** Months that no wildcard picks are named one by one. */
+    private static Optional<String> listed(List<String> names) {
+        boolean series =
+                names.size() > 1 && names.stream().map(Series::shape).distinct().count() == 1;
+        return series && names.stream().noneMatch(name -> name.contains(","))
+                ? Optional.of("{" + String.join(",", names) + "}")
+                : Optional.empty();
     }
 
-    private static SourceSpec spec(String path, ReadOptions options, List<String> names) {
-        return new SourceSpec("files", new Origin.Local(path), options, names, false, false);
+    private ListedTable.DetectedOptions layout(DataFile file, Optional<String> sheet) {
+        return FileProbe.of(file, sheet, encoding);
     }
 
     private static String stem(String path) {

@@ -29,7 +29,8 @@ public final class Sheets {
         try (Workbook book = new Workbook(file, archive)) {
             String glob = spec.options()
                     .sheet()
-                    .filter(name -> Glob.hasWildcard(name) && !book.sheets().contains(name))
+                    .filter(name -> (Glob.hasWildcard(name) || isList(name))
+                            && !book.sheets().contains(name))
                     .orElse(null);
             if (glob == null) {
                 String sheet = spec.options()
@@ -38,8 +39,7 @@ public final class Sheets {
                         .orElseGet(() -> only(file, spec, book));
                 return shaped.apply(new XlsxTable(file, spec, archive, book, sheet));
             }
-            List<String> matching =
-                    Lists.filter(book.sheets(), Glob.ofNames(glob).asMatchPredicate());
+            List<String> matching = matching(file, book, glob);
             List<StackedSheets.Sheet> sheets = new ArrayList<>();
             List<String> warnings = new ArrayList<>();
             for (String name : Lists.filter(matching, name -> hasData(book, name))) {
@@ -57,6 +57,20 @@ public final class Sheets {
             }
             return new StackedSheets(sheets, warnings);
         }
+    }
+
+    private static boolean isList(String sheet) {
+        return sheet.startsWith("{") && sheet.endsWith("}") && !Glob.hasWildcard(sheet);
+    }
+
+    /** Each name of a list must be a sheet, so that a misspelled one loses no rows. */
+    private static List<String> matching(DataFile file, Workbook book, String glob) {
+        if (!isList(glob)) {
+            return Lists.filter(book.sheets(), Glob.ofNames(glob).asMatchPredicate());
+        }
+        List<String> listed = Lists.map(
+                List.of(glob.substring(1, glob.length() - 1).split(",", -1)), name -> named(file, book, name.strip()));
+        return Lists.filter(book.sheets(), listed::contains);
     }
 
     private static String named(DataFile file, Workbook book, String name) {

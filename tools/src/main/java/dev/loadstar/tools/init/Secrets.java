@@ -17,19 +17,35 @@ final class Secrets {
     private static final int VALUES_SEEN = 1_000;
 
     private static final Pattern PASSWORD = Pattern.compile("(?!(?:is|has|needs|requires?)_).*"
-            + "(?:pass_?(?:word|phrase|code)|passwd|secret|(?<![a-z])(?:pwd?|cv[vc]2?|pass(?=_hash)))"
-            + "(?:_?(?:hash|hashed|digest|salt|encrypted|plain|md5|sha\\d*|\\d))?");
-    private static final Pattern TOKEN =
-            Pattern.compile("(?!(?:is|has)_).*(?:.token|(?:api|access|private|secret)_?key)(?:_?(?:hash|digest))?");
+            + "(?:pass_?(?:words?|wort|phrases?|codes?)|passwd|pswd|psswd|secret|credentials"
+            + "|(?:security|secret|recovery)_?answers?|(?<![a-z])(?:pwd?|cv[vc]2?|pass(?=_hash)))"
+            + "(?:_?(?:hash|hashed|digest|salt|encrypted|plain|history|md5|sha\\d*|\\d))?");
+
+    /** Names that an exam's result, a ticket or a degree may have too. */
+    private static final Pattern DOUBTFUL =
+            Pattern.compile("(?!(?:is|has|boarding|mountain)_)(?:.*_|user)?(?:pass|credential)_?\\d?");
+
+    private static final Pattern RESULT =
+            Pattern.compile("(?i).{0,3}|\\d{1,3}\\.\\d+|true|false|pass(?:ed)?|fail(?:ed)?");
+    private static final int MOST_LABELS = 12;
+
+    /** India's postal code is a PIN code of six digits, so that name needs four. */
+    private static final Pattern PIN = Pattern.compile("(?:.*_)?pin(?:_?(?:code|number|no))?");
+
+    private static final Pattern TOKEN = Pattern.compile("(?!(?:is|has)_).*"
+            + "(?:.token|(?:api|access|private|secret|auth|encryption|signing)_?keys?)(?:_?(?:hash|digest))?");
     private static final Pattern CARD =
             Pattern.compile(".*(?:card|(?<![a-z])cc)_?(?:number|num|no|nr)|.*credit_?card|pan|card");
 
-    /** Crypt's and Django's hashes, JWTs, private keys, well-known API keys, and JSON with a secret in it. */
+    /** Crypt's and Django's hashes, JWTs, private keys, and well-known API keys. */
     private static final Pattern CREDENTIAL = Pattern.compile(
             "^\\$(?:2[abxy]?|[156y]|argon2\\w*|scrypt|pbkdf2[\\w-]*)\\$\\S{20}|^(?:pbkdf2|scrypt|argon2|bcrypt)\\w*[$:]\\S{20}"
                     + "|^(?:Bearer )?eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.|PRIVATE KEY-----"
-                    + "|^(?:[sr]k_(?:live|test)_|gh[pousr]_|xox[abp]-)[\\w-]{16}|^AKIA[A-Z0-9]{16}$"
-                    + "|(?i:(?:password|secret|token|api_?key|card_?number)\" ?: ?\")");
+                    + "|^(?:[sr]k_(?:live|test)_|gh[pousr]_|xox[abp]-)[\\w-]{16}|^AKIA[A-Z0-9]{16}$");
+
+    /** For JSON that is cut short or lies within other text. */
+    private static final Pattern SECRET_MEMBER =
+            Pattern.compile("(?i)(?:password|secret|token|api_?key|card_?number)\" ?: ?\"");
 
     private static final Pattern HASH = Pattern.compile("\\p{XDigit}{32}|\\p{XDigit}{40}|(?:\\p{XDigit}{64}){1,2}");
     private static final Pattern PUBLIC_HASH = Pattern.compile("id$|commit|checksum|etag|revision");
@@ -92,26 +108,52 @@ final class Secrets {
                 value -> values.add(Values.format(value).strip()));
         // In a table of cards, `number` is the card's.
         String owned = table.subject() + "_" + column.name();
-        return resemblance(
-                        CARD.matcher(owned).matches() && column.name().matches("number|num|no|nr")
-                                ? owned
-                                : column.name(),
-                        values,
-                        () -> isKey(table, column))
-                .or(() -> JsonLeaves.of(column.name(), values, VALUES_SEEN).entrySet().stream()
-                        .flatMap(leaf ->
-                                resemblance(leaf.getKey(), leaf.getValue(), () -> isKeyByName(leaf.getKey())).stream())
-                        .findFirst()
-                        .map(what -> "JSON with " + what + " in it"));
+        String name =
+                CARD.matcher(owned).matches() && column.name().matches("number|num|no|nr") ? owned : column.name();
+        boolean repeats = column.distinct() * 2 <= column.present();
+        return resemblance(name, values, repeats, () -> isKey(table, column)).or(() -> inJson(column.name(), values));
     }
 
-    private static Optional<String> resemblance(String name, List<String> values, BooleanSupplier isKey) {
-        if (PASSWORD.matcher(name).matches()) {
+    private static Optional<String> inJson(String name, List<String> values) {
+        List<String> kinds = JsonLeaves.of(name, values, VALUES_SEEN).entrySet().stream()
+                .flatMap(leaf ->
+                        resemblance(leaf.getKey(), leaf.getValue(), false, () -> isKeyByName(leaf.getKey())).stream())
+                .distinct()
+                .toList();
+        if (!kinds.isEmpty()) {
+            return Optional.of("JSON with " + String.join(" and ", kinds) + " in it");
+        }
+        return values.stream().anyMatch(SECRET_MEMBER.asPredicate())
+                ? Optional.of("JSON with a secret in it")
+                : Optional.empty();
+    }
+
+    /** Whether the values are results or a few labels, which no passwords are. */
+    private static boolean areLabels(List<String> values, boolean repeats) {
+        return values.stream().allMatch(RESULT.asMatchPredicate())
+                || (repeats
+                        && values.size() <= MOST_LABELS
+                        && values.stream().allMatch(value -> value.matches("[\\p{L} ./_-]*|\\d+[ -]\\p{L}+")));
+    }
+
+    private static boolean arePins(String name, List<String> values) {
+        // Read as a number, 0042 has lost its zeros.
+        String digits = name.endsWith("code") ? "\\d{1,4}" : "\\d{1,8}";
+        return PIN.matcher(name).matches()
+                && values.stream().anyMatch(value -> value.matches("\\d{4,}"))
+                && values.stream().filter(value -> value.matches(digits)).count() * 2 > values.size();
+    }
+
+    private static Optional<String> resemblance(
+            String name, List<String> values, boolean repeats, BooleanSupplier isKey) {
+        if (PASSWORD.matcher(name).matches()
+                || (DOUBTFUL.matcher(name).matches() && !areLabels(values, repeats))
+                || arePins(name, values)) {
             return Optional.of("a password or another secret");
         }
-        // A bare `token` may as well be a word of a text, or a coin.
+        // A bare `token` may as well be a word of a text or a coin, and a `session_key` a row's number.
         if (TOKEN.matcher(name).matches()
-                || (name.matches("token|salt")
+                || (name.matches("token|salt|(?:.*_)?session_?key")
                         && values.stream()
                                 .anyMatch(value -> value.matches("(?=.*\\d)(?=.*[a-zA-Z])\\S{6,}|\\S{20,}")))) {
             return Optional.of("a token");

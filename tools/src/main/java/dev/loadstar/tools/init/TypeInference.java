@@ -2,6 +2,7 @@ package dev.loadstar.tools.init;
 
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.base.text.Counts;
+import dev.loadstar.internal.base.value.Values;
 import dev.loadstar.spi.source.CellFormat;
 import dev.loadstar.spi.source.Origin;
 import dev.loadstar.tools.init.types.ColumnName;
@@ -34,6 +35,7 @@ final class TypeInference {
     private final DraftSource source;
     private final Notes notes;
     private final Map<StagedColumn, TextFormats> texts = new LinkedHashMap<>();
+    private final Set<StagedColumn> warned = new HashSet<>();
 
     TypeInference(DataProbe probe, StagedTable table, Notes notes) {
         this.probe = probe;
@@ -66,6 +68,24 @@ final class TypeInference {
                     .ifPresent(declared -> source.columns.put(column.reference(), declared));
         }
         declareNulls();
+        texts.forEach(this::explainUnread);
+    }
+
+    private void explainUnread(StagedColumn column, TextFormats formats) {
+        if (source.columns.containsKey(column.reference())
+                || warned.contains(column)
+                || NameHints.isIdentifier(column.name())
+                || NameHints.isCode(column.name())) {
+            return;
+        }
+        formats.lookalikes
+                .likeness()
+                .ifPresent(
+                        like -> warn(
+                                column,
+                                "is left as text: its values look like " + like.kind()
+                                        + ", such as " + Values.show(like.example())
+                                        + ", but init knows no one way to read them all. Declare a type and a `format`, or convert it in a transform."));
     }
 
     private static ColumnName name(StagedColumn column) {
@@ -300,6 +320,7 @@ final class TypeInference {
     }
 
     private void warn(StagedColumn column, String finding) {
+        warned.add(column);
         notes.warn(source.notes, table.label(column) + " " + finding);
     }
 }

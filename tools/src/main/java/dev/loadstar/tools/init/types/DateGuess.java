@@ -26,8 +26,9 @@ public final class DateGuess {
             "(?<hour>[01]?\\d|2[0-3]):[0-5]\\d(?<seconds>:[0-5]\\d(?<fraction>\\.\\d{1,9})?)?"
                     + "(?<half> ?[AaPp][Mm])?";
     static final Pattern TIME = Pattern.compile(CLOCK);
-    private static final Pattern TIMESTAMP = Pattern.compile("(?<date>.{6,40}?)(?<gap>T|,? {1,2})" + CLOCK
-            + "(?:(?<space> ?)(?<zone>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?))?");
+    private static final Pattern TIMESTAMP =
+            Pattern.compile("(?<date>.{6,40}?)(?<gap>T|,? {1,2}|(?<=/[A-Za-z]{3}/\\d{4}):)" + CLOCK
+                    + "(?:(?<space> ?)(?<zone>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?))?");
     private static final List<Locale> LANGUAGES = Lists.map(
             List.of("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", "pl", "cs", "tr", "ru"),
             Locale::forLanguageTag);
@@ -95,7 +96,7 @@ public final class DateGuess {
                 + half.replaceFirst("\\w+", "a")
                 + Objects.toString(parts.group("space"), "")
                 + (zone.matches("UTC|GMT")
-                        ? "z"
+                        ? "VV"
                         : zone.contains(":") ? "XXX" : zone.length() > 3 ? "XX" : zone.isEmpty() ? "" : "X");
     }
 
@@ -126,7 +127,8 @@ public final class DateGuess {
             case "yyyy-M-d" -> true;
             // 2010-11 and 2011-12 are seasons.
             case "yyyy-MM", "yyyy/MM" -> !someIso && !onlyYearSpans;
-            default -> !someIso || form.needsNoFormat();
+            // A web server's log has a colon before the time, which only a `format` reads.
+            default -> !someIso || (form.needsNoFormat() && times.stream().noneMatch(time -> time.startsWith(":")));
         });
         return formsDiffer ? fitting : fitting.stream().limit(1).toList();
     }

@@ -17,6 +17,7 @@ public final class TextFormats {
     public final NumberGuess point = new NumberGuess('.');
     public final NumberGuess comma = new NumberGuess(',');
     public final DateGuess dates;
+    public final Lookalikes lookalikes = new Lookalikes();
 
     /** The usual spellings of NULL that occur. */
     public final Set<String> markers = new TreeSet<>();
@@ -40,6 +41,7 @@ public final class TextFormats {
             markers.add(text);
             return;
         }
+        lookalikes.see(text);
         truth = truth && TRUTH.matcher(text).matches();
         if (truth) {
             truths.add(text.toLowerCase(Locale.ROOT));
