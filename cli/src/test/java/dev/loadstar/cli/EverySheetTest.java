@@ -69,7 +69,9 @@ class EverySheetTest {
         Project project = new Project(folder, List.of("--backend", "sqlite"));
         workbook("Jan qty tax", "Feb qty tax", "Mar qty tax", "All qty tax");
         project.run("init", "--from", folder.resolve("s.xlsx").toString()).succeeded();
-        assertThat(folder.resolve("loadstar.yaml")).content().contains("sheet: \"{Jan,Feb,Mar}\"");
+        assertThat(folder.resolve("loadstar.yaml"))
+                .content()
+                .contains("sheet: \"{Jan,Feb,Mar}\"", "(sheet 'All') have");
         project.run("build").succeeded();
         assertThat(project.rows("select sheet, qty from stg_s order by 1")).containsExactly("Feb,1", "Jan,1", "Mar,1");
         workbook("Jan qty tax", "Feb qty tax", "All qty tax");

@@ -87,8 +87,10 @@ final class Headers {
         Map<List<String>, List<ListedTable>> alike = new LinkedHashMap<>();
         for (ListedTable table : tables) {
             if (table.detected().names().isEmpty() && table.unnest().isEmpty()) {
+                // A glob of sheets adds the column `sheet`.
                 of(table).stream()
                         .findFirst()
+                        .map(columns -> Lists.filter(columns, column -> !column.equals("sheet")))
                         .filter(columns -> columns.size() > 1 && !isLookup(columns))
                         .ifPresent(columns -> alike.computeIfAbsent(columns, any -> new ArrayList<>())
                                 .add(table));

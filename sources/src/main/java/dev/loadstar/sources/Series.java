@@ -27,7 +27,8 @@ final class Series {
 
     /** What all names of a series have in common. */
     static String shape(String name) {
-        return PERIOD.matcher(name).replaceAll("*");
+        // A name may have a star of its own, which must not count as a period.
+        return PERIOD.matcher(name.replace("*", "\0")).replaceAll("*");
     }
 
     /** Globs for names of one shape, the widest first. A folder that they all share stays as it is. */

@@ -20,7 +20,7 @@ public final class Lookalikes {
             + "|" + DAY + "[- ]" + MONTH
             + ")(?:[T ,:_].*\\d:\\d\\d.*)?");
 
-    private static final String NUMBER = "(?:0|[1-9][\\d,.' ]*)";
+    private static final String NUMBER = "(?:0|[1-9]\\d*(?:[,.' ]\\d{3})*)";
     private static final Pattern AMOUNT = Pattern.compile("[-+(]?(?:\\p{Sc} ?" + NUMBER + "(?:\\.\\d+)?|" + NUMBER
             + "(?:[.,]\\d\\d|(?= ?(?i:[CD]R))))[-)]?(?: ?(?:\\p{Sc}|\\p{L}{1,3}\\.?))?");
 
