@@ -52,6 +52,7 @@ final class DataProbe {
         List<StagedColumn> attributes = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
+            source.headings.put(column.name(), staged.get(i).name());
             Row counts = numbers(
                     2,
                     Sql.of("select count(a.{column}), count(distinct a.{column}) from {table} a")

@@ -6,6 +6,7 @@ import dev.loadstar.spi.source.Origin;
 import dev.loadstar.spi.source.ReadOptions;
 import dev.loadstar.tools.init.types.Declared;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +32,12 @@ final class DraftSource {
 
     /** By column, what its numbers were written with: a currency's sign or code, or {@code %}. */
     final Map<String, String> units = new LinkedHashMap<>();
+
+    /** By staged column, its name as the source spells it. */
+    final Map<String, String> headings = new HashMap<>();
+
+    /** By name, the conditions that every table which reads it puts on its rows. */
+    final Map<String, String> rules = new LinkedHashMap<>();
 
     final List<String> notes = new ArrayList<>();
     List<String> key = List.of();

@@ -149,7 +149,9 @@ public final class Drafter {
                             .filter(source -> source.name.equals(from))
                             .findFirst()
                             .map(source -> new SourceColumn(
-                                    Optional.ofNullable(source.units.get(column)), source.inherits(column)))
+                                    source.headings.getOrDefault(column, column),
+                                    Optional.ofNullable(source.units.get(column)),
+                                    source.inherits(column)))
                             .orElseThrow());
         }
         List<String> doubts = new ArrayList<>();

@@ -75,8 +75,9 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
             String from = expression(definition);
             SourceColumn origin = columns.apply(source, from.replace("\"", ""));
             if (own.contains(column) && !origin.inherited() && column.type().isNumber() && !lookups.contains(from)) {
-                Measure.of(column, origin.unit(), () -> isWithinOne(column))
-                        .filter(measure -> measure.kind() != Measure.Kind.OTHER || !key.contains(from))
+                Measure.of(column, origin, () -> isWithinOne(column))
+                        .filter(measure ->
+                                measure.kind() != Measure.Kind.OTHER || !(key.contains(from) || looksLikeIds(column)))
                         .filter(measure -> distinct(column.name()) > 0)
                         .ifPresent(measures::add);
             }
@@ -95,8 +96,27 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
         return number("select count(*) from {table} a where {value} > 1 or {value} < -1", column.name()) == 0;
     }
 
+    /** Whole numbers that count up, as cheques do, or that are long and of one length, as accounts and 20240110 are. */
+    private boolean looksLikeIds(Column column) {
+        long present = present(column.name());
+        if (!column.type().equals(Type.INTEGER) || present < CONVINCING_REPEATS) {
+            return false;
+        }
+        long least = number("select min({value}) from {table} a", column.name());
+        long greatest = number("select max({value}) from {table} a", column.name());
+        boolean serial = least >= 0 && greatest - least < present * 3 / 2 && distinct(column.name()) == present;
+        return serial
+                || (least >= 10_000
+                        && Long.toString(least).length()
+                                == Long.toString(greatest).length());
+    }
+
+    private long present(String column) {
+        return number("select count({value}) from {table} a", column);
+    }
+
     private boolean isMostlyEmpty(String column) {
-        return number("select count({value}) from {table} a", column) * 2 < rows;
+        return present(column) * 2 < rows;
     }
 
     long distinct(String column) {
@@ -110,7 +130,7 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
         boolean stated =
                 own.stream().anyMatch(column -> column.matches("(?:currency|ccy).*") && !isMostlyEmpty(column));
         return Stream.concat(
-                        own.stream().filter(column -> distinct(column) > 1),
+                        own.stream().filter(column -> distinct(column) > 1).map(this::written),
                         stated ? Stream.empty() : table.references().stream().flatMap(this::mixedCurrencies))
                 .findFirst();
     }
@@ -163,7 +183,7 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
 
     private boolean hasFewRowsEach(String column) {
         long values = distinct(column);
-        return values < rows && values * MOST_LINES >= rows;
+        return values < present(column) && values * MOST_LINES >= rows;
     }
 
     private boolean decides(String column, Column date) {
@@ -190,7 +210,7 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
                 .with("value", Sql.column("a", measure.column()))
                 .with("table", table)
                 .with("header", Sql.column("a", header))
-                .with("known", Sql.of(isRole(header) ? "{} > 0" : "{} is not null", Sql.column("a", header)));
+                .with("known", isKnown(header));
         Row found = warehouse
                 .session()
                 .query(query, List.of(Type.INTEGER, Type.INTEGER))
@@ -201,6 +221,47 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
         return named
                 ? same > varying * 20
                 : varying == 0 && same >= CONVINCING_REPEATS && distinct(measure.column()) > 1;
+    }
+
+    /** Whether a header has the amount on one of its lines alone, as an export has an order's total on the first. */
+    boolean standsOnce(Measure measure, String header) {
+        // An entry of a journal often has one debit, which is that line's own.
+        if (measure.kind() != Measure.Kind.AMOUNT || measure.column().matches(".*(?:debit|credit).*")) {
+            return false;
+        }
+        Sql query = Sql.of("""
+        select count(*), count(case when nonzero = 1 then 1 end), count(case when nonzero > 1 then 1 end)
+        from (select count(case when {value} <> 0 then 1 end) as nonzero
+              from {table} a where {known} group by {header} having count(*) > 1) b""")
+                .with("value", Sql.column("a", measure.column()))
+                .with("table", table)
+                .with("header", Sql.column("a", header))
+                .with("known", isKnown(header));
+        Row found = warehouse
+                .session()
+                .query(query, List.of(Type.INTEGER, Type.INTEGER, Type.INTEGER))
+                .get(0);
+        long needed = OF_HEADER.matcher(measure.column()).find() ? 1 : CONVINCING_REPEATS;
+        return found.number(2) == 0 && found.number(1) >= needed && found.number(1) * 2 > found.number(0);
+    }
+
+    private Sql isKnown(String header) {
+        return Sql.of(isRole(header) ? "{} > 0" : "{} is not null", Sql.column("a", header));
+    }
+
+    /** Whether it is named for a header, such as an order, whatever its rows are. */
+    boolean isNamedForHeader() {
+        return isHeaderByName(name());
+    }
+
+    /** A column as its source has it: for a role's key, the columns that find the member. */
+    String written(String column) {
+        return model.roles().stream()
+                .filter(role ->
+                        column.equals(role.name().text() + "_key") && !role.by().isEmpty())
+                .map(role -> String.join(" and ", Lists.map(role.by(), Word::text)))
+                .findFirst()
+                .orElse(column);
     }
 
     boolean isRole(String column) {

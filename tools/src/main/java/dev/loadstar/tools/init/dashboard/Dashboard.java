@@ -52,7 +52,7 @@ public record Dashboard(List<Entry> metrics, List<Entry> queries, List<String> d
         Breakdown.of(main.fact).stream()
                 .filter(breakdown -> topics.add(breakdown.topic()))
                 .limit(MOST_RANKINGS)
-                .forEach(breakdown -> ranking(main.lead(), breakdown));
+                .forEach(breakdown -> ranking(main.ranked(), breakdown));
         for (FactMetrics other : others) {
             headline(other, other.fact.name() + "_headline");
             // A header's amounts take the same course as its lines'.

@@ -40,7 +40,15 @@ record Measure(String column, Kind kind, String format) {
     private static final Pattern MOMENT = Pattern.compile(
             "(?:year|quarter|month|weekday|date|timestamp)$|(?:^|_)(?:yr|week|day|hour|minute|second|founded|born|at|ts)$"
                     + "|(?:^|_)(?:dep|arr|departure|arrival|start|end)_time$|^time$");
-    private static final Pattern STOCK = Pattern.compile("balance|on_?hand|in_?stock|cumulative|running|ytd");
+    private static final Pattern STOCK =
+            Pattern.compile("balance|saldo|(?:^|_)bal$|on_?hand|in_?stock|cumulative|running|ytd");
+    private static final Pattern RATE = Pattern.compile("(?:^|_)(?:e?cp[acilmv]|ctr|cvr|roas|roi|aov|arpu)$");
+
+    /** A slash alone does not divide: "Profit / loss" is an amount. */
+    private static final Pattern PER = Pattern.compile(
+            "(?i)(?<!\\bw)/ *(?:all )?(?:conv|conversion|click|impr|impression|lead|install|cost|unit|item|order|user"
+                    + "|share|hour|hr|day|kg|lb|km|mile|sq ?ft)s?\\b");
+
     private static final Pattern SHARE = Pattern.compile("percent|pct|(?:^|_)(?:ratio|share)$");
     private static final Pattern FRACTION = Pattern.compile("discount|margin|rate$|probability");
     private static final Pattern SUMMED = Pattern.compile("total|amount|amt$|extended|(?:^|_)(?:sum|count)(?:_|$)");
@@ -62,22 +70,27 @@ record Measure(String column, Kind kind, String format) {
     /**
      * Empty for an id, a code, a year, a coordinate or a balance.
      *
-     * @param unit the currency or percent sign that the source's cells had
      * @param withinOne whether no value lies beyond -1 and 1
      */
-    static Optional<Measure> of(Column column, Optional<String> unit, BooleanSupplier withinOne) {
+    static Optional<Measure> of(Column column, SourceColumn origin, BooleanSupplier withinOne) {
         String name = column.name();
-        Optional<String> written = unit.map(Measure::formatOf);
+        Optional<String> written = origin.unit().map(Measure::formatOf);
         Predicate<Pattern> says = pattern -> pattern.matcher(name).find();
         boolean whole = column.type().equals(Type.INTEGER);
         boolean label = says.test(LABEL)
-                || (whole && name.matches("column_?\\d+"))
+                || (whole && name.matches("column_?\\d+|account|acct|cheque"))
                 || (says.test(MOMENT) && !NameKinds.isMoney(name) && !name.contains("_per_"));
         if (says.test(STOCK) || (label && written.isEmpty())) {
             return Optional.empty();
         }
         if (written.equals(Optional.of("percent"))) {
             return Optional.of(new Measure(name, Kind.LEVEL, "percent"));
+        }
+        if (says.test(RATE) || PER.matcher(origin.heading()).find()) {
+            return Optional.of(
+                    written.isPresent() || NameKinds.isMoney(name)
+                            ? new Measure(name, Kind.PRICE, written.orElse("money"))
+                            : new Measure(name, Kind.LEVEL, "number"));
         }
         boolean summed = says.test(SUMMED) && !name.matches("(?:.*_)?(?:avg|average|mean|per)_.*");
         boolean fraction = !whole && (says.test(SHARE) || (says.test(FRACTION) && !summed)) && withinOne.getAsBoolean();
@@ -98,6 +111,11 @@ record Measure(String column, Kind kind, String format) {
                 written.isPresent() || NameKinds.isMoney(name)
                         ? new Measure(name, Kind.AMOUNT, written.orElse(whole ? "integer" : "money"))
                         : new Measure(name, Kind.OTHER, plain));
+    }
+
+    /** Whether it says what a whole sale or line is worth. */
+    boolean isWorth() {
+        return column.matches(".*(?:total|amount|sales|revenue).*");
     }
 
     boolean isMoney() {
