@@ -235,13 +235,13 @@ public final class TableBody<T> {
         } else if (verdict == TotalRow.Verdict.TOTAL) {
             foundTotal = new LayoutException(
                     Fault.DATA,
-                    which + " is a total of the rows above it, and would count them twice."
+                    which + " is a total of the rows above it, and would count them twice.",
+                    "Remove it, or give " + skip + " if each of the source's files ends so."
+                            + (layout.skipFooter().isEmpty() ? " If it is a row, `skip_footer: 0` keeps it." : "")
                             + (row.subtotals() == 0
                                     ? ""
                                     : " The file also has " + Counts.of(row.subtotals(), "subtotal")
-                                            + " further up, which a `where` must leave out."),
-                    "Remove it, or give " + skip + " if each of the source's files ends so."
-                            + (layout.skipFooter().isEmpty() ? " If it is a row, `skip_footer: 0` keeps it." : ""),
+                                            + " further up, which a rule must leave out."),
                     spec.options().with(layout.withFooter(footer)),
                     names.size());
             throw foundTotal;

@@ -1,6 +1,7 @@
 package dev.loadstar.sources.layout;
 
 import dev.loadstar.internal.base.text.Names;
+import dev.loadstar.internal.base.text.TotalWord;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -13,14 +14,9 @@ import java.util.stream.Collectors;
 public final class TotalWords {
     private static final int LONGEST = 80;
     private static final int MOST_REMEMBERED = 10_000;
-    private static final String TOTAL =
-            "(?:grand|sub)?tota(?:ls?|le|li|al|lt|ux|les|is)|sums?|summ[ae]|somm[ae]|suma|soma"
-                    + "|(?:gesamt|end|zwischen)(?:summe|betrag|ergebnis)|(?:ins)?gesamt|ergebnis|eindtotaal|razem|ogółem|celkem"
-                    + "|spolu|ukupno|összesen|yhteensä|i ?alt|(?:genel )?toplam|σύνολο|итого?|всего|разом|jumlah|المجموع"
-                    + "|[合总總総小][計计]|합계|총계";
-    private static final Pattern WORD = Pattern.compile(TOTAL);
+    private static final Pattern WORD = Pattern.compile(TotalWord.ANY);
     private static final Pattern PHRASE =
-            Pattern.compile("all|overall|.* (?:sub)?totals?|(?:" + TOTAL + ") (?:for|of|all|für|de|du|des) .*");
+            Pattern.compile("all|overall|.* (?:sub)?totals?|(?:" + TotalWord.ANY + ") (?:for|of|all|für|de|du|des) .*");
     private static final Pattern QUALIFIER = Pattern.compile("grand|gran|sub|sous|net|gross|overall|g[eé]n[eé]rale?"
             + "|geral|amount|value|sales|revenue|due|items?|rows?|records?|orders?|year|month|period|ytd|[qh]|fy"
             + "|usd|eur|gbp|chf|jpy|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"

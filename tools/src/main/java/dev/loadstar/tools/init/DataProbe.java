@@ -92,6 +92,14 @@ final class DataProbe {
                 row -> sink.accept(Objects.requireNonNull(row.values().get(0))));
     }
 
+    /** Streams some columns of all rows, in the order in which the engine stores them. */
+    void rows(StagedTable table, List<StagedColumn> columns, Consumer<Row> sink) {
+        session.stream(
+                Sql.of("select {} from {} a", Sql.list(all(columns)), table.table()),
+                Lists.map(columns, StagedColumn::type),
+                sink);
+    }
+
     long rowsAmong(StagedTable table, StagedColumn column, Collection<String> texts) {
         List<Sql> literals = Lists.map(texts, text -> session.literal(text, Type.TEXT));
         return count(table, Sql.of("{} in ({})", of("a", column), Sql.list(literals)));

@@ -3,7 +3,9 @@ package dev.loadstar.tools.init;
 import dev.loadstar.internal.base.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** A dimension or a fact of the draft, as it is put together. It keeps its names apart. */
@@ -13,6 +15,7 @@ final class DraftTable {
     final String name;
     final List<String> comments = new ArrayList<>();
     private final List<String> settings = new ArrayList<>();
+    private final Map<String, Object> rules = new LinkedHashMap<>();
     private final List<Entry> joins = new ArrayList<>();
     private final List<Entry> roles = new ArrayList<>();
     private final List<Entry> columns = new ArrayList<>();
@@ -46,6 +49,7 @@ final class DraftTable {
     private void from(StagedTable table) {
         joinNames.add(table.source().name);
         set("from", YamlWriter.value(table.source().name));
+        rules.putAll(table.source().rules);
     }
 
     void set(String key, String yaml) {
@@ -65,7 +69,7 @@ final class DraftTable {
                 .map(part -> part.expression() + " is not null")
                 .toList();
         if (!conditions.isEmpty()) {
-            set("rules", "{has_key: " + YamlWriter.value(String.join(" and ", conditions)) + "}");
+            rules.put("has_key", String.join(" and ", conditions));
         }
         return !conditions.isEmpty();
     }
@@ -147,6 +151,9 @@ final class DraftTable {
         comments.forEach(comment -> yaml.comment(1, comment));
         yaml.line(1, YamlWriter.key(name) + ":");
         settings.forEach(setting -> yaml.line(2, setting));
+        if (!rules.isEmpty()) {
+            yaml.inline(2, "rules", rules);
+        }
         write(yaml, "join", joins);
         write(yaml, "dimensions", roles);
         write(yaml, "columns", columns);

@@ -41,6 +41,7 @@ final class StarDesigner {
         boolean hasRows = staged.stream().anyMatch(table -> table.rows() > 0);
         List<StagedTable> tables = Lists.filter(staged, table -> table.rows() > 0 || !hasRows);
         Lists.filter(staged, table -> !tables.contains(table)).forEach(table -> leaveOut(table, "no rows"));
+        tables.forEach(table -> SubtotalRows.leaveOut(table, probe, notes));
         schema = new Schema(tables, probe, notes);
         dimensions = new DimensionDesigner(schema, probe, trials, notes);
         tables.stream().filter(schema::isFact).forEach(this::fact);

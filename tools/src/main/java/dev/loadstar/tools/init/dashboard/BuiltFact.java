@@ -3,6 +3,7 @@ package dev.loadstar.tools.init.dashboard;
 import dev.loadstar.internal.base.Lists;
 import dev.loadstar.internal.engine.Row;
 import dev.loadstar.internal.graph.TableNames;
+import dev.loadstar.internal.metric.role.Roles;
 import dev.loadstar.internal.model.Definition;
 import dev.loadstar.internal.model.FactModel;
 import dev.loadstar.internal.project.OpenWarehouse;
@@ -262,6 +263,13 @@ record BuiltFact(OpenWarehouse warehouse, FactModel model, Table table, long row
                 .map(role -> String.join(" and ", Lists.map(role.by(), Word::text)))
                 .findFirst()
                 .orElse(column);
+    }
+
+    boolean isDay(String column) {
+        Roles roles = new Roles(warehouse.model(), warehouse.state().shapes());
+        return table.references().stream()
+                .anyMatch(key ->
+                        key.column().equals(column) && roles.dayOf(key.table()).isPresent());
     }
 
     boolean isRole(String column) {

@@ -101,7 +101,8 @@ final class FactMetrics {
     private void count(List<String> headers, List<Measure> measures, List<String> groupings) {
         Optional<String> own = headers.isEmpty()
                 ? groupings.stream()
-                        .filter(column -> fact.isNamedForHeader() && hasAmounts(column, measures))
+                        .filter(column ->
+                                fact.isNamedForHeader() && !fact.isDay(column) && hasAmounts(column, measures))
                         .max(Comparator.comparingLong(fact::distinct))
                 : headers.stream()
                         .filter(column ->

@@ -57,8 +57,8 @@ record Measure(String column, Kind kind, String format) {
     private static final Pattern LEVEL = Pattern.compile(
             "rate$|rating|score|average|median|delay|duration|latency|temperature|humidity|pressure|speed|length|height"
                     + "|width|depth|_time$|(?:^|_)(?:avg|mean|min|max|per|age|size|temp|stars|grade|rate|bmi)(?:_|$)");
-    private static final Pattern QUANTITY =
-            Pattern.compile("quantity|qty|(?:^|_)(?:units|count|items|volume|pieces)(?:_|$)|^(?:num|number)_");
+    private static final Pattern QUANTITY = Pattern.compile(
+            "quantity|qty|(?:^|_)(?:units|count|items|volume|pieces|clicks|impressions)(?:_|$)|^(?:num|number)_");
     private static final Pattern SURCHARGE =
             Pattern.compile("freight|shipping|tax(?!i|able)|surcharge|discount|(?<![a-z])(?:tip|toll|vat)");
     private static final Pattern MAIN =
@@ -78,7 +78,7 @@ record Measure(String column, Kind kind, String format) {
         Predicate<Pattern> says = pattern -> pattern.matcher(name).find();
         boolean whole = column.type().equals(Type.INTEGER);
         boolean label = says.test(LABEL)
-                || (whole && name.matches("column_?\\d+|account|acct|cheque"))
+                || (whole && name.matches("column_?\\d+|account|acct|check|cheque"))
                 || (says.test(MOMENT) && !NameKinds.isMoney(name) && !name.contains("_per_"));
         if (says.test(STOCK) || (label && written.isEmpty())) {
             return Optional.empty();
