@@ -92,10 +92,10 @@ final class DataProbe {
                 row -> sink.accept(Objects.requireNonNull(row.values().get(0))));
     }
 
-    /** Streams some columns of all rows, in the order in which the engine stores them. */
+    /** Streams some columns of all rows, in the order of their source. */
     void rows(StagedTable table, List<StagedColumn> columns, Consumer<Row> sink) {
         session.stream(
-                Sql.of("select {} from {} a", Sql.list(all(columns)), table.table()),
+                Sql.of("select {} from {} a order by a._batch, a._row", Sql.list(all(columns)), table.table()),
                 Lists.map(columns, StagedColumn::type),
                 sink);
     }

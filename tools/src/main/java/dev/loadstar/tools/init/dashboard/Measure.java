@@ -35,7 +35,7 @@ record Measure(String column, Kind kind, String format) {
     private static final Pattern LABEL = Pattern.compile(
             "(?:(?<!pa|b|pyram|liqu|ac|cov)id|key|code|number|flag|status|type|version|latitude|longitude|index|rank)$"
                     + "|^(?:id|is|has)_|^(?:flight|line|class|pclass|level|priority|floor|parent|source)$"
-                    + "|(?:^|_)(?:no|nr|num|sku|ref|cik|seq|sequence|lat|lon|lng|long|x|y|via|by|to|category|mode|zone)$"
+                    + "|(?:^|_)(?:no|nr|num|sk|pk|fk|sku|ref|cik|seq|sequence|lat|lon|lng|long|x|y|via|by|to|category|mode|zone)$"
                     + "|(?:^|_)(?:zip|zipcode|postal|postcode|phone)(?:_|$)");
     private static final Pattern MOMENT = Pattern.compile(
             "(?:year|quarter|month|weekday|date|timestamp)$|(?:^|_)(?:yr|week|day|hour|minute|second|founded|born|at|ts)$"

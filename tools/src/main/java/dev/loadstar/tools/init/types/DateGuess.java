@@ -54,7 +54,9 @@ public final class DateGuess {
             case "yyyyMMdd" -> !named || name.has("id|month|period|quarter");
             // Jan-24 may as well be a day of January.
             case "MMM-yy" -> !name.has("month|period");
-            default -> !form.hasDay() && name.isIdentifier();
+            // Version 1.2.10 is no day.
+            default ->
+                (!form.hasDay() && name.isIdentifier()) || (!named && name.has("version|ver|build|firmware|section"));
         });
     }
 
