@@ -19,7 +19,17 @@ record Assets(String style, List<String> scripts, String policy) {
             "'none'");
     static final Assets LIVE = of(
             List.of("base.css", "page.css", "explorer.css"),
-            List.of("theme.js", CHARTS, "answer.js", "chart.js", "diagram.js", "page.js", "explorer.js"),
+            List.of(
+                    "theme.js",
+                    CHARTS,
+                    "answer.js",
+                    "chart.js",
+                    "diagram.js",
+                    "page.js",
+                    "parts.js",
+                    "question.js",
+                    "dialog.js",
+                    "explorer.js"),
             "'self'");
     static final Assets NOTICE = of(List.of("base.css"), List.of("theme.js", "notice.js"), "'none'");
 

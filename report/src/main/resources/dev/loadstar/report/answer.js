@@ -9,6 +9,9 @@
     return element;
   });
 
+  /** Text as a search compares it: without case, accents or outer spaces. */
+  loadstar.plain = (words) => words.trim().toLowerCase().normalize('NFD').replace(/\p{M}/gu, '');
+
   /** A cell in words. A missing group is a group like any other; a missing measurement is not. */
   const text = (loadstar.cellText = (column, cell) =>
     cell === null ? (column.metric ? '–' : '(none)') : cell === '' ? '(empty)' : cell);

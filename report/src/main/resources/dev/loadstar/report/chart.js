@@ -21,8 +21,7 @@
     return [...found.values()];
   };
 
-  const largest = (answer, metric, rows = answer.rows.map((row, index) => index)) =>
-    rows.reduce((most, row) => Math.max(most, Math.abs(answer.rows[row][metric])), 0);
+  const largest = (answer, metric) => answer.rows.reduce((most, row) => Math.max(most, Math.abs(row[metric])), 0);
 
   /** Which columns run along the axis, and which tell the series apart. */
   const roles = (answer, groups) => {
@@ -107,7 +106,8 @@
     let { parts } = layout;
     if (parts.length > COLOURS) {
       notes.push(`the chart has the ${COLOURS} highest of ${parts.length.toLocaleString('en')} lines`);
-      parts = parts.sort((a, b) => largest(answer, metrics[0], b.rows) - largest(answer, metrics[0], a.rows)).slice(0, COLOURS);
+      const total = ({ rows }) => rows.reduce((sum, row) => sum + Math.abs(answer.rows[row][metrics[0]]), 0);
+      parts = parts.sort((a, b) => total(b) - total(a)).slice(0, COLOURS);
     }
     const panels = panelsOf(answer, metrics, parts.length > 1).map((shown) => ({
       column: answer.columns[shown[0]],

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 final class Address {
     private static final List<String> SHAPE =
             List.of("by", "order", "limit", "top", "per", "of", "ties", "totals", "fill");
-    private static final List<String> OTHERS = List.of("query", "metric", "chart", "column", "search");
+    private static final List<String> OTHERS = List.of("query", "metric", "without", "chart", "column", "search");
 
     private final Map<String, List<String>> parameters = new LinkedHashMap<>();
 
@@ -71,14 +71,19 @@ final class Address {
         return new Question(
                 names("metric", start.metrics(), conditions.metrics()),
                 names("by", start.by(), conditions.by()),
-                conditions.where(),
+                kept(conditions.where()),
                 filters(),
-                conditions.having(),
+                kept(conditions.having()),
                 words("order", start.order()),
                 number("limit").or(start::limit),
                 top(start.top()),
                 one("totals").map(Boolean::parseBoolean).orElse(start.totals()),
                 words("fill", start.fill()));
+    }
+
+    /** What {@code without} says is only compared with the saved conditions, and never read as an expression. */
+    private List<Word> kept(List<Word> conditions) {
+        return Lists.filter(conditions, condition -> !all("without").contains(condition.text()));
     }
 
     private Optional<Question.Top> top(Optional<Question.Top> saved) {

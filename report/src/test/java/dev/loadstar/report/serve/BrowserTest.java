@@ -148,6 +148,71 @@ class BrowserTest {
     }
 
     @Test
+    void swappingAMetricKeepsTheRankingTheChartAndTheConditions() {
+        try (Tab tab = open(stall.server, "#explore?query=large&order=sold+desc&limit=1&chart=bar")) {
+            assertThat(tab.column(2)).hasText(new String[] {"9"});
+            tab.press("Remove sold");
+            tab.control(AriaRole.BUTTON, "Units").dblclick();
+            assertThat(tab.page.locator("#explorer-table th").last()).hasText("Units");
+            assertThat(tab.column(2)).hasText(new String[] {"9"});
+            assertThat(tab.page.url()).contains("query=large", "order=units+desc", "limit=1", "chart=bar");
+
+            // The click that leaves the field counts too.
+            tab.control(AriaRole.SPINBUTTON, "Limit").fill("5");
+            tab.control(AriaRole.BUTTON, "Remove having sold > 2").click(new Locator.ClickOptions().setDelay(300));
+            assertThat(tab.column(2)).hasText(new String[] {"9", "4", "2"});
+
+            tab.control(AriaRole.LINK, "Metrics").click();
+            tab.control(AriaRole.LINK, "Explore").click();
+            assertThat(tab.page.url()).contains("limit=5", "without=");
+        }
+    }
+
+    @Test
+    void filtersOfOneColumnAddUpAndTakeWhatIsTyped() {
+        try (Tab tab = open(stall.server, "#explore?metric=sold")) {
+            for (String[] step : new String[][] {{"ànn ", "11"}, {"hara", "9"}}) {
+                tab.pick("Add a filter", "seller.name");
+                tab.control(AriaRole.COMBOBOX, "Test").selectOption("not_in");
+                tab.control(AriaRole.SEARCHBOX, "Search").fill(step[0]);
+                tab.page.keyboard().press("Enter");
+                assertThat(tab.column(1)).hasText(step[1]);
+            }
+            tab.pick("Add a filter", "seller.name");
+            assertThat(tab.control(AriaRole.CHECKBOX, "Ann")).not().isChecked();
+            tab.press("Apply");
+            assertThat(tab.page.locator("dialog")).containsText("Pick or type a value");
+        }
+    }
+
+    @Test
+    void aRangeFromAnAddressIsShownKeptAndNeverBackwards() {
+        try (Tab tab = open(stall.server, "#explore?metric=sold&above.id=2")) {
+            tab.press("id > 2");
+            assertThat(tab.page.locator("dialog [name=above]")).hasValue("2");
+            tab.page.locator("dialog [name=at_most]").fill("1");
+            tab.press("Apply");
+            assertThat(tab.page.locator("dialog")).containsText("ends before it starts");
+            tab.page.locator("dialog [name=at_most]").fill("3");
+            tab.press("Apply");
+            assertThat(tab.column(1)).hasText("2");
+        }
+    }
+
+    @Test
+    void aWrongAddressSaysSoAndBackReturnsToThePlace() {
+        try (Tab tab = open(shopServer, "#tables/fact_sael")) {
+            assertThat(tab.page.locator("#lost")).containsText("no page #tables/fact_sael");
+            tab.control(AriaRole.LINK, "Dashboard").click();
+            assertThat(tab.page.locator("#lost")).isHidden();
+            tab.page.evaluate("scrollTo(0, 300); location.hash = '#builds'");
+            assertThat(tab.page.locator("[data-page=builds]")).isVisible();
+            tab.page.goBack();
+            tab.page.waitForFunction("scrollY === 300");
+        }
+    }
+
+    @Test
     void aQueryInSqlStaysWhenItsChartIsLeftToThePage() {
         try (Tab tab = open(stall.server, "#explore?query=written&chart=table")) {
             tab.press("Auto");
